@@ -1,0 +1,49 @@
+// What most harness plugins do with a profile.
+#pragma once
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include <bottega/plugin.hpp>
+
+namespace bottega::sdk {
+
+/// A profile's `options` as a described struct.
+template <class Options>
+Options OptionsOf(const Profile& profile) {
+  return Decode<Options>(profile.options.text);
+}
+
+/// Runs `program --version` and gives the number that it prints.
+inline std::string VersionOf(const Host& host, const std::string& program, const Variables& env,
+                             const std::string& install_hint) {
+  RunResult answer;
+  try {
+    answer = host.Run({.argv = {program, "--version"}, .env = env});
+  } catch (const Error& error) {
+    throw Error(error.status(), error.what(), install_hint);
+  }
+  if (answer.exit_code != 0) {
+    const std::string complaint = answer.err.substr(0, answer.err.find('\n'));
+    throw Error(BOTTEGA_UNAVAILABLE, program + " --version failed: " + complaint, install_hint);
+  }
+  const std::size_t start = std::min(answer.out.find_first_of("0123456789"), answer.out.size());
+  return answer.out.substr(start, answer.out.find_first_of(" \r\n", start) - start);
+}
+
+/// The value that the agent would see: the profile's, else the inherited one, else empty.
+inline std::string VariableOf(const Profile& profile, const std::string& name) {
+  if (profile.env.contains(name)) return profile.env.at(name);
+  const char* inherited = std::getenv(name.c_str());
+  return inherited == nullptr ? "" : inherited;
+}
+
+/// For a look at the agent's own configuration. Empty when the file cannot be read.
+inline std::string FileText(const std::string& path) {
+  std::ostringstream content;
+  content << std::ifstream(path).rdbuf();
+  return content.str();
+}
+
+}  // namespace bottega::sdk
