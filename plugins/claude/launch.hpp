@@ -1,0 +1,18 @@
+#pragma once
+
+#include <bottega/harness.hpp>
+
+namespace bottega::claude {
+
+struct Options {
+  std::string program = "claude";
+  sdk::Strings args;  ///< Added after bottega's own.
+};
+BOOST_DESCRIBE_STRUCT(Options, (), (program, args))
+
+/// Whether the profile sends requests somewhere other than the user's own setup would.
+bool HasOwnEndpoint(const sdk::Profile& profile);
+
+sdk::Launch LaunchFor(const sdk::LaunchRequest& request);
+
+}  // namespace bottega::claude

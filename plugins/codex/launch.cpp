@@ -1,0 +1,83 @@
+#include "launch.hpp"
+
+#include <bottega/plugin.hpp>
+#include <bottega/profile.hpp>
+
+namespace bottega::codex {
+namespace {
+
+using sdk::Append;
+using sdk::Strings;
+
+constexpr const char* kEndpoint = "OPENAI_BASE_URL";
+constexpr const char* kKey = "OPENAI_API_KEY";
+
+/// A JSON string is also a TOML one.
+std::string Toml(const std::string& text) { return sdk::Encode(text); }
+
+Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
+  if (permissions.may_edit || permissions.may_run_commands) {
+    Strings flags{
+        "-s",
+        "workspace-write",
+        "-c",
+        "sandbox_workspace_write.exclude_slash_tmp=true",
+        "-c",
+        std::string("sandbox_workspace_write.network_access=") + (network ? "true" : "false")};
+    for (const std::string& directory : permissions.writable_dirs)
+      Append(flags, {"--add-dir", directory});
+    return flags;
+  }
+  if (permissions.writable_dirs.empty()) return {"-s", "read-only"};
+  // The read-only sandbox ignores --add-dir; only a permission profile opens one directory.
+  std::string filesystem = R"(":root"="read",":tmpdir"="write")";
+  for (const std::string& directory : permissions.writable_dirs) {
+    filesystem.append(",").append(Toml(directory)).append(R"(="write")");
+  }
+  return {"-c", R"(default_permissions="bottega")", "-c",
+          "permissions.bottega.filesystem={" + filesystem + "}"};
+}
+
+/// A provider of its own is sent only the key that it names, and never the user's login.
+void UseOwnEndpoint(const sdk::Profile& profile, sdk::Launch& launch) {
+  std::string provider =
+      R"(name="bottega",wire_api="responses",base_url=)" + Toml(profile.env.at(kEndpoint));
+  if (profile.env.contains(kKey)) provider += ",env_key=" + Toml(kKey);
+  Append(launch.argv,
+         {"-c", R"(model_provider="bottega")", "-c", "model_providers.bottega={" + provider + "}"});
+  launch.unset_env = launch.secret_env;
+}
+
+Strings Enforced(const sdk::Permissions& permissions, bool network) {
+  Strings enforced{sdk::restriction::kConfinedWrites};
+  if (!permissions.may_edit && !permissions.may_run_commands)
+    enforced.emplace_back(sdk::restriction::kNoEdits);
+  if (!network) enforced.emplace_back(sdk::restriction::kNoPush);
+  return enforced;
+}
+
+}  // namespace
+
+bool HasOwnEndpoint(const sdk::Profile& profile) { return profile.env.contains(kEndpoint); }
+
+sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
+  const sdk::Profile& profile = request.profile;
+  const auto options = sdk::OptionsOf<Options>(profile);
+  // The user's config.toml is loaded, since it may hold the provider that signs them in. The flags
+  // here override its sandbox and approvals.
+  sdk::Launch launch{
+      .argv = {options.program, "exec", "--json", "-m", profile.model, "-c",
+               "model_reasoning_effort=" + Toml(profile.effort), "-c", R"(approval_policy="never")",
+               "--ignore-rules", "--disable", "unbounded_connection_retries"},
+      // The sandbox leaves $TMPDIR writable, so it must not be one that holds a checkout.
+      .env = {{"TMPDIR", request.private_dir}},
+      .secret_env = {kKey, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
+      .enforces = Enforced(request.permissions, options.network)};
+  Append(launch.argv, SandboxFlags(request.permissions, options.network));
+  if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);
+  Append(launch.argv, options.args);
+  launch.argv.emplace_back("-");
+  return launch;
+}
+
+}  // namespace bottega::codex
