@@ -1,0 +1,89 @@
+#include "core/config/config.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/json_file.hpp"
+
+namespace bottega {
+namespace {
+
+void CheckProfile(const std::string& name, const Profile& profile, const fs::path& file) {
+  const auto require = [&](bool holds, const char* key, const char* problem) {
+    if (!holds)
+      throw WrongValueError(file, fmt::format("\"profiles.{}.{}\" {}", name, key, problem));
+  };
+  require(!profile.harness.empty(), "harness", "is required");
+  require(!profile.model.empty(), "model", "is required");
+  require(!profile.effort.empty(), "effort", "is required");
+  require(profile.timeout > 0, "timeout", "must be a number of seconds above 0");
+  require(profile.idle_timeout >= 0, "idle_timeout", "cannot be negative");
+  require(profile.max_budget_usd.value_or(1) > 0, "max_budget_usd", "must be above 0");
+  require(profile.options.text.starts_with('{'), "options", "must be an object");
+  for (const auto& [variable, value] : profile.env) {
+    require(!variable.empty() && !Contains(variable, "="), "env", "has a bad variable name");
+  }
+}
+
+void CheckConfig(const Config& config) {
+  for (const auto& [name, profile] : config.profiles) CheckProfile(name, profile, config.source);
+  CheckBindings(config, config.roles);
+  for (const std::string& name : Roles()) {
+    if (name == role::kJudge || config.roles.contains(name)) continue;
+    throw WrongValueError(config.source, fmt::format("\"roles.{}\" is required", name));
+  }
+  if (config.rounds < 1 || config.rounds > kMaxRounds) {
+    throw WrongValueError(config.source, fmt::format("\"rounds\" must be 1 to {}", kMaxRounds));
+  }
+}
+
+}  // namespace
+
+const Strings& Roles() {
+  static const Strings roles{role::kPlanner, role::kImplementer, role::kReviewer, role::kJudge};
+  return roles;
+}
+
+const Profile& Config::ProfileNamed(const std::string& name) const {
+  if (const auto found = profiles.find(name); found != profiles.end()) return found->second;
+  Strings names;
+  for (const auto& [known, profile] : profiles) names.push_back(known);
+  throw Refused(
+      fmt::format("{} has no profile \"{}\"", source.string(), name),
+      names.empty() ? "add it under \"profiles\"" : "add it, or use one of: " + Join(names, ", "));
+}
+
+fs::path FindStarter(const Paths& paths) {
+  Strings programs;
+  for (const fs::path& starter : ListDirectory(paths.profiles / "starters")) {
+    if (FindProgram(starter.stem(), CurrentEnvironment())) return starter;
+    programs.push_back(starter.stem());
+  }
+  throw Refused("no coding agent is on PATH; looked for " + Join(programs, ", "),
+                fmt::format("install one and sign in, or describe yours in {}",
+                            paths.config_file().string()));
+}
+
+Config LoadConfig(const Paths& paths) {
+  const bool configured = fs::exists(fs::symlink_status(paths.config_file()));
+  const fs::path file = configured ? paths.config_file() : FindStarter(paths);
+  json::value value = ParseFile(file);
+  RequireKnownVersion(value, Config::kVersion, file);
+  auto config = SettingsFrom<Config>(value, file);
+  config.source = file;
+  // "judge": null is how a file says that it has none.
+  std::erase_if(config.roles, [](const auto& binding) { return binding.second.empty(); });
+  CheckConfig(config);
+  return config;
+}
+
+void CheckBindings(const Config& config, const Bindings& bindings) {
+  for (const auto& [name, profile] : bindings) {
+    if (!Has(Roles(), name)) {
+      throw Refused(fmt::format("\"{}\" is not a role", name),
+                    fmt::format("did you mean \"{}\"?", Nearest(name, Roles())));
+    }
+    config.ProfileNamed(profile);
+  }
+}
+
+}  // namespace bottega

@@ -1,0 +1,69 @@
+// The user's config.json.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include <bottega/common.hpp>
+
+#include "core/config/paths.hpp"
+#include "core/system/environment.hpp"
+#include "core/system/text.hpp"
+
+namespace bottega {
+
+namespace role {
+inline constexpr const char* kPlanner = "planner";
+inline constexpr const char* kImplementer = "implementer";
+inline constexpr const char* kReviewer = "reviewer";
+inline constexpr const char* kJudge = "judge";
+}  // namespace role
+
+/// In the order in which they work.
+const Strings& Roles();
+
+/// Role to profile name.
+using Bindings = std::map<std::string, std::string>;
+
+inline constexpr int kMaxRounds = 1000;
+
+struct Profile {
+  std::string harness;
+  std::string model;
+  std::string effort;
+  Environment env;  ///< Values may hold ${NAME}.
+  Strings aliases;
+  double timeout = 7200;
+  double idle_timeout = 0;
+  std::optional<double> max_budget_usd;
+  sdk::RawJson options;
+};
+BOOST_DESCRIBE_STRUCT(Profile, (),
+                      (harness, model, effort, env, aliases, timeout, idle_timeout, max_budget_usd,
+                       options))
+
+struct Config {
+  static constexpr int kVersion = 1;
+
+  int schema_version = kVersion;
+  std::map<std::string, Profile> profiles;
+  Bindings roles;
+  int rounds = 3;
+  fs::path source;
+
+  /// Refuses a name that is not defined.
+  const Profile& ProfileNamed(const std::string& name) const;
+};
+BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds))
+
+/// The starter configuration of the first harness on PATH. Refuses when there is none.
+fs::path FindStarter(const Paths& paths);
+
+/// config.json, or the starter when there is none.
+Config LoadConfig(const Paths& paths);
+
+/// Refuses a role or a profile that does not exist.
+void CheckBindings(const Config& config, const Bindings& bindings);
+
+}  // namespace bottega

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/system/files.hpp"
+
+namespace bottega {
+
+const char* Version();
+
+struct Paths {
+  fs::path program;   ///< This bottega.
+  fs::path profiles;  ///< The data that ships with it.
+  fs::path config;
+  fs::path data;
+  std::vector<fs::path> plugins;  ///< In the order that they are searched.
+
+  static Paths FromEnvironment();
+
+  fs::path config_file() const { return config / "config.json"; }
+  fs::path secrets_file() const { return config / "secrets.env"; }
+};
+
+}  // namespace bottega

@@ -1,0 +1,124 @@
+#include "core/config/secrets.hpp"
+
+#include <functional>
+
+#include <fmt/core.h>
+
+#include "core/system/error.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+
+bool IsVariableName(std::string_view name) {
+  const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  return !name.empty() && std::ranges::all_of(name, fits);
+}
+
+/// Nothing when the quote is not closed, or more than a comment follows it.
+std::optional<std::string> Unquoted(std::string_view text) {
+  const char quote = text.front();
+  std::string value;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == quote) {
+      const std::string_view rest = Trim(text.substr(at + 1));
+      return rest.empty() || rest.starts_with('#') ? std::optional(value) : std::nullopt;
+    }
+    const bool escapes = quote == '"' && text[at] == '\\' && at + 1 < text.size() &&
+                         Has(std::string_view("\"\\$`"), text[at + 1]);
+    if (escapes) ++at;
+    value += text[at];
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ValueOf(std::string_view text) {
+  const std::string_view trimmed = Trim(text);
+  if (trimmed.starts_with('"') || trimmed.starts_with('\'')) return Unquoted(trimmed);
+  return std::string(Trim(text.substr(0, std::min(text.find(" #"), text.find("\t#")))));
+}
+
+std::string ExpandReferences(std::string_view text,
+                             const std::function<std::string(const std::string&)>& value_of) {
+  std::string expanded;
+  for (auto open = text.find("${"); open != kNone; open = text.find("${")) {
+    const std::size_t close = text.find('}', open);
+    if (close == kNone) break;
+    expanded.append(text.substr(0, open));
+    expanded.append(value_of(std::string(text.substr(open + 2, close - open - 2))));
+    text.remove_prefix(close + 1);
+  }
+  return expanded.append(text);
+}
+
+}  // namespace
+
+Environment ParseSecrets(std::string_view text, const std::string& origin) {
+  Environment secrets;
+  int number = 0;
+  for (const std::string& whole : Split(Normalized(text), '\n')) {
+    ++number;
+    std::string_view line = Trim(whole);
+    if (line.empty() || line.starts_with('#')) continue;
+    if (line.starts_with("export ") || line.starts_with("export\t")) line = Trim(line.substr(6));
+    const std::size_t equals = line.find('=');
+    const std::string_view name = Trim(line.substr(0, equals));
+    const auto value = equals == kNone ? std::nullopt : ValueOf(line.substr(equals + 1));
+    if (!IsVariableName(name) || !value) {
+      throw Refused(fmt::format("{}: line {} is not NAME=value", origin, number),
+                    "put each secret on one line, and close its quotes");
+    }
+    secrets[std::string(name)] = *value;
+  }
+  return secrets;
+}
+
+Environment ReadSecrets(const fs::path& file) {
+  if (!fs::exists(file)) return {};
+  const fs::perms shared = fs::perms::group_all | fs::perms::others_all;
+  if ((fs::status(file).permissions() & shared) != fs::perms::none) {
+    throw Refused(file.string() + " is open to other users; it must have mode 600",
+                  "chmod 600 " + ShellQuoted(file.string()));
+  }
+  return ParseSecrets(ReadSavedText(file), file);
+}
+
+Secrets::Secrets(fs::path file, Environment environment)
+    : file_(std::move(file)), environment_(std::move(environment)) {}
+
+std::optional<std::string> Secrets::Find(const std::string& name) {
+  const auto value_in = [&](const Environment& source) -> std::optional<std::string> {
+    const auto found = source.find(name);
+    if (found == source.end() || found->second.empty()) return std::nullopt;
+    return found->second;
+  };
+  if (auto value = value_in(environment_)) return value;
+  if (!from_file_) from_file_ = ReadSecrets(file_);
+  return value_in(*from_file_);
+}
+
+Environment Secrets::Resolve(const std::string& profile_name, const Profile& profile) {
+  const auto value_of = [&](const std::string& name) {
+    if (auto value = Find(name)) return *value;
+    throw Refused(fmt::format("profile \"{}\" needs ${{{}}}, which is not set", profile_name, name),
+                  fmt::format("export {0}, or add {0}=... to {1}", name, file_.string()));
+  };
+  Environment resolved;
+  for (const auto& [name, value] : profile.env) resolved[name] = ExpandReferences(value, value_of);
+  return resolved;
+}
+
+Masker Secrets::MaskerFor(const Config& config) {
+  Masker masker;
+  const auto collect = [&](const std::string& name) {
+    masker.Add(Find(name).value_or(""));
+    return std::string();
+  };
+  for (const auto& [profile_name, profile] : config.profiles) {
+    for (const auto& [name, value] : profile.env) ExpandReferences(value, collect);
+  }
+  return masker;
+}
+
+}  // namespace bottega

@@ -1,0 +1,33 @@
+#include "core/config/settings.hpp"
+
+#include "core/config/template.hpp"
+#include "core/system/json_file.hpp"
+#include "core/system/text.hpp"
+
+namespace bottega {
+
+Settings LoadSettings(const fs::path& checkout) {
+  const fs::path file = checkout / "bottega.json";
+  if (!fs::exists(file)) return {};
+  const json::value value = ParseFile(file);
+  RequireKnownVersion(value, Settings::kVersion, file);
+  auto settings = SettingsFrom<Settings>(value, file);
+  // A command of blanks would pass on any tree.
+  settings.test_cmd = Trim(settings.test_cmd);
+  settings.quick_test_cmd = Trim(settings.quick_test_cmd);
+  if (settings.test_timeout <= 0) {
+    throw WrongValueError(file, "\"test_timeout\" must be a number of seconds above 0");
+  }
+  if (CommitSubject(settings, "title", "id").empty()) {
+    throw WrongValueError(file, "\"commit_subject\" cannot be empty");
+  }
+  return settings;
+}
+
+std::string CommitSubject(const Settings& settings, const std::string& title,
+                          const std::string& id) {
+  const Template subject(settings.commit_subject, "\"commit_subject\" in bottega.json");
+  return OneLine(subject.Fill({{"title", title}, {"id", id}}));
+}
+
+}  // namespace bottega

@@ -1,0 +1,37 @@
+// A repository's bottega.json.
+#pragma once
+
+#include <string>
+
+#include <boost/describe/class.hpp>
+
+#include "core/system/files.hpp"
+
+namespace bottega {
+
+struct Settings {
+  static constexpr int kVersion = 1;
+
+  int schema_version = kVersion;
+  std::string test_cmd;
+  std::string quick_test_cmd;
+  double test_timeout = 1800;
+  std::string setup_cmd;
+  std::string base;
+  std::string forge;
+  std::string tracker;
+  std::string commit_subject = "{{title}}";
+
+  bool operator==(const Settings&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Settings, (),
+                      (schema_version, test_cmd, quick_test_cmd, test_timeout, setup_cmd, base,
+                       forge, tracker, commit_subject))
+
+/// The defaults when the checkout has no bottega.json.
+Settings LoadSettings(const fs::path& checkout);
+
+std::string CommitSubject(const Settings& settings, const std::string& title,
+                          const std::string& id);
+
+}  // namespace bottega

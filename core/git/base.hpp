@@ -1,0 +1,18 @@
+// Which branch work is cut from, and at which commit.
+#pragma once
+
+#include <string>
+
+#include "core/git/repository.hpp"
+#include "core/system/reporter.hpp"
+
+namespace bottega::git {
+
+/// `wanted` if given, else the remote's default branch, main, master or the current branch.
+std::string ChooseBase(const Repository& repository, const std::string& wanted);
+
+/// Fetches the base and gives the remote's tip. With no remote in reach it says so and gives the
+/// newest that is at hand.
+std::string FreshTipOf(const Repository& repository, const std::string& base, Reporter& reporter);
+
+}  // namespace bottega::git

@@ -1,0 +1,127 @@
+#include "core/git/remote.hpp"
+
+#include <fmt/core.h>
+
+namespace bottega::git {
+namespace {
+
+constexpr double kNetworkSeconds = 600;
+constexpr auto kNone = std::string::npos;
+
+std::string RepositoryPath(std::string_view path) {
+  while (path.starts_with('/')) path.remove_prefix(1);
+  while (path.ends_with('/')) path.remove_suffix(1);
+  if (path.ends_with(".git")) path.remove_suffix(4);
+  return std::string(path);
+}
+
+/// One setting as GIT_CONFIG_PARAMETERS spells it.
+std::string Parameter(const std::string& key, const std::string& value) {
+  return sdk::SingleQuoted(key) + "=" + sdk::SingleQuoted(value);
+}
+
+}  // namespace
+
+std::string BaseRemote(const Git& git) {
+  return git.ConfigValue("bottega.baseRemote").value_or("origin");
+}
+
+std::string PushRemote(const Git& git) {
+  return git.ConfigValue("bottega.pushRemote").value_or("origin");
+}
+
+bool HasRemote(const Git& git, const std::string& remote) {
+  return git.ConfigValue("remote." + remote + ".url").has_value();
+}
+
+Url ParseUrl(const std::string& text) {
+  Url url{.text = WithoutCredentials(text), .path = text};
+  const std::size_t scheme = text.find("://");
+  const std::size_t start = scheme == kNone ? 0 : scheme + 3;
+  const std::size_t end = std::min(text.find(scheme == kNone ? ':' : '/', start), text.size());
+  const bool is_path = scheme == kNone && (end == text.size() || text.find('/') < end);
+  if (is_path || text.starts_with("file://")) return url;
+
+  const std::string authority = text.substr(start, end - start);
+  url.over_ssh = scheme == kNone || Contains(text.substr(0, scheme), "ssh");
+  url.host = Lowercase(authority.substr(authority.rfind('@') + 1));
+  if (url.over_ssh) url.host = url.host.substr(0, url.host.find(':'));
+  url.path = RepositoryPath(text.substr(std::min(end + 1, text.size())));
+  return url;
+}
+
+std::vector<Url> UrlsOf(const Git& git, const std::string& remote) {
+  const auto configured = git.Ask({"config", "--get-all", "remote." + remote + ".url"});
+  if (!configured || configured->empty()) {
+    throw Refused(fmt::format("this repository has no remote named {}", remote),
+                  fmt::format("git remote add {} <url>", ShellQuoted(remote)));
+  }
+  return {ParseUrl(Split(*configured, '\n').front()),
+          ParseUrl(git.Run({"remote", "get-url", "--", remote}))};
+}
+
+std::string ResolveSshAlias(const std::string& alias) {
+  if (!FindProgram("ssh", CurrentEnvironment())) return alias;
+  const Completed settings =
+      RunCommand({.argv = {"ssh", "-G", "--", alias}, .timeout_seconds = 10});
+  constexpr std::string_view kKey = "hostname ";
+  for (const std::string& line : Split(settings.out, '\n')) {
+    if (line.starts_with(kKey)) return Lowercase(line.substr(kKey.size()));
+  }
+  return alias;
+}
+
+Fetched FetchBranch(const Repository& repository, const std::string& remote,
+                    const std::string& branch) {
+  const std::string tracking = fmt::format("refs/remotes/{}/{}", remote, branch);
+  const FileLock lock = repository.LockSharedFiles();
+  const Completed fetch = repository.git().Attempt(
+      {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+       "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
+      {.variables = {{"LC_ALL", "C"}}, .timeout_seconds = kNetworkSeconds, .interruptible = true});
+  if (fetch.ok()) return {.commit = repository.git().FindCommit(tracking)};
+  if (Contains(fetch.err, "couldn't find remote ref")) return {};
+  return {.problem = Split(ComplaintOf(fetch), '\n').front()};
+}
+
+void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch) {
+  const std::string remote = PushRemote(worktree);
+  const std::string ref = "refs/heads/" + branch;
+  worktree.Run({"push", "--quiet", "--no-follow-tags", "--", remote, ref + ":" + ref},
+               {.interruptible = true});
+  // What `push -u` does, but without holding the lock through a slow hook.
+  const FileLock lock = repository.LockSharedFiles();
+  worktree.Run({"config", "branch." + branch + ".remote", remote});
+  worktree.Run({"config", "branch." + branch + ".merge", ref});
+}
+
+void BlockPushes(const Git& git, Environment& environment) {
+  const std::string nowhere = "bottega-agents-may-not-push://";
+  const auto listing = git.Ask({"config", "--null", "--get-regexp",
+                                R"(^(remote|submodule)\..*\.(url|pushurl)$|\.pushinsteadof$)"});
+  Strings rewritten;
+  std::vector<std::pair<std::string, std::string>> urls;
+  for (const std::string& entry : Split(listing.value_or(""), '\0')) {
+    const std::size_t end = entry.find('\n');
+    if (end == kNone || end + 1 == entry.size()) continue;
+    if (entry.starts_with("url.")) {
+      rewritten.push_back(entry.substr(end + 1));
+    } else {
+      urls.emplace_back(entry.substr(0, end), entry.substr(end + 1));
+    }
+  }
+
+  // One variable rather than GIT_CONFIG_KEY_n: a harness that hides names with KEY in them would
+  // leave git unable to start.
+  std::string& parameters = environment["GIT_CONFIG_PARAMETERS"];
+  const auto add = [&](const std::string& key, const std::string& value) {
+    parameters += (parameters.empty() ? "" : " ") + Parameter(key, value);
+  };
+  for (const auto& [key, url] : urls) {
+    // Git does not apply pushInsteadOf to a pushurl, and prefers the user's own rule on a tie.
+    add("url." + nowhere + (key.ends_with(".pushurl") ? ".insteadOf" : ".pushInsteadOf"), url);
+    if (Has(rewritten, url)) add(key.substr(0, key.rfind('.')) + ".pushurl", nowhere);
+  }
+}
+
+}  // namespace bottega::git

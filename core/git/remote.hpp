@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/git/repository.hpp"
+#include "core/system/reporter.hpp"
+
+namespace bottega::git {
+
+/// "origin", unless the user set bottega.baseRemote or bottega.pushRemote for a fork.
+std::string BaseRemote(const Git& git);
+std::string PushRemote(const Git& git);
+
+bool HasRemote(const Git& git, const std::string& remote);
+
+struct Url {
+  std::string text;  ///< Without credentials.
+  std::string host;  ///< In lowercase. Empty for a path.
+  std::string path;  ///< On a host: without the slashes around it and without ".git".
+  bool over_ssh = false;
+};
+Url ParseUrl(const std::string& text);
+
+/// The remote's URL as it is configured, then as insteadOf rewrites it. Refuses a missing remote.
+std::vector<Url> UrlsOf(const Git& git, const std::string& remote);
+
+/// The host that the user's SSH configuration means by `alias`.
+std::string ResolveSshAlias(const std::string& alias);
+
+struct Fetched {
+  std::optional<std::string> commit;  ///< Nothing when the remote lacks the branch or is away.
+  std::string problem;                ///< Why the remote is out of reach.
+};
+Fetched FetchBranch(const Repository& repository, const std::string& remote,
+                    const std::string& branch);
+
+/// Pushes through the user's hooks, never by force, and sets the branch's upstream.
+void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch);
+
+/// Makes `git push` to any configured remote fail in `environment`, however it is spelled.
+void BlockPushes(const Git& git, Environment& environment);
+
+}  // namespace bottega::git

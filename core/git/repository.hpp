@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "core/git/git.hpp"
+#include "core/system/lock.hpp"
+
+namespace bottega::git {
+
+/// The user's repository, the same from any of its subfolders and worktrees.
+class Repository {
+ public:
+  /// Refuses a directory that is not in a repository.
+  static Repository Discover(const fs::path& directory);
+
+  /// The user's own checkout: the one that bottega was started in, unless bottega made that one.
+  const fs::path& checkout() const { return git_.directory(); }
+  const Git& git() const { return git_; }
+  const fs::path& common_dir() const { return common_dir_; }
+  /// The name of the primary checkout's folder.
+  std::string name() const;
+  /// Where bottega's worktrees go: beside the primary checkout.
+  fs::path worktrees_dir() const;
+  /// What bottega keeps for this clone, inside the git directory.
+  fs::path private_dir() const { return common_dir_ / "bottega"; }
+
+  /// Git fails rather than waits when two commands change its shared files at once.
+  FileLock LockSharedFiles() const { return FileLock(private_dir() / "lock"); }
+
+  void RequireCommits() const;
+  void RequireIdentity() const;
+  bool HasBranch(const std::string& branch) const;
+
+ private:
+  Repository(fs::path checkout, fs::path primary, fs::path common_dir);
+
+  Git git_;
+  fs::path primary_;
+  fs::path common_dir_;
+};
+
+}  // namespace bottega::git

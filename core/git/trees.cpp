@@ -1,0 +1,126 @@
+#include "core/git/trees.hpp"
+
+namespace bottega::git {
+namespace {
+
+/// What follows the first `fields` words of a status record.
+std::string After(const std::string& record, int fields) {
+  std::size_t at = 0;
+  for (int field = 0; field < fields; ++field) at = record.find(' ', at) + 1;
+  return record.substr(at);
+}
+
+/// A record reads "1 XY Ssub ... path", or "u XY ..." with two more fields for a conflict.
+void ReadTrackedRecord(const std::string& record, Status& status) {
+  const std::string path = After(record, record.front() == 'u' ? 10 : 8);
+  const bool differs_from_index = record.at(3) != '.';
+  const bool is_submodule = record.at(5) == 'S';
+  if (differs_from_index) status.changed.push_back(path);
+  if (is_submodule && record.substr(6, 3) != "...") status.nested.push_back(path);
+  status.is_clean = false;
+}
+
+void UpdateIndex(const Git& worktree, const Strings& paths, const Environment& variables) {
+  if (paths.empty()) return;
+  worktree.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
+               {.input = Join(paths, std::string(1, '\0')) + '\0', .variables = variables});
+}
+
+}  // namespace
+
+Status ReadStatus(const Git& worktree) {
+  const std::string records =
+      worktree.Run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+                    "--no-renames", "--untracked-files=all", "--ignore-submodules=none"},
+                   {.variables = {{"GIT_OPTIONAL_LOCKS", "0"}}});
+  Status status;
+  for (const std::string& record : Split(records, '\0')) {
+    if (record.starts_with("# branch.oid ")) status.head = After(record, 2);
+    if (record.starts_with("# branch.head ")) status.branch = After(record, 2);
+    if (record.starts_with("1 ") || record.starts_with("u ")) ReadTrackedRecord(record, status);
+    if (record.starts_with("? ")) {
+      (record.ends_with('/') ? status.nested : status.untracked).push_back(After(record, 1));
+    }
+  }
+  return status;
+}
+
+void Stage(const Git& worktree, const Strings& paths) { UpdateIndex(worktree, paths, {}); }
+
+ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& git_dir) : worktree_(worktree) {
+  const fs::path original = git_dir / "index";
+  const fs::path copy = directory_.path() / "index";
+  variables_["GIT_INDEX_FILE"] = copy;
+  if (!fs::exists(original)) return;
+  // Git compares the index's age with each file's to catch edits made within the same second.
+  const auto written = fs::last_write_time(original);
+  fs::copy_file(original, copy);
+  fs::last_write_time(copy, written);
+}
+
+std::string ScratchIndex::WriteTree(const Strings& paths) const {
+  UpdateIndex(worktree_, paths, variables_);
+  return worktree_.Run({"write-tree"}, {.variables = variables_});
+}
+
+void ScratchIndex::CheckOut(const std::string& tree) const {
+  worktree_.Run({"read-tree", "--reset", "-u", "--no-recurse-submodules", tree},
+                {.variables = variables_});
+}
+
+void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
+              const std::string& parent) {
+  // Saving work must not depend on the user's identity or signing key.
+  const Environment identity{{"GIT_AUTHOR_NAME", "bottega"},
+                             {"GIT_AUTHOR_EMAIL", "bottega@localhost"},
+                             {"GIT_COMMITTER_NAME", "bottega"},
+                             {"GIT_COMMITTER_EMAIL", "bottega@localhost"}};
+  const std::string commit = git.Run(
+      {"commit-tree", "--no-gpg-sign", "-p", parent, "-m", ref, tree}, {.variables = identity});
+  git.Run({"update-ref", ref, commit}, {.variables = identity});
+}
+
+Strings RefsUnder(const Git& git, const std::string& prefix) {
+  return Split(git.Run({"for-each-ref", "--format=%(refname)", prefix}), '\n');
+}
+
+Strings ChangedPaths(const Git& git, const std::string& from, const std::string& to,
+                     const std::string& filter) {
+  return Split(git.Run({"diff-tree", "-r", "-z", "--name-only", "--no-renames",
+                        "--diff-filter=" + filter, from, to}),
+               '\0');
+}
+
+void WriteDiff(const Git& git, const std::string& from, const std::string& to, const Sink& sink) {
+  git.Run({"diff-tree", "-r", "--patch", "--binary", "--find-renames", from, to},
+          {.on_output = sink});
+}
+
+std::string DiffOfTexts(std::string_view before, std::string_view after) {
+  const TemporaryDirectory directory;
+  WriteFile(directory.path() / "before", before);
+  WriteFile(directory.path() / "after", after);
+  const std::string diff = Git(directory.path())
+                               .Attempt({"diff", "--no-index", "--no-color", "--no-ext-diff",
+                                         "--text", "--unified=2", "before", "after"})
+                               .out;
+  return diff.substr(std::min(diff.find("@@"), diff.size()));
+}
+
+Strings FilesWithConflictMarkers(const Git& git, const std::string& from, const std::string& to) {
+  const auto marked_in = [&](const std::string& tree) {
+    const Completed found =
+        git.Attempt({"grep", "-I", "-l", "-z", "--no-color", "-E", "^(<{7}|>{7})( |$)", tree});
+    if (found.exit_code > 1) throw Failed("git grep failed: " + ComplaintOf(found));
+    Strings paths = Split(found.out, '\0');
+    for (std::string& path : paths) path.erase(0, tree.size() + 1);
+    return paths;
+  };
+  Strings marked = marked_in(to);
+  if (marked.empty()) return marked;
+  const Strings always = marked_in(from);
+  std::erase_if(marked, [&](const std::string& path) { return Has(always, path); });
+  return marked;
+}
+
+}  // namespace bottega::git

@@ -1,0 +1,66 @@
+#include "core/git/worktree.hpp"
+
+namespace bottega::git {
+
+bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
+
+void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
+                 const std::string& start) {
+  const Git& git = repository.git();
+  const FileLock lock = repository.LockSharedFiles();
+  // Forgets this one deleted folder. `worktree prune` would forget the user's unmounted ones too.
+  if (!fs::exists(path)) git.Ask({"worktree", "remove", path});
+  if (branch.empty()) {
+    git.Run({"worktree", "add", "--quiet", "--detach", path, start}, {.interruptible = true});
+    return;
+  }
+  if (!repository.HasBranch(branch)) git.Run({"branch", "--no-track", branch, start});
+  git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
+}
+
+void RemoveWorktree(const Repository& repository, const fs::path& path) {
+  const FileLock lock = repository.LockSharedFiles();
+  const Strings remove{"worktree", "remove", "--force", path};
+  if (IsWorktree(path)) {
+    repository.git().Run(remove);
+  } else {
+    repository.git().Ask(remove);
+  }
+  std::error_code still_in_use;
+  fs::remove(repository.worktrees_dir(), still_in_use);
+}
+
+void DeleteBranch(const Repository& repository, const std::string& branch) {
+  const FileLock lock = repository.LockSharedFiles();
+  if (repository.HasBranch(branch)) repository.git().Run({"branch", "--quiet", "-D", branch});
+}
+
+Strings IncludedFiles(const Repository& repository) {
+  const fs::path list = repository.checkout() / ".worktreeinclude";
+  if (!fs::exists(list)) return {};
+  const Git& git = repository.git();
+  const std::string listed =
+      git.Run({"ls-files", "-z", "--others", "--ignored", "--exclude-from=" + list.string()});
+  return Split(git.Attempt({"check-ignore", "-z", "--stdin"}, {.input = listed}).out, '\0');
+}
+
+void CopyIncludedFiles(const Repository& repository, const Strings& files,
+                       const fs::path& worktree) {
+  for (const std::string& file : files) {
+    const fs::path target = worktree / file;
+    if (fs::exists(fs::symlink_status(target))) continue;
+    fs::create_directories(target.parent_path());
+    fs::copy(repository.checkout() / file, target,
+             fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+  }
+}
+
+void CheckOutSubmodules(const Repository& repository, const Git& worktree, Reporter& reporter) {
+  if (!fs::exists(worktree.directory() / ".gitmodules")) return;
+  const FileLock lock = repository.LockSharedFiles();
+  const Completed update = worktree.Attempt(
+      {"submodule", "--quiet", "update", "--init", "--recursive"}, {.interruptible = true});
+  if (!update.ok()) reporter.Warning("cannot check out the submodules: " + ComplaintOf(update));
+}
+
+}  // namespace bottega::git

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "core/git/repository.hpp"
+#include "core/system/reporter.hpp"
+
+namespace bottega::git {
+
+bool IsWorktree(const fs::path& path);
+
+/// Checks `branch` out at `path`, cutting it from `start` if it does not exist. With no branch,
+/// HEAD is detached at `start`. It also replaces a worktree whose folder was deleted.
+void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
+                 const std::string& start);
+
+/// Deletes the folder with all that is in it. The caller has saved what matters.
+void RemoveWorktree(const Repository& repository, const fs::path& path);
+
+void DeleteBranch(const Repository& repository, const std::string& branch);
+
+/// The ignored files in the user's checkout that .worktreeinclude lists.
+Strings IncludedFiles(const Repository& repository);
+
+/// Copies them, never over an existing file.
+void CopyIncludedFiles(const Repository& repository, const Strings& files,
+                       const fs::path& worktree);
+
+void CheckOutSubmodules(const Repository& repository, const Git& worktree, Reporter& reporter);
+
+}  // namespace bottega::git

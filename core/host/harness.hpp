@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include <bottega/harness.hpp>
+
+#include "core/host/plugin.hpp"
+
+namespace bottega {
+
+/// One run of an agent, as its plugin reads it.
+class HarnessSession {
+ public:
+  using EventSink = std::function<void(std::string_view kind, std::string_view text)>;
+
+  HarnessSession(const Plugin& plugin, const bottega_harness_1& table,
+                 const sdk::LaunchRequest& request);
+
+  const sdk::Launch& launch() const { return launch_; }
+  void ReadLine(std::string_view line, const EventSink& on_event);
+  sdk::Result Finish(const sdk::Exit& exit);
+
+ private:
+  const Plugin& plugin_;
+  const bottega_harness_1& table_;
+  std::unique_ptr<void, void (*)(void*)> session_;
+  sdk::Launch launch_;
+};
+
+/// bottega.harness/1, typed.
+class Harness {
+ public:
+  explicit Harness(const Plugin& plugin);
+
+  const Plugin& plugin() const { return *plugin_; }
+  sdk::Probe Probe(const sdk::ProbeRequest& request) const;
+  HarnessSession Begin(const sdk::LaunchRequest& request) const;
+
+ private:
+  const Plugin* plugin_;
+  const bottega_harness_1* table_;
+};
+
+}  // namespace bottega

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+
+namespace bottega {
+
+/// Each kind is the exit code that it leads to.
+enum class ErrorKind {
+  kFailed = 1,   ///< bottega itself failed; the command can be run again.
+  kRefused = 2,  ///< Nothing was changed.
+  kStopped = 3,  ///< A person has something to fix.
+  kUsage = 64,
+};
+
+class Error : public std::runtime_error {
+ public:
+  /// `hint` is the next step, best as a command that can be pasted.
+  Error(ErrorKind kind, const std::string& message, std::string hint);
+
+  ErrorKind kind() const { return kind_; }
+  const std::string& hint() const { return hint_; }
+
+ private:
+  ErrorKind kind_;
+  std::string hint_;
+};
+
+Error Failed(const std::string& message, std::string hint = {});
+Error Refused(const std::string& message, std::string hint = {});
+Error BadUsage(const std::string& message, std::string hint = {});
+
+/// The failure of a system call: "cannot <action>: <reason>".
+Error SystemError(const std::string& action, int code = errno);
+
+}  // namespace bottega

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "core/system/clock.hpp"
+#include "core/system/json_file.hpp"
+
+namespace bottega {
+
+/// An append-only file of JSON objects, one a line, each with a version, a time and a type.
+/// Writers hold a lock; readers need none.
+class Journal {
+ public:
+  static constexpr int kVersion = 1;
+
+  explicit Journal(fs::path path) : path_(std::move(path)) {}
+
+  using Visitor = std::function<void(const std::string& type, const json::value& entry)>;
+
+  /// Visits each entry in order. A last line that a crash cut short is passed over; damage
+  /// anywhere else is refused.
+  void Read(const Visitor& visit);
+
+  /// Call Read first. When this returns, the entry is on the disk. A torn last line is moved to
+  /// "<journal>.torn" beforehand.
+  void Append(const std::string& type, const json::value& entry, EpochSeconds time);
+
+  bool is_torn() const { return !torn_.empty(); }
+  /// The bytes that hold whole entries.
+  std::size_t size() const { return size_; }
+
+ private:
+  void ReadEntry(const json::value& entry, const Visitor& visit) const;
+
+  fs::path path_;
+  std::size_t size_ = 0;
+  std::string torn_;
+  bool lacks_line_end_ = false;
+};
+
+/// The alternative of `Variant` whose kType is `type`. Throws sdk::JsonError.
+template <class Variant>
+Variant EntryAs(const std::string& type, const json::value& entry) {
+  std::optional<Variant> read;
+  using Types = boost::mp11::mp_transform<std::type_identity, Variant>;
+  boost::mp11::mp_for_each<Types>([&]<class T>(std::type_identity<T>) {
+    if (type == T::kType) read = sdk::FromJson<T>(entry);
+  });
+  if (!read) throw sdk::JsonError("type", "cannot be \"" + type + '"');
+  return *read;
+}
+
+}  // namespace bottega

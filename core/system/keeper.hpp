@@ -1,0 +1,46 @@
+// The keeper is bottega, run again, standing between bottega and an agent or a test run. When the
+// job ends, runs out of time or loses bottega, the keeper ends every process that the job started.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+
+#include "core/system/environment.hpp"
+
+namespace bottega {
+
+/// The keeper's whole command line. It does not say "bottega", so that `pkill -9 -f bottega`
+/// spares the one process that can clean up afterwards.
+inline constexpr const char* kKeeperName = "agent-keeper";
+
+/// After stdin, stdout and stderr, which go on to the job, the keeper is started with:
+inline constexpr int kKeeperLifeline =
+    3;  ///< A socket. End of input means stop; the report goes here.
+inline constexpr int kKeeperOrders = 4;  ///< A file that holds the Job.
+inline constexpr int kKeeperLock = 5;    ///< Held until the last process has gone.
+
+struct Job {
+  std::vector<std::string> argv;
+  std::string cwd;
+  Environment environment;
+  double timeout_seconds = 0;  ///< 0 for none.
+};
+BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds))
+
+/// kIdle: silent for too long. kLingered: it gave its result and did not exit.
+BOOST_DEFINE_ENUM_CLASS(EndCause, kExited, kNotStarted, kTimedOut, kIdle, kLingered, kInterrupted)
+
+struct Ending {
+  EndCause cause = EndCause::kExited;
+  int exit_code = 0;   ///< 128 + N when signal N ended it.
+  std::string detail;  ///< Why it did not start.
+};
+BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail))
+
+/// The keeper's main(). A program that supervises jobs calls it when argv[0] is kKeeperName.
+int KeeperMain();
+
+}  // namespace bottega

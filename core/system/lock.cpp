@@ -1,0 +1,71 @@
+#include "core/system/lock.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <tuple>
+#include <utility>
+
+#include "core/system/interrupt.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr off_t kOwnerByte = 0;
+constexpr off_t kKeepersByte = 1;
+
+// Open-file-description locks belong to the open file, as flock's do, and can also be tested
+// without being taken, so `show` never makes a `run` refuse.
+flock RegionAt(off_t byte) {
+  return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+}
+
+bool TryLock(const Descriptor& file, off_t byte) {
+  flock region = RegionAt(byte);
+  if (::fcntl(file.get(), F_OFD_SETLK, &region) == 0) return true;
+  if (errno == EAGAIN || errno == EACCES) return false;
+  throw SystemError("take a lock");
+}
+
+void WaitForLock(const Descriptor& file, off_t byte) {
+  flock region = RegionAt(byte);
+  while (::fcntl(file.get(), F_OFD_SETLKW, &region) != 0) {
+    if (errno != EINTR) throw SystemError("take a lock");
+    if (Interrupted()) throw InterruptedError();
+  }
+}
+
+}  // namespace
+
+FileLock::FileLock(const fs::path& path) {
+  fs::create_directories(path.parent_path());
+  file_ = Descriptor::Open(path, O_RDWR | O_CREAT);
+  WaitForLock(file_, kOwnerByte);
+}
+
+NodeLock::NodeLock(Descriptor owner, Descriptor keepers)
+    : owner_(std::move(owner)), keepers_(std::move(keepers)) {}
+
+std::optional<NodeLock> NodeLock::Acquire(const fs::path& path, Reporter& reporter) {
+  Descriptor owner = Descriptor::Open(path, O_RDWR | O_CREAT);
+  if (!TryLock(owner, kOwnerByte)) return std::nullopt;
+  // The file is one byte long while it is held, which needs no free space on the disk.
+  if (fs::file_size(path) > 0) reporter.Progress("reclaiming the lock of a bottega that is gone");
+  Descriptor keepers = Descriptor::Open(path, O_RDWR);
+  WaitForLock(keepers, kKeepersByte);
+  owner.Truncate(1);
+  return NodeLock(std::move(owner), std::move(keepers));
+}
+
+bool NodeLock::IsHeld(const fs::path& path) {
+  if (!fs::exists(path)) return false;
+  flock region = RegionAt(kOwnerByte);
+  const Descriptor file = Descriptor::Open(path, O_RDONLY);
+  return ::fcntl(file.get(), F_OFD_GETLK, &region) == 0 && region.l_type != F_UNLCK;
+}
+
+NodeLock::~NodeLock() {
+  if (owner_.is_open()) std::ignore = ::ftruncate(owner_.get(), 0);
+}
+
+}  // namespace bottega

@@ -1,0 +1,44 @@
+// Locks are the kernel's, on open files, so they end with their holders and never go stale.
+// Lock files are never unlinked: a waiter could lock the old inode and a newcomer a new one.
+#pragma once
+
+#include <optional>
+
+#include "core/system/files.hpp"
+#include "core/system/reporter.hpp"
+
+namespace bottega {
+
+/// Guards a short step; waits its turn.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& path);
+
+ private:
+  Descriptor file_;
+};
+
+/// The right to work on one node. It has two halves: the owner's, which only this process holds,
+/// and the keepers', which each keeper inherits. So a live owner is refused at once, while a dead
+/// one's agents are waited for.
+class NodeLock {
+ public:
+  /// Nothing when a live bottega holds it.
+  static std::optional<NodeLock> Acquire(const fs::path& path, Reporter& reporter);
+  /// Looks without taking it.
+  static bool IsHeld(const fs::path& path);
+
+  NodeLock(NodeLock&&) = default;
+  NodeLock& operator=(NodeLock&&) = default;
+  ~NodeLock();
+
+  int keepers_half() const { return keepers_.get(); }
+
+ private:
+  NodeLock(Descriptor owner, Descriptor keepers);
+
+  Descriptor owner_;
+  Descriptor keepers_;
+};
+
+}  // namespace bottega

@@ -1,0 +1,129 @@
+#include "core/system/supervise.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+
+#include <bottega/json.hpp>
+
+#include "core/system/child.hpp"
+#include "core/system/clock.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega {
+namespace {
+
+Pipe MakeLifeline() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw SystemError("open a socket");
+  }
+  return {.reader = {ends[0], "the keeper's report"}, .writer = {ends[1], "the keeper's report"}};
+}
+
+class Supervisor {
+ public:
+  Supervisor(const Job& job, const Supervision& supervision) : supervision_(supervision) {
+    Pipe out = Pipe::Make();
+    Pipe err = Pipe::Make();
+    Pipe lifeline = MakeLifeline();
+    const Descriptor input = Descriptor::InMemory(supervision.input);
+    const Descriptor orders = Descriptor::InMemory(sdk::Encode(job));
+    const int error_end = supervision.on_error ? err.writer.get() : out.writer.get();
+    SpawnOptions options{
+        .program = "/proc/self/exe",
+        .argv = {kKeeperName},
+        .environment = CurrentEnvironment(),
+        .descriptors = {input.get(), out.writer.get(), error_end, lifeline.writer.get(),
+                        orders.get()},
+        .new_session = true,  // Out of reach of Ctrl-C, which is bottega's to handle.
+    };
+    if (supervision.lock >= 0) options.descriptors.push_back(supervision.lock);
+    keeper_.emplace(options);
+    out_ = std::move(out.reader);
+    err_ = std::move(err.reader);
+    lifeline_ = std::move(lifeline.reader);
+  }
+
+  Ending Run() {
+    idle_ = Deadline::After(supervision_.idle_seconds);
+    while (PassOutputOn()) {
+      if (!linger_.is_set() && supervision_.has_finished && supervision_.has_finished()) {
+        linger_ = Deadline::After(supervision_.linger_seconds);
+      }
+      if (Interrupted()) Stop(EndCause::kInterrupted);
+      if (linger_.passed()) Stop(EndCause::kLingered);
+      if (idle_.passed()) Stop(EndCause::kIdle);
+    }
+    return Report();
+  }
+
+ private:
+  /// Waits for one round of output. False once the keeper is done and nothing is left to read.
+  bool PassOutputOn() {
+    std::array<pollfd, 4> watched{{
+        {.fd = out_.get(), .events = POLLIN},
+        {.fd = err_.get(), .events = POLLIN},
+        {.fd = lifeline_.get(), .events = POLLIN},
+        {.fd = stopped_ ? -1 : InterruptDescriptor(), .events = POLLIN},
+    }};
+    ::poll(watched.data(), watched.size(), stopped_ ? -1 : idle_.PollTimeout(linger_));
+    if (watched[0].revents != 0 && !out_.ReadSome(supervision_.on_output)) out_.Close();
+    if (watched[1].revents != 0 && !err_.ReadSome(supervision_.on_error)) err_.Close();
+    const bool had_output = watched[0].revents != 0 || watched[1].revents != 0;
+    if (had_output) idle_ = Deadline::After(supervision_.idle_seconds);
+    // poll() looks at the pipes before the lifeline, so they get one more look after it.
+    const bool was_done = std::exchange(keeper_done_, watched[2].revents != 0);
+    if (keeper_done_ && !was_done) TakeReport();
+    return had_output || !was_done || !keeper_done_;
+  }
+
+  void TakeReport() {
+    report_ = lifeline_.ReadAll();
+    if (!report_.empty()) return;
+    // The keeper was killed. Its session is what can still be told apart as the job's.
+    for (const ProcessEntry& process : ListProcesses()) {
+      if (process.session == keeper_->pid()) ::kill(process.pid, SIGKILL);
+    }
+    out_.Close();
+    err_.Close();
+  }
+
+  void Stop(EndCause cause) {
+    if (stopped_) return;
+    stopped_ = cause;
+    ::shutdown(lifeline_.get(), SHUT_WR);
+  }
+
+  Ending Report() const {
+    if (report_.empty()) return {.cause = EndCause::kInterrupted, .exit_code = 128 + SIGKILL};
+    auto ending = sdk::Decode<Ending>(report_);
+    if (ending.cause == EndCause::kInterrupted && stopped_) ending.cause = *stopped_;
+    const bool out_of_time = ending.cause == EndCause::kTimedOut || ending.cause == EndCause::kIdle;
+    if (out_of_time && linger_.is_set()) ending.cause = EndCause::kLingered;
+    return ending;
+  }
+
+  const Supervision& supervision_;
+  // Declared first so that it is destroyed last: closing the lifeline is what ends the keeper.
+  std::optional<Child> keeper_;
+  Descriptor out_;
+  Descriptor err_;
+  Descriptor lifeline_;
+  Deadline idle_;
+  Deadline linger_;
+  std::optional<EndCause> stopped_;
+  bool keeper_done_ = false;
+  std::string report_;
+};
+
+}  // namespace
+
+Ending Supervise(const Job& job, const Supervision& supervision) {
+  return Supervisor(job, supervision).Run();
+}
+
+}  // namespace bottega

@@ -1,0 +1,213 @@
+#include "core/system/text.hpp"
+
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include "core/system/error.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr std::string_view kSpace = " \t\r\n";
+constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+constexpr int kInvalid = -1;
+
+struct Character {
+  int code;
+  std::size_t size;
+};
+
+const utf8proc_uint8_t* BytesOf(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+Character FirstCharacter(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  const auto size = utf8proc_iterate(BytesOf(text), std::ssize(text), &code);
+  return size > 0 ? Character{code, static_cast<std::size_t>(size)} : Character{kInvalid, 1};
+}
+
+bool IsControl(int code) {
+  const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0) || reorders;
+}
+
+/// The length of the colour or cursor sequence that `text` starts with, or 0.
+std::size_t EscapeSequenceSize(std::string_view text) {
+  if (!text.starts_with("\x1b[")) return 0;
+  const std::size_t last = text.find_first_not_of("0123456789;:?", 2);
+  const bool complete = last != std::string_view::npos && text[last] >= '@' && text[last] <= '~';
+  return complete ? last + 1 : 0;
+}
+
+bool IsAsciiAlphanumeric(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0;
+}
+
+std::string WithoutAccents(std::string_view text) {
+  constexpr auto kOptions = static_cast<utf8proc_option_t>(  // NOLINT(*EnumCastOutOfRange)
+      UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_CASEFOLD);
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(BytesOf(text), std::ssize(text), &mapped, kOptions);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+}
+
+std::size_t EditDistance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t substituted = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({substituted, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool Contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string_view TrimEnd(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string_view Trim(std::string_view text) {
+  text = TrimEnd(text);
+  return text.substr(std::min(text.size(), text.find_first_not_of(kSpace)));
+}
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return lower;
+}
+
+std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+Strings Split(std::string_view text, char separator) {
+  Strings pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    pieces.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string Join(const Strings& pieces, std::string_view separator) {
+  std::string joined;
+  for (const std::string& piece : pieces) {
+    if (&piece != pieces.data()) joined += separator;
+    joined += piece;
+  }
+  return joined;
+}
+
+std::string Summarize(const Strings& names) {
+  constexpr std::ptrdiff_t kShown = 5;
+  if (std::ssize(names) <= kShown) return Join(names, ", ");
+  return fmt::format("{} and {} more", Join({names.begin(), names.begin() + kShown}, ", "),
+                     std::ssize(names) - kShown);
+}
+
+std::string Normalized(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n");
+}
+
+void RequireUtf8(std::string_view text, const std::string& name) {
+  int line = 1;
+  while (!text.empty()) {
+    const Character character = FirstCharacter(text);
+    if (character.code == kInvalid || character.code == 0) {
+      throw Refused(fmt::format("{} is not UTF-8 text (line {})", name, line),
+                    "save it with the UTF-8 encoding, not UTF-16 or a legacy one");
+    }
+    if (character.code == '\n') ++line;
+    text.remove_prefix(character.size);
+  }
+}
+
+std::string ValidUtf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const Character character = FirstCharacter(text);
+    valid += character.code == kInvalid ? kReplacement : text.substr(0, character.size);
+    text.remove_prefix(character.size);
+  }
+  return valid;
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const Character character = FirstCharacter(text);
+    if (character.code == kInvalid) {
+      printable += kReplacement;
+    } else if (!IsControl(character.code)) {
+      printable += text.substr(0, character.size);
+    }
+    text.remove_prefix(std::max(character.size, EscapeSequenceSize(text)));
+  }
+  return printable;
+}
+
+std::string OneLine(std::string_view text) {
+  std::string line;
+  for (const char letter : Printable(text)) {
+    if (!Has(kSpace, letter)) {
+      line += letter;
+    } else if (!line.ends_with(' ')) {
+      line += ' ';
+    }
+  }
+  return std::string(Trim(line));
+}
+
+std::string Clipped(std::string_view text, std::size_t size) {
+  if (text.size() <= size) return std::string(text);
+  while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
+  return std::string(text.substr(0, size)) + "…";
+}
+
+std::string Slug(std::string_view text, std::size_t max_size) {
+  std::string slug;
+  for (const char letter : Lowercase(WithoutAccents(text))) {
+    if (IsAsciiAlphanumeric(letter)) {
+      slug += letter;
+    } else if (!slug.empty() && !slug.ends_with('-')) {
+      slug += '-';
+    }
+  }
+  if (slug.size() > max_size) slug.resize(std::min(slug.rfind('-', max_size), max_size));
+  if (slug.ends_with('-')) slug.pop_back();
+  return slug;
+}
+
+std::string Nearest(std::string_view word, const Strings& candidates) {
+  const std::string lower = Lowercase(word);
+  const auto distance = [&](const std::string& other) { return EditDistance(lower, other); };
+  const auto nearest = std::ranges::min_element(candidates, {}, distance);
+  return nearest == candidates.end() ? "" : *nearest;
+}
+
+}  // namespace bottega

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <bottega/shell.hpp>
+
+namespace bottega {
+
+using sdk::ShellLine;
+using sdk::ShellQuoted;
+using Strings = std::vector<std::string>;
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+template <class Range, class Value>
+bool Has(const Range& range, const Value& value) {
+  return std::find(range.begin(), range.end(), value) != range.end();
+}
+
+bool Contains(std::string_view text, std::string_view part);
+std::string_view Trim(std::string_view text);
+std::string_view TrimEnd(std::string_view text);
+std::string Lowercase(std::string_view text);
+std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to);
+
+/// The pieces between separators. A separator at the very end starts no piece.
+Strings Split(std::string_view text, char separator);
+std::string Join(const Strings& pieces, std::string_view separator);
+/// "a, b, c and 4 more", for messages.
+std::string Summarize(const Strings& names);
+
+/// Without a leading byte-order mark, and with "\n" for "\r\n" and "\r".
+std::string Normalized(std::string_view text);
+
+/// Refuses text that is not UTF-8 or holds a NUL, naming `name` and the line.
+void RequireUtf8(std::string_view text, const std::string& name);
+/// With U+FFFD for each byte that is not UTF-8.
+std::string ValidUtf8(std::string_view text);
+/// Valid UTF-8 with no escape sequence and no control character but tab and line feed.
+std::string Printable(std::string_view text);
+/// Printable, with each run of white space as one space.
+std::string OneLine(std::string_view text);
+/// At most `size` bytes, cut between characters, then "…" if anything was cut.
+std::string Clipped(std::string_view text, std::size_t size);
+
+/// Lowercase ASCII letters and digits joined by hyphens; accents are dropped. May be empty.
+std::string Slug(std::string_view text, std::size_t max_size);
+
+/// The candidate with the fewest edits from `word`.
+std::string Nearest(std::string_view word, const Strings& candidates);
+
+}  // namespace bottega
