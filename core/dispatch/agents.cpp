@@ -1,0 +1,79 @@
+#include "core/dispatch/agents.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/json_file.hpp"
+
+namespace bottega {
+namespace {
+
+void CheckAgainstProbe(const Agent& agent, const fs::path& source) {
+  const Strings& efforts = agent.probe.efforts;
+  if (!efforts.empty() && !Has(efforts, agent.profile.effort)) {
+    throw Refused(fmt::format("profile \"{}\" has the effort \"{}\", which {} does not know",
+                              agent.name, agent.profile.effort, agent.profile.harness),
+                  fmt::format("in {}, use one of: {}", source.string(), Join(efforts, ", ")));
+  }
+  const json::value options = sdk::ToJson(agent.profile.options);
+  for (const auto& entry : options.as_object()) {
+    const std::string key(entry.key());
+    if (Has(agent.probe.options, key)) continue;
+    const std::string path = fmt::format("profiles.{}.options.{}", agent.name, key);
+    throw UnknownKeyError(source, sdk::UnknownKey(path, key, agent.probe.options));
+  }
+}
+
+}  // namespace
+
+Strings Agent::Unenforced(const sdk::Permissions& permissions) const {
+  Strings wanted{sdk::restriction::kConfinedWrites};
+  if (!permissions.may_edit) wanted.emplace_back(sdk::restriction::kNoEdits);
+  if (profile.max_budget_usd) wanted.emplace_back(sdk::restriction::kBudget);
+  const HarnessSession session = harness.Begin({.profile = resolved, .permissions = permissions});
+  std::erase_if(wanted, [&](const auto& name) { return Has(session.launch().enforces, name); });
+  return wanted;
+}
+
+Agents::Agents(Context& context, bool check_sign_in)
+    : context_(context),
+      check_sign_in_(check_sign_in),
+      config_(LoadConfig(context.paths)),
+      secrets_(context.paths.secrets_file(), CurrentEnvironment()) {}
+
+const Agent& Agents::Get(const std::string& profile_name) {
+  if (const auto known = agents_.find(profile_name); known != agents_.end()) return known->second;
+  const Profile& profile = config_.ProfileNamed(profile_name);
+  Agent agent{.name = profile_name,
+              .profile = profile,
+              .resolved = {.model = profile.model,
+                           .effort = profile.effort,
+                           .env = secrets_.Resolve(profile_name, profile),
+                           .options = profile.options,
+                           .max_budget_usd = profile.max_budget_usd},
+              .harness = Harness(context_.plugins.Get(profile.harness))};
+  try {
+    agent.probe = Probe(agent.harness, agent.resolved);
+  } catch (const PluginError& error) {
+    throw Refused(fmt::format("profile \"{}\" cannot run: {}", profile_name, error.what()),
+                  error.hint());
+  }
+  CheckAgainstProbe(agent, config_.source);
+  return agents_.emplace(profile_name, std::move(agent)).first->second;
+}
+
+// A probe starts the harness, so profiles that differ only in effort or budget share one.
+sdk::Probe Agents::Probe(const Harness& harness, const sdk::Profile& profile) {
+  const std::string key = sdk::Encode(Strings{harness.plugin().name(), profile.model,
+                                              profile.options.text, sdk::Encode(profile.env)});
+  if (!probes_.contains(key)) {
+    probes_.emplace(key, harness.Probe({.profile = profile, .check_sign_in = check_sign_in_}));
+  }
+  return probes_.at(key);
+}
+
+Masker LoadMasker(const Paths& paths) {
+  if (!fs::exists(paths.config_file())) return {};
+  return Secrets(paths.secrets_file(), CurrentEnvironment()).MaskerFor(LoadConfig(paths));
+}
+
+}  // namespace bottega

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/config/config.hpp"
+#include "core/config/secrets.hpp"
+#include "core/host/context.hpp"
+#include "core/host/harness.hpp"
+
+namespace bottega {
+
+/// A profile that has been checked and is ready to run.
+struct Agent {
+  std::string name;
+  Profile profile;
+  sdk::Profile resolved;  ///< Holds secrets.
+  Harness harness;
+  sdk::Probe probe;
+
+  /// The restrictions that `permissions` imply and that the harness would not enforce.
+  Strings Unenforced(const sdk::Permissions& permissions) const;
+};
+
+/// The profiles of the user's configuration, each checked on its first use.
+class Agents {
+ public:
+  explicit Agents(Context& context, bool check_sign_in = false);
+
+  const Config& config() const { return config_; }
+
+  /// Refuses unless the profile exists, its references are set, its harness answers, and its
+  /// effort and options are ones that the harness knows.
+  const Agent& Get(const std::string& profile_name);
+
+ private:
+  sdk::Probe Probe(const Harness& harness, const sdk::Profile& profile);
+
+  Context& context_;
+  bool check_sign_in_;
+  Config config_;
+  Secrets secrets_;
+  std::map<std::string, Agent> agents_;
+  std::map<std::string, sdk::Probe> probes_;
+};
+
+/// Masks every value that config.json refers to.
+Masker LoadMasker(const Paths& paths);
+
+}  // namespace bottega

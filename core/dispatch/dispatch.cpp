@@ -1,0 +1,216 @@
+#include "core/dispatch/dispatch.hpp"
+
+#include <climits>
+#include <fmt/core.h>
+
+#include "core/dispatch/assess.hpp"
+#include "core/dispatch/transcript.hpp"
+
+namespace bottega {
+namespace {
+
+std::string SnapshotName(const fs::path& run_dir) { return "runs/" + run_dir.filename().string(); }
+
+/// What bottega sets for the agent, in rising order of priority.
+Environment VariablesFor(const Site& site, const Agent& agent, const Assignment& assignment,
+                         const sdk::Launch& launch) {
+  Environment variables = launch.env;
+  SetAll(variables, agent.resolved.env);
+  SetAll(variables, assignment.variables);
+  SetAll(variables, {{"BOTTEGA_BIN", site.context.paths.program},
+                     {"BOTTEGA_ROLE", assignment.role},
+                     {"BOTTEGA_SUBJECT", assignment.subject},
+                     {"BOTTEGA_TITLE", assignment.title},
+                     {"BOTTEGA_RUN_DIR", assignment.run_dir}});
+  return variables;
+}
+
+Job JobFor(const Site& site, const Workspace& workspace, const Agent& agent,
+           const Assignment& assignment, const sdk::Launch& launch) {
+  Job job{.argv = launch.argv,
+          .cwd = workspace.path(),
+          .environment = CurrentEnvironment(),
+          .timeout_seconds = agent.profile.timeout};
+  UnsetAll(job.environment, launch.unset_env);
+  SetAll(job.environment, VariablesFor(site, agent, assignment, launch));
+  job.environment["PWD"] = workspace.path();
+  Confine(site, workspace, job.environment);
+  // A token that the user wrote into the profile is given on purpose, not inherited.
+  for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
+  return job;
+}
+
+Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assignment,
+                    const sdk::Launch& launch) {
+  Receipt receipt{.role = assignment.role,
+                  .profile = agent.name,
+                  .harness = agent.profile.harness,
+                  .harness_version = agent.probe.version,
+                  .plugin_version = agent.harness.plugin().version(),
+                  .plugin_sha256 = agent.harness.plugin().sha256(),
+                  .may_edit = assignment.permissions.may_edit,
+                  .enforced = launch.enforces,
+                  .model_requested = agent.profile.model,
+                  .effort = agent.profile.effort,
+                  .started_at = IsoTime(site.context.clock.Now())};
+  for (const std::string& word : launch.argv) receipt.argv.push_back(site.masker.Mask(word));
+  for (const auto& [name, value] : VariablesFor(site, agent, assignment, launch)) {
+    receipt.variables.push_back(name);
+  }
+  return receipt;
+}
+
+void LayOutRunDir(const Site& site, const Workspace& workspace, const Assignment& assignment) {
+  const fs::path& run_dir = assignment.run_dir;
+  fs::create_directories(run_dir / "scratch");
+  WriteFile(run_dir / "prompt.md", site.masker.Mask(assignment.prompt));
+  for (const auto& [name, text] : assignment.documents) WriteFile(run_dir / name, text);
+  IssueTicket(run_dir, {.role = assignment.role,
+                        .signals = assignment.signals,
+                        .items = assignment.items,
+                        .worktree = workspace.path(),
+                        .checkout = site.repository.checkout()});
+}
+
+void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcript) {
+  const sdk::Result& result = transcript.result;
+  receipt.status = RunStatus::kExited;
+  receipt.failure = AssessRun(agent.profile, transcript.ending, result, transcript.stderr_tail);
+  receipt.exit_code = transcript.ending.exit_code;
+  receipt.models_reported = result.models;
+  receipt.identity = IdentityOf(agent.profile, result);
+  receipt.usage = result.usage;
+  receipt.cost_usd = result.cost_usd;
+  receipt.denials = result.denials;
+  receipt.session_id = result.session_id;
+  if (!result.denials.empty())
+    receipt.warnings.push_back("was denied: " + Summarize(result.denials));
+  if (transcript.ending.cause == EndCause::kLingered) {
+    receipt.warnings.emplace_back("did not exit after its result, and was ended");
+  }
+  if (transcript.lines_too_long > 0) {
+    receipt.warnings.push_back(fmt::format("printed {} line(s) too long to read; see events.jsonl",
+                                           transcript.lines_too_long));
+  }
+}
+
+/// bottega's own files are masked as they are written; these are the agent's.
+void MaskAgentsFiles(const Masker& masker, const fs::path& run_dir) {
+  if (masker.empty()) return;
+  std::vector<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(run_dir, fs::directory_options::skip_permission_denied)) {
+    const bool is_own = entry == run_dir / "events.jsonl" || entry == run_dir / "run.json";
+    if (!is_own && !entry.is_symlink() && entry.is_regular_file()) files.push_back(entry);
+  }
+  for (const fs::path& file : files) masker.MaskFile(file);
+}
+
+void ApplyRails(Receipt& receipt, Workspace& workspace) {
+  const Snapshot& before = receipt.before;
+  const Snapshot& after = workspace.Current();
+  if (before == after) return;
+  if (receipt.may_edit) {
+    if (before.head != after.head)
+      receipt.warnings.emplace_back("made a commit, which is bottega's job");
+    return;
+  }
+  const std::string trespass =
+      DescribeTrespass(before, after, git::ChangedPaths(workspace.git(), before.tree, after.tree));
+  if (receipt.failure) {
+    receipt.warnings.push_back(trespass);
+    return;
+  }
+  receipt.failure = engine::Stop{.reason = stop::kRoleModifiedWorktree,
+                                 .detail = fmt::format("the {} {}", receipt.role, trespass)};
+}
+
+void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after) {
+  Strings added;
+  std::ranges::set_difference(after, before, std::back_inserter(added));
+  if (added.empty()) return;
+  receipt.warnings.push_back("left files that stay out of the change: " + Summarize(added));
+}
+
+Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
+  MaskAgentsFiles(site.masker, run_dir);
+  const Strings earlier_leftovers = workspace.leftovers();
+  receipt.after = workspace.Refresh();
+  workspace.Keep(SnapshotName(run_dir));
+  ApplyRails(receipt, workspace);
+  NoteLeftovers(receipt, earlier_leftovers, workspace.leftovers());
+  if (const auto ticket = ReadTicket(run_dir)) receipt.signal = ReadSignal(run_dir, *ticket);
+  receipt.status = receipt.failure ? RunStatus::kFailed : RunStatus::kOk;
+  WriteReceipt(run_dir, receipt);
+  WithdrawTicket(run_dir);
+  for (const std::string& warning : receipt.warnings) {
+    site.context.reporter.Warning(fmt::format("the {} {}", receipt.role, warning));
+  }
+  return receipt;
+}
+
+}  // namespace
+
+Strings SignalCommand(const Paths& paths, const fs::path& run_dir) {
+  return {paths.program, "signal", run_dir};
+}
+
+Receipt Dispatch(const Site& node_site, Workspace& workspace, const Agent& agent,
+                 const Assignment& assignment) {
+  const fs::path& run_dir = assignment.run_dir;
+  const TemporaryDirectory private_dir;
+  HarnessSession session =
+      agent.harness.Begin({.profile = agent.resolved,
+                           .permissions = assignment.permissions,
+                           .worktree = workspace.path(),
+                           .private_dir = private_dir.path(),
+                           .command_timeout_seconds = static_cast<int>(
+                               std::min<double>(assignment.command_timeout_seconds, INT_MAX)),
+                           .guard = {node_site.context.paths.program, "guard"}});
+  const sdk::Launch& launch = session.launch();
+  for (const auto& [name, text] : launch.files) WriteFile(private_dir.path() / name, text);
+  const Job job = JobFor(node_site, workspace, agent, assignment, launch);
+
+  Masker masker = node_site.masker;
+  for (const auto& [name, value] : job.environment) {
+    if (Has(launch.secret_env, name)) masker.Add(value);
+  }
+  const Site site{node_site.context, node_site.repository, node_site.lock, masker};
+
+  Receipt receipt = OpenReceipt(site, agent, assignment, launch);
+  receipt.before = workspace.Current();
+  workspace.Keep(SnapshotName(run_dir) + "-before");
+  LayOutRunDir(site, workspace, assignment);
+  WriteReceipt(run_dir, receipt);
+  if (!assignment.permissions.may_edit) workspace.BeginVisit();
+
+  const Stopwatch stopwatch;
+  const Transcript transcript = StreamAgent(site, job, session,
+                                            {.run_dir = run_dir,
+                                             .prompt = assignment.prompt,
+                                             .idle_seconds = agent.profile.idle_timeout});
+  receipt.duration_ms = stopwatch.milliseconds();
+  receipt.ended_at = IsoTime(site.context.clock.Now());
+  NoteResult(receipt, agent, transcript);
+  // Stored before the rails look, which can take a while: from here a crash repeats nothing.
+  WriteFinalMessage(run_dir, transcript.result.final_message);
+  WriteReceipt(run_dir, receipt);
+  return Close(site, workspace, run_dir, std::move(receipt));
+}
+
+Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,
+                        const std::string& role) {
+  fs::create_directories(run_dir);
+  std::optional<Receipt> receipt = ReadReceipt(run_dir);
+  if (!receipt) receipt = Receipt{.role = role, .before = workspace.Current()};
+  if (receipt->status == RunStatus::kOk || receipt->status == RunStatus::kFailed) {
+    WithdrawTicket(run_dir);
+    return *receipt;
+  }
+  if (receipt->status == RunStatus::kRunning) {
+    receipt->failure = engine::Stop{stop::kInterrupted, "bottega died while the " + role + " ran"};
+  }
+  return Close(site, workspace, run_dir, std::move(*receipt));
+}
+
+}  // namespace bottega

@@ -1,0 +1,53 @@
+#include "core/dispatch/provision.hpp"
+
+#include <fmt/core.h>
+
+#include "core/config/settings.hpp"
+#include "core/dispatch/shell.hpp"
+#include "core/git/worktree.hpp"
+
+namespace bottega {
+namespace {
+
+void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
+              const fs::path& log) {
+  site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
+  const Ending ending = RunShell(site, workspace,
+                                 {.line = settings.setup_cmd,
+                                  .timeout_seconds = settings.test_timeout,
+                                  .log = log,
+                                  .confined = false});
+  if (ending.exit_code == 0 && ending.cause == EndCause::kExited) return;
+  const std::string how = ending.cause == EndCause::kTimedOut
+                              ? "ran past test_timeout"
+                              : fmt::format("exited with {}", ending.exit_code);
+  throw Error(
+      ErrorKind::kStopped,
+      fmt::format("setup_cmd {}; its log is {}\n{}", how, log.string(), TailOfLog(log)),
+      "correct setup_cmd in bottega.json; the next command that needs the worktree runs it again");
+}
+
+}  // namespace
+
+Workspace OpenWorkspace(const Site& site, const Placement& placement) {
+  if (!git::IsWorktree(placement.path)) {
+    git::AddWorktree(site.repository, placement.path, placement.branch, placement.start);
+  }
+  Workspace workspace(placement.path, placement.refs);
+  if (workspace.is_provisioned()) return workspace;
+
+  // Only onto a clean checkout: anything else there is newer than the snapshot.
+  if (!placement.tree.empty() && workspace.Current().tree == workspace.git().TreeOf("HEAD")) {
+    workspace.Restore(placement.tree);
+  }
+  git::CheckOutSubmodules(site.repository, workspace.git(), site.context.reporter);
+  const Strings included = git::IncludedFiles(site.repository);
+  workspace.MarkIncluded(included);
+  git::CopyIncludedFiles(site.repository, included, placement.path);
+  const Settings settings = LoadSettings(site.repository.checkout());
+  if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement.setup_log);
+  workspace.MarkProvisioned();
+  return workspace;
+}
+
+}  // namespace bottega

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/dispatch/site.hpp"
+
+namespace bottega {
+
+struct Placement {
+  fs::path path;
+  std::string branch;  ///< Empty for a detached HEAD.
+  std::string start;   ///< The commit to cut from, if the branch does not exist.
+  std::string tree;    ///< Work to put back, if the worktree has to be made again.
+  std::string refs;    ///< Where its snapshots go.
+  fs::path setup_log;
+};
+
+/// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules, the files
+/// of .worktreeinclude and one run of the checkout's setup_cmd.
+Workspace OpenWorkspace(const Site& site, const Placement& placement);
+
+}  // namespace bottega

@@ -1,0 +1,67 @@
+// runs/NNN-<role>/: what one dispatch was given, did and cost.
+#pragma once
+
+#include <bottega/harness.hpp>
+
+#include "core/dispatch/signal.hpp"
+#include "core/dispatch/workspace.hpp"
+#include "core/engine/history.hpp"
+
+namespace bottega {
+
+/// kExited: the agent has gone, and the rails have not looked yet.
+BOOST_DEFINE_ENUM_CLASS(RunStatus, kRunning, kExited, kOk, kFailed)
+BOOST_DEFINE_ENUM_CLASS(Identity, kUnverified, kVerified, kMismatch)
+
+/// run.json. It holds the names of variables, never their values.
+struct Receipt {
+  static constexpr int kVersion = 1;
+  std::string role;
+  std::string profile;
+  RunStatus status = RunStatus::kRunning;
+  std::optional<engine::Stop> failure;
+  std::optional<Signal> signal;
+  Strings warnings;
+
+  std::string harness;
+  std::string harness_version;
+  std::string plugin_version;
+  std::string plugin_sha256;
+  Strings argv;
+  Strings variables;
+  bool may_edit = false;
+  Strings enforced;
+
+  std::string model_requested;
+  Strings models_reported;
+  Identity identity = Identity::kUnverified;
+  std::string effort;
+  std::optional<sdk::Usage> usage;
+  std::optional<double> cost_usd;
+  Strings denials;
+  std::string session_id;
+
+  std::string started_at;
+  std::string ended_at;
+  std::int64_t duration_ms = 0;
+  std::optional<int> exit_code;
+  Snapshot before;
+  std::optional<Snapshot> after;
+};
+BOOST_DESCRIBE_STRUCT(Receipt, (),
+                      (role, profile, status, failure, signal, warnings, harness, harness_version,
+                       plugin_version, plugin_sha256, argv, variables, may_edit, enforced,
+                       model_requested, models_reported, identity, effort, usage, cost_usd, denials,
+                       session_id, started_at, ended_at, duration_ms, exit_code, before, after))
+
+/// "003-reviewer"
+std::string RunName(int number, const std::string& role);
+
+std::optional<Receipt> ReadReceipt(const fs::path& run_dir);
+/// Also writes error.json when the run failed.
+void WriteReceipt(const fs::path& run_dir, const Receipt& receipt);
+
+std::string ReadFinalMessage(const fs::path& run_dir);
+void WriteFinalMessage(const fs::path& run_dir, const std::string& message);
+
+}  // namespace bottega

@@ -1,0 +1,50 @@
+#include "core/dispatch/shell.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/interrupt.hpp"
+#include "core/system/supervise.hpp"
+
+namespace bottega {
+namespace {
+
+void UndoEdits(const Site& site, Workspace& workspace, const std::string& tree,
+               const ShellCommand& command) {
+  const std::string edited = workspace.Refresh().tree;
+  if (edited == tree) return;
+  const std::string ref = workspace.KeepEverything("saved/" + command.log.stem().string());
+  workspace.Restore(tree);
+  site.context.reporter.Warning(
+      fmt::format("{} changed while `{}` ran; that was undone, and is kept as {}",
+                  Summarize(git::ChangedPaths(workspace.git(), tree, edited)), command.line, ref));
+}
+
+}  // namespace
+
+Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& command) {
+  Job job{.argv = {"/bin/sh", "-c", command.line, "sh"},
+          .cwd = workspace.path(),
+          .environment = CurrentEnvironment(),
+          .timeout_seconds = command.timeout_seconds};
+  job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
+  if (command.confined) Confine(site, workspace, job.environment);
+
+  const std::string tree = workspace.Current().tree;
+  workspace.BeginVisit();
+  MaskedFile log(command.log, site.masker);
+  Ending ending = Supervise(job, {.on_output = [&](std::string_view bytes) { log.Write(bytes); },
+                                  .lock = site.lock.keepers_half()});
+  log.Write(ending.detail);
+  log.Finish();
+  UndoEdits(site, workspace, tree, command);
+  if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
+  return ending;
+}
+
+std::string TailOfLog(const fs::path& log) {
+  constexpr std::size_t kTailBytes = 6000;
+  if (!fs::is_regular_file(log)) return {};
+  return std::string(TrimEnd(Printable(Normalized(ReadTail(log, kTailBytes)))));
+}
+
+}  // namespace bottega

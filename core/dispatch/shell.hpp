@@ -1,0 +1,24 @@
+// Runs one of bottega.json's commands in a worktree.
+#pragma once
+
+#include "core/dispatch/site.hpp"
+#include "core/system/keeper.hpp"
+
+namespace bottega {
+
+struct ShellCommand {
+  std::string line;   ///< For `sh -c`.
+  Strings arguments;  ///< Its "$@".
+  double timeout_seconds = 0;
+  fs::path log;
+  bool confined = true;
+};
+
+/// Runs it under a keeper, as a visitor. What it does to the work is saved and then undone, so that
+/// its result speaks of the tree that it was given. Throws when interrupted.
+Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& command);
+
+/// The end of a log, fit to show. Empty when the log is gone.
+std::string TailOfLog(const fs::path& log);
+
+}  // namespace bottega

@@ -1,0 +1,13 @@
+#include "core/dispatch/site.hpp"
+
+#include "core/config/forge_defaults.hpp"
+#include "core/git/remote.hpp"
+
+namespace bottega {
+
+void Confine(const Site& site, const Workspace& workspace, Environment& environment) {
+  UnsetAll(environment, LoadForgeDefaults(site.context.paths).token_variables);
+  git::BlockPushes(workspace.git(), environment);
+}
+
+}  // namespace bottega

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/dispatch/workspace.hpp"
+#include "core/host/context.hpp"
+#include "core/system/lock.hpp"
+#include "core/system/masker.hpp"
+
+namespace bottega {
+
+/// What every agent and command of one node runs with.
+struct Site {
+  Context& context;
+  const git::Repository& repository;
+  const NodeLock& lock;
+  const Masker& masker;
+};
+
+/// Takes the forge tokens out of `environment` and makes `git push` fail in it. For agents, and
+/// for the tests, which run code that agents wrote.
+void Confine(const Site& site, const Workspace& workspace, Environment& environment);
+
+}  // namespace bottega

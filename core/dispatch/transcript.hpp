@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/dispatch/site.hpp"
+#include "core/host/harness.hpp"
+#include "core/system/keeper.hpp"
+
+namespace bottega {
+
+/// How an agent's process went. All its text is masked and valid UTF-8.
+struct Transcript {
+  Ending ending;
+  sdk::Result result;
+  std::string stderr_tail;
+  int lines_too_long = 0;
+};
+
+struct Streaming {
+  fs::path run_dir;
+  std::string_view prompt;
+  double idle_seconds = 0;
+};
+
+/// Runs the job, streaming its output to events.jsonl and stderr.log and through the plugin.
+Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session,
+                       const Streaming& streaming);
+
+}  // namespace bottega

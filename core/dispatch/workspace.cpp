@@ -1,0 +1,159 @@
+#include "core/dispatch/workspace.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "core/system/hash.hpp"
+#include "core/system/json_file.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr const char* kLedgerFile = "bottega-workspace.json";
+
+std::string ContentHash(const fs::path& file) {
+  if (fs::is_symlink(file)) return Sha256(fs::read_symlink(file).string());
+  if (!fs::is_regular_file(file) || ::access(file.c_str(), R_OK) != 0) return {};
+  return Sha256(Descriptor::Open(file, O_RDONLY));
+}
+
+}  // namespace
+
+Workspace::Workspace(const fs::path& path, std::string refs)
+    : git_(path),
+      git_dir_(git_.Run({"rev-parse", "--absolute-git-dir"})),
+      refs_(std::move(refs)),
+      ledger_(ReadStored<WorkspaceLedger>(git_dir_ / kLedgerFile).value_or(WorkspaceLedger{})) {}
+
+const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); }
+
+const Snapshot& Workspace::Refresh() {
+  Save(Survey());
+  return current_.emplace(
+      Snapshot{.head = status_.head,
+               .branch = status_.branch,
+               .tree = git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage()),
+               .nested = NestedHash()});
+}
+
+std::string Workspace::Peek() {
+  Survey();
+  return git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage());
+}
+
+WorkspaceLedger Workspace::Survey() {
+  status_ = git::ReadStatus(git_);
+  const Strings before_visit = ledger_.visit.value_or(Strings{});
+  const std::set<std::string> work(before_visit.begin(), before_visit.end());
+  const std::set<std::string> included(ledger_.included.begin(), ledger_.included.end());
+  WorkspaceLedger next = ledger_;
+  next.visit.reset();
+  next.leftovers.clear();
+  new_files_.clear();
+  for (const std::string& file : status_.untracked) {
+    if (included.contains(file)) continue;
+    const auto known = ledger_.leftovers.find(file);
+    if (ledger_.visit && !work.contains(file)) {
+      next.leftovers[file] = ContentHash(path() / file);
+    } else if (known != ledger_.leftovers.end() && known->second == ContentHash(path() / file)) {
+      next.leftovers.insert(*known);
+    } else {
+      new_files_.push_back(file);
+    }
+  }
+  return next;
+}
+
+Strings Workspace::PathsToStage() const {
+  Strings paths = status_.changed;
+  paths.insert(paths.end(), new_files_.begin(), new_files_.end());
+  return paths;
+}
+
+std::string Workspace::NestedHash() const {
+  std::string changes;
+  for (const std::string& inner : status_.nested) {
+    if (inner.ends_with('/')) continue;  // Untracked: a test may leave a repository behind.
+    changes += git::Git(path() / inner).Attempt({"diff-index", "--patch", "--binary", "HEAD"}).out;
+  }
+  return changes.empty() ? "" : Sha256(changes);
+}
+
+void Workspace::BeginVisit() {
+  Current();
+  WorkspaceLedger next = ledger_;
+  next.visit = new_files_;
+  Save(next);
+}
+
+Strings Workspace::leftovers() const {
+  Strings files;
+  for (const auto& [file, hash] : ledger_.leftovers) files.push_back(file);
+  return files;
+}
+
+const Strings& Workspace::nested() {
+  Current();
+  return status_.nested;
+}
+
+std::optional<std::string> Workspace::Keep(const std::string& name) {
+  const Snapshot& snapshot = Current();
+  if (snapshot.tree == ledger_.kept_tree) return std::nullopt;
+  git::SaveTree(git_, refs_ + name, snapshot.tree, snapshot.head);
+  WorkspaceLedger next = ledger_;
+  next.kept_tree = snapshot.tree;
+  Save(next);
+  return refs_ + name;
+}
+
+std::string Workspace::KeepEverything(const std::string& name) {
+  const std::string head = Refresh().head;
+  Strings paths = PathsToStage();
+  for (const std::string& file : leftovers()) paths.push_back(file);
+  std::string ref = refs_ + name;
+  for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
+  git::SaveTree(git_, ref, git::ScratchIndex(git_, git_dir_).WriteTree(paths), head);
+  return ref;
+}
+
+void Workspace::Restore(const std::string& tree) {
+  Current();
+  const git::ScratchIndex index(git_, git_dir_);
+  index.WriteTree(PathsToStage());
+  index.CheckOut(tree);
+  WorkspaceLedger next = ledger_;
+  for (const std::string& file : git::ChangedPaths(git_, Current().tree, tree, "A")) {
+    next.leftovers.erase(file);
+  }
+  Save(next);
+  Refresh();
+}
+
+void Workspace::Stage() {
+  Refresh();
+  git::Stage(git_, PathsToStage());
+}
+
+void Workspace::MarkIncluded(Strings files) {
+  WorkspaceLedger next = ledger_;
+  next.included = std::move(files);
+  Save(next);
+}
+
+void Workspace::MarkProvisioned() {
+  WorkspaceLedger next = ledger_;
+  next.provisioned = true;
+  next.kept_tree = git_.TreeOf("HEAD");
+  Save(next);
+}
+
+void Workspace::Save(const WorkspaceLedger& ledger) {
+  if (ledger == ledger_) return;
+  WriteStored(git_dir_ / kLedgerFile, ledger);
+  ledger_ = ledger;
+}
+
+}  // namespace bottega

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include <boost/describe/class.hpp>
+
+#include "core/git/repository.hpp"
+#include "core/git/trees.hpp"
+
+namespace bottega {
+
+/// What the rails compare.
+struct Snapshot {
+  std::string head;
+  std::string branch;
+  std::string tree;    ///< The work: tracked files as they are on the disk, and new files.
+  std::string nested;  ///< A hash of the changes inside submodules.
+  bool operator==(const Snapshot&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Snapshot, (), (head, branch, tree, nested))
+
+/// What bottega remembers of one worktree. It is kept in that worktree's git directory.
+struct WorkspaceLedger {
+  static constexpr int kVersion = 1;
+  bool provisioned = false;
+  std::string kept_tree;  ///< The last one saved under refs/bottega/.
+  Strings included;       ///< Copied by .worktreeinclude. Often secret, so never in any tree.
+  std::map<std::string, std::string> leftovers;  ///< Path to a hash of its content.
+  std::optional<Strings> visit;                  ///< While one lasts: the new files before it.
+  bool operator==(const WorkspaceLedger&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (), (provisioned, kept_tree, included, leftovers, visit))
+
+/// A worktree, seen as the work that it holds.
+///
+/// Reviewers and test runs are visitors: they may not edit, but they do leave caches behind. A file
+/// that appears during a visit is a leftover, and is no part of the work until someone who may edit
+/// changes it.
+class Workspace {
+ public:
+  /// Snapshots are saved under `refs`, which ends in a slash.
+  Workspace(const fs::path& path, std::string refs);
+
+  const git::Git& git() const { return git_; }
+  const fs::path& path() const { return git_.directory(); }
+
+  /// The last look, or a first one.
+  const Snapshot& Current();
+  /// Looks again. This ends a visit, even one that a crash cut short.
+  const Snapshot& Refresh();
+  void BeginVisit();
+  /// The tree of the work, for a reader without the lock: it records nothing.
+  std::string Peek();
+
+  Strings leftovers() const;
+  /// Submodules and inner repositories whose work no snapshot holds.
+  const Strings& nested();
+
+  /// Saves the work as `name`, unless the last save holds it already. Gives the ref, if saved.
+  std::optional<std::string> Keep(const std::string& name);
+  /// Saves the work and the leftovers, before a command that removes files. Gives the ref.
+  std::string KeepEverything(const std::string& name);
+
+  /// Makes the work equal to `tree`. HEAD and the index stay as they are.
+  void Restore(const std::string& tree);
+  /// Makes the index hold exactly the work.
+  void Stage();
+
+  bool is_provisioned() const { return ledger_.provisioned; }
+  void MarkIncluded(Strings files);
+  void MarkProvisioned();
+
+ private:
+  /// Reads the worktree, and gives the ledger as it should be now.
+  WorkspaceLedger Survey();
+  Strings PathsToStage() const;
+  std::string NestedHash() const;
+  void Save(const WorkspaceLedger& ledger);
+
+  git::Git git_;
+  fs::path git_dir_;
+  std::string refs_;
+  WorkspaceLedger ledger_;
+  git::Status status_;
+  Strings new_files_;
+  std::optional<Snapshot> current_;
+};
+
+}  // namespace bottega

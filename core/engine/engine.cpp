@@ -1,0 +1,149 @@
+#include "core/engine/engine.hpp"
+
+#include <algorithm>
+
+namespace bottega::engine {
+namespace {
+
+/// How a step ended, and on whose word.
+struct Outcome {
+  std::string name;
+  std::string detail;
+  std::string worker;
+};
+
+/// Goes through the parts of one step. Each rule gives an effect, or nothing to let the next speak.
+class StepRules {
+ public:
+  StepRules(const Route& route, const Step& step, const Position& position, const Facts& facts)
+      : route_(route), step_(step), position_(position), facts_(facts) {}
+
+  Effect Next() const {
+    for (const auto rule : {&StepRules::FailedWork, &StepRules::LapsedFooting, &StepRules::Evidence,
+                            &StepRules::Agents, &StepRules::Signals, &StepRules::Action,
+                            &StepRules::Floors, &StepRules::Gate}) {
+      if (std::optional<Effect> effect = (this->*rule)()) return *effect;
+    }
+    return Follow({.name = kReady});
+  }
+
+ private:
+  std::optional<Effect> FailedWork() const {
+    for (const auto& [worker, finished] : position_.work) {
+      if (finished.failure) return Parked{.stop = *finished.failure, .worker = worker};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Effect> LapsedFooting() const {
+    if (step_.stands_on.empty()) return std::nullopt;
+    const auto passed = position_.passed.find(step_.stands_on);
+    if (passed != position_.passed.end() && passed->second == facts_.subject) return std::nullopt;
+    return Entered{.step = step_.stands_on};
+  }
+
+  std::optional<Effect> Evidence() const {
+    for (const std::string& floor : step_.evidence) {
+      if (auto effect = Unanswered(floor)) return effect;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Effect> Agents() const {
+    Dispatch dispatch;
+    for (const std::string& role : step_.roles) {
+      const auto work = position_.work.find(role);
+      const bool is_done = work != position_.work.end();
+      const bool has_lapsed = is_done && NeedsVerdict() && work->second.subject != facts_.subject;
+      if (!is_done || has_lapsed) dispatch.roles.push_back(role);
+    }
+    if (dispatch.roles.empty()) return std::nullopt;
+    if (facts_.budget_usd && facts_.spent_usd >= *facts_.budget_usd) {
+      return Parked{
+          .stop = {.reason = kBudgetReached, .detail = "the cost so far has reached the budget"}};
+    }
+    return dispatch;
+  }
+
+  std::optional<Effect> Signals() const {
+    for (const std::string& role : step_.roles) {
+      const WorkFinished& work = position_.work.at(role);
+      if (work.signal == kReady || (work.signal.empty() && !NeedsVerdict())) continue;
+      if (work.signal.empty()) return Follow({kNeedsWork, "the " + role + " gave no signal", role});
+      return Follow({work.signal, work.reason, role});
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Effect> Action() const {
+    if (step_.action.empty() || position_.work.contains(step_.action)) return std::nullopt;
+    return Act{step_.action};
+  }
+
+  std::optional<Effect> Floors() const {
+    for (const std::string& floor : step_.floors) {
+      if (auto effect = Unanswered(floor)) return effect;
+      const FloorChecked& checked = position_.floors.at(floor);
+      if (checked.answer == Answer::kRefuse) return Follow({kNeedsWork, checked.detail});
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Effect> Gate() const {
+    if (!step_.gate || position_.gate == facts_.subject) return std::nullopt;
+    return Ask{};
+  }
+
+  /// Nothing once the floor has passed or refused the present subject.
+  std::optional<Effect> Unanswered(const std::string& floor) const {
+    const auto found = position_.floors.find(floor);
+    if (found == position_.floors.end() || found->second.subject != facts_.subject) {
+      return Check{floor};
+    }
+    const FloorChecked& checked = found->second;
+    if (checked.answer == Answer::kEscalate) {
+      return Parked{.stop = {.reason = kFloorEscalated, .detail = checked.detail}};
+    }
+    if (checked.answer != Answer::kPending) return std::nullopt;
+    return facts_.has_waited ? Effect(Check{floor}) : Effect(Wait{floor});
+  }
+
+  Effect Follow(const Outcome& outcome) const {
+    const auto passed = outcome.name == kReady ? std::optional(facts_.subject) : std::nullopt;
+    const auto edge = std::ranges::find(step_.edges, outcome.name, &Edge::on);
+    if (edge == step_.edges.end()) {
+      if (!passed) return Park(outcome.name, outcome);
+      if (const Step* next = route_.After(step_)) return Entered{next->name, {}, passed};
+      return Finished{facts_.subject};
+    }
+    const bool is_spent =
+        !edge->budget.empty() && position_.Try(edge->budget) >= position_.Limit(edge->budget);
+    if (edge->to.empty() || is_spent) return Park(edge->stop, outcome);
+    return Entered{edge->to, edge->budget, passed};
+  }
+
+  static Parked Park(const std::string& reason, const Outcome& outcome) {
+    return {.stop = {.reason = reason, .detail = outcome.detail}, .worker = outcome.worker};
+  }
+
+  bool NeedsVerdict() const { return std::ranges::count(step_.signals, kReady) > 0; }
+
+  const Route& route_;
+  const Step& step_;
+  const Position& position_;
+  const Facts& facts_;
+};
+
+}  // namespace
+
+Effect Next(const Route& route, const Position& position, const Facts& facts) {
+  if (position.parked || position.finished) return Rest{};
+  if (position.step.empty()) return Entered{.step = route.steps.at(0).name};
+  if (const Step* step = route.Find(position.step)) {
+    return StepRules(route, *step, position, facts).Next();
+  }
+  return Parked{
+      .stop = {.reason = kUnknownStep, .detail = "its route has no step " + position.step}};
+}
+
+}  // namespace bottega::engine

@@ -1,0 +1,58 @@
+// Decides what a node does next. It opens no file, reads no clock and prints nothing.
+#pragma once
+
+#include "core/engine/history.hpp"
+#include "core/engine/route.hpp"
+
+namespace bottega::engine {
+
+inline constexpr const char* kFloorEscalated = "floor-escalated";
+inline constexpr const char* kBudgetReached = "budget-reached";
+inline constexpr const char* kUnknownStep = "unknown-step";
+
+/// What is true of the world now.
+struct Facts {
+  std::string subject;
+  double spent_usd = 0;
+  std::optional<double> budget_usd;
+  /// Set after a wait, so that a pending floor is looked at again.
+  bool has_waited = false;
+};
+
+struct Dispatch {
+  std::vector<std::string> roles;
+  bool operator==(const Dispatch&) const = default;
+};
+
+/// An action must look for its own earlier work first: a crash may have cut it short.
+struct Act {
+  std::string action;
+  bool operator==(const Act&) const = default;
+};
+
+struct Check {
+  std::string floor;
+  bool operator==(const Check&) const = default;
+};
+
+struct Wait {
+  std::string floor;
+  bool operator==(const Wait&) const = default;
+};
+
+/// The step's gate needs a person.
+struct Ask {
+  bool operator==(const Ask&) const = default;
+};
+
+/// The node is parked or finished.
+struct Rest {
+  bool operator==(const Rest&) const = default;
+};
+
+/// Entered, Parked and Finished ask for nothing but to be recorded.
+using Effect = std::variant<Dispatch, Act, Check, Wait, Ask, Rest, Entered, Parked, Finished>;
+
+Effect Next(const Route& route, const Position& position, const Facts& facts);
+
+}  // namespace bottega::engine

@@ -1,0 +1,134 @@
+// A node's history is an append-only list of these transitions. They are stored, so their names
+// and fields are kept for good.
+//
+// A subject is what a verdict, proof or approval is about: a tree, a commit or a hash.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+
+namespace bottega::engine {
+
+/// The engine moved the node to a step.
+struct Entered {
+  static constexpr const char* kType = "entered";
+  std::string step;
+  std::string spends;                 ///< A budget.
+  std::optional<std::string> passed;  ///< The subject on which the step before it passed.
+  bool operator==(const Entered&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Entered, (), (step, spends, passed))
+
+/// A person set the node going.
+struct Resumed {
+  static constexpr const char* kType = "resumed";
+  std::string step;  ///< Empty: where it stands.
+  std::string spends;
+  std::map<std::string, int> limits;  ///< Budget to its total number of tries.
+  bool operator==(const Resumed&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Resumed, (), (step, spends, limits))
+
+/// The intent, recorded before an agent or an action starts.
+struct WorkStarted {
+  static constexpr const char* kType = "work-started";
+  std::string worker;  ///< A role or an action.
+  int run = 0;
+  std::string profile;
+  std::string model;
+};
+BOOST_DESCRIBE_STRUCT(WorkStarted, (), (worker, run, profile, model))
+
+struct Stop {
+  std::string reason;
+  std::string detail;
+  std::string hint;
+  std::optional<std::int64_t> resets_at;
+  bool operator==(const Stop&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Stop, (), (reason, detail, hint, resets_at))
+
+struct WorkFinished {
+  static constexpr const char* kType = "work-finished";
+  std::string worker;
+  int run = 0;
+  std::string subject;
+  std::string signal;
+  std::string reason;  ///< Given with the signal.
+  std::optional<Stop> failure;
+  std::optional<double> cost_usd;
+  std::int64_t duration_ms = 0;
+};
+BOOST_DESCRIBE_STRUCT(WorkFinished, (),
+                      (worker, run, subject, signal, reason, failure, cost_usd, duration_ms))
+
+/// kRefuse: work is owed. kPending: look again later. kEscalate: it cannot tell.
+BOOST_DEFINE_ENUM_CLASS(Answer, kPass, kRefuse, kPending, kEscalate)
+
+struct FloorChecked {
+  static constexpr const char* kType = "floor-checked";
+  std::string floor;
+  std::string subject;
+  Answer answer = Answer::kEscalate;
+  std::string label;  ///< A word for the finding, such as "tests-failed" or "flaky".
+  std::string detail;
+  std::string command;  ///< What was run, if anything.
+  std::string log;      ///< Where its output is.
+};
+BOOST_DESCRIBE_STRUCT(FloorChecked, (), (floor, subject, answer, label, detail, command, log))
+
+struct GateOpened {
+  static constexpr const char* kType = "gate-opened";
+  std::string subject;
+};
+BOOST_DESCRIBE_STRUCT(GateOpened, (), (subject))
+
+struct Parked {
+  static constexpr const char* kType = "parked";
+  Stop stop;
+  std::string worker;  ///< Whose result caused it; that work is done again on resuming.
+  bool operator==(const Parked&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Parked, (), (stop, worker))
+
+struct Finished {
+  static constexpr const char* kType = "finished";
+  std::string subject;
+  bool operator==(const Finished&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Finished, (), (subject))
+
+using Transition = std::variant<Entered, Resumed, WorkStarted, WorkFinished, FloorChecked,
+                                GateOpened, Parked, Finished>;
+
+/// Where a history leaves its node. It needs no route, so a changed route never rewrites the past.
+struct Position {
+  std::string step;  ///< Empty before the start.
+  std::map<std::string, int> spent;
+  std::map<std::string, int> limits;
+  std::map<std::string, std::string> passed;  ///< Step to subject.
+
+  // Of the present visit to the step.
+  std::map<std::string, WorkStarted> unfinished;
+  std::map<std::string, WorkFinished> work;
+  std::map<std::string, FloorChecked> floors;
+  std::optional<std::string> gate;
+
+  std::optional<Parked> parked;
+  std::optional<std::string> finished;
+
+  void Apply(const Transition& transition);
+
+  /// Which try of the budget is under way, from 1.
+  int Try(const std::string& budget) const;
+  int Limit(const std::string& budget) const;
+};
+
+}  // namespace bottega::engine

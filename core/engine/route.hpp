@@ -1,0 +1,58 @@
+// A route is steps in order, with budgeted edges back. It is data: see profiles/routes/.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+namespace bottega::engine {
+
+/// A step ends in one outcome: a signal that an agent gave, or one of these two.
+inline constexpr const char* kReady = "ready";
+inline constexpr const char* kNeedsWork = "needs-work";  ///< Also a refusal, or a missing signal.
+
+/// Where a step leads when it ends in the outcome `on`.
+struct Edge {
+  std::string on;
+  std::string to;      ///< Empty: the node parks instead.
+  std::string budget;  ///< If set, taking the edge spends one try of this budget.
+  std::string stop;    ///< The reason to park with, when there is no `to` or no try left.
+};
+BOOST_DESCRIBE_STRUCT(Edge, (), (on, to, budget, stop))
+
+/// Its parts happen in the order in which they stand here.
+struct Step {
+  std::string name;
+  /// An earlier step that must have passed on the present subject; if not, the node goes back.
+  std::string stands_on;
+  /// Floors whose answers the agents are shown. A refusal here does not end the step.
+  std::vector<std::string> evidence;
+  std::vector<std::string> roles;  ///< Agents, which may run side by side.
+  /// What the agents may signal. With "ready" among them, the step needs it from each.
+  std::vector<std::string> signals;
+  std::string action;  ///< Work that bottega does itself.
+  std::vector<std::string> floors;
+  bool gate = false;  ///< A person must let it through.
+  /// Without an edge for "ready", the next step follows.
+  std::vector<Edge> edges;
+  bool detour = false;  ///< Reached only by an edge, never as the next step.
+};
+BOOST_DESCRIBE_STRUCT(Step, (),
+                      (name, stands_on, evidence, roles, signals, action, floors, gate, edges,
+                       detour))
+
+struct Route {
+  std::vector<Step> steps;
+
+  /// Null when there is none.
+  const Step* Find(const std::string& name) const;
+  /// The step that follows `step`; null after the last.
+  const Step* After(const Step& step) const;
+
+  void RemoveStep(const std::string& name);
+  void RemoveFloor(const std::string& floor);
+};
+BOOST_DESCRIBE_STRUCT(Route, (), (steps))
+
+}  // namespace bottega::engine

@@ -1,0 +1,132 @@
+#include "core/floors/tests.hpp"
+
+#include <fmt/core.h>
+
+#include "core/dispatch/provision.hpp"
+#include "core/git/worktree.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega::floors {
+namespace {
+
+using engine::Answer;
+using engine::FloorChecked;
+
+void Interpret(const Ending& ending, const ShellCommand& command, FloorChecked& checked) {
+  const auto conclude = [&](Answer answer, const char* label, const std::string& what) {
+    checked.answer = answer;
+    checked.label = label;
+    checked.detail = fmt::format("`{}` {}", command.line, what);
+  };
+  if (ending.cause == EndCause::kTimedOut) {
+    conclude(Answer::kRefuse, "tests-failed",
+             fmt::format("timed out after {} s", command.timeout_seconds));
+  } else if (ending.exit_code == 0) {
+    conclude(Answer::kPass, "passed", "passed");
+  } else if (ending.exit_code == 126 || ending.exit_code == 127) {
+    conclude(Answer::kEscalate, "cannot-start",
+             fmt::format("cannot start (exit {}); see {}", ending.exit_code, checked.log));
+  } else {
+    conclude(Answer::kRefuse, "tests-failed", fmt::format("failed (exit {})", ending.exit_code));
+  }
+}
+
+}  // namespace
+
+FloorChecked TestFloor::Check(const std::string& floor) {
+  const ShellCommand command = CommandFor(floor, "ACMT");
+  const std::string tree = in_.workspace.Current().tree;
+  for (const FloorChecked& earlier : in_.history) {
+    const bool is_same = earlier.floor == floor && earlier.command == command.line;
+    if (is_same && earlier.subject == tree && earlier.answer == Answer::kPass) return earlier;
+  }
+
+  Reporter& reporter = in_.site.context.reporter;
+  reporter.Progress("testing: " + command.line);
+  FloorChecked checked = RunOnce(floor, in_.workspace, command);
+  if (checked.answer == Answer::kRefuse) {
+    reporter.Progress(checked.detail + "; running it once more");
+    checked = RunOnce(floor, in_.workspace, command);
+    if (checked.answer == Answer::kPass) {
+      checked.label = "flaky";
+      checked.detail += ", but only on its second run: it is flaky";
+      reporter.Warning(checked.detail);
+      return checked;
+    }
+  }
+  if (checked.answer == Answer::kRefuse && FailsOnBase(floor)) {
+    checked.detail += "; it fails on the base too, without this work";
+    reporter.Warning(checked.detail + " (--waive-tests lifts the floor)");
+  } else {
+    reporter.Progress(checked.detail);
+  }
+  return checked;
+}
+
+ShellCommand TestFloor::CommandFor(const std::string& floor, const std::string& changes) const {
+  ShellCommand command{.line = in_.settings.test_cmd, .timeout_seconds = in_.settings.test_timeout};
+  if (floor != kQuickTests) return command;
+  command.line = in_.settings.quick_test_cmd;
+  command.arguments = git::ChangedPaths(in_.workspace.git(), in_.base_commit,
+                                        in_.workspace.Current().tree, changes);
+  for (std::string& file : command.arguments) {
+    if (file.starts_with('-')) file.insert(0, "./");  // Or it would be read as an option.
+  }
+  return command;
+}
+
+FloorChecked TestFloor::RunOnce(const std::string& floor, Workspace& workspace,
+                                ShellCommand command) {
+  command.log = NewLog(floor);
+  FloorChecked checked{.floor = floor,
+                       .subject = workspace.Current().tree,
+                       .command = command.line,
+                       .log = command.log};
+  Interpret(RunShell(in_.site, workspace, command), command, checked);
+  return checked;
+}
+
+bool TestFloor::FailsOnBase(const std::string& floor) {
+  // The base lacks the new files, and a quick command given those would fail for that alone.
+  const ShellCommand command = CommandFor(floor, "MT");
+  if (floor == kQuickTests && command.arguments.empty()) return false;
+  const std::string base_tree = in_.workspace.git().TreeOf(in_.base_commit);
+  for (const FloorChecked& earlier : in_.history) {
+    const bool is_same = earlier.floor == kBaseTests && earlier.command == command.line;
+    if (is_same && earlier.subject == base_tree) return earlier.answer == Answer::kRefuse;
+  }
+  in_.site.context.reporter.Progress("trying it on the base");
+  FloorChecked checked = RunOnBase(command);
+  checked.subject = base_tree;
+  in_.record(checked);
+  return checked.answer == Answer::kRefuse;
+}
+
+FloorChecked TestFloor::RunOnBase(const ShellCommand& command) {
+  const git::Repository& repository = in_.site.repository;
+  const Placement placement{.path = BaseWorktreeOf(in_.workspace.path()),
+                            .start = in_.base_commit,
+                            .refs = in_.refs,
+                            .setup_log = NewLog("base-setup")};
+  git::RemoveWorktree(repository, placement.path);
+  FloorChecked checked{.floor = kBaseTests, .label = "cannot-start", .command = command.line};
+  try {
+    Workspace base = OpenWorkspace(in_.site, placement);
+    checked = RunOnce(kBaseTests, base, command);
+  } catch (const Error& error) {
+    checked.detail = OneLine(error.what());
+  }
+  git::RemoveWorktree(repository, placement.path);
+  if (Interrupted()) throw InterruptedError();
+  return checked;
+}
+
+fs::path TestFloor::NewLog(const std::string& floor) const {
+  fs::path log = in_.log_dir / (floor + ".log");
+  for (int n = 2; fs::exists(log); ++n) log = in_.log_dir / fmt::format("{}-{}.log", floor, n);
+  return log;
+}
+
+fs::path BaseWorktreeOf(const fs::path& worktree) { return worktree.string() + ".base"; }
+
+}  // namespace bottega::floors
