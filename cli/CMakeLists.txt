@@ -1,0 +1,6 @@
+bottega_layer(bottega_cli cli USES bottega_setup PRIVATE CLI11::CLI11)
+
+add_executable(bottega main.cpp)
+target_link_libraries(bottega PRIVATE bottega_cli)
+set_target_properties(bottega PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(bottega bottega_plugins)

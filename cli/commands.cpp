@@ -1,0 +1,130 @@
+#include "cli/command.hpp"
+#include "cli/handlers.hpp"
+
+namespace bottega::cli {
+namespace {
+
+using Parameters = std::vector<Parameter>;
+
+Parameters operator+(Parameters first, const Parameters& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Parameters Flag(const char* name, const char* help) { return {{name, Arity::kFlag, "", help}}; }
+
+Parameters Value(const char* name, const char* placeholder, const char* help) {
+  return {{name, Arity::kOne, placeholder, help}};
+}
+
+Parameters Json() { return Flag("--json", "Print the result as JSON"); }
+
+Parameters Task() {
+  return Parameters{{"task", Arity::kRequired, "", "A task's id, or any unique part of it"}} +
+         Json();
+}
+
+Parameters Creation() {
+  return Value("--title", "TEXT", "Default: the request's first line") +
+         Value("--request-file", "FILE", "Read the request from a file, or from stdin with -") +
+         Value("--base", "BRANCH", "The branch that the pull request is for") +
+         Value("--from", "REF", "Cut from this commit, not from the base's tip") +
+         Parameters{{"--role", Arity::kRepeated, "ROLE=PROFILE", "Bind a role for this task"}};
+}
+
+Parameters Limits() {
+  return Value("--waive-tests", "REASON", "Lift the test floor, on the record") +
+         Value("--budget", "USD", "Stop once the task's reported cost has reached this") +
+         Flag("--wait", "Sleep through a usage limit");
+}
+
+Parameters Note() { return Value("--note", "TEXT", "Guidance that every later role is shown"); }
+
+Parameters Draft() { return Flag("--draft", "Open the pull request as a draft"); }
+
+std::vector<Command> LoopCommands() {
+  const Parameters rounds = Value("--rounds", "N", "The most rounds of implementer and reviewer");
+  return {
+      {"go", "Plan, approve and run a request in one command",
+       "bottega go 'Add --dry-run to export' --pr", Access::kChanges,
+       Value("request", "", "What you want") + Flag("--yes", "Approve the plan without asking") +
+           Flag("--pr", "Open the pull request when the task is done") + Draft() + rounds +
+           Creation() + Limits() + Json(),
+       Go},
+      {"new", "Make a task, with its worktree and branch",
+       "bottega new --title 'Add a dry-run flag' --request 'Add --dry-run to export.'",
+       Access::kChanges, Value("--request", "TEXT", "What you want") + Creation() + Json(), New},
+      {"plan", "Have the planner write a plan, or ask questions", "bottega plan dry-run",
+       Access::kChanges, Task() + Note(), Plan},
+      {"approve", "Accept the plan and freeze it", "bottega approve dry-run --rounds 5",
+       Access::kChanges, Task() + rounds, Approve},
+      {"run", "Implement, test, review and judge an approved task",
+       "bottega run dry-run --budget 20 --wait", Access::kChanges, Task() + Limits(), Run},
+      {"resume", "Go on with a stopped task, or reopen a done one with --note",
+       "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
+       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() + Limits(),
+       Resume},
+      {"pr", "Commit, push, and open or refresh the pull request", "bottega pr dry-run --draft",
+       Access::kChanges, Task() + Draft(), Pr},
+      {"sync", "Merge the base in, then resolve and prove the result", "bottega sync dry-run",
+       Access::kChanges, Task() + Limits(), Sync},
+  };
+}
+
+std::vector<Command> UpkeepCommands() {
+  return {
+      {"list", "List this repository's tasks", "bottega list", Access::kReads, Json(), List},
+      {"show", "Show where a task is, and its dispatches", "bottega show dry-run", Access::kReads,
+       Task(), Show},
+      {"diff", "Show a task's change", "bottega diff dry-run --run 4", Access::kReads,
+       Task() + Value("--run", "N", "Only what this dispatch changed"), Diff},
+      {"pulls", "List the pull requests that bottega opened here", "bottega pulls --json",
+       Access::kReads, Json(), Pulls},
+      {"rewind", "Put the worktree and task.md back as a dispatch left them",
+       "bottega rewind dry-run 2", Access::kChanges,
+       Task() + Parameters{{"run", Arity::kRequired, "", "The dispatch's number"}}, Rewind},
+      {"rm", "Save a task's work, then remove its worktree and branch", "bottega rm dry-run",
+       Access::kChanges, Task(), Rm},
+      {"prune", "Clear the worktrees and snapshots of merged tasks", "bottega prune",
+       Access::kChanges, Json(), Prune},
+  };
+}
+
+std::vector<Command> OtherCommands() {
+  return {
+      {"demo", "Take a sample task to a pull request, offline", "bottega demo", Access::kChanges,
+       Flag("--live", "Use your own agent, not the scripted ones") + Json(), Demo},
+      {"init", "Write the starter configuration", "bottega init", Access::kChanges, Json(), Init},
+      {"doctor", "Check what a task needs", "bottega doctor", Access::kReads, Json(), Doctor},
+      {"signal", "For agents: give a verdict",
+       "bottega signal \"$BOTTEGA_RUN_DIR\" needs-work 'no test' --uncheck T2", Access::kReads,
+       Parameters{
+           {"where", Arity::kRequired, "", "A run directory, a task directory or a task's id"},
+           {"signal", Arity::kRequired, "", "ready, needs-work or blocked"},
+           {"reason", Arity::kOne, "", "One line"},
+           {"--uncheck", Arity::kMany, "ID", "To-do items that are not done"}} +
+           Json(),
+       SendSignal},
+      {"guard",
+       "For harnesses: a hook that refuses writes outside the worktree",
+       "bottega guard < hook-input.json",
+       Access::kReads,
+       {},
+       RunGuard},
+  };
+}
+
+}  // namespace
+
+const std::vector<Command>& Commands() {
+  static const std::vector<Command> commands = [] {
+    std::vector<Command> all;
+    for (const auto& group : {LoopCommands(), UpkeepCommands(), OtherCommands()}) {
+      all.insert(all.end(), group.begin(), group.end());
+    }
+    return all;
+  }();
+  return commands;
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,34 @@
+// One function for each command. Each gives its exit code.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace bottega::cli {
+
+int Go(Invocation& call);
+int Demo(Invocation& call);
+
+int New(Invocation& call);
+int Plan(Invocation& call);
+int Approve(Invocation& call);
+int Run(Invocation& call);
+int Resume(Invocation& call);
+int Pr(Invocation& call);
+int Sync(Invocation& call);
+
+int List(Invocation& call);
+int Show(Invocation& call);
+int Diff(Invocation& call);
+int Pulls(Invocation& call);
+
+int Rewind(Invocation& call);
+int Rm(Invocation& call);
+int Prune(Invocation& call);
+
+int Init(Invocation& call);
+int Doctor(Invocation& call);
+
+int SendSignal(Invocation& call);
+int RunGuard(Invocation& call);
+
+}  // namespace bottega::cli

@@ -1,0 +1,104 @@
+#include "cli/render.hpp"
+
+#include <bottega/json.hpp>
+#include <fmt/format.h>
+
+#include "core/dispatch/receipt.hpp"
+
+namespace bottega::cli {
+namespace {
+
+std::string Field(const std::string& name, const std::string& value) {
+  return value.empty() ? "" : fmt::format("{:<10}{}\n", name, value);
+}
+
+std::string LastSignal(const std::vector<task::Run>& runs) {
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    if (!run->signal) continue;
+    return fmt::format("{} by {} (run {}): {}", *run->signal, run->role,
+                       RunName(run->seq, run->role), run->reason);
+  }
+  return {};
+}
+
+std::string RunTable(const std::vector<task::Run>& runs) {
+  std::vector<Strings> rows{{"seq", "role", "profile", "status", "reason", "signal", "duration"}};
+  for (const task::Run& run : runs) {
+    const bool needs_reason = run.status == "failed" || (run.signal && run.signal != run.outcome);
+    const std::string signal = run.signal.value_or(run.outcome == "no-signal" ? run.outcome : "-");
+    rows.push_back({fmt::format("{:03}", run.seq), run.role, run.profile, run.status,
+                    needs_reason ? run.outcome : "-", signal,
+                    run.status == "running" ? "-" : DurationText(run.duration_ms)});
+  }
+  return Table(rows);
+}
+
+}  // namespace
+
+std::string Table(const std::vector<Strings>& rows) {
+  std::vector<std::size_t> widths;
+  for (const Strings& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  Strings lines;
+  for (const Strings& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:<{}}  ", row[i], widths[i]);
+    lines.emplace_back(TrimEnd(line));
+  }
+  return Join(lines, "\n");
+}
+
+std::string RunLine(const task::Run& run) {
+  return fmt::format("{:03} {} {} {} → {} ({})", run.seq, run.role, run.profile, run.model,
+                     run.outcome, DurationText(run.duration_ms));
+}
+
+std::string StopText(const engine::Stop& stop) {
+  std::string text = stop.reason;
+  if (!stop.detail.empty()) text += ": " + stop.detail;
+  if (stop.resets_at) text += fmt::format(" (until {})", LocalTime(*stop.resets_at));
+  return text;
+}
+
+std::string ApprovalText(const std::string& id, const task::ApprovalReport& report) {
+  std::string text = fmt::format("approved {}\n", id);
+  for (const task::Binding& binding : report.bindings) {
+    text += fmt::format("  {:<11} {} ({}, {}, effort {})\n", binding.role, binding.profile,
+                        binding.harness, binding.model, binding.effort);
+  }
+  const auto [lowest, highest] = std::ranges::minmax(
+      report.items, {}, [](const std::string& item) { return std::pair(item.size(), item); });
+  text += Field("rounds", std::to_string(report.rounds));
+  text += Field("plan", "sha256 " + report.plan_sha256.substr(0, 12));
+  text += Field("to-do", fmt::format("{} item(s), {}..{}; {} new id(s)", report.items.size(),
+                                     lowest, highest, report.new_ids));
+  return std::string(TrimEnd(text));
+}
+
+std::string TaskText(const task::View& view) {
+  std::string text = Field("task", view.id) + Field("title", view.title);
+  text += Field("task.md", ShortPath(view.task_dir / "task.md"));
+  text += Field("worktree", ShortPath(view.worktree));
+  text += Field("branch", fmt::format("{} (from {})", view.branch, view.base));
+  text += Field("phase", sdk::NameOf(view.phase));
+  if (view.rounds > 0) text += Field("round", fmt::format("{} of {}", view.round, view.rounds));
+  text += Field("next", view.next.value_or(""));
+  text += Field("signal", LastSignal(view.runs));
+  if (view.stopped) text += Field("stopped", StopText(*view.stopped));
+  for (const engine::FloorChecked& checked : view.floors) text += Field("floor", checked.detail);
+  text += Field("waived", view.tests_waived.value_or(""));
+  for (const std::string& note : view.notes) text += Field("note", Clipped(OneLine(note), 200));
+  if (view.cost_usd) text += Field("cost", fmt::format("${:.2f} reported", *view.cost_usd));
+  if (view.pull_request) text += Field("pr", view.pull_request->url);
+  return view.runs.empty() ? std::string(TrimEnd(text)) : text + "\n" + RunTable(view.runs);
+}
+
+std::string ShortPath(const fs::path& path) {
+  const auto home = GetVariable("HOME");
+  if (!home || *home == "/" || !IsWithin(path, *home)) return path;
+  return "~" / path.lexically_relative(*home);
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,24 @@
+// Turns the core's values into text.
+#pragma once
+
+#include "core/task/approval.hpp"
+#include "core/task/view.hpp"
+
+namespace bottega::cli {
+
+/// Rows with their columns lined up, and no line feed at the end.
+std::string Table(const std::vector<Strings>& rows);
+
+/// "003 reviewer builder opus → needs-work (2m14s)"
+std::string RunLine(const task::Run& run);
+
+/// "blocked: no upload server", with the reset time of a limit.
+std::string StopText(const engine::Stop& stop);
+
+std::string ApprovalText(const std::string& id, const task::ApprovalReport& report);
+std::string TaskText(const task::View& view);
+
+/// With "~" for the user's home.
+std::string ShortPath(const fs::path& path);
+
+}  // namespace bottega::cli

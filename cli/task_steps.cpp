@@ -1,0 +1,179 @@
+#include "cli/task_steps.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/json_output.hpp"
+#include "cli/render.hpp"
+#include "core/dispatch/assess.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/task/catalog.hpp"
+#include "core/task/pull_request.hpp"
+
+namespace bottega::cli {
+namespace {
+
+using task::Phase;
+
+std::string ReadRequestFile(const std::string& name) {
+  if (name == "-") {
+    return ReadSavedText(Descriptor::StandardInput(), "the request", task::kMaxRequestBytes);
+  }
+  if (!fs::exists(name) || fs::is_directory(name)) {
+    throw BadUsage("there is no file " + name, "give --request-file a file, or - for stdin");
+  }
+  return ReadSavedText(name, task::kMaxRequestBytes);
+}
+
+void ReportStop(Invocation& call, task::Session& session, const engine::Stop& stop) {
+  Console& console = call.console();
+  const task::State& state = session.state();
+  console.Progress(fmt::format("bottega {}: stopped: {}", call.name(), StopText(stop)));
+  if (!state.runs.empty())
+    console.Progress("receipt: " + ShortPath(session.store().RunDir(state.runs.back())));
+  if (state.LastRunOf(role::kReviewer) != nullptr) {
+    console.Progress("findings: " + ShortPath(session.store().document_file()));
+  }
+  if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
+  if (stop.reason == engine::kFloorEscalated)
+    console.Progress("hint: correct the command in bottega.json");
+  if (!state.approval) {
+    console.Progress("try again with: " + session.Command("plan"));
+    return;
+  }
+  const bool is_limit = stop.reason == bottega::stop::kRateLimited;
+  console.Progress(fmt::format("resume with: {} {} (restarts at the {})", session.Command("resume"),
+                               is_limit ? "[--wait]" : "[--rounds N]", state.next_role()));
+}
+
+std::string NextAdvice(task::Session& session) {
+  const task::State& state = session.state();
+  const std::string document = ShortPath(session.store().document_file());
+  if (state.stop()) return {};
+  switch (state.phase()) {
+    case Phase::kNew:
+      return "next: edit task.md if you like, then: " + session.Command("plan");
+    case Phase::kQuestions:
+      return fmt::format("answer in {}, then run: {}", document, session.Command("plan"));
+    case Phase::kPlanned:
+      return fmt::format("next: read the plan in {}, then: {}", document,
+                         session.Command("approve"));
+    case Phase::kApproved:
+      return "next: " + session.Command("run");
+    case Phase::kDone:
+      if (state.pull && state.pull->tree == state.tree) return {};
+      return fmt::format("next: read the change with `{}`, then: {}", session.Command("diff"),
+                         session.Command("pr"));
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+fs::path FindTask(Invocation& call, const std::string& name) {
+  return task::Catalog(call.context(), call.repository()).Find(name);
+}
+
+std::unique_ptr<task::Session> OpenTask(Invocation& call) {
+  const fs::path directory = FindTask(call, call.arguments().Text("task"));
+  CatchInterrupts();
+  return std::make_unique<task::Session>(call.context(), call.repository(), directory);
+}
+
+task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request_name) {
+  task::NewTask wanted{.title = arguments.Text("--title"),
+                       .request = arguments.Text(request_name),
+                       .base = arguments.Text("--base"),
+                       .from = arguments.Text("--from")};
+  if (arguments.Has("--request-file")) {
+    if (arguments.Has(request_name))
+      throw BadUsage("the request was given twice", "give it as text or as a file");
+    wanted.request = ReadRequestFile(arguments.Text("--request-file"));
+  } else if (!arguments.Has(request_name)) {
+    wanted.request = wanted.title;
+  }
+  for (const std::string& binding : arguments.List("--role")) {
+    const std::size_t equals = binding.find('=');
+    if (equals == std::string::npos)
+      throw BadUsage("--role " + binding + " lacks a profile", "--role ROLE=PROFILE");
+    wanted.roles[binding.substr(0, equals)] = binding.substr(equals + 1);
+  }
+  return wanted;
+}
+
+task::LoopOptions LoopOptionsFrom(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  task::LoopOptions options{
+      .rounds = arguments.Count("--rounds", kMaxRounds),
+      .note = arguments.Text("--note"),
+      .budget_usd = arguments.Amount("--budget"),
+      .wait = arguments.Has("--wait"),
+      .on_run = [&call](const task::Run& run) { call.console().Line(RunLine(run)); }};
+  if (!arguments.Has("--waive-tests")) return options;
+  options.waive_tests = OneLine(arguments.Text("--waive-tests"));
+  if (options.waive_tests->empty()) {
+    throw BadUsage("--waive-tests needs a reason", "--waive-tests 'the suite is red on main'");
+  }
+  return options;
+}
+
+std::unique_ptr<task::Session> CreateStep(Invocation& call, const task::NewTask& wanted) {
+  CatchInterrupts();
+  auto session = task::Create(call.context(), call.repository(), wanted);
+  const task::Created& created = session->state().task;
+  if (!call.console().is_json()) {
+    call.console().Line(
+        Table({{"task", created.id},
+               {"task.md", ShortPath(session->store().document_file())},
+               {"worktree", ShortPath(created.worktree)},
+               {"branch", fmt::format("{} (from {})", created.branch,
+                                      wanted.from.empty() ? created.base : wanted.from)}}));
+  }
+  try {
+    session->workspace();
+  } catch (const Error& error) {
+    throw Error(error.kind(), error.what(),
+                "the task is saved; once that is fixed, go on with: " + session->Command("plan"));
+  }
+  return session;
+}
+
+int PlanStep(Invocation& call, task::Session& session, const task::PlanOptions& options) {
+  const std::string questions = task::Plan(session, options);
+  call.console().Line(RunLine(session.state().runs.back()));
+  if (!questions.empty()) call.console().Line("\n" + questions + "\n");
+  const auto stop = session.state().stop();
+  if (stop) ReportStop(call, session, *stop);
+  return stop ? kExitStopped : kExitDone;
+}
+
+void ApproveStep(Invocation& call, task::Session& session) {
+  const auto rounds = call.arguments().Count("--rounds", kMaxRounds);
+  call.console().Line(ApprovalText(session.id(), task::Approve(session, rounds)));
+}
+
+int ReportLoop(Invocation& call, task::Session& session) {
+  const task::State& state = session.state();
+  if (const auto stop = state.stop()) {
+    ReportStop(call, session, *stop);
+    return kExitStopped;
+  }
+  const bool has_judge = session.roles().contains(role::kJudge);
+  call.console().Line(
+      fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
+                  has_judge ? " and the judge" : "", state.round(), state.cap()));
+  return kExitDone;
+}
+
+void PullRequestStep(Invocation& call, task::Session& session) {
+  const task::PullReport report = task::OpenPullRequest(session, call.arguments().Has("--draft"));
+  call.console().Line((report.existed ? "pr exists: " : "") + report.pull.url);
+}
+
+int Conclude(Invocation& call, task::Session& session, int exit_code) {
+  if (PrintJson(call.console(), session.store().Observe())) return exit_code;
+  if (const std::string advice = NextAdvice(session); !advice.empty()) call.console().Line(advice);
+  return exit_code;
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,30 @@
+// The steps of a task as the user sees them. `go` and `demo` string together the same ones that the
+// single commands use.
+#pragma once
+
+#include "cli/command.hpp"
+#include "core/task/create.hpp"
+#include "core/task/loop.hpp"
+#include "core/task/planning.hpp"
+
+namespace bottega::cli {
+
+/// Locks the task that the command line names. From here on an interrupt is handled in good order.
+std::unique_ptr<task::Session> OpenTask(Invocation& call);
+fs::path FindTask(Invocation& call, const std::string& name);
+
+/// `request_name` is the parameter that holds the request's text.
+task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request_name);
+task::LoopOptions LoopOptionsFrom(Invocation& call);
+
+std::unique_ptr<task::Session> CreateStep(Invocation& call, const task::NewTask& wanted);
+/// These two give the exit code.
+int PlanStep(Invocation& call, task::Session& session, const task::PlanOptions& options);
+int ReportLoop(Invocation& call, task::Session& session);
+void ApproveStep(Invocation& call, task::Session& session);
+void PullRequestStep(Invocation& call, task::Session& session);
+
+/// Prints the command that comes next, and with --json the task. Gives `exit_code` back.
+int Conclude(Invocation& call, task::Session& session, int exit_code);
+
+}  // namespace bottega::cli

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include "cli/handlers.hpp"
+#include "cli/json_output.hpp"
+#include "cli/render.hpp"
+#include "cli/task_steps.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/task/removal.hpp"
+#include "core/task/snapshots.hpp"
+
+namespace bottega::cli {
+namespace {
+
+void PrintWithSaved(Console& console, task::Session& session, const std::string& ref) {
+  json::object view = sdk::ToJson(session.store().Observe()).as_object();
+  view["saved"] = ref;
+  PrintJson(console, view);
+}
+
+}  // namespace
+
+int Rewind(Invocation& call) {
+  const int run = call.arguments().Count("run", INT_MAX).value_or(0);
+  const auto session = OpenTask(call);
+  const task::RewindReport report = task::Rewind(*session, run);
+  Console& console = call.console();
+  console.Line(fmt::format("rewound {} to run {:03}", session->id(), run));
+  console.Line("to get the files back: " + ShellLine({"git", "-C", session->state().task.worktree,
+                                                      "restore", "--source", report.saved, "."}));
+  console.Line("task.md as it was: " + ShortPath(report.saved_document));
+  console.Line("next: " + session->Command(task::NextVerb(session->state().phase())));
+  PrintWithSaved(console, *session, report.saved);
+  return kExitDone;
+}
+
+int Rm(Invocation& call) {
+  const auto session = OpenTask(call);
+  const std::string saved = task::Remove(*session);
+  Console& console = call.console();
+  console.Line(fmt::format("removed the worktree and branch of {}", session->id()));
+  console.Line("its receipts stay in " + ShortPath(session->store().directory()));
+  console.Line("to get its work back: " +
+               ShellLine({"git", "branch", session->state().task.branch, saved}));
+  PrintWithSaved(console, *session, saved);
+  return kExitDone;
+}
+
+int Prune(Invocation& call) {
+  CatchInterrupts();
+  const std::vector<task::Pruned> pruned = task::Prune(call.context(), call.repository());
+  if (PrintJson(call.console(), pruned)) return kExitDone;
+  if (pruned.empty()) call.console().Line("no merged task has anything to clear");
+  for (const task::Pruned& each : pruned) {
+    call.console().Line("pruned " + each.id);
+    for (const std::string& ref : each.kept)
+      call.console().Line("  kept " + ref + ": it holds unmerged files");
+  }
+  return kExitDone;
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+
+#include "core/git/repository.hpp"
+#include "core/host/context.hpp"
+
+namespace bottega {
+
+BOOST_DEFINE_ENUM_CLASS(Health, kOk, kWarning, kFault)
+
+struct Finding {
+  std::string check;
+  Health status = Health::kOk;
+  std::string detail;
+  std::string hint;
+};
+BOOST_DESCRIBE_STRUCT(Finding, (), (check, status, detail, hint))
+
+/// Checks what a task needs, from git to the forge. It runs no agent.
+std::vector<Finding> Diagnose(Context& context, const fs::path& directory);
+
+/// Refuses now what would otherwise stop a task after its agents have been paid for.
+void RequireReadyForTask(Context& context, const git::Repository& repository,
+                         const std::map<std::string, std::string>& own_roles,
+                         bool with_pull_request);
+
+}  // namespace bottega

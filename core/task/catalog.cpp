@@ -1,0 +1,64 @@
+#include "core/task/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include "core/runner/project.hpp"
+#include "core/task/store.hpp"
+
+namespace bottega::task {
+
+Catalog::Catalog(Context& context, const git::Repository& repository)
+    : context_(context),
+      repository_(repository),
+      directory_(FindProjectDirectory(context.paths.data / "tasks", repository)) {}
+
+fs::path Catalog::Find(const std::string& name) const {
+  const bool is_plain = !name.empty() && !Contains(name, "/") && !name.starts_with('.');
+  if (is_plain && Store::Exists(directory_ / name)) return directory_ / name;
+  Strings matches;
+  for (const fs::path& directory : ListDirectory(directory_)) {
+    const std::string id = directory.filename();
+    if (is_plain && Contains(id, Lowercase(name)) && Store::Exists(directory))
+      matches.push_back(id);
+  }
+  if (matches.size() == 1) return directory_ / matches.front();
+  if (matches.empty()) {
+    throw BadUsage(fmt::format("no task in this repository matches \"{}\"", name), "bottega list");
+  }
+  throw BadUsage(
+      fmt::format("\"{}\" matches {} tasks: {}", name, matches.size(), Summarize(matches)),
+      "give more of the id");
+}
+
+std::vector<fs::path> Catalog::Directories() const {
+  std::vector<fs::path> directories = ListDirectory(directory_);
+  std::erase_if(directories, [](const fs::path& directory) { return !Store::Exists(directory); });
+  return directories;
+}
+
+std::vector<Summary> Catalog::List() const {
+  std::vector<Summary> summaries;
+  for (const fs::path& directory : Directories()) {
+    try {
+      summaries.push_back(Store::ReadSummary(context_, directory));
+    } catch (const Error& error) {
+      context_.reporter.Warning(fmt::format("{}; {}", error.what(), error.hint()));
+    }
+  }
+  return summaries;
+}
+
+fs::path Catalog::Claim(const std::string& id) {
+  directory_ = ClaimProjectDirectory(context_.paths.data / "tasks", repository_);
+  for (int n = 1;; ++n) {
+    const std::string candidate = n == 1 ? id : fmt::format("{}-{}", id, n);
+    // Another data directory may have used the name in this same repository.
+    if (repository_.HasBranch(BranchOf(candidate))) continue;
+    if (fs::exists(repository_.worktrees_dir() / candidate)) continue;
+    if (fs::create_directory(directory_ / candidate)) return directory_ / candidate;
+  }
+}
+
+std::string BranchOf(const std::string& id) { return "bottega/" + id; }
+
+}  // namespace bottega::task

@@ -1,0 +1,98 @@
+#include "core/task/create.hpp"
+
+#include <fmt/core.h>
+
+#include "core/config/template.hpp"
+#include "core/git/base.hpp"
+#include "core/markdown/embed.hpp"
+#include "core/task/catalog.hpp"
+
+namespace bottega::task {
+namespace {
+
+constexpr std::size_t kMaxTitleBytes = 1000;
+constexpr std::size_t kSubjectBytes = 72;
+constexpr std::size_t kSlugBytes = 48;
+
+std::string CheckedRequest(const NewTask& wanted) {
+  if (wanted.request.size() > kMaxRequestBytes) {
+    throw Refused(
+        fmt::format("the request is over the limit of {} MiB", kMaxRequestBytes / kMebibyte),
+        "shorten it; long material can go in a file in the repository");
+  }
+  RequireUtf8(wanted.request, "the request");
+  std::string request = Normalized(wanted.request);
+  if (Trim(request).empty()) {
+    throw BadUsage("the request is empty", "say what you want, as in: bottega go 'Add --dry-run'");
+  }
+  return request;
+}
+
+std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
+  RequireUtf8(wanted.title, "the title");
+  std::string title = OneLine(wanted.title);
+  if (title.size() > kMaxTitleBytes) {
+    throw Refused(fmt::format("the title is over the limit of {} bytes", kMaxTitleBytes),
+                  "shorten it, and put the rest in the request");
+  }
+  return title.empty() ? TitleFromRequest(request) : title;
+}
+
+std::string StartingCommit(const git::Repository& repository, const NewTask& wanted,
+                           const std::string& base, Reporter& reporter) {
+  if (wanted.from.empty()) return git::FreshTipOf(repository, base, reporter);
+  if (auto commit = repository.git().FindCommit(wanted.from)) return *commit;
+  throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),
+                "fetch it first, or check the spelling with: git log --oneline");
+}
+
+}  // namespace
+
+std::unique_ptr<Session> Create(Context& context, const git::Repository& repository,
+                                const NewTask& wanted) {
+  const std::string request = CheckedRequest(wanted);
+  Created created{.title = CheckedTitle(wanted, request), .roles = wanted.roles};
+  repository.RequireCommits();
+  const Settings settings = LoadSettings(repository.checkout());
+  if (!wanted.roles.empty()) CheckBindings(LoadConfig(context.paths), wanted.roles);
+  LoadMasker(context.paths);  // A bad config.json is refused now, before there is a task.
+  created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
+  created.start = StartingCommit(repository, wanted, created.base, context.reporter);
+  const Document document(
+      Template::Read(context.paths.profiles / "templates/task.md")
+          .Fill({{"title", created.title}, {"request", markdown::Verbatim(request)}}));
+
+  const std::string slug = Slug(created.title, kSlugBytes);
+  const fs::path directory =
+      Catalog(context, repository)
+          .Claim(LocalTime(context.clock.Now(), "%Y%m%d-%H%M-") + (slug.empty() ? "task" : slug));
+  created.id = directory.filename();
+  created.branch = BranchOf(created.id);
+  created.worktree = repository.worktrees_dir() / created.id;
+  try {
+    auto session = std::make_unique<Session>(context, repository, directory);
+    session->store().WriteDocument(document);
+    session->store().Record(created);
+    return session;
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    fs::remove_all(directory, ignored);
+    throw;
+  }
+}
+
+std::string TitleFromRequest(std::string_view request) {
+  for (const std::string& line : Split(request.substr(0, kMebibyte), '\n')) {
+    std::string title = OneLine(line);
+    const std::size_t marks = title.find_first_not_of("#>*-");
+    if (marks == std::string::npos || title.starts_with("```")) continue;
+    if (marks > 0 && title[marks] == ' ') title.erase(0, marks + 1);
+    if (title.size() <= kSubjectBytes) return title;
+    const std::size_t space = title.rfind(' ', kSubjectBytes);
+    return Clipped(title,
+                   space == std::string::npos || space < kSubjectBytes / 2 ? kSubjectBytes : space);
+  }
+  return "Untitled";
+}
+
+}  // namespace bottega::task

@@ -1,0 +1,27 @@
+// `new`
+#pragma once
+
+#include <memory>
+
+#include "core/task/session.hpp"
+
+namespace bottega::task {
+
+inline constexpr std::size_t kMaxRequestBytes = 8 * kMebibyte;
+
+struct NewTask {
+  std::string title;  ///< Empty: from the request's first line.
+  std::string request;
+  std::string base;
+  std::string from;
+  Bindings roles;
+};
+
+/// Records the task and writes task.md. The worktree is made by Session::workspace().
+std::unique_ptr<Session> Create(Context& context, const git::Repository& repository,
+                                const NewTask& wanted);
+
+/// The first line that has words, without Markdown's marks, cut to fit a commit's subject.
+std::string TitleFromRequest(std::string_view request);
+
+}  // namespace bottega::task

@@ -1,0 +1,176 @@
+#include "core/task/document.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "core/system/error.hpp"
+
+namespace bottega::task {
+namespace {
+
+constexpr std::array<const char*, 9> kTitles{
+    "Original Request",    "Questions for you", "Overview",
+    "Implementation Plan", "Testing Strategy",  "To-Do List",
+    "Project Docs Update", "Review Findings",   "Verdict"};
+
+constexpr int kSectionLevel = 2;
+constexpr std::size_t kMostIdDigits = 6;
+
+/// "T3" from an item's text that starts with "[T3]".
+std::string IdAtStartOf(std::string_view text) {
+  if (!text.starts_with("[T") && !text.starts_with("[t")) return {};
+  const std::size_t close = text.find_first_not_of("0123456789", 2);
+  if (close == 2 || close > 2 + kMostIdDigits || close >= text.size() || text[close] != ']')
+    return {};
+  return "T" + std::string(text.substr(2, close - 2));
+}
+
+int NumberOf(const std::string& id) {
+  int number = 0;
+  if (!id.empty()) std::from_chars(id.data() + 1, id.data() + id.size(), number);
+  return number;
+}
+
+}  // namespace
+
+std::string TitleOf(Part part) { return kTitles.at(static_cast<std::size_t>(part)); }
+
+std::optional<Part> PartTitled(std::string_view title) {
+  static const Strings keys = [] {
+    Strings all;
+    for (const char* known : kTitles) all.push_back(markdown::KeyOf(known));
+    return all;
+  }();
+  const auto found = std::ranges::find(keys, markdown::KeyOf(title));
+  if (found == keys.end()) return std::nullopt;
+  return static_cast<Part>(found - keys.begin());
+}
+
+Document::Document(std::string_view saved)
+    : text_(Normalized(saved)), has_mark_(saved.starts_with(kByteOrderMark)) {
+  const std::size_t first = saved.find_first_of("\r\n");
+  if (first != std::string_view::npos && saved[first] == '\r') {
+    line_end_ = saved.substr(first).starts_with("\r\n") ? "\r\n" : "\r";
+  }
+  Reread();
+}
+
+std::string Document::Saved() const {
+  return std::string(has_mark_ ? kByteOrderMark : "") + ReplaceAll(text_, "\n", line_end_);
+}
+
+void Document::Reread() {
+  markdown::Outline outline = markdown::ReadOutline(text_);
+  checkboxes_ = std::move(outline.checkboxes);
+  sections_.clear();
+  for (const markdown::Heading& heading : outline.headings) {
+    if (heading.level > kSectionLevel) continue;
+    if (!sections_.empty()) sections_.back().end = std::max(heading.begin, sections_.back().body);
+    sections_.push_back({PartTitled(heading.title), heading.begin, heading.body, text_.size()});
+  }
+}
+
+std::optional<Document::Section> Document::Find(Part part) const {
+  const auto found = std::ranges::find(sections_, std::optional(part), &Section::part);
+  return found == sections_.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string Document::Body(Part part) const {
+  const auto section = Find(part);
+  if (!section) return {};
+  std::string_view body =
+      std::string_view(text_).substr(section->body, section->end - section->body);
+  while (body.starts_with('\n')) body.remove_prefix(1);
+  return std::string(TrimEnd(body));
+}
+
+std::vector<Part> Document::Parts() const {
+  std::vector<Part> parts;
+  for (const Section& section : sections_) {
+    if (section.part) parts.push_back(*section.part);
+  }
+  return parts;
+}
+
+std::size_t Document::PlaceFor(Part part) const {
+  for (const Section& section : sections_) {
+    if (section.part > part) return section.begin;
+  }
+  return text_.size();
+}
+
+void Document::Set(Part part, std::string_view body) {
+  const auto section = Find(part);
+  const std::size_t begin = section ? section->body : PlaceFor(part);
+  const std::size_t end = section ? section->end : begin;
+  const std::string_view before = std::string_view(text_).substr(0, begin);
+  std::string replacement = before.empty() || before.ends_with('\n') ? "" : "\n";
+  if (!section)
+    replacement += fmt::format("{}## {}\n", before.ends_with("\n\n") ? "" : "\n", TitleOf(part));
+  if (!body.empty()) replacement += fmt::format("\n{}\n", body);
+  if (end < text_.size()) replacement += '\n';
+  Splice(begin, end, replacement);
+  if (!Has(part)) {
+    throw Refused("task.md has a code fence or a comment that is never closed",
+                  "close it, then run the command again");
+  }
+}
+
+void Document::Remove(Part part) {
+  if (const auto section = Find(part)) Splice(section->begin, section->end, "");
+}
+
+void Document::Splice(std::size_t begin, std::size_t end, std::string_view replacement) {
+  text_.replace(begin, end - begin, replacement);
+  Reread();
+}
+
+std::vector<Item> Document::Items() const {
+  std::vector<Item> items;
+  const auto section = Find(Part::kToDo);
+  if (!section) return items;
+  for (const markdown::Checkbox& box : checkboxes_) {
+    if (box.mark < section->body || box.mark >= section->end) continue;
+    const std::string_view rest = std::string_view(text_).substr(box.mark + 2);
+    const std::string_view words = Trim(rest.substr(0, rest.find('\n')));
+    if (!words.empty()) items.push_back({IdAtStartOf(words), box.ticked, box.mark});
+  }
+  return items;
+}
+
+void Document::Tick(const Strings& ids, bool ticked) {
+  for (const Item& item : Items()) {
+    if (item.ticked != ticked && bottega::Has(ids, item.id)) text_[item.mark] = ticked ? 'x' : ' ';
+  }
+  Reread();
+}
+
+int Document::AssignIds(int highest) {
+  const std::vector<Item> items = Items();
+  for (const Item& item : items) highest = std::max(highest, NumberOf(item.id));
+  std::string numbered;
+  std::size_t copied = 0;
+  for (const Item& item : items) {
+    if (!item.id.empty()) continue;
+    const std::size_t after_box = item.mark + 2;
+    numbered += fmt::format("{} [T{}]", text_.substr(copied, after_box - copied), ++highest);
+    copied = after_box;
+  }
+  Splice(0, copied, numbered);
+  return highest;
+}
+
+std::string Document::Plan() const {
+  std::string covered = text_.substr(0, PlaceFor(Part::kDocs));
+  for (const markdown::Checkbox& box : checkboxes_) {
+    if (box.mark < covered.size()) covered[box.mark] = ' ';
+  }
+  std::string plan;
+  for (const std::string& line : Split(Trim(covered), '\n'))
+    plan.append(TrimEnd(line)).append("\n");
+  return plan;
+}
+
+}  // namespace bottega::task

@@ -1,0 +1,91 @@
+// What a task's journal holds beside the engine's transitions. These are stored, so their names and
+// fields are kept for good.
+#pragma once
+
+#include <boost/mp11/list.hpp>
+
+#include "core/config/config.hpp"
+#include "core/config/settings.hpp"
+#include "core/engine/history.hpp"
+
+namespace bottega::task {
+
+struct Created {
+  static constexpr const char* kType = "created";
+  std::string id;
+  std::string title;
+  fs::path worktree;
+  std::string branch;
+  std::string base;
+  std::string start;  ///< The commit that the branch was cut from.
+  Bindings roles;     ///< Those that differ from the configuration's.
+};
+BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles))
+
+struct Approved {
+  static constexpr const char* kType = "approved";
+  std::string plan_sha256;
+  Bindings roles;
+  int rounds = 0;
+  int highest_item = 0;
+  Settings settings;
+};
+BOOST_DESCRIBE_STRUCT(Approved, (), (plan_sha256, roles, rounds, highest_item, settings))
+
+/// bottega.json was read again, after a floor could not run.
+struct SettingsReread {
+  static constexpr const char* kType = "settings-reread";
+  Settings settings;
+};
+BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings))
+
+struct Noted {
+  static constexpr const char* kType = "noted";
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(Noted, (), (text))
+
+struct TestsWaived {
+  static constexpr const char* kType = "tests-waived";
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(TestsWaived, (), (reason))
+
+/// The base was merged in.
+struct Synced {
+  static constexpr const char* kType = "synced";
+  std::string base_commit;
+  std::string tree;
+  Strings conflicts;
+};
+BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts))
+
+struct Rewound {
+  static constexpr const char* kType = "rewound";
+  int run = 0;
+  std::string saved;  ///< The ref that holds what was there.
+};
+BOOST_DESCRIBE_STRUCT(Rewound, (), (run, saved))
+
+/// The branch was pushed and has a pull request.
+struct Proposed {
+  static constexpr const char* kType = "proposed";
+  std::int64_t number = 0;
+  std::string url;
+  std::string commit;
+  std::string tree;
+  std::string time;
+};
+BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, time))
+
+/// The work is saved, and the worktree and branch are about to go.
+struct Removed {
+  static constexpr const char* kType = "removed";
+  std::string saved;
+};
+BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
+
+using Event = boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread,
+                                        Noted, TestsWaived, Synced, Rewound, Proposed, Removed>;
+
+}  // namespace bottega::task

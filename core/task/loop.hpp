@@ -1,0 +1,31 @@
+// `run` and `resume`: the task's route on the engine.
+#pragma once
+
+#include <functional>
+
+#include "core/engine/route.hpp"
+#include "core/task/session.hpp"
+
+namespace bottega::task {
+
+struct LoopOptions {
+  std::optional<int> rounds;
+  std::string note;
+  std::optional<std::string> waive_tests;
+  std::optional<double> budget_usd;
+  bool wait = false;  ///< Sleep through a usage limit.
+  /// Hears of each dispatch once it is known what it counted as.
+  std::function<void(const Run&)> on_run;
+};
+
+/// Both end with the task done or stopped.
+void Start(Session& session, const LoopOptions& options);
+void Resume(Session& session, const LoopOptions& options);
+
+/// The shipped route without the steps and floors that this task has no use for.
+engine::Route FitRoute(engine::Route route, const State& state);
+
+/// The transition with which `resume` gives `rounds` more rounds.
+engine::Resumed ResumptionOf(const State& state, int rounds, bool has_note);
+
+}  // namespace bottega::task

@@ -1,0 +1,145 @@
+#include "core/task/plan.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/markdown/embed.hpp"
+
+namespace bottega::task {
+namespace {
+
+constexpr std::string_view kManualQa = "manualqa";
+constexpr std::string_view kNotNeeded = "notneeded";
+
+bool IsPlanPart(Part part) { return part >= Part::kOverview && part <= Part::kDocs; }
+
+/// Models sometimes put their whole answer in a Markdown fence.
+std::string_view Unwrapped(std::string_view message) {
+  const std::size_t open = message.find("```");
+  if (open == std::string_view::npos) return message;
+  const std::size_t first = message.find('\n', open);
+  const std::size_t last = message.rfind("\n```");
+  return first < last && last != std::string_view::npos ? message.substr(first, last - first) : "";
+}
+
+/// Splits at the headings that name a part, at the highest level that any of them has. Other
+/// headings stay inside the part before them.
+std::map<Part, std::string> PartsOf(std::string_view message) {
+  std::vector<markdown::Heading> headings = markdown::ReadOutline(message).headings;
+  std::erase_if(headings, [](const auto& heading) { return !PartTitled(heading.title); });
+  if (headings.empty()) return {};
+  const int level = std::max(2, std::ranges::min(headings, {}, &markdown::Heading::level).level);
+  std::erase_if(headings, [&](const auto& heading) { return heading.level > level; });
+
+  std::map<Part, std::string> parts;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    const std::size_t begin = headings[i].body;
+    const std::size_t end = i + 1 < headings.size() ? headings[i + 1].begin : message.size();
+    const Part part = PartTitled(headings[i].title).value_or(Part::kRequest);
+    parts[part] += message.substr(begin, std::max(begin, end) - begin);
+  }
+  for (auto& [part, body] : parts) body = markdown::Contained(body);
+  return parts;
+}
+
+/// "Not needed" counts only with a reason.
+bool SaysSomething(std::string_view text) {
+  const std::string key = markdown::KeyOf(markdown::Visible(text));
+  return !markdown::Visible(text).empty() && key != kNotNeeded;
+}
+
+bool HasManualQa(const std::string& testing) {
+  const std::vector<markdown::Heading> headings = markdown::ReadOutline(testing).headings;
+  for (auto heading = headings.begin(); heading != headings.end(); ++heading) {
+    const std::string key = markdown::KeyOf(heading->title);
+    if (!key.starts_with(kManualQa)) continue;
+    const auto next = std::find_if(heading + 1, headings.end(), [&](const auto& other) {
+      return other.level <= heading->level;
+    });
+    const std::size_t end = next == headings.end() ? testing.size() : next->begin;
+    if (SaysSomething(testing.substr(heading->body, end - heading->body))) return true;
+  }
+  return std::ranges::any_of(Split(markdown::Visible(testing), '\n'), [](const std::string& line) {
+    std::string key = markdown::KeyOf(line);
+    if (key.starts_with(kManualQa)) key.erase(0, kManualQa.size());
+    if (key.starts_with("is")) key.erase(0, 2);
+    return key.starts_with(kNotNeeded) && key.size() > kNotNeeded.size();
+  });
+}
+
+void CheckLayout(const Document& document, Strings& problems) {
+  std::set<Part> seen;
+  for (const Part part : document.Parts()) {
+    const bool is_below = seen.contains(Part::kFindings) || seen.contains(Part::kVerdict);
+    if (!seen.insert(part).second) {
+      problems.push_back(fmt::format("it has \"## {}\" twice", TitleOf(part)));
+    } else if (is_below && part < Part::kFindings) {
+      problems.push_back(fmt::format("\"## {}\" must be above the findings", TitleOf(part)));
+    }
+  }
+}
+
+void CheckItems(const Document& document, bool needs_open_item, Strings& problems) {
+  const std::vector<Item> items = document.Items();
+  if (items.empty() || (needs_open_item && std::ranges::all_of(items, &Item::ticked))) {
+    problems.emplace_back("its To-Do List has no unchecked item (\"- [ ] ...\")");
+  }
+  std::set<std::string> ids;
+  for (const Item& item : items) {
+    if (item.id.empty() || ids.insert(item.id).second) continue;
+    problems.push_back(fmt::format("two to-do items have the id [{}]; delete one's id", item.id));
+  }
+}
+
+}  // namespace
+
+PlannerAnswer ReadPlannerAnswer(std::string_view message) {
+  std::map<Part, std::string> parts = PartsOf(message);
+  if (parts.empty()) parts = PartsOf(Unwrapped(message));
+  Strings missing;
+  for (const Part part : {Part::kOverview, Part::kImplementation, Part::kTesting, Part::kToDo}) {
+    if (parts[part].empty()) missing.push_back("## " + TitleOf(part));
+  }
+  // A whole plan followed by "Questions for you: none" asks nothing.
+  const std::string questions = parts[Part::kQuestions];
+  const bool asks = Contains(questions, "?") || Contains(questions, "？") ||
+                    markdown::ReadOutline(questions).has_list;
+  if (!questions.empty() && (asks || !missing.empty())) return {.questions = questions};
+  if (!missing.empty()) return {.missing = missing};
+
+  if (parts[Part::kDocs].empty()) parts[Part::kDocs] = "None.";
+  std::erase_if(parts, [](const auto& entry) { return !IsPlanPart(entry.first); });
+  return {.plan = parts};
+}
+
+void ApplyPlannerAnswer(const PlannerAnswer& answer, Document& document) {
+  if (!answer.plan.empty()) {
+    document.Remove(Part::kQuestions);
+    for (const auto& [part, body] : answer.plan) document.Set(part, body);
+    return;
+  }
+  const std::string earlier = document.Body(Part::kQuestions);
+  if (earlier.ends_with(answer.questions)) return;
+  const std::string all = earlier.empty() ? answer.questions : earlier + "\n\n" + answer.questions;
+  document.Set(Part::kQuestions, markdown::Contained(all));
+}
+
+Strings ProblemsWithPlan(const Document& document, bool needs_open_item) {
+  Strings problems;
+  if (!markdown::Visible(document.Body(Part::kQuestions)).empty()) {
+    problems.emplace_back("it still has \"## Questions for you\"");
+  }
+  if (markdown::Visible(document.Body(Part::kOverview)).empty()) {
+    problems.emplace_back("it has no Overview");
+  }
+  if (!HasManualQa(document.Body(Part::kTesting))) {
+    problems.emplace_back(
+        "its Testing Strategy has no \"### Manual QA\" scenario, nor \"Not needed\" and why");
+  }
+  CheckItems(document, needs_open_item, problems);
+  CheckLayout(document, problems);
+  return problems;
+}
+
+}  // namespace bottega::task

@@ -1,0 +1,21 @@
+// `pr`
+#pragma once
+
+#include <bottega/forge.hpp>
+
+#include "core/task/session.hpp"
+
+namespace bottega::task {
+
+struct PullReport {
+  sdk::Pull pull;
+  bool existed = false;
+};
+
+/// Commits, pushes, and opens the pull request or refreshes it. It never merges.
+PullReport OpenPullRequest(Session& session, bool draft);
+
+/// Commits the task's work with its title as the subject.
+void CommitTask(Session& session);
+
+}  // namespace bottega::task

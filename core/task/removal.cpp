@@ -1,0 +1,116 @@
+#include "core/task/removal.hpp"
+
+#include <fmt/core.h>
+
+#include "core/dispatch/ticket.hpp"
+#include "core/floors/tests.hpp"
+#include "core/git/worktree.hpp"
+#include "core/landing/forge.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/task/catalog.hpp"
+
+namespace bottega::task {
+namespace {
+
+/// Opened as it is, so that removing a task never depends on its setup_cmd or the configuration.
+std::optional<Workspace> ExistingWorkspace(Session& session) {
+  const fs::path& path = session.state().task.worktree;
+  if (!git::IsWorktree(path)) return std::nullopt;
+  Workspace workspace(path, session.store().refs());
+  if (workspace.nested().empty()) return workspace;
+  throw Refused(fmt::format("a snapshot cannot hold the work inside {} in {}",
+                            Summarize(workspace.nested()), path.string()),
+                "push that work and reset it, or delete the folder; then run the command again");
+}
+
+std::string SaveEverything(Session& session) {
+  const git::Git& git = session.repository().git();
+  const State& state = session.state();
+  const std::string refs = session.store().refs();
+  const auto tip = git.FindCommit("refs/heads/" + state.task.branch);
+  std::optional<Workspace> workspace = ExistingWorkspace(session);
+  if (!workspace) {
+    const std::string parent = tip.value_or(state.base_commit);
+    git::SaveTree(git, refs + "saved/rm-branch",
+                  state.tree.empty() ? git.TreeOf(parent) : state.tree, parent);
+    return refs + "saved/rm-branch";
+  }
+  if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});
+  return workspace->KeepEverything("saved/rm");
+}
+
+void DeleteWorktreeAndBranch(Session& session) {
+  const Created& task = session.state().task;
+  for (const Run& run : session.state().runs) WithdrawTicket(session.store().RunDir(run));
+  git::RemoveWorktree(session.repository(), floors::BaseWorktreeOf(task.worktree));
+  git::RemoveWorktree(session.repository(), task.worktree);
+  git::DeleteBranch(session.repository(), task.branch);
+}
+
+bool HasAnythingToRemove(Session& session) {
+  const Created& task = session.state().task;
+  return git::IsWorktree(task.worktree) || session.repository().HasBranch(task.branch);
+}
+
+bool HasLaterWork(Session& session, const Proposed& pull) {
+  const auto tip =
+      session.repository().git().FindCommit("refs/heads/" + session.state().task.branch);
+  if (tip && *tip != pull.commit) return true;
+  std::optional<Workspace> workspace = ExistingWorkspace(session);
+  return (workspace ? workspace->Current().tree : session.state().tree) != pull.tree;
+}
+
+Pruned PruneTask(Session& session, const Proposed& pull) {
+  if (HasLaterWork(session, pull)) {
+    throw Refused("it has work that its merged pull request lacks",
+                  "to save that and remove it: " + session.Command("rm"));
+  }
+  if (!session.state().removed) session.store().Record(Removed{});
+  DeleteWorktreeAndBranch(session);
+  const git::Git& git = session.repository().git();
+  Pruned pruned{.id = session.id()};
+  for (const std::string& ref : git::RefsUnder(git, session.store().refs())) {
+    if (ref.starts_with(session.store().refs() + "saved/") && git.TreeOf(ref) != pull.tree) {
+      pruned.kept.push_back(ref);
+    } else {
+      git.Run({"update-ref", "-d", ref});
+    }
+  }
+  return pruned;
+}
+
+}  // namespace
+
+std::string Remove(Session& session) {
+  const auto& removed = session.state().removed;
+  if (removed && !HasAnythingToRemove(session)) session.RequirePhase("rm", {});
+  std::string saved = SaveEverything(session);
+  session.store().Record(Removed{saved});
+  DeleteWorktreeAndBranch(session);
+  return saved;
+}
+
+std::vector<Pruned> Prune(Context& context, const git::Repository& repository) {
+  std::optional<Forge> forge;
+  std::vector<Pruned> pruned;
+  for (const fs::path& directory : Catalog(context, repository).Directories()) {
+    try {
+      Session session(context, repository, directory);
+      const std::optional<Proposed> pull = session.state().pull;
+      if (!pull) continue;
+      const bool has_snapshots =
+          !git::RefsUnder(repository.git(), session.store().refs() + "runs/").empty();
+      if (!has_snapshots && !HasAnythingToRemove(session)) continue;
+      if (!forge) forge = Forge::Choose(context, repository, LoadSettings(repository.checkout()));
+      if (forge->GetPull(pull->number).state != sdk::PullState::kMerged) continue;
+      pruned.push_back(PruneTask(session, *pull));
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kRefused || Interrupted()) throw;
+      context.reporter.Warning(fmt::format("{} is kept: {}; {}", directory.filename().string(),
+                                           error.what(), error.hint()));
+    }
+  }
+  return pruned;
+}
+
+}  // namespace bottega::task

@@ -1,0 +1,101 @@
+#include "core/task/session.hpp"
+
+#include <bottega/json.hpp>
+#include <fmt/core.h>
+
+#include "core/dispatch/provision.hpp"
+#include "core/git/worktree.hpp"
+#include "core/system/log.hpp"
+
+namespace bottega::task {
+namespace {
+
+NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
+  if (auto lock = NodeLock::Acquire(Store::LockFile(directory), reporter)) return std::move(*lock);
+  const std::string id = directory.filename();
+  throw Refused(fmt::format("task {} is locked: another bottega is working on it", id),
+                "wait for it or stop it; to see where it is: bottega show " + id);
+}
+
+}  // namespace
+
+Session::Session(Context& context, const git::Repository& repository, const fs::path& directory)
+    : context_(context),
+      repository_(repository),
+      lock_(LockTask(directory, context.reporter)),
+      store_(context, directory) {
+  LogToFile(directory / "debug.log");
+  store_.MendView();
+}
+
+std::string Session::Command(const std::string& verb) const {
+  return fmt::format("bottega {} {}", verb, id());
+}
+
+void Session::RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const {
+  const Phase phase = state().phase();
+  if (Has(allowed, phase)) return;
+  const std::string next = NextVerb(phase);
+  throw Refused(fmt::format("`{}` does not apply to task {}: its phase is {}", verb, id(),
+                            sdk::NameOf(phase)),
+                Command(next.empty() ? "show" : next));
+}
+
+Agents& Session::agents() { return agents_ ? *agents_ : agents_.emplace(context_); }
+
+Bindings Session::roles() {
+  if (const auto& approval = state().approval) return approval->roles;
+  Bindings roles = agents().config().roles;
+  SetAll(roles, state().task.roles);
+  return roles;
+}
+
+Settings Session::settings() const {
+  const auto& approval = state().approval;
+  return approval ? approval->settings : LoadSettings(repository_.checkout());
+}
+
+const Site& Session::site() {
+  if (site_) return *site_;
+  masker_ = LoadMasker(context_.paths);
+  return site_.emplace(Site{context_, repository_, lock_, masker_});
+}
+
+Workspace& Session::workspace() {
+  if (workspace_) return *workspace_;
+  const Created& task = state().task;
+  if (!git::IsWorktree(task.worktree) && repository_.HasBranch(task.branch)) {
+    reporter().Warning(fmt::format(
+        "the worktree {} is gone; making it again from its last snapshot", task.worktree.string()));
+  }
+  const Placement placement{.path = task.worktree,
+                            .branch = task.branch,
+                            .start = state().pull ? state().pull->commit : state().base_commit,
+                            .tree = state().tree,
+                            .refs = store_.refs(),
+                            .setup_log = store_.directory() / "setup.log"};
+  return workspace_.emplace(OpenWorkspace(site(), placement));
+}
+
+std::string NextVerb(Phase phase) {
+  switch (phase) {
+    case Phase::kNew:
+    case Phase::kQuestions:
+      return "plan";
+    case Phase::kPlanned:
+      return "approve";
+    case Phase::kApproved:
+      return "run";
+    case Phase::kStopped:
+      return "resume";
+    case Phase::kDone:
+      return "pr";
+    case Phase::kPlanning:
+    case Phase::kRunning:
+    case Phase::kRemoved:
+      break;
+  }
+  return {};
+}
+
+}  // namespace bottega::task

@@ -1,0 +1,25 @@
+// `diff` and `rewind`
+#pragma once
+
+#include "core/task/session.hpp"
+
+namespace bottega::task {
+
+struct TreePair {
+  std::string from;
+  std::string to;
+};
+
+/// The whole change against the base, or what one dispatch changed. It needs no lock.
+TreePair TreesToCompare(const Store& store, const git::Repository& repository,
+                        std::optional<int> run);
+
+struct RewindReport {
+  std::string saved;  ///< The ref that holds the files as they were.
+  fs::path saved_document;
+};
+
+/// Puts the worktree's files and task.md back as a run left them. Commits stay.
+RewindReport Rewind(Session& session, int run);
+
+}  // namespace bottega::task

@@ -1,0 +1,213 @@
+#include "core/task/state.hpp"
+
+#include <fmt/core.h>
+
+namespace bottega::task {
+namespace {
+
+bool IsVerdictRole(const std::string& name) {
+  return name == role::kReviewer || name == role::kJudge;
+}
+
+std::string OutcomeOf(const engine::WorkFinished& finished) {
+  if (finished.failure) return finished.failure->reason;
+  if (!finished.signal.empty()) return finished.signal;
+  return IsVerdictRole(finished.worker) ? "no-signal" : "done";
+}
+
+Phase PhaseAfterPlanner(const Run& run) {
+  return run.outcome == kAskedQuestions ? Phase::kQuestions : Phase::kPlanned;
+}
+
+/// As a step is left: a "ready" that a floor refused is shown as that refusal.
+void Overrule(State& state) {
+  if (state.runs.empty()) return;
+  Run& run = state.runs.back();
+  if (run.outcome != engine::kReady || !state.position.work.contains(run.role)) return;
+  for (const auto& [floor, checked] : state.position.floors) {
+    if (checked.answer != engine::Answer::kRefuse || checked.subject != run.tree) continue;
+    run.outcome = checked.label;
+    return;
+  }
+}
+
+void HoldAt(State& state, const std::string& step, const engine::Stop& stop) {
+  state.position.Apply(engine::Resumed{.step = step});
+  state.position.Apply(engine::Parked{.stop = stop});
+}
+
+template <class Transition>
+void Update(State& state, const Transition& transition) {
+  state.position.Apply(transition);
+}
+
+void Update(State& state, const engine::Entered& entered) {
+  if (!entered.passed) Overrule(state);
+  state.position.Apply(entered);
+}
+
+void Update(State& state, const engine::Parked& parked) {
+  Overrule(state);
+  state.position.Apply(parked);
+}
+
+void Update(State& state, const engine::WorkStarted& started) {
+  state.runs.push_back({.seq = started.run,
+                        .role = started.worker,
+                        .profile = started.profile,
+                        .model = started.model,
+                        .base_commit = state.base_commit});
+  state.position.Apply(started);
+}
+
+void Update(State& state, const engine::WorkFinished& finished) {
+  state.position.Apply(finished);
+  const auto run = std::ranges::find(state.runs, finished.run, &Run::seq);
+  if (run == state.runs.end()) return;
+  run->status = finished.failure ? "failed" : "ok";
+  run->outcome = OutcomeOf(finished);
+  run->reason = finished.failure ? finished.failure->detail : finished.reason;
+  run->cost_usd = finished.cost_usd;
+  run->duration_ms = finished.duration_ms;
+  run->tree = finished.subject;
+  if (IsVerdictRole(run->role) && !finished.signal.empty()) run->signal = finished.signal;
+  if (run->role == role::kPlanner && !finished.failure) state.drafting = PhaseAfterPlanner(*run);
+  if (!finished.subject.empty()) state.tree = finished.subject;
+}
+
+void Update(State& state, const engine::FloorChecked& checked) {
+  state.checks.push_back(checked);
+  state.position.Apply(checked);
+}
+
+void Update(State& state, const Created& created) {
+  state.task = created;
+  state.base_commit = created.start;
+}
+
+void Update(State& state, const Approved& approved) {
+  state.approval = approved;
+  state.highest_item = approved.highest_item;
+  state.position = {};
+  state.waiver.reset();
+}
+
+void Update(State& state, const SettingsReread& reread) {
+  if (state.approval) state.approval->settings = reread.settings;
+}
+
+void Update(State& state, const Noted& noted) { state.notes.push_back(noted.text); }
+
+void Update(State& state, const TestsWaived& waived) { state.waiver = waived.reason; }
+
+void Update(State& state, const Synced& synced) {
+  const bool was_done = state.phase() == Phase::kDone;
+  state.base_commit = synced.base_commit;
+  state.tree = synced.tree;
+  state.conflicts = synced.conflicts;
+  state.position.passed.clear();
+  if (state.position.step.empty()) return;
+  if (!synced.conflicts.empty()) {
+    HoldAt(state, kImplementStep,
+           {kSynced, "the base conflicts in " + Summarize(synced.conflicts)});
+  } else if (was_done) {
+    HoldAt(state, kReviewStep, {kSynced, "the base was merged in, so the proofs have lapsed"});
+  }
+}
+
+void Update(State& state, const Rewound& rewound) {
+  const Run* run = state.FindRun(rewound.run);
+  if (run == nullptr) return;
+  state.tree = run->tree;
+  if (run->role == role::kPlanner) {
+    state.approval.reset();
+    state.position = {};
+    if (run->status == "ok") state.drafting = PhaseAfterPlanner(*run);
+  } else if (!state.position.step.empty()) {
+    const bool awaits_review = run->outcome == "done" || run->outcome == engine::kReady;
+    HoldAt(state, awaits_review ? kReviewStep : kImplementStep,
+           {kRewound, fmt::format("rewound to run {:03}", run->seq)});
+  }
+}
+
+void Update(State& state, const Proposed& proposed) {
+  state.pull = proposed;
+  state.tree = proposed.tree;
+  state.conflicts.clear();
+}
+
+void Update(State& state, const Removed& removed) { state.removed = removed; }
+
+}  // namespace
+
+void State::Apply(const Event& event) {
+  std::visit([this](const auto& alternative) { Update(*this, alternative); }, event);
+}
+
+Phase State::phase() const {
+  if (removed) return Phase::kRemoved;
+  if (!approval) return position.unfinished.empty() ? drafting : Phase::kPlanning;
+  if (position.step.empty()) return Phase::kApproved;
+  if (position.parked) return Phase::kStopped;
+  return position.finished ? Phase::kDone : Phase::kRunning;
+}
+
+std::optional<engine::Stop> State::stop() const {
+  if (removed) return std::nullopt;
+  if (position.parked) return position.parked->stop;
+  const auto planner = position.work.find(role::kPlanner);
+  return planner == position.work.end() ? std::nullopt : planner->second.failure;
+}
+
+int State::round() const { return position.step.empty() ? 0 : position.Try(kRounds); }
+
+int State::cap() const {
+  if (position.limits.contains(kRounds)) return position.Limit(kRounds);
+  return approval ? approval->rounds : 0;
+}
+
+bool State::needs_new_round() const {
+  if (!position.parked) return false;
+  const std::string& reason = position.parked->stop.reason;
+  return reason == kCapReached || reason == kJudgeNeedsWork;
+}
+
+std::string State::next_role() const {
+  if (removed || position.finished) return {};
+  if (!approval) return drafting == Phase::kPlanned ? "" : role::kPlanner;
+  if (needs_new_round()) return role::kImplementer;
+  if (position.step == kReviewStep) return role::kReviewer;
+  return position.step == kJudgeStep ? role::kJudge : role::kImplementer;
+}
+
+std::optional<double> State::cost_usd() const {
+  std::optional<double> total;
+  for (const Run& run : runs) {
+    if (run.cost_usd) total = total.value_or(0) + *run.cost_usd;
+  }
+  return total;
+}
+
+const Run* State::FindRun(int seq) const {
+  const auto found = std::ranges::find(runs, seq, &Run::seq);
+  return found == runs.end() ? nullptr : &*found;
+}
+
+const Run* State::LastRunOf(const std::string& role) const {
+  const auto found = std::find_if(runs.rbegin(), runs.rend(), [&](const Run& run) {
+    return run.role == role && run.status == "ok";
+  });
+  return found == runs.rend() ? nullptr : &*found;
+}
+
+std::vector<engine::FloorChecked> State::ChecksOf(const std::string& subject) const {
+  std::vector<engine::FloorChecked> latest;
+  for (const engine::FloorChecked& checked : checks) {
+    if (checked.subject != subject) continue;
+    std::erase_if(latest, [&](const auto& earlier) { return earlier.floor == checked.floor; });
+    latest.push_back(checked);
+  }
+  return latest;
+}
+
+}  // namespace bottega::task

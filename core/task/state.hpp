@@ -1,0 +1,86 @@
+// A task's state is its journal, folded. Nothing here touches the disk.
+#pragma once
+
+#include "core/engine/engine.hpp"
+#include "core/task/events.hpp"
+
+namespace bottega::task {
+
+/// The names in profiles/routes/task.json that the verbs need.
+inline constexpr const char* kImplementStep = "implement";
+inline constexpr const char* kReviewStep = "review";
+inline constexpr const char* kJudgeStep = "judge";
+inline constexpr const char* kRounds = "rounds";
+
+inline constexpr const char* kCapReached = "cap-reached";
+inline constexpr const char* kJudgeNeedsWork = "judge-needs-work";
+inline constexpr const char* kPlanModified = "plan-modified";
+inline constexpr const char* kPlanIncomplete = "plan-incomplete";
+inline constexpr const char* kRewound = "rewound";
+inline constexpr const char* kSynced = "synced";
+
+/// How a good planner run ends.
+inline constexpr const char* kAskedQuestions = "questions";
+inline constexpr const char* kWrotePlan = "planned";
+
+BOOST_DEFINE_ENUM_CLASS(Phase, kNew, kPlanning, kQuestions, kPlanned, kApproved, kRunning, kDone,
+                        kStopped, kRemoved)
+
+struct Run {
+  int seq = 0;
+  std::string role;
+  std::string profile;
+  std::string model;
+  std::string status = "running";     ///< Then "ok" or "failed".
+  std::optional<std::string> signal;  ///< As the agent gave it.
+  /// What it counted as: "done", a signal, "no-signal", a floor's refusal or a stop reason.
+  std::string outcome;
+  std::string reason;
+  std::optional<double> cost_usd;
+  std::int64_t duration_ms = 0;
+  std::string tree;
+  std::string base_commit;
+};
+BOOST_DESCRIBE_STRUCT(Run, (),
+                      (seq, role, profile, model, status, signal, outcome, reason, cost_usd,
+                       duration_ms, tree))
+
+struct State {
+  Created task;
+  Phase drafting = Phase::kNew;  ///< The phase before approval.
+  std::optional<Approved> approval;
+  int highest_item = 0;
+  engine::Position position;
+
+  std::vector<Run> runs;
+  std::vector<engine::FloorChecked> checks;
+  Strings notes;
+  std::optional<std::string> waiver;
+  std::string base_commit;  ///< What the work is compared with.
+  Strings conflicts;        ///< Of a merge of the base that is not committed yet.
+  std::string tree;         ///< The work as bottega last saw it.
+  std::optional<Proposed> pull;
+  std::optional<Removed> removed;
+
+  void Apply(const Event& event);
+
+  Phase phase() const;
+  std::optional<engine::Stop> stop() const;
+  /// 0 before the first.
+  int round() const;
+  int cap() const;
+  /// Whether resuming starts a new round, rather than repeating the role that stopped.
+  bool needs_new_round() const;
+  /// Empty when no role is due.
+  std::string next_role() const;
+  /// Nothing when no harness has reported a cost.
+  std::optional<double> cost_usd() const;
+
+  const Run* FindRun(int seq) const;
+  /// The last good run of the role.
+  const Run* LastRunOf(const std::string& role) const;
+  /// Each floor's last answer about `subject`.
+  std::vector<engine::FloorChecked> ChecksOf(const std::string& subject) const;
+};
+
+}  // namespace bottega::task

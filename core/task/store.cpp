@@ -1,0 +1,122 @@
+#include "core/task/store.hpp"
+
+#include <fmt/core.h>
+
+#include "core/dispatch/assess.hpp"
+#include "core/system/journal.hpp"
+#include "core/system/lock.hpp"
+
+namespace bottega::task {
+namespace {
+
+constexpr const char* kJournalFile = "journal.jsonl";
+constexpr const char* kViewFile = "state.json";
+
+/// The part of state.json that bottega reads back.
+struct StoredSummary : Summary {
+  static constexpr int kVersion = 1;
+  std::size_t journal_bytes = 0;
+};
+BOOST_DESCRIBE_STRUCT(StoredSummary, (Summary), (journal_bytes))
+
+bool IsAtWork(Phase phase) { return phase == Phase::kRunning || phase == Phase::kPlanning; }
+
+}  // namespace
+
+Store::Store(Context& context, fs::path directory)
+    : context_(context),
+      directory_(std::move(directory)),
+      journal_(std::make_unique<Journal>(directory_ / kJournalFile)) {
+  journal_->Read([&](const std::string& type, const json::value& entry) {
+    state_.Apply(EntryAs<Event>(type, entry));
+  });
+  const fs::path view = directory_ / kViewFile;
+  if (!fs::exists(view)) return;
+  if (state_.task.id.empty()) {
+    throw Refused(fmt::format("{} is missing or damaged", (directory_ / kJournalFile).string()),
+                  "restore it; the worktree, task.md and the receipts are untouched");
+  }
+  if (!ReadStored<StoredSummary>(view)) {
+    context_.reporter.Warning(view.string() +
+                              " is damaged. Nothing is lost: it is a view of the journal, and the "
+                              "next command that works on the task writes it again");
+  }
+}
+
+Store::~Store() = default;
+
+bool Store::Exists(const fs::path& directory) {
+  if (fs::exists(directory / kViewFile)) return true;
+  const fs::path journal = directory / kJournalFile;
+  return fs::is_regular_file(journal) && Contains(ReadBytes(journal), "\n");
+}
+
+Summary Store::ReadSummary(Context& context, const fs::path& directory) {
+  const auto stored = ReadStored<StoredSummary>(directory / kViewFile);
+  std::error_code missing;
+  if (stored && !IsAtWork(stored->phase) &&
+      stored->journal_bytes == fs::file_size(directory / kJournalFile, missing)) {
+    return static_cast<const Summary&>(*stored);
+  }
+  const View view = Store(context, directory).Observe();
+  return static_cast<const Summary&>(view);
+}
+
+fs::path Store::RunDir(const Run& run) const {
+  return directory_ / "runs" / RunName(run.seq, run.role);
+}
+
+std::string Store::refs() const { return "refs/bottega/tasks/" + state_.task.id + "/"; }
+
+void Store::Record(const Event& event) {
+  if (journal_->is_torn()) {
+    context_.reporter.Warning(
+        "the journal's last line was cut short; it is set aside in journal.jsonl.torn");
+  }
+  std::visit(
+      [&]<class Entry>(const Entry& entry) {
+        journal_->Append(Entry::kType, sdk::ToJson(entry), context_.clock.Now());
+      },
+      event);
+  state_.Apply(event);
+  WriteView();
+}
+
+void Store::WriteView() const {
+  json::object view = WithVersion(sdk::ToJson(ViewOf(state_, directory_)), StoredSummary::kVersion);
+  view["journal_bytes"] = journal_->size();
+  WriteFile(directory_ / kViewFile, Pretty(view));
+}
+
+void Store::MendView() {
+  if (state_.task.id.empty()) return;
+  const auto stored = ReadStored<StoredSummary>(directory_ / kViewFile);
+  if (!stored || stored->journal_bytes != journal_->size()) WriteView();
+}
+
+View Store::Observe() const {
+  if (!IsAtWork(state_.phase()) || NodeLock::IsHeld(LockFile(directory_))) {
+    return ViewOf(state_, directory_);
+  }
+  State abandoned = state_;
+  const engine::Stop stop{stop::kInterrupted, "the bottega that was running it has died"};
+  for (const auto& [worker, started] : state_.position.unfinished) {
+    abandoned.Apply(engine::WorkFinished{.worker = worker, .run = started.run, .failure = stop});
+  }
+  if (abandoned.approval) abandoned.Apply(engine::Parked{.stop = stop});
+  return ViewOf(abandoned, directory_);
+}
+
+Document Store::ReadDocument() const {
+  if (!fs::exists(document_file())) {
+    throw Refused(document_file().string() + " is missing",
+                  "put it back; each receipt under runs/ has a copy");
+  }
+  return Document(ReadSavedText(document_file()));
+}
+
+void Store::WriteDocument(const Document& document) const {
+  WriteFile(document_file(), document.Saved(), Durability::kSynced);
+}
+
+}  // namespace bottega::task

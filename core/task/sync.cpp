@@ -1,0 +1,47 @@
+#include "core/task/sync.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/base.hpp"
+#include "core/landing/commit.hpp"
+#include "core/task/approval.hpp"
+#include "core/task/pull_request.hpp"
+#include "core/task/turns.hpp"
+
+namespace bottega::task {
+namespace {
+
+bool AwaitsLoop(const State& state) {
+  const auto stop = state.stop();
+  return stop && stop->reason == kSynced;
+}
+
+}  // namespace
+
+SyncReport Sync(Session& session) {
+  Recover(session);
+  session.RequirePhase("sync", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
+                                Phase::kStopped, Phase::kDone});
+  const State& state = session.state();
+  if (state.approval) RequirePlanIntact(session);
+  Workspace& workspace = session.workspace();
+  const git::Git& git = workspace.git();
+
+  // A merge that is under way and not on record is one that a crash cut short.
+  std::string tip = git.FindCommit("MERGE_HEAD").value_or(state.base_commit);
+  Strings conflicts;
+  if (tip != state.base_commit) {
+    conflicts = ConflictsIn(workspace);
+  } else {
+    tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
+    if (git.IsAncestor(tip, state.base_commit)) return {.needs_loop = AwaitsLoop(state)};
+    CommitTask(session);
+    conflicts = MergeInto(workspace, tip,
+                          fmt::format("Merge {} into {}", state.task.base, state.task.branch));
+  }
+  workspace.Keep("sync/" + git::Abbreviated(tip));
+  session.store().Record(Synced{tip, workspace.Current().tree, conflicts});
+  return {.moved = true, .conflicts = conflicts, .needs_loop = AwaitsLoop(state)};
+}
+
+}  // namespace bottega::task

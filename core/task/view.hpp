@@ -1,0 +1,40 @@
+// A task as `show --json` prints it and state.json stores it. Scripts rely on these keys.
+#pragma once
+
+#include "core/task/state.hpp"
+
+namespace bottega::task {
+
+struct Summary {
+  std::string id;
+  std::string title;
+  Phase phase = Phase::kNew;
+  int round = 0;
+  int rounds = 0;
+  std::optional<engine::Stop> stopped;
+};
+BOOST_DESCRIBE_STRUCT(Summary, (), (id, title, phase, round, rounds, stopped))
+
+struct View : Summary {
+  fs::path task_dir;
+  fs::path worktree;
+  std::string branch;
+  std::string base;
+  std::string base_commit;
+  std::optional<std::string> next;  ///< The role that is due.
+  Bindings roles;
+  std::optional<std::string> plan_sha256;
+  Strings notes;
+  std::optional<std::string> tests_waived;
+  std::optional<double> cost_usd;
+  std::optional<Proposed> pull_request;
+  std::vector<engine::FloorChecked> floors;  ///< About the work as bottega last saw it.
+  std::vector<Run> runs;
+};
+BOOST_DESCRIBE_STRUCT(View, (Summary),
+                      (task_dir, worktree, branch, base, base_commit, next, roles, plan_sha256,
+                       notes, tests_waived, cost_usd, pull_request, floors, runs))
+
+View ViewOf(const State& state, const fs::path& task_dir);
+
+}  // namespace bottega::task
