@@ -1,0 +1,24 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+# One binary, unoptimized: compiling is most of what these tests cost.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp plugins/*.cpp sdk/*.cpp support/*.cpp)
+add_executable(bottega_tests ${sources})
+target_compile_options(bottega_tests PRIVATE -O0)
+target_compile_definitions(bottega_tests PRIVATE
+  BOTTEGA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOTTEGA_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_include_directories(bottega_tests PRIVATE .)
+target_link_libraries(bottega_tests PRIVATE bottega_setup GTest::gmock rapidcheck)
+add_dependencies(bottega_tests bottega)
+add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
+
+# Each Python module drives the built program from outside.
+file(GLOB modules CONFIGURE_DEPENDS end_to_end/test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  add_test(NAME ${name}
+    COMMAND Python3::Interpreter -B -m unittest --verbose end_to_end.${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT BOTTEGA=$<TARGET_FILE:bottega> TIMEOUT 1200)
+endforeach()

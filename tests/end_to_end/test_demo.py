@@ -1,0 +1,24 @@
+import re
+from pathlib import Path
+
+from support.sandbox import Sandbox
+
+
+class Demo(Sandbox):
+    def test_it_needs_no_agent_identity_or_repository(self):
+        (self.bin / "claude").unlink()
+        (self.home / ".gitconfig").unlink()
+        out = self.bottega("demo", cwd=self.root).stdout
+        self.assertIn("scripted", out.splitlines()[0])
+        self.assertEqual(re.findall(r"^\d{3} (\S+) .* → (\S+)", out, re.M),
+                         [("planner", "questions"), ("planner", "planned"), ("implementer", "done"),
+                          ("reviewer", "needs-work"), ("implementer", "done"), ("reviewer", "ready"),
+                          ("judge", "ready")])
+        body = Path(re.search(r"(/\S+pr-body\.md)", out)[1]).read_text()
+        self.assertIn("tests: **passed**, `sh test.sh`", body)
+        self.assertFalse(self.data.exists())
+
+    def test_live_uses_the_installed_agent(self):
+        task = self.json("demo", "--live", cwd=self.root)
+        self.assertEqual(self.roles(), ["planner", "implementer", "reviewer", "judge"])
+        self.assertEqual((task["phase"], task["pull_request"]["number"]), ("done", 1))

@@ -1,0 +1,12 @@
+#include <string_view>
+
+#include <gtest/gtest.h>
+
+#include "core/system/keeper.hpp"
+
+int main(int argc, char** argv) {
+  // A supervised job's keeper is the running program, which here is this one.
+  if (argc == 1 && std::string_view(argv[0]) == bottega::kKeeperName) return bottega::KeeperMain();
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,196 @@
+"""A scratch home, repository and origin in which a test runs the built program."""
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+BOTTEGA = Path(os.environ.get("BOTTEGA", TESTS.parent / "build/bin/bottega")).resolve()
+
+PLAN = """## Overview
+
+Notes can be listed.
+
+## Implementation Plan
+
+Add `list.txt`.
+
+## Testing Strategy
+
+### Manual QA
+
+Read `list.txt`.
+
+## To-Do List
+
+- [ ] Add the list
+- [ ] Try it
+
+## Project Docs Update
+
+None.
+"""
+
+
+def say(text):
+    """A turn whose final message is `text`."""
+    return f"printf %s {shlex.quote(text)}"
+
+
+IMPLEMENT = "echo milk > list.txt; tick; echo Implemented."
+READY = "signal ready 'it works'; echo 'I ran it and it works.'"
+NEEDS_WORK = "signal needs-work 'it is empty'; echo 'The list is empty.'"
+MERGE = "signal ready 'sound'; echo 'Merge.'"
+
+
+def skip(reason):
+    """Skips the test, unless this is CI."""
+    if os.environ.get("BOTTEGA_TEST_NO_SKIPS"):
+        raise AssertionError(f"CI may not skip: {reason}")
+    raise unittest.SkipTest(reason)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Sandbox(unittest.TestCase):
+    """Agents are turns of shell, run by stand_in_claude.sh. See `turns`."""
+
+    trunk = "main"
+    folder = "notes"
+    init_flags = ()
+    maxDiff = None
+
+    def setUp(self):
+        self.root = Path(tempfile.mkdtemp(prefix="bottega-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
+        self.home, self.stage, self.bin = self.root / "home", self.root / "stage", self.root / "bin"
+        self.repo, self.origin = self.root / self.folder, self.root / "origin.git"
+        self.data = self.home / ".local/share/bottega"
+        self.config = self.home / ".config/bottega/config.json"
+        for directory in (self.config.parent, self.stage / "turns", self.bin, self.root / "tmp"):
+            directory.mkdir(parents=True)
+        (self.bin / "claude").symlink_to(TESTS / "support/stand_in_claude.sh")
+        (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+        self.env = {"HOME": str(self.home), "PATH": f"{self.bin}:/usr/bin:/bin", "LANG": "C.UTF-8",
+                    "TMPDIR": str(self.root / "tmp"), "STAGE": str(self.stage), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.git("init", "-q", "--bare", "-b", self.trunk, *self.init_flags, self.origin, cwd=self.root)
+        self.git("init", "-q", "-b", self.trunk, *self.init_flags, self.repo, cwd=self.root)
+        self.git("remote", "add", "origin", self.origin)
+        self.commit({"README.md": "Notes.\n"})
+        self.configure()
+        self.turns(planner=say(PLAN), implementer=IMPLEMENT, reviewer=READY, judge=MERGE)
+
+    # Setting the scene
+
+    def configure(self, roles=("planner", "implementer", "reviewer", "judge"), **profile):
+        profile = {"harness": "claude", "model": "claude-opus-5-5", "effort": "high", **profile}
+        self.config.write_text(json.dumps(
+            {"schema_version": 1, "profiles": {"main": profile}, "roles": dict.fromkeys(roles, "main")}))
+
+    def turns(self, **by_role):
+        """Scripts each role with one turn, or with a list whose last turn repeats."""
+        for role, turns in by_role.items():
+            for old in (self.stage / "turns").glob(f"{role}.*"):
+                old.unlink()
+            for number, turn in enumerate([turns] if isinstance(turns, str) else turns, 1):
+                (self.stage / f"turns/{role}.{number}").write_text(turn + "\n")
+
+    def git(self, *args, cwd=None):
+        done = subprocess.run(["git", *map(str, args)], cwd=cwd or self.repo, env=self.env,
+                              capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, f"git {args}: {done.stderr}")
+        return done.stdout.strip()
+
+    def commit(self, files):
+        """Commits to the trunk and pushes. A value that is not text is written as JSON."""
+        for name, content in files.items():
+            (self.repo / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.repo / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        self.git("add", "-A")
+        self.git("commit", "-qm", "Change " + ", ".join(files))
+        self.git("push", "-q", "-u", "origin", self.trunk)
+
+    # Running bottega
+
+    def bottega(self, *args, code=0, cwd=None, stdin=""):
+        done = subprocess.run([BOTTEGA, *map(str, args)], cwd=cwd or self.repo, env=self.env, input=stdin,
+                              capture_output=True, encoding="utf-8", timeout=300)
+        if code is not None:
+            self.assertEqual(done.returncode, code, f"bottega {args}\n{done.stdout}\n{done.stderr}")
+        return done
+
+    def json(self, *args, **options):
+        return json.loads(self.bottega(*args, "--json", **options).stdout)
+
+    def spawn(self, *args, **options):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
+        child = subprocess.Popen([BOTTEGA, *map(str, args)], cwd=self.repo, env=self.env, start_new_session=True,
+                                 **options)
+        self.addCleanup(child.wait)
+        self.addCleanup(child.kill)
+        return child
+
+    def new(self, *flags, title="List notes", request="Let me list my notes."):
+        task = self.json("new", "--title", title, "--request", request, *flags)
+        self.task, self.branch = task["id"], task["branch"]
+        self.worktree, self.task_dir = Path(task["worktree"]), Path(task["task_dir"])
+        self.document = self.task_dir / "task.md"
+
+    def planned(self):
+        self.new()
+        self.bottega("plan", self.task)
+
+    def approved(self, *flags):
+        self.planned()
+        return self.bottega("approve", self.task, *flags)
+
+    def done(self):
+        self.approved()
+        return self.bottega("run", self.task)
+
+    def stops(self, reason, verb="run", *flags):
+        done = self.bottega(verb, self.task, *flags, code=3)
+        self.assertEqual(self.show()["stopped"]["reason"], reason, done.stderr)
+        return done
+
+    # Looking at what happened
+
+    def show(self):
+        return self.json("show", self.task)
+
+    def roles(self):
+        """Every dispatch so far, in order."""
+        log = self.stage / "roles"
+        return log.read_text().split() if log.exists() else []
+
+    def prompt(self, role, number=1):
+        return (self.stage / f"prompt.{role}.{number}").read_text()
+
+    def receipt(self, name):
+        return json.loads((self.task_dir / "runs" / name / "run.json").read_text())
+
+    def pushed_files(self, branch=None):
+        listing = self.git("ls-tree", "-rz", "--name-only", branch or self.branch, cwd=self.origin)
+        return listing.strip("\0").split("\0")
+
+    def wait_until(self, condition, what, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, f"still waiting for {what}")
+            time.sleep(0.02)
+
+    def wait_for_pid(self, name):
+        """Waits for a turn to write a pid to $STAGE/name."""
+        file = self.stage / name
+        self.wait_until(lambda: file.exists() and file.read_text().endswith("\n"), name)
+        return int(file.read_text())
