@@ -1,5 +1,7 @@
 #include "launch.hpp"
 
+#include <filesystem>
+
 #include <bottega/plugin.hpp>
 #include <bottega/profile.hpp>
 #include <bottega/shell.hpp>
@@ -86,6 +88,13 @@ Strings RoleFlags(const sdk::Permissions& permissions) {
   return flags;
 }
 
+/// Claude Code reads CLAUDE.md by itself. A project that has only AGENTS.md gets that instead.
+Strings InstructionFlags(const std::filesystem::path& worktree) {
+  const bool has_own = exists(worktree / "CLAUDE.md") || exists(worktree / ".claude/CLAUDE.md");
+  if (has_own || !is_regular_file(worktree / "AGENTS.md")) return {};
+  return {"--append-system-prompt-file", worktree / "AGENTS.md"};
+}
+
 void SetBehaviour(const sdk::LaunchRequest& request, sdk::Launch& launch) {
   launch.env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1";
   // Its memory is keyed on the main checkout, so a reviewer would read the implementer's.
@@ -93,6 +102,8 @@ void SetBehaviour(const sdk::LaunchRequest& request, sdk::Launch& launch) {
   // With --add-dir on the worktree, this brings back the CLAUDE.md that --setting-sources drops.
   launch.env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1";
   launch.env["CLAUDE_CODE_EFFORT_LEVEL"] = request.profile.effort;  // It overrides --effort.
+  // A top-level `bash -c` may read ~/.bashrc, which could export the forge tokens again.
+  launch.env["SHLVL"] = "1";
   if (request.command_timeout_seconds > 0) {
     const std::string milliseconds = std::to_string(request.command_timeout_seconds) + "000";
     launch.env["BASH_DEFAULT_TIMEOUT_MS"] = milliseconds;
@@ -118,6 +129,7 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
                request.private_dir + "/settings.json", "--strict-mcp-config",
                "--disable-slash-commands", "--add-dir", request.worktree},
       .secret_env = CredentialVariables()};
+  Append(launch.argv, InstructionFlags(request.worktree));
   Append(launch.argv, RoleFlags(request.permissions));
   if (profile.max_budget_usd) {
     Append(launch.argv, {"--max-budget-usd", std::to_string(*profile.max_budget_usd)});

@@ -17,13 +17,12 @@ std::string Toml(const std::string& text) { return sdk::Encode(text); }
 
 Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
   if (permissions.may_edit || permissions.may_run_commands) {
-    Strings flags{
-        "-s",
-        "workspace-write",
-        "-c",
-        "sandbox_workspace_write.exclude_slash_tmp=true",
-        "-c",
-        std::string("sandbox_workspace_write.network_access=") + (network ? "true" : "false")};
+    Strings flags{"-s", "workspace-write"};
+    // Each key is set, since config.toml would supply any that is not.
+    for (const std::string setting : {"writable_roots=[]", "exclude_slash_tmp=true",
+                                      network ? "network_access=true" : "network_access=false"}) {
+      Append(flags, {"-c", "sandbox_workspace_write." + setting});
+    }
     for (const std::string& directory : permissions.writable_dirs)
       Append(flags, {"--add-dir", directory});
     return flags;
@@ -36,6 +35,15 @@ Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
   }
   return {"-c", R"(default_permissions="bottega")", "-c",
           "permissions.bottega.filesystem={" + filesystem + "}"};
+}
+
+void SetBehaviour(sdk::Launch& launch) {
+  Append(launch.argv, {"--ignore-rules", "--disable", "unbounded_connection_retries"});
+  Append(launch.argv, {"-c", R"(project_doc_fallback_filenames=["CLAUDE.md"])"});
+  // The user's start-up files could export the forge tokens again, and reset PATH. A top-level
+  // `bash -c` may read ~/.bashrc even when it is no login shell.
+  Append(launch.argv, {"-c", "allow_login_shell=false", "--disable", "shell_snapshot"});
+  launch.env["SHLVL"] = "1";
 }
 
 /// A provider of its own is sent only the key that it names, and never the user's login.
@@ -67,12 +75,13 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
   // here override its sandbox and approvals.
   sdk::Launch launch{
       .argv = {options.program, "exec", "--json", "-m", profile.model, "-c",
-               "model_reasoning_effort=" + Toml(profile.effort), "-c", R"(approval_policy="never")",
-               "--ignore-rules", "--disable", "unbounded_connection_retries"},
+               "model_reasoning_effort=" + Toml(profile.effort), "-c",
+               R"(approval_policy="never")"},
       // The sandbox leaves $TMPDIR writable, so it must not be one that holds a checkout.
       .env = {{"TMPDIR", request.private_dir}},
       .secret_env = {kKey, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
       .enforces = Enforced(request.permissions, options.network)};
+  SetBehaviour(launch);
   Append(launch.argv, SandboxFlags(request.permissions, options.network));
   if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);
   Append(launch.argv, options.args);
