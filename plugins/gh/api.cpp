@@ -10,7 +10,9 @@ namespace {
 
 namespace json = boost::json;
 
-constexpr int kNotSignedIn = 4;
+std::string SignInHint(const std::string& hostname) {
+  return "gh auth login --hostname " + hostname;
+}
 
 std::string ComplaintIn(sdk::JsonView reply) {
   std::string complaint = reply["message"].string();
@@ -48,6 +50,12 @@ sdk::RunResult RunGh(const sdk::Host& host, const std::string& hostname, sdk::Ru
 
 }  // namespace
 
+void RequireSignIn(const sdk::Host& host, const std::string& hostname) {
+  const sdk::RunRequest run{.argv = {"gh", "auth", "token", "--hostname", hostname}};
+  if (RunGh(host, hostname, run).exit_code == 0) return;
+  throw sdk::Error(BOTTEGA_UNAUTHORIZED, "not signed in to " + hostname, SignInHint(hostname));
+}
+
 json::value Request(const sdk::Host& host, const std::string& hostname, const std::string& method,
                     const std::string& path, const json::value& body) {
   sdk::RunRequest run{.argv = {"gh", "api", "--include", "--method", method, path}};
@@ -56,10 +64,6 @@ json::value Request(const sdk::Host& host, const std::string& hostname, const st
     run.input = json::serialize(body);
   }
   const sdk::RunResult result = RunGh(host, hostname, run);
-  const std::string sign_in = "gh auth login --hostname " + hostname;
-  if (result.exit_code == kNotSignedIn) {
-    throw sdk::Error(BOTTEGA_UNAUTHORIZED, "gh is not signed in to " + hostname, sign_in);
-  }
   const std::size_t blank = result.out.find("\n\r\n");
   if (!result.out.starts_with("HTTP/") || blank == std::string::npos) {
     throw sdk::Error(BOTTEGA_UNAVAILABLE, result.err.substr(0, result.err.find('\n')),
@@ -69,7 +73,8 @@ json::value Request(const sdk::Host& host, const std::string& hostname, const st
   std::from_chars(result.out.data() + result.out.find(' ') + 1, result.out.data() + blank, status);
   json::error_code error;
   json::value reply = json::parse(result.out.substr(blank + 3), error);
-  if (status >= 300) throw ErrorFor(status, ComplaintIn(sdk::JsonView(&reply)), sign_in);
+  if (status >= 300)
+    throw ErrorFor(status, ComplaintIn(sdk::JsonView(&reply)), SignInHint(hostname));
   if (error)
     throw sdk::Error(BOTTEGA_UNAVAILABLE, "GitHub's answer is not JSON", "run the command again");
   return reply;

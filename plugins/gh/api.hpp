@@ -5,6 +5,10 @@
 
 namespace bottega::gh {
 
+/// Without a login, `gh api` asks anonymously: reads of a public repository would pass, and a
+/// private one would look missing.
+void RequireSignIn(const sdk::Host& host, const std::string& hostname);
+
 /// Throws sdk::Error with the kind that the reply's status stands for.
 boost::json::value Request(const sdk::Host& host, const std::string& hostname,
                            const std::string& method, const std::string& path,

@@ -86,7 +86,9 @@ class Gh : public sdk::Plugin, public sdk::Forge {
   json::value Send(const sdk::Remote& remote, const std::string& method, const std::string& path,
                    const json::value& body = nullptr) const {
     const std::string hostname = remote.host == "ssh.github.com" ? "github.com" : remote.host;
-    return Request(host(), hostname, method, PathOf(remote) + path, body);
+    const std::string full_path = PathOf(remote) + path;
+    RequireSignIn(host(), hostname);
+    return Request(host(), hostname, method, full_path, body);
   }
 
   sdk::Pull SendForPull(const sdk::Remote& remote, const std::string& method,
