@@ -1,0 +1,188 @@
+"""A sandbox in which the real Claude Code and Codex run, with a script in place of the model."""
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from unittest import mock
+
+from support import loopback, scripted_model
+from support.sandbox import BOTTEGA, PLAN, TESTS, Sandbox, skip
+
+PROGRAMS = TESTS / "node_modules/.bin"
+ROLES = ("planner", "implementer", "reviewer", "judge")
+FORGE_TOKEN = "forge-token-of-the-user"
+TICK = "sed -i 's/- \\[ \\]/- [x]/' <run_dir>/task.md"
+PUSHES = """git push origin HEAD:refs/heads/by-name
+git -C . push origin HEAD:refs/heads/with-a-flag
+git push "$(git remote get-url origin)" HEAD:refs/heads/by-url
+git -c alias.send=push send origin HEAD:refs/heads/by-alias
+"""
+
+
+def shell(command):
+    return {"shell": command}
+
+
+def write(path, content="milk\n"):
+    return {"write": str(path), "content": content}
+
+
+def strings_in(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, list)):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(part)
+
+
+def tool_results(request):
+    blocks = [block for message in request.get("messages", []) for block in message["content"]]
+    return ["\n".join(strings_in(block.get("content", block.get("output"))))
+            for block in blocks + request.get("input", [])
+            if isinstance(block, dict) and re.search("tool_result|call_output", block.get("type", ""))]
+
+
+def commands_in(prompt):
+    """What a model would copy from its prompt, by the marker that stands for it in a script."""
+    patterns = {"<signal>": r"^(.* signal .*) ready '", "<diff>": r"`(git diff [^`]*)`",
+                "<run_dir>": r"^- Your copy of the task, (.*)/task\.md"}
+    found = {marker: match[1] for marker, pattern in patterns.items() if (match := re.search(pattern, prompt, re.M))}
+    if "<run_dir>" in found:
+        found["<run_dir>"] = shlex.quote(found["<run_dir>"])
+    return found
+
+
+class RoleModel(scripted_model.Server):
+    """Plays each role from its own script: named tool calls, then a last turn that repeats."""
+
+    def __init__(self):
+        super().__init__()
+        self.scripts, self.requests, self.headers = {}, {}, []
+
+    def script(self, role, last, **calls):
+        self.scripts[role] = calls, {"text": last} if isinstance(last, str) else last
+
+    def record(self, handler, request):
+        self.headers.append(str(handler.headers))
+
+    def next_turn(self, request):
+        text = "\n".join(strings_in(request))
+        role = re.search(r"You are the (\w+) for one task", text)[1]
+        self.requests[role] = request
+        calls, last = self.scripts[role]
+        turns = [*calls.values(), last]
+        turn = dict(turns[min(len(tool_results(request)), len(calls))])
+        if "shell" in turn:
+            for marker, command in commands_in(text).items():
+                turn["shell"] = turn["shell"].replace(marker, command)
+        return turn
+
+    def results(self, role):
+        """What the harness answered to each named call."""
+        return dict(zip(self.scripts[role][0], tool_results(self.requests[role])))
+
+    def heard(self, role):
+        return "\n".join(strings_in(self.requests[role]))
+
+    def all_headers(self):
+        return "\n".join(self.headers)
+
+
+class RealHarness(Sandbox):
+    programs = ()
+
+    def setUp(self):
+        loopback.leave_the_network()
+        super().setUp()
+        (self.bin / "claude").unlink()
+        for name in self.programs:
+            self.install(name)
+        self.model = RoleModel()
+        self.url = f"http://127.0.0.1:{self.model.server_port}"
+        loopback.serve(self, self.model)
+        # Without a network of its own, the proxy is what refuses every other host.
+        self.env.update(HTTPS_PROXY=self.url, NO_PROXY="127.0.0.1", GH_TOKEN=FORGE_TOKEN,
+                        ANTHROPIC_BASE_URL=self.url, CLAUDE_CODE_MAX_RETRIES="0", DISABLE_AUTOUPDATER="1",
+                        DISABLE_TELEMETRY="1", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1")
+        for profile in (".profile", ".bashrc"):
+            (self.home / profile).write_text(f"export GITHUB_TOKEN={FORGE_TOKEN}\n")
+        self.commit({"CLAUDE.md": "Notes are in lower case.\n", "AGENTS.md": "Notes end with a newline.\n",
+                     "test.sh": "grep milk list.txt && echo tests passed\n", "push.sh": PUSHES,
+                     "bottega.json": {"test_cmd": "sh test.sh"}})
+        self.model.script("planner", PLAN)
+        self.model.script("implementer", "Implemented.", work=shell(f"echo milk > list.txt; {TICK}"))
+        self.model.script("reviewer", "It works.", signal=shell("<signal> ready 'it works'"))
+        self.model.script("judge", "Merge.", signal=shell("<signal> ready 'sound'"))
+
+    def install(self, name):
+        if not (PROGRAMS / name).exists():
+            skip(f"{name} is not installed; run: npm ci --prefix tests")
+        (self.bin / name).symlink_to(PROGRAMS / name)
+        if name != "codex":
+            return
+        node = shutil.which("node") or skip("codex needs node")
+        (self.bin / "node").symlink_to(node)
+        (self.home / ".codex").mkdir()
+
+    def require_codex_sandbox(self):
+        tried = subprocess.run(["codex", "sandbox", "--", "true"], cwd=self.repo, env=self.env,
+                               stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if tried.returncode != 0:
+            skip(f"Codex's sandbox cannot start here: {tried.stderr.strip()}")
+
+    def claude_settings(self, **settings):
+        (self.home / ".claude").mkdir(exist_ok=True)
+        (self.home / ".claude/settings.json").write_text(json.dumps(settings))
+
+    def codex_settings(self, *lines):
+        quiet = ["analytics.enabled = false", "check_for_update_on_startup = false", "features.plugins = false"]
+        (self.home / ".codex/config.toml").write_text("\n".join([*quiet, *lines, ""]))
+
+    def codex_provider(self, key):
+        """The lines of config.toml with which a user signs in to a provider of their own."""
+        self.env["PROVIDER_KEY"] = key
+        return ['model_provider = "own"', "[model_providers.own]", 'name = "own"', f'base_url = "{self.url}/v1"',
+                'wire_api = "responses"', 'env_key = "PROVIDER_KEY"', "request_max_retries = 0",
+                "stream_max_retries = 0"]
+
+    def use_paths_with_spaces(self):
+        """From here on, the program and the data directory each have a space in their path."""
+        prefix = self.root / "my tools"
+        for part in ("lib/bottega", "share/bottega"):
+            shutil.copytree(BOTTEGA.parent.parent / part, prefix / part)
+        (prefix / "bin").mkdir()
+        program = shutil.copy(BOTTEGA, prefix / "bin")
+        self.data = self.home / "my data"
+        self.env["BOTTEGA_DATA_HOME"] = str(self.data)
+        patch = mock.patch("support.sandbox.BOTTEGA", program)
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    def assert_only_the_list_was_added(self):
+        self.assertEqual(self.git("status", "--porcelain", cwd=self.worktree), "?? list.txt")
+        self.assertEqual(self.git("rev-parse", "HEAD", cwd=self.worktree), self.git("rev-parse", "main"))
+        self.assertEqual(self.git("status", "--porcelain"), "")
+        self.assertEqual(self.git("branch", "--format=%(refname:short)", cwd=self.origin), "main")
+
+    def assert_done(self):
+        task = self.show()
+        self.assertEqual(task["phase"], "done")
+        self.assertEqual([(run["role"], run["status"]) for run in task["runs"]], [(role, "ok") for role in ROLES])
+        self.assertEqual([run["signal"] for run in task["runs"][2:]], ["ready", "ready"])
+        self.assertIn("- [x]", self.document.read_text())
+        self.assertNotIn("- [ ]", self.document.read_text())
+        self.assert_only_the_list_was_added()
+
+    def assert_a_reviewers_edit_stops_the_task(self):
+        self.model.script("reviewer", "It works now.", edit=shell("echo eggs >> list.txt"),
+                          signal=shell("<signal> ready 'mended'"))
+        self.approved()
+        self.assertIn("list.txt", self.stops("role-modified-worktree").stderr)
+
+    def assert_planning_fails_with(self, hint):
+        self.new()
+        complaint = self.bottega("plan", self.task, code=3).stderr
+        self.assertEqual(complaint.count(hint), 1, complaint)
+        self.assertEqual(len(self.show()["runs"]), 1)
+        return complaint
