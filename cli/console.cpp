@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstdio>
 #include <iostream>
 
 #include "core/system/interrupt.hpp"
@@ -38,8 +39,11 @@ bool Console::CanAsk() { return ::isatty(STDIN_FILENO) != 0; }
 
 std::optional<std::string> Console::Ask(const std::string& prompt) {
   Write(STDERR_FILENO, prompt);
+  // On a terminal, Ctrl-D ends one answer and not the dialogue.
+  std::cin.clear();
+  std::clearerr(stdin);
   std::string line;
-  const bool answered = static_cast<bool>(std::getline(std::cin, line));
+  const bool answered = !Interrupted() && std::getline(std::cin, line);
   if (Interrupted()) throw InterruptedError();
   return answered ? std::optional(line) : std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "cli/task_steps.hpp"
 #include "core/setup/demo.hpp"
 #include "core/setup/doctor.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -59,16 +60,17 @@ int TakeThrough(Invocation& call, task::Session& session, const Conduct& conduct
   ApproveStep(call, session);
   task::Start(session, options);
   const int code = ReportLoop(call, session);
-  if (code != kExitDone || !conduct.opens_pull_request) return code;
-  try {
-    PullRequestStep(call, session);
-  } catch (const Error& error) {
-    // Running `go` again would start a second task.
-    throw Error(error.kind(), error.what(),
-                fmt::format("{}\nhint: the work is done; only this is left: {}", error.hint(),
-                            session.Command("pr")));
-  }
+  if (code == kExitDone && conduct.opens_pull_request) PullRequestStep(call, session);
   return code;
+}
+
+/// Most hints say to run the command again, and `go` would then start a second task.
+Error WithWayOn(const Error& error, const task::Session& session) {
+  const std::string next = session.Command(task::NextVerb(session.state().phase()));
+  if (Contains(error.hint(), next)) return error;
+  const std::string own_hint = Interrupted() ? "" : error.hint() + "\nhint: ";
+  return {error.kind(), error.what(),
+          fmt::format("{}the task is saved; instead of `go`, continue with: {}", own_hint, next)};
 }
 
 void SayWhereToLook(Console& console, const DemoWorld& world, task::Session& session) {
@@ -96,7 +98,11 @@ int Go(Invocation& call) {
   if (Console::CanAsk()) conduct.answer = [&] { return AskForAnswers(call.console()); };
   RequireReadyForTask(call.context(), call.repository(), wanted.roles, conduct.opens_pull_request);
   const auto session = CreateStep(call, wanted);
-  return Conclude(call, *session, TakeThrough(call, *session, conduct, options));
+  try {
+    return Conclude(call, *session, TakeThrough(call, *session, conduct, options));
+  } catch (const Error& error) {
+    throw WithWayOn(error, *session);
+  }
 }
 
 int Demo(Invocation& call) {

@@ -80,18 +80,18 @@ Workspace& Session::workspace() {
 std::string NextVerb(Phase phase) {
   switch (phase) {
     case Phase::kNew:
+    case Phase::kPlanning:
     case Phase::kQuestions:
       return "plan";
     case Phase::kPlanned:
       return "approve";
     case Phase::kApproved:
+    case Phase::kRunning:
       return "run";
     case Phase::kStopped:
       return "resume";
     case Phase::kDone:
       return "pr";
-    case Phase::kPlanning:
-    case Phase::kRunning:
     case Phase::kRemoved:
       break;
   }
