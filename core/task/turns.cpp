@@ -93,12 +93,23 @@ void Conclude(Session& session, const Run& run, Receipt receipt) {
   store.Record(finished);
 }
 
+/// Never that of a folder that is there, even one that the journal does not know: its receipt
+/// would be overwritten, and its signal taken for the new agent's.
+int NextRunNumber(const Store& store) {
+  const std::vector<Run>& runs = store.state().runs;
+  int number = runs.empty() ? 1 : runs.back().seq + 1;
+  const auto is_taken = [&](const std::string& name) {
+    return fs::exists(store.RunDir({.seq = number, .role = name}));
+  };
+  while (std::ranges::any_of(Roles(), is_taken)) ++number;
+  return number;
+}
+
 }  // namespace
 
 void TakeTurn(Session& session, const Turn& turn) {
   const Agent& agent = session.agents().Get(session.roles().at(turn.role));
-  const std::vector<Run>& runs = session.state().runs;
-  const Run run{.seq = runs.empty() ? 1 : runs.back().seq + 1, .role = turn.role};
+  const Run run{.seq = NextRunNumber(session.store()), .role = turn.role};
   const Assignment assignment = AssignmentFor(session, turn, session.store().RunDir(run));
   session.store().Record(engine::WorkStarted{turn.role, run.seq, agent.name, agent.profile.model});
   session.reporter().Progress(
