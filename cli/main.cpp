@@ -43,7 +43,9 @@ int Main(Strings words) {
   } catch (const Error& error) {
     return Fail(console, error);
   } catch (const fs::filesystem_error& error) {
-    return Fail(console, SystemError("use " + error.path1().string(), error.code().value()));
+    // Only the search for the temporary directory fails without a path.
+    const std::string path = error.path1().empty() ? "$TMPDIR" : error.path1().string();
+    return Fail(console, SystemError("use " + path, error.code().value()));
   } catch (const std::exception& error) {
     return Fail(console,
                 Failed(error.what(), "this is a fault in bottega; run it with -v and report it"));

@@ -45,6 +45,15 @@ Arguments ArgumentsOf(const CLI::App& app, const Command& command) {
   return Arguments(values);
 }
 
+/// Whether the words that were not understood look like the rest of a sentence.
+bool LacksQuotes(const CLI::App& app) {
+  const Strings stray = app.remaining(true);
+  const auto is_plain = [](const std::string& word) {
+    return !word.starts_with('-') && !Contains(word, " ");
+  };
+  return !stray.empty() && std::ranges::all_of(stray, is_plain);
+}
+
 /// Null when the line names no command. Refuses one that does not exist.
 const Command* CommandIn(const Strings& words) {
   const auto word =
@@ -89,7 +98,8 @@ ParsedCommand Parse(Strings words) {
     return {.text = version.what()};
   } catch (const CLI::ParseError& error) {
     throw BadUsage(error.what(),
-                   fmt::format("bottega {}--help",
+                   fmt::format("{}bottega {}--help",
+                               LacksQuotes(app) ? "put quotes around text with spaces; see: " : "",
                                parsed.command != nullptr ? parsed.command->name + " " : ""));
   }
   if (parsed.command == nullptr) throw BadUsage("no command was given", "bottega --help");

@@ -87,8 +87,19 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
 void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch) {
   const std::string remote = PushRemote(worktree);
   const std::string ref = "refs/heads/" + branch;
-  worktree.Run({"push", "--quiet", "--no-follow-tags", "--", remote, ref + ":" + ref},
-               {.interruptible = true});
+  const Completed push = worktree.Attempt(
+      {"push", "--quiet", "--porcelain", "--no-follow-tags", "--", remote, ref + ":" + ref},
+      {.interruptible = true});
+  if (!push.ok() && Contains(push.out, "\t[rejected]")) {
+    throw Failed(fmt::format("the push was rejected: {} on {} has commits that the worktree lacks",
+                             branch, remote),
+                 "take them in, then run the command again: " +
+                     ShellLine({"git", "-C", worktree.directory(), "pull", "--no-rebase",
+                                "--no-edit", remote, branch}));
+  }
+  if (!push.ok()) {
+    throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");
+  }
   // What `push -u` does, but without holding the lock through a slow hook.
   const FileLock lock = repository.LockSharedFiles();
   worktree.Run({"config", "branch." + branch + ".remote", remote});

@@ -41,6 +41,8 @@ std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
 std::string StartingCommit(const git::Repository& repository, const NewTask& wanted,
                            const std::string& base, Reporter& reporter) {
   if (wanted.from.empty()) return git::FreshTipOf(repository, base, reporter);
+  // A task's base cannot be changed, so one that does not exist must not wait for `pr` to be found.
+  if (!repository.HasBranch(base)) git::FreshTipOf(repository, base, reporter);
   if (auto commit = repository.git().FindCommit(wanted.from)) return *commit;
   throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),
                 "fetch it first, or check the spelling with: git log --oneline");
