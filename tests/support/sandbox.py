@@ -1,12 +1,14 @@
 """A scratch home, repository and origin in which a test runs the built program."""
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import tempfile
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -35,6 +37,8 @@ Read `list.txt`.
 
 None.
 """
+
+QUESTIONS = "## Questions for you\n\n1. Newest first, or by name?\n"
 
 
 def say(text):
@@ -163,7 +167,33 @@ class Sandbox(unittest.TestCase):
         self.assertEqual(self.show()["stopped"]["reason"], reason, done.stderr)
         return done
 
+    def assert_one_error(self, stderr, cause, next_step):
+        """There is one error, and it names its cause and then what to do."""
+        errors = re.findall(r"^error: (.*?)^hint: (.*)", stderr, re.M | re.S)
+        self.assertEqual((len(errors), len(re.findall("^error: ", stderr, re.M))), (1, 1), stderr)
+        self.assertIn(cause, errors[0][0])
+        self.assertIn(next_step, errors[0][1])
+
+    def rejects(self, *args, cause, hint, code=2, **options):
+        """The command gives one error and no result, and changes no task."""
+        before = self.task_files()
+        done = self.bottega(*args, code=code, **options)
+        self.assert_one_error(done.stderr, cause, hint)
+        self.assertEqual(done.stdout, "")
+        self.assertEqual(self.task_files(), before)
+        return done
+
+    def edit_document(self, old, new):
+        text = self.document.read_text()
+        self.assertIn(old, text)
+        self.document.write_text(text.replace(old, new))
+
     # Looking at what happened
+
+    def task_files(self):
+        """A checksum of each task's document and journal."""
+        files = [*self.data.glob("tasks/*/*/task.md"), *self.data.glob("tasks/*/*/journal.jsonl")]
+        return {file: zlib.crc32(file.read_bytes()) for file in files}
 
     def show(self):
         return self.json("show", self.task)
