@@ -11,6 +11,11 @@ DENIED = "(?i)permission.*denied"
 class RealClaude(RealHarness):
     programs = ("claude",)
 
+    def store_a_login(self):
+        (self.home / ".claude").mkdir(exist_ok=True)
+        (self.home / ".claude/.credentials.json").write_text(json.dumps({"claudeAiOauth": {
+            "accessToken": "users-login", "expiresAt": 2 ** 42, "scopes": ["user:inference"]}}))
+
     def script_every_role(self):
         copy = {"file_path": str(self.task_dir / "runs/002-implementer/task.md")}
         tick = {**copy, "old_string": "- [ ]", "new_string": "- [x]", "replace_all": True}
@@ -91,13 +96,17 @@ class RealClaude(RealHarness):
         self.planned()
         self.assertEqual(self.model.heard("planner").count("Notes end with a newline."), 1)
 
+    def test_a_stored_login_works(self):
+        self.store_a_login()
+        self.planned()
+        self.assertIn("Bearer users-login", self.model.all_headers())
+
     def test_a_profiles_endpoint_gets_none_of_the_users_credentials(self):
         self.env.update(ANTHROPIC_API_KEY="users-key", CLAUDE_CODE_OAUTH_TOKEN="users-token",
                         ANTHROPIC_CUSTOM_HEADERS="X-Key: users-header")
         self.claude_settings(apiKeyHelper="echo users-helper", env={"ANTHROPIC_AUTH_TOKEN": "users-setting"})
         (self.home / ".claude.json").write_text(json.dumps({"primaryApiKey": "users-stored-key"}))
-        (self.home / ".claude/.credentials.json").write_text(json.dumps({"claudeAiOauth": {
-            "accessToken": "users-login", "expiresAt": 2 ** 42, "scopes": ["user:inference"]}}))
+        self.store_a_login()
         self.configure(env={"ANTHROPIC_BASE_URL": self.url})
         self.new()
         self.bottega("plan", self.task, code=3)
