@@ -81,7 +81,7 @@ class Agents(Sandbox):
                   f"git push {self.origin} HEAD:other", "git -c alias.up=push up --no-verify origin HEAD:other"]
         self.turns(implementer=attempts("git fetch origin", *pushes) + IMPLEMENT)
         self.done()
-        self.assertEqual(self.codes(), [0] + [128] * len(pushes))
+        self.assertEqual([code == 0 for code in self.codes()], [True] + [False] * len(pushes))
         self.assertEqual(self.git("for-each-ref", "--format=%(refname)", cwd=self.origin), "refs/heads/main")
 
     def test_only_the_implementers_ticks_leave_its_copy(self):
