@@ -10,7 +10,7 @@ inline std::string_view ViewOf(bottega_text text) { return {text.data, text.size
 
 /// The caller's end: makes `call(reply)` and returns the payload. Throws Error if it fails.
 template <class Call>
-std::string Receive(Call call) {
+std::string Receive(const Call& call) {
   std::string payload = "{}";
   const auto keep = [](void* context, bottega_text text) noexcept {
     static_cast<std::string*>(context)->assign(ViewOf(text));
