@@ -31,7 +31,8 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
 std::string Git::Run(const Strings& args, const Options& options) const {
   Completed completed = Attempt(args, options);
   if (completed.ok()) return WithoutLastLineFeed(std::move(completed.out));
-  const bool full = Contains(completed.err, "No space left") || Contains(completed.err, "quota");
+  const bool full = Contains(completed.err, "No space left") ||
+                    Contains(completed.err, "Out of diskspace") || Contains(completed.err, "quota");
   throw Failed(fmt::format("git {} failed in {}: {}", args.at(0), directory_.string(),
                            ComplaintOf(completed)),
                full ? "free some disk space, then run the command again; nothing was lost"

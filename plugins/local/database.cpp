@@ -80,10 +80,11 @@ std::vector<Database::Row> Database::Query(const std::string& sql,
 std::int64_t Database::last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
 
 void Database::Fail() const {
-  const bool is_duplicate = sqlite3_errcode(connection_.get()) == SQLITE_CONSTRAINT;
-  throw sdk::Error(is_duplicate ? BOTTEGA_CONFLICT : BOTTEGA_UNAVAILABLE,
+  const int code = sqlite3_errcode(connection_.get());
+  throw sdk::Error(code == SQLITE_CONSTRAINT ? BOTTEGA_CONFLICT : BOTTEGA_UNAVAILABLE,
                    path_ + ": " + sqlite3_errmsg(connection_.get()),
-                   "fix that, then run the command again");
+                   code == SQLITE_FULL ? "free some disk space, then run the command again"
+                                       : "fix that, then run the command again");
 }
 
 }  // namespace bottega::local
