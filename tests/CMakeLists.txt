@@ -7,11 +7,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp plugins/*.cpp sdk/*.cpp s
 add_executable(bottega_tests ${sources})
 target_compile_options(bottega_tests PRIVATE -O0)
 target_compile_definitions(bottega_tests PRIVATE
-  BOTTEGA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOTTEGA_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  BOTTEGA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOTTEGA_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  BOTTEGA_NM="${CMAKE_NM}")
 target_include_directories(bottega_tests PRIVATE .)
 target_link_libraries(bottega_tests PRIVATE bottega_setup GTest::gmock rapidcheck)
 add_dependencies(bottega_tests bottega)
 add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
+
+add_test(NAME plugin_header_is_c99
+  COMMAND ${CMAKE_C_COMPILER} -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c
+          ${PROJECT_SOURCE_DIR}/sdk/include/bottega/plugin.h)
 
 # Each Python module drives the built program from outside.
 file(GLOB modules CONFIGURE_DEPENDS end_to_end/test_*.py)

@@ -1,0 +1,208 @@
+// The engine knows no process. These routes, which do not ship, hold it to that: one takes an
+// acceptance scenario from red to merged, and two move the nodes of a tree of issues.
+#include "support/route_test.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr auto kPending = engine::Answer::kPending;
+
+class ScenarioTest : public RouteTest {
+ protected:
+  ScenarioTest() {
+    route_ = ReadRoute("tests/core/engine/routes/scenario.json");
+    Record(engine::Resumed{.limits = {{"red", 3}, {"green", 3}, {"fixes", 3}}});
+  }
+
+  void Red(const std::string& fidelity) {
+    Finish("red");
+    Pass("fails");
+    Finish("review-fidelity", fidelity);
+  }
+
+  void ReachReview() {
+    Red("ready");
+    Finish("green");
+    Pass("passes");
+  }
+
+  void ReachPullRequest() {
+    ReachReview();
+    Finish("review-intent", "ready");
+    Finish("review-architecture", "ready");
+    Finish("push");
+  }
+};
+
+TEST_F(ScenarioTest, ACleanScenarioMergesWithoutTheDetour) {
+  ReachPullRequest();
+  Pass("mergeable");
+  EXPECT_EQ(Next(), "act merge");
+  Finish("merge");
+  EXPECT_EQ(Next(), "done");
+}
+
+TEST_F(ScenarioTest, TheFloorAndTheFidelityReviewShareRedsAttempts) {
+  Finish("red");
+  Refuse("fails");
+  Red("needs-work");
+  Red("needs-work");
+  EXPECT_EQ(Next(), "parked red-exhausted");
+  EXPECT_EQ(position().Try("green"), 1);
+}
+
+TEST_F(ScenarioTest, TwoReviewersRunSideBySideAndBothMustAgree) {
+  ReachReview();
+  EXPECT_EQ(Next(), "dispatch review-architecture review-intent");
+  Finish("review-architecture", "ready");
+  EXPECT_EQ(Next(), "dispatch review-intent");
+  Finish("review-intent", "needs-work");
+  EXPECT_EQ(Next(), "dispatch green");
+}
+
+TEST_F(ScenarioTest, OneReviewersFailureKeepsTheOthersVerdict) {
+  ReachReview();
+  Finish("review-architecture", "ready");
+  Fail("review-intent", "interrupted");
+  EXPECT_EQ(Next(), "parked interrupted");
+  Record(engine::Resumed{});
+  EXPECT_EQ(Next(), "dispatch review-intent");
+}
+
+TEST_F(ScenarioTest, APendingFloorWaitsAndSpendsNothing) {
+  ReachPullRequest();
+  Answer("mergeable", kPending);
+  EXPECT_EQ(Next(), "wait mergeable");
+  facts_.has_waited = true;
+  EXPECT_EQ(Next(), "check mergeable");
+  EXPECT_TRUE(position().spent.empty());
+}
+
+TEST_F(ScenarioTest, FeedbackIsProvedAndPushedBeforeTheNextLook) {
+  ReachPullRequest();
+  Refuse("mergeable");
+  Finish("apply-pr-feedback");
+  Pass("passes");
+  Finish("push");
+  EXPECT_EQ(Next(), "check mergeable");
+  EXPECT_EQ(position().Try("fixes"), 2);
+}
+
+TEST_F(ScenarioTest, OnlyTheCommitThatWasProvedIsMerged) {
+  ReachPullRequest();
+  Pass("mergeable");
+  ASSERT_EQ(Next(), "act merge");
+  facts_.subject = "pushed by someone else";
+  EXPECT_EQ(Next(), "check mergeable");
+}
+
+TEST_F(ScenarioTest, AnActionThatWasCutShortIsAskedForAgain) {
+  ReachPullRequest();
+  Pass("mergeable");
+  ASSERT_EQ(Next(), "act merge");
+  Record(engine::WorkStarted{.worker = "merge"});
+  EXPECT_EQ(Next(), "act merge");
+}
+
+class LeafTest : public RouteTest {
+ protected:
+  LeafTest() {
+    route_ = ReadRoute("tests/core/engine/routes/leaf.json");
+    Record(engine::Resumed{.limits = {{"generate-spec", 2}, {"implement", 2}, {"review", 2}}});
+  }
+
+  void Specify() {
+    Finish("generate-spec");
+    Pass("file_exists");
+  }
+
+  void Implement(const std::string& review) {
+    Finish("implement");
+    Pass("tests");
+    Finish("review", review);
+  }
+};
+
+TEST_F(LeafTest, AnOptionalSignalMayBeLeftOut) {
+  Specify();
+  EXPECT_EQ(Next(), "dispatch implement");
+}
+
+TEST_F(LeafTest, CompoundLeadsToAStepOfAnotherRoute) {
+  Finish("generate-spec", "compound");
+  const engine::Effect effect = engine::Next(route_, position(), facts_);
+  ASSERT_EQ(Describe(effect), "enter to-issues");
+  Record(std::get<engine::Entered>(effect));
+  route_ = ReadRoute("tests/core/engine/routes/root.json");
+  EXPECT_EQ(Next(), "dispatch to-issues");
+}
+
+TEST_F(LeafTest, AStepThatTheRouteLacksParksTheNode) {
+  Finish("generate-spec", "compound");
+  EXPECT_EQ(Next(), "parked unknown-step");
+}
+
+TEST_F(LeafTest, EachStepHasItsOwnAttempts) {
+  Specify();
+  Finish("implement");
+  Refuse("tests");
+  Implement("needs-work");
+  Implement("needs-work");
+  EXPECT_EQ(Next(), "parked max-attempts");
+  EXPECT_EQ(position().step, "review");
+}
+
+TEST_F(LeafTest, LandingIsWaitedForWithoutDeliveringAgain) {
+  Specify();
+  Implement("ready");
+  Finish("deliver");
+  Answer("landed_on_target", kPending);
+  EXPECT_EQ(Next(), "wait landed_on_target");
+  facts_.has_waited = true;
+  Pass("landed_on_target");
+  EXPECT_EQ(Next(), "done");
+}
+
+class RootTest : public RouteTest {
+ protected:
+  RootTest() { route_ = ReadRoute("tests/core/engine/routes/root.json"); }
+
+  void Design() {
+    Finish("refine-design");
+    Pass("file_exists");
+  }
+};
+
+TEST_F(RootTest, TheRootPassesItsGateAndWaitsForItsChildren) {
+  Design();
+  OpenGate();
+  Finish("to-issues");
+  Finish("file-children");
+  Answer("children_terminal", kPending);
+  EXPECT_EQ(Next(), "wait children_terminal");
+}
+
+TEST_F(RootTest, AnOpenedGateLapsesWhenTheDocumentChanges) {
+  Design();
+  OpenGate();
+  facts_.subject = "edited";
+  Pass("file_exists");
+  EXPECT_EQ(Next(), "ask");
+}
+
+TEST_F(RootTest, AnOpenedGateDoesNotLiftTheFloors) {
+  Finish("refine-design");
+  Record(engine::GateOpened{facts_.subject});
+  Refuse("file_exists");
+  EXPECT_EQ(Next(), "parked needs-work");
+}
+
+TEST_F(RootTest, ARejectedStepIsDoneAgain) {
+  Design();
+  ASSERT_EQ(Next(), "ask");
+  Record(engine::Resumed{.step = "refine-design"});
+  EXPECT_EQ(Next(), "dispatch refine-design");
+}
+
+}  // namespace
+}  // namespace bottega
