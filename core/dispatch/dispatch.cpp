@@ -94,6 +94,31 @@ void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcri
   }
 }
 
+/// For a dispatch whose bottega died. False unless the agent's result had reached events.jsonl.
+bool SalvageResult(const Site& site, const Workspace& workspace, const fs::path& run_dir,
+                   Receipt& receipt) {
+  try {
+    Agents agents(site.context);
+    const Agent& agent = agents.Get(receipt.profile);
+    if (agent.profile.harness != receipt.harness) return false;
+    if (agent.profile.model != receipt.model_requested) return false;
+    const TemporaryDirectory private_dir;
+    HarnessSession session = agent.harness.Begin({.profile = agent.resolved,
+                                                  .worktree = workspace.path(),
+                                                  .private_dir = private_dir.path()});
+    const std::optional<Transcript> transcript = ReplayAgent(site, session, run_dir);
+    if (!transcript) return false;
+    NoteResult(receipt, agent, *transcript);
+    receipt.warnings.emplace_back("had given its result when bottega died, and it stands");
+    WriteFinalMessage(run_dir, transcript->result.final_message);
+    return true;
+  } catch (const Error& error) {
+    // A profile that can no longer be used must not stand in the way of `pr` or `rewind`.
+    if (error.kind() != ErrorKind::kRefused) throw;
+    return false;
+  }
+}
+
 /// bottega's own files are masked as they are written; these are the agent's.
 void MaskAgentsFiles(const Masker& masker, const fs::path& run_dir) {
   if (masker.empty()) return;
@@ -192,7 +217,7 @@ Receipt Dispatch(const Site& node_site, Workspace& workspace, const Agent& agent
   receipt.duration_ms = stopwatch.milliseconds();
   receipt.ended_at = IsoTime(site.context.clock.Now());
   NoteResult(receipt, agent, transcript);
-  // Stored before the rails look, which can take a while: from here a crash repeats nothing.
+  // Stored before the rails look, which can take a while: only here is the exit code known.
   WriteFinalMessage(run_dir, transcript.result.final_message);
   WriteReceipt(run_dir, receipt);
   return Close(site, workspace, run_dir, std::move(receipt));
@@ -207,7 +232,8 @@ Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& 
     WithdrawTicket(run_dir);
     return *receipt;
   }
-  if (receipt->status == RunStatus::kRunning) {
+  if (receipt->status == RunStatus::kRunning &&
+      !SalvageResult(site, workspace, run_dir, *receipt)) {
     receipt->failure = engine::Stop{stop::kInterrupted, "bottega died while the " + role + " ran"};
   }
   return Close(site, workspace, run_dir, std::move(*receipt));

@@ -1,5 +1,7 @@
 #include "core/dispatch/transcript.hpp"
 
+#include <fcntl.h>
+
 #include "core/dispatch/shell.hpp"
 #include "core/system/line_splitter.hpp"
 #include "core/system/log.hpp"
@@ -8,6 +10,8 @@
 namespace bottega {
 namespace {
 
+constexpr const char* kEventsFile = "events.jsonl";
+constexpr const char* kErrorsFile = "stderr.log";
 constexpr std::size_t kLongestParsedLine = 16 * kMebibyte;
 constexpr std::size_t kLongestRemark = 1000;
 constexpr int kLoggedEvents = 2000;
@@ -24,45 +28,80 @@ void Clean(sdk::Result& result, const Masker& masker) {
   if (result.failure) remark(result.failure->message);
 }
 
+/// Takes an agent's output through its plugin, as it comes or from the receipt.
+class Reader {
+ public:
+  Reader(const Masker& masker, HarnessSession& session)
+      : masker_(masker),
+        session_(session),
+        lines_([this](std::string_view line) { ReadLine(line); }, kLongestParsedLine) {}
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+
+  void Write(std::string_view bytes) { lines_.Write(bytes); }
+  bool has_result() const { return has_result_; }
+
+  Transcript Finish(const fs::path& run_dir, const Ending& ending) {
+    lines_.Finish();
+    Transcript transcript{.ending = ending,
+                          .stderr_tail = TailOfLog(run_dir / kErrorsFile),
+                          .lines_too_long = lines_.dropped()};
+    const bool lingered = ending.cause == EndCause::kLingered;
+    transcript.result = session_.Finish(
+        {.exit_code = lingered ? 0 : ending.exit_code, .stderr_tail = transcript.stderr_tail});
+    Clean(transcript.result, masker_);
+    return transcript;
+  }
+
+ private:
+  void ReadLine(std::string_view line) {
+    session_.ReadLine(line, [this](std::string_view kind, std::string_view text) {
+      if (kind == BOTTEGA_EVENT_FINISHED) has_result_ = true;
+      if (events_seen_ >= kLoggedEvents) return;
+      ++events_seen_;
+      LogDebug("agent {}: {}", kind, Clipped(masker_.Mask(text), 200));
+    });
+  }
+
+  const Masker& masker_;
+  HarnessSession& session_;
+  LineSplitter lines_;
+  bool has_result_ = false;
+  int events_seen_ = 0;
+};
+
 }  // namespace
 
 Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session,
                        const Streaming& streaming) {
-  bool has_finished = false;
-  int events_seen = 0;
-  const HarnessSession::EventSink on_event = [&](std::string_view kind, std::string_view text) {
-    if (kind == BOTTEGA_EVENT_FINISHED) has_finished = true;
-    if (events_seen >= kLoggedEvents) return;
-    ++events_seen;
-    LogDebug("agent {}: {}", kind, Clipped(site.masker.Mask(text), 200));
-  };
-  LineSplitter lines([&](std::string_view line) { session.ReadLine(line, on_event); },
-                     kLongestParsedLine);
-  MaskedFile events(streaming.run_dir / "events.jsonl", site.masker);
-  MaskedFile errors(streaming.run_dir / "stderr.log", site.masker);
+  Reader reader(site.masker, session);
+  MaskedFile events(streaming.run_dir / kEventsFile, site.masker);
+  MaskedFile errors(streaming.run_dir / kErrorsFile, site.masker);
   const auto on_output = [&](std::string_view bytes) {
     events.Write(bytes);
-    lines.Write(bytes);
+    reader.Write(bytes);
   };
-
-  Transcript transcript;
-  transcript.ending =
+  const Ending ending =
       Supervise(job, {.input = streaming.prompt,
                       .on_output = on_output,
                       .on_error = [&](std::string_view bytes) { errors.Write(bytes); },
                       .idle_seconds = streaming.idle_seconds,
-                      .has_finished = [&] { return has_finished; },
+                      .has_finished = [&] { return reader.has_result(); },
                       .lock = site.lock.keepers_half()});
-  lines.Finish();
   events.Finish();
   errors.Finish();
+  return reader.Finish(streaming.run_dir, ending);
+}
 
-  transcript.lines_too_long = lines.dropped();
-  transcript.stderr_tail = TailOfLog(streaming.run_dir / "stderr.log");
-  const bool lingered = transcript.ending.cause == EndCause::kLingered;
-  transcript.result = session.Finish({.exit_code = lingered ? 0 : transcript.ending.exit_code,
-                                      .stderr_tail = transcript.stderr_tail});
-  Clean(transcript.result, site.masker);
+std::optional<Transcript> ReplayAgent(const Site& site, HarnessSession& session,
+                                      const fs::path& run_dir) {
+  if (!fs::is_regular_file(run_dir / kEventsFile)) return std::nullopt;
+  Reader reader(site.masker, session);
+  Descriptor::Open(run_dir / kEventsFile, O_RDONLY).ReadAll([&](std::string_view bytes) {
+    reader.Write(bytes);
+  });
+  Transcript transcript = reader.Finish(run_dir, {.cause = EndCause::kExited, .exit_code = 0});
+  if (!reader.has_result()) return std::nullopt;
   return transcript;
 }
 

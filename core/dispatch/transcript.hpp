@@ -24,4 +24,8 @@ struct Streaming {
 Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session,
                        const Streaming& streaming);
 
+/// Reads events.jsonl again, after a crash. Nothing unless the agent had given its result.
+std::optional<Transcript> ReplayAgent(const Site& site, HarnessSession& session,
+                                      const fs::path& run_dir);
+
 }  // namespace bottega

@@ -54,7 +54,8 @@ class Supervisor {
       if (!linger_.is_set() && supervision_.has_finished && supervision_.has_finished()) {
         linger_ = Deadline::After(supervision_.linger_seconds);
       }
-      if (Interrupted()) Stop(EndCause::kInterrupted);
+      // A result that was given before the interrupt stands.
+      if (Interrupted()) Stop(linger_.is_set() ? EndCause::kLingered : EndCause::kInterrupted);
       if (linger_.passed()) Stop(EndCause::kLingered);
       if (idle_.passed()) Stop(EndCause::kIdle);
     }
