@@ -27,19 +27,27 @@ Store::Store(Context& context, fs::path directory)
     : context_(context),
       directory_(std::move(directory)),
       journal_(std::make_unique<Journal>(directory_ / kJournalFile)) {
+  // The view is written after the journal and read before it, so it is never rightly ahead.
+  const fs::path view = directory_ / kViewFile;
+  const bool has_view = fs::exists(view);
+  const auto stored = ReadStored<StoredSummary>(view);
   journal_->Read([&](const std::string& type, const json::value& entry) {
     state_.Apply(EntryAs<Event>(type, entry));
   });
-  const fs::path view = directory_ / kViewFile;
-  if (!fs::exists(view)) return;
+  if (!has_view) return;
   if (state_.task.id.empty()) {
     throw Refused(fmt::format("{} is missing or damaged", (directory_ / kJournalFile).string()),
                   "restore it; the worktree, task.md and the receipts are untouched");
   }
-  if (!ReadStored<StoredSummary>(view)) {
+  if (!stored) {
     context_.reporter.Warning(view.string() +
                               " is damaged. Nothing is lost: it is a view of the journal, and the "
                               "next command that works on the task writes it again");
+  } else if (stored->journal_bytes > journal_->size()) {
+    context_.reporter.Warning(fmt::format(
+        "{} has lost its last {} bytes, so the task is back at an earlier point. The worktree and "
+        "the receipts are untouched; restore the file if you have a copy",
+        (directory_ / kJournalFile).string(), stored->journal_bytes - journal_->size()));
   }
 }
 
