@@ -27,6 +27,17 @@ void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
       "correct setup_cmd in bottega.json; the next command that needs the worktree runs it again");
 }
 
+/// Git writes the index last. Without one, the files not yet checked out would pass for deleted.
+void RequireWholeCheckout(const Workspace& workspace) {
+  const fs::path index =
+      workspace.git().Run({"rev-parse", "--path-format=absolute", "--git-path", "index"});
+  if (fs::exists(index)) return;
+  const std::string path = workspace.path();
+  throw Refused(fmt::format("git has not finished checking out {}", path),
+                "unless it is still at work, clear it away and run the command again: " +
+                    ShellLine({"git", "worktree", "remove", "--force", "--force", path}));
+}
+
 }  // namespace
 
 Workspace OpenWorkspace(const Site& site, const Placement& placement) {
@@ -35,6 +46,7 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement) {
   }
   Workspace workspace(placement.path, placement.refs);
   if (workspace.is_provisioned()) return workspace;
+  RequireWholeCheckout(workspace);
 
   // Only onto a clean checkout: anything else there is newer than the snapshot.
   if (!placement.tree.empty() && workspace.Current().tree == workspace.git().TreeOf("HEAD")) {
