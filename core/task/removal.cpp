@@ -85,6 +85,9 @@ std::string Remove(Session& session) {
   const auto& removed = session.state().removed;
   if (removed && !HasAnythingToRemove(session)) session.RequirePhase("rm", {});
   std::string saved = SaveEverything(session);
+  // An `rm` that was cut short after deleting the worktree had saved more than is left to save.
+  const bool is_gone = !git::IsWorktree(session.state().task.worktree);
+  if (removed && !removed->saved.empty() && is_gone) saved = removed->saved;
   session.store().Record(Removed{saved});
   DeleteWorktreeAndBranch(session);
   return saved;
