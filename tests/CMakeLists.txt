@@ -27,3 +27,5 @@ foreach(module IN LISTS modules)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BOTTEGA=$<TARGET_FILE:bottega> TIMEOUT 1200)
 endforeach()
+
+add_subdirectory(support)

@@ -1,0 +1,8 @@
+# crash_sweep.py looks for it in the folder above the program's. It is not what is under test, and it
+# is loaded before a sanitizer's runtime, so it is built without one.
+add_library(crash_shim MODULE crash_shim.c)
+set_target_properties(crash_shim PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_compile_options(crash_shim PRIVATE -fno-sanitize=all)
+target_link_options(crash_shim PRIVATE -fno-sanitize=all)
+target_link_libraries(crash_shim PRIVATE ${CMAKE_DL_LIBS})
