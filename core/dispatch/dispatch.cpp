@@ -109,6 +109,7 @@ bool SalvageResult(const Site& site, const Workspace& workspace, const fs::path&
     const std::optional<Transcript> transcript = ReplayAgent(site, session, run_dir);
     if (!transcript) return false;
     NoteResult(receipt, agent, *transcript);
+    receipt.exit_code.reset();  // Nobody saw it.
     receipt.warnings.emplace_back("had given its result when bottega died, and it stands");
     WriteFinalMessage(run_dir, transcript->result.final_message);
     return true;

@@ -127,6 +127,7 @@ class AfterTheResult(Interrupted):
         self.running.wait()
         self.assert_goes_on(ONE_ROUND)
         self.assertNotIn("[ ]", self.document.read_text())
+        self.assertIsNone(self.receipt("002-implementer").get("exit_code"))
 
 
 class Deaths(Interrupted):
