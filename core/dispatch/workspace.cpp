@@ -125,8 +125,11 @@ void Workspace::Restore(const std::string& tree) {
   index.WriteTree(PathsToStage());
   index.CheckOut(tree);
   WorkspaceLedger next = ledger_;
+  // As a visit, so that files which only a newer .gitignore hid do not join the work.
+  next.visit = new_files_;
   for (const std::string& file : git::ChangedPaths(git_, Current().tree, tree, "A")) {
     next.leftovers.erase(file);
+    next.visit->push_back(file);
   }
   Save(next);
   Refresh();
