@@ -143,7 +143,8 @@ void ApplyRails(Receipt& receipt, Workspace& workspace) {
   }
   const std::string trespass =
       DescribeTrespass(before, after, git::ChangedPaths(workspace.git(), before.tree, after.tree));
-  if (receipt.failure) {
+  // --wait goes on after a limit with nobody looking, and would take the edit for work.
+  if (receipt.failure && receipt.failure->reason != stop::kRateLimited) {
     receipt.warnings.push_back(trespass);
     return;
   }
