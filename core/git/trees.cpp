@@ -109,8 +109,8 @@ std::string DiffOfTexts(std::string_view before, std::string_view after) {
 
 Strings FilesWithConflictMarkers(const Git& git, const std::string& from, const std::string& to) {
   const auto marked_in = [&](const std::string& tree) {
-    const Completed found =
-        git.Attempt({"grep", "-I", "-l", "-z", "--no-color", "-E", "^(<{7}|>{7})( |$)", tree});
+    const Completed found = git.Attempt(
+        {"grep", "-I", "-l", "-z", "--no-color", "-E", "^(<{7,}|>{7,}) |^(<{7}|>{7})$", tree});
     if (found.exit_code > 1) throw Failed("git grep failed: " + ComplaintOf(found));
     Strings paths = Split(found.out, '\0');
     for (std::string& path : paths) path.erase(0, tree.size() + 1);
