@@ -17,6 +17,15 @@ void PrintWithSaved(Console& console, task::Session& session, const std::string&
   PrintJson(console, view);
 }
 
+std::string WayBack(const fs::path& worktree, const task::RewindReport& report) {
+  std::string restore =
+      ShellLine({"git", "-C", worktree, "restore", "--source", report.saved, "."});
+  if (report.revived.empty()) return restore;
+  Strings clean{"git", "-C", worktree, "--literal-pathspecs", "clean", "-fqx", "--"};
+  clean.insert(clean.end(), report.revived.begin(), report.revived.end());
+  return ShellLine(clean) + " && " + restore;
+}
+
 }  // namespace
 
 int Rewind(Invocation& call) {
@@ -25,8 +34,7 @@ int Rewind(Invocation& call) {
   const task::RewindReport report = task::Rewind(*session, run);
   Console& console = call.console();
   console.Line(fmt::format("rewound {} to run {:03}", session->id(), run));
-  console.Line("to get the files back: " + ShellLine({"git", "-C", session->state().task.worktree,
-                                                      "restore", "--source", report.saved, "."}));
+  console.Line("to get the files back: " + WayBack(session->state().task.worktree, report));
   console.Line("task.md as it was: " + ShortPath(report.saved_document));
   console.Line("next: " + session->Command(task::NextVerb(session->state().phase())));
   PrintWithSaved(console, *session, report.saved);

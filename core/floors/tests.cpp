@@ -36,9 +36,12 @@ void Interpret(const Ending& ending, const ShellCommand& command, FloorChecked& 
 FloorChecked TestFloor::Check(const std::string& floor) {
   const ShellCommand command = CommandFor(floor, "ACMT");
   const std::string tree = in_.workspace.Current().tree;
+  bool has_failed = false;
   for (const FloorChecked& earlier : in_.history) {
     const bool is_same = earlier.floor == floor && earlier.command == command.line;
-    if (is_same && earlier.subject == tree && earlier.answer == Answer::kPass) return earlier;
+    if (!is_same || earlier.subject != tree) continue;
+    if (earlier.answer == Answer::kPass) return earlier;
+    has_failed = has_failed || earlier.answer == Answer::kRefuse;
   }
 
   Reporter& reporter = in_.site.context.reporter;
@@ -46,15 +49,14 @@ FloorChecked TestFloor::Check(const std::string& floor) {
   FloorChecked checked = RunOnce(floor, in_.workspace, command);
   if (checked.answer == Answer::kRefuse) {
     reporter.Progress(checked.detail + "; running it once more");
+    has_failed = true;
     checked = RunOnce(floor, in_.workspace, command);
-    if (checked.answer == Answer::kPass) {
-      checked.label = "flaky";
-      checked.detail += ", but only on its second run: it is flaky";
-      reporter.Warning(checked.detail);
-      return checked;
-    }
   }
-  if (checked.answer == Answer::kRefuse && FailsOnBase(floor)) {
+  if (checked.answer == Answer::kPass && has_failed) {
+    checked.label = "flaky";
+    checked.detail += ", but it failed on the same work before: it is flaky";
+    reporter.Warning(checked.detail);
+  } else if (checked.answer == Answer::kRefuse && FailsOnBase(floor)) {
     checked.detail += "; it fails on the base too, without this work";
     reporter.Warning(checked.detail + " (--waive-tests lifts the floor)");
   } else {

@@ -6,8 +6,10 @@
 namespace bottega::task {
 
 /// The body of the pull request for a commit whose tree is `tree`. It starts with whatever a reader
-/// must not miss, and fits in the 65,536 characters that forges allow.
-std::string PullBody(const State& state, const Document& document, const std::string& tree);
+/// must not miss, and fits in the 65,536 characters that forges allow. `leftovers` are in the
+/// worktree, and not in the commit.
+std::string PullBody(const State& state, const Document& document, const std::string& tree,
+                     const Strings& leftovers);
 
 /// Whether the last review looked at `tree`.
 bool WasReviewed(const State& state, const std::string& tree);

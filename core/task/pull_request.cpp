@@ -66,17 +66,29 @@ PullReport AlreadyMerged(Session& session, const sdk::Pull& pull) {
   return {.pull = pull, .existed = true};
 }
 
+void RequireResolved(Session& session) {
+  const State& state = session.state();
+  Workspace& workspace = session.workspace();
+  const std::string next =
+      session.Command(state.phase() == Phase::kDone ? "resume" : NextVerb(state.phase()));
+  const engine::FloorChecked checked = floors::CheckConflicts(workspace, state.base_commit);
+  if (checked.answer != engine::Answer::kPass) throw Refused(checked.detail, next);
+
+  // A binary or deleted file conflicts without markers, so someone must at least have looked.
+  const Run* author = state.LastRunOf(role::kImplementer);
+  if (author != nullptr && author->base_commit == state.base_commit) return;
+  const Strings unmerged = ConflictsIn(workspace);
+  if (unmerged.empty() || workspace.Current().tree != state.tree) return;
+  throw Refused("nobody has resolved the conflicts in " + Summarize(unmerged), next);
+}
+
 }  // namespace
 
 void CommitTask(Session& session) {
   const State& state = session.state();
   Workspace& workspace = session.workspace();
   RequireOnBranch(workspace, state.task.branch);
-  if (!state.conflicts.empty()) {
-    const engine::FloorChecked checked = floors::CheckConflicts(workspace, state.base_commit);
-    if (checked.answer != engine::Answer::kPass)
-      throw Refused(checked.detail, session.Command("resume"));
-  }
+  if (!state.conflicts.empty()) RequireResolved(session);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
   const Settings settings = LoadSettings(session.repository().checkout());
   CommitWork(session.repository(), workspace,
@@ -103,7 +115,8 @@ PullReport OpenPullRequest(Session& session, bool draft) {
   const std::string commit = git.Run({"rev-parse", "HEAD"});
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(session, tree);
-  const std::string body = session.site().masker.Mask(PullBody(session.state(), document, tree));
+  const std::string body = session.site().masker.Mask(
+      PullBody(session.state(), document, tree, session.workspace().leftovers()));
   WriteFile(session.store().directory() / "pr-body.md", body);
 
   git::PushBranch(repository, git, task.branch);

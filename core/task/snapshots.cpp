@@ -71,6 +71,7 @@ RewindReport Rewind(Session& session, int number) {
   if (fs::exists(store.document_file())) {
     WriteFile(report.saved_document, ReadBytes(store.document_file()), Durability::kSynced);
   }
+  report.revived = git::ChangedPaths(session.workspace().git(), report.saved, run.tree, "A");
   store.Record(Rewound{number, report.saved});
   session.workspace().Restore(run.tree);
   store.WriteDocument(document);

@@ -17,6 +17,7 @@ TreePair TreesToCompare(const Store& store, const git::Repository& repository,
 struct RewindReport {
   std::string saved;  ///< The ref that holds the files as they were.
   fs::path saved_document;
+  Strings revived;  ///< Files that the save lacks, and that restoring it would leave in place.
 };
 
 /// Puts the worktree's files and task.md back as a run left them. Commits stay.

@@ -56,7 +56,8 @@ void Update(State& state, const engine::WorkStarted& started) {
                         .role = started.worker,
                         .profile = started.profile,
                         .model = started.model,
-                        .base_commit = state.base_commit});
+                        .base_commit = state.base_commit,
+                        .conflicts = state.conflicts});
   state.position.Apply(started);
 }
 
@@ -119,6 +120,7 @@ void Update(State& state, const Rewound& rewound) {
   const Run* run = state.FindRun(rewound.run);
   if (run == nullptr) return;
   state.tree = run->tree;
+  state.conflicts = run->conflicts;
   if (run->role == role::kPlanner) {
     state.approval.reset();
     state.position = {};

@@ -40,6 +40,7 @@ struct Run {
   std::int64_t duration_ms = 0;
   std::string tree;
   std::string base_commit;
+  Strings conflicts;  ///< Those that were open when it started.
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
                       (seq, role, profile, model, status, signal, outcome, reason, cost_usd,

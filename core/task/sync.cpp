@@ -34,7 +34,11 @@ SyncReport Sync(Session& session) {
     conflicts = ConflictsIn(workspace);
   } else {
     tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
-    if (git.IsAncestor(tip, state.base_commit)) return {.needs_loop = AwaitsLoop(state)};
+    // Git is asked, not the journal: a merge on record may have been aborted since.
+    const bool is_merging = git.FindCommit("MERGE_HEAD").has_value();
+    const bool holds_base = is_merging || git.IsAncestor(state.base_commit, "HEAD");
+    if (holds_base && git.IsAncestor(tip, state.base_commit))
+      return {.needs_loop = AwaitsLoop(state)};
     CommitTask(session);
     conflicts = MergeInto(workspace, tip,
                           fmt::format("Merge {} into {}", state.task.base, state.task.branch));
