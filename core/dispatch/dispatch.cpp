@@ -127,7 +127,12 @@ void MaskAgentsFiles(const Masker& masker, const fs::path& run_dir) {
   for (const auto& entry :
        fs::recursive_directory_iterator(run_dir, fs::directory_options::skip_permission_denied)) {
     const bool is_own = entry == run_dir / "events.jsonl" || entry == run_dir / "run.json";
-    if (!is_own && !entry.is_symlink() && entry.is_regular_file()) files.push_back(entry);
+    if (is_own || entry.is_symlink()) continue;
+    // Tools leave caches that even their owner may not read or replace.
+    const fs::perms needed = entry.is_directory() ? fs::perms::owner_all : fs::perms::owner_read;
+    std::error_code not_ours;
+    fs::permissions(entry, needed, fs::perm_options::add, not_ours);
+    if (entry.is_regular_file()) files.push_back(entry);
   }
   for (const fs::path& file : files) masker.MaskFile(file);
 }
