@@ -33,6 +33,11 @@ int NumberOf(const std::string& id) {
   return number;
 }
 
+/// The heading after an edit loses its indent, or a list that ends the new text would swallow it.
+std::size_t PastIndent(std::string_view text, std::size_t heading) {
+  return std::min(text.find_first_not_of(' ', heading), text.size());
+}
+
 }  // namespace
 
 std::string TitleOf(Part part) { return kTitles.at(static_cast<std::size_t>(part)); }
@@ -111,7 +116,7 @@ void Document::Set(Part part, std::string_view body) {
     replacement += fmt::format("{}## {}\n", before.ends_with("\n\n") ? "" : "\n", TitleOf(part));
   if (!body.empty()) replacement += fmt::format("\n{}\n", body);
   if (end < text_.size()) replacement += '\n';
-  Splice(begin, end, replacement);
+  Splice(begin, PastIndent(text_, end), replacement);
   if (!Has(part)) {
     throw Refused("task.md has a code fence or a comment that is never closed",
                   "close it, then run the command again");
@@ -119,7 +124,9 @@ void Document::Set(Part part, std::string_view body) {
 }
 
 void Document::Remove(Part part) {
-  if (const auto section = Find(part)) Splice(section->begin, section->end, "");
+  if (const auto section = Find(part)) {
+    Splice(section->begin, PastIndent(text_, section->end), "");
+  }
 }
 
 void Document::Splice(std::size_t begin, std::size_t end, std::string_view replacement) {

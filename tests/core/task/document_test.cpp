@@ -52,6 +52,16 @@ TEST(DocumentTest, ANewPartGoesInItsPlace) {
   EXPECT_EQ(document.Saved(), TaskText());
 }
 
+TEST(DocumentTest, AListDoesNotSwallowAnIndentedHeadingAfterIt) {
+  Document document = Edited("## Verdict\n", "  ## Verdict\n\nMerge.\n");
+  document.Set(Part::kFindings, "- One");
+  EXPECT_EQ(document.Body(Part::kVerdict), "Merge.");
+
+  document = Edited("Please.\n\n", "- Please.\n\n## Questions for you\n\n  ");
+  document.Remove(Part::kQuestions);
+  EXPECT_EQ(document.Body(Part::kOverview), "Add a flag.");
+}
+
 TEST(DocumentTest, EditsKeepTheLineEndsAndTheByteOrderMark) {
   const std::string saved = std::string(kByteOrderMark) + ReplaceAll(TaskText(), "\n", "\r\n");
   Document document(saved);
