@@ -19,6 +19,19 @@ std::string ContentHash(const fs::path& file) {
   return Sha256(Descriptor::Open(file, O_RDONLY));
 }
 
+/// An agent's `git add` would otherwise carry these files into snapshots and commits.
+void UnstageIncluded(const git::Git& git, const Strings& included) {
+  if (included.empty()) return;
+  const std::string added =
+      git.Run({"diff-index", "--cached", "--name-only", "-z", "--diff-filter=A", "HEAD", "--"});
+  std::string staged;
+  for (const std::string& file : Split(added, '\0')) {
+    if (Has(included, file)) staged += file + '\0';
+  }
+  if (!staged.empty())
+    git.Run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = staged});
+}
+
 }  // namespace
 
 Workspace::Workspace(const fs::path& path, std::string refs)
@@ -30,6 +43,7 @@ Workspace::Workspace(const fs::path& path, std::string refs)
 const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); }
 
 const Snapshot& Workspace::Refresh() {
+  UnstageIncluded(git_, ledger_.included);
   Save(Survey());
   return current_.emplace(
       Snapshot{.head = status_.head,

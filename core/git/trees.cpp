@@ -64,8 +64,10 @@ std::string ScratchIndex::WriteTree(const Strings& paths) const {
 }
 
 void ScratchIndex::CheckOut(const std::string& tree) const {
-  worktree_.Run({"read-tree", "--reset", "-u", "--no-recurse-submodules", tree},
-                {.variables = variables_});
+  // Applying the sparse patterns would drop the work that lies outside them.
+  worktree_.Run(
+      {"read-tree", "--reset", "-u", "--no-recurse-submodules", "--no-sparse-checkout", tree},
+      {.variables = variables_});
 }
 
 void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
