@@ -38,6 +38,18 @@ void RequireWholeCheckout(const Workspace& workspace) {
                     ShellLine({"git", "worktree", "remove", "--force", "--force", path}));
 }
 
+void PutWorkBack(const Site& site, Workspace& workspace, const std::string& tree) {
+  // Only onto a clean checkout: anything else there is newer than the snapshot.
+  if (tree.empty() || workspace.Current().tree != workspace.git().TreeOf("HEAD")) return;
+  if (workspace.git().Ask({"cat-file", "-e", tree})) {
+    workspace.Restore(tree);
+    return;
+  }
+  site.context.reporter.Warning(fmt::format(
+      "the last snapshot is not in this clone, so {} lacks the work that was not pushed",
+      workspace.path().string()));
+}
+
 }  // namespace
 
 Workspace OpenWorkspace(const Site& site, const Placement& placement) {
@@ -48,10 +60,7 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement) {
   if (workspace.is_provisioned()) return workspace;
   RequireWholeCheckout(workspace);
 
-  // Only onto a clean checkout: anything else there is newer than the snapshot.
-  if (!placement.tree.empty() && workspace.Current().tree == workspace.git().TreeOf("HEAD")) {
-    workspace.Restore(placement.tree);
-  }
+  PutWorkBack(site, workspace, placement.tree);
   git::CheckOutSubmodules(site.repository, workspace.git(), site.context.reporter);
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);

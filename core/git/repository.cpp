@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/git/worktree.hpp"
+
 namespace bottega::git {
 namespace {
 
@@ -21,6 +23,11 @@ fs::path PrimaryCheckout(const Git& here, const fs::path& common_dir) {
   return named ? fs::weakly_canonical(common_dir / *named) : common_dir;
 }
 
+bool IsCheckoutOf(const fs::path& directory, const fs::path& common_dir) {
+  return Git(directory).Ask({"rev-parse", "--path-format=absolute", "--git-common-dir"}) ==
+         common_dir.string();
+}
+
 }  // namespace
 
 Repository::Repository(fs::path checkout, fs::path primary, fs::path common_dir)
@@ -37,8 +44,13 @@ Repository Repository::Discover(const fs::path& directory) {
   const fs::path common_dir = lines[1];
   const fs::path primary = lines[1] == lines[2] ? top : PrimaryCheckout(here, common_dir);
   Repository repository(top, primary, common_dir);
-  // Without a primary checkout, the git directory serves for everything but reading files.
-  if (IsWithin(top, repository.worktrees_dir())) repository.git_ = Git(primary);
+  const auto behind = CheckoutBehind(lines[2]);
+  if (behind && IsCheckoutOf(*behind, common_dir)) {
+    repository.git_ = Git(*behind);
+  } else if (behind || IsWithin(top, repository.worktrees_dir())) {
+    // Without a primary checkout, the git directory serves for everything but reading files.
+    repository.git_ = Git(primary);
+  }
   return repository;
 }
 

@@ -1,8 +1,40 @@
 #include "core/git/worktree.hpp"
 
+#include <fmt/core.h>
+
 namespace bottega::git {
+namespace {
+
+constexpr const char* kCheckoutFile = "bottega-checkout";
+
+std::optional<std::string> GitDirOf(const fs::path& worktree) {
+  return Git(worktree).Ask({"rev-parse", "--absolute-git-dir"});
+}
+
+}  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
+
+void ReconnectWorktree(const Repository& repository, const fs::path& path) {
+  if (!IsWorktree(path)) return;
+  const Completed answer =
+      Git(path).Attempt({"rev-parse", "--git-dir"}, {.variables = {{"LC_ALL", "C"}}});
+  if (!Contains(answer.err, "not a git repository")) return;
+  const FileLock lock = repository.LockSharedFiles();
+  repository.git().Attempt({"worktree", "repair", path});
+  if (GitDirOf(path)) return;
+  throw Refused(
+      fmt::format("the worktree {} belongs to an earlier clone, which took its branch and "
+                  "snapshots with it; its files are untouched",
+                  path.string()),
+      "set it aside, run the command again, and copy what you need from it: " +
+          ShellLine({"mv", path, path.string() + ".old"}));
+}
+
+std::optional<fs::path> CheckoutBehind(const fs::path& git_dir) {
+  if (!fs::exists(git_dir / kCheckoutFile)) return std::nullopt;
+  return ReadBytes(git_dir / kCheckoutFile);
+}
 
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
                  const std::string& start) {
@@ -16,6 +48,9 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
   }
   if (!repository.HasBranch(branch)) git.Run({"branch", "--no-track", branch, start});
   git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
+  if (const auto git_dir = GitDirOf(path)) {
+    WriteFile(fs::path(*git_dir) / kCheckoutFile, repository.checkout().string());
+  }
 }
 
 void RemoveWorktree(const Repository& repository, const fs::path& path) {

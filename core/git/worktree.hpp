@@ -9,6 +9,13 @@ namespace bottega::git {
 
 bool IsWorktree(const fs::path& path);
 
+/// Mends the link from a worktree to a repository that was moved. Refuses a worktree whose
+/// repository is gone. Does nothing if `path` is no worktree.
+void ReconnectWorktree(const Repository& repository, const fs::path& path);
+
+/// The user's checkout from which bottega made the worktree with this git directory, if it did.
+std::optional<fs::path> CheckoutBehind(const fs::path& git_dir);
+
 /// Checks `branch` out at `path`, cutting it from `start` if it does not exist. With no branch,
 /// HEAD is detached at `start`. It also replaces a worktree whose folder was deleted.
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,

@@ -14,11 +14,47 @@ struct ProjectMark {
 };
 BOOST_DESCRIBE_STRUCT(ProjectMark, (), (git_dir))
 
+/// The mark's counterpart in the git directory, which a repository takes along when it is moved.
+struct Bookmark {
+  static constexpr int kVersion = 1;
+  std::string project;
+  fs::path git_dir;  ///< Where the repository was when this was written.
+};
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (project, git_dir))
+
+/// Nothing if there is none, or if it came with a copy of a repository that is still in its place.
+std::optional<Bookmark> OwnBookmark(const fs::path& root, const git::Repository& repository) {
+  auto bookmark = ReadStored<Bookmark>(repository.private_dir() / kMarkFile);
+  if (!bookmark) return std::nullopt;
+  const auto mark = ReadStored<ProjectMark>(root / bookmark->project / kMarkFile);
+  if (!mark) return std::nullopt;
+  const bool has_moved = mark->git_dir == bookmark->git_dir && !fs::exists(mark->git_dir);
+  return has_moved || mark->git_dir == repository.common_dir() ? bookmark : std::nullopt;
+}
+
+bool IsMarkedForAnother(const fs::path& directory, const git::Repository& repository) {
+  const auto mark = ReadStored<ProjectMark>(directory / kMarkFile);
+  return mark && mark->git_dir != repository.common_dir();
+}
+
+void Mark(const fs::path& directory, const git::Repository& repository) {
+  WriteStored(directory / kMarkFile, ProjectMark{repository.common_dir()}, Durability::kSynced);
+  fs::create_directories(repository.private_dir());
+  WriteStored(repository.private_dir() / kMarkFile,
+              Bookmark{directory.filename(), repository.common_dir()});
+}
+
 }  // namespace
 
 fs::path FindProjectDirectory(const fs::path& root, const git::Repository& repository) {
+  if (const auto bookmark = OwnBookmark(root, repository)) {
+    if (bookmark->git_dir != repository.common_dir()) Mark(root / bookmark->project, repository);
+    return root / bookmark->project;
+  }
   fs::path plain = root / repository.name();
   fs::path hashed = plain.string() + "-" + Sha256(repository.common_dir().string()).substr(0, 8);
+  // A folder stays with a repository that moved away, so its name alone proves nothing.
+  while (IsMarkedForAnother(hashed, repository)) hashed += "+";
   if (fs::exists(hashed)) return hashed;
   if (!fs::exists(plain / kMarkFile)) return plain;
   const auto mark = ReadStored<ProjectMark>(plain / kMarkFile);
@@ -35,9 +71,7 @@ fs::path ClaimProjectDirectory(const fs::path& root, const git::Repository& repo
   const FileLock lock(root / ".lock");
   fs::path directory = FindProjectDirectory(root, repository);
   fs::create_directories(directory);
-  if (!fs::exists(directory / kMarkFile)) {
-    WriteStored(directory / kMarkFile, ProjectMark{repository.common_dir()}, Durability::kSynced);
-  }
+  if (!OwnBookmark(root, repository)) Mark(directory, repository);
   return directory;
 }
 

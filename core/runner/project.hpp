@@ -1,5 +1,5 @@
 // A repository's folder under the data directory. It has the repository's name; a second repository
-// of that name gets a hash of its path added.
+// of that name gets a hash of its path added. A repository that is moved keeps its folder.
 #pragma once
 
 #include "core/git/repository.hpp"

@@ -78,6 +78,13 @@ struct Proposed {
 };
 BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, time))
 
+/// The repository was moved, and the worktree's place with it.
+struct Relocated {
+  static constexpr const char* kType = "relocated";
+  fs::path worktree;
+};
+BOOST_DESCRIBE_STRUCT(Relocated, (), (worktree))
+
 /// The work is saved, and the worktree and branch are about to go.
 struct Removed {
   static constexpr const char* kType = "removed";
@@ -85,7 +92,8 @@ struct Removed {
 };
 BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
 
-using Event = boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread,
-                                        Noted, TestsWaived, Synced, Rewound, Proposed, Removed>;
+using Event =
+    boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread, Noted,
+                              TestsWaived, Synced, Rewound, Proposed, Relocated, Removed>;
 
 }  // namespace bottega::task

@@ -30,9 +30,13 @@ std::string SaveEverything(Session& session) {
   const auto tip = git.FindCommit("refs/heads/" + state.task.branch);
   std::optional<Workspace> workspace = ExistingWorkspace(session);
   if (!workspace) {
-    const std::string parent = tip.value_or(state.base_commit);
-    git::SaveTree(git, refs + "saved/rm-branch",
-                  state.tree.empty() ? git.TreeOf(parent) : state.tree, parent);
+    const std::string parent = tip.value_or(git.FindCommit(state.base_commit).value_or("HEAD"));
+    const bool has_snapshot = git.Ask({"cat-file", "-e", state.tree}).has_value();
+    if (!has_snapshot && !state.tree.empty()) {
+      session.reporter().Warning("the last snapshot is not in this clone, so it cannot be saved");
+    }
+    git::SaveTree(git, refs + "saved/rm-branch", has_snapshot ? state.tree : git.TreeOf(parent),
+                  parent);
     return refs + "saved/rm-branch";
   }
   if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});

@@ -17,6 +17,15 @@ NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
                 "wait for it or stop it; to see where it is: bottega show " + id);
 }
 
+/// The repository may have been moved since the last command, with or without its worktrees.
+void FollowRepository(Store& store, const git::Repository& repository) {
+  const Created& task = store.state().task;
+  if (task.id.empty()) return;
+  const fs::path usual = repository.worktrees_dir() / task.id;
+  if (task.worktree != usual && !git::IsWorktree(task.worktree)) store.Record(Relocated{usual});
+  git::ReconnectWorktree(repository, task.worktree);
+}
+
 }  // namespace
 
 Session::Session(Context& context, const git::Repository& repository, const fs::path& directory)
@@ -26,6 +35,7 @@ Session::Session(Context& context, const git::Repository& repository, const fs::
       store_(context, directory) {
   LogToFile(directory / "debug.log");
   store_.MendView();
+  FollowRepository(store_, repository);
 }
 
 std::string Session::Command(const std::string& verb) const {

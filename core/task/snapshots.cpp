@@ -17,12 +17,15 @@ const Run& RunNumbered(const State& state, int number) {
 
 void RequireTree(const git::Repository& repository, const std::string& tree, const State& state) {
   if (!tree.empty() && repository.git().Ask({"cat-file", "-e", tree})) return;
-  throw Refused("there is no such snapshot: the run has not ended, or the task was pruned",
-                "bottega show " + state.task.id);
+  throw Refused(
+      "there is no such snapshot: the run has not ended, the task was pruned, "
+      "or this is a new clone",
+      "bottega show " + state.task.id);
 }
 
 std::string PresentWork(const Store& store, const git::Repository& repository) {
   const State& state = store.state();
+  git::ReconnectWorktree(repository, state.task.worktree);
   if (git::IsWorktree(state.task.worktree)) return Workspace(state.task.worktree, "").Peek();
   if (state.removed && repository.git().FindCommit(state.removed->saved)) {
     return repository.git().TreeOf(state.removed->saved);

@@ -138,6 +138,8 @@ void Update(State& state, const Proposed& proposed) {
   state.conflicts.clear();
 }
 
+void Update(State& state, const Relocated& relocated) { state.task.worktree = relocated.worktree; }
+
 void Update(State& state, const Removed& removed) { state.removed = removed; }
 
 }  // namespace
