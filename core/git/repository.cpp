@@ -8,6 +8,10 @@ namespace bottega::git {
 namespace {
 
 Error NotARepository(const fs::path& directory, const Completed& answer) {
+  if (Contains(answer.err, "not a git repository: ")) {
+    return Refused(directory.string() + " belongs to a repository that was moved or deleted",
+                   "run the command from the repository's own folder");
+  }
   if (Contains(answer.err, "not a git repository")) {
     return Refused(directory.string() + " is not in a git repository",
                    "cd into your repository, or make one here with: git init");

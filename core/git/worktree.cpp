@@ -15,6 +15,10 @@ std::optional<std::string> GitDirOf(const fs::path& worktree) {
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
 
+fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
+  return IsWorktree(recorded) ? recorded : repository.worktrees_dir() / recorded.filename();
+}
+
 void ReconnectWorktree(const Repository& repository, const fs::path& path) {
   if (!IsWorktree(path)) return;
   const Completed answer =

@@ -9,6 +9,9 @@ namespace bottega::git {
 
 bool IsWorktree(const fs::path& path);
 
+/// Where a worktree made at `recorded` is now, or belongs: the repository may have been moved since.
+fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);
+
 /// Mends the link from a worktree to a repository that was moved. Refuses a worktree whose
 /// repository is gone. Does nothing if `path` is no worktree.
 void ReconnectWorktree(const Repository& repository, const fs::path& path);

@@ -28,7 +28,9 @@ std::optional<Bookmark> OwnBookmark(const fs::path& root, const git::Repository&
   if (!bookmark) return std::nullopt;
   const auto mark = ReadStored<ProjectMark>(root / bookmark->project / kMarkFile);
   if (!mark) return std::nullopt;
-  const bool has_moved = mark->git_dir == bookmark->git_dir && !fs::exists(mark->git_dir);
+  // A fresh clone in the old place has no bookmark.
+  const fs::path original = mark->git_dir / repository.private_dir().filename() / kMarkFile;
+  const bool has_moved = mark->git_dir == bookmark->git_dir && !fs::exists(original);
   return has_moved || mark->git_dir == repository.common_dir() ? bookmark : std::nullopt;
 }
 

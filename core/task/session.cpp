@@ -21,9 +21,12 @@ NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
 void FollowRepository(Store& store, const git::Repository& repository) {
   const Created& task = store.state().task;
   if (task.id.empty()) return;
-  const fs::path usual = repository.worktrees_dir() / task.id;
-  if (task.worktree != usual && !git::IsWorktree(task.worktree)) store.Record(Relocated{usual});
-  git::ReconnectWorktree(repository, task.worktree);
+  const fs::path place = git::PlaceOfWorktree(repository, task.worktree);
+  git::ReconnectWorktree(repository, place);
+  if (place == task.worktree) return;
+  // Git would hold the branch for the deleted folder.
+  if (!git::IsWorktree(place)) git::RemoveWorktree(repository, task.worktree);
+  store.Record(Relocated{place});
 }
 
 }  // namespace

@@ -25,8 +25,9 @@ void RequireTree(const git::Repository& repository, const std::string& tree, con
 
 std::string PresentWork(const Store& store, const git::Repository& repository) {
   const State& state = store.state();
-  git::ReconnectWorktree(repository, state.task.worktree);
-  if (git::IsWorktree(state.task.worktree)) return Workspace(state.task.worktree, "").Peek();
+  const fs::path worktree = git::PlaceOfWorktree(repository, state.task.worktree);
+  git::ReconnectWorktree(repository, worktree);
+  if (git::IsWorktree(worktree)) return Workspace(worktree, "").Peek();
   if (state.removed && repository.git().FindCommit(state.removed->saved)) {
     return repository.git().TreeOf(state.removed->saved);
   }

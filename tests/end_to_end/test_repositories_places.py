@@ -71,6 +71,7 @@ class MovedRepository(Sandbox):
 
     def assert_task_goes_on(self):
         self.assertEqual([task["id"] for task in self.json("list")], [self.task])
+        self.assertEqual(self.json("diff", self.task)["files"], ["list.txt", "mine.txt"])
         self.bottega("pr", self.task)
         self.assertEqual(self.pushed_files(), ["README.md", "list.txt", "mine.txt"])
         worktree = Path(self.show()["worktree"])
@@ -80,10 +81,17 @@ class MovedRepository(Sandbox):
 
     def test_renamed_and_its_old_place_taken_by_another(self):
         old, self.repo = self.repo, self.repo.rename(self.root / "memos")
-        self.assertEqual(self.json("diff", self.task)["files"], ["list.txt", "mine.txt"])
+        self.rejects("list", cwd=self.worktree, cause="was moved or deleted", hint="the repository's own folder")
         self.git("clone", "-q", self.origin, old)
-        self.assertEqual(self.json("list", cwd=old), [])
         self.assert_task_goes_on()
+        self.assertEqual(self.json("list", cwd=old), [])
+
+    def test_moved_without_a_worktree(self):
+        shutil.rmtree(self.worktree)
+        self.repo = self.repo.rename(self.root / "memos")
+        self.bottega("pr", self.task)
+        self.assertEqual(self.pushed_files(), ["README.md", "list.txt"])
+        self.assertEqual(self.show()["worktree"], str(self.root / "memos-worktrees" / self.task))
 
     def test_moved_together_with_its_worktrees(self):
         self.repo = self.repo.parent.rename(self.root / "archive") / "notes"

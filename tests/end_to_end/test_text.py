@@ -23,6 +23,7 @@ class Titles(Sandbox):
             self.assertEqual(self.show()["title"], title)
             branches.add(self.git("branch", "--show-current", cwd=self.worktree))
         self.assertEqual(len(branches), len(slugs))
+        self.assertTrue(any(branch.endswith("-task-2") for branch in branches), branches)
 
     def test_one_title_twice_gives_two_pull_requests(self):
         title = "#1 修正 👩‍💻"
