@@ -9,7 +9,8 @@ namespace bottega::git {
 
 bool IsWorktree(const fs::path& path);
 
-/// Where a worktree made at `recorded` is now, or belongs: the repository may have been moved since.
+/// Where a worktree made at `recorded` is now, or belongs: the repository may have been moved
+/// since.
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);
 
 /// Mends the link from a worktree to a repository that was moved. Refuses a worktree whose

@@ -31,6 +31,7 @@ std::string Pretty(const json::value& value) { return Indented(value, "") + "\n"
 
 json::value ParseFile(const fs::path& path) {
   const std::string text = ReadText(path);
+  if (Trim(text).empty()) throw Refused(path.string() + " is empty", "fill it in, or delete it");
   json::stream_parser parser({}, sdk::LenientParsing());
   json::error_code error;
   const std::size_t read = parser.write(text, error);

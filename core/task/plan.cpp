@@ -85,6 +85,11 @@ void CheckItems(const Document& document, bool needs_open_item, Strings& problem
   if (items.empty() || (needs_open_item && std::ranges::all_of(items, &Item::ticked))) {
     problems.emplace_back("its To-Do List has no unchecked item (\"- [ ] ...\")");
   }
+  // Pasted from a web page, such a line looks like an item, but Markdown takes it for text.
+  const std::string list = document.Body(Part::kToDo);
+  if (Contains(list, "\u00A0[ ]") || Contains(list, "[ ]\u00A0")) {
+    problems.emplace_back("a to-do item has a no-break space beside its box; type a plain one");
+  }
   std::set<std::string> ids;
   for (const Item& item : items) {
     if (item.id.empty() || ids.insert(item.id).second) continue;

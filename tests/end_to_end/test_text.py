@@ -72,6 +72,17 @@ class SavedFiles(Sandbox):
             self.document.write_bytes(text.encode(encoding))
             self.rejects("approve", self.task, cause="task.md is not UTF-8 text", hint="UTF-8 encoding")
 
+    def test_an_item_with_a_no_break_space_is_not_passed_over(self):
+        self.planned()
+        text = self.document.read_text()
+        for item in ("-\u00a0[ ] Try", "- [ ]\u00a0Try"):
+            self.document.write_text(text.replace("- [ ] Try", item))
+            self.rejects("approve", self.task, cause="no-break space", hint="task.md")
+
+    def test_an_empty_settings_file_is_called_empty(self):
+        (self.repo / "bottega.json").write_bytes(as_on_windows("\n"))
+        self.rejects("go", "List notes", cause="bottega.json is empty", hint="delete it")
+
     def test_other_bullets_and_headings_are_understood(self):
         self.planned()
         self.edit_document("- [ ] Add the list\n- [ ] Try it",
