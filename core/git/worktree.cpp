@@ -11,6 +11,27 @@ std::optional<std::string> GitDirOf(const fs::path& worktree) {
   return Git(worktree).Ask({"rev-parse", "--absolute-git-dir"});
 }
 
+/// `git worktree repair` leaves out the links between submodules and their git directories.
+void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir) {
+  constexpr std::string_view kPrefix = "submodule.";
+  const Completed listed = git.Attempt({"config", "--file", checkout / ".gitmodules", "-z",
+                                        "--get-regexp", R"(^submodule\..+\.path$)"});
+  for (const std::string& entry : Split(listed.out, '\0')) {
+    const Strings key_and_path = Split(entry, '\n');
+    if (key_and_path.size() != 2) continue;
+    const std::string& key = key_and_path[0];
+    const std::string name = key.substr(kPrefix.size(), key.rfind('.') - kPrefix.size());
+    const fs::path module = fs::weakly_canonical(git_dir / "modules" / name);
+    const fs::path folder = fs::weakly_canonical(checkout / key_and_path[1]);
+    // An agent may have written .gitmodules, so its names must not lead elsewhere.
+    if (!IsWithin(module, git_dir / "modules") || !IsWithin(folder, checkout)) continue;
+    if (!fs::exists(module / "config") || !fs::is_regular_file(folder / ".git")) continue;
+    WriteFile(folder / ".git", fmt::format("gitdir: {}\n", fs::relative(module, folder).string()));
+    git.Run({"config", "--file", module / "config", "core.worktree", fs::relative(folder, module)});
+    ReconnectSubmodules(git, folder, module);
+  }
+}
+
 }  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
@@ -25,6 +46,8 @@ void ReconnectWorktree(const Repository& repository, const fs::path& path) {
       Git(path).Attempt({"rev-parse", "--git-dir"}, {.variables = {{"LC_ALL", "C"}}});
   if (!Contains(answer.err, "not a git repository")) return;
   const FileLock lock = repository.LockSharedFiles();
+  ReconnectSubmodules(repository.git(), path,
+                      repository.common_dir() / "worktrees" / path.filename());
   repository.git().Attempt({"worktree", "repair", path});
   if (GitDirOf(path)) return;
   throw Refused(

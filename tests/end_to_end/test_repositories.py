@@ -96,8 +96,8 @@ class Clones(Kind):
         self.assertEqual(self.changed("--run", 2), ["in/a.txt", "out/b.txt", "out/new.txt"])
         self.bottega("rewind", self.task, 1)
         self.assertEqual(self.changed(), [])
-        self.bottega("approve", self.task)
         self.bottega("rewind", self.task, 2)
+        self.bottega("approve", self.task)
         self.assertEqual(self.changed(), ["in/a.txt", "out/b.txt", "out/new.txt"])
         shutil.rmtree(self.worktree)
         self.turns(implementer="echo Nothing more.")
@@ -148,6 +148,13 @@ class Submodules(Kind):
         self.assertIn("is not pushed: lib", self.bottega("pr", self.task).stderr)
         self.rejects("rm", self.task, cause="the work inside lib", hint="push that work")
         self.assertEqual((self.worktree / "lib/README.md").read_text(), "Notes.\nMore.\n")
+
+    def test_they_follow_a_repository_that_is_moved(self):
+        self.done()
+        self.repo = self.repo.rename(self.root / "memos")
+        self.bottega("pr", self.task)
+        self.assertEqual(self.pushed_files(), [".gitmodules", "README.md", "lib", "list.txt"])
+        self.remove()
 
     def test_a_reviewer_may_not_edit_one(self):
         self.turns(reviewer=f"echo More. >> lib/README.md; {READY}")
