@@ -148,11 +148,12 @@ void ApplyRails(Receipt& receipt, Workspace& workspace) {
   }
   const std::string trespass =
       DescribeTrespass(before, after, git::ChangedPaths(workspace.git(), before.tree, after.tree));
-  // --wait goes on after a limit with nobody looking, and would take the edit for work.
-  if (receipt.failure && receipt.failure->reason != stop::kRateLimited) {
+  // After a crash, the edit may as well be the user's.
+  if (receipt.failure && receipt.failure->reason == stop::kInterrupted) {
     receipt.warnings.push_back(trespass);
     return;
   }
+  if (receipt.failure) receipt.warnings.push_back("also failed: " + receipt.failure->detail);
   receipt.failure = engine::Stop{.reason = stop::kRoleModifiedWorktree,
                                  .detail = fmt::format("the {} {}", receipt.role, trespass)};
 }

@@ -108,9 +108,13 @@ Strings Workspace::leftovers() const {
   return files;
 }
 
-const Strings& Workspace::nested() {
+Strings Workspace::nested() {
   Current();
-  return status_.nested;
+  Strings paths = status_.nested;
+  for (const std::string& path : git::SubmodulesWithOwnCommits(git_)) {
+    if (!Has(paths, path)) paths.push_back(path);
+  }
+  return paths;
 }
 
 std::optional<std::string> Workspace::Keep(const std::string& name) {
@@ -123,10 +127,15 @@ std::optional<std::string> Workspace::Keep(const std::string& name) {
   return refs_ + name;
 }
 
-std::string Workspace::KeepEverything(const std::string& name) {
+std::string Workspace::KeepEverything(const std::string& name, const std::string& next_tree) {
   const std::string head = Refresh().head;
   Strings paths = PathsToStage();
   for (const std::string& file : leftovers()) paths.push_back(file);
+  if (!next_tree.empty()) {
+    for (const std::string& file : git::ChangedPaths(git_, Current().tree, next_tree, "A")) {
+      if (fs::is_regular_file(path() / file) && !Has(ledger_.included, file)) paths.push_back(file);
+    }
+  }
   std::string ref = refs_ + name;
   for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
   git::SaveTree(git_, ref, git::ScratchIndex(git_, git_dir_).WriteTree(paths), head);

@@ -56,12 +56,13 @@ class Workspace {
 
   Strings leftovers() const;
   /// Submodules and inner repositories whose work no snapshot holds.
-  const Strings& nested();
+  Strings nested();
 
   /// Saves the work as `name`, unless the last save holds it already. Gives the ref, if saved.
   std::optional<std::string> Keep(const std::string& name);
   /// Saves the work and the leftovers, before a command that removes files. Gives the ref.
-  std::string KeepEverything(const std::string& name);
+  /// It also saves the ignored files that restoring `next_tree` would overwrite.
+  std::string KeepEverything(const std::string& name, const std::string& next_tree = {});
 
   /// Makes the work equal to `tree`. HEAD and the index stay as they are.
   void Restore(const std::string& tree);

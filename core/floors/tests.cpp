@@ -36,10 +36,12 @@ void Interpret(const Ending& ending, const ShellCommand& command, FloorChecked& 
 FloorChecked TestFloor::Check(const std::string& floor) {
   const ShellCommand command = CommandFor(floor, "ACMT");
   const std::string tree = in_.workspace.Current().tree;
+  // The tree does not show what changed inside an inner repository.
+  const bool is_whole = in_.workspace.nested().empty();
   bool has_failed = false;
   for (const FloorChecked& earlier : in_.history) {
     const bool is_same = earlier.floor == floor && earlier.command == command.line;
-    if (!is_same || earlier.subject != tree) continue;
+    if (!is_whole || !is_same || earlier.subject != tree) continue;
     if (earlier.answer == Answer::kPass) return earlier;
     has_failed = has_failed || earlier.answer == Answer::kRefuse;
   }

@@ -72,4 +72,11 @@ std::string FreshTipOf(const Repository& repository, const std::string& base, Re
   return *tip;
 }
 
+std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,
+                         const std::string& known) {
+  const auto shared =
+      git.Ask({"merge-base", commit, fmt::format("refs/remotes/{}/{}", BaseRemote(git), base)});
+  return shared && shared != known && git.IsAncestor(known, *shared) ? *shared : known;
+}
+
 }  // namespace bottega::git

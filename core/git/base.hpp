@@ -15,4 +15,8 @@ std::string ChooseBase(const Repository& repository, const std::string& wanted);
 /// newest that is at hand.
 std::string FreshTipOf(const Repository& repository, const std::string& base, Reporter& reporter);
 
+/// The newest commit of the base, as last fetched, that `commit` holds; at the least, `known`.
+std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,
+                         const std::string& known);
+
 }  // namespace bottega::git

@@ -45,6 +45,23 @@ Status ReadStatus(const Git& worktree) {
   return status;
 }
 
+Strings SubmodulesWithOwnCommits(const Git& worktree) {
+  if (!fs::exists(worktree.directory() / ".gitmodules")) return {};
+  const std::string listing = worktree
+                                  .Ask({"submodule", "--quiet", "foreach", "--recursive",
+                                        R"(printf '%s\0' "$displaypath")"})
+                                  .value_or("");
+  Strings paths = Split(listing, '\0');
+  std::erase_if(paths, [&](const std::string& path) {
+    // FETCH_HEAD stands for a pinned commit that is on no branch.
+    return Git(worktree.directory() / path)
+        .Run({"rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "--not",
+              "--remotes", "--tags", "FETCH_HEAD"})
+        .empty();
+  });
+  return paths;
+}
+
 void Stage(const Git& worktree, const Strings& paths) { UpdateIndex(worktree, paths, {}); }
 
 ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& git_dir) : worktree_(worktree) {

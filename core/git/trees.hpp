@@ -19,6 +19,9 @@ struct Status {
 
 Status ReadStatus(const Git& worktree);
 
+/// The submodules that hold commits which none of their remotes has.
+Strings SubmodulesWithOwnCommits(const Git& worktree);
+
 /// Stages `paths` as they are on the disk, in the worktree's own index.
 void Stage(const Git& worktree, const Strings& paths);
 

@@ -13,7 +13,7 @@ void RequireOnBranch(Workspace& workspace, const std::string& branch) {
 void CommitWork(const git::Repository& repository, Workspace& workspace,
                 const std::string& message) {
   const git::Git& git = workspace.git();
-  if (workspace.Current().tree == git.TreeOf("HEAD") && !git.FindCommit("MERGE_HEAD")) return;
+  if (workspace.Current().tree == git.TreeOf("HEAD") && !IsMerging(workspace)) return;
   repository.RequireIdentity();
   workspace.Stage();
   workspace.BeginVisit();  // Hooks leave files too.
@@ -36,9 +36,13 @@ Strings MergeInto(Workspace& workspace, const std::string& commit, const std::st
   if (merge.ok()) return {};
   Strings conflicts = ConflictsIn(workspace);
   // With no conflict, a merge is left under way only when a hook declined to commit it.
-  if (!conflicts.empty() || git.FindCommit("MERGE_HEAD")) return conflicts;
+  if (!conflicts.empty() || IsMerging(workspace)) return conflicts;
   throw Failed("git merge failed: " + git::ComplaintOf(merge),
                "fix that in " + workspace.path().string() + ", then run the command again");
+}
+
+bool IsMerging(const Workspace& workspace) {
+  return workspace.git().FindCommit("MERGE_HEAD").has_value();
 }
 
 Strings ConflictsIn(const Workspace& workspace) {

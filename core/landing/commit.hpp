@@ -18,6 +18,7 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
 /// the merge stays under way.
 Strings MergeInto(Workspace& workspace, const std::string& commit, const std::string& message);
 
+bool IsMerging(const Workspace& workspace);
 Strings ConflictsIn(const Workspace& workspace);
 
 }  // namespace bottega

@@ -5,6 +5,8 @@
 #include "core/dispatch/assess.hpp"
 #include "core/floors/change.hpp"
 #include "core/floors/tests.hpp"
+#include "core/git/base.hpp"
+#include "core/landing/commit.hpp"
 #include "core/runner/routes.hpp"
 #include "core/runner/runner.hpp"
 #include "core/task/approval.hpp"
@@ -21,7 +23,8 @@ class TaskNode : public Node {
   TaskNode(Session& session, const LoopOptions& options)
       : session_(session),
         options_(options),
-        route_(FitRoute(LoadRoute(session.context().paths, "task"), session.state())),
+        route_(FitRoute(LoadRoute(session.context().paths, "task"), session.state(),
+                        IsMerging(session.workspace()))),
         announced_(session.state().runs.size()) {}
 
   const engine::Route& route() const override { return route_; }
@@ -49,7 +52,11 @@ class TaskNode : public Node {
   engine::FloorChecked Check(const std::string& floor) override {
     const State& state = session_.state();
     Workspace& workspace = session_.workspace();
-    if (floor == floors::kChange) return floors::CheckChange(workspace, state.base_commit);
+    if (floor == floors::kChange) {
+      // Commits that an agent pulled from the base are not its work.
+      return floors::CheckChange(workspace, git::NewestBaseIn(workspace.git(), "HEAD",
+                                                              state.task.base, state.base_commit));
+    }
     if (floor == floors::kConflicts) return floors::CheckConflicts(workspace, state.base_commit);
     Store& store = session_.store();
     const Run* author = state.LastRunOf(role::kImplementer);
@@ -159,11 +166,11 @@ void Resume(Session& session, const LoopOptions& options) {
   Proceed(session, options, ResumptionOf(state, options.rounds.value_or(usual), has_note));
 }
 
-engine::Route FitRoute(engine::Route route, const State& state) {
+engine::Route FitRoute(engine::Route route, const State& state, bool is_merging) {
   const Approved approval = state.approval.value_or(Approved{});
   const Settings& settings = approval.settings;
   if (!approval.roles.contains(role::kJudge)) route.RemoveStep(kJudgeStep);
-  if (state.conflicts.empty()) route.RemoveFloor(floors::kConflicts);
+  if (state.conflicts.empty() && !is_merging) route.RemoveFloor(floors::kConflicts);
   if (state.waiver || settings.test_cmd.empty()) route.RemoveFloor(floors::kTests);
   if (state.waiver || settings.quick_test_cmd.empty()) {
     route.RemoveFloor(floors::kQuickTests);

@@ -23,7 +23,8 @@ void Start(Session& session, const LoopOptions& options);
 void Resume(Session& session, const LoopOptions& options);
 
 /// The shipped route without the steps and floors that this task has no use for.
-engine::Route FitRoute(engine::Route route, const State& state);
+/// `is_merging`: a merge is under way in the worktree, whoever began it.
+engine::Route FitRoute(engine::Route route, const State& state, bool is_merging = false);
 
 /// The transition with which `resume` gives `rounds` more rounds.
 engine::Resumed ResumptionOf(const State& state, int rounds, bool has_note);

@@ -38,7 +38,7 @@ std::string Alerts(const State& state, const Document& document, const std::stri
   return alerts;
 }
 
-std::string Proofs(const State& state, const std::string& tree, const Strings& leftovers) {
+std::string Proofs(const State& state, const std::string& tree, const Strings& uncommitted) {
   const Run* review = state.LastRunOf(role::kReviewer);
   std::vector<engine::FloorChecked> checks = state.ChecksOf(tree);
   if (checks.empty() && review != nullptr) checks = state.ChecksOf(review->tree);
@@ -54,11 +54,10 @@ std::string Proofs(const State& state, const std::string& tree, const Strings& l
                           git::Abbreviated(checked.subject));
   }
   if (!ran_tests) proofs += "- No tests were run by machine.\n";
-  if (ran_tests && !leftovers.empty()) {
-    proofs += fmt::format(
-        "- The tests ran in a worktree that also holds {} uncommitted file(s), "
-        "left by reviewers or commands.\n",
-        leftovers.size());
+  if (ran_tests && !uncommitted.empty()) {
+    proofs +=
+        fmt::format("- The tests ran in a worktree that also holds what is not committed: {}.\n",
+                    markdown::CodeSpan(Clipped(OneLine(Summarize(uncommitted)), kRemarkBytes)));
   }
   const auto is_red_base = [](const engine::FloorChecked& checked) {
     return checked.floor == floors::kBaseTests && checked.answer == engine::Answer::kRefuse;
@@ -72,13 +71,13 @@ std::string Proofs(const State& state, const std::string& tree, const Strings& l
 }  // namespace
 
 std::string PullBody(const State& state, const Document& document, const std::string& tree,
-                     const Strings& leftovers) {
+                     const Strings& uncommitted) {
   const Run* review = state.LastRunOf(role::kReviewer);
   const Run* verdict = state.LastRunOf(role::kJudge);
   std::string body = Alerts(state, document, tree);
   body += Section("Overview", document.Body(Part::kOverview));
   if (review != nullptr) body += Section("What was verified", document.Body(Part::kFindings));
-  body += Section("What bottega proved", Proofs(state, tree, leftovers));
+  body += Section("What bottega proved", Proofs(state, tree, uncommitted));
   // A verdict from before the last review is about other work.
   if (verdict != nullptr && review != nullptr && verdict->seq > review->seq) {
     body += Section("Verdict", document.Body(Part::kVerdict));

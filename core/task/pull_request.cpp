@@ -88,7 +88,7 @@ void CommitTask(Session& session) {
   const State& state = session.state();
   Workspace& workspace = session.workspace();
   RequireOnBranch(workspace, state.task.branch);
-  if (!state.conflicts.empty()) RequireResolved(session);
+  if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(session);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
   const Settings settings = LoadSettings(session.repository().checkout());
   CommitWork(session.repository(), workspace,
@@ -115,8 +115,10 @@ PullReport OpenPullRequest(Session& session, bool draft) {
   const std::string commit = git.Run({"rev-parse", "HEAD"});
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(session, tree);
-  const std::string body = session.site().masker.Mask(
-      PullBody(session.state(), document, tree, session.workspace().leftovers()));
+  Strings uncommitted = session.workspace().nested();
+  std::ranges::copy(session.workspace().leftovers(), std::back_inserter(uncommitted));
+  const std::string body =
+      session.site().masker.Mask(PullBody(session.state(), document, tree, uncommitted));
   WriteFile(session.store().directory() / "pr-body.md", body);
 
   git::PushBranch(repository, git, task.branch);

@@ -69,6 +69,9 @@ Pruned PruneTask(Session& session, const Proposed& pull) {
     throw Refused("it has work that its merged pull request lacks",
                   "to save that and remove it: " + session.Command("rm"));
   }
+  // After a crash, a file of the user's own can pass for a leftover.
+  std::optional<Workspace> workspace = ExistingWorkspace(session);
+  if (workspace && !workspace->leftovers().empty()) workspace->KeepEverything("saved/leftovers");
   if (!session.state().removed) session.store().Record(Removed{});
   DeleteWorktreeAndBranch(session);
   const git::Git& git = session.repository().git();

@@ -68,7 +68,7 @@ RewindReport Rewind(Session& session, int number) {
   }
   const Document document(ReadSavedText(DocumentAfter(store.RunDir(run))));
 
-  RewindReport report{.saved = session.workspace().KeepEverything("saved/rewind")};
+  RewindReport report{.saved = session.workspace().KeepEverything("saved/rewind", run.tree)};
   report.saved_document =
       store.directory() /
       fmt::format("task-before-{}.md", fs::path(report.saved).filename().string());

@@ -27,16 +27,17 @@ SyncReport Sync(Session& session) {
   Workspace& workspace = session.workspace();
   const git::Git& git = workspace.git();
 
-  // A merge that is under way and not on record is one that a crash cut short.
-  std::string tip = git.FindCommit("MERGE_HEAD").value_or(state.base_commit);
+  std::string tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
+  const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
+  const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   Strings conflicts;
-  if (tip != state.base_commit) {
+  if (is_merging_base && merging != state.base_commit) {
+    // Under way and not on record: a crash cut it short.
+    tip = *merging;
     conflicts = ConflictsIn(workspace);
   } else {
-    tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
     // Git is asked, not the journal: a merge on record may have been aborted since.
-    const bool is_merging = git.FindCommit("MERGE_HEAD").has_value();
-    const bool holds_base = is_merging || git.IsAncestor(state.base_commit, "HEAD");
+    const bool holds_base = is_merging_base || git.IsAncestor(state.base_commit, "HEAD");
     if (holds_base && git.IsAncestor(tip, state.base_commit))
       return {.needs_loop = AwaitsLoop(state)};
     CommitTask(session);

@@ -81,7 +81,7 @@ class Tests(Floors):
         body = self.body()
         self.assertNotIn("helper", self.pushed_files())
         self.assertIn("tests: **flaky**", body)
-        self.assertIn("also holds 1 uncommitted file(s)", body)
+        self.assertIn("also holds what is not committed: `", body)
 
     def test_a_red_base_is_tried_once_and_told_and_only_a_waiver_lifts_the_floor(self):
         self.settings(test_cmd=COUNT + "false")
@@ -135,6 +135,22 @@ class Proofs(Floors):
         self.assertIn("no-change", self.done().stdout)
         self.assertEqual(self.reviews(), ["no-change", "ready"])
 
+    def test_commits_pulled_from_the_base_are_no_change(self):
+        self.turns(implementer="git pull -q origin main; echo Implemented.")
+        self.approved("--rounds", 1)
+        self.commit({"other.txt": "Other work.\n"})
+        self.stops("cap-reached")
+        self.assertEqual(self.reviews(), ["no-change"])
+
+    def test_a_pass_is_not_reused_over_work_in_an_inner_repository(self):
+        self.settings(test_cmd="grep -q good lib/code")
+        self.turns(implementer=[f"git init -q lib; echo good > lib/code; {IMPLEMENT}", "echo bad > lib/code; echo Ok."],
+                   reviewer=[NEEDS_WORK, READY])
+        self.approved("--rounds", 2)
+        self.stops("cap-reached")
+        self.assertEqual(self.reviews(), ["needs-work", "tests-failed"])
+        self.assertIn("not committed: `lib/`", self.body())
+
     def test_an_edit_by_hand_has_no_proof_until_resume_gives_it_one(self):
         self.settings(test_cmd=SUITE)
         self.done()
@@ -173,6 +189,11 @@ class Rails(Floors):
         for verb, file in (("run", "list.txt"), ("resume", "list.txt"), ("resume", "list.txt"), ("resume", "other")):
             self.assertIn(f"changed {file}", self.stops("role-modified-worktree", verb).stderr)
         self.assertNotIn("judge", self.roles())
+
+    def test_an_edit_outranks_the_failure_that_follows_it(self):
+        self.turns(reviewer="echo mine > list.txt; exit 1")
+        self.approved()
+        self.stops("role-modified-worktree")
 
     def test_a_leftover_is_free_to_change_and_joins_the_work_when_the_implementer_edits_it(self):
         self.turns(implementer=[IMPLEMENT, "echo mine > adopted; echo Implemented."],

@@ -156,6 +156,12 @@ class Submodules(Kind):
         self.assertEqual(self.pushed_files(), [".gitmodules", "README.md", "lib", "list.txt"])
         self.remove()
 
+    def test_a_commit_inside_one_holds_up_rm_even_when_it_is_staged(self):
+        self.turns(implementer=f"git -C lib commit -q --allow-empty -m More; git add lib; {IMPLEMENT}")
+        self.done()
+        self.assertIn("is not pushed: lib", self.bottega("pr", self.task).stderr)
+        self.rejects("rm", self.task, cause="the work inside lib", hint="push that work")
+
     def test_a_reviewer_may_not_edit_one(self):
         self.turns(reviewer=f"echo More. >> lib/README.md; {READY}")
         self.approved()

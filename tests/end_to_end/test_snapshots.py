@@ -99,6 +99,21 @@ class Snapshots(Sandbox):
         self.assertEqual(self.receipt("002-implementer")["status"], "ok")
         self.assertEqual(self.json("prune"), [])
 
+    def test_prune_saves_leftovers(self):
+        self.turns(reviewer=f"echo seen > seen.txt; {READY}")
+        self.done()
+        self.merge()
+        [pruned] = self.json("prune")
+        self.assertEqual(self.git("show", f"{pruned['kept'][0]}:seen.txt"), "seen")
+
+    def test_rewind_saves_an_ignored_file_that_it_overwrites(self):
+        self.turns(implementer=[f"echo draft > data.db; {IMPLEMENT}",
+                                "echo data.db > .gitignore; echo precious > data.db; echo Ok."],
+                   reviewer=[NEEDS_WORK, READY])
+        self.done()
+        saved = self.json("rewind", self.task, 2)["saved"]
+        self.assertEqual(self.git("show", f"{saved}:data.db"), "precious")
+
     def test_prune_keeps_a_save_that_was_never_merged(self):
         self.two_rounds()
         self.bottega("rewind", self.task, 2)

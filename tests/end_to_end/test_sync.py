@@ -1,4 +1,6 @@
 """`sync`: a moved base lapses the proofs, and its conflicts never reach a commit."""
+import subprocess
+
 from support.sandbox import IMPLEMENT, Sandbox
 
 RESOLVE = "printf 'milk\\ntea\\n' > list.txt; echo Resolved."
@@ -69,6 +71,22 @@ class Sync(Sandbox):
         self.bottega("resume", self.task)
         self.bottega("pr", self.task)
         self.assertTrue(self.holds_base())
+
+    def test_a_merge_that_the_user_began_is_neither_the_base_nor_committed_with_markers(self):
+        self.turns(implementer=[IMPLEMENT, IDLE])
+        self.done()
+        self.bottega("pr", self.task)
+        self.git("switch", "-qc", "other")
+        (self.repo / "list.txt").write_text("tea\n")
+        self.git("add", "list.txt")
+        self.git("commit", "-qm", "Add tea")
+        self.git("switch", "-q", "main")
+        self.commit({"other.txt": "Other work.\n"})
+        subprocess.run(["git", "merge", "other"], cwd=self.worktree, env=self.env, capture_output=True)
+        for verb in ("sync", "pr"):
+            self.rejects(verb, self.task, cause="conflict markers are left in list.txt", hint="resume")
+        self.stops("cap-reached", "resume", "--rounds", 1)
+        self.assertEqual(self.reviews()[-1], "conflict-markers")
 
     def test_a_merge_that_was_aborted_is_made_again(self):
         self.conflict("git merge --abort; echo Gave up.", RESOLVE)
