@@ -43,12 +43,12 @@ class Gh : public sdk::Plugin, public sdk::Forge {
  public:
   using Plugin::Plugin;
 
-  sdk::ForgeInfo Describe(const sdk::DescribeForge& request) override {
+  sdk::ForgeInfo Handle(const sdk::DescribeForge& request) override {
     Send(request.repository, "GET", "");
     return {};
   }
 
-  sdk::Pulls Find(const sdk::FindPulls& request) override {
+  sdk::Pulls Handle(const sdk::FindPulls& request) override {
     const std::string head = PercentEncoded(OwnerOf(request.head_repository) + ":" + request.head);
     const json::value rows =
         Send(request.repository, "GET", "/pulls?state=all&per_page=100&head=" + head);
@@ -58,11 +58,11 @@ class Gh : public sdk::Plugin, public sdk::Forge {
     return found;
   }
 
-  sdk::Pull Get(const sdk::GetPull& request) override {
+  sdk::Pull Handle(const sdk::GetPull& request) override {
     return SendForPull(request.repository, "GET", "/pulls/" + std::to_string(request.number));
   }
 
-  sdk::Pull Open(const sdk::OpenPull& request) override {
+  sdk::Pull Handle(const sdk::OpenPull& request) override {
     const bool is_fork = request.head_repository.path != request.repository.path;
     const std::string head =
         is_fork ? OwnerOf(request.head_repository) + ":" + request.head : request.head;
@@ -74,7 +74,7 @@ class Gh : public sdk::Plugin, public sdk::Forge {
                         {"draft", request.draft}});
   }
 
-  sdk::Pull Edit(const sdk::EditPull& request) override {
+  sdk::Pull Handle(const sdk::EditPull& request) override {
     json::object changes;
     if (request.title) changes["title"] = *request.title;
     if (request.body) changes["body"] = *request.body;

@@ -43,12 +43,12 @@ class Local : public sdk::Plugin, public sdk::Forge {
  public:
   using Plugin::Plugin;
 
-  sdk::ForgeInfo Describe(const sdk::DescribeForge& request) override {
+  sdk::ForgeInfo Handle(const sdk::DescribeForge& request) override {
     History(host(), request.repository.git_dir).Tip(request.repository.url, "HEAD");
     return {};
   }
 
-  sdk::Pulls Find(const sdk::FindPulls& request) override {
+  sdk::Pulls Handle(const sdk::FindPulls& request) override {
     Database database(request.repository.git_dir);
     sdk::Pulls found;
     for (const StoredPull& stored :
@@ -58,7 +58,7 @@ class Local : public sdk::Plugin, public sdk::Forge {
     return found;
   }
 
-  sdk::Pull Get(const sdk::GetPull& request) override {
+  sdk::Pull Handle(const sdk::GetPull& request) override {
     Database database(request.repository.git_dir);
     const std::string number = std::to_string(request.number);
     const auto stored = Select(database, request.repository, "number = ?", number);
@@ -66,7 +66,7 @@ class Local : public sdk::Plugin, public sdk::Forge {
     return Reconcile(database, request.repository, stored.front());
   }
 
-  sdk::Pull Open(const sdk::OpenPull& request) override {
+  sdk::Pull Handle(const sdk::OpenPull& request) override {
     const History history(host(), request.repository.git_dir);
     const std::string head = history.Tip(request.head_repository.url, request.head);
     const std::string base = history.Tip(request.repository.url, request.base);
@@ -88,8 +88,8 @@ class Local : public sdk::Plugin, public sdk::Forge {
     return Select(database, request.repository, "number = ?", number).at(0).pull;
   }
 
-  sdk::Pull Edit(const sdk::EditPull& request) override {
-    sdk::Pull pull = Get({request.repository, request.number});
+  sdk::Pull Handle(const sdk::EditPull& request) override {
+    sdk::Pull pull = Handle(sdk::GetPull{{request.repository, request.number}});
     pull.title = request.title.value_or(pull.title);
     pull.body = request.body.value_or(pull.body);
     Database(request.repository.git_dir)

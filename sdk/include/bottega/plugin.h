@@ -130,13 +130,14 @@ typedef struct bottega_harness_1 {
   void (*end)(void* session);
 } bottega_harness_1;
 
-/* ---- Forge: pull requests. ---- */
+/* ---- Forge: pull requests, checks and reviews. Tracker: issues and their bookkeeping. ---- */
 
 #define BOTTEGA_FORGE_1 "bottega.forge/1"
+#define BOTTEGA_TRACKER_1 "bottega.tracker/1"
 
-/* An interface of named methods. Calls may come from several threads at once. */
+/* The table of both. Calls may come from several threads at once. */
 typedef struct bottega_service_1 {
-  /* Performs `method`; forge.hpp lists each with its request and reply.
+  /* Performs `method`; forge.hpp and tracker.hpp list each with its request and reply.
    * BOTTEGA_UNSUPPORTED: the plugin does not know the method. */
   bottega_status (*call)(void* self, const char* method, bottega_text request,
                          const bottega_reply* reply);

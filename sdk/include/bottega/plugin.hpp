@@ -1,4 +1,5 @@
-// Write a plugin in C++: derive from Harness, Forge or both, override, and add one macro.
+// Write a plugin in C++: derive from any of Harness, Forge and Tracker, override, and add one
+// macro.
 //
 //   class Mine : public bottega::sdk::Plugin, public bottega::sdk::Harness { ... };
 //   BOTTEGA_PLUGIN(Mine, "mine", "1.0.0")
@@ -12,6 +13,7 @@
 #include <bottega/call.hpp>
 #include <bottega/forge.hpp>
 #include <bottega/harness.hpp>
+#include <bottega/tracker.hpp>
 
 namespace bottega::sdk {
 
@@ -80,15 +82,47 @@ class Harness {
   virtual std::unique_ptr<Session> Begin(const LaunchRequest& request) = 0;
 };
 
-class Forge {
+/// One method of a forge or a tracker. One that is not overridden answers BOTTEGA_UNSUPPORTED.
+template <class Request>
+class Method {
  public:
-  virtual ~Forge() = default;
-  virtual ForgeInfo Describe(const DescribeForge& request) = 0;
-  virtual Pulls Find(const FindPulls& request) = 0;
-  virtual Pull Get(const GetPull& request) = 0;
-  virtual Pull Open(const OpenPull& request) = 0;
-  virtual Pull Edit(const EditPull& request) = 0;
+  virtual ~Method() = default;
+  virtual typename Request::Reply Handle(const Request& /*request*/) {
+    throw Error(BOTTEGA_UNSUPPORTED, std::string("it does not do ") + Request::kMethod);
+  }
 };
+
+/// Override `Reply Handle(const Request&)` for each request.
+template <class... Requests>
+class Service : public Method<Requests>... {
+ public:
+  /// Calls whichever method `name` stands for.
+  std::string Route(std::string_view name, std::string_view payload) {
+    std::optional<std::string> reply;
+    (Attempt<Requests>(name, payload, reply), ...);
+    if (!reply) throw Error(BOTTEGA_UNSUPPORTED, "unknown method " + std::string(name));
+    return *reply;
+  }
+
+ private:
+  template <class Request>
+  void Attempt(std::string_view name, std::string_view payload, std::optional<std::string>& reply) {
+    Method<Request>& method = *this;
+    if (name == Request::kMethod) reply = Encode(method.Handle(Decode<Request>(payload)));
+  }
+};
+
+using Forge = boost::mp11::mp_rename<ForgeRequests, Service>;
+using Tracker = boost::mp11::mp_rename<TrackerRequests, Service>;
+
+/// An issue's fields after EditIssue's `changes`. Refuses them past the limit.
+inline Variables WithFields(Variables fields, const Variables& changes) {
+  constexpr std::size_t kMostBytes = 48 * std::size_t{1024};
+  for (const auto& [name, value] : changes) fields[name] = value;
+  std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
+  if (Encode(fields).size() <= kMostBytes) return fields;
+  throw Error(BOTTEGA_INVALID, "an issue's fields are over the limit of 48 KiB");
+}
 
 inline void Append(Strings& list, const Strings& more) {
   list.insert(list.end(), more.begin(), more.end());
@@ -134,28 +168,12 @@ struct HarnessTable {
   static constexpr bottega_harness_1 kTable{Examine, Begin, ReadLine, Finish, End};
 };
 
-/// Calls whichever of `methods` takes the request that `name` stands for.
-template <class Service, class... Requests>
-std::string Route(Service& service, std::string_view name, std::string_view payload,
-                  typename Requests::Reply (Service::*... methods)(const Requests&)) {
-  std::optional<std::string> reply;
-  const auto attempt = [&]<class Request>(auto method, std::type_identity<Request>) {
-    if (name == Request::kMethod) reply = Encode((service.*method)(Decode<Request>(payload)));
-  };
-  (attempt(methods, std::type_identity<Requests>()), ...);
-  if (!reply) throw Error(BOTTEGA_UNSUPPORTED, "unknown method " + std::string(name));
-  return *reply;
-}
-
-template <class P>
-struct ForgeTable {
+template <class P, class Interface>
+struct ServiceTable {
   static bottega_status Call(void* self, const char* method, bottega_text request,
                              const bottega_reply* reply) {
-    Forge& forge = *static_cast<P*>(self);
-    return Respond(reply, [&] {
-      return Route(forge, method, ViewOf(request), &Forge::Describe, &Forge::Find, &Forge::Get,
-                   &Forge::Open, &Forge::Edit);
-    });
+    Interface& service = *static_cast<P*>(self);
+    return Respond(reply, [&] { return service.Route(method, ViewOf(request)); });
   }
 
   static constexpr bottega_service_1 kTable{Call};
@@ -178,16 +196,20 @@ struct PluginTable {
       if (wanted == BOTTEGA_HARNESS_1) return &HarnessTable<P>::kTable;
     }
     if constexpr (std::is_base_of_v<Forge, P>) {
-      if (wanted == BOTTEGA_FORGE_1) return &ForgeTable<P>::kTable;
+      if (wanted == BOTTEGA_FORGE_1) return &ServiceTable<P, Forge>::kTable;
+    }
+    if constexpr (std::is_base_of_v<Tracker, P>) {
+      if (wanted == BOTTEGA_TRACKER_1) return &ServiceTable<P, Tracker>::kTable;
     }
     return nullptr;
   }
 
   static constexpr auto kInterfaces = [] {
-    std::array<const char*, 3> ids{};
+    std::array<const char*, 4> ids{};
     std::size_t count = 0;
     if (std::is_base_of_v<Harness, P>) ids.at(count++) = BOTTEGA_HARNESS_1;
     if (std::is_base_of_v<Forge, P>) ids.at(count++) = BOTTEGA_FORGE_1;
+    if (std::is_base_of_v<Tracker, P>) ids.at(count++) = BOTTEGA_TRACKER_1;
     return ids;
   }();
 

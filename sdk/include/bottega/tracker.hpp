@@ -1,0 +1,144 @@
+// Payloads of bottega.tracker/1. Each request names its method and the type of its reply. Keys and
+// long texts are as in forge.hpp.
+#pragma once
+
+#include <bottega/service.hpp>
+
+namespace bottega::sdk {
+
+struct TrackerInfo {
+  std::string account;
+  std::optional<std::int64_t> max_body_characters;
+};
+BOOST_DESCRIBE_STRUCT(TrackerInfo, (), (account, max_body_characters))
+
+struct DescribeTracker {
+  static constexpr const char* kMethod = "describe_tracker";
+  using Reply = TrackerInfo;
+  Remote repository;
+};
+BOOST_DESCRIBE_STRUCT(DescribeTracker, (), (repository))
+
+/// Never a pull request, even where the two share their numbers.
+struct Issue {
+  std::string id;
+  std::string url;
+  std::string title;
+  std::string body;
+  bool closed = false;
+  Author author;
+  Strings labels;
+  std::string milestone;  ///< Its title.
+  std::string parent;     ///< An issue's children are those that name it here.
+  Strings blocked_by;
+  /// Bookkeeping, such as "pipeline.step". Only a collaborator's is believed.
+  Variables fields;
+  /// Set when someone edited the bookkeeping by hand. `parent`, `blocked_by` and `fields` are then
+  /// not to be relied on, and changing them is a BOTTEGA_CONFLICT.
+  std::string damage;
+};
+BOOST_DESCRIBE_STRUCT(Issue, (),
+                      (id, url, title, body, closed, author, labels, milestone, parent, blocked_by,
+                       fields, damage))
+
+struct Issues {
+  std::vector<Issue> issues;
+};
+BOOST_DESCRIBE_STRUCT(Issues, (), (issues))
+
+/// Labels and a milestone that do not exist are made.
+struct CreateIssue {
+  static constexpr const char* kMethod = "create_issue";
+  using Reply = Issue;
+  Remote repository;
+  std::string title;
+  std::string body;
+  Strings labels;
+  std::string milestone;
+  std::string parent;
+  std::string key;
+};
+BOOST_DESCRIBE_STRUCT(CreateIssue, (), (repository, title, body, labels, milestone, parent, key))
+
+/// Open and closed ones, oldest first. Its cost follows the pages, not the issues.
+struct ListIssues {
+  static constexpr const char* kMethod = "list_issues";
+  using Reply = Issues;
+  Remote repository;
+  Strings labels;  ///< Only those that have all of these.
+};
+BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels))
+
+/// The start of every request about one issue. BOTTEGA_NOT_FOUND when there is none.
+struct IssueRequest {
+  Remote repository;
+  std::string issue;
+};
+BOOST_DESCRIBE_STRUCT(IssueRequest, (), (repository, issue))
+
+struct GetIssue : IssueRequest {
+  static constexpr const char* kMethod = "get_issue";
+  using Reply = Issue;
+};
+BOOST_DESCRIBE_STRUCT(GetIssue, (IssueRequest), ())
+
+/// A null field stays as it is. `fields` change together or not at all.
+struct EditIssue : IssueRequest {
+  static constexpr const char* kMethod = "edit_issue";
+  using Reply = Issue;
+  std::optional<std::string> title;
+  std::optional<std::string> body;
+  std::optional<bool> closed;
+  std::optional<std::string> milestone;
+  std::optional<std::string> parent;
+  Strings add_labels;
+  Strings remove_labels;
+  Strings add_blocked_by;
+  Variables fields;  ///< To set; an empty value removes one. Together at most 48 KiB on an issue.
+};
+BOOST_DESCRIBE_STRUCT(EditIssue, (IssueRequest),
+                      (title, body, closed, milestone, parent, add_labels, remove_labels,
+                       add_blocked_by, fields))
+
+/// Without those that hold bookkeeping and documents.
+struct ListIssueComments : IssueRequest {
+  static constexpr const char* kMethod = "list_issue_comments";
+  using Reply = Comments;
+};
+BOOST_DESCRIBE_STRUCT(ListIssueComments, (IssueRequest), ())
+
+struct CommentOnIssue : IssueRequest {
+  static constexpr const char* kMethod = "comment_on_issue";
+  using Reply = Comment;
+  std::string body;
+  std::string key;
+};
+BOOST_DESCRIBE_STRUCT(CommentOnIssue, (IssueRequest), (body, key))
+
+/// Keeps a text of any length on the issue, exactly. A reader sees all of the old one or all of
+/// the new. `name` is spelled like a key.
+struct PutDocument : IssueRequest {
+  static constexpr const char* kMethod = "put_document";
+  using Reply = Done;
+  std::string name;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(PutDocument, (IssueRequest), (name, text))
+
+struct Documents {
+  Variables documents;  ///< Name to text.
+};
+BOOST_DESCRIBE_STRUCT(Documents, (), (documents))
+
+/// BOTTEGA_CONFLICT when someone edited or deleted a part of one.
+struct GetDocuments : IssueRequest {
+  static constexpr const char* kMethod = "get_documents";
+  using Reply = Documents;
+};
+BOOST_DESCRIBE_STRUCT(GetDocuments, (IssueRequest), ())
+
+using TrackerRequests =
+    boost::mp11::mp_list<DescribeTracker, CreateIssue, ListIssues, GetIssue, EditIssue,
+                         ListIssueComments, CommentOnIssue, PutDocument, GetDocuments>;
+
+}  // namespace bottega::sdk
