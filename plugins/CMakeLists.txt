@@ -1,6 +1,15 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bottega/plugins)
 add_compile_definitions(BOTTEGA_VERSION="${PROJECT_VERSION}")
 
+# What the plugins of forges with a REST API share. libcurl is apart, as it is slow to load.
+file(GLOB rest_sources CONFIGURE_DEPENDS rest/*.cpp)
+list(FILTER rest_sources EXCLUDE REGEX "curl_transport")
+add_library(bottega_rest STATIC ${rest_sources})
+target_include_directories(bottega_rest PUBLIC .)
+target_link_libraries(bottega_rest PUBLIC Bottega::SDK)
+add_library(bottega_rest_curl STATIC rest/curl_transport.cpp)
+target_link_libraries(bottega_rest_curl PUBLIC bottega_rest PRIVATE CURL::libcurl)
+
 add_custom_target(bottega_plugins)
 foreach(name claude codex command gh local)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)

@@ -1,0 +1,83 @@
+// What every forge's API needs on top of a transport: retries, rate limits, paging and caching.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include <bottega/json_lines.hpp>
+
+#include "rest/transport.hpp"
+
+namespace bottega::rest {
+
+namespace json = boost::json;
+using sdk::JsonView;
+
+/// The server answered, with a status of 400 or more.
+class HttpError : public sdk::Error {
+ public:
+  HttpError(int http_status, bottega_status status, sdk::Problem problem)
+      : sdk::Error(status, std::move(problem)), http_status_(http_status) {}
+  int http_status() const { return http_status_; }
+
+ private:
+  int http_status_;
+};
+
+struct ClientOptions {
+  std::string name;  ///< Of the server, for messages.
+  std::string sign_in_hint;
+  std::size_t page_size = 0;          ///< The rows of a full page.
+  std::size_t writes_per_minute = 0;  ///< 0 for no limit.
+};
+
+/// Several threads may use it at once. Its methods throw sdk::Error.
+class Client {
+ public:
+  using Look = std::function<std::optional<json::value>()>;
+
+  Client(const sdk::Host& host, std::unique_ptr<Transport> transport, ClientOptions options);
+
+  /// A conditional request, when the path was read before.
+  json::value Get(const std::string& path);
+  /// Nothing for a 404.
+  std::optional<json::value> Find(const std::string& path);
+  std::string GetText(const std::string& path);
+  /// The rows of every page. `key` names the list, when a page is an object.
+  json::array GetAll(const std::string& path, const std::string& key = "");
+
+  /// For a request that can safely be made twice.
+  json::value Send(const std::string& method, const std::string& path,
+                   const json::value& body = nullptr);
+  /// The same for a POST that only reads, such as a GraphQL query.
+  json::value Query(const std::string& path, const json::value& body);
+
+  /// For one that cannot. When its fate is unknown, `look` is asked for its result before it is
+  /// tried again.
+  json::value SendOnce(const std::string& method, const std::string& path, const json::value& body,
+                       const Look& look);
+
+  /// Throws when the call is cancelled meanwhile.
+  void Pause(double seconds) const;
+
+ private:
+  void Forget(const std::string& path);
+  Response Read(const std::string& path);
+  Response WithRetries(const Request& request, const std::function<bool()>& is_done = {});
+  Response WithinRateLimit(const Request& request);
+  void PaceWrites();
+  HttpError ErrorFor(const Response& response) const;
+  json::value Parsed(const Response& response) const;
+
+  sdk::Host host_;
+  std::unique_ptr<Transport> transport_;
+  ClientOptions options_;
+  std::mutex mutex_;
+  std::map<std::string, Response> cache_;
+  std::size_t cached_bytes_ = 0;
+  std::deque<std::int64_t> write_times_;
+};
+
+}  // namespace bottega::rest

@@ -1,0 +1,98 @@
+#include "rest/comments.hpp"
+
+#include <random>
+
+#include "rest/records.hpp"
+
+namespace bottega::rest {
+namespace {
+
+constexpr std::string_view kKeyOpen = "<!-- bottega:key ";
+constexpr std::string_view kKeyClose = " -->";
+constexpr std::string_view kCut = "\n\n(cut to fit)";
+
+}  // namespace
+
+std::string KeyOrRandom(const std::string& key) {
+  if (!key.empty()) return sdk::CheckedKey(key);
+  std::random_device random;
+  return "once/" + std::to_string(random()) + "." + std::to_string(random());
+}
+
+std::string Fitted(const std::string& text, std::size_t limit) {
+  std::size_t characters = 0;
+  std::size_t fitting = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if ((static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) continue;
+    if (characters + kCut.size() <= limit) fitting = at;
+    if (++characters > limit) return text.substr(0, fitting).append(kCut);
+  }
+  return text;
+}
+
+std::string WithKey(const std::string& text, const std::string& key, std::size_t limit) {
+  const std::string mark = std::string("\n\n").append(kKeyOpen).append(key).append(kKeyClose);
+  return Fitted(text, limit - mark.size()) + mark;
+}
+
+KeyedText SplitKey(std::string_view body) {
+  const std::string_view trimmed = body.substr(0, body.find_last_not_of(" \r\n") + 1);
+  const std::size_t open = trimmed.rfind(kKeyOpen);
+  if (open == std::string_view::npos) return {.text = std::string(body)};
+  const std::string_view rest = trimmed.substr(open + kKeyOpen.size());
+  const std::string_view key = rest.substr(0, rest.find(' '));
+  if (rest.substr(key.size()) != kKeyClose) return {.text = std::string(body)};
+  std::string_view text = trimmed.substr(0, open);
+  if (text.ends_with("\n\n")) text.remove_suffix(2);
+  return {std::string(text), std::string(key)};
+}
+
+bool IsTrusted(RepositoryApi& api, const sdk::Author& author) {
+  return author.is_collaborator || author.login == api.Account();
+}
+
+sdk::Comment CommentOf(RepositoryApi& api, sdk::Comment written) {
+  KeyedText keyed = SplitKey(written.body);
+  if (keyed.key.empty() || !IsTrusted(api, written.author)) return written;
+  written.body = std::move(keyed.text);
+  written.key = std::move(keyed.key);
+  return written;
+}
+
+sdk::Comment CommentFrom(RepositoryApi& api, JsonView row) {
+  return CommentOf(api, {.id = std::to_string(row["id"].number().value_or(0)),
+                         .author = api.AuthorOf(row),
+                         .body = row["body"].string(),
+                         .updated_at = row["updated_at"].string()});
+}
+
+json::array CommentRows(RepositoryApi& api, const std::string& number) {
+  return api.client().GetAll(api.Path("/issues/" + number + "/comments?" + api.PageQuery()));
+}
+
+sdk::Comments ListComments(RepositoryApi& api, const std::string& number) {
+  sdk::Comments listed;
+  for (const json::value& row : CommentRows(api, number)) {
+    if (!IsRecord(api, JsonView(&row))) listed.comments.push_back(CommentFrom(api, JsonView(&row)));
+  }
+  return listed;
+}
+
+sdk::Comment AddComment(RepositoryApi& api, const std::string& number, const std::string& body,
+                        const std::string& key) {
+  const std::string mark = KeyOrRandom(key);
+  const Client::Look look = [&]() -> std::optional<json::value> {
+    for (const json::value& row : CommentRows(api, number)) {
+      if (CommentFrom(api, JsonView(&row)).key == mark) return row;
+    }
+    return std::nullopt;
+  };
+  std::optional<json::value> row = key.empty() ? std::nullopt : look();
+  if (!row) {
+    const json::object comment{{"body", WithKey(body, mark, api.max_body_characters())}};
+    row = api.client().SendOnce("POST", api.Path("/issues/" + number + "/comments"), comment, look);
+  }
+  return CommentFrom(api, JsonView(&*row));
+}
+
+}  // namespace bottega::rest

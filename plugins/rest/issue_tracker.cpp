@@ -1,0 +1,187 @@
+#include "rest/issue_tracker.hpp"
+
+#include "rest/comments.hpp"
+#include "rest/records.hpp"
+
+namespace bottega::rest {
+namespace {
+
+std::string IdOf(JsonView row) { return std::to_string(row["number"].number().value_or(0)); }
+
+json::value IssueRow(RepositoryApi& api, const std::string& id) {
+  json::value row = api.client().Get(api.Path("/issues/" + CheckedNumber(id)));
+  if (!JsonView(&row)["pull_request"].exists()) return row;
+  throw sdk::Error(BOTTEGA_NOT_FOUND, id + " is a pull request, not an issue",
+                   "give an issue's number");
+}
+
+/// Oldest first. The labels are checked here too, as a forge may ignore one that it does not know.
+json::array IssueRows(RepositoryApi& api, const sdk::Strings& labels) {
+  std::string names;
+  for (const std::string& label : labels) {
+    if (label.find(',') == std::string::npos) names.append(names.empty() ? "" : ",").append(label);
+  }
+  const std::string filter = names.empty() ? "" : "&labels=" + PercentEncoded(names);
+  std::map<std::int64_t, json::value> by_number;
+  for (json::value& row : api.client().GetAll(
+           api.Path("/issues?state=all&" + api.PageQuery() + api.IssueQuery() + filter))) {
+    const sdk::Strings has = LabelsIn(JsonView(&row));
+    const auto is_there = [&](const std::string& label) {
+      return std::ranges::count(has, label) > 0;
+    };
+    if (JsonView(&row)["pull_request"].exists() || !std::ranges::all_of(labels, is_there)) continue;
+    const std::int64_t number = JsonView(&row)["number"].count();
+    by_number[number] = std::move(row);
+  }
+  json::array rows;
+  for (auto& [number, row] : by_number) rows.push_back(std::move(row));
+  return rows;
+}
+
+sdk::Issue IssueFrom(RepositoryApi& api, JsonView row, const Records& records) {
+  const Bookkeeping& kept = records.bookkeeping();
+  return {.id = IdOf(row),
+          .url = row["html_url"].string(),
+          .title = row["title"].string(),
+          .body = SplitKey(row["body"].text()).text,
+          .closed = row["state"].text() == "closed",
+          .author = api.AuthorOf(row),
+          .labels = LabelsIn(row),
+          .milestone = row["milestone"]["title"].string(),
+          .parent = kept.parent.empty() ? api.ParentShownIn(row) : kept.parent,
+          .blocked_by = kept.blocked_by,
+          .fields = kept.fields,
+          .damage = records.damage()};
+}
+
+json::value FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request) {
+  const std::string key = KeyOrRandom(request.key);
+  const Client::Look look = [&]() -> std::optional<json::value> {
+    // Not by label: a person may have taken it off, and a forge may have dropped it.
+    for (const json::value& row : IssueRows(api, {})) {
+      const JsonView issue(&row);
+      if (SplitKey(issue["body"].text()).key == key && IsTrusted(api, api.AuthorOf(issue)))
+        return row;
+    }
+    return std::nullopt;
+  };
+  if (auto earlier = request.key.empty() ? std::nullopt : look()) return *earlier;
+  json::object issue{{"title", request.title},
+                     {"body", WithKey(request.body, key, api.max_body_characters())},
+                     {"labels", api.LabelReferences(request.labels)}};
+  if (!request.milestone.empty()) issue["milestone"] = api.MilestoneReference(request.milestone);
+  return api.client().SendOnce("POST", api.Path("/issues"), issue, look);
+}
+
+void EditBookkeeping(RepositoryApi& api, Records& records, const sdk::EditIssue& request) {
+  if (!request.parent && request.add_blocked_by.empty() && request.fields.empty()) return;
+  const std::string parent = request.parent.value_or("");
+  if (!parent.empty()) IssueRow(api, parent);
+  Bookkeeping next = records.bookkeeping();
+  next.parent = request.parent.value_or(next.parent);
+  for (const std::string& blocker : request.add_blocked_by) {
+    IssueRow(api, blocker);
+    if (std::ranges::count(next.blocked_by, blocker) == 0) next.blocked_by.push_back(blocker);
+  }
+  next.fields = sdk::WithFields(next.fields, request.fields);
+  records.Save(next);
+  if (request.parent) api.ShowParent(request.issue, parent);
+  for (const std::string& blocker : request.add_blocked_by) api.ShowBlocker(request.issue, blocker);
+}
+
+json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonView row) {
+  json::object changes;
+  if (request.title) changes["title"] = *request.title;
+  if (request.closed) changes["state"] = *request.closed ? "closed" : "open";
+  if (request.milestone) changes["milestone"] = api.MilestoneReference(*request.milestone);
+  if (request.body) {
+    changes["body"] = WithKey(*request.body, KeyOrRandom(SplitKey(row["body"].text()).key),
+                              api.max_body_characters());
+  }
+  return changes;
+}
+
+}  // namespace
+
+sdk::TrackerInfo IssueTracker::Handle(const sdk::DescribeTracker& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  api.client().Get(api.Path(""));
+  return {api.Account(), static_cast<std::int64_t>(api.max_body_characters())};
+}
+
+sdk::Issue IssueTracker::Handle(const sdk::CreateIssue& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  if (!request.parent.empty()) IssueRow(api, request.parent);
+  const json::value row = FindOrCreate(api, request);
+  const std::string id = IdOf(JsonView(&row));
+  Records records(api, id);
+  if (!request.parent.empty() && records.bookkeeping().parent.empty()) {
+    EditBookkeeping(api, records, {{request.repository, id}, {}, {}, {}, {}, request.parent});
+  }
+  return IssueFrom(api, JsonView(&row), records);
+}
+
+sdk::Issues IssueTracker::Handle(const sdk::ListIssues& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  const json::array rows = IssueRows(api, request.labels);
+  sdk::Issues listed;
+  if (rows.empty()) return listed;
+  // All of the repository's comments come by the page, where each issue's would cost a request.
+  const std::string since = PercentEncoded(JsonView(&rows.front())["created_at"].text());
+  std::map<std::string, json::array> comments;
+  for (json::value& row :
+       api.client().GetAll(api.Path("/issues/comments?" + api.PageQuery() + "&since=" + since))) {
+    const std::string url = JsonView(&row)["issue_url"].string();
+    comments[url.substr(url.rfind('/') + 1)].push_back(std::move(row));
+  }
+  for (const json::value& row : rows) {
+    const std::string id = IdOf(JsonView(&row));
+    listed.issues.push_back(IssueFrom(api, JsonView(&row), Records(api, id, comments[id])));
+  }
+  return listed;
+}
+
+sdk::Issue IssueTracker::Handle(const sdk::GetIssue& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  const json::value row = IssueRow(api, request.issue);
+  return IssueFrom(api, JsonView(&row), Records(api, request.issue));
+}
+
+sdk::Issue IssueTracker::Handle(const sdk::EditIssue& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  const json::value before = IssueRow(api, request.issue);
+  Records records(api, request.issue);
+  EditBookkeeping(api, records, request);
+  ChangeLabels(api, request.issue, request.add_labels, request.remove_labels);
+  const json::object changes = ChangesIn(api, request, JsonView(&before));
+  if (!changes.empty()) api.client().Send("PATCH", api.Path("/issues/" + request.issue), changes);
+  const json::value after = IssueRow(api, request.issue);
+  return IssueFrom(api, JsonView(&after), records);
+}
+
+sdk::Comments IssueTracker::Handle(const sdk::ListIssueComments& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  IssueRow(api, request.issue);
+  return ListComments(api, request.issue);
+}
+
+sdk::Comment IssueTracker::Handle(const sdk::CommentOnIssue& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  IssueRow(api, request.issue);
+  return AddComment(api, request.issue, request.body, request.key);
+}
+
+sdk::Done IssueTracker::Handle(const sdk::PutDocument& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  IssueRow(api, request.issue);
+  Records(api, request.issue).PutDocument(sdk::CheckedKey(request.name), request.text);
+  return {};
+}
+
+sdk::Documents IssueTracker::Handle(const sdk::GetDocuments& request) {
+  RepositoryApi& api = ApiFor(request.repository);
+  IssueRow(api, request.issue);
+  return {Records(api, request.issue).Documents()};
+}
+
+}  // namespace bottega::rest

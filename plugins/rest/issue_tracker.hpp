@@ -1,0 +1,25 @@
+#pragma once
+
+#include "rest/repository_api.hpp"
+
+namespace bottega::rest {
+
+/// bottega.tracker/1 on any forge that has a RepositoryApi.
+class IssueTracker : public sdk::Tracker {
+ public:
+  sdk::TrackerInfo Handle(const sdk::DescribeTracker& request) override;
+  sdk::Issue Handle(const sdk::CreateIssue& request) override;
+  sdk::Issues Handle(const sdk::ListIssues& request) override;
+  sdk::Issue Handle(const sdk::GetIssue& request) override;
+  sdk::Issue Handle(const sdk::EditIssue& request) override;
+  sdk::Comments Handle(const sdk::ListIssueComments& request) override;
+  sdk::Comment Handle(const sdk::CommentOnIssue& request) override;
+  sdk::Done Handle(const sdk::PutDocument& request) override;
+  sdk::Documents Handle(const sdk::GetDocuments& request) override;
+
+ protected:
+  /// It lasts as long as the plugin.
+  virtual RepositoryApi& ApiFor(const sdk::Remote& remote) = 0;
+};
+
+}  // namespace bottega::rest
