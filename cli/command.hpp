@@ -76,7 +76,7 @@ class Invocation {
 enum class Access { kReads, kChanges };
 
 struct Command {
-  std::string name;
+  std::string name;  ///< "run", or with its group, "plugin list".
   std::string summary;
   std::string example;
   Access access = Access::kReads;  ///< An agent may not run one that changes something.
@@ -85,5 +85,7 @@ struct Command {
 };
 
 const std::vector<Command>& Commands();
+/// Each group's name and summary.
+const std::map<std::string, std::string>& Groups();
 
 }  // namespace bottega::cli

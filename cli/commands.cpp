@@ -27,6 +27,7 @@ Parameters Task() {
 Parameters Creation() {
   return Value("--title", "TEXT", "Default: the request's first line") +
          Value("--request-file", "FILE", "Read the request from a file, or from stdin with -") +
+         Value("--issue", "N", "Take the request from an issue") +
          Value("--base", "BRANCH", "The branch that the pull request is for") +
          Value("--from", "REF", "Cut from this commit, not from the base's tip") +
          Parameters{{"--role", Arity::kRepeated, "ROLE=PROFILE", "Bind a role for this task"}};
@@ -62,7 +63,9 @@ std::vector<Command> LoopCommands() {
        "bottega run dry-run --budget 20 --wait", Access::kChanges, Task() + Limits(), Run},
       {"resume", "Go on with a stopped task, or reopen a done one with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
-       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() + Limits(),
+       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() +
+           Flag("--from-pr", "Take in the pull request's commits, comments and failed checks") +
+           Limits(),
        Resume},
       {"pr", "Commit, push, and open or refresh the pull request", "bottega pr dry-run --draft",
        Access::kChanges, Task() + Draft(), Pr},
@@ -125,6 +128,12 @@ const std::vector<Command>& Commands() {
     return all;
   }();
   return commands;
+}
+
+const std::map<std::string, std::string>& Groups() {
+  static const std::map<std::string, std::string> groups{
+      {"plugin", "List, pin, check and write plugins"}};
+  return groups;
 }
 
 }  // namespace bottega::cli

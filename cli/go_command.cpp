@@ -91,7 +91,7 @@ void SayWhereToLook(Console& console, const DemoWorld& world, task::Session& ses
 
 int Go(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const task::NewTask wanted = NewTaskFrom(arguments, "request");
+  const task::NewTask wanted = NewTaskFrom(call, "request");
   const task::LoopOptions options = LoopOptionsFrom(call);
   Conduct conduct{.approves = arguments.Has("--yes"),
                   .opens_pull_request = arguments.Has("--pr") || arguments.Has("--draft")};

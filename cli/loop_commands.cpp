@@ -2,12 +2,13 @@
 
 #include "cli/handlers.hpp"
 #include "cli/task_steps.hpp"
+#include "core/task/from_forge.hpp"
 #include "core/task/sync.hpp"
 
 namespace bottega::cli {
 
 int New(Invocation& call) {
-  const auto session = CreateStep(call, NewTaskFrom(call.arguments(), "--request"));
+  const auto session = CreateStep(call, NewTaskFrom(call, "--request"));
   return Conclude(call, *session, kExitDone);
 }
 
@@ -33,6 +34,11 @@ int Run(Invocation& call) {
 int Resume(Invocation& call) {
   const task::LoopOptions options = LoopOptionsFrom(call);
   const auto session = OpenTask(call);
+  if (call.arguments().Has("--from-pr") && !task::TakeInPullRequest(*session) &&
+      options.note.empty()) {
+    call.console().Line("the pull request has no new commit, open comment or failed check");
+    return Conclude(call, *session, kExitDone);
+  }
   task::Resume(*session, options);
   return Conclude(call, *session, ReportLoop(call, *session));
 }

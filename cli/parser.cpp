@@ -54,18 +54,53 @@ bool LacksQuotes(const CLI::App& app) {
   return !stray.empty() && std::ranges::all_of(stray, is_plain);
 }
 
-/// Null when the line names no command. Refuses one that does not exist.
-const Command* CommandIn(const Strings& words) {
-  const auto word =
-      std::ranges::find_if(words, [](const auto& each) { return !each.starts_with('-'); });
-  if (word == words.end()) return nullptr;
-  const auto found = std::ranges::find(Commands(), *word, &Command::name);
-  if (found != Commands().end()) return &*found;
+/// The command that the line names, or else the group; both may be missing.
+struct Named {
+  const Command* command = nullptr;
+  std::string group;
+
+  /// "bottega plugin list --help"
+  std::string Help() const {
+    const std::string name = command != nullptr ? command->name : group;
+    return fmt::format("bottega {}--help", name.empty() ? "" : name + " ");
+  }
+};
+
+/// Refuses a command that does not exist.
+Named NamedIn(Strings words) {
+  std::erase_if(words, [](const std::string& word) { return word.starts_with('-'); });
+  Named named;
+  if (!words.empty() && Groups().contains(words.front())) named.group = words.front();
+  const std::size_t depth = named.group.empty() ? 1 : 2;
+  if (words.size() < depth) return named;
+  words.resize(depth);
+  const std::string name = Join(words, " ");
+  const auto found = std::ranges::find(Commands(), name, &Command::name);
+  if (found != Commands().end()) return {&*found, named.group};
   Strings names;
   for (const Command& command : Commands()) names.push_back(command.name);
+  for (const auto& [group, summary] : Groups()) names.push_back(group);
   throw BadUsage(
-      fmt::format("\"{}\" is not a command", Clipped(*word, 80)),
-      fmt::format("did you mean `bottega {}`? All are in: bottega --help", Nearest(*word, names)));
+      fmt::format("\"{}\" is not a command", Clipped(name, 80)),
+      fmt::format("did you mean `bottega {}`? All are in: {}", Nearest(name, names), named.Help()));
+}
+
+/// Only the named command gets its parameters, which keeps the start quick. Gives its parser.
+const CLI::App* AddCommands(CLI::App& app, const Command* named) {
+  std::map<std::string, CLI::App*> parents{{"", &app}};
+  const CLI::App* chosen = nullptr;
+  for (const Command& command : Commands()) {
+    const Strings words = Split(command.name, ' ');
+    const std::string group = words.size() > 1 ? words.front() : "";
+    if (!parents.contains(group))
+      parents[group] = app.add_subcommand(group, Groups().at(group))->footer("");
+    CLI::App* subcommand = parents.at(group)->add_subcommand(words.back(), command.summary);
+    if (&command != named) continue;
+    subcommand->footer("Example:\n  " + command.example);
+    for (const Parameter& parameter : command.parameters) AddParameter(*subcommand, parameter);
+    chosen = subcommand;
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -75,18 +110,14 @@ ParsedCommand Parse(Strings words) {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
-  ParsedCommand parsed{.command = CommandIn(words)};
+  const Named named = NamedIn(words);
+  ParsedCommand parsed{.command = named.command};
   CLI::App app("Takes a request to a pull request, with the coding agents that you already have.",
                "bottega");
   app.set_version_flag("--version", std::string("bottega ") + Version());
   app.add_flag("-v,--verbose", parsed.verbose, "Print the debug log");
   app.require_subcommand(0, 1)->fallthrough()->footer("Start with: bottega demo");
-  for (const Command& command : Commands()) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
-    if (&command != parsed.command) continue;
-    subcommand->footer("Example:\n  " + command.example);
-    for (const Parameter& parameter : command.parameters) AddParameter(*subcommand, parameter);
-  }
+  const CLI::App* chosen = AddCommands(app, named.command);
 
   std::ranges::for_each(words, Shield);
   std::ranges::reverse(words);  // CLI11 reads from the back.
@@ -97,13 +128,11 @@ ParsedCommand Parse(Strings words) {
   } catch (const CLI::CallForVersion& version) {
     return {.text = version.what()};
   } catch (const CLI::ParseError& error) {
-    throw BadUsage(error.what(),
-                   fmt::format("{}bottega {}--help",
-                               LacksQuotes(app) ? "put quotes around text with spaces; see: " : "",
-                               parsed.command != nullptr ? parsed.command->name + " " : ""));
+    const std::string quotes = LacksQuotes(app) ? "put quotes around text with spaces; see: " : "";
+    throw BadUsage(error.what(), quotes + named.Help());
   }
-  if (parsed.command == nullptr) throw BadUsage("no command was given", "bottega --help");
-  parsed.arguments = ArgumentsOf(*app.get_subcommand(parsed.command->name), *parsed.command);
+  if (chosen == nullptr) throw BadUsage("no command was given", named.Help());
+  parsed.arguments = ArgumentsOf(*chosen, *named.command);
   return parsed;
 }
 

@@ -7,6 +7,7 @@
 #include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
+#include "core/task/from_forge.hpp"
 #include "core/task/pull_request.hpp"
 
 namespace bottega::cli {
@@ -80,7 +81,8 @@ std::unique_ptr<task::Session> OpenTask(Invocation& call) {
   return std::make_unique<task::Session>(call.context(), call.repository(), directory);
 }
 
-task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request_name) {
+task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name) {
+  const Arguments& arguments = call.arguments();
   task::NewTask wanted{.title = arguments.Text("--title"),
                        .request = arguments.Text(request_name),
                        .base = arguments.Text("--base"),
@@ -89,7 +91,7 @@ task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request
     if (arguments.Has(request_name))
       throw BadUsage("the request was given twice", "give it as text or as a file");
     wanted.request = ReadRequestFile(arguments.Text("--request-file"));
-  } else if (!arguments.Has(request_name)) {
+  } else if (!arguments.Has(request_name) && !arguments.Has("--issue")) {
     wanted.request = wanted.title;
   }
   for (const std::string& binding : arguments.List("--role")) {
@@ -98,6 +100,8 @@ task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request
       throw BadUsage("--role " + binding + " lacks a profile", "--role ROLE=PROFILE");
     wanted.roles[binding.substr(0, equals)] = binding.substr(equals + 1);
   }
+  if (arguments.Has("--issue"))
+    task::TakeIssue(call.context(), call.repository(), arguments.Text("--issue"), wanted);
   return wanted;
 }
 

@@ -14,7 +14,7 @@ std::unique_ptr<task::Session> OpenTask(Invocation& call);
 fs::path FindTask(Invocation& call, const std::string& name);
 
 /// `request_name` is the parameter that holds the request's text.
-task::NewTask NewTaskFrom(const Arguments& arguments, const std::string& request_name);
+task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name);
 task::LoopOptions LoopOptionsFrom(Invocation& call);
 
 std::unique_ptr<task::Session> CreateStep(Invocation& call, const task::NewTask& wanted);

@@ -8,9 +8,9 @@ bottega_layer(bottega_host core/host USES bottega_config PRIVATE ${CMAKE_DL_LIBS
 bottega_layer(bottega_engine core/engine USES Boost::headers)
 bottega_layer(bottega_dispatch core/dispatch USES bottega_git bottega_host bottega_engine)
 bottega_layer(bottega_floors core/floors USES bottega_dispatch)
-bottega_layer(bottega_landing core/landing USES bottega_floors)
+bottega_layer(bottega_landing core/landing USES bottega_floors bottega_markdown)
 bottega_layer(bottega_runner core/runner USES bottega_landing)
-bottega_layer(bottega_task core/task USES bottega_runner bottega_markdown)
+bottega_layer(bottega_task core/task USES bottega_runner)
 bottega_layer(bottega_setup core/setup USES bottega_task)
 
 target_compile_definitions(bottega_host PRIVATE BOOST_DLL_USE_STD_FS)

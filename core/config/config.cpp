@@ -31,6 +31,17 @@ void CheckConfig(const Config& config) {
     if (name == role::kJudge || config.roles.contains(name)) continue;
     throw WrongValueError(config.source, fmt::format("\"roles.{}\" is required", name));
   }
+  for (const auto& [name, host] : config.hosts) {
+    if (name.empty() || Contains(name, "/")) {
+      throw WrongValueError(config.source,
+                            fmt::format("\"hosts.{}\" must be a host's name, not a URL", name));
+    }
+    if (!host.token.empty() && !(host.token.starts_with("${") && host.token.ends_with('}'))) {
+      throw WrongValueError(
+          config.source,
+          fmt::format("\"hosts.{}.token\" must be a reference, as in \"${{MY_TOKEN}}\"", name));
+    }
+  }
   if (config.rounds < 1 || config.rounds > kMaxRounds) {
     throw WrongValueError(config.source, fmt::format("\"rounds\" must be 1 to {}", kMaxRounds));
   }
@@ -74,6 +85,13 @@ Config LoadConfig(const Paths& paths) {
   std::erase_if(config.roles, [](const auto& binding) { return binding.second.empty(); });
   CheckConfig(config);
   return config;
+}
+
+Hosts LoadHosts(const Paths& paths) {
+  Hosts hosts;
+  if (!fs::exists(paths.config_file())) return hosts;
+  for (const auto& [name, host] : LoadConfig(paths).hosts) hosts[Lowercase(name)] = host;
+  return hosts;
 }
 
 void CheckBindings(const Config& config, const Bindings& bindings) {

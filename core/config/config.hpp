@@ -43,6 +43,17 @@ BOOST_DESCRIBE_STRUCT(Profile, (),
                       (harness, model, effort, env, aliases, timeout, idle_timeout, max_budget_usd,
                        options))
 
+/// What the user says of one forge's host. A repository can name a host, but never tie a token to
+/// it.
+struct ForgeHost {
+  std::string forge;
+  std::string api_url;
+  std::string token;  ///< "${NAME}"
+};
+BOOST_DESCRIBE_STRUCT(ForgeHost, (), (forge, api_url, token))
+
+using Hosts = std::map<std::string, ForgeHost>;
+
 struct Config {
   static constexpr int kVersion = 1;
 
@@ -50,18 +61,22 @@ struct Config {
   std::map<std::string, Profile> profiles;
   Bindings roles;
   int rounds = 3;
+  Hosts hosts;
   fs::path source;
 
   /// Refuses a name that is not defined.
   const Profile& ProfileNamed(const std::string& name) const;
 };
-BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds))
+BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds, hosts))
 
 /// The starter configuration of the first harness on PATH. Refuses when there is none.
 fs::path FindStarter(const Paths& paths);
 
 /// config.json, or the starter when there is none.
 Config LoadConfig(const Paths& paths);
+
+/// None without a config.json, so it needs no harness.
+Hosts LoadHosts(const Paths& paths);
 
 /// Refuses a role or a profile that does not exist.
 void CheckBindings(const Config& config, const Bindings& bindings);

@@ -1,5 +1,6 @@
 #include "core/config/forge_defaults.hpp"
 
+#include "core/config/config.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega {
@@ -16,7 +17,13 @@ std::vector<ForgeRule> ForgeDefaults::RulesFor(const std::string& host) const {
 }
 
 ForgeDefaults LoadForgeDefaults(const Paths& paths) {
-  return ReadSettings<ForgeDefaults>(paths.profiles / "forges.json");
+  auto defaults = ReadSettings<ForgeDefaults>(paths.profiles / "forges.json");
+  for (const auto& [name, host] : LoadHosts(paths)) {
+    if (!host.forge.empty()) defaults.rules.insert(defaults.rules.begin(), {{name}, host.forge});
+    if (!host.token.empty())
+      defaults.token_variables.push_back(host.token.substr(2, host.token.size() - 3));
+  }
+  return defaults;
 }
 
 }  // namespace bottega

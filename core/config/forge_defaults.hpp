@@ -27,6 +27,7 @@ struct ForgeDefaults {
 };
 BOOST_DESCRIBE_STRUCT(ForgeDefaults, (), (rules, token_variables))
 
+/// With the user's own "hosts" in front.
 ForgeDefaults LoadForgeDefaults(const Paths& paths);
 
 }  // namespace bottega

@@ -98,14 +98,18 @@ std::optional<std::string> Secrets::Find(const std::string& name) {
   return value_in(*from_file_);
 }
 
-Environment Secrets::Resolve(const std::string& profile_name, const Profile& profile) {
-  const auto value_of = [&](const std::string& name) {
-    if (auto value = Find(name)) return *value;
-    throw Refused(fmt::format("profile \"{}\" needs ${{{}}}, which is not set", profile_name, name),
+std::string Secrets::Expand(const std::string& owner, const std::string& value) {
+  return ExpandReferences(value, [&](const std::string& name) {
+    if (auto found = Find(name)) return *found;
+    throw Refused(fmt::format("{} needs ${{{}}}, which is not set", owner, name),
                   fmt::format("export {0}, or add {0}=... to {1}", name, file_.string()));
-  };
+  });
+}
+
+Environment Secrets::Resolve(const std::string& profile_name, const Profile& profile) {
+  const std::string owner = fmt::format("profile \"{}\"", profile_name);
   Environment resolved;
-  for (const auto& [name, value] : profile.env) resolved[name] = ExpandReferences(value, value_of);
+  for (const auto& [name, value] : profile.env) resolved[name] = Expand(owner, value);
   return resolved;
 }
 
@@ -118,6 +122,7 @@ Masker Secrets::MaskerFor(const Config& config) {
   for (const auto& [profile_name, profile] : config.profiles) {
     for (const auto& [name, value] : profile.env) ExpandReferences(value, collect);
   }
+  for (const auto& [name, host] : config.hosts) ExpandReferences(host.token, collect);
   return masker;
 }
 

@@ -23,6 +23,9 @@ class Secrets {
   /// The profile's `env` with each reference replaced. Refuses one that is not set.
   Environment Resolve(const std::string& profile_name, const Profile& profile);
 
+  /// The same for one value. `owner` says in a message whose it is.
+  std::string Expand(const std::string& owner, const std::string& value);
+
   /// Masks what any profile refers to, since one role may print another's key.
   Masker MaskerFor(const Config& config);
 

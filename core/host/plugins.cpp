@@ -15,6 +15,15 @@ const Plugin& Plugins::Get(const std::string& name) {
   return *plugin;
 }
 
+bool Plugins::IsAllowed(const std::string& name) const {
+  try {
+    Find(name);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 // Names are compared, never joined to a path, so a repository cannot name a file of its own.
 fs::path Plugins::Find(const std::string& name) const {
   Strings installed;

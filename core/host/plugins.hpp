@@ -13,6 +13,8 @@ class Plugins {
   Plugins(std::vector<fs::path> directories, Reporter& reporter);
 
   const Plugin& Get(const std::string& name);
+  /// Whether Get would find it and may load it. It runs none of its code.
+  bool IsAllowed(const std::string& name) const;
 
  private:
   fs::path Find(const std::string& name) const;

@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "core/config/forge_defaults.hpp"
-#include "core/git/remote.hpp"
 #include "core/host/service.hpp"
 #include "core/landing/own_part.hpp"
 #include "core/system/hash.hpp"
@@ -20,61 +18,18 @@ struct OwnPull {
 };
 BOOST_DESCRIBE_STRUCT(OwnPull, (), (number))
 
-/// insteadOf may turn a forge's address into a mirror's, or a shorthand into an address. Of the
-/// two spellings, the first on a known host wins, else the last that fits the named forge.
-sdk::Remote RemoteNamed(const git::Repository& repository, const std::string& name,
-                        const ForgeDefaults& defaults, const std::string& forge) {
-  const auto serves = [&](const std::string& host) {
-    const std::vector<ForgeRule> rules = defaults.RulesFor(host);
-    return forge.empty() ? !rules.empty() : std::ranges::count(rules, forge, &ForgeRule::forge) > 0;
-  };
-  std::optional<git::Url> chosen;
-  for (git::Url url : git::UrlsOf(repository.git(), name)) {
-    if (url.over_ssh && !serves(url.host)) url.host = git::ResolveSshAlias(url.host);
-    if (!chosen || !url.host.empty() || serves(url.host)) chosen = url;
-    if (serves(url.host)) break;
-  }
-  git::Url url = chosen.value_or(git::Url{});
-  if (url.host.empty() && !Contains(url.text, "://")) {
-    url.text = fs::weakly_canonical(repository.checkout() / url.text);
-  }
-  return {.url = url.text, .host = url.host, .path = url.path, .git_dir = repository.common_dir()};
-}
-
-std::string DefaultForge(const ForgeDefaults& defaults, const std::string& host) {
-  const std::vector<ForgeRule> rules = defaults.RulesFor(host);
-  if (rules.empty()) {
-    throw Refused(fmt::format("cannot tell which forge {} is", host),
-                  "name its plugin in bottega.json: {\"forge\": \"<name>\"}");
-  }
-  for (const ForgeRule& rule : rules) {
-    const std::string& program = rule.needs_program;
-    if (program.empty() || FindProgram(program, CurrentEnvironment())) return rule.forge;
-  }
-  return rules.front().forge;
-}
-
 }  // namespace
 
-Forge::Forge(const Plugin& plugin, sdk::Remote base, sdk::Remote head, const fs::path& private_dir)
-    : plugin_(&plugin), base_(std::move(base)), head_(std::move(head)) {
+Forge::Forge(Hosting hosting, const fs::path& private_dir)
+    : plugin_(hosting.plugin), base_(std::move(hosting.base)), head_(std::move(hosting.head)) {
+  plugin_->Require(BOTTEGA_FORGE_1);
   // Numbers mean something only on one repository of one host.
   const std::string key = base_.host.empty() ? "" : Lowercase(base_.host + "/" + base_.path);
   own_pulls_dir_ = private_dir / "pulls" / Sha256(key).substr(0, 16);
 }
 
 Forge Forge::Choose(Context& context, const git::Repository& repository, const Settings& settings) {
-  const ForgeDefaults defaults = LoadForgeDefaults(context.paths);
-  const std::string base_name = git::BaseRemote(repository.git());
-  const std::string head_name = git::PushRemote(repository.git());
-  const sdk::Remote base = RemoteNamed(repository, base_name, defaults, settings.forge);
-  const sdk::Remote head =
-      head_name == base_name ? base : RemoteNamed(repository, head_name, defaults, settings.forge);
-  const std::string name =
-      settings.forge.empty() ? DefaultForge(defaults, base.host) : settings.forge;
-  const Plugin& plugin = context.plugins.Get(name);
-  plugin.Require(BOTTEGA_FORGE_1);
-  return {plugin, base, head, repository.private_dir()};
+  return {FindHosting(context, repository, settings.forge), repository.private_dir()};
 }
 
 template <class Request>
@@ -96,7 +51,7 @@ std::optional<sdk::Pull> Forge::FindPull(const std::string& head) const {
   return std::nullopt;
 }
 
-sdk::Pull Forge::GetPull(std::int64_t number) const { return Call(sdk::GetPull{base_, number}); }
+sdk::Pull Forge::GetPull(std::int64_t number) const { return Call(sdk::GetPull{{base_, number}}); }
 
 sdk::Pull Forge::Open(const Proposal& proposal) const {
   sdk::Pull pull = Call(sdk::OpenPull{.repository = base_,
@@ -113,7 +68,25 @@ sdk::Pull Forge::Open(const Proposal& proposal) const {
 sdk::Pull Forge::RefreshBody(const sdk::Pull& pull, const std::string& body) const {
   const std::string refreshed = WithOwnPart(pull.body, body);
   if (refreshed == pull.body) return pull;
-  return Call(sdk::EditPull{.repository = base_, .number = pull.number, .body = refreshed});
+  sdk::EditPull edit{{base_, pull.number}};
+  edit.body = refreshed;
+  return Call(edit);
+}
+
+Discussion Forge::DiscussionOf(const sdk::Pull& pull) const {
+  const sdk::PullRequest which{base_, pull.number};
+  const sdk::ForgeInfo info = Describe();
+  Discussion discussion{.comments = Call(sdk::ListPullComments{which}).comments};
+  if (info.has_reviews) {
+    discussion.reviews = Call(sdk::ListReviews{which}).reviews;
+    discussion.threads = Call(sdk::ListThreads{which}).threads;
+  }
+  if (!info.has_checks) return discussion;
+  for (const sdk::Check& check : Call(sdk::ListChecks{base_, pull.head_commit}).checks) {
+    if (check.state != sdk::CheckState::kFailed) continue;
+    discussion.failed_checks.push_back({check, Call(sdk::GetCheckLog{base_, check.id}).text});
+  }
+  return discussion;
 }
 
 std::vector<sdk::Pull> Forge::OwnPulls() const {

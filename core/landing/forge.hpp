@@ -6,8 +6,8 @@
 #include <bottega/forge.hpp>
 
 #include "core/config/settings.hpp"
-#include "core/git/repository.hpp"
-#include "core/host/context.hpp"
+#include "core/landing/feedback.hpp"
+#include "core/landing/hosting.hpp"
 
 namespace bottega {
 
@@ -37,11 +37,13 @@ class Forge {
   /// Rewrites bottega's part of the body, and leaves what people added around it.
   sdk::Pull RefreshBody(const sdk::Pull& pull, const std::string& body) const;
 
+  Discussion DiscussionOf(const sdk::Pull& pull) const;
+
   /// Those that bottega opened from this clone, oldest first.
   std::vector<sdk::Pull> OwnPulls() const;
 
  private:
-  Forge(const Plugin& plugin, sdk::Remote base, sdk::Remote head, const fs::path& private_dir);
+  Forge(Hosting hosting, const fs::path& private_dir);
 
   template <class Request>
   typename Request::Reply Call(const Request& request) const;

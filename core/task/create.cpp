@@ -53,7 +53,8 @@ std::string StartingCommit(const git::Repository& repository, const NewTask& wan
 std::unique_ptr<Session> Create(Context& context, const git::Repository& repository,
                                 const NewTask& wanted) {
   const std::string request = CheckedRequest(wanted);
-  Created created{.title = CheckedTitle(wanted, request), .roles = wanted.roles};
+  Created created{
+      .title = CheckedTitle(wanted, request), .roles = wanted.roles, .issue = wanted.issue};
   repository.RequireCommits();
   const Settings settings = LoadSettings(repository.checkout());
   if (!wanted.roles.empty()) CheckBindings(LoadConfig(context.paths), wanted.roles);

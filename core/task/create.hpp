@@ -15,6 +15,7 @@ struct NewTask {
   std::string base;
   std::string from;
   Bindings roles;
+  std::string issue;  ///< As a pull request refers to it.
 };
 
 /// Records the task and writes task.md. The worktree is made by Session::workspace().

@@ -19,8 +19,9 @@ struct Created {
   std::string base;
   std::string start;  ///< The commit that the branch was cut from.
   Bindings roles;     ///< Those that differ from the configuration's.
+  std::string issue;  ///< As a pull request refers to it.
 };
-BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles))
+BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles, issue))
 
 struct Approved {
   static constexpr const char* kType = "approved";
@@ -51,7 +52,7 @@ struct TestsWaived {
 };
 BOOST_DESCRIBE_STRUCT(TestsWaived, (), (reason))
 
-/// The base was merged in.
+/// The base, or what others pushed to the branch, was merged in.
 struct Synced {
   static constexpr const char* kType = "synced";
   std::string base_commit;
@@ -59,6 +60,14 @@ struct Synced {
   Strings conflicts;
 };
 BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts))
+
+/// What was open on the pull request, for the next round.
+struct FeedbackTaken {
+  static constexpr const char* kType = "feedback-taken";
+  std::string text;
+  Strings marks;
+};
+BOOST_DESCRIBE_STRUCT(FeedbackTaken, (), (text, marks))
 
 struct Rewound {
   static constexpr const char* kType = "rewound";
@@ -92,8 +101,8 @@ struct Removed {
 };
 BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
 
-using Event =
-    boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread, Noted,
-                              TestsWaived, Synced, Rewound, Proposed, Relocated, Removed>;
+using Event = boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread,
+                                        Noted, TestsWaived, Synced, FeedbackTaken, Rewound,
+                                        Proposed, Relocated, Removed>;
 
 }  // namespace bottega::task

@@ -76,6 +76,9 @@ std::string PullBody(const State& state, const Document& document, const std::st
   const Run* verdict = state.LastRunOf(role::kJudge);
   std::string body = Alerts(state, document, tree);
   body += Section("Overview", document.Body(Part::kOverview));
+  if (!state.task.issue.empty()) {
+    body += fmt::format("{} {}\n\n", state.stop() ? "For" : "Closes", state.task.issue);
+  }
   if (review != nullptr) body += Section("What was verified", document.Body(Part::kFindings));
   body += Section("What bottega proved", Proofs(state, tree, uncommitted));
   // A verdict from before the last review is about other work.

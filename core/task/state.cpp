@@ -1,5 +1,7 @@
 #include "core/task/state.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 namespace bottega::task {
@@ -116,6 +118,12 @@ void Update(State& state, const Synced& synced) {
   }
 }
 
+void Update(State& state, const FeedbackTaken& taken) {
+  state.feedback = taken.text;
+  state.feedback_marks = taken.marks;
+  state.position.Apply(engine::Parked{.stop = {kFeedback, "the pull request has open feedback"}});
+}
+
 void Update(State& state, const Rewound& rewound) {
   const Run* run = state.FindRun(rewound.run);
   if (run == nullptr) return;
@@ -134,6 +142,9 @@ void Update(State& state, const Rewound& rewound) {
 
 void Update(State& state, const Proposed& proposed) {
   state.pull = proposed;
+  state.feedback.clear();
+  for (const std::string& mark : std::exchange(state.feedback_marks, {}))
+    state.answered_marks.push_back(mark);
   state.tree = proposed.tree;
   state.conflicts.clear();
 }
@@ -173,7 +184,7 @@ int State::cap() const {
 bool State::needs_new_round() const {
   if (!position.parked) return false;
   const std::string& reason = position.parked->stop.reason;
-  return reason == kCapReached || reason == kJudgeNeedsWork;
+  return reason == kCapReached || reason == kJudgeNeedsWork || reason == kFeedback;
 }
 
 std::string State::next_role() const {

@@ -18,6 +18,7 @@ inline constexpr const char* kPlanModified = "plan-modified";
 inline constexpr const char* kPlanIncomplete = "plan-incomplete";
 inline constexpr const char* kRewound = "rewound";
 inline constexpr const char* kSynced = "synced";
+inline constexpr const char* kFeedback = "feedback";
 
 /// How a good planner run ends.
 inline constexpr const char* kAskedQuestions = "questions";
@@ -61,6 +62,9 @@ struct State {
   Strings conflicts;        ///< Of a merge of the base that is not committed yet.
   std::string tree;         ///< The work as bottega last saw it.
   std::optional<Proposed> pull;
+  std::string feedback;  ///< From the pull request, until the work on it is pushed.
+  Strings feedback_marks;
+  Strings answered_marks;  ///< Of feedback whose work was pushed.
   std::optional<Removed> removed;
 
   void Apply(const Event& event);

@@ -31,7 +31,7 @@ SyncReport Sync(Session& session) {
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   Strings conflicts;
-  if (is_merging_base && merging != state.base_commit) {
+  if (is_merging_base && !git.IsAncestor(*merging, state.base_commit)) {
     // Under way and not on record: a crash cut it short.
     tip = *merging;
     conflicts = ConflictsIn(workspace);

@@ -1,0 +1,114 @@
+#include "core/landing/feedback.hpp"
+
+#include <fmt/core.h>
+
+#include "core/markdown/embed.hpp"
+#include "core/system/hash.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr std::size_t kRemarkBytes = 16000;
+constexpr std::size_t kLogBytes = 6000;
+
+bool IsHeard(const sdk::Author& author) { return author.is_collaborator || author.is_bot; }
+
+std::string Quoted(std::string_view text) {
+  return markdown::Fenced(Clipped(Printable(Normalized(text)), kRemarkBytes)) + "\n\n";
+}
+
+class Collector {
+ public:
+  explicit Collector(const Strings& taken) : taken_(taken) {}
+
+  Feedback Collect(const Discussion& discussion) {
+    for (const FailedCheck& failed : discussion.failed_checks) AddCheck(failed);
+    for (const sdk::Review& review : discussion.reviews) AddReview(review, discussion.reviews);
+    for (const sdk::Thread& thread : discussion.threads) AddThread(thread);
+    for (const sdk::Comment& comment : discussion.comments) {
+      if (Hears(comment)) AddOnce("comment " + comment.id, Said(comment));
+    }
+    return feedback_;
+  }
+
+ private:
+  static std::string Said(const sdk::Comment& comment) {
+    return fmt::format("{} wrote:\n\n{}", markdown::CodeSpan(comment.author.login),
+                       Quoted(comment.body));
+  }
+
+  bool Hears(const sdk::Comment& comment) {
+    if (comment.key.empty() && !IsHeard(comment.author)) ++feedback_.ignored;
+    return IsFeedback(comment);
+  }
+
+  void AddCheck(const FailedCheck& failed) {
+    const std::string_view log = failed.log;
+    const std::string output =
+        fmt::format("{}\n{}\n{}", failed.check.summary, failed.check.url,
+                    log.substr(log.size() - std::min(log.size(), kLogBytes)));
+    Add("check " + failed.check.id,
+        fmt::format("The check {} failed:\n\n{}", markdown::CodeSpan(failed.check.name),
+                    Quoted(Trim(output))));
+  }
+
+  void AddReview(const sdk::Review& review, const std::vector<sdk::Review>& all) {
+    if (review.state == sdk::ReviewState::kDismissed || Trim(review.body).empty()) return;
+    if (!IsHeard(review.author)) ++feedback_.ignored;
+    if (!IsHeard(review.author) || review.state == sdk::ReviewState::kApproved) return;
+    const bool is_superseded =
+        std::any_of(&review + 1, all.data() + all.size(), [&](const auto& later) {
+          return later.author.login == review.author.login &&
+                 later.state == sdk::ReviewState::kApproved;
+        });
+    if (is_superseded) return;
+    const std::string who = markdown::CodeSpan(review.author.login);
+    if (review.state == sdk::ReviewState::kChangesRequested) {
+      Add("review " + review.id,
+          fmt::format("{} asks for changes:\n\n{}", who, Quoted(review.body)));
+    } else {
+      AddOnce("review " + review.id,
+              fmt::format("{} reviewed it:\n\n{}", who, Quoted(review.body)));
+    }
+  }
+
+  void AddThread(const sdk::Thread& thread) {
+    if (thread.resolved) return;
+    std::string remarks;
+    for (const sdk::Comment& comment : thread.comments) {
+      if (Hears(comment)) remarks += Said(comment);
+    }
+    if (remarks.empty()) return;
+    const std::string place =
+        thread.line ? fmt::format("{}:{}", thread.path, *thread.line) : thread.path;
+    Add("thread " + thread.id, fmt::format("At {}, {}", markdown::CodeSpan(place), remarks));
+  }
+
+  static std::string MarkOf(const std::string& item, const std::string& text) {
+    return Sha256(item + "\n" + text).substr(0, 16);
+  }
+
+  void AddOnce(const std::string& item, const std::string& text) {
+    if (!Has(taken_, MarkOf(item, text))) Add(item, text);
+  }
+
+  void Add(const std::string& item, const std::string& text) {
+    feedback_.text += text;
+    feedback_.marks.push_back(MarkOf(item, text));
+  }
+
+  const Strings& taken_;
+  Feedback feedback_;
+};
+
+}  // namespace
+
+bool IsFeedback(const sdk::Comment& comment) {
+  return comment.key.empty() && IsHeard(comment.author);
+}
+
+Feedback FeedbackIn(const Discussion& discussion, const Strings& taken) {
+  return Collector(taken).Collect(discussion);
+}
+
+}  // namespace bottega

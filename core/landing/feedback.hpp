@@ -1,0 +1,37 @@
+// What people, bots and checks say about a pull request, and which of it an agent may be shown.
+#pragma once
+
+#include <bottega/forge.hpp>
+
+#include "core/system/text.hpp"
+
+namespace bottega {
+
+struct FailedCheck {
+  sdk::Check check;
+  std::string log;
+};
+
+/// As the forge has it.
+struct Discussion {
+  std::vector<sdk::Review> reviews;
+  std::vector<sdk::Thread> threads;
+  std::vector<sdk::Comment> comments;
+  std::vector<FailedCheck> failed_checks;
+};
+
+struct Feedback {
+  std::string text;  ///< Markdown, with all foreign words quoted. Empty when there is none.
+  Strings marks;     ///< One for each item in it, and another when that item is edited.
+  int ignored = 0;   ///< Remarks by strangers.
+};
+
+/// Anyone can comment on a public repository, so only collaborators and bots are listened to.
+/// Comments that bottega wrote are not feedback.
+bool IsFeedback(const sdk::Comment& comment);
+
+/// Failed checks, unresolved threads and standing requests for changes. Other remarks cannot be
+/// resolved, so they count until their mark is among `taken`.
+Feedback FeedbackIn(const Discussion& discussion, const Strings& taken);
+
+}  // namespace bottega

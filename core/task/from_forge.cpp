@@ -1,0 +1,120 @@
+#include "core/task/from_forge.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/base.hpp"
+#include "core/git/remote.hpp"
+#include "core/landing/commit.hpp"
+#include "core/landing/forge.hpp"
+#include "core/landing/tracker.hpp"
+#include "core/task/approval.hpp"
+#include "core/task/pull_request.hpp"
+#include "core/task/turns.hpp"
+
+namespace bottega::task {
+namespace {
+
+sdk::Issue FindIssue(const Tracker& tracker, const std::string& issue) {
+  try {
+    return tracker.GetIssue(issue.starts_with('#') ? issue.substr(1) : issue);
+  } catch (const PluginError& error) {
+    if (error.status() != BOTTEGA_NOT_FOUND) throw;
+    throw Refused(fmt::format("cannot find issue {}: {}", issue, error.what()), error.hint());
+  }
+}
+
+sdk::Pull OpenPullOf(Session& session, const Forge& forge) {
+  const auto pull = forge.FindPull(session.state().task.branch);
+  if (!pull)
+    throw Refused(fmt::format("task {} has no open pull request", session.id()),
+                  session.Command("pr"));
+  if (pull->state == sdk::PullState::kOpen) return *pull;
+  throw Refused(pull->url + " is merged already",
+                "start a new task for more work: bottega go '<request>'");
+}
+
+/// A forge's "update branch" button merges the base in, and that is not this task's change.
+std::string BaseCommitOf(Session& session, const std::string& pushed) {
+  const State& state = session.state();
+  const git::Git& git = session.repository().git();
+  git::FetchBranch(session.repository(), git::BaseRemote(git), state.task.base);
+  return git::NewestBaseIn(git, pushed, state.task.base, state.base_commit);
+}
+
+void TakeInCommits(Session& session) {
+  const State& state = session.state();
+  Workspace& workspace = session.workspace();
+  const git::Git& git = workspace.git();
+  const std::string remote = git::PushRemote(git);
+  const git::Fetched fetched = git::FetchBranch(session.repository(), remote, state.task.branch);
+  if (!fetched.commit) {
+    throw Failed(
+        fmt::format("cannot fetch {} from {}: {}", state.task.branch, remote, fetched.problem),
+        "run the command again when it is back");
+  }
+  const std::string& pushed = *fetched.commit;
+  const std::string base_commit = BaseCommitOf(session, pushed);
+  const bool is_under_way = git.FindCommit("MERGE_HEAD") == pushed;
+  const bool is_merged = git.IsAncestor(pushed, "HEAD");
+  if (is_merged && base_commit == state.base_commit) return;
+  if (!is_merged && !is_under_way) {
+    session.reporter().Progress(
+        fmt::format("taking in {} commit(s) that others pushed", git.CountAhead(pushed, "HEAD")));
+    CommitTask(session);
+    MergeInto(workspace, pushed, fmt::format("Merge {}/{}", remote, state.task.branch));
+  }
+  workspace.Keep("sync/" + git::Abbreviated(pushed));
+  session.store().Record(Synced{base_commit, workspace.Current().tree, ConflictsIn(workspace)});
+}
+
+}  // namespace
+
+void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
+               NewTask& wanted) {
+  const Settings settings = LoadSettings(repository.checkout());
+  const Tracker tracker = Tracker::Choose(context, repository, settings);
+  const sdk::Issue found = FindIssue(tracker, issue);
+  if (found.closed) context.reporter.Warning(fmt::format("issue {} is closed", found.id));
+  if (!found.author.is_collaborator) {
+    context.reporter.Warning(
+        fmt::format("issue {} is by {}, who is not a collaborator; agents will act on its words",
+                    found.id, found.author.login));
+  }
+  Strings paragraphs{found.title, found.body};
+  for (const sdk::Comment& comment : tracker.CommentsOn(found.id)) {
+    if (IsFeedback(comment))
+      paragraphs.push_back(fmt::format("{} commented:\n\n{}", comment.author.login, comment.body));
+  }
+  paragraphs.push_back(wanted.request);
+  std::erase_if(paragraphs, [](const std::string& text) { return Trim(text).empty(); });
+  wanted.request = Printable(Normalized(Join(paragraphs, "\n\n")));
+  if (wanted.title.empty()) wanted.title = found.title;
+  const bool is_on_forge = settings.tracker.empty() || settings.tracker == settings.forge;
+  wanted.issue = is_on_forge ? "#" + found.id : found.url;
+}
+
+bool TakeInPullRequest(Session& session) {
+  Recover(session);
+  session.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
+  RequirePlanIntact(session);
+  const git::Repository& repository = session.repository();
+  const Forge forge =
+      Forge::Choose(session.context(), repository, LoadSettings(repository.checkout()));
+  const sdk::Pull pull = OpenPullOf(session, forge);
+  const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), session.state().answered_marks);
+  TakeInCommits(session);
+  if (feedback.ignored > 0) {
+    session.reporter().Warning(fmt::format(
+        "{} remark(s) by people who are not collaborators were left out; --note passes one on",
+        feedback.ignored));
+  }
+  if (!feedback.text.empty()) {
+    session.reporter().Progress(
+        fmt::format("{} open item(s) on {}", feedback.marks.size(), pull.url));
+    session.store().Record(
+        FeedbackTaken{session.site().masker.Mask(feedback.text), feedback.marks});
+  }
+  return session.state().position.finished != session.workspace().Current().tree;
+}
+
+}  // namespace bottega::task

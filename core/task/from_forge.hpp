@@ -1,0 +1,17 @@
+// `new --issue` and `resume --from-pr`
+#pragma once
+
+#include "core/task/create.hpp"
+
+namespace bottega::task {
+
+/// Fills in the request, and the title if there is none, from an issue and its collaborators'
+/// comments. Text already in the request goes below them.
+void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
+               NewTask& wanted);
+
+/// Merges in what others pushed to the task's branch, and records the pull request's open feedback.
+/// True when there is now something for Resume to do.
+bool TakeInPullRequest(Session& session);
+
+}  // namespace bottega::task
