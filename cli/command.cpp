@@ -52,8 +52,19 @@ void Invocation::Relocate(const Paths& paths, const fs::path& directory) {
 Context& Invocation::context() {
   if (context_) return *context_;
   const Paths& paths = paths_ ? *paths_ : paths_.emplace(Paths::FromEnvironment());
-  return context_.emplace(
-      Context{paths, plugins_.emplace(paths.plugins, console_), console_, clock_});
+  plugins_.emplace(paths.plugins, [this] { return LocksInForce(); }, console_);
+  return context_.emplace(Context{paths, *plugins_, console_, clock_});
+}
+
+std::vector<PinFile> Invocation::LocksInForce() {
+  std::vector<PinFile> locks = OrganizationPins();
+  try {
+    repository();
+  } catch (const git::NoRepository&) {
+    return locks;
+  }
+  if (auto own = RepositoryPins(repository().checkout())) locks.push_back(std::move(*own));
+  return locks;
 }
 
 const git::Repository& Invocation::repository() {

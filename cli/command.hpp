@@ -62,6 +62,8 @@ class Invocation {
   const git::Repository& repository();
 
  private:
+  std::vector<PinFile> LocksInForce();
+
   std::string name_;
   Arguments arguments_;
   Console& console_;

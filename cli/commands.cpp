@@ -93,6 +93,22 @@ std::vector<Command> UpkeepCommands() {
   };
 }
 
+std::vector<Command> PluginCommands() {
+  return {
+      {"plugin list", "List the installed plugins, and whether each may run", "bottega plugin list",
+       Access::kReads, Json(), PluginList},
+      {"plugin lock", "Pin plugins in the repository's bottega.lock",
+       "bottega plugin lock --bundled", Access::kChanges,
+       Parameters{{"names", Arity::kMany, "", "Default: all that are installed"}} +
+           Flag("--add", "Keep allowing the builds that were pinned before") +
+           Flag("--bundled", "Pin bottega's own plugins by its version, not by their hashes") +
+           Json(),
+       PluginLock},
+      {"plugin verify", "Check the installed plugins against the locks", "bottega plugin verify",
+       Access::kReads, Json(), PluginVerify},
+  };
+}
+
 std::vector<Command> OtherCommands() {
   return {
       {"demo", "Take a sample task to a pull request, offline", "bottega demo", Access::kChanges,
@@ -122,7 +138,8 @@ std::vector<Command> OtherCommands() {
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
-    for (const auto& group : {LoopCommands(), UpkeepCommands(), OtherCommands()}) {
+    for (const auto& group :
+         {LoopCommands(), UpkeepCommands(), PluginCommands(), OtherCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -28,6 +28,10 @@ int Prune(Invocation& call);
 int Init(Invocation& call);
 int Doctor(Invocation& call);
 
+int PluginList(Invocation& call);
+int PluginLock(Invocation& call);
+int PluginVerify(Invocation& call);
+
 int SendSignal(Invocation& call);
 int RunGuard(Invocation& call);
 

@@ -10,7 +10,7 @@ namespace bottega::cli {
 
 int Init(Invocation& call) {
   const Paths& paths = call.context().paths;
-  const bool written = WriteStarterConfig(paths);
+  const bool written = WriteStarterConfig(paths, call.context().plugins.Allowed());
   const json::object result{{"config", paths.config_file().string()}, {"written", written}};
   if (PrintJson(call.console(), result)) return kExitDone;
   const std::string file = ShortPath(paths.config_file());

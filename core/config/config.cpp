@@ -63,20 +63,28 @@ const Profile& Config::ProfileNamed(const std::string& name) const {
       names.empty() ? "add it under \"profiles\"" : "add it, or use one of: " + Join(names, ", "));
 }
 
-fs::path FindStarter(const Paths& paths) {
+fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed) {
   Strings programs;
+  Strings refused;
   for (const fs::path& starter : ListDirectory(paths.profiles / "starters")) {
-    if (FindProgram(starter.stem(), CurrentEnvironment())) return starter;
-    programs.push_back(starter.stem());
+    const std::string name = starter.stem();
+    programs.push_back(name);
+    if (!FindProgram(name, CurrentEnvironment())) continue;
+    if (!is_allowed || is_allowed(name)) return starter;
+    refused.push_back(name);
+  }
+  if (!refused.empty()) {
+    throw Refused("no coding agent on PATH has a plugin that may run: " + Join(refused, ", "),
+                  "to see why: bottega plugin list");
   }
   throw Refused("no coding agent is on PATH; looked for " + Join(programs, ", "),
                 fmt::format("install one and sign in, or describe yours in {}",
                             paths.config_file().string()));
 }
 
-Config LoadConfig(const Paths& paths) {
+Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   const bool configured = fs::exists(fs::symlink_status(paths.config_file()));
-  const fs::path file = configured ? paths.config_file() : FindStarter(paths);
+  const fs::path file = configured ? paths.config_file() : FindStarter(paths, is_allowed);
   json::value value = ParseFile(file);
   RequireKnownVersion(value, Config::kVersion, file);
   auto config = SettingsFrom<Config>(value, file);

@@ -69,11 +69,14 @@ struct Config {
 };
 BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds, hosts))
 
-/// The starter configuration of the first harness on PATH. Refuses when there is none.
-fs::path FindStarter(const Paths& paths);
+/// Whether the harness of that name may be chosen. An empty filter allows all.
+using StarterFilter = std::function<bool(const std::string&)>;
+
+/// The starter configuration of the first allowed harness on PATH. Refuses when there is none.
+fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed);
 
 /// config.json, or the starter when there is none.
-Config LoadConfig(const Paths& paths);
+Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed = {});
 
 /// None without a config.json, so it needs no harness.
 Hosts LoadHosts(const Paths& paths);

@@ -37,7 +37,7 @@ Strings Agent::Unenforced(const sdk::Permissions& permissions) const {
 Agents::Agents(Context& context, bool check_sign_in)
     : context_(context),
       check_sign_in_(check_sign_in),
-      config_(LoadConfig(context.paths)),
+      config_(LoadConfig(context.paths, context.plugins.Allowed())),
       secrets_(context.paths.secrets_file(), CurrentEnvironment()) {}
 
 const Agent& Agents::Get(const std::string& profile_name) {

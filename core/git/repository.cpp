@@ -7,17 +7,17 @@
 namespace bottega::git {
 namespace {
 
-Error NotARepository(const fs::path& directory, const Completed& answer) {
+[[noreturn]] void RefuseDirectory(const fs::path& directory, const Completed& answer) {
   if (Contains(answer.err, "not a git repository: ")) {
-    return Refused(directory.string() + " belongs to a repository that was moved or deleted",
-                   "run the command from the repository's own folder");
+    throw Refused(directory.string() + " belongs to a repository that was moved or deleted",
+                  "run the command from the repository's own folder");
   }
   if (Contains(answer.err, "not a git repository")) {
-    return Refused(directory.string() + " is not in a git repository",
-                   "cd into your repository, or make one here with: git init");
+    throw NoRepository(Refused(directory.string() + " is not in a git repository",
+                               "cd into your repository, or make one here with: git init"));
   }
-  return Refused(fmt::format("git cannot work in {}: {}", directory.string(), ComplaintOf(answer)),
-                 "run bottega from a checkout of your repository");
+  throw Refused(fmt::format("git cannot work in {}: {}", directory.string(), ComplaintOf(answer)),
+                "run bottega from a checkout of your repository");
 }
 
 /// A submodule's git directory says where its checkout is. A bare one has none but itself.
@@ -43,7 +43,7 @@ Repository Repository::Discover(const fs::path& directory) {
       {"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--git-dir"},
       {.variables = {{"LC_ALL", "C"}}});
   const Strings lines = Split(answer.out, '\n');
-  if (!answer.ok() || lines.size() != 3) throw NotARepository(directory, answer);
+  if (!answer.ok() || lines.size() != 3) RefuseDirectory(directory, answer);
   const fs::path top = lines[0];
   const fs::path common_dir = lines[1];
   const fs::path primary = lines[1] == lines[2] ? top : PrimaryCheckout(here, common_dir);

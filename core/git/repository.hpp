@@ -7,6 +7,12 @@
 
 namespace bottega::git {
 
+/// The directory is plainly in no repository, as opposed to one that git cannot read.
+class NoRepository : public Error {
+ public:
+  explicit NoRepository(const Error& error) : Error(error) {}
+};
+
 /// The user's repository, the same from any of its subfolders and worktrees.
 class Repository {
  public:

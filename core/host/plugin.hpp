@@ -8,6 +8,7 @@
 #include "core/system/error.hpp"
 #include "core/system/files.hpp"
 #include "core/system/reporter.hpp"
+#include "core/system/text.hpp"
 
 namespace bottega {
 
@@ -51,6 +52,7 @@ class Plugin {
   std::string name() const { return library_.name(); }
   std::string version() const { return table_.version; }
   const std::string& sha256() const { return library_.sha256(); }
+  Strings interfaces() const;
   void* self() const { return self_; }
 
   /// Refuses when the plugin does not offer the interface.

@@ -1,12 +1,10 @@
 #include "core/setup/init.hpp"
 
-#include "core/config/config.hpp"
-
 namespace bottega {
 
-bool WriteStarterConfig(const Paths& paths) {
+bool WriteStarterConfig(const Paths& paths, const StarterFilter& is_allowed) {
   if (fs::exists(fs::symlink_status(paths.config_file()))) return false;
-  const std::string starter = ReadBytes(FindStarter(paths));
+  const std::string starter = ReadBytes(FindStarter(paths, is_allowed));
   fs::create_directories(paths.config);
   WriteFile(paths.config_file(), starter, Durability::kSynced);
   return true;

@@ -57,7 +57,8 @@ std::unique_ptr<Session> Create(Context& context, const git::Repository& reposit
       .title = CheckedTitle(wanted, request), .roles = wanted.roles, .issue = wanted.issue};
   repository.RequireCommits();
   const Settings settings = LoadSettings(repository.checkout());
-  if (!wanted.roles.empty()) CheckBindings(LoadConfig(context.paths), wanted.roles);
+  if (!wanted.roles.empty())
+    CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
   LoadMasker(context.paths);  // A bad config.json is refused now, before there is a task.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
   created.start = StartingCommit(repository, wanted, created.base, context.reporter);

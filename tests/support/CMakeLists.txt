@@ -6,3 +6,7 @@ set_target_properties(crash_shim PROPERTIES
 target_compile_options(crash_shim PRIVATE -fno-sanitize=all)
 target_link_options(crash_shim PRIVATE -fno-sanitize=all)
 target_link_libraries(crash_shim PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(marking MODULE marking_plugin.c)
+target_include_directories(marking PRIVATE ${PROJECT_SOURCE_DIR}/sdk/include)
+set_target_properties(marking PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
