@@ -27,7 +27,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
-if(BOTTEGA_SANITIZE)
+if(BOTTEGA_SANITIZE OR BOTTEGA_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(BOTTEGA_FUZZ)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
 endif()

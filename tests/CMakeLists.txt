@@ -14,6 +14,11 @@ target_link_libraries(bottega_tests PRIVATE bottega_setup GTest::gmock rapidchec
 add_dependencies(bottega_tests bottega)
 add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
 
+if(BOTTEGA_SANITIZE)
+  target_link_libraries(bottega PRIVATE sanitizer_options)
+  target_link_libraries(bottega_tests PRIVATE sanitizer_options)
+endif()
+
 add_test(NAME plugin_header_is_c99
   COMMAND ${CMAKE_C_COMPILER} -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c
           ${PROJECT_SOURCE_DIR}/sdk/include/bottega/plugin.h)
@@ -28,4 +33,5 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BOTTEGA=$<TARGET_FILE:bottega> TIMEOUT 1200)
 endforeach()
 
+add_subdirectory(fuzz)
 add_subdirectory(support)

@@ -10,3 +10,7 @@ target_link_libraries(crash_shim PRIVATE ${CMAKE_DL_LIBS})
 add_library(marking MODULE marking_plugin.c)
 target_include_directories(marking PRIVATE ${PROJECT_SOURCE_DIR}/sdk/include)
 set_target_properties(marking PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL sanitizer_options.c)
+target_compile_definitions(sanitizer_options PRIVATE REPORTS="${PROJECT_BINARY_DIR}/reports")
+target_compile_options(sanitizer_options PRIVATE -fno-sanitize=all)

@@ -1,0 +1,28 @@
+# bottega_fuzzer(NAME SEEDS folders... SOURCES files...) builds NAME.cpp, with only the sources that
+# it needs, as fuzz_NAME. Paths start at the project's root. NAME.dict, if there is one, lists words.
+function(bottega_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "" "SEEDS;SOURCES")
+  list(APPEND fuzzer_SOURCES core/system/error.cpp core/system/text.cpp)
+  list(TRANSFORM fuzzer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+  if(BOTTEGA_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp ${fuzzer_SOURCES})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    foreach(folder IN LISTS fuzzer_SEEDS)
+      file(COPY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/${name})
+    endforeach()
+  else()
+    # Never built: this puts the file in the compile database, for clang-tidy.
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  # Its sources come from several folders, whose private names may be alike.
+  set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR} ..)
+  target_link_libraries(fuzz_${name} PRIVATE Bottega::SDK fmt::fmt PkgConfig::cmark PkgConfig::utf8proc)
+endfunction()
+
+bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
+  SOURCES core/markdown/embed.cpp core/markdown/outline.cpp core/task/document.cpp core/task/plan.cpp)
+bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
+  SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
+bottega_fuzzer(streams SEEDS tests/recordings/claude tests/recordings/codex
+  SOURCES plugins/claude/stream.cpp plugins/codex/stream.cpp)

@@ -1,0 +1,13 @@
+// Sends every sanitizer report to the folder that `./dev test --sanitize` looks in. It is linked in
+// because tests and harnesses empty the environment of the programs that they start.
+#define EXPORTED __attribute__((visibility("default")))
+
+// An abort is reported too: a failed assertion of the standard library, or an uncaught exception.
+EXPORTED const char* __asan_default_options(void) {
+  return "log_path='" REPORTS "/report':handle_abort=1";
+}
+
+// With g++, UBSan's details go to stderr whatever is asked. Its summary does reach the file.
+EXPORTED const char* __ubsan_default_options(void) {
+  return "log_path='" REPORTS "/report':print_summary=1:print_stacktrace=1";
+}
