@@ -13,7 +13,7 @@
 namespace bottega {
 namespace {
 
-constexpr double kGraceSeconds = 3;
+constexpr double kSecondsToStop = 3;
 
 /// False when the deadline or an interrupt came first.
 bool AwaitExit(const Child& child, const Deadline& deadline, bool interruptible) {
@@ -49,7 +49,7 @@ Completed RunCommand(const Command& command) {
   if (!AwaitExit(child, Deadline::After(command.timeout_seconds), command.interruptible)) {
     completed.timed_out = true;
     child.Signal(SIGTERM);
-    if (!AwaitExit(child, Deadline::After(kGraceSeconds), false)) child.Signal(SIGKILL);
+    if (!AwaitExit(child, Deadline::After(kSecondsToStop), false)) child.Signal(SIGKILL);
   }
   completed.exit_code = child.Wait();
   LogDebug("{}: exit {} after {} ms", Clipped(ShellLine(command.argv), 400), completed.exit_code,

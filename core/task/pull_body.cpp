@@ -16,7 +16,7 @@ std::string Remark(const std::string& text) {
   return ReplaceAll(Clipped(OneLine(text), kRemarkBytes), "<", "&lt;");
 }
 
-std::string Section(const std::string& title, const std::string& body) {
+std::string PullSection(const std::string& title, const std::string& body) {
   if (markdown::Visible(body).empty()) return {};
   return fmt::format("## {}\n\n{}\n\n", title, markdown::Contained(Clipped(body, kSectionBytes)));
 }
@@ -75,15 +75,15 @@ std::string PullBody(const State& state, const Document& document, const std::st
   const Run* review = state.LastRunOf(role::kReviewer);
   const Run* verdict = state.LastRunOf(role::kJudge);
   std::string body = Alerts(state, document, tree);
-  body += Section("Overview", document.Body(Part::kOverview));
+  body += PullSection("Overview", document.Body(Part::kOverview));
   if (!state.task.issue.empty()) {
     body += fmt::format("{} {}\n\n", state.stop() ? "For" : "Closes", state.task.issue);
   }
-  if (review != nullptr) body += Section("What was verified", document.Body(Part::kFindings));
-  body += Section("What bottega proved", Proofs(state, tree, uncommitted));
+  if (review != nullptr) body += PullSection("What was verified", document.Body(Part::kFindings));
+  body += PullSection("What bottega proved", Proofs(state, tree, uncommitted));
   // A verdict from before the last review is about other work.
   if (verdict != nullptr && review != nullptr && verdict->seq > review->seq) {
-    body += Section("Verdict", document.Body(Part::kVerdict));
+    body += PullSection("Verdict", document.Body(Part::kVerdict));
   }
   return body + fmt::format("---\nMade with bottega, task `{}`.\n", state.task.id);
 }
