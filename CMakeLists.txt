@@ -14,6 +14,7 @@ add_subdirectory(plugins)
 add_subdirectory(core)
 add_subdirectory(cli)
 add_subdirectory(profiles)
+include(cmake/install.cmake)
 
 if(BOTTEGA_TESTS)
   enable_testing()

@@ -1,7 +1,14 @@
+# plugin.h alone, for plugins in C.
+add_library(bottega_abi INTERFACE)
+add_library(Bottega::ABI ALIAS bottega_abi)
+set_target_properties(bottega_abi PROPERTIES EXPORT_NAME ABI)
+target_include_directories(bottega_abi INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
 add_library(bottega_sdk STATIC src/boost_json.cpp)
 add_library(Bottega::SDK ALIAS bottega_sdk)
-target_include_directories(bottega_sdk PUBLIC include)
-target_link_libraries(bottega_sdk PUBLIC Boost::headers)
+set_target_properties(bottega_sdk PROPERTIES EXPORT_NAME SDK)
+target_link_libraries(bottega_sdk PUBLIC bottega_abi Boost::headers)
 target_compile_features(bottega_sdk PUBLIC cxx_std_20)
 
 include(cmake/BottegaPlugin.cmake)

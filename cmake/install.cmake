@@ -1,0 +1,22 @@
+# The program finds its plugins and data relative to itself, and so do the CMake package and the
+# pkg-config file. The layout is therefore fixed, and an installed prefix can be moved.
+include(CMakePackageConfigHelpers)
+set(package lib/cmake/BottegaSDK)
+
+install(TARGETS bottega bottega_abi bottega_sdk EXPORT BottegaSDKTargets
+  RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+get_target_property(plugins bottega_plugins MANUALLY_ADDED_DEPENDENCIES)
+install(TARGETS ${plugins} LIBRARY DESTINATION lib/bottega/plugins)
+install(DIRECTORY profiles DESTINATION share/bottega REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
+install(FILES LICENSE DESTINATION share/doc/bottega)
+
+install(DIRECTORY sdk/include/ DESTINATION include)
+install(EXPORT BottegaSDKTargets NAMESPACE Bottega:: DESTINATION ${package})
+configure_file(sdk/cmake/BottegaSDKConfig.cmake.in package/BottegaSDKConfig.cmake @ONLY)
+write_basic_package_version_file(package/BottegaSDKConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES sdk/cmake/BottegaPlugin.cmake sdk/cmake/plugin.map
+  ${PROJECT_BINARY_DIR}/package/BottegaSDKConfig.cmake
+  ${PROJECT_BINARY_DIR}/package/BottegaSDKConfigVersion.cmake
+  DESTINATION ${package})
+configure_file(sdk/cmake/bottega-sdk.pc.in package/bottega-sdk.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/bottega-sdk.pc DESTINATION lib/pkgconfig)
