@@ -1,6 +1,5 @@
 #include "rest/client.hpp"
 
-#include <charconv>
 #include <chrono>
 #include <ctime>
 #include <thread>
@@ -12,17 +11,11 @@ namespace {
 constexpr int kAttempts = 4;
 constexpr double kFirstBackOffSeconds = 0.2;
 constexpr std::int64_t kMinute = 60;
+constexpr std::int64_t kDay = kMinute * 60 * 24;
 /// A longer wait is the caller's to make, who may have other work meanwhile.
 constexpr std::int64_t kLongestWaitSeconds = 130;
 constexpr std::size_t kMostCachedBytes = std::size_t{64} << 20;
 constexpr int kMostPages = 10000;
-
-std::optional<std::int64_t> NumberIn(const std::string& text) {
-  std::int64_t number = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc())
-    return std::nullopt;
-  return number;
-}
 
 /// The seconds to wait, if the answer says that a rate limit was hit.
 std::optional<std::int64_t> RateLimitWait(const Response& response, int attempt) {
@@ -48,13 +41,21 @@ std::optional<std::string> NextPage(const std::string& path, const Response& res
   return path.substr(0, path.find('?')) + links.substr(query, close - query);
 }
 
+/// The seconds before the next attempt, after a server's error or no answer at all.
+double BackOff(const Response& response, int attempt) {
+  const auto after = NumberIn(response.Header("retry-after"));
+  if (!after) return kFirstBackOffSeconds * attempt * attempt;
+  return static_cast<double>(std::min(*after, kLongestWaitSeconds));
+}
+
 std::string ComplaintIn(const std::string& body) {
   const auto parser = std::make_unique<sdk::JsonLines>();
   const JsonView reply = parser->Parse(body);
   std::string complaint = reply["message"].string();
   for (const JsonView error : reply["errors"].items()) {
-    complaint.append(": ").append(error.text()).append(error["message"].text());
-    if (!error["message"].exists())
+    complaint.append(complaint.empty() ? "" : ": ").append(error.text());
+    complaint.append(error["message"].text());
+    if (error["code"].exists() && !error["message"].exists())
       complaint.append(error["field"].text()).append(" ").append(error["code"].text());
   }
   return complaint;
@@ -65,7 +66,7 @@ std::string ComplaintIn(const std::string& body) {
 Client::Client(const sdk::Host& host, std::unique_ptr<Transport> transport, ClientOptions options)
     : host_(host), transport_(std::move(transport)), options_(std::move(options)) {}
 
-json::value Client::Get(const std::string& path) { return Parsed(Read(path)); }
+json::value Client::Get(const std::string& path) { return Read(path).value; }
 
 std::optional<json::value> Client::Find(const std::string& path) {
   try {
@@ -76,21 +77,31 @@ std::optional<json::value> Client::Find(const std::string& path) {
   }
 }
 
-std::string Client::GetText(const std::string& path) { return WithRetries({.path = path}).body; }
+std::string Client::GetText(const std::string& path, std::size_t most_bytes) {
+  const std::string text = WithRetries({.path = path, .wants_text = true}).response.body;
+  std::size_t start = text.size() - std::min(text.size(), most_bytes);
+  while (start < text.size() && (static_cast<unsigned char>(text[start]) & 0xC0U) == 0x80U) ++start;
+  return text.substr(start);
+}
 
 json::array Client::GetAll(const std::string& path, const std::string& key) {
   json::array rows;
   std::optional<std::string> next = path;
-  for (int pages = 0; next; ++pages) {
-    if (pages == kMostPages)
+  for (int number = 1; next; ++number) {
+    if (number > kMostPages)
       throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + " gives pages without end");
-    const Response response = Read(*next);
-    json::value page = Parsed(response);
-    json::value& list = !key.empty() && page.is_object() ? page.get_object()[key] : page;
+    Answer page = Read(*next);
+    json::value& list =
+        !key.empty() && page.value.is_object() ? page.value.get_object()[key] : page.value;
+    if (!list.is_array() && !list.is_null())
+      throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + "'s answer is not a list");
     json::array found = list.is_array() ? std::move(list.get_array()) : json::array();
-    const std::string read = *std::exchange(next, NextPage(path, response));
+    next = NextPage(path, page.response);
     // A full last page can gain a successor without changing, and a 304 would hide that.
-    if (!next && found.size() >= options_.page_size) Forget(read);
+    if (!next && page.is_cached && !found.empty() && found.size() == options_.page_size) {
+      const bool has_query = path.find('?') != std::string::npos;
+      next = path + (has_query ? "&page=" : "?page=") + std::to_string(number + 1);
+    }
     for (json::value& row : found) rows.push_back(std::move(row));
   }
   return rows;
@@ -98,31 +109,20 @@ json::array Client::GetAll(const std::string& path, const std::string& key) {
 
 json::value Client::Send(const std::string& method, const std::string& path,
                          const json::value& body) {
-  PaceWrites();
-  return Parsed(WithRetries({method, path, body.is_null() ? "" : json::serialize(body)}));
+  return SendOnce(method, path, body, {});
 }
 
 json::value Client::Query(const std::string& path, const json::value& body) {
-  return Parsed(WithRetries({"POST", path, json::serialize(body)}));
+  return WithRetries({"POST", path, json::serialize(body)}).value;
 }
 
 json::value Client::SendOnce(const std::string& method, const std::string& path,
                              const json::value& body, const Look& look) {
   PaceWrites();
-  std::optional<json::value> found;
-  const Response response = WithRetries({method, path, json::serialize(body)}, [&] {
-    found = look();
-    return found.has_value();
-  });
-  return found ? *found : Parsed(response);
+  return WithRetries({method, path, body.is_null() ? "" : json::serialize(body)}, look).value;
 }
 
-void Client::Forget(const std::string& path) {
-  const std::scoped_lock lock(mutex_);
-  cache_.erase(path);
-}
-
-Response Client::Read(const std::string& path) {
+Client::Answer Client::Read(const std::string& path) {
   Request request{.path = path};
   std::optional<Response> cached;
   {
@@ -130,51 +130,72 @@ Response Client::Read(const std::string& path) {
     if (cache_.contains(path)) cached = cache_.at(path);
   }
   if (cached) request.headers["If-None-Match"] = cached->Header("etag");
-  Response response = WithRetries(request);
-  if (response.status == 304 && cached) return *cached;
-  if (response.Header("etag").empty()) return response;
+  Answer answer = WithRetries(request);
+  if (answer.response.status == 304 && cached) return {*cached, Parsed(request, *cached), true};
+  if (!answer.response.Header("etag").empty()) Remember(path, answer.response);
+  return answer;
+}
+
+void Client::Remember(const std::string& path, const Response& response) {
   const std::scoped_lock lock(mutex_);
-  cached_bytes_ += response.body.size();
   if (cached_bytes_ > kMostCachedBytes) {
     cache_.clear();
     cached_bytes_ = 0;
   }
-  return cache_[path] = response;
+  Response& kept = cache_[path];
+  cached_bytes_ = cached_bytes_ - kept.body.size() + response.body.size();
+  kept = response;
 }
 
-Response Client::WithRetries(const Request& request, const std::function<bool()>& is_done) {
+Client::Answer Client::WithRetries(const Request& request, const Look& look) {
   for (int attempt = 1;; ++attempt) {
+    Response response;
     try {
-      Response response = WithinRateLimit(request);
-      if (response.status >= 400) throw ErrorFor(response);
-      return response;
+      response = WithinRateLimit(request);
+      if (response.status == 304 && request.headers.contains("If-None-Match")) return {response};
+      if (response.status >= 300) throw ErrorFor(response);
+      return {response, Parsed(request, response)};
     } catch (const sdk::Error& error) {
-      if (error.status() != BOTTEGA_UNAVAILABLE) throw;
+      const bool is_passing = error.status() == BOTTEGA_UNAVAILABLE;
+      // What stands in the way of a repeated write may be its own first attempt, landing late.
+      const bool may_have_landed = attempt > 1 && error.status() == BOTTEGA_CONFLICT;
+      if (!is_passing && !may_have_landed) throw;
       host_.Debug(error.what());
-      if (attempt < kAttempts) Pause(kFirstBackOffSeconds * attempt * attempt);
-      if (is_done && is_done()) return {};
-      if (attempt == kAttempts) throw;
+      if (is_passing) Pause(BackOff(response, attempt < kAttempts ? attempt : 0));
+      if (auto found = look ? look() : std::nullopt) return {.value = std::move(*found)};
+      if (!is_passing || attempt == kAttempts) throw;
     }
   }
 }
 
 Response Client::WithinRateLimit(const Request& request) {
   for (int attempt = 0;; ++attempt) {
+    WaitForRateLimit(attempt < kAttempts);
     Response response = transport_->Send(request);
     host_.Debug(request.method + " " + request.path + ": " + std::to_string(response.status));
     const auto wait = RateLimitWait(response, attempt);
     if (!wait) return response;
-    const std::string message = options_.name + "'s rate limit is reached";
-    if (*wait > kLongestWaitSeconds || attempt + 1 == kAttempts) {
-      throw sdk::Error(
-          BOTTEGA_RATE_LIMITED,
-          {.message = message,
-           .hint = "run the command again in " + std::to_string(*wait / kMinute + 1) + " minute(s)",
-           .retry_at = std::time(nullptr) + *wait});
-    }
-    host_.Warn(message + "; waiting " + std::to_string(*wait) + " s");
-    Pause(static_cast<double>(*wait));
+    const std::scoped_lock lock(mutex_);
+    limited_until_ = std::max(limited_until_, std::time(nullptr) + std::min(*wait, kDay));
   }
+}
+
+void Client::WaitForRateLimit(bool can_wait) {
+  std::unique_lock lock(mutex_);
+  const std::int64_t until = limited_until_;
+  lock.unlock();
+  const std::int64_t wait = std::max<std::int64_t>(until - std::time(nullptr), 0);
+  const std::string message = options_.name + "'s rate limit is reached";
+  if (!can_wait || wait > kLongestWaitSeconds) {
+    throw sdk::Error(
+        BOTTEGA_RATE_LIMITED,
+        {.message = message,
+         .hint = "run the command again in " + std::to_string(wait / kMinute + 1) + " minute(s)",
+         .retry_at = until});
+  }
+  if (wait == 0) return;
+  host_.Warn(message + "; waiting " + std::to_string(wait) + " s");
+  Pause(static_cast<double>(wait));
 }
 
 void Client::PaceWrites() {
@@ -211,6 +232,8 @@ HttpError Client::ErrorFor(const Response& response) const {
   if (status == 404 || status == 410) {
     return error(BOTTEGA_NOT_FOUND, "check the name; if it is private, " + options_.sign_in_hint);
   }
+  if (status == 407) return error(BOTTEGA_UNAUTHORIZED, "give the proxy's login in its address");
+  if (status < 400) return error(BOTTEGA_INVALID, "check the API's address and any proxy");
   if (status >= 500 || status == 408) return error(BOTTEGA_UNAVAILABLE, "run the command again");
   const bool is_duplicate = complaint.find("already exists") != std::string::npos ||
                             complaint.find("already_exists") != std::string::npos;
@@ -220,8 +243,10 @@ HttpError Client::ErrorFor(const Response& response) const {
   return error(BOTTEGA_INVALID, "correct that, then run the command again");
 }
 
-json::value Client::Parsed(const Response& response) const {
-  if (response.body.empty()) return nullptr;
+json::value Client::Parsed(const Request& request, const Response& response) const {
+  // An empty answer to a read must not pass for an empty list.
+  const bool may_be_empty = request.method != "GET" || response.status == 204;
+  if (request.wants_text || (response.body.empty() && may_be_empty)) return nullptr;
   json::error_code error;
   json::value value = json::parse(response.body, error, {}, sdk::LenientParsing());
   if (!error) return value;

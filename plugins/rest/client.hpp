@@ -15,7 +15,7 @@ namespace bottega::rest {
 namespace json = boost::json;
 using sdk::JsonView;
 
-/// The server answered, with a status of 400 or more.
+/// The server answered, and refused.
 class HttpError : public sdk::Error {
  public:
   HttpError(int http_status, bottega_status status, sdk::Problem problem)
@@ -44,7 +44,8 @@ class Client {
   json::value Get(const std::string& path);
   /// Nothing for a 404.
   std::optional<json::value> Find(const std::string& path);
-  std::string GetText(const std::string& path);
+  /// At most the last `most_bytes` of it, from the start of a character.
+  std::string GetText(const std::string& path, std::size_t most_bytes = std::string::npos);
   /// The rows of every page. `key` names the list, when a page is an object.
   json::array GetAll(const std::string& path, const std::string& key = "");
 
@@ -63,13 +64,20 @@ class Client {
   void Pause(double seconds) const;
 
  private:
-  void Forget(const std::string& path);
-  Response Read(const std::string& path);
-  Response WithRetries(const Request& request, const std::function<bool()>& is_done = {});
+  struct Answer {
+    Response response;
+    json::value value;
+    bool is_cached = false;
+  };
+
+  Answer Read(const std::string& path);
+  void Remember(const std::string& path, const Response& response);
+  Answer WithRetries(const Request& request, const Look& look = {});
   Response WithinRateLimit(const Request& request);
+  void WaitForRateLimit(bool can_wait);
   void PaceWrites();
   HttpError ErrorFor(const Response& response) const;
-  json::value Parsed(const Response& response) const;
+  json::value Parsed(const Request& request, const Response& response) const;
 
   sdk::Host host_;
   std::unique_ptr<Transport> transport_;
@@ -77,6 +85,7 @@ class Client {
   std::mutex mutex_;
   std::map<std::string, Response> cache_;
   std::size_t cached_bytes_ = 0;
+  std::int64_t limited_until_ = 0;  ///< Epoch seconds. No thread sends before then.
   std::deque<std::int64_t> write_times_;
 };
 

@@ -1,6 +1,5 @@
 #include "rest/curl_transport.hpp"
 
-#include <cstdlib>
 #include <mutex>
 
 #include <curl/curl.h>
@@ -9,7 +8,6 @@ namespace bottega::rest {
 namespace {
 
 constexpr long kConnectSeconds = 20;
-constexpr long kRequestSeconds = 120;
 constexpr long kMostRedirects = 5;
 constexpr std::size_t kMostBodyBytes = std::size_t{64} << 20;
 
@@ -36,6 +34,14 @@ int OnProgress(void* host, curl_off_t /*a*/, curl_off_t /*b*/, curl_off_t /*c*/,
   return static_cast<const sdk::Host*>(host)->ShouldStop() ? 1 : 0;
 }
 
+const char* HintFor(CURLcode code) {
+  if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
+    return "set SSL_CERT_FILE to a file that holds the certificate of the server's authority";
+  if (code == CURLE_OPERATION_TIMEDOUT)
+    return "run the command again; BOTTEGA_FORGE_TIMEOUT gives each request more seconds";
+  return "check the connection and any proxy, then run the command again";
+}
+
 class CurlTransport : public Transport {
  public:
   CurlTransport(const sdk::Host& host, Endpoint endpoint)
@@ -49,8 +55,9 @@ class CurlTransport : public Transport {
     const HeaderList headers = HeadersFor(request);
     Prepare(request, headers.get(), response);
     if (const CURLcode code = curl_easy_perform(curl_.get()); code != CURLE_OK) {
+      // libcurl's longer message can quote a proxy's address with its password.
       throw sdk::Error(BOTTEGA_UNAVAILABLE, endpoint_.root + ": " + curl_easy_strerror(code),
-                       "check the connection, then run the command again");
+                       HintFor(code));
     }
     long status = 0;
     curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
@@ -85,13 +92,14 @@ class CurlTransport : public Transport {
     Set(CURLOPT_USERAGENT, "bottega/" BOTTEGA_VERSION);
     Set(CURLOPT_ACCEPT_ENCODING, "");
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
+    Set(CURLOPT_REDIR_PROTOCOLS_STR, endpoint_.root.starts_with("http:") ? "http,https" : "https");
     Set(CURLOPT_FOLLOWLOCATION, 1L);
     Set(CURLOPT_MAXREDIRS, kMostRedirects);
     Set(CURLOPT_POSTREDIR, static_cast<long>(CURL_REDIR_POST_ALL));
     Set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
-    Set(CURLOPT_TIMEOUT, kRequestSeconds);
+    Set(CURLOPT_TIMEOUT, timeout_seconds_);
     Set(CURLOPT_NOSIGNAL, 1L);
-    if (const char* bundle = std::getenv("SSL_CERT_FILE")) Set(CURLOPT_CAINFO, bundle);
+    if (!authorities_.empty()) Set(CURLOPT_CAINFO, authorities_.c_str());
     if (request.method != "GET") {
       Set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
       Set(CURLOPT_POSTFIELDS, request.body.c_str());
@@ -109,6 +117,8 @@ class CurlTransport : public Transport {
 
   sdk::Host host_;
   Endpoint endpoint_;
+  long timeout_seconds_ = TimeoutSeconds();
+  std::string authorities_ = EnvironmentVariable("SSL_CERT_FILE");
   std::mutex mutex_;
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
 };

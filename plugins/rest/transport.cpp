@@ -1,8 +1,34 @@
 #include "rest/transport.hpp"
 
 #include <cctype>
+#include <charconv>
+#include <cstdlib>
 
 namespace bottega::rest {
+
+int TimeoutSeconds() {
+  constexpr int kUsual = 60;
+  constexpr int kLongest = 3600;
+  const std::string setting = EnvironmentVariable("BOTTEGA_FORGE_TIMEOUT");
+  if (setting.empty()) return kUsual;
+  const std::int64_t seconds = NumberIn(setting).value_or(0);
+  if (seconds >= 1 && seconds <= kLongest) return static_cast<int>(seconds);
+  throw sdk::Error(BOTTEGA_INVALID,
+                   "BOTTEGA_FORGE_TIMEOUT is \"" + setting + "\", not 1 to 3600 seconds",
+                   "unset BOTTEGA_FORGE_TIMEOUT");
+}
+
+std::string EnvironmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::optional<std::int64_t> NumberIn(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 void ReadHeaderLine(std::string_view line, sdk::Variables& headers) {
   const std::size_t colon = line.find(':');

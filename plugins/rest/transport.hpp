@@ -11,6 +11,7 @@ struct Request {
   std::string path;  ///< Below the API's root, with its query and no slash in front.
   std::string body;  ///< JSON, or empty.
   sdk::Variables headers;
+  bool wants_text = false;  ///< The answer is a log or the like, not JSON.
 };
 
 struct Response {
@@ -31,6 +32,15 @@ class Transport {
   /// Gives any answer, whatever its status. Throws BOTTEGA_UNAVAILABLE when none came.
   virtual Response Send(const Request& request) = 0;
 };
+
+/// How long one request may take: BOTTEGA_FORGE_TIMEOUT, or a minute.
+int TimeoutSeconds();
+
+/// Empty when it is not set.
+std::string EnvironmentVariable(const char* name);
+
+/// Nothing unless all of `text` is a whole number.
+std::optional<std::int64_t> NumberIn(std::string_view text);
 
 /// Adds a "Name: value" line to `headers`. Other lines are passed over.
 void ReadHeaderLine(std::string_view line, sdk::Variables& headers);
