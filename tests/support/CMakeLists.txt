@@ -14,3 +14,11 @@ set_target_properties(marking PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PR
 add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL sanitizer_options.c)
 target_compile_definitions(sanitizer_options PRIVATE REPORTS="${PROJECT_BINARY_DIR}/reports")
 target_compile_options(sanitizer_options PRIVATE -fno-sanitize=all)
+
+add_executable(plugin_driver plugin_driver.cpp)
+target_compile_options(plugin_driver PRIVATE -O0)
+target_link_libraries(plugin_driver PRIVATE bottega_host)
+set_target_properties(plugin_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+if(BOTTEGA_SANITIZE)
+  target_link_libraries(plugin_driver PRIVATE sanitizer_options)
+endif()

@@ -1,13 +1,18 @@
 // Payloads of bottega.forge/1. Each request names its method and the type of its reply.
 //
 // A request with a `key` is idempotent: made again with the same key, it gives what the first one
-// made. A key is 1 to 200 letters, digits and "._:/-". A text over `max_body_characters` is cut.
+// made. A key is 1 to 200 letters, digits and "._:/-", and is unique within what holds the thing:
+// a thread, a pull request, an issue or a repository. With an empty key, each call makes a new one.
+//
+// A text over `max_body_characters` is cut, and so is a title that is too long for the forge. An
+// empty title is BOTTEGA_INVALID. Labels come in no set order.
 #pragma once
 
 #include <bottega/service.hpp>
 
 namespace bottega::sdk {
 
+/// The methods of an ability that the forge lacks answer BOTTEGA_UNSUPPORTED.
 struct ForgeInfo {
   std::string account;  ///< Who is signed in.
   bool has_checks = false;
@@ -56,7 +61,8 @@ struct Pulls {
 };
 BOOST_DESCRIBE_STRUCT(Pulls, (), (pulls))
 
-/// The pull requests from one branch, in any state and to any base, newest first.
+/// The pull requests from one branch of one repository, in any state and to any base, newest first.
+/// The branch may be gone.
 struct FindPulls {
   static constexpr const char* kMethod = "find_pulls";
   using Reply = Pulls;
@@ -94,7 +100,8 @@ struct OpenPull {
 };
 BOOST_DESCRIBE_STRUCT(OpenPull, (), (repository, head_repository, head, base, title, body, draft))
 
-/// A null field stays as it is. A label that does not exist is made.
+/// A null field stays as it is. A label that does not exist is made, and removing one that is not
+/// there does nothing. BOTTEGA_INVALID when the base is missing.
 struct EditPull : PullRequest {
   static constexpr const char* kMethod = "edit_pull";
   using Reply = Pull;
@@ -109,16 +116,16 @@ struct EditPull : PullRequest {
 BOOST_DESCRIBE_STRUCT(EditPull, (PullRequest),
                       (title, body, base, draft, closed, add_labels, remove_labels))
 
-/// BOTTEGA_CONFLICT when the head or the base is not the expected one, or it cannot be merged.
-/// One that is already merged at that head is given back as it is. It does not look at checks or
-/// reviews, and leaves the branch.
+/// BOTTEGA_CONFLICT when the head or the base is not the expected one, or it cannot be merged: it
+/// conflicts, is a draft or is closed. One that is already merged at that head is given back as it
+/// is. It does not look at checks or reviews, and leaves the branch.
 struct MergePull : PullRequest {
   static constexpr const char* kMethod = "merge_pull";
   using Reply = Pull;
   std::string expected_head;  ///< A commit.
   std::string expected_base;  ///< A branch.
   MergeMethod method = MergeMethod::kSquash;
-  std::string title;  ///< Of the commit; empty for the forge's own.
+  std::string title;  ///< Of the commit; empty for the forge's own. A rebase makes none.
   std::string message;
 };
 BOOST_DESCRIBE_STRUCT(MergePull, (PullRequest),

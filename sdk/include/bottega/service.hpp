@@ -35,7 +35,8 @@ struct Comment {
   Author author;
   std::string body;
   std::string updated_at;
-  /// The key that it was made with. Only bottega's comments have one, whoever they were sent as.
+  /// The key that it was made with, or one that the plugin made up. All of bottega's comments have
+  /// one, whoever they were sent as, and a stranger's never do.
   std::string key;
 };
 BOOST_DESCRIBE_STRUCT(Comment, (), (id, author, body, updated_at, key))

@@ -30,7 +30,7 @@ struct Issue {
   Strings labels;
   std::string milestone;  ///< Its title.
   std::string parent;     ///< An issue's children are those that name it here.
-  Strings blocked_by;
+  Strings blocked_by;     ///< In the order added. They do not stop it from being closed.
   /// Bookkeeping, such as "pipeline.step". Only a collaborator's is believed.
   Variables fields;
   /// Set when someone edited the bookkeeping by hand. `parent`, `blocked_by` and `fields` are then
@@ -46,7 +46,7 @@ struct Issues {
 };
 BOOST_DESCRIBE_STRUCT(Issues, (), (issues))
 
-/// Labels and a milestone that do not exist are made.
+/// Labels and a milestone that do not exist are made. A parent that does not is BOTTEGA_NOT_FOUND.
 struct CreateIssue {
   static constexpr const char* kMethod = "create_issue";
   using Reply = Issue;
@@ -82,7 +82,10 @@ struct GetIssue : IssueRequest {
 };
 BOOST_DESCRIBE_STRUCT(GetIssue, (IssueRequest), ())
 
-/// A null field stays as it is. `fields` change together or not at all.
+/// A null field stays as it is, and an empty milestone or parent is removed. `fields` change
+/// together or not at all. Nothing changes when they are over their limit (BOTTEGA_INVALID), or a
+/// parent or a blocker is missing (BOTTEGA_NOT_FOUND). The caller keeps cycles out, and does not
+/// change one issue from two calls at once.
 struct EditIssue : IssueRequest {
   static constexpr const char* kMethod = "edit_issue";
   using Reply = Issue;
