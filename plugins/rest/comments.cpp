@@ -3,6 +3,7 @@
 #include <random>
 
 #include "rest/records.hpp"
+#include "rest/times.hpp"
 
 namespace bottega::rest {
 namespace {
@@ -10,6 +11,18 @@ namespace {
 constexpr std::string_view kKeyOpen = "<!-- bottega:key ";
 constexpr std::string_view kKeyClose = " -->";
 constexpr std::string_view kCut = "\n\n(cut to fit)";
+constexpr std::size_t kTitleCharacters = 240;
+
+std::string CutTo(const std::string& text, std::size_t limit, std::string_view sign) {
+  std::size_t characters = 0;
+  std::size_t fitting = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if ((static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) continue;
+    if (characters + sign.size() <= limit) fitting = at;
+    if (++characters > limit) return text.substr(0, fitting).append(sign);
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -19,15 +32,12 @@ std::string KeyOrRandom(const std::string& key) {
   return "once/" + std::to_string(random()) + "." + std::to_string(random());
 }
 
-std::string Fitted(const std::string& text, std::size_t limit) {
-  std::size_t characters = 0;
-  std::size_t fitting = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if ((static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) continue;
-    if (characters + kCut.size() <= limit) fitting = at;
-    if (++characters > limit) return text.substr(0, fitting).append(kCut);
-  }
-  return text;
+std::string Fitted(const std::string& text, std::size_t limit) { return CutTo(text, limit, kCut); }
+
+std::string FittedTitle(const std::string& title) {
+  if (title.find_first_not_of(" \t\r\n") == std::string::npos)
+    throw sdk::Error(BOTTEGA_INVALID, "the title is empty", "give a title");
+  return CutTo(title, kTitleCharacters, "...");
 }
 
 std::string WithKey(const std::string& text, const std::string& key, std::size_t limit) {
@@ -63,7 +73,7 @@ sdk::Comment CommentFrom(RepositoryApi& api, JsonView row) {
   return CommentOf(api, {.id = std::to_string(row["id"].number().value_or(0)),
                          .author = api.AuthorOf(row),
                          .body = row["body"].string(),
-                         .updated_at = row["updated_at"].string()});
+                         .updated_at = InUtc(row["updated_at"].text())});
 }
 
 json::array CommentRows(RepositoryApi& api, const std::string& number) {

@@ -20,6 +20,9 @@ KeyedText SplitKey(std::string_view body);
 /// At most `limit` characters, saying so if it was cut.
 std::string Fitted(const std::string& text, std::size_t limit);
 
+/// Cut to what forges take. Refuses an empty one.
+std::string FittedTitle(const std::string& title);
+
 /// Whether bottega's marks count in what this author wrote.
 bool IsTrusted(RepositoryApi& api, const sdk::Author& author);
 

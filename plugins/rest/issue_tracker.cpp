@@ -2,9 +2,13 @@
 
 #include "rest/comments.hpp"
 #include "rest/records.hpp"
+#include "rest/times.hpp"
 
 namespace bottega::rest {
 namespace {
+
+/// Covers what changed while the pages of a listing were being read.
+constexpr std::int64_t kOverlapSeconds = 600;
 
 std::string IdOf(JsonView row) { return std::to_string(row["number"].number().value_or(0)); }
 
@@ -16,12 +20,13 @@ json::value IssueRow(RepositoryApi& api, const std::string& id) {
 }
 
 /// Oldest first. The labels are checked here too, as a forge may ignore one that it does not know.
-json::array IssueRows(RepositoryApi& api, const sdk::Strings& labels) {
+json::array IssueRows(RepositoryApi& api, const sdk::Strings& labels, std::int64_t since = 0) {
   std::string names;
   for (const std::string& label : labels) {
-    if (label.find(',') == std::string::npos) names.append(names.empty() ? "" : ",").append(label);
+    if (api.CanListBy(label)) names.append(names.empty() ? "" : ",").append(label);
   }
-  const std::string filter = names.empty() ? "" : "&labels=" + PercentEncoded(names);
+  std::string filter = names.empty() ? "" : "&labels=" + PercentEncoded(names);
+  if (since > 0) filter += "&since=" + PercentEncoded(UtcTime(since));
   std::map<std::int64_t, json::value> by_number;
   for (json::value& row : api.client().GetAll(
            api.Path("/issues?state=all&" + api.PageQuery() + api.IssueQuery() + filter))) {
@@ -54,25 +59,6 @@ sdk::Issue IssueFrom(RepositoryApi& api, JsonView row, const Records& records) {
           .damage = records.damage()};
 }
 
-json::value FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request) {
-  const std::string key = KeyOrRandom(request.key);
-  const Client::Look look = [&]() -> std::optional<json::value> {
-    // Not by label: a person may have taken it off, and a forge may have dropped it.
-    for (const json::value& row : IssueRows(api, {})) {
-      const JsonView issue(&row);
-      if (SplitKey(issue["body"].text()).key == key && IsTrusted(api, api.AuthorOf(issue)))
-        return row;
-    }
-    return std::nullopt;
-  };
-  if (auto earlier = request.key.empty() ? std::nullopt : look()) return *earlier;
-  json::object issue{{"title", request.title},
-                     {"body", WithKey(request.body, key, api.max_body_characters())},
-                     {"labels", api.LabelReferences(request.labels)}};
-  if (!request.milestone.empty()) issue["milestone"] = api.MilestoneReference(request.milestone);
-  return api.client().SendOnce("POST", api.Path("/issues"), issue, look);
-}
-
 void EditBookkeeping(RepositoryApi& api, Records& records, const sdk::EditIssue& request) {
   if (!request.parent && request.add_blocked_by.empty() && request.fields.empty()) return;
   const std::string parent = request.parent.value_or("");
@@ -91,7 +77,7 @@ void EditBookkeeping(RepositoryApi& api, Records& records, const sdk::EditIssue&
 
 json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonView row) {
   json::object changes;
-  if (request.title) changes["title"] = *request.title;
+  if (request.title) changes["title"] = FittedTitle(*request.title);
   if (request.closed) changes["state"] = *request.closed ? "closed" : "open";
   if (request.milestone) changes["milestone"] = api.MilestoneReference(*request.milestone);
   if (request.body) {
@@ -102,6 +88,36 @@ json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonVi
 }
 
 }  // namespace
+
+// Not by label: a person may have taken it off, and a forge may have dropped it.
+std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const std::string& key) {
+  const std::scoped_lock lock(keys_mutex_);
+  Keys& keys = keys_[&api];
+  std::int64_t newest = keys.newest_change;
+  for (const json::value& row : IssueRows(api, {}, keys.newest_change - kOverlapSeconds)) {
+    const JsonView issue(&row);
+    const std::string its_key = SplitKey(issue["body"].text()).key;
+    if (!its_key.empty() && IsTrusted(api, api.AuthorOf(issue)))
+      keys.issues.emplace(its_key, IdOf(issue));
+    newest = std::max(newest, SecondsOf(issue["updated_at"].text()));
+  }
+  keys.newest_change = newest;
+  if (!keys.issues.contains(key)) return std::nullopt;
+  auto row = api.client().Find(api.Path("/issues/" + keys.issues.at(key)));
+  if (!row) keys.issues.erase(key);  // Someone deleted it.
+  return row;
+}
+
+json::value IssueTracker::FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request) {
+  const std::string key = KeyOrRandom(request.key);
+  const Client::Look look = [&] { return IssueWithKey(api, key); };
+  if (auto earlier = request.key.empty() ? std::nullopt : look()) return *earlier;
+  json::object issue{{"title", FittedTitle(request.title)},
+                     {"body", WithKey(request.body, key, api.max_body_characters())},
+                     {"labels", api.LabelReferences(request.labels)}};
+  if (!request.milestone.empty()) issue["milestone"] = api.MilestoneReference(request.milestone);
+  return api.client().SendOnce("POST", api.Path("/issues"), issue, look);
+}
 
 sdk::TrackerInfo IssueTracker::Handle(const sdk::DescribeTracker& request) {
   RepositoryApi& api = ApiFor(request.repository);
@@ -126,8 +142,12 @@ sdk::Issues IssueTracker::Handle(const sdk::ListIssues& request) {
   const json::array rows = IssueRows(api, request.labels);
   sdk::Issues listed;
   if (rows.empty()) return listed;
+  // An issue that was moved here has a new number and an old date.
+  std::int64_t oldest = SecondsOf(JsonView(&rows.front())["created_at"].text());
+  for (const json::value& row : rows)
+    oldest = std::min(oldest, SecondsOf(JsonView(&row)["created_at"].text()));
   // All of the repository's comments come by the page, where each issue's would cost a request.
-  const std::string since = PercentEncoded(JsonView(&rows.front())["created_at"].text());
+  const std::string since = PercentEncoded(UtcTime(oldest));
   std::map<std::string, json::array> comments;
   for (json::value& row :
        api.client().GetAll(api.Path("/issues/comments?" + api.PageQuery() + "&since=" + since))) {
@@ -150,6 +170,7 @@ sdk::Issue IssueTracker::Handle(const sdk::GetIssue& request) {
 sdk::Issue IssueTracker::Handle(const sdk::EditIssue& request) {
   RepositoryApi& api = ApiFor(request.repository);
   const json::value before = IssueRow(api, request.issue);
+  if (request.title) FittedTitle(*request.title);  // Refuses before anything has changed.
   Records records(api, request.issue);
   EditBookkeeping(api, records, request);
   ChangeLabels(api, request.issue, request.add_labels, request.remove_labels);

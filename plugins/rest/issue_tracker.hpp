@@ -20,6 +20,19 @@ class IssueTracker : public sdk::Tracker {
  protected:
   /// It lasts as long as the plugin.
   virtual RepositoryApi& ApiFor(const sdk::Remote& remote) = 0;
+
+ private:
+  /// Which issue has which key. A repository's issues are all read once, and then only the changed.
+  struct Keys {
+    std::map<std::string, std::string> issues;
+    std::int64_t newest_change = 0;
+  };
+
+  std::optional<json::value> IssueWithKey(RepositoryApi& api, const std::string& key);
+  json::value FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request);
+
+  std::mutex keys_mutex_;
+  std::map<const RepositoryApi*, Keys> keys_;
 };
 
 }  // namespace bottega::rest

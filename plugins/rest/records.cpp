@@ -31,11 +31,22 @@ std::string Checksum(std::string_view text) {
 /// The payload is one line of JSON in a fence: it survives a forge's handling of white space, and
 /// mentions nobody.
 std::string RecordText(const std::string& kind, const std::string& payload) {
+  json::error_code error;
+  json::parse(payload, error);
+  // A forge would mend such bytes, and the record would then read as edited.
+  if (error) throw sdk::Error(BOTTEGA_INVALID, "the " + kind + " is not valid UTF-8");
   std::ostringstream text;
   text << kOpen << kVersion << ' ' << kind << ' ' << Checksum(payload) << " -->\n"
        << "<details><summary>bottega's " << kind << ". Do not edit it.</summary>\n\n```json\n"
        << payload << "\n```\n\n</details>";
   return text.str();
+}
+
+/// From its mark on, which a person may have written above; empty when there is none.
+std::string_view RecordIn(std::string_view body) {
+  if (body.starts_with(kOpen)) return body;
+  const std::size_t line = body.find("\n" + std::string(kOpen));
+  return line == std::string_view::npos ? "" : body.substr(line + 1);
 }
 
 std::string PayloadIn(const std::string& body) {
@@ -63,7 +74,7 @@ sdk::Strings PiecesOf(std::string_view text) {
 bool IsRecord(RepositoryApi& api, JsonView row) {
   // An ordinary comment of bottega's always ends in a key, so quoted text cannot pose as a record.
   const std::string_view body = row["body"].text();
-  return body.starts_with(kOpen) && SplitKey(body).key.empty() && IsTrusted(api, api.AuthorOf(row));
+  return !RecordIn(body).empty() && SplitKey(body).key.empty() && IsTrusted(api, api.AuthorOf(row));
 }
 
 Records::Records(RepositoryApi& api, std::string issue, const json::array& comment_rows)
@@ -77,7 +88,7 @@ Records::Records(RepositoryApi& api, const std::string& issue)
     : Records(api, issue, CommentRows(api, issue)) {}
 
 void Records::Read(JsonView row) {
-  const std::string body = row["body"].string();
+  const std::string body(RecordIn(row["body"].text()));
   const std::string id = std::to_string(row["id"].number().value_or(0));
   int version = 0;
   std::string kind;
@@ -115,9 +126,13 @@ std::string Records::Post(const std::string& body) {
   return std::to_string(JsonView(&row)["id"].number().value_or(0));
 }
 
-void Records::Save(const Bookkeeping& bookkeeping) {
+void Records::RefuseDamage() const {
   if (!damage_.empty())
     throw sdk::Error(BOTTEGA_CONFLICT, damage_, "undo that edit, or delete the comment");
+}
+
+void Records::Save(const Bookkeeping& bookkeeping) {
+  RefuseDamage();
   if (bookkeeping == bookkeeping_) return;
   const std::string body = RecordText(kBookkeeping, sdk::Encode(bookkeeping));
   if (comment_.empty()) {
@@ -132,7 +147,7 @@ void Records::Save(const Bookkeeping& bookkeeping) {
 // The parts go first and the bookkeeping switches to them in one edit, so a crash leaves the old
 // text.
 void Records::PutDocument(const std::string& name, const std::string& text) {
-  Save(bookkeeping_);  // Refuses damage before anything is written.
+  RefuseDamage();
   const std::string checksum = Checksum(text);
   int index = 0;
   for (const std::string& piece : PiecesOf(text)) {
@@ -158,8 +173,7 @@ void Records::PutDocument(const std::string& name, const std::string& text) {
 }
 
 sdk::Variables Records::Documents() const {
-  if (!damage_.empty())
-    throw sdk::Error(BOTTEGA_CONFLICT, damage_, "undo that edit, or delete the comment");
+  RefuseDamage();
   sdk::Variables documents;
   for (const auto& [name, checksum] : bookkeeping_.documents) {
     std::map<int, std::string> pieces;

@@ -43,6 +43,7 @@ class Records {
   };
 
   void Read(JsonView row);
+  void RefuseDamage() const;
   std::string Post(const std::string& body);
 
   RepositoryApi& api_;

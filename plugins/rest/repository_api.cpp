@@ -35,8 +35,10 @@ void ChangeLabels(RepositoryApi& api, const std::string& number, const sdk::Stri
   if (!add.empty())
     api.client().Send("POST", path, json::object{{"labels", api.LabelReferences(add)}});
   for (const std::string& name : remove) {
+    const std::string label = api.LabelInPath(name);
+    if (label.empty()) continue;
     try {
-      api.client().Send("DELETE", path + "/" + api.LabelInPath(name));
+      api.client().Send("DELETE", std::string(path).append("/").append(label));
     } catch (const HttpError& error) {
       if (error.status() != BOTTEGA_NOT_FOUND) throw;
     }

@@ -25,10 +25,14 @@ class RepositoryApi {
 
   /// How a request names these labels. It makes those that do not exist.
   virtual json::array LabelReferences(const sdk::Strings& names) = 0;
-  /// How a path names this label.
+  /// How a path names this label. May be empty for one that does not exist.
   virtual std::string LabelInPath(const std::string& name) = 0;
-  /// How a request names this milestone. It makes one that does not exist.
+  /// How a request names this milestone, or none for an empty title. It makes one that does not
+  /// exist.
   virtual json::value MilestoneReference(const std::string& title) = 0;
+
+  /// Whether a listing of issues that names this label holds all that have it.
+  virtual bool CanListBy(const std::string& label) { return label.find(',') == std::string::npos; }
 
   /// The bookkeeping is what counts. These show it in the forge's own way too, where it has one.
   virtual void ShowParent(const std::string& /*issue*/, const std::string& /*parent*/) {}
