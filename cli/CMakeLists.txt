@@ -1,4 +1,4 @@
-bottega_layer(bottega_cli cli USES bottega_setup PRIVATE CLI11::CLI11)
+bottega_layer(bottega_cli cli USES bottega_kit bottega_setup PRIVATE CLI11::CLI11)
 # Apart from the rest, since CLI11 is slow to compile and this file seldom changes.
 set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -106,6 +106,19 @@ std::vector<Command> PluginCommands() {
        PluginLock},
       {"plugin verify", "Check the installed plugins against the locks", "bottega plugin verify",
        Access::kReads, Json(), PluginVerify},
+      {"plugin check", "Hold a library to the contract for plugins",
+       "bottega plugin check build/acme.so --streams streams", Access::kReads,
+       Parameters{{"file", Arity::kRequired, "", "The library, NAME.so"}} +
+           Value("--streams", "DIR", "Recordings of the agent's output, with expected.json") +
+           Value("--model", "NAME", "The model to ask a harness for") +
+           Value("--effort", "LEVEL", "The effort to ask it for") +
+           Value("--options", "JSON", "Its options, as in a profile") +
+           Value("--timeout", "SECONDS", "When a check counts as hung (default: 120)") + Json(),
+       PluginCheck},
+      {"plugin new", "Write a harness plugin to start from", "bottega plugin new acme",
+       Access::kChanges,
+       Parameters{{"name", Arity::kRequired, "", "Of the plugin, and of its new folder"}} + Json(),
+       PluginNew},
   };
 }
 

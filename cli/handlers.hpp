@@ -31,6 +31,8 @@ int Doctor(Invocation& call);
 int PluginList(Invocation& call);
 int PluginLock(Invocation& call);
 int PluginVerify(Invocation& call);
+int PluginCheck(Invocation& call);
+int PluginNew(Invocation& call);
 
 int SendSignal(Invocation& call);
 int RunGuard(Invocation& call);

@@ -2,6 +2,7 @@
 
 #include "cli/parser.hpp"
 #include "core/dispatch/ticket.hpp"
+#include "core/kit/worker.hpp"
 #include "core/system/keeper.hpp"
 #include "core/system/log.hpp"
 
@@ -37,6 +38,7 @@ int Main(Strings words) {
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, exit codes would be lost.
   Console console;
   try {
+    if (words == Strings{kit::kWorkerFlag}) return kit::WorkerMain();
     const int exit_code = RunCommandLine(std::move(words), console);
     const std::optional<Error>& failure = console.failure();
     return failure ? Fail(console, *failure) : exit_code;

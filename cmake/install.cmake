@@ -8,9 +8,12 @@ install(TARGETS bottega bottega_abi bottega_sdk EXPORT BottegaSDKTargets
 get_target_property(plugins bottega_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} LIBRARY DESTINATION lib/bottega/plugins)
 install(DIRECTORY profiles DESTINATION share/bottega REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
-install(FILES LICENSE DESTINATION share/doc/bottega)
+install(FILES LICENSE README.md DESTINATION share/doc/bottega)
+install(DIRECTORY docs DESTINATION share/doc/bottega)
 
 install(DIRECTORY sdk/include/ DESTINATION include)
+install(DIRECTORY sdk/schemas DESTINATION share/bottega)
+install(DIRECTORY sdk/template/ DESTINATION share/bottega/plugin-template)
 install(EXPORT BottegaSDKTargets NAMESPACE Bottega:: DESTINATION ${package})
 configure_file(sdk/cmake/BottegaSDKConfig.cmake.in package/BottegaSDKConfig.cmake @ONLY)
 write_basic_package_version_file(package/BottegaSDKConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

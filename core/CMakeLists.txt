@@ -5,6 +5,7 @@ bottega_layer(bottega_markdown core/markdown USES bottega_system PRIVATE PkgConf
 bottega_layer(bottega_git core/git USES bottega_system)
 bottega_layer(bottega_config core/config USES bottega_system)
 bottega_layer(bottega_host core/host USES bottega_config PRIVATE ${CMAKE_DL_LIBS})
+bottega_layer(bottega_kit core/kit USES bottega_host)
 bottega_layer(bottega_engine core/engine USES Boost::headers)
 bottega_layer(bottega_dispatch core/dispatch USES bottega_git bottega_host bottega_engine)
 bottega_layer(bottega_floors core/floors USES bottega_dispatch)

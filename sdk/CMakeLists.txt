@@ -12,3 +12,9 @@ target_link_libraries(bottega_sdk PUBLIC bottega_abi Boost::headers)
 target_compile_features(bottega_sdk PUBLIC cxx_std_20)
 
 include(cmake/BottegaPlugin.cmake)
+
+# What `plugin new` writes. Copied beside the program, which finds it relative to itself.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/template template/*)
+foreach(file IN LISTS files)
+  configure_file(template/${file} ${PROJECT_BINARY_DIR}/share/bottega/plugin-template/${file} COPYONLY)
+endforeach()

@@ -1,5 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
+# The system's own comes first, as it is the one that has the system's packages.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 # One binary, unoptimized: compiling is most of what these tests cost.
@@ -35,4 +37,5 @@ foreach(module IN LISTS modules)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(plugins)
 add_subdirectory(support)

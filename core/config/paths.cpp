@@ -22,7 +22,7 @@ const char* Version() { return BOTTEGA_VERSION; }
 Paths Paths::FromEnvironment() {
   Paths paths;
   paths.program = fs::read_symlink("/proc/self/exe");
-  const fs::path prefix = paths.program.parent_path().parent_path();
+  const fs::path prefix = paths.prefix();
   paths.profiles = prefix / "share/bottega/profiles";
   paths.config = UserDirectory("XDG_CONFIG_HOME", ".config");
   const auto data = GetVariable("BOTTEGA_DATA_HOME");

@@ -18,6 +18,7 @@ struct Paths {
 
   static Paths FromEnvironment();
 
+  fs::path prefix() const { return program.parent_path().parent_path(); }
   fs::path config_file() const { return config / "config.json"; }
   fs::path secrets_file() const { return config / "secrets.env"; }
 };

@@ -12,7 +12,6 @@ namespace {
 
 constexpr const char* kEventsFile = "events.jsonl";
 constexpr const char* kErrorsFile = "stderr.log";
-constexpr std::size_t kLongestParsedLine = 16 * kMebibyte;
 constexpr std::size_t kLongestRemark = 1000;
 constexpr int kLoggedEvents = 2000;
 

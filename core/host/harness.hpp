@@ -10,6 +10,9 @@
 
 namespace bottega {
 
+/// A longer line of output is not passed to the plugin.
+inline constexpr std::size_t kLongestParsedLine = 16 * kMebibyte;
+
 /// One run of an agent, as its plugin reads it.
 class HarnessSession {
  public:

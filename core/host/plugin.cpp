@@ -1,15 +1,12 @@
 #include "core/host/plugin.hpp"
 
 #include <fcntl.h>
-#include <link.h>
-#include <unistd.h>
-
-#include <cstring>
 
 #include <boost/dll/shared_library.hpp>
 #include <bottega/call.hpp>
 #include <fmt/core.h>
 
+#include "core/host/elf.hpp"
 #include "core/host/services.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
@@ -18,8 +15,6 @@
 
 namespace bottega {
 namespace {
-
-constexpr const char* kEntrySymbol = "bottega_plugin_entry";
 
 Error Unusable(const fs::path& path, const std::string& reason) {
   return Refused(
@@ -30,23 +25,6 @@ Error Unusable(const fs::path& path, const std::string& reason) {
 bool IsComplete(const bottega_plugin& table) {
   return table.name != nullptr && table.version != nullptr && table.interfaces != nullptr &&
          table.open != nullptr && table.close != nullptr && table.find_interface != nullptr;
-}
-
-/// The loader maps what the headers promise, and dies on a part that the file lacks.
-bool IsCutShort(const Descriptor& file) {
-  const auto read_at = [&](auto& into, std::size_t offset) {
-    return ::pread(file.get(), &into, sizeof into, static_cast<off_t>(offset)) == sizeof into;
-  };
-  ElfW(Ehdr) header{};
-  if (!read_at(header, 0) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return false;
-  for (std::size_t index = 0; index < header.e_phnum; ++index) {
-    ElfW(Phdr) segment{};
-    char last = 0;
-    if (!read_at(segment, header.e_phoff + index * header.e_phentsize)) return true;
-    if (segment.p_filesz > 0 && !read_at(last, segment.p_offset + segment.p_filesz - 1))
-      return true;
-  }
-  return false;
 }
 
 const bottega_plugin* CallEntry(const std::string& sealed_path, const fs::path& path) {
@@ -90,6 +68,8 @@ SealedLibrary::SealedLibrary(fs::path path) : path_(std::move(path)) {
   sha256_ = Sha256(copy_);
 }
 
+Strings SealedLibrary::Exports() const { return ExportsOf(copy_); }
+
 const bottega_plugin& SealedLibrary::Load() {
   if (IsCutShort(copy_)) throw Unusable(path_, "the file is cut short");
   // The descriptor stays open for good. The loader knows a library by its path, so a second one
@@ -117,6 +97,10 @@ Strings Plugin::interfaces() const {
   Strings ids;
   for (const char* const* id = table_.interfaces; *id != nullptr; ++id) ids.emplace_back(*id);
   return ids;
+}
+
+bool Plugin::Offers(const char* interface_id) const {
+  return table_.find_interface(self_, interface_id) != nullptr;
 }
 
 const void* Plugin::Require(const char* interface_id) const {

@@ -12,6 +12,8 @@
 
 namespace bottega {
 
+inline constexpr const char* kEntrySymbol = "bottega_plugin_entry";
+
 /// A call into a plugin failed; `status` says in which way.
 class PluginError : public Error {
  public:
@@ -31,6 +33,9 @@ class SealedLibrary {
   std::string name() const { return path_.stem(); }
   const fs::path& path() const { return path_; }
   const std::string& sha256() const { return sha256_; }
+
+  /// Read before Load, without running it.
+  Strings Exports() const;
 
   /// Runs the library's code. Refuses one that is not a plugin for this bottega.
   const bottega_plugin& Load();
@@ -55,6 +60,7 @@ class Plugin {
   Strings interfaces() const;
   void* self() const { return self_; }
 
+  bool Offers(const char* interface_id) const;
   /// Refuses when the plugin does not offer the interface.
   const void* Require(const char* interface_id) const;
 

@@ -14,6 +14,7 @@ class Service {
   }
 
   const Plugin& plugin() const { return *plugin_; }
+  const bottega_service_1& table() const { return *table_; }
 
   template <class Request>
   typename Request::Reply Call(const Request& request) const {

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from support.sandbox import BOTTEGA
+from support.schemas import validate
 
 BUILD = BOTTEGA.parent.parent
 FORGE, TRACKER = "bottega.forge/1", "bottega.tracker/1"
@@ -62,7 +63,10 @@ class PluginClient:
         return [self._outcome(**call, **answer) for call, answer in zip(sent, answers)]
 
     def _outcome(self, interface, method, request, status, reply):
-        """Every request and its reply pass through here."""
+        """Every request and its reply pass through here, and are held to the published schemas."""
+        if KINDS[status] not in ("invalid", "unsupported"):  # Those may be wrong on purpose.
+            validate(interface, f"{method}.request", request)
+        validate(interface, f"{method}.reply" if KINDS[status] == "ok" else "error", reply)
         return reply if KINDS[status] == "ok" else PluginError(KINDS[status], reply)
 
     def _send(self, value):

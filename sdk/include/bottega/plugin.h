@@ -7,6 +7,8 @@
  *   - No exception or longjmp leaves a call.
  *   - A payload is one JSON object in UTF-8. Readers ignore keys that they do not know, and read
  *     an absent key and a null alike. Payloads are named below in <angle brackets>.
+ *     Their schemas are in share/bottega/schemas. A path or an agent's words may hold bytes that
+ *     are not UTF-8; pass those on as they are.
  *   - A published struct never changes. New abilities arrive as new interface ids, methods or keys.
  *   - A plugin never writes to the process's stdout or stderr, and leaves its working directory,
  *     environment and signal handlers alone.
