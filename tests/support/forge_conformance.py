@@ -3,6 +3,7 @@
 Each pull request has a base branch of its own, so that no test moves another's.
 """
 from support.conformance import BAD_KEYS, COLLABORATOR, ODD_LABELS, ODD_TEXT, ODD_TITLE, UTC_TIME, Clone, Conformance
+from support.plugin_client import UNKNOWN_KEY
 
 NO_SUCH_NUMBER = 999_999
 LINES = "".join(f"line {number}\n" for number in range(1, 21))
@@ -108,7 +109,7 @@ class ForgeConformance(PullRequests):
     def test_a_request_of_the_wrong_shape_is_invalid_and_unknown_keys_are_ignored(self):
         self.refuses("invalid", "get_pull", number="one")
         number = self.shared("plain")["number"]
-        self.assert_has(self.call("get_pull", number=number, of_the_future=[1]), number=number)
+        self.assert_has(self.call("get_pull", number=number, **{UNKNOWN_KEY: [1]}), number=number)
 
     def test_a_number_that_is_no_pull_request_is_not_found(self):
         commit = self.clone.git("rev-parse", "origin/main")

@@ -13,6 +13,7 @@ TRACKER_METHODS = {"describe_tracker", "create_issue", "list_issues", "get_issue
                    "list_issue_comments", "comment_on_issue", "put_document", "get_documents"}
 KINDS = ("ok", "failed", "unavailable", "unauthorized", "rate_limited", "not_found", "conflict", "invalid",
          "unsupported")
+UNKNOWN_KEY = "of_the_future"  # Sent on purpose, as a later version would send it.
 
 
 class PluginError(Exception):
@@ -65,7 +66,7 @@ class PluginClient:
     def _outcome(self, interface, method, request, status, reply):
         """Every request and its reply pass through here, and are held to the published schemas."""
         if KINDS[status] not in ("invalid", "unsupported"):  # Those may be wrong on purpose.
-            validate(interface, f"{method}.request", request)
+            validate(interface, f"{method}.request", {key: request[key] for key in request.keys() - {UNKNOWN_KEY}})
         validate(interface, f"{method}.reply" if KINDS[status] == "ok" else "error", reply)
         return reply if KINDS[status] == "ok" else PluginError(KINDS[status], reply)
 

@@ -4,7 +4,7 @@
 //
 // Each line of stdin is a call, {"interface", "method", "request"}, and gets one line of stdout,
 // {"status", "reply"}. A list of calls is made at once, a thread each, and gets a list. Warnings
-// and the debug log go to stderr. SIGINT cancels, as it does in bottega.
+// and the debug log go to stderr. SIGINT cancels the present call and all later ones.
 #include <csignal>
 #include <future>
 #include <iostream>
@@ -49,9 +49,18 @@ json::value AnswerTogether(const Plugin& plugin, const json::array& calls) {
   return answers;
 }
 
+/// Unlike bottega's own, this handler does not end a read from stdin.
+void CatchInterruptsAndReadOn() {
+  CatchInterrupts();
+  struct sigaction action{};
+  ::sigaction(SIGINT, nullptr, &action);
+  action.sa_flags |= SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+}
+
 void Serve(const fs::path& file) {
   std::signal(SIGPIPE, SIG_IGN);
-  CatchInterrupts();
+  CatchInterruptsAndReadOn();
   LogToStandardError();
   LoggingReporter reporter;
   const Plugin plugin(SealedLibrary(file), reporter);

@@ -22,7 +22,7 @@ class Issues(Conformance):
         return self.call("edit_issue", issue=issue["id"], **changes)
 
     def listed(self, *labels):
-        return self.call("list_issues", labels=labels)["issues"]
+        return self.call("list_issues", labels=list(labels))["issues"]
 
     def in_list(self, issue):
         [found] = [other for other in self.listed() if other["id"] == issue["id"]]
