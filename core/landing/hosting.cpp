@@ -63,7 +63,10 @@ Hosting FindHosting(Context& context, const git::Repository& repository, const s
   const Hosts hosts = LoadHosts(context.paths);
   const ForgeDefaults defaults = LoadForgeDefaults(context.paths);
   const auto remote_named = [&](const std::string& name) {
-    return RemoteAt(UrlOfRemote(git, name, defaults, named), repository, context.paths, hosts);
+    sdk::Remote remote =
+        RemoteAt(UrlOfRemote(git, name, defaults, named), repository, context.paths, hosts);
+    remote.name = name;
+    return remote;
   };
   const std::string base_name = git::BaseRemote(git);
   const std::string head_name = git::PushRemote(git);

@@ -96,6 +96,8 @@ class Method {
 template <class... Requests>
 class Service : public Method<Requests>... {
  public:
+  using Method<Requests>::Handle...;
+
   /// Calls whichever method `name` stands for.
   std::string Route(std::string_view name, std::string_view payload) {
     std::optional<std::string> reply;

@@ -20,8 +20,9 @@ struct Remote {
   /// can name any host, so send no other token there unless the environment ties it to that host.
   std::string api_url;
   std::string token;
+  std::string name;  ///< The clone's name for it, such as "origin". May be empty.
 };
-BOOST_DESCRIBE_STRUCT(Remote, (), (url, host, path, git_dir, api_url, token))
+BOOST_DESCRIBE_STRUCT(Remote, (), (url, host, path, git_dir, api_url, token, name))
 
 struct Author {
   std::string login;
