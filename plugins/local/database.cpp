@@ -2,89 +2,99 @@
 
 #include <filesystem>
 
-#include <bottega/common.hpp>
 #include <sqlite3.h>
+
+#include "patience.hpp"
+#include "schema.hpp"
 
 namespace bottega::local {
 namespace {
 
-constexpr int kVersion = 1;
-constexpr int kBusyMilliseconds = 30000;
+std::string PreparedPath(const std::filesystem::path& git_dir) {
+  if (!git_dir.is_absolute() || !std::filesystem::is_directory(git_dir))
+    throw sdk::Error(BOTTEGA_INVALID, "\"" + git_dir.string() + "\" is not a git directory");
+  const std::filesystem::path folder = git_dir / "bottega";
+  std::error_code error;
+  std::filesystem::create_directory(folder, error);
+  if (!error) return folder / "local.db";
+  throw sdk::Error(BOTTEGA_UNAVAILABLE, "cannot make " + folder.string() + ": " + error.message(),
+                   "fix that, then run the command again");
+}
 
-constexpr const char* kSchema = R"(
-  BEGIN IMMEDIATE;
-  CREATE TABLE IF NOT EXISTS pulls (
-    number INTEGER PRIMARY KEY,
-    title TEXT NOT NULL,
-    body TEXT NOT NULL,
-    head TEXT NOT NULL,
-    base TEXT NOT NULL,
-    draft INTEGER NOT NULL,
-    state TEXT NOT NULL DEFAULT 'open',
-    head_url TEXT NOT NULL,
-    head_commit TEXT NOT NULL,
-    searched_to TEXT NOT NULL DEFAULT ''  -- The base commit up to which no merge was found.
-  );
-  CREATE UNIQUE INDEX IF NOT EXISTS open_pulls ON pulls (head, base) WHERE state = 'open';
-  PRAGMA user_version = 1;
-  COMMIT;
-)";
+int OnBusy(void* host, int tries) {
+  return PauseForLock(*static_cast<sdk::Host*>(host), tries) ? 1 : 0;
+}
+
+std::string HintFor(int code, const std::string& path) {
+  if (code == SQLITE_FULL) return "free some disk space, then run the command again";
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+    return "restore " + path + " from a backup, or move it away to start with an empty one";
+  return "fix that, then run the command again";
+}
 
 }  // namespace
 
-Database::Database(const std::string& git_dir)
-    : path_(git_dir + "/bottega/local.db"), connection_(nullptr, sqlite3_close) {
-  std::filesystem::create_directories(git_dir + "/bottega");
+// The journal stays in SQLite's default mode: write-ahead logging fails on network file systems.
+Database::Database(const sdk::Host& host, const sdk::Remote& repository)
+    : host_(host), path_(PreparedPath(repository.git_dir)), connection_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
   const int status = sqlite3_open(path_.c_str(), &opened);
   connection_.reset(opened);
-  if (status != SQLITE_OK) Fail();
-  sqlite3_busy_timeout(opened, kBusyMilliseconds);
-  Migrate();
+  Check(status);
+  sqlite3_busy_handler(opened, OnBusy, &host_);
+  if (CheckedVersion() < kMigrations.size()) Migrate();
+}
+
+std::size_t Database::CheckedVersion() {
+  const std::string version = Query("PRAGMA user_version").at(0).at(0);
+  if (std::stoul(version) <= kMigrations.size()) return std::stoul(version);
+  throw sdk::Error(BOTTEGA_UNSUPPORTED, path_ + " is in a newer format (version " + version + ")",
+                   "upgrade bottega");
 }
 
 void Database::Migrate() {
-  const int version = std::stoi(Query("PRAGMA user_version").at(0).at(0));
-  if (version > kVersion) {
-    throw sdk::Error(BOTTEGA_UNSUPPORTED,
-                     path_ + " is in a newer format (version " + std::to_string(version) + ")",
-                     "upgrade bottega");
+  Begin();
+  // Read again, as another process may have migrated it while this one waited.
+  for (std::size_t version = CheckedVersion(); version < kMigrations.size(); ++version) {
+    Check(sqlite3_exec(connection_.get(), kMigrations.at(version), nullptr, nullptr, nullptr));
   }
-  if (version == kVersion) return;
-  if (sqlite3_exec(connection_.get(), kSchema, nullptr, nullptr, nullptr) != SQLITE_OK) Fail();
+  Query("PRAGMA user_version = " + std::to_string(kMigrations.size()));
+  Commit();
 }
 
-std::vector<Database::Row> Database::Query(const std::string& sql,
-                                           const std::vector<std::string>& values) {
+std::vector<Database::Row> Database::Query(const std::string& sql, const sdk::Strings& values) {
   sqlite3_stmt* prepared = nullptr;
-  if (sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK)
-    Fail();
+  Check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &prepared, nullptr));
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared, sqlite3_finalize);
   int index = 0;
   for (const std::string& value : values) {
-    sqlite3_bind_text64(prepared, ++index, value.data(), value.size(), SQLITE_STATIC, SQLITE_UTF8);
+    Check(sqlite3_bind_text64(prepared, ++index, value.data(), value.size(), SQLITE_STATIC,
+                              SQLITE_UTF8));
   }
   std::vector<Row> rows;
-  for (int status = sqlite3_step(prepared); status != SQLITE_DONE;
-       status = sqlite3_step(prepared)) {
-    if (status != SQLITE_ROW) Fail();
+  int status = SQLITE_OK;
+  while ((status = sqlite3_step(prepared)) == SQLITE_ROW) {
     Row& row = rows.emplace_back();
     for (int column = 0; column < sqlite3_column_count(prepared); ++column) {
       const unsigned char* text = sqlite3_column_text(prepared, column);
       row.emplace_back(text, text + sqlite3_column_bytes(prepared, column));
     }
   }
+  Check(status);
   return rows;
 }
 
-std::int64_t Database::last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
+std::int64_t Database::NextNumber() {
+  const auto rows = Query(
+      "SELECT 1 + max(ifnull((SELECT max(number) FROM pulls), 0), "
+      "ifnull((SELECT max(number) FROM issues), 0))");
+  return std::stoll(rows.at(0).at(0));
+}
 
-void Database::Fail() const {
-  const int code = sqlite3_errcode(connection_.get());
-  throw sdk::Error(code == SQLITE_CONSTRAINT ? BOTTEGA_CONFLICT : BOTTEGA_UNAVAILABLE,
-                   path_ + ": " + sqlite3_errmsg(connection_.get()),
-                   code == SQLITE_FULL ? "free some disk space, then run the command again"
-                                       : "fix that, then run the command again");
+void Database::Check(int status) const {
+  if (status == SQLITE_OK || status == SQLITE_DONE) return;
+  throw sdk::Error(BOTTEGA_UNAVAILABLE, path_ + ": " + sqlite3_errmsg(connection_.get()),
+                   HintFor(status, path_));
 }
 
 }  // namespace bottega::local

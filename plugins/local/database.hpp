@@ -1,29 +1,39 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
-#include <vector>
+#include <bottega/plugin.hpp>
 
 struct sqlite3;
 
 namespace bottega::local {
 
-/// <git dir>/bottega/local.db, made on first use.
+/// <git dir>/bottega/local.db, made on first use. Each call opens its own, so threads share
+/// nothing.
 class Database {
  public:
-  using Row = std::vector<std::string>;
+  using Row = sdk::Strings;
 
-  explicit Database(const std::string& git_dir);
+  Database(const sdk::Host& host, const sdk::Remote& repository);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+
+  const std::string& path() const { return path_; }
 
   /// Runs one statement with a value for each "?".
-  std::vector<Row> Query(const std::string& sql, const std::vector<std::string>& values = {});
-  std::int64_t last_id() const;
+  std::vector<Row> Query(const std::string& sql, const sdk::Strings& values = {});
+
+  /// Keeps other writers out until Commit. Without that, what was written is undone at the end.
+  void Begin() { Query("BEGIN IMMEDIATE"); }
+  void Commit() { Query("COMMIT"); }
+
+  /// Issues and pull requests share their numbers, so "#7" means one thing. Call it after Begin.
+  std::int64_t NextNumber();
 
  private:
+  std::size_t CheckedVersion();
   void Migrate();
-  [[noreturn]] void Fail() const;
+  void Check(int status) const;
 
+  sdk::Host host_;
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };

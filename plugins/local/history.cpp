@@ -1,55 +1,50 @@
 #include "history.hpp"
 
-#include <sstream>
-
 namespace bottega::local {
+namespace {
 
-sdk::RunResult History::Attempt(const sdk::Strings& args) const {
-  sdk::RunRequest request{.argv = {"git", "--git-dir", git_dir_}, .timeout_seconds = 600};
-  sdk::Append(request.argv, args);
-  return host_.Run(request);
+/// For each row of a commit and its tree: whether merging `head` into it would change nothing.
+std::vector<bool> HoldTheWork(const Git& git, const std::vector<sdk::Strings>& rows,
+                              const std::string& head) {
+  sdk::Strings commits;
+  for (const sdk::Strings& row : rows) commits.push_back(row.at(0));
+  std::vector<bool> holds;
+  for (const MergedTree& tree : git.MergeIntoEach(commits, head)) {
+    holds.push_back(tree == rows.at(holds.size()).at(1));
+  }
+  return holds;
 }
 
-std::string History::Run(const sdk::Strings& args) const {
-  const sdk::RunResult result = Attempt(args);
-  if (result.exit_code == 0) return result.out;
-  throw sdk::Error(
-      BOTTEGA_UNAVAILABLE,
-      "git " + args.front() + " failed: " + result.err.substr(0, result.err.find('\n')),
-      "check the remote, then run the command again");
+}  // namespace
+
+std::string FindMerge(const Git& git, const std::string& head, const std::string& base) {
+  sdk::Variables first_parents;  // Of the commits that descend from the head.
+  const sdk::Strings range{"--ancestry-path", head + ".." + base};
+  for (const sdk::Strings& row : git.List("%H %P", range)) {
+    first_parents[row.at(0)] = row.at(1);
+  }
+  std::string oldest;
+  std::string commit = base;
+  for (; first_parents.contains(commit); commit = first_parents[commit]) oldest = commit;
+  return commit == head ? head : oldest;
 }
 
-std::string History::Tip(const std::string& url, const std::string& branch) const {
-  const std::string ref = "refs/heads/" + branch;
-  std::istringstream rows(Run({"ls-remote", "--", url, ref}));
-  for (std::string commit, name; rows >> commit >> name;) {
-    if (name != ref) continue;
-    if (Attempt({"cat-file", "-e", commit}).exit_code != 0) {
-      Run({"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
-           "--", url, ref});
-    }
-    return commit;
+std::string FindCopy(const Git& git, const std::string& head, const std::string& base,
+                     const std::string& searched_to) {
+  sdk::Strings range{"--first-parent", "--reverse", "--ignore-missing", base, "^" + head};
+  if (!searched_to.empty()) range.push_back("^" + searched_to);
+  const std::vector<sdk::Strings> rows = git.List("%H %T %P", range);
+  const std::vector<bool> holds = HoldTheWork(git, rows, head);
+  if (std::ranges::count(holds, true) == 0) return {};
+  // The commit before must lack the work. Otherwise any commit would land a change that is empty.
+  const sdk::Strings& first = rows.front();
+  bool held = holds.front() && first.size() > 2 &&
+              HoldTheWork(git, git.List("%H %T", {"-1", first[2]}), head).at(0);
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (holds[index] && !held) return rows[index].front();
+    held = holds[index];
   }
   return {};
-}
-
-bool History::IsAncestor(const std::string& ancestor, const std::string& descendant) const {
-  return Attempt({"merge-base", "--is-ancestor", ancestor, descendant}).exit_code == 0;
-}
-
-bool History::HasLanded(const std::string& head, const std::string& base,
-                        const std::string& searched_to) const {
-  if (IsAncestor(head, base)) return true;
-  sdk::Strings list{"rev-list", "--first-parent", "--no-commit-header", "--format=%H %T",
-                    base,       "^" + head};
-  if (!searched_to.empty() && IsAncestor(searched_to, base)) list.push_back("^" + searched_to);
-  // Right after a squash or a rebase, merging the branch once more changes nothing.
-  std::istringstream rows(Run(list));
-  for (std::string commit, tree; rows >> commit >> tree;) {
-    const sdk::RunResult merged = Attempt({"merge-tree", "--write-tree", commit, head});
-    if (merged.exit_code == 0 && merged.out.starts_with(tree)) return true;
-  }
-  return false;
 }
 
 }  // namespace bottega::local

@@ -1,0 +1,147 @@
+#include "git.hpp"
+
+#include <unistd.h>
+
+#include <sstream>
+
+#include "patience.hpp"
+
+namespace bottega::local {
+namespace {
+
+sdk::Error GitFailed(const sdk::RunResult& result) {
+  return {BOTTEGA_UNAVAILABLE, "git failed: " + ComplaintOf(result),
+          "fix that, then run the command again"};
+}
+
+/// The name brings the credentials and the push URL that `url` lacks. It will not do for a path,
+/// which may be relative to the checkout.
+bool GoesByName(const sdk::Remote& remote) { return !remote.host.empty() && !remote.name.empty(); }
+
+}  // namespace
+
+std::string AddressOf(const sdk::Remote& remote) {
+  return GoesByName(remote) ? remote.name : remote.url;
+}
+
+sdk::Strings Split(const std::string& text, char separator) {
+  sdk::Strings parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+std::string ComplaintOf(const sdk::RunResult& result) {
+  constexpr std::size_t kMostWords = 60;
+  std::istringstream words(result.err);
+  std::string complaint;
+  std::string word;
+  for (std::size_t count = 0; count < kMostWords && words >> word; ++count) {
+    complaint.append(count == 0 ? "" : " ").append(word);
+  }
+  return complaint;
+}
+
+sdk::RunResult Git::Attempt(sdk::RunRequest request) const {
+  request.argv.insert(request.argv.begin(), {"git", "--git-dir", git_dir_});
+  // Git takes the present folder for a checkout, whose attributes must not sway a merge.
+  request.cwd = git_dir_;
+  request.env["LC_ALL"] = "C";
+  if (::isatty(STDIN_FILENO) == 0) request.env["GIT_TERMINAL_PROMPT"] = "0";
+  request.timeout_seconds = kPatienceSeconds;
+  return host_.Run(request);
+}
+
+std::string Git::Run(const sdk::RunRequest& request) const {
+  sdk::RunResult result = Attempt(request);
+  if (result.exit_code != 0) throw GitFailed(result);
+  if (result.out.ends_with('\n')) result.out.pop_back();
+  return std::move(result.out);
+}
+
+std::vector<sdk::Strings> Git::List(const std::string& format, const sdk::Strings& args) const {
+  sdk::Strings argv{"rev-list", "--no-commit-header", "--format=" + format};
+  sdk::Append(argv, args);
+  argv.emplace_back("--");
+  std::vector<sdk::Strings> rows;
+  for (const std::string& line : Split(Run({argv}), '\n')) rows.push_back(Split(line, ' '));
+  return rows;
+}
+
+sdk::Strings Git::Tips(const std::string& address, const sdk::Strings& branches) const {
+  sdk::Strings argv{"ls-remote", "--heads", "--", address};
+  for (const std::string& branch : branches) argv.push_back("refs/heads/" + branch);
+  sdk::Variables commits;
+  for (const std::string& line : Split(Run({argv}), '\n')) {
+    const sdk::Strings row = Split(line, '\t');
+    commits[row.at(1)] = row.at(0);
+  }
+  sdk::Strings tips;
+  for (const std::string& branch : branches) tips.push_back(commits["refs/heads/" + branch]);
+  return tips;
+}
+
+bool Git::Has(const sdk::Strings& commits) {
+  if (std::ranges::all_of(commits, [&](const auto& commit) { return present_.contains(commit); }))
+    return true;
+  // A fetch that was cut short can leave a commit without its files.
+  sdk::Strings argv{"rev-list", "--quiet", "--objects", "--missing=allow-promisor"};
+  sdk::Append(argv, commits);
+  sdk::Append(argv, {"--not", "--all", "--"});
+  if (Attempt({argv}).exit_code != 0) return false;
+  present_.insert(commits.begin(), commits.end());
+  return true;
+}
+
+void Git::Obtain(const std::string& address, const sdk::Strings& commits) {
+  if (Has(commits)) return;
+  sdk::Strings argv{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head"};
+  sdk::Append(argv, {"--no-recurse-submodules", "--no-auto-gc", "--", address});
+  sdk::Append(argv, commits);
+  Run({argv});
+  present_.insert(commits.begin(), commits.end());
+}
+
+// A push by name would move the clone's tracking refs, and fail a fetch that runs beside it. The
+// URL may hold a password, so it stays out of argv.
+sdk::RunResult Git::Push(const sdk::Remote& remote, const sdk::Strings& options,
+                         const sdk::Strings& refspecs) const {
+  const std::string url =
+      GoesByName(remote) ? Run({{"remote", "get-url", "--push", "--", remote.name}}) : remote.url;
+  sdk::Strings argv{"--config-env=remote.bottega-landing.url=BOTTEGA_PUSH_URL", "push"};
+  sdk::Append(argv, options);
+  sdk::Append(argv, {"--", "bottega-landing"});
+  sdk::Append(argv, refspecs);
+  return Attempt({.argv = argv, .env = {{"BOTTEGA_PUSH_URL", url}}});
+}
+
+bool Git::IsAncestor(const std::string& ancestor, const std::string& descendant) const {
+  return Attempt({{"merge-base", "--is-ancestor", ancestor, descendant}}).exit_code == 0;
+}
+
+std::vector<MergedTree> Git::MergeIntoEach(const sdk::Strings& bases,
+                                           const std::string& head) const {
+  if (bases.empty()) return {};
+  sdk::RunRequest request{{"merge-tree", "--stdin", "--name-only", "--no-messages"}};
+  for (const std::string& base : bases) request.input.append(base).append(" " + head + "\n");
+  const sdk::RunResult result = Attempt(request);
+  const bool is_unrelated = result.err.find("unrelated histories") != std::string::npos;
+  if (result.exit_code != 0 && !is_unrelated) throw GitFailed(result);
+  // Each merge prints 1 if it is clean, its tree, the paths in conflict, and an empty field.
+  std::vector<MergedTree> trees;
+  sdk::Strings fields;
+  for (const std::string& field : Split(result.out, '\0')) {
+    fields.push_back(field);
+    if (!field.empty()) continue;
+    trees.push_back(fields.front() == "1" ? MergedTree(fields.at(1)) : std::nullopt);
+    fields.clear();
+  }
+  trees.resize(bases.size());
+  return trees;
+}
+
+MergedTree Git::Merge(const std::string& base, const std::string& head) const {
+  return MergeIntoEach({base}, head).front();
+}
+
+}  // namespace bottega::local
