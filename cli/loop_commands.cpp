@@ -34,9 +34,9 @@ int Run(Invocation& call) {
 int Resume(Invocation& call) {
   const task::LoopOptions options = LoopOptionsFrom(call);
   const auto session = OpenTask(call);
-  if (call.arguments().Has("--from-pr") && !task::TakeInPullRequest(*session) &&
-      options.note.empty()) {
-    call.console().Line("the pull request has no new commit, open comment or failed check");
+  if (call.arguments().Has("--from-pr") &&
+      !task::TakeInPullRequest(*session, !Trim(options.note).empty())) {
+    call.console().Line("the pull request has no new commit, comment or failed check");
     return Conclude(call, *session, kExitDone);
   }
   task::Resume(*session, options);

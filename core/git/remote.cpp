@@ -84,18 +84,19 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
   return {.problem = Split(ComplaintOf(fetch), '\n').front()};
 }
 
-void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch) {
+void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
+                const std::string& take_in) {
   const std::string remote = PushRemote(worktree);
   const std::string ref = "refs/heads/" + branch;
   const Completed push = worktree.Attempt(
       {"push", "--quiet", "--porcelain", "--no-follow-tags", "--", remote, ref + ":" + ref},
       {.interruptible = true});
   if (!push.ok() && Contains(push.out, "\t[rejected]")) {
+    const std::string pull = ShellLine(
+        {"git", "-C", worktree.directory(), "pull", "--no-rebase", "--no-edit", remote, branch});
     throw Failed(fmt::format("the push was rejected: {} on {} has commits that the worktree lacks",
                              branch, remote),
-                 "take them in, then run the command again: " +
-                     ShellLine({"git", "-C", worktree.directory(), "pull", "--no-rebase",
-                                "--no-edit", remote, branch}));
+                 "take them in, then run the command again: " + (take_in.empty() ? pull : take_in));
   }
   if (!push.ok()) {
     throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");

@@ -35,8 +35,10 @@ struct Fetched {
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch);
 
-/// Pushes through the user's hooks, never by force, and sets the branch's upstream.
-void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch);
+/// Pushes through the user's hooks, never by force, and sets the branch's upstream. `take_in` is
+/// the command to suggest when others have pushed; by default, a `git pull`.
+void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
+                const std::string& take_in = {});
 
 /// Makes `git push` to any configured remote fail in `environment`, however it is spelled.
 void BlockPushes(const Git& git, Environment& environment);

@@ -46,7 +46,9 @@ std::string DefaultForge(Plugins& plugins, const ForgeDefaults& defaults, const 
   const std::vector<ForgeRule> rules = defaults.RulesFor(host);
   if (rules.empty()) {
     throw Refused(fmt::format("cannot tell which forge {} is", host),
-                  R"(name its plugin in bottega.json: {"forge": "<name>"})");
+                  fmt::format(R"(name its plugin in bottega.json: {{"forge": "<name>"}}, or in )"
+                              R"(config.json: "hosts": {{"{}": {{"forge": "<name>"}}}})",
+                              host));
   }
   for (const ForgeRule& rule : rules) {
     const std::string& program = rule.needs_program;

@@ -79,7 +79,7 @@ std::string WorkContext(Session& session) {
             state.feedback);
   }
   if (!state.conflicts.empty()) {
-    context += Section("The base was merged in, with conflicts",
+    context += Section("Other people's commits were merged in, with conflicts",
                        "Each of these must end up with the intent of both sides and no conflict "
                        "marker. bottega commits the merge.\n\n" +
                            FileList(state.conflicts));

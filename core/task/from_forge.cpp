@@ -19,7 +19,8 @@ sdk::Issue FindIssue(const Tracker& tracker, const std::string& issue) {
     return tracker.GetIssue(issue.starts_with('#') ? issue.substr(1) : issue);
   } catch (const PluginError& error) {
     if (error.status() != BOTTEGA_NOT_FOUND) throw;
-    throw Refused(fmt::format("cannot find issue {}: {}", issue, error.what()), error.hint());
+    throw Refused(fmt::format("cannot find issue {}: {}", issue, error.what()),
+                  "give the number of an issue that your account can read");
   }
 }
 
@@ -47,6 +48,10 @@ void TakeInCommits(Session& session) {
   const git::Git& git = workspace.git();
   const std::string remote = git::PushRemote(git);
   const git::Fetched fetched = git::FetchBranch(session.repository(), remote, state.task.branch);
+  if (!fetched.commit && fetched.problem.empty()) {
+    throw Refused(fmt::format("{} has no branch {}", remote, state.task.branch),
+                  session.Command("pr"));
+  }
   if (!fetched.commit) {
     throw Failed(
         fmt::format("cannot fetch {} from {}: {}", state.task.branch, remote, fetched.problem),
@@ -67,6 +72,30 @@ void TakeInCommits(Session& session) {
   session.store().Record(Synced{base_commit, workspace.Current().tree, ConflictsIn(workspace)});
 }
 
+void WarnOfStrangers(Reporter& reporter, int remarks) {
+  if (remarks == 0) return;
+  reporter.Warning(fmt::format(
+      "{} remark(s) by people who are not collaborators were left out; --note passes one on",
+      remarks));
+}
+
+void RecordFeedback(Session& session, const Feedback& feedback, const sdk::Pull& pull,
+                    bool with_note) {
+  if (feedback.marks.empty()) return;
+  const State& state = session.state();
+  const std::string open = fmt::format("{} open item(s) on {}", feedback.marks.size(), pull.url);
+  // A thread stays open until a person resolves it, which is no reason to pay for it twice.
+  const bool is_old = std::ranges::all_of(feedback.marks, [&](const std::string& mark) {
+    return Has(state.feedback_marks, mark) || Has(state.answered_marks, mark);
+  });
+  if (is_old && !with_note) {
+    session.reporter().Progress(open + ", all taken in before; --note asks for another round");
+    return;
+  }
+  session.reporter().Progress(open);
+  session.store().Record(FeedbackTaken{session.site().masker.Mask(feedback.text), feedback.marks});
+}
+
 }  // namespace
 
 void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
@@ -81,10 +110,13 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
                     found.id, found.author.login));
   }
   Strings paragraphs{found.title, found.body};
+  int ignored = 0;
   for (const sdk::Comment& comment : tracker.CommentsOn(found.id)) {
+    if (!IsFeedback(comment) && comment.key.empty()) ++ignored;
     if (IsFeedback(comment))
       paragraphs.push_back(fmt::format("{} commented:\n\n{}", comment.author.login, comment.body));
   }
+  WarnOfStrangers(context.reporter, ignored);
   paragraphs.push_back(wanted.request);
   std::erase_if(paragraphs, [](const std::string& text) { return Trim(text).empty(); });
   wanted.request = Printable(Normalized(Join(paragraphs, "\n\n")));
@@ -93,7 +125,7 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
   wanted.issue = is_on_forge ? "#" + found.id : found.url;
 }
 
-bool TakeInPullRequest(Session& session) {
+bool TakeInPullRequest(Session& session, bool with_note) {
   Recover(session);
   session.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
   RequirePlanIntact(session);
@@ -103,18 +135,9 @@ bool TakeInPullRequest(Session& session) {
   const sdk::Pull pull = OpenPullOf(session, forge);
   const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), session.state().answered_marks);
   TakeInCommits(session);
-  if (feedback.ignored > 0) {
-    session.reporter().Warning(fmt::format(
-        "{} remark(s) by people who are not collaborators were left out; --note passes one on",
-        feedback.ignored));
-  }
-  if (!feedback.text.empty()) {
-    session.reporter().Progress(
-        fmt::format("{} open item(s) on {}", feedback.marks.size(), pull.url));
-    session.store().Record(
-        FeedbackTaken{session.site().masker.Mask(feedback.text), feedback.marks});
-  }
-  return session.state().position.finished != session.workspace().Current().tree;
+  WarnOfStrangers(session.reporter(), feedback.ignored);
+  RecordFeedback(session, feedback, pull, with_note);
+  return with_note || session.state().position.finished != session.workspace().Current().tree;
 }
 
 }  // namespace bottega::task

@@ -11,7 +11,8 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
                NewTask& wanted);
 
 /// Merges in what others pushed to the task's branch, and records the pull request's open feedback.
-/// True when there is now something for Resume to do.
-bool TakeInPullRequest(Session& session);
+/// Feedback that a round has had already starts another only `with_note`. True when there is now
+/// something for Resume to do.
+bool TakeInPullRequest(Session& session, bool with_note);
 
 }  // namespace bottega::task

@@ -76,7 +76,7 @@ void RequireResolved(Session& session) {
 
   // A binary or deleted file conflicts without markers, so someone must at least have looked.
   const Run* author = state.LastRunOf(role::kImplementer);
-  if (author != nullptr && author->base_commit == state.base_commit) return;
+  if (author != nullptr && author->seq > state.run_before_merge) return;
   const Strings unmerged = ConflictsIn(workspace);
   if (unmerged.empty() || workspace.Current().tree != state.tree) return;
   throw Refused("nobody has resolved the conflicts in " + Summarize(unmerged), next);
@@ -121,13 +121,16 @@ PullReport OpenPullRequest(Session& session, bool draft) {
       session.site().masker.Mask(PullBody(session.state(), document, tree, uncommitted));
   WriteFile(session.store().directory() / "pr-body.md", body);
 
-  git::PushBranch(repository, git, task.branch);
+  git::PushBranch(repository, git, task.branch,
+                  existing ? session.Command("resume") + " --from-pr" : "");
   const sdk::Pull pull = existing
                              ? forge.RefreshBody(*existing, body)
                              : forge.Open({task.branch, task.base,
                                            Clipped(task.title, kForgeTitleBytes), body, draft});
   const auto& known = session.state().pull;
-  if (!known || known->number != pull.number || known->commit != commit) {
+  // A round may answer feedback and change nothing.
+  const bool has_answers = !session.state().feedback.empty() && !session.state().stop();
+  if (!known || known->number != pull.number || known->commit != commit || has_answers) {
     session.store().Record(
         Proposed{pull.number, pull.url, commit, tree, IsoTime(session.context().clock.Now())});
   }

@@ -57,8 +57,8 @@ RewindReport Rewind(Session& session, int number) {
   Store& store = session.store();
   const Run run = RunNumbered(session.state(), number);
   RequireTree(session.repository(), run.tree, session.state());
-  if (run.base_commit != session.state().base_commit) {
-    throw Refused(fmt::format("the base was merged in after run {}, and a rewind would undo that "
+  if (run.seq <= session.state().run_before_merge) {
+    throw Refused(fmt::format("commits were merged in after run {}, and a rewind would undo that "
                               "work of others too",
                               number),
                   "take single files with: " +

@@ -58,7 +58,6 @@ void Update(State& state, const engine::WorkStarted& started) {
                         .role = started.worker,
                         .profile = started.profile,
                         .model = started.model,
-                        .base_commit = state.base_commit,
                         .conflicts = state.conflicts});
   state.position.Apply(started);
 }
@@ -108,13 +107,14 @@ void Update(State& state, const Synced& synced) {
   state.base_commit = synced.base_commit;
   state.tree = synced.tree;
   state.conflicts = synced.conflicts;
+  if (!state.runs.empty()) state.run_before_merge = state.runs.back().seq;
   state.position.passed.clear();
   if (state.position.step.empty()) return;
   if (!synced.conflicts.empty()) {
     HoldAt(state, kImplementStep,
-           {kSynced, "the base conflicts in " + Summarize(synced.conflicts)});
+           {kSynced, "the merge conflicts in " + Summarize(synced.conflicts)});
   } else if (was_done) {
-    HoldAt(state, kReviewStep, {kSynced, "the base was merged in, so the proofs have lapsed"});
+    HoldAt(state, kReviewStep, {kSynced, "new commits were merged in, so the proofs have lapsed"});
   }
 }
 
@@ -142,11 +142,12 @@ void Update(State& state, const Rewound& rewound) {
 
 void Update(State& state, const Proposed& proposed) {
   state.pull = proposed;
+  state.tree = proposed.tree;
+  state.conflicts.clear();
+  if (state.stop()) return;  // The work on any feedback is still owed.
   state.feedback.clear();
   for (const std::string& mark : std::exchange(state.feedback_marks, {}))
     state.answered_marks.push_back(mark);
-  state.tree = proposed.tree;
-  state.conflicts.clear();
 }
 
 void Update(State& state, const Relocated& relocated) { state.task.worktree = relocated.worktree; }

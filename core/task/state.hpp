@@ -40,7 +40,6 @@ struct Run {
   std::optional<double> cost_usd;
   std::int64_t duration_ms = 0;
   std::string tree;
-  std::string base_commit;
   Strings conflicts;  ///< Those that were open when it started.
 };
 BOOST_DESCRIBE_STRUCT(Run, (),
@@ -58,9 +57,10 @@ struct State {
   std::vector<engine::FloorChecked> checks;
   Strings notes;
   std::optional<std::string> waiver;
-  std::string base_commit;  ///< What the work is compared with.
-  Strings conflicts;        ///< Of a merge of the base that is not committed yet.
-  std::string tree;         ///< The work as bottega last saw it.
+  std::string base_commit;   ///< What the work is compared with.
+  Strings conflicts;         ///< Of a merge that is not committed yet.
+  int run_before_merge = 0;  ///< The last run before other people's commits were last merged in.
+  std::string tree;          ///< The work as bottega last saw it.
   std::optional<Proposed> pull;
   std::string feedback;  ///< From the pull request, until the work on it is pushed.
   Strings feedback_marks;

@@ -32,7 +32,7 @@ class Sync(Sandbox):
         self.assertEqual(self.json("diff", self.task)["files"], ["list.txt"])
         self.assertNotIn("behind", self.bottega("pr", self.task).stderr)
         self.assertTrue(self.holds_base())
-        self.rejects("rewind", self.task, 2, cause="the base was merged in", hint="restore")
+        self.rejects("rewind", self.task, 2, cause="commits were merged in", hint="restore")
 
     def test_a_clean_merge_that_breaks_the_tests_is_no_longer_done(self):
         self.commit({"bottega.json": {"test_cmd": "[ ! -e other.txt ] || [ ! -e list.txt ]"}})
