@@ -11,10 +11,11 @@ add_library(bottega_rest_curl STATIC rest/curl_transport.cpp)
 target_link_libraries(bottega_rest_curl PUBLIC bottega_rest PRIVATE CURL::libcurl)
 
 add_custom_target(bottega_plugins)
-foreach(name claude codex command gh local)
+foreach(name claude codex command gh gitea local)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   bottega_add_plugin(${name} ${sources})
   add_dependencies(bottega_plugins ${name}_plugin)
 endforeach()
 
+target_link_libraries(gitea_plugin PRIVATE bottega_rest_curl)
 target_link_libraries(local_plugin PRIVATE SQLite::SQLite3)

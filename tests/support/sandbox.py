@@ -145,7 +145,10 @@ class Sandbox(unittest.TestCase):
         return child
 
     def new(self, *flags, title="List notes", request="Let me list my notes."):
-        task = self.json("new", "--title", title, "--request", request, *flags)
+        self.adopt(self.json("new", "--title", title, "--request", request, *flags))
+
+    def adopt(self, task):
+        """Makes `task`, as `new --json` prints it, the one that the other helpers mean."""
         self.task, self.branch = task["id"], task["branch"]
         self.worktree, self.task_dir = Path(task["worktree"]), Path(task["task_dir"])
         self.document = self.task_dir / "task.md"

@@ -1,0 +1,127 @@
+#include "api.hpp"
+
+#include <ctime>
+
+#include "quirks.hpp"
+#include "server.hpp"
+
+namespace bottega::gitea {
+namespace {
+
+/// Gitea sets no limit, but a proxy in front of it often refuses a request of a megabyte.
+constexpr std::size_t kBodyCharacters = 100000;
+constexpr std::int64_t kCollaboratorsLastSeconds = 60;
+/// The user that Actions jobs act as. The API marks no other account as a bot.
+constexpr std::int64_t kActionsUser = -2;
+
+std::optional<json::value> RowWith(const json::array& rows, const char* key,
+                                   const std::string& value) {
+  for (const json::value& row : rows) {
+    if (JsonView(&row)[key].text() == value) return row;
+  }
+  return std::nullopt;
+}
+
+std::int64_t IdIn(const json::value& row) { return JsonView(&row)["id"].number().value_or(0); }
+
+}  // namespace
+
+Api::Api(const sdk::Host& host, const sdk::Remote& remote)
+    : path_(rest::RepositoryPath(remote)),
+      owner_(rest::OwnerOf(remote)),
+      client_(host, WithQuirks(rest::MakeCurlTransport(host, EndpointFor(remote))),
+              {.name = remote.host,
+               .sign_in_hint =
+                   "give " + remote.host +
+                   " a token with the scopes write:repository, write:issue and read:user"}) {}
+
+std::size_t Api::max_body_characters() const { return kBodyCharacters; }
+
+json::array Api::List(const std::string& suffix, const std::string& query) {
+  return client_.GetAll(Path(suffix + "?" + PageQuery() + query));
+}
+
+std::string Api::Account() {
+  const std::scoped_lock lock(people_mutex_);
+  if (account_.empty()) {
+    const json::value user = client_.Get("user");
+    account_ = JsonView(&user)["login"].string();
+  }
+  return account_;
+}
+
+// Only an administrator may ask for someone's permission. Those who can be assigned are the owner,
+// the writers and the teams' members; the other list adds people who were invited to read.
+bool Api::IsCollaborator(const std::string& login) {
+  const std::scoped_lock lock(people_mutex_);
+  if (std::time(nullptr) >= collaborators_expire_) {
+    std::set<std::string> found;
+    for (const json::array& users : {client_.GetAll(Path("/assignees")), List("/collaborators")}) {
+      for (const json::value& user : users) found.insert(JsonView(&user)["login"].string());
+    }
+    collaborators_ = std::move(found);
+    collaborators_expire_ = std::time(nullptr) + kCollaboratorsLastSeconds;
+  }
+  return collaborators_.contains(login);
+}
+
+sdk::Author Api::AuthorOf(JsonView row) {
+  // What was imported from another forge is put down to whoever imported it.
+  if (!row["original_author"].text().empty()) return {.login = row["original_author"].string()};
+  const std::string login = row["user"]["login"].string();
+  return {.login = login,
+          .is_bot = row["user"]["id"].number() == kActionsUser,
+          .is_collaborator = IsCollaborator(login)};
+}
+
+json::array Api::AllLabels() {
+  json::array labels = List("/labels");
+  try {
+    const json::array shared =
+        client_.GetAll("orgs/" + rest::PercentEncoded(owner_) + "/labels?" + PageQuery());
+    labels.insert(labels.end(), shared.begin(), shared.end());
+  } catch (const rest::HttpError& error) {
+    // The owner is a person, or the token may not read organizations.
+    if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
+  }
+  return labels;
+}
+
+json::array Api::LabelReferences(const sdk::Strings& names) {
+  json::array ids;
+  if (names.empty()) return ids;
+  const std::scoped_lock lock(making_mutex_);
+  json::array labels = AllLabels();
+  for (const std::string& name : names) {
+    std::optional<json::value> label = RowWith(labels, "name", name);
+    if (!label) {
+      label = client_.SendOnce("POST", Path("/labels"),
+                               json::object{{"name", name}, {"color", "#ededed"}},
+                               [&] { return RowWith(AllLabels(), "name", name); });
+      labels.push_back(*label);
+    }
+    ids.push_back(IdIn(*label));
+  }
+  return ids;
+}
+
+std::string Api::LabelInPath(const std::string& name) {
+  const auto label = RowWith(AllLabels(), "name", name);
+  return label ? std::to_string(IdIn(*label)) : "";
+}
+
+// Given a name that two labels share, Gitea lists only the issues that have both.
+bool Api::CanListBy(const std::string& label) {
+  const auto is_it = [&](const json::value& row) { return JsonView(&row)["name"].text() == label; };
+  return RepositoryApi::CanListBy(label) && std::ranges::count_if(AllLabels(), is_it) == 1;
+}
+
+json::value Api::MilestoneReference(const std::string& title) {
+  if (title.empty()) return 0;
+  const std::scoped_lock lock(making_mutex_);
+  const auto look = [&] { return RowWith(List("/milestones", "&state=all"), "title", title); };
+  if (const auto milestone = look()) return IdIn(*milestone);
+  return IdIn(client_.SendOnce("POST", Path("/milestones"), json::object{{"title", title}}, look));
+}
+
+}  // namespace bottega::gitea
