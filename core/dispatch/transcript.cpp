@@ -38,7 +38,7 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
 
   void Write(std::string_view bytes) { lines_.Write(bytes); }
-  bool has_result() const { return has_result_; }
+  bool has_result() const { return session_.has_result(); }
 
   Transcript Finish(const fs::path& run_dir, const Ending& ending) {
     lines_.Finish();
@@ -55,7 +55,6 @@ class Reader {
  private:
   void ReadLine(std::string_view line) {
     session_.ReadLine(line, [this](std::string_view kind, std::string_view text) {
-      if (kind == BOTTEGA_EVENT_FINISHED) has_result_ = true;
       if (events_seen_ >= kLoggedEvents) return;
       ++events_seen_;
       LogDebug("agent {}: {}", kind, Clipped(masker_.Mask(text), 200));
@@ -65,7 +64,6 @@ class Reader {
   const Masker& masker_;
   HarnessSession& session_;
   LineSplitter lines_;
-  bool has_result_ = false;
   int events_seen_ = 0;
 };
 

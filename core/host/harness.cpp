@@ -21,10 +21,15 @@ HarnessSession::HarnessSession(const Plugin& plugin, const bottega_harness_1& ta
 }
 
 void HarnessSession::ReadLine(std::string_view line, const EventSink& on_event) {
-  const auto emit = [](void* context, const char* kind, bottega_text text) noexcept {
-    (*static_cast<const EventSink*>(context))(kind, sdk::ViewOf(text));
+  auto receive = [&](std::string_view kind, std::string_view text) {
+    if (kind == BOTTEGA_EVENT_FINISHED) has_result_ = true;
+    if (kind == BOTTEGA_EVENT_RESUMED) has_result_ = false;
+    on_event(kind, text);
   };
-  const bottega_events events{const_cast<EventSink*>(&on_event), emit};
+  const auto emit = [](void* context, const char* kind, bottega_text text) noexcept {
+    (*static_cast<decltype(receive)*>(context))(kind, sdk::ViewOf(text));
+  };
+  const bottega_events events{&receive, emit};
   table_.read_line(session_.get(), sdk::TextOf(line), &events);
 }
 

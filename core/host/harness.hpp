@@ -23,6 +23,8 @@ class HarnessSession {
 
   const sdk::Launch& launch() const { return launch_; }
   void ReadLine(std::string_view line, const EventSink& on_event);
+  /// Whether the lines so far hold the result, by the plugin's last word on it.
+  bool has_result() const { return has_result_; }
   sdk::Result Finish(const sdk::Exit& exit);
 
  private:
@@ -30,6 +32,7 @@ class HarnessSession {
   const bottega_harness_1& table_;
   std::unique_ptr<void, void (*)(void*)> session_;
   sdk::Launch launch_;
+  bool has_result_ = false;
 };
 
 /// bottega.harness/1, typed.

@@ -17,7 +17,7 @@ struct Expectation {
   std::string note;  ///< For the reader.
   int exit_code = 0;
   std::string stderr_tail;
-  std::optional<bool> finished;  ///< Whether the plugin emits that event.
+  std::optional<bool> finished;  ///< Whether that event is emitted, and not taken back.
   sdk::RawJson result;           ///< Only the keys that it has are compared.
 };
 BOOST_DESCRIBE_STRUCT(Expectation, (), (note, exit_code, stderr_tail, finished, result))
@@ -100,11 +100,8 @@ void CheckRecording(const Trial& trial, const fs::path& recording, const Expecta
   HarnessSession session = begin();
   // A second run, killed half way, shares the plugin with this one.
   HarnessSession killed = begin();
-  bool finished = false;
   for (std::size_t number = 0; number < lines.size(); ++number) {
-    session.ReadLine(lines[number], [&](std::string_view kind, std::string_view /*text*/) {
-      finished = finished || kind == BOTTEGA_EVENT_FINISHED;
-    });
+    Feed(session, lines[number]);
     if (number % 2 == 1) Feed(killed, lines[number / 2]);
   }
   SoundResultOf(killed, {.exit_code = 137});
@@ -113,7 +110,7 @@ void CheckRecording(const Trial& trial, const fs::path& recording, const Expecta
   json::object wanted = sdk::ToJson(expected.result).as_object();
   wanted.emplace("failure", nullptr);  // One that is not mentioned is not expected.
   DemandMatch("result", wanted, sdk::ToJson(result));
-  if (expected.finished) DemandMatch("finished", *expected.finished, finished);
+  if (expected.finished) DemandMatch("finished", *expected.finished, session.has_result());
 }
 
 }  // namespace
@@ -122,6 +119,7 @@ std::vector<Check> RecordingChecks(const fs::path& directory) {
   const Expectations expectations = ReadExpectations(directory / kExpectedFile);
   RequireSameFiles(directory, expectations);
   std::vector<Check> checks;
+  checks.reserve(expectations.streams.size());
   for (const auto& stream : expectations.streams) {
     checks.push_back({"stream/" + stream.first, [directory, stream](Trial& trial) {
                         CheckRecording(trial, directory / stream.first, stream.second);

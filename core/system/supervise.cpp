@@ -51,7 +51,9 @@ class Supervisor {
   Ending Run() {
     idle_ = Deadline::After(supervision_.idle_seconds);
     while (PassOutputOn()) {
-      if (!linger_.is_set() && supervision_.has_finished && supervision_.has_finished()) {
+      if (!supervision_.has_finished || !supervision_.has_finished()) {
+        linger_ = {};
+      } else if (!linger_.is_set()) {
         linger_ = Deadline::After(supervision_.linger_seconds);
       }
       // A result that was given before the interrupt stands.

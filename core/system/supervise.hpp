@@ -13,7 +13,7 @@ struct Supervision {
   Sink on_output;
   Sink on_error;            ///< If empty, stderr joins stdout.
   double idle_seconds = 0;  ///< Of silence before the job is ended. 0 for never.
-  /// Says that the job has given its result; it is then ended after `linger_seconds`.
+  /// Says that the job has given its result; if that stands for `linger_seconds`, it is ended.
   std::function<bool()> has_finished;
   double linger_seconds = 10;
   int lock = -1;  ///< A descriptor that the keeper holds until the last process has gone.

@@ -48,6 +48,13 @@ class JsonView {
     return items;
   }
 
+  Strings keys() const {
+    Strings keys;
+    if (!exists() || !value_->is_object()) return keys;
+    for (const auto& entry : value_->get_object()) keys.emplace_back(entry.key());
+    return keys;
+  }
+
  private:
   const json::value* value_ = nullptr;
 };

@@ -57,6 +57,7 @@ class Events {
   void Message(std::string_view text) const { Emit(BOTTEGA_EVENT_MESSAGE, text); }
   void Action(std::string_view text) const { Emit(BOTTEGA_EVENT_ACTION, text); }
   void Finished() const { Emit(BOTTEGA_EVENT_FINISHED, ""); }
+  void Resumed() const { Emit(BOTTEGA_EVENT_RESUMED, ""); }
 
  private:
   void Emit(const char* kind, std::string_view text) const {

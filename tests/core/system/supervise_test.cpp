@@ -60,6 +60,13 @@ TEST_F(SuperviseTest, EndsAJobThatLingersAndAllThatItStarted) {
   EXPECT_FALSE(GrandchildLives());
 }
 
+TEST_F(SuperviseTest, AJobThatTakesItsResultBackRunsOn) {
+  int times_asked = 0;
+  supervision_.has_finished = [&] { return ++times_asked == 1; };
+  supervision_.linger_seconds = 0.05;
+  EXPECT_EQ(Shell("echo summary; sleep 0.3").cause, EndCause::kExited);
+}
+
 TEST_F(SuperviseTest, AGrandchildInItsOwnSessionEndsWithTheJob) {
   EXPECT_EQ(Shell(kEscape).cause, EndCause::kExited);
   EXPECT_FALSE(GrandchildLives());

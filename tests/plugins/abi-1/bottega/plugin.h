@@ -100,6 +100,7 @@ __attribute__((visibility("default"))) const bottega_plugin* bottega_plugin_entr
 #define BOTTEGA_EVENT_MESSAGE "message"   /* The agent said `text`. */
 #define BOTTEGA_EVENT_ACTION "action"     /* It began a command or an edit, named by `text`. */
 #define BOTTEGA_EVENT_FINISHED "finished" /* The result is known: the process should now exit. */
+#define BOTTEGA_EVENT_RESUMED "resumed"   /* It works on after all: "finished" is taken back. */
 
 /* Where read_line reports. The host ignores kinds that it does not know. */
 typedef struct bottega_events {
