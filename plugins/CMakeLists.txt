@@ -17,5 +17,8 @@ foreach(name claude codex command gh gitea local)
   add_dependencies(bottega_plugins ${name}_plugin)
 endforeach()
 
+add_subdirectory(opencode)
+add_dependencies(bottega_plugins opencode_plugin)
+
 target_link_libraries(gitea_plugin PRIVATE bottega_rest_curl)
 target_link_libraries(local_plugin PRIVATE SQLite::SQLite3)

@@ -71,7 +71,8 @@ class Bundled(Checking):
     def test_each_passes_every_check_with_its_recordings_and_no_agent(self):
         (self.bin / "claude").unlink()
         libraries = sorted(BUNDLED.glob("*.so"))
-        self.assertLessEqual({"claude", "codex", "command", "gh", "local"}, {file.stem for file in libraries})
+        self.assertLessEqual({"claude", "codex", "command", "gh", "local", "opencode"},
+                             {file.stem for file in libraries})
         for library in libraries:
             with self.subTest(library.stem):
                 streams = TESTS / "recordings" / library.stem

@@ -82,6 +82,16 @@ class NewPlugin(Author):
         self.assertIn("plugin.cpp", json.loads(done.stdout)["files"])
 
 
+class Opencode(Author):
+    def test_it_builds_from_the_installed_sdk_alone_and_reads_its_recordings(self):
+        shutil.copytree(TESTS.parent / "plugins/opencode", self.root / "opencode")
+        self.env["PATH"] += f":{PREFIX}/bin"
+        self.shell("cmake -S opencode -B build -DCMAKE_UNITY_BUILD=ON && cmake --build build")
+        checked = self.bottega("plugin", "check", self.root / "build/opencode.so",
+                               "--streams", TESTS / "recordings/opencode")
+        self.assertIn("0 failed, 0 skipped", checked.stdout)
+
+
 class PlainC(Author):
     def setUp(self):
         super().setUp()

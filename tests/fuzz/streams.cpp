@@ -3,6 +3,7 @@
 #include "fuzz.hpp"
 #include "plugins/claude/stream.hpp"
 #include "plugins/codex/stream.hpp"
+#include "plugins/opencode/stream.hpp"
 
 namespace bottega {
 namespace {
@@ -32,6 +33,7 @@ void Fuzz(std::string_view input) {
   const Strings lines = Split(input, '\n');
   Read<claude::Stream>(lines, exit_code);
   Read<codex::Stream>(lines, exit_code);
+  Read<opencode::Stream>(lines, exit_code);
 }
 
 }  // namespace bottega

@@ -24,6 +24,24 @@ TEST(CodexTest, AUsageLimitResetsAtTheClockTimeInItsText) {
   EXPECT_PRED2(Contains, failure.message, LocalTime(failure.resets_at.value(), "at %-I:%M %p"));
 }
 
+/// After each line of the recording: 'y' when the host has a result, else '-'.
+std::string ResultsInOpencodes(const std::string& recording) {
+  RecordingReporter reporter;
+  const Plugin opencode(SealedLibrary(BuiltPlugins() / "opencode.so"), reporter);
+  HarnessSession session = Harness(opencode).Begin({});
+  std::string marks;
+  for (const std::string& line : Split(ReadBytes(Recordings() / "opencode" / recording), '\n')) {
+    session.ReadLine(line, [](std::string_view /*kind*/, std::string_view /*text*/) {});
+    marks += session.has_result() ? 'y' : '-';
+  }
+  return marks;
+}
+
+TEST(OpencodeTest, ASummaryOfTheContextIsNoResult) {
+  EXPECT_EQ(ResultsInOpencodes("compacted.jsonl"), "-----y---y");
+  EXPECT_EQ(ResultsInOpencodes("compacted-after-answer.jsonl"), "--yyyyyyyy");
+}
+
 class LoaderTest : public testing::Test {
  protected:
   fs::path CopyAs(const std::string& name) const {

@@ -1,4 +1,4 @@
-"""A sandbox in which the real Claude Code and Codex run, with a script in place of the model."""
+"""A sandbox in which the real Claude Code, Codex and opencode run, with a script in place of the model."""
 import json
 import re
 import shlex
@@ -76,6 +76,9 @@ class RoleModel(scripted_model.Server):
         if "shell" in turn:
             for marker, command in commands_in(text).items():
                 turn["shell"] = turn["shell"].replace(marker, command)
+        elif "<run_dir>" in turn.get("input", {}).get("filePath", ""):
+            run_dir = shlex.split(commands_in(text)["<run_dir>"])[0]
+            turn["input"] = {"filePath": turn["input"]["filePath"].replace("<run_dir>", run_dir)}
         return turn
 
     def results(self, role):
@@ -145,6 +148,18 @@ class RealHarness(Sandbox):
         return ['model_provider = "own"', "[model_providers.own]", 'name = "own"', f'base_url = "{self.url}/v1"',
                 'wire_api = "responses"', 'env_key = "PROVIDER_KEY"', "request_max_retries = 0",
                 "stream_max_retries = 0"]
+
+    def opencode_settings(self, **settings):
+        # It would fetch its catalog of models, and the npm package that its own plugins build on.
+        self.env.update(OPENCODE_DISABLE_MODELS_FETCH="1", npm_config_offline="true")
+        (self.home / ".config/opencode").mkdir(exist_ok=True)
+        (self.home / ".config/opencode/opencode.json").write_text(json.dumps(settings))
+
+    def opencode_login(self, **keys):
+        """Stores a key for each provider, as `opencode auth login` does."""
+        (self.home / ".local/share/opencode").mkdir(parents=True, exist_ok=True)
+        logins = {provider: {"type": "api", "key": key} for provider, key in keys.items()}
+        (self.home / ".local/share/opencode/auth.json").write_text(json.dumps(logins))
 
     def use_paths_with_spaces(self):
         """From here on, the program and the data directory each have a space in their path."""
