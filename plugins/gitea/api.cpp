@@ -14,14 +14,6 @@ constexpr std::int64_t kCollaboratorsLastSeconds = 60;
 /// The user that Actions jobs act as. The API marks no other account as a bot.
 constexpr std::int64_t kActionsUser = -2;
 
-std::optional<json::value> RowWith(const json::array& rows, const char* key,
-                                   const std::string& value) {
-  for (const json::value& row : rows) {
-    if (JsonView(&row)[key].text() == value) return row;
-  }
-  return std::nullopt;
-}
-
 std::int64_t IdIn(const json::value& row) { return JsonView(&row)["id"].number().value_or(0); }
 
 }  // namespace
@@ -93,11 +85,11 @@ json::array Api::LabelReferences(const sdk::Strings& names) {
   const std::scoped_lock lock(making_mutex_);
   json::array labels = AllLabels();
   for (const std::string& name : names) {
-    std::optional<json::value> label = RowWith(labels, "name", name);
+    std::optional<json::value> label = rest::RowWith(labels, "name", name);
     if (!label) {
       label = client_.SendOnce("POST", Path("/labels"),
                                json::object{{"name", name}, {"color", "#ededed"}},
-                               [&] { return RowWith(AllLabels(), "name", name); });
+                               [&] { return rest::RowWith(AllLabels(), "name", name); });
       labels.push_back(*label);
     }
     ids.push_back(IdIn(*label));
@@ -106,7 +98,7 @@ json::array Api::LabelReferences(const sdk::Strings& names) {
 }
 
 std::string Api::LabelInPath(const std::string& name) {
-  const auto label = RowWith(AllLabels(), "name", name);
+  const auto label = rest::RowWith(AllLabels(), "name", name);
   return label ? std::to_string(IdIn(*label)) : "";
 }
 
@@ -119,7 +111,9 @@ bool Api::CanListBy(const std::string& label) {
 json::value Api::MilestoneReference(const std::string& title) {
   if (title.empty()) return 0;
   const std::scoped_lock lock(making_mutex_);
-  const auto look = [&] { return RowWith(List("/milestones", "&state=all"), "title", title); };
+  const auto look = [&] {
+    return rest::RowWith(List("/milestones", "&state=all"), "title", title);
+  };
   if (const auto milestone = look()) return IdIn(*milestone);
   return IdIn(client_.SendOnce("POST", Path("/milestones"), json::object{{"title", title}}, look));
 }

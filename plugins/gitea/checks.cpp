@@ -1,9 +1,9 @@
 #include "checks.hpp"
 
+#include "rest/log_tail.hpp"
+
 namespace bottega::gitea {
 namespace {
-
-constexpr std::size_t kLogBytes = 64 * std::size_t{1024};
 
 sdk::CheckState CheckStateOf(std::string_view status) {
   if (status == "success") return sdk::CheckState::kPassed;
@@ -74,7 +74,7 @@ sdk::CheckLog LogOf(Api& api, const std::string& check) {
   if (!job) return {};
   try {
     return {api.client().GetText(api.Path("/actions/jobs/" + std::to_string(*job) + "/logs"),
-                                 kLogBytes)};
+                                 rest::kCheckLogBytes)};
   } catch (const rest::HttpError& error) {
     if (error.status() != BOTTEGA_NOT_FOUND) throw;
     return {};  // It never started, or its log has expired.

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "rest/comments.hpp"
+#include "rest/pull_requests.hpp"
 #include "rest/times.hpp"
 
 namespace bottega::gitea {
@@ -15,10 +16,6 @@ constexpr std::array<std::string_view, 2> kDraftMarks{"WIP:", "[WIP]"};
 /// How long after a push Gitea is taken to be still testing the merge.
 constexpr std::int64_t kTestingSeconds = 5;
 constexpr int kMergeAttempts = 12;
-
-std::string PullPath(Api& api, std::int64_t number) {
-  return api.Path("/pulls/" + std::to_string(number));
-}
 
 std::string WithoutDraftMark(const std::string& title) {
   for (const std::string_view mark : kDraftMarks) {
@@ -33,22 +30,9 @@ std::string TitleFor(const std::string& title, bool draft) {
 }
 
 sdk::Pull PullFrom(JsonView row) {
-  const bool draft = row["draft"].is_true();
-  sdk::Pull pull{
-      .number = row["number"].count(),
-      .url = row["html_url"].string(),
-      .title = draft ? WithoutDraftMark(row["title"].string()) : row["title"].string(),
-      .body = row["body"].string(),
-      .head = row["head"]["label"].string(),  // "ref" changes when the branch is deleted.
-      .base = row["base"]["ref"].string(),
-      .draft = draft,
-      .head_commit = row["head"]["sha"].string(),
-      .labels = rest::LabelsIn(row)};
-  if (row["state"].text() == "closed") pull.state = sdk::PullState::kClosed;
-  if (row["merged"].is_true()) {
-    pull.state = sdk::PullState::kMerged;
-    pull.merge_commit = row["merge_commit_sha"].string();
-  }
+  sdk::Pull pull = rest::PullFrom(row);
+  if (pull.draft) pull.title = WithoutDraftMark(pull.title);
+  pull.head = row["head"]["label"].string();  // "ref" changes when the branch is deleted.
   return pull;
 }
 
@@ -106,22 +90,6 @@ sdk::Mergeability MergeabilityOf(Api& api, JsonView row) {
   return behind == 0 ? kUnknown : kConflicting;
 }
 
-sdk::Error CannotMerge(const sdk::Pull& pull, const std::string& why) {
-  return {BOTTEGA_CONFLICT, "pull request " + std::to_string(pull.number) + " " + why,
-          "look at it: " + pull.url};
-}
-
-void RequireAsExpected(const sdk::Pull& pull, const sdk::MergePull& request) {
-  if (pull.head_commit != request.expected_head)
-    throw CannotMerge(pull, "is at " + pull.head_commit + ", not at " + request.expected_head);
-  if (pull.base != request.expected_base)
-    throw CannotMerge(pull, "is for " + pull.base + ", not for " + request.expected_base);
-  if (pull.state == sdk::PullState::kClosed) throw CannotMerge(pull, "is closed");
-  if (pull.state == sdk::PullState::kOpen && pull.draft) throw CannotMerge(pull, "is a draft");
-  if (pull.mergeability == sdk::Mergeability::kConflicting)
-    throw CannotMerge(pull, "conflicts with " + pull.base);
-}
-
 /// False when Gitea says to try again later, which it also says of a conflict.
 bool TryMerge(Api& api, const sdk::MergePull& request) {
   const json::object merge{{"Do", sdk::NameOf(request.method)},
@@ -134,7 +102,7 @@ bool TryMerge(Api& api, const sdk::MergePull& request) {
     return json::value();
   };
   try {
-    api.client().SendOnce("POST", PullPath(api, request.number) + "/merge", merge, look);
+    api.client().SendOnce("POST", rest::PullPath(api, request.number) + "/merge", merge, look);
     return true;
   } catch (const rest::HttpError& error) {
     if (std::string_view(error.what()).find("try again later") == std::string_view::npos) throw;
@@ -145,12 +113,12 @@ bool TryMerge(Api& api, const sdk::MergePull& request) {
 }  // namespace
 
 sdk::Pull ReadPull(Api& api, std::int64_t number) {
-  const json::value row = api.client().Get(PullPath(api, number));
+  const json::value row = api.client().Get(rest::PullPath(api, number));
   return PullFrom(JsonView(&row));
 }
 
 sdk::Pull AssessPull(Api& api, std::int64_t number) {
-  const json::value row = api.client().Get(PullPath(api, number));
+  const json::value row = api.client().Get(rest::PullPath(api, number));
   sdk::Pull pull = PullFrom(JsonView(&row));
   pull.mergeability = MergeabilityOf(api, JsonView(&row));
   return pull;
@@ -223,7 +191,7 @@ sdk::Pull Edit(Api& api, const sdk::EditPull& request) {
     TipOf(api, *request.base);  // Refuses a branch that is missing.
     changes["base"] = *request.base;
   }
-  if (!changes.empty()) api.client().Send("PATCH", PullPath(api, request.number), changes);
+  if (!changes.empty()) api.client().Send("PATCH", rest::PullPath(api, request.number), changes);
   rest::ChangeLabels(api, std::to_string(request.number), request.add_labels,
                      request.remove_labels);
   sdk::Pull after = ReadPull(api, request.number);
@@ -235,7 +203,7 @@ sdk::Pull Edit(Api& api, const sdk::EditPull& request) {
 sdk::Pull Merge(Api& api, const sdk::MergePull& request) {
   for (int attempt = 1;; ++attempt) {
     sdk::Pull pull = AssessPull(api, request.number);
-    RequireAsExpected(pull, request);
+    rest::RequireAsExpected(pull, request);
     if (pull.state == sdk::PullState::kMerged) return pull;
     if (attempt > kMergeAttempts) {
       throw sdk::Error(BOTTEGA_UNAVAILABLE,

@@ -5,6 +5,8 @@
 #include <thread>
 #include <utility>
 
+#include "rest/log_tail.hpp"
+
 namespace bottega::rest {
 namespace {
 
@@ -14,6 +16,7 @@ constexpr std::int64_t kMinute = 60;
 constexpr std::int64_t kDay = kMinute * 60 * 24;
 /// A longer wait is the caller's to make, who may have other work meanwhile.
 constexpr std::int64_t kLongestWaitSeconds = 130;
+constexpr std::int64_t kRefusalLastsSeconds = 5 * kMinute;
 constexpr std::size_t kMostCachedBytes = std::size_t{64} << 20;
 constexpr int kMostPages = 10000;
 
@@ -78,10 +81,7 @@ std::optional<json::value> Client::Find(const std::string& path) {
 }
 
 std::string Client::GetText(const std::string& path, std::size_t most_bytes) {
-  const std::string text = WithRetries({.path = path, .wants_text = true}).response.body;
-  std::size_t start = text.size() - std::min(text.size(), most_bytes);
-  while (start < text.size() && (static_cast<unsigned char>(text[start]) & 0xC0U) == 0x80U) ++start;
-  return text.substr(start);
+  return TailOf(WithRetries({.path = path, .wants_text = true}).response.body, most_bytes);
 }
 
 json::array Client::GetAll(const std::string& path, const std::string& key) {
@@ -105,6 +105,20 @@ json::array Client::GetAll(const std::string& path, const std::string& key) {
     for (json::value& row : found) rows.push_back(std::move(row));
   }
   return rows;
+}
+
+json::array Client::GetAllIfAllowed(const std::string& path, const std::string& key) {
+  std::unique_lock lock(mutex_);
+  if (refused_until_.contains(path) && std::time(nullptr) < refused_until_.at(path)) return {};
+  lock.unlock();
+  try {
+    return GetAll(path, key);
+  } catch (const HttpError& error) {
+    if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
+    lock.lock();
+    refused_until_[path] = std::time(nullptr) + kRefusalLastsSeconds;
+    return {};
+  }
 }
 
 json::value Client::Send(const std::string& method, const std::string& path,
@@ -209,7 +223,11 @@ void Client::PaceWrites() {
     }
     write_times_.push_back(turn);
   }
-  Pause(static_cast<double>(turn - std::time(nullptr)));
+  const std::int64_t wait = turn - std::time(nullptr);
+  if (wait <= 0) return;
+  host_.Warn("waiting " + std::to_string(wait) + " s, to stay within " + options_.name +
+             "'s limit on writes");
+  Pause(static_cast<double>(wait));
 }
 
 void Client::Pause(double seconds) const {
@@ -252,6 +270,14 @@ json::value Client::Parsed(const Request& request, const Response& response) con
   if (!error) return value;
   throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + "'s answer is not JSON",
                    "check the API's address and any proxy, then run the command again");
+}
+
+std::optional<json::value> RowWith(const json::array& rows, const char* key,
+                                   const std::string& text) {
+  for (const json::value& row : rows) {
+    if (JsonView(&row)[key].text() == text) return row;
+  }
+  return std::nullopt;
 }
 
 }  // namespace bottega::rest

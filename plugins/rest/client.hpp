@@ -44,10 +44,13 @@ class Client {
   json::value Get(const std::string& path);
   /// Nothing for a 404.
   std::optional<json::value> Find(const std::string& path);
-  /// At most the last `most_bytes` of it, from the start of a character.
+  /// At most the last `most_bytes` of it, as UTF-8.
   std::string GetText(const std::string& path, std::size_t most_bytes = std::string::npos);
   /// The rows of every page. `key` names the list, when a page is an object.
   json::array GetAll(const std::string& path, const std::string& key = "");
+  /// For a list that one can do without: empty when the server lacks it or the token may not see
+  /// it. A refusal counts against the rate limit, so it is remembered for a while.
+  json::array GetAllIfAllowed(const std::string& path, const std::string& key = "");
 
   /// For a request that can safely be made twice.
   json::value Send(const std::string& method, const std::string& path,
@@ -85,8 +88,13 @@ class Client {
   std::mutex mutex_;
   std::map<std::string, Response> cache_;
   std::size_t cached_bytes_ = 0;
+  std::map<std::string, std::int64_t> refused_until_;
   std::int64_t limited_until_ = 0;  ///< Epoch seconds. No thread sends before then.
   std::deque<std::int64_t> write_times_;
 };
+
+/// The first whose `key` is `text`.
+std::optional<json::value> RowWith(const json::array& rows, const char* key,
+                                   const std::string& text);
 
 }  // namespace bottega::rest

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "rest/comments.hpp"
+#include "rest/inert_json.hpp"
 
 namespace bottega::rest {
 namespace {
@@ -35,10 +36,11 @@ std::string RecordText(const std::string& kind, const std::string& payload) {
   json::parse(payload, error);
   // A forge would mend such bytes, and the record would then read as edited.
   if (error) throw sdk::Error(BOTTEGA_INVALID, "the " + kind + " is not valid UTF-8");
+  const std::string stored = ToInertJson(payload);
   std::ostringstream text;
-  text << kOpen << kVersion << ' ' << kind << ' ' << Checksum(payload) << " -->\n"
+  text << kOpen << kVersion << ' ' << kind << ' ' << Checksum(stored) << " -->\n"
        << "<details><summary>bottega's " << kind << ". Do not edit it.</summary>\n\n```json\n"
-       << payload << "\n```\n\n</details>";
+       << stored << "\n```\n\n</details>";
   return text.str();
 }
 
@@ -59,7 +61,8 @@ sdk::Strings PiecesOf(std::string_view text) {
   sdk::Strings pieces;
   while (!text.empty()) {
     std::size_t size = std::min(text.size(), kPartBytes);
-    while (sdk::Encode(std::string(text.substr(0, size))).size() > kPartBytes) size = size * 3 / 4;
+    while (ToInertJson(sdk::Encode(std::string(text.substr(0, size)))).size() > kPartBytes)
+      size = size * 3 / 4;
     while (size > 1 && size < text.size() &&
            (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U)
       --size;
@@ -100,8 +103,9 @@ void Records::Read(JsonView row) {
                          std::to_string(version) + ")",
                      "upgrade bottega");
   }
-  const std::string payload = PayloadIn(body);
-  const bool is_intact = checksum == Checksum(payload);
+  const std::string stored = PayloadIn(body);
+  const bool is_intact = checksum == Checksum(stored);
+  const std::string payload = FromInertJson(stored);
   if (kind == kDocument) {
     if (!is_intact) return;  // Its document then fails its own checksum.
     const auto part = sdk::Decode<StoredPart>(payload);

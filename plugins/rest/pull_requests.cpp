@@ -1,0 +1,44 @@
+#include "rest/pull_requests.hpp"
+
+namespace bottega::rest {
+
+std::string PullPath(const RepositoryApi& api, std::int64_t number) {
+  return api.Path("/pulls/" + CheckedNumber(std::to_string(number)));
+}
+
+sdk::Pull PullFrom(JsonView row) {
+  sdk::Pull pull{.number = row["number"].count(),
+                 .url = row["html_url"].string(),
+                 .title = row["title"].string(),
+                 .body = row["body"].string(),
+                 .head = row["head"]["ref"].string(),
+                 .base = row["base"]["ref"].string(),
+                 .draft = row["draft"].is_true(),
+                 .head_commit = row["head"]["sha"].string(),
+                 .labels = LabelsIn(row)};
+  if (row["state"].text() == "closed") pull.state = sdk::PullState::kClosed;
+  // Before then, merge_commit_sha is a trial merge.
+  if (row["merged"].is_true() || row["merged_at"].exists()) {
+    pull.state = sdk::PullState::kMerged;
+    pull.merge_commit = row["merge_commit_sha"].string();
+  }
+  return pull;
+}
+
+sdk::Error CannotMerge(const sdk::Pull& pull, const std::string& why) {
+  return {BOTTEGA_CONFLICT, "pull request " + std::to_string(pull.number) + " " + why,
+          "look at it: " + pull.url};
+}
+
+void RequireAsExpected(const sdk::Pull& pull, const sdk::MergePull& request) {
+  if (pull.head_commit != request.expected_head)
+    throw CannotMerge(pull, "is at " + pull.head_commit + ", not at " + request.expected_head);
+  if (pull.base != request.expected_base)
+    throw CannotMerge(pull, "is for " + pull.base + ", not for " + request.expected_base);
+  if (pull.state == sdk::PullState::kClosed) throw CannotMerge(pull, "is closed");
+  if (pull.state == sdk::PullState::kOpen && pull.draft) throw CannotMerge(pull, "is a draft");
+  if (pull.mergeability == sdk::Mergeability::kConflicting)
+    throw CannotMerge(pull, "conflicts with " + pull.base);
+}
+
+}  // namespace bottega::rest
