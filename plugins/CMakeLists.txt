@@ -10,8 +10,13 @@ target_link_libraries(bottega_rest PUBLIC Bottega::SDK)
 add_library(bottega_rest_curl STATIC rest/curl_transport.cpp)
 target_link_libraries(bottega_rest_curl PUBLIC bottega_rest PRIVATE CURL::libcurl)
 
+# All of `github` and `gh` but the way that a request travels.
+file(GLOB github_sources CONFIGURE_DEPENDS github_api/*.cpp)
+add_library(bottega_github STATIC ${github_sources})
+target_link_libraries(bottega_github PUBLIC bottega_rest)
+
 add_custom_target(bottega_plugins)
-foreach(name claude codex command gh gitea local)
+foreach(name claude codex command gh gitea github local)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   bottega_add_plugin(${name} ${sources})
   add_dependencies(bottega_plugins ${name}_plugin)
@@ -21,4 +26,6 @@ add_subdirectory(opencode)
 add_dependencies(bottega_plugins opencode_plugin)
 
 target_link_libraries(gitea_plugin PRIVATE bottega_rest_curl)
+target_link_libraries(gh_plugin PRIVATE bottega_github)
+target_link_libraries(github_plugin PRIVATE bottega_github bottega_rest_curl)
 target_link_libraries(local_plugin PRIVATE SQLite::SQLite3)

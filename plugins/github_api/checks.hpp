@@ -1,0 +1,11 @@
+// GitHub has two kinds of result on a commit: check runs ("run/ID") and statuses ("status/ID").
+#pragma once
+
+#include "github_api/repository.hpp"
+
+namespace bottega::github {
+
+sdk::Checks ChecksOn(Repository& repository, const std::string& commit);
+sdk::CheckLog LogOf(Repository& repository, const std::string& check);
+
+}  // namespace bottega::github

@@ -1,0 +1,133 @@
+#include "github_api/repository.hpp"
+
+#include "rest/pull_requests.hpp"
+
+namespace bottega::github {
+
+Repository::Repository(Connection& connection, const sdk::Remote& remote)
+    : connection_(connection) {
+  const json::value row = connection.client().Get(rest::RepositoryPath(remote));
+  id_ = IdOf(JsonView(&row));
+  owner_ = JsonView(&row)["owner"]["login"].string();
+  name_ = JsonView(&row)["name"].string();
+  if (!owner_.empty() && !name_.empty()) return;
+  throw sdk::Error(BOTTEGA_INVALID, remote.host + " does not answer as GitHub does",
+                   "correct \"forge\" in bottega.json, or the host's \"api_url\" in config.json");
+}
+
+std::string Repository::Path(const std::string& suffix) const {
+  return "repos/" + rest::PercentEncoded(owner_) + "/" + rest::PercentEncoded(name_) + suffix;
+}
+
+// A member who keeps that private shows as an outsider to many tokens.
+sdk::Author Repository::AuthorOf(JsonView row) {
+  const std::string_view tie = row["author_association"].text();
+  sdk::Author author{.login = row["user"]["login"].string(),
+                     .is_bot = row["user"]["type"].text() == "Bot"};
+  author.is_collaborator = tie == "OWNER" || tie == "MEMBER" || tie == "COLLABORATOR" ||
+                           (!author.is_bot && CanPush(author.login));
+  return author;
+}
+
+bool Repository::CanPush(const std::string& login) {
+  const auto fetch = [&] {
+    const auto logins = std::make_shared<std::set<std::string>>();
+    for (const json::value& user :
+         client().GetAllIfAllowed(Path("/collaborators?permission=push&" + PageQuery())))
+      logins->insert(JsonView(&user)["login"].string());
+    return logins;
+  };
+  return writers_.Get("", fetch)->contains(login);
+}
+
+json::array Repository::LabelReferences(const sdk::Strings& names) {
+  if (names.empty()) return {};
+  const json::array labels = client().GetAll(Path("/labels?" + PageQuery()));
+  for (const std::string& name : names) {
+    if (rest::RowWith(labels, "name", name)) continue;
+    try {
+      client().Send("POST", Path("/labels"), {{"name", name}, {"color", "ededed"}});
+    } catch (const rest::HttpError& error) {
+      // It was made meanwhile, or is there in other capitals.
+      if (error.status() != BOTTEGA_CONFLICT) throw;
+    }
+  }
+  json::array references(names.begin(), names.end());
+  return references;
+}
+
+std::string Repository::LabelInPath(const std::string& name) { return rest::PercentEncoded(name); }
+
+json::value Repository::MilestoneReference(const std::string& title) {
+  if (title.empty()) return nullptr;
+  const auto look = [&] {
+    return rest::RowWith(client().GetAll(Path("/milestones?state=all&" + PageQuery())), "title",
+                         title);
+  };
+  std::optional<json::value> milestone = look();
+  try {
+    if (!milestone)
+      milestone = client().Send("POST", Path("/milestones"), json::object{{"title", title}});
+  } catch (const rest::HttpError& error) {
+    if (error.status() == BOTTEGA_CONFLICT) milestone = look();
+    if (!milestone) throw;
+  }
+  return JsonView(&*milestone)["number"].count();
+}
+
+// GitHub refuses a link that is there already, a 101st child and a ninth level. None of that may
+// fail a change whose bookkeeping is saved.
+void Repository::TryToShow(const std::function<void()>& link) {
+  if (connection_.edition() == Edition::kServer) return;
+  try {
+    link();
+  } catch (const rest::HttpError& error) {
+    connection_.host().Debug(std::string("not shown on GitHub: ") + error.what());
+  }
+}
+
+void Repository::ShowParent(const std::string& issue, const std::string& parent) {
+  TryToShow([&] {
+    const json::value child = client().Get(Path("/issues/" + issue));
+    const std::string shown = ParentShownIn(JsonView(&child));
+    if (shown == parent) return;
+    json::object link{{"sub_issue_id", IdOf(JsonView(&child))}};
+    if (parent.empty()) {
+      client().Send("DELETE", Path("/issues/" + shown + "/sub_issue"), link);
+    } else {
+      link["replace_parent"] = true;
+      client().Send("POST", Path("/issues/" + parent + "/sub_issues"), link);
+    }
+  });
+}
+
+void Repository::ShowBlocker(const std::string& issue, const std::string& blocker) {
+  TryToShow([&] {
+    const json::value row = client().Get(Path("/issues/" + blocker));
+    client().Send("POST", Path("/issues/" + issue + "/dependencies/blocked_by"),
+                  json::object{{"issue_id", IdOf(JsonView(&row))}});
+  });
+}
+
+std::string Repository::ParentShownIn(JsonView row) {
+  const std::string url = row["parent_issue_url"].string();
+  const std::size_t number = url.rfind('/') + 1;
+  // A parent in another repository has a number that means something else here.
+  return url.substr(0, number).ends_with("/" + Path("/issues/")) ? url.substr(number) : "";
+}
+
+bool Repository::HasMergeQueue(const std::string& branch) {
+  return merge_queues_.Get(branch, [&] {
+    const std::string path = "/rules/branches/" + rest::PercentEncoded(branch) + "?" + PageQuery();
+    return rest::RowWith(client().GetAllIfAllowed(Path(path)), "type", "merge_queue").has_value();
+  });
+}
+
+std::string Repository::CheckedPull(std::int64_t number) {
+  const std::scoped_lock lock(pulls_mutex_);
+  if (!known_pulls_.contains(number)) client().Get(rest::PullPath(*this, number));
+  known_pulls_.insert(number);
+  return std::to_string(number);
+}
+
+}  // namespace bottega::github

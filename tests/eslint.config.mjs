@@ -1,0 +1,15 @@
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: "error",
+      "max-len": ["error", 120],
+      "max-lines": ["error", 400],
+      "no-shadow": "error",
+      "prefer-const": "error",
+      semi: "error",
+    },
+  },
+];
