@@ -72,18 +72,6 @@ std::string ComplaintOf(const Completed& completed) {
   return Clipped(WithoutCredentials(words), 4000);
 }
 
-std::string WithoutCredentials(std::string_view text) {
-  std::string clean(text);
-  for (const std::string_view scheme : {"http://", "https://"}) {
-    for (auto at = clean.find(scheme); at != std::string::npos; at = clean.find(scheme, at + 1)) {
-      const std::size_t start = at + scheme.size();
-      const std::string authority = clean.substr(start, clean.find_first_of("/ \n", start) - start);
-      clean.erase(start, authority.rfind('@') + 1);
-    }
-  }
-  return clean;
-}
-
 void ForgetInheritedRepository() {
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
                            "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"}) {

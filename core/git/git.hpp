@@ -45,9 +45,6 @@ class Git {
 /// What a failed git said, with any password in a URL left out.
 std::string ComplaintOf(const Completed& completed);
 
-/// `text` without the "user:password@" of any web address in it.
-std::string WithoutCredentials(std::string_view text);
-
 /// Drops the variables with which a git hook or alias that runs bottega would point every git
 /// command at its own repository.
 void ForgetInheritedRepository();

@@ -48,8 +48,9 @@ ErrorKind KindOf(bottega_status status) {
 
 }  // namespace
 
+// A plugin may quote a program, and git prints a token that stands in a URL as its user.
 PluginError::PluginError(const std::string& plugin, const sdk::Error& error)
-    : Error(KindOf(error.status()), fmt::format("{}: {}", plugin, error.what()),
+    : Error(KindOf(error.status()), fmt::format("{}: {}", plugin, WithoutCredentials(error.what())),
             error.problem().hint.empty() ? "bottega doctor" : error.problem().hint),
       status_(error.status()) {}
 

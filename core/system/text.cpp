@@ -171,6 +171,18 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
+std::string WithoutCredentials(std::string_view text) {
+  std::string clean(text);
+  for (const std::string_view scheme : {"http://", "https://"}) {
+    for (auto at = clean.find(scheme); at != std::string::npos; at = clean.find(scheme, at + 1)) {
+      const std::size_t start = at + scheme.size();
+      const std::string authority = clean.substr(start, clean.find_first_of("/ \n", start) - start);
+      clean.erase(start, authority.rfind('@') + 1);
+    }
+  }
+  return clean;
+}
+
 std::string OneLine(std::string_view text) {
   std::string line;
   for (const char letter : Printable(text)) {

@@ -41,6 +41,8 @@ void RequireUtf8(std::string_view text, const std::string& name);
 std::string ValidUtf8(std::string_view text);
 /// Valid UTF-8 with no escape sequence and no control character but tab and line feed.
 std::string Printable(std::string_view text);
+/// `text` without the "user:password@" of any web address in it.
+std::string WithoutCredentials(std::string_view text);
 /// Printable, with each run of white space as one space.
 std::string OneLine(std::string_view text);
 /// At most `size` bytes, cut between characters, then "…" if anything was cut.

@@ -33,12 +33,22 @@ class GitOverHttp(BaseHTTPRequestHandler):
 
 
 class OverHttp(Sandbox):
-    def test_it_reads_with_the_urls_password_and_merges_through_the_push_url(self):
+    def setUp(self):
+        super().setUp()
         server = ThreadingHTTPServer(("127.0.0.1", 0), GitOverHttp)
         server.env = {**self.env, "GIT_PROJECT_ROOT": str(self.root), "GIT_HTTP_EXPORT_ALL": "1"}
         serve(self, server)
-        host = f"127.0.0.1:{server.server_port}"
+        self.host = f"127.0.0.1:{server.server_port}"
         self.commit({"bottega.json": json.dumps({"forge": "local"})})
+
+    def test_a_token_in_place_of_the_urls_user_is_in_no_message(self):
+        self.git("remote", "set-url", "origin", f"http://dummy-token@{self.host}/origin.git")
+        done = self.bottega("-v", "doctor", code=2)
+        self.assertIn(f"could not read Password for 'http://{self.host}'", done.stdout)
+        self.assertNotIn("dummy-token", done.stdout + done.stderr)
+
+    def test_it_reads_with_the_urls_password_and_merges_through_the_push_url(self):
+        host = self.host
         self.git("remote", "set-url", "origin", f"http://{READER}@{host}/origin.git")
         self.git("remote", "set-url", "--push", "origin", f"http://{WRITER}@{host}/origin.git")
 
