@@ -10,6 +10,10 @@ Tracker Tracker::Choose(Context& context, const git::Repository& repository,
                              settings.tracker.empty() ? settings.forge : settings.tracker));
 }
 
+sdk::TrackerInfo Tracker::Describe() const {
+  return Service(*hosting_.plugin, BOTTEGA_TRACKER_1).Call(sdk::DescribeTracker{hosting_.base});
+}
+
 sdk::Issue Tracker::GetIssue(const std::string& id) const {
   return Service(*hosting_.plugin, BOTTEGA_TRACKER_1).Call(sdk::GetIssue{{hosting_.base, id}});
 }

@@ -14,6 +14,7 @@ class Tracker {
   static Tracker Choose(Context& context, const git::Repository& repository,
                         const Settings& settings);
 
+  sdk::TrackerInfo Describe() const;
   sdk::Issue GetIssue(const std::string& id) const;
   std::vector<sdk::Comment> CommentsOn(const std::string& id) const;
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/landing/forge.hpp"
+#include "core/landing/tracker.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/briefing.hpp"
 
@@ -119,6 +120,11 @@ class Doctor {
       const Forge forge = Forge::Choose(context_, *repository, settings);
       forge.Describe();
       return forge.name();
+    });
+    if (settings.tracker.empty()) return;
+    Check("tracker", [&] {
+      Tracker::Choose(context_, *repository, settings).Describe();
+      return settings.tracker;
     });
   }
 

@@ -55,6 +55,12 @@ class Listing(Pinning):
         self.assertIn("not pinned: plugin codex", self.pin().stderr)
         self.done()
 
+    def test_doctor_checks_a_tracker_that_is_named(self):
+        for name, code, status in (("local", 0, "ok"), ("marking", 2, "fault")):
+            self.commit({"bottega.json": {"tracker": name}})
+            found = {finding["check"]: finding["status"] for finding in self.json("doctor", code=code)}
+            self.assertEqual((found["forge"], found["tracker"]), ("ok", status))
+
 
 class Locks(Pinning):
     def test_a_refused_librarys_constructor_never_runs(self):
