@@ -1,7 +1,5 @@
 #include "api.hpp"
 
-#include <ctime>
-
 #include "quirks.hpp"
 #include "server.hpp"
 
@@ -10,7 +8,6 @@ namespace {
 
 /// Gitea sets no limit, but a proxy in front of it often refuses a request of a megabyte.
 constexpr std::size_t kBodyCharacters = 100000;
-constexpr std::int64_t kCollaboratorsLastSeconds = 60;
 /// The user that Actions jobs act as. The API marks no other account as a bot.
 constexpr std::int64_t kActionsUser = -2;
 
@@ -34,7 +31,7 @@ json::array Api::List(const std::string& suffix, const std::string& query) {
 }
 
 std::string Api::Account() {
-  const std::scoped_lock lock(people_mutex_);
+  const std::scoped_lock lock(account_mutex_);
   if (account_.empty()) {
     const json::value user = client_.Get("user");
     account_ = JsonView(&user)["login"].string();
@@ -45,16 +42,14 @@ std::string Api::Account() {
 // Only an administrator may ask for someone's permission. Those who can be assigned are the owner,
 // the writers and the teams' members; the other list adds people who were invited to read.
 bool Api::IsCollaborator(const std::string& login) {
-  const std::scoped_lock lock(people_mutex_);
-  if (std::time(nullptr) >= collaborators_expire_) {
-    std::set<std::string> found;
+  const auto fetch = [&] {
+    const auto logins = std::make_shared<std::set<std::string>>();
     for (const json::array& users : {client_.GetAll(Path("/assignees")), List("/collaborators")}) {
-      for (const json::value& user : users) found.insert(JsonView(&user)["login"].string());
+      for (const json::value& user : users) logins->insert(JsonView(&user)["login"].string());
     }
-    collaborators_ = std::move(found);
-    collaborators_expire_ = std::time(nullptr) + kCollaboratorsLastSeconds;
-  }
-  return collaborators_.contains(login);
+    return logins;
+  };
+  return collaborators_.Get("", fetch)->contains(login);
 }
 
 sdk::Author Api::AuthorOf(JsonView row) {
@@ -68,14 +63,10 @@ sdk::Author Api::AuthorOf(JsonView row) {
 
 json::array Api::AllLabels() {
   json::array labels = List("/labels");
-  try {
-    const json::array shared =
-        client_.GetAll("orgs/" + rest::PercentEncoded(owner_) + "/labels?" + PageQuery());
-    labels.insert(labels.end(), shared.begin(), shared.end());
-  } catch (const rest::HttpError& error) {
-    // The owner is a person, or the token may not read organizations.
-    if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
-  }
+  // There are none when the owner is a person, or the token may not read organizations.
+  const json::array shared =
+      client_.GetAllIfAllowed("orgs/" + rest::PercentEncoded(owner_) + "/labels?" + PageQuery());
+  labels.insert(labels.end(), shared.begin(), shared.end());
   return labels;
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "rest/expiring.hpp"
 #include "rest/repository_api.hpp"
 
 namespace bottega::gitea {
@@ -40,10 +41,10 @@ class Api : public rest::RepositoryApi {
   std::string owner_;
   rest::Client client_;
 
-  std::mutex people_mutex_;
+  std::mutex account_mutex_;
   std::string account_;
-  std::set<std::string> collaborators_;
-  std::int64_t collaborators_expire_ = 0;
+  rest::Expiring<std::shared_ptr<const std::set<std::string>>> collaborators_{
+      std::chrono::minutes(1)};
 
   /// Gitea lets two labels or milestones share a name, so only one thread looks and makes.
   std::mutex making_mutex_;

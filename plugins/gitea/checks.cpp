@@ -23,12 +23,8 @@ std::string PageOf(JsonView status) {
 /// Nothing where there is no such list: Actions are off, or this server's API lacks them.
 json::array ActionsRows(Api& api, const std::string& suffix, const std::string& query,
                         const std::string& key) {
-  try {
-    return api.client().GetAll(api.Path("/actions" + suffix + "?" + api.PageQuery() + query), key);
-  } catch (const rest::HttpError& error) {
-    if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
-    return {};
-  }
+  return api.client().GetAllIfAllowed(api.Path("/actions" + suffix + "?" + api.PageQuery() + query),
+                                      key);
 }
 
 /// "/actions/runs/3/jobs/0", from the address of a job's page. Its numbers are not the API's ids.
