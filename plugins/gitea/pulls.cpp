@@ -98,7 +98,9 @@ bool TryMerge(Api& api, const sdk::MergePull& request) {
                            {"MergeMessageField", request.message},
                            {"delete_branch_after_merge", false}};
   const rest::Client::Look look = [&]() -> std::optional<json::value> {
-    if (ReadPull(api, request.number).state != sdk::PullState::kMerged) return std::nullopt;
+    const sdk::Pull pull = ReadPull(api, request.number);
+    rest::RequireAsExpected(pull, request);
+    if (pull.state != sdk::PullState::kMerged) return std::nullopt;
     return json::value();
   };
   try {

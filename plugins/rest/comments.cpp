@@ -53,8 +53,21 @@ KeyedText SplitKey(std::string_view body) {
   const std::string_view key = rest.substr(0, rest.find(' '));
   if (rest.substr(key.size()) != kKeyClose) return {.text = std::string(body)};
   std::string_view text = trimmed.substr(0, open);
-  if (text.ends_with("\n\n")) text.remove_suffix(2);
+  // One that does not start its line is quoted, as in a person's reply.
+  if (!text.empty() && !text.ends_with('\n')) return {.text = std::string(body)};
+  const std::string_view gap = text.ends_with("\r\n") ? "\r\n\r\n" : "\n\n";
+  if (text.ends_with(gap)) text.remove_suffix(gap.size());
   return {std::string(text), std::string(key)};
+}
+
+KeyedText SplitIssueKey(std::string_view body) {
+  const std::size_t close = body.find(kKeyClose, body.rfind(kKeyOpen));
+  if (close == std::string_view::npos) return {.text = std::string(body)};
+  const std::size_t end = close + kKeyClose.size();
+  KeyedText keyed = SplitKey(body.substr(0, end));
+  if (keyed.key.empty() || body.find_first_not_of(" \r\n", end) != std::string_view::npos)
+    keyed.text.append(body.substr(end));
+  return keyed;
 }
 
 bool IsTrusted(RepositoryApi& api, const sdk::Author& author) {

@@ -16,6 +16,8 @@ std::string KeyOrRandom(const std::string& key);
 /// At most `limit` characters in all.
 std::string WithKey(const std::string& text, const std::string& key, std::size_t limit);
 KeyedText SplitKey(std::string_view body);
+/// The same for an issue's body, in which a person may have written below the key.
+KeyedText SplitIssueKey(std::string_view body);
 
 /// At most `limit` characters, saying so if it was cut.
 std::string Fitted(const std::string& text, std::size_t limit);

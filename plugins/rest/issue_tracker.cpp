@@ -48,7 +48,7 @@ sdk::Issue IssueFrom(RepositoryApi& api, JsonView row, const Records& records) {
   return {.id = IdOf(row),
           .url = row["html_url"].string(),
           .title = row["title"].string(),
-          .body = SplitKey(row["body"].text()).text,
+          .body = SplitIssueKey(row["body"].text()).text,
           .closed = row["state"].text() == "closed",
           .author = api.AuthorOf(row),
           .labels = LabelsIn(row),
@@ -81,7 +81,7 @@ json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonVi
   if (request.closed) changes["state"] = *request.closed ? "closed" : "open";
   if (request.milestone) changes["milestone"] = api.MilestoneReference(*request.milestone);
   if (request.body) {
-    changes["body"] = WithKey(*request.body, KeyOrRandom(SplitKey(row["body"].text()).key),
+    changes["body"] = WithKey(*request.body, KeyOrRandom(SplitIssueKey(row["body"].text()).key),
                               api.max_body_characters());
   }
   return changes;
@@ -96,7 +96,7 @@ std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const 
   std::int64_t newest = keys.newest_change;
   for (const json::value& row : IssueRows(api, {}, keys.newest_change - kOverlapSeconds)) {
     const JsonView issue(&row);
-    const std::string its_key = SplitKey(issue["body"].text()).key;
+    const std::string its_key = SplitIssueKey(issue["body"].text()).key;
     if (!its_key.empty() && IsTrusted(api, api.AuthorOf(issue)))
       keys.issues.emplace(its_key, IdOf(issue));
     newest = std::max(newest, SecondsOf(issue["updated_at"].text()));

@@ -1,10 +1,13 @@
 """The `gitea` plugin against a real Gitea: the conformance suite, and what is Gitea's own."""
 import socket
 import unittest
+import urllib.request
 from datetime import datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from support import conformance, forge_conformance, real_gitea, tracker_conformance
 from support.gitea_runner import WORKFLOW, Runner
+from support.loopback import serve
 from support.plugin_client import PluginClient, PluginError
 from support.real_gitea import COLLEAGUE, OWNER, STRANGER, gitea
 
@@ -16,6 +19,22 @@ def load_plugin(cleanup, **env):
     plugin = PluginClient("gitea", env)
     cleanup(plugin.close)
     return plugin
+
+
+class FailingGateway(BaseHTTPRequestHandler):
+    """Passes reads on to the server's `upstream`, and answers a write with 502."""
+
+    def do_GET(self):
+        request = urllib.request.Request(self.server.upstream + self.path,
+                                         headers={"Authorization": self.headers["Authorization"]})
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + reply.read())
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.writes += 1
+        self.server.on_write()
+        self.wfile.write(b"HTTP/1.0 502 Bad Gateway\r\n\r\n")
 
 
 class GiteaTraits(conformance.HostedTraits):
@@ -115,6 +134,18 @@ class Forge(forge_conformance.HostedForgeConformance, unittest.TestCase):
         forge.review(pull["number"], "APPROVED")
         self.assert_has(self.get(pull), mergeability="mergeable")
 
+    def test_a_merge_is_not_tried_again_into_a_base_that_changed_meanwhile(self):
+        pull, traits = self.propose("retargeted"), self.traits
+        traits.forge.call("POST", "branches", {"new_branch_name": "elsewhere", "old_branch_name": pull["base"]})
+        self.eventually(lambda: self.get(pull), mergeability="mergeable")
+        gateway = ThreadingHTTPServer(("127.0.0.1", 0), FailingGateway)
+        gateway.upstream, gateway.writes = traits.forge.server.url, 0
+        gateway.on_write = lambda: traits.retarget_by_hand(pull, "elsewhere")
+        serve(self, gateway)
+        remote = {**traits.repository, "api_url": f"http://127.0.0.1:{gateway.server_port}/api/v1"}
+        error = self.refuses("conflict", "merge_pull", repository=remote, **self.merging(pull))
+        self.assertEqual(("is for elsewhere" in error.message, gateway.writes), (True, 1))
+
 
 class Actions(conformance.Conformance, unittest.TestCase):
     @classmethod
@@ -171,6 +202,13 @@ class Tracker(tracker_conformance.HostedTrackerConformance, unittest.TestCase):
         comment = self.stored(issue, "original")
         self.traits.edit_comment(comment["id"], "Leave this alone.\r\n" + comment["body"])
         self.assertEqual(self.get(issue), issue)
+
+    def test_words_below_an_issues_key_do_not_make_it_twice(self):
+        issue, forge = self.create(body="First.", key="edited"), self.traits.forge
+        stored = forge.call("GET", f"issues/{issue['id']}")["body"]
+        forge.call("PATCH", f"issues/{issue['id']}", {"body": (stored + "\nAlso this.").replace("\n", "\r\n")})
+        again = load_plugin(self.addCleanup).call("create_issue", repository=forge.remote(), title="No", key="edited")
+        self.assert_has(again, id=issue["id"], body="First.\r\nAlso this.")
 
     def test_bookkeeping_in_a_newer_format_is_refused(self):
         issue = self.edit(self.create(), fields={"step": "original"})

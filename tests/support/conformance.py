@@ -232,6 +232,9 @@ class Conformance:
         self.assert_has(stranger, body=forged, key="")
         self.assert_by(STRANGER, stranger["author"])
         self.assertEqual((last, ours["body"]), (ours, "Ours."))
+        quoting = "Not yet.\n\n> Ours.\n> \n> <!-- bottega:key taken -->"
+        self.traits.comment(number, quoting, COLLABORATOR)
+        self.assert_has(listed()[-1], body=quoting, key="")
 
     def missing_repository(self):
         remote = self.traits.repository

@@ -3,6 +3,7 @@
 // A request with a `key` is idempotent: made again with the same key, it gives what the first one
 // made. A key is 1 to 200 letters, digits and "._:/-", and is unique within what holds the thing:
 // a thread, a pull request, an issue or a repository. With an empty key, each call makes a new one.
+// The caller does not use one key from two calls at once.
 //
 // A text over `max_body_characters` is cut, and so is a title that is too long for the forge. An
 // empty title is BOTTEGA_INVALID. Labels come in no set order.
