@@ -1,6 +1,7 @@
 #include "stream.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bottega::claude {
 namespace {
@@ -69,7 +70,8 @@ void Stream::ReadAssistant(JsonView event, const sdk::Events& events) {
 
 void Stream::ReadResult(JsonView event) {
   // The cost is a running total. All else in a later result only answers a notification.
-  if (const auto cost = event["total_cost_usd"].number<double>()) result_.cost_usd = cost;
+  const double cost = event["total_cost_usd"].number<double>().value_or(-1);
+  if (cost >= 0 && std::isfinite(cost)) result_.cost_usd = cost;
   if (has_result_ && event["origin"].exists()) return;
   has_result_ = true;
   if (const JsonView usage = event["usage"]; usage.exists()) {

@@ -72,9 +72,9 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
     result_.session_id = event["thread_id"].text();
   } else if (type == "turn.completed") {
     const JsonView usage = event["usage"];
-    const std::int64_t cached = usage["cached_input_tokens"].count();
-    result_.usage = {usage["input_tokens"].count() - cached, cached,
-                     usage["output_tokens"].count()};
+    const std::int64_t input = usage["input_tokens"].count();
+    const std::int64_t cached = std::min(usage["cached_input_tokens"].count(), input);
+    result_.usage = {input - cached, cached, usage["output_tokens"].count()};
     has_ended_ = true;
     events.Finished();
   } else if (type == "turn.failed") {

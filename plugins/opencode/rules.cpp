@@ -16,7 +16,9 @@ Rules ShellRules(const sdk::Permissions& permissions) {
   Rules rules;
   if (permissions.may_run_commands) {
     for (const char* pattern : {"git push *", "git * push *", "gh *"}) rules[pattern] = "deny";
-    if (!permissions.may_edit) rules["git commit *"] = rules["git * commit *"] = "deny";
+    if (!permissions.may_edit) {
+      for (const char* pattern : {"git commit *", "git * commit *"}) rules[pattern] = "deny";
+    }
   } else {
     rules["*"] = "deny";
     for (const std::string command : {"git diff", "git log", "git show", "git status", "git blame",

@@ -383,7 +383,7 @@ class NewFromIssue(Sandbox):
         [pull] = self.json("pulls")
         self.assertEqual(pull["number"], 2)
         self.assertIn("Closes #1\n", pull["body"])
-        self.rejects("new", "--issue", "2", cause="cannot find issue 2", hint="check the number")
+        self.rejects("new", "--issue", "2", cause="cannot find issue 2", hint="give the number")
 
     def test_it_is_the_tracker_of_a_repository_on_any_host(self):
         self.git("remote", "set-url", "origin", "https://forge.invalid/a/b.git")

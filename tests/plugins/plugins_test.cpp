@@ -24,6 +24,36 @@ TEST(CodexTest, AUsageLimitResetsAtTheClockTimeInItsText) {
   EXPECT_PRED2(Contains, failure.message, LocalTime(failure.resets_at.value(), "at %-I:%M %p"));
 }
 
+sdk::Result ResultOfLines(const std::string& harness, const Strings& lines) {
+  RecordingReporter reporter;
+  const Plugin plugin(SealedLibrary(BuiltPlugins() / (harness + ".so")), reporter);
+  HarnessSession session = Harness(plugin).Begin({});
+  for (const std::string& line : lines) {
+    session.ReadLine(line, [](std::string_view /*kind*/, std::string_view /*text*/) {});
+  }
+  return session.Finish({});
+}
+
+TEST(CodexTest, MoreCachedTokensThanInputIsNoNegativeCount) {
+  const std::string line =
+      R"({"type":"turn.completed","usage":{"input_tokens":5,"cached_input_tokens":9}})";
+  EXPECT_EQ(ResultOfLines("codex", {line}).usage.value().input_tokens, 0);
+}
+
+TEST(ClaudeTest, ACostThatCannotBeIsUnknown) {
+  for (const std::string cost : {"-1", "1e999"}) {
+    const std::string line = R"({"type":"result","total_cost_usd":)" + cost + "}";
+    EXPECT_FALSE(ResultOfLines("claude", {line}).cost_usd) << cost;
+  }
+}
+
+TEST(ClaudeTest, ALongResultIsReadAfterManyLongLines) {
+  const std::string text(100000, 'x');
+  Strings lines(100, R"({"type":"user","text":")" + text + R"("})");
+  lines.push_back(R"({"type":"result","subtype":"success","result":")" + text + R"("})");
+  EXPECT_EQ(ResultOfLines("claude", lines).final_message.size(), text.size());
+}
+
 /// After each line of the recording: 'y' when the host has a result, else '-'.
 std::string ResultsInOpencodes(const std::string& recording) {
   RecordingReporter reporter;

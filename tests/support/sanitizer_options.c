@@ -3,8 +3,9 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 // An abort is reported too: a failed assertion of the standard library, or an uncaught exception.
+// g++ 12's leak checker crashes on the thread-local storage of a loaded library unless it skips it.
 EXPORTED const char* __asan_default_options(void) {
-  return "log_path='" REPORTS "/report':handle_abort=1";
+  return "log_path='" REPORTS "/report':handle_abort=1:intercept_tls_get_addr=0";
 }
 
 // With g++, UBSan's details go to stderr whatever is asked. Its summary does reach the file.

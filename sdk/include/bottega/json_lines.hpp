@@ -71,8 +71,9 @@ class JsonLines {
  private:
   bool TryParse(std::string_view line) {
     value_.reset();
-    parser_.reset(&memory_);
-    memory_.release();
+    parser_.reset();
+    // Made anew, since release() would keep doubling the size of its next block, without end.
+    parser_.reset(&memory_.emplace(buffer_.data(), buffer_.size()));
     json::error_code error;
     parser_.write(line.data(), line.size(), error);
     if (!error) value_.emplace(parser_.release());
@@ -102,7 +103,7 @@ class JsonLines {
   }
 
   std::array<unsigned char, 65536> buffer_{};
-  json::monotonic_resource memory_{buffer_.data(), buffer_.size()};
+  std::optional<json::monotonic_resource> memory_;
   json::parser parser_{{}, LenientParsing()};
   std::optional<json::value> value_;
 };
