@@ -111,6 +111,8 @@ const void* Plugin::Require(const char* interface_id) const {
 }
 
 std::string Plugin::Call(const std::function<bottega_status(const bottega_reply*)>& call) const {
+  constexpr double kLongestCallSeconds = 3600;
+  const CallDeadline deadline(kLongestCallSeconds);
   try {
     return sdk::Receive(call);
   } catch (const sdk::Error& error) {

@@ -2,12 +2,15 @@
 
 #include <bottega/call.hpp>
 
+#include "core/system/clock.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
 #include "core/system/process.hpp"
 
 namespace bottega {
 namespace {
+
+thread_local Deadline call_deadline;
 
 sdk::RunResult RunForPlugin(const sdk::RunRequest& request) {
   if (request.argv.empty()) throw sdk::Error(BOTTEGA_INVALID, "there is no program to run");
@@ -46,10 +49,16 @@ void Log(void* context, std::int32_t level, bottega_text message) noexcept {
   }
 }
 
-std::int32_t ShouldStop(void* /*context*/) noexcept { return Interrupted() ? 1 : 0; }
+std::int32_t ShouldStop(void* /*context*/) noexcept {
+  return Interrupted() || call_deadline.passed() ? 1 : 0;
+}
 
 }  // namespace
 
 bottega_host LentServices(Reporter& reporter) { return {&reporter, Run, Log, ShouldStop}; }
+
+CallDeadline::CallDeadline(double seconds) { call_deadline = Deadline::After(seconds); }
+
+CallDeadline::~CallDeadline() { call_deadline = {}; }
 
 }  // namespace bottega

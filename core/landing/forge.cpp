@@ -74,7 +74,7 @@ sdk::Pull Forge::RefreshBody(const sdk::Pull& pull, const std::string& body) con
 }
 
 Discussion Forge::DiscussionOf(const sdk::Pull& pull) const {
-  const sdk::PullRequest which{base_, pull.number};
+  const sdk::AboutPull which{base_, pull.number};
   const sdk::ForgeInfo info = Describe();
   Discussion discussion{.comments = Call(sdk::ListPullComments{which}).comments};
   if (info.has_reviews) {

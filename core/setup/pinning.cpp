@@ -19,10 +19,15 @@ PluginEntry EntryFor(Plugins& plugins, const std::string& name, const fs::path& 
   return entry;
 }
 
-void PinOne(Plugins& plugins, const std::string& name, const PinRequest& request, PinFile& pins) {
+void PinOne(Plugins& plugins, const std::string& name, const PinRequest& request, PinFile& pins,
+            Reporter& reporter) {
   SealedLibrary library(plugins.Find(name));
   plugins.Admit(library);
   const Fingerprint fingerprint = plugins.FingerprintOf(library);
+  if (pins.Judge(fingerprint) == PinVerdict::kDifferent) {
+    reporter.Warning(fmt::format("{} is not the build that was pinned; pinning {}, sha256:{}", name,
+                                 library.path().string(), library.sha256()));
+  }
   const bool as_bundled = request.bundled && !fingerprint.bundled_with.empty();
   pins.Allow(fingerprint, library.Load().version, as_bundled, request.add);
 }
@@ -57,11 +62,12 @@ PinFile PinPlugins(Context& context, const fs::path& checkout, const PinRequest&
   PinFile pins = RepositoryPins(checkout).value_or(PinFile{.path = checkout / kLockFileName});
   Plugins plugins(context.paths.plugins, OrganizationPins, context.reporter);
   plugins.locks();
-  for (const std::string& name : request.names) PinOne(plugins, name, request, pins);
+  for (const std::string& name : request.names)
+    PinOne(plugins, name, request, pins, context.reporter);
   if (request.names.empty()) {
     for (const auto& [name, path] : plugins.Installed()) {
       try {
-        PinOne(plugins, name, request, pins);
+        PinOne(plugins, name, request, pins, context.reporter);
       } catch (const Error& error) {
         context.reporter.Warning(fmt::format("not pinned: {}", error.what()));
       }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kAttempts = 4;
 constexpr double kFirstBackOffSeconds = 0.2;
+constexpr double kLateCreateSeconds = 2;
 constexpr std::int64_t kMinute = 60;
 constexpr std::int64_t kDay = kMinute * 60 * 24;
 /// A longer wait is the caller's to make, who may have other work meanwhile.
@@ -178,6 +179,10 @@ Client::Answer Client::WithRetries(const Request& request, const Look& look) {
       if (is_passing) Pause(BackOff(response, attempt < kAttempts ? attempt : 0));
       if (auto found = look ? look() : std::nullopt) return {.value = std::move(*found)};
       if (!is_passing || attempt == kAttempts) throw;
+      if (!look || request.method != "POST" || attempt > 1) continue;
+      // A server may finish a create after its gateway has given up, and nothing stops a second.
+      Pause(kLateCreateSeconds);
+      if (auto found = look()) return {.value = std::move(*found)};
     }
   }
 }

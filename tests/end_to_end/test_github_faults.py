@@ -64,6 +64,13 @@ class EitherTransport:
             self.assertEqual(self.statuses("issues/create-comment"), statuses)
         self.assertEqual(len(self.hosted.comments(number)), 2)
 
+    def test_a_comment_that_lands_after_its_502_is_not_made_again(self):
+        number = self.hosted.open_pull("topic")
+        self.github.inject("issues/create-comment", late=1, status=502)
+        self.call("comment_on_pull", number=number, body="Late.")
+        self.assertEqual(self.statuses("issues/create-comment"), [502])
+        self.assertEqual(len(self.hosted.comments(number)), 1)
+
     def test_an_empty_page_does_not_end_a_list(self):
         number = self.hosted.open_pull("topic")
         self.github.configure(page_size=1)

@@ -88,7 +88,7 @@ class Locks(Pinning):
         self.pin()
         old = self.marking.read_bytes()
         self.rebuild()
-        self.pin("--add", "marking")
+        self.assertIn("marking is not the build", self.pin("--add", "marking").stderr)
         self.bottega("plugin", "verify")
         new = self.marking.read_bytes()
         self.marking.write_bytes(old)

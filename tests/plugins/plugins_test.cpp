@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/host/harness.hpp"
+#include "core/host/services.hpp"
 #include "core/system/clock.hpp"
 #include "core/system/process.hpp"
 #include "support/errors.hpp"
@@ -70,6 +71,20 @@ std::string ResultsInOpencodes(const std::string& recording) {
 TEST(OpencodeTest, ASummaryOfTheContextIsNoResult) {
   EXPECT_EQ(ResultsInOpencodes("compacted.jsonl"), "-----y---y");
   EXPECT_EQ(ResultsInOpencodes("compacted-after-answer.jsonl"), "--yyyyyyyy");
+}
+
+TEST(HostTest, TellsAPluginToStopOnceItsCallIsPastTheDeadline) {
+  RecordingReporter reporter;
+  const bottega_host host = LentServices(reporter);
+  {
+    const CallDeadline distant(60);
+    EXPECT_EQ(host.should_stop(host.context), 0);
+  }
+  {
+    const CallDeadline at_once(0.0001);
+    EXPECT_NE(host.should_stop(host.context), 0);
+  }
+  EXPECT_EQ(host.should_stop(host.context), 0);
 }
 
 class LoaderTest : public testing::Test {

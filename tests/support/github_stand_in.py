@@ -98,9 +98,9 @@ class GitHub:
     def inject(self, operation, times=1, **fault):
         """Spoils the next requests for `operation`: an operationId, such as "pulls/create", or "graphql".
 
-        `skip` lets that many pass first. With `after`, the request has its effect before the fault. The
-        fault is `drop` (the connection), `stall`, `empty_page`, or a reply made of `status`, `headers` and
-        one of `message`, `body` and `text`.
+        `skip` lets that many pass first. With `after`, the request has its effect before the fault, and with
+        `late`, that many seconds after. The fault is `drop` (the connection), `stall`, `empty_page`, or a
+        reply made of `status`, `headers` and one of `message`, `body` and `text`.
         """
         self.command("inject", operation=operation, times=times, **fault)
 

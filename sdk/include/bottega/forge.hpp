@@ -74,17 +74,17 @@ struct FindPulls {
 BOOST_DESCRIBE_STRUCT(FindPulls, (), (repository, head_repository, head))
 
 /// The start of every request about one pull request. BOTTEGA_NOT_FOUND when there is none.
-struct PullRequest {
+struct AboutPull {
   Remote repository;
   std::int64_t number = 0;
 };
-BOOST_DESCRIBE_STRUCT(PullRequest, (), (repository, number))
+BOOST_DESCRIBE_STRUCT(AboutPull, (), (repository, number))
 
-struct GetPull : PullRequest {
+struct GetPull : AboutPull {
   static constexpr const char* kMethod = "get_pull";
   using Reply = Pull;
 };
-BOOST_DESCRIBE_STRUCT(GetPull, (PullRequest), ())
+BOOST_DESCRIBE_STRUCT(GetPull, (AboutPull), ())
 
 /// BOTTEGA_CONFLICT when one is already open from that head to that base. BOTTEGA_INVALID when a
 /// branch is missing, or the head has no commit that the base lacks.
@@ -103,7 +103,7 @@ BOOST_DESCRIBE_STRUCT(OpenPull, (), (repository, head_repository, head, base, ti
 
 /// A null field stays as it is. A label that does not exist is made, and removing one that is not
 /// there does nothing. BOTTEGA_INVALID when the base is missing.
-struct EditPull : PullRequest {
+struct EditPull : AboutPull {
   static constexpr const char* kMethod = "edit_pull";
   using Reply = Pull;
   std::optional<std::string> title;
@@ -114,13 +114,13 @@ struct EditPull : PullRequest {
   Strings add_labels;
   Strings remove_labels;
 };
-BOOST_DESCRIBE_STRUCT(EditPull, (PullRequest),
+BOOST_DESCRIBE_STRUCT(EditPull, (AboutPull),
                       (title, body, base, draft, closed, add_labels, remove_labels))
 
 /// BOTTEGA_CONFLICT when the head or the base is not the expected one, or it cannot be merged: it
 /// conflicts, is a draft or is closed. One that is already merged at that head is given back as it
 /// is. It does not look at checks or reviews, and leaves the branch.
-struct MergePull : PullRequest {
+struct MergePull : AboutPull {
   static constexpr const char* kMethod = "merge_pull";
   using Reply = Pull;
   std::string expected_head;  ///< A commit.
@@ -129,7 +129,7 @@ struct MergePull : PullRequest {
   std::string title;  ///< Of the commit; empty for the forge's own. A rebase makes none.
   std::string message;
 };
-BOOST_DESCRIBE_STRUCT(MergePull, (PullRequest),
+BOOST_DESCRIBE_STRUCT(MergePull, (AboutPull),
                       (expected_head, expected_base, method, title, message))
 
 // ---- Checks ----
@@ -193,11 +193,11 @@ struct Reviews {
 BOOST_DESCRIBE_STRUCT(Reviews, (), (reviews))
 
 /// Those that were submitted, oldest first.
-struct ListReviews : PullRequest {
+struct ListReviews : AboutPull {
   static constexpr const char* kMethod = "list_reviews";
   using Reply = Reviews;
 };
-BOOST_DESCRIBE_STRUCT(ListReviews, (PullRequest), ())
+BOOST_DESCRIBE_STRUCT(ListReviews, (AboutPull), ())
 
 /// The comments on one place in the code.
 struct Thread {
@@ -214,43 +214,43 @@ struct Threads {
 };
 BOOST_DESCRIBE_STRUCT(Threads, (), (threads))
 
-struct ListThreads : PullRequest {
+struct ListThreads : AboutPull {
   static constexpr const char* kMethod = "list_threads";
   using Reply = Threads;
 };
-BOOST_DESCRIBE_STRUCT(ListThreads, (PullRequest), ())
+BOOST_DESCRIBE_STRUCT(ListThreads, (AboutPull), ())
 
-struct ReplyToThread : PullRequest {
+struct ReplyToThread : AboutPull {
   static constexpr const char* kMethod = "reply_to_thread";
   using Reply = Comment;
   std::string thread;
   std::string body;
   std::string key;
 };
-BOOST_DESCRIBE_STRUCT(ReplyToThread, (PullRequest), (thread, body, key))
+BOOST_DESCRIBE_STRUCT(ReplyToThread, (AboutPull), (thread, body, key))
 
 /// BOTTEGA_UNSUPPORTED unless `can_resolve_threads`.
-struct ResolveThread : PullRequest {
+struct ResolveThread : AboutPull {
   static constexpr const char* kMethod = "resolve_thread";
   using Reply = Done;
   std::string thread;
 };
-BOOST_DESCRIBE_STRUCT(ResolveThread, (PullRequest), (thread))
+BOOST_DESCRIBE_STRUCT(ResolveThread, (AboutPull), (thread))
 
 /// The conversation, without reviews and threads.
-struct ListPullComments : PullRequest {
+struct ListPullComments : AboutPull {
   static constexpr const char* kMethod = "list_pull_comments";
   using Reply = Comments;
 };
-BOOST_DESCRIBE_STRUCT(ListPullComments, (PullRequest), ())
+BOOST_DESCRIBE_STRUCT(ListPullComments, (AboutPull), ())
 
-struct CommentOnPull : PullRequest {
+struct CommentOnPull : AboutPull {
   static constexpr const char* kMethod = "comment_on_pull";
   using Reply = Comment;
   std::string body;
   std::string key;
 };
-BOOST_DESCRIBE_STRUCT(CommentOnPull, (PullRequest), (body, key))
+BOOST_DESCRIBE_STRUCT(CommentOnPull, (AboutPull), (body, key))
 
 using ForgeRequests =
     boost::mp11::mp_list<DescribeForge, FindPulls, GetPull, OpenPull, EditPull, MergePull,

@@ -70,23 +70,23 @@ struct ListIssues {
 BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels))
 
 /// The start of every request about one issue. BOTTEGA_NOT_FOUND when there is none.
-struct IssueRequest {
+struct AboutIssue {
   Remote repository;
   std::string issue;
 };
-BOOST_DESCRIBE_STRUCT(IssueRequest, (), (repository, issue))
+BOOST_DESCRIBE_STRUCT(AboutIssue, (), (repository, issue))
 
-struct GetIssue : IssueRequest {
+struct GetIssue : AboutIssue {
   static constexpr const char* kMethod = "get_issue";
   using Reply = Issue;
 };
-BOOST_DESCRIBE_STRUCT(GetIssue, (IssueRequest), ())
+BOOST_DESCRIBE_STRUCT(GetIssue, (AboutIssue), ())
 
 /// A null field stays as it is, and an empty milestone or parent is removed. `fields` change
 /// together or not at all. Nothing changes when they are over their limit (BOTTEGA_INVALID), or a
 /// parent or a blocker is missing (BOTTEGA_NOT_FOUND). The caller keeps cycles out, and does not
 /// change one issue from two calls at once.
-struct EditIssue : IssueRequest {
+struct EditIssue : AboutIssue {
   static constexpr const char* kMethod = "edit_issue";
   using Reply = Issue;
   std::optional<std::string> title;
@@ -99,34 +99,34 @@ struct EditIssue : IssueRequest {
   Strings add_blocked_by;
   Variables fields;  ///< To set; an empty value removes one. Together at most 48 KiB on an issue.
 };
-BOOST_DESCRIBE_STRUCT(EditIssue, (IssueRequest),
+BOOST_DESCRIBE_STRUCT(EditIssue, (AboutIssue),
                       (title, body, closed, milestone, parent, add_labels, remove_labels,
                        add_blocked_by, fields))
 
 /// Without those that hold bookkeeping and documents.
-struct ListIssueComments : IssueRequest {
+struct ListIssueComments : AboutIssue {
   static constexpr const char* kMethod = "list_issue_comments";
   using Reply = Comments;
 };
-BOOST_DESCRIBE_STRUCT(ListIssueComments, (IssueRequest), ())
+BOOST_DESCRIBE_STRUCT(ListIssueComments, (AboutIssue), ())
 
-struct CommentOnIssue : IssueRequest {
+struct CommentOnIssue : AboutIssue {
   static constexpr const char* kMethod = "comment_on_issue";
   using Reply = Comment;
   std::string body;
   std::string key;
 };
-BOOST_DESCRIBE_STRUCT(CommentOnIssue, (IssueRequest), (body, key))
+BOOST_DESCRIBE_STRUCT(CommentOnIssue, (AboutIssue), (body, key))
 
 /// Keeps a text of any length on the issue, exactly. A reader sees all of the old one or all of
 /// the new. `name` is spelled like a key.
-struct PutDocument : IssueRequest {
+struct PutDocument : AboutIssue {
   static constexpr const char* kMethod = "put_document";
   using Reply = Done;
   std::string name;
   std::string text;
 };
-BOOST_DESCRIBE_STRUCT(PutDocument, (IssueRequest), (name, text))
+BOOST_DESCRIBE_STRUCT(PutDocument, (AboutIssue), (name, text))
 
 struct Documents {
   Variables documents;  ///< Name to text.
@@ -134,11 +134,11 @@ struct Documents {
 BOOST_DESCRIBE_STRUCT(Documents, (), (documents))
 
 /// BOTTEGA_CONFLICT when someone edited or deleted a part of one.
-struct GetDocuments : IssueRequest {
+struct GetDocuments : AboutIssue {
   static constexpr const char* kMethod = "get_documents";
   using Reply = Documents;
 };
-BOOST_DESCRIBE_STRUCT(GetDocuments, (IssueRequest), ())
+BOOST_DESCRIBE_STRUCT(GetDocuments, (AboutIssue), ())
 
 using TrackerRequests =
     boost::mp11::mp_list<DescribeTracker, CreateIssue, ListIssues, GetIssue, EditIssue,
