@@ -116,7 +116,7 @@ class OverHttp(EitherTransport, PluginTest):
 
     def test_a_pull_request_that_shows_late_is_taken_when_the_second_attempt_is_refused(self):
         self.github.inject("pulls/create", **LOST)
-        self.github.inject("pulls/list", body=[])
+        self.github.inject("pulls/list", times=2, body=[])
         self.assertEqual(self.call("open_pull", **self.opening())["number"], 1)
         self.assertEqual(self.statuses("pulls/create"), [502, 422])
 

@@ -135,7 +135,7 @@ class Forge(forge_conformance.HostedForgeConformance, unittest.TestCase):
         self.assert_has(self.get(pull), mergeability="mergeable")
 
     def test_a_merge_is_not_tried_again_into_a_base_that_changed_meanwhile(self):
-        pull, traits = self.propose("retargeted"), self.traits
+        pull, traits = self.propose("retargeted-late"), self.traits
         traits.forge.call("POST", "branches", {"new_branch_name": "elsewhere", "old_branch_name": pull["base"]})
         self.eventually(lambda: self.get(pull), mergeability="mergeable")
         gateway = ThreadingHTTPServer(("127.0.0.1", 0), FailingGateway)

@@ -76,7 +76,7 @@ export class Service {
     if (!fault || fault.skip-- > 0) return perform();
     fault.times -= 1;
     if (fault.after) perform();
-    if (fault.late) setTimeout(perform, fault.late * 1000);
+    if (fault.late) globalThis.setTimeout(perform, fault.late * 1000);
     return faultyReply(fault, call);
   }
 }
