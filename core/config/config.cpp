@@ -24,6 +24,22 @@ void CheckProfile(const std::string& name, const Profile& profile, const fs::pat
   }
 }
 
+Error NotARole(const std::string& name, const Bindings& other_roles) {
+  Strings names = Roles();
+  for (const auto& [known, profile] : other_roles) names.push_back(known);
+  return Refused(fmt::format("\"{}\" is not a role", name),
+                 fmt::format("did you mean \"{}\"?", Nearest(name, names)));
+}
+
+void SetOtherRolesApart(Config& config, const Paths& paths) {
+  for (const auto& [name, fallback] : ReadSettings<Bindings>(paths.profiles / "roles.json")) {
+    const auto own = config.roles.extract(name);
+    if (own) config.ProfileNamed(own.mapped());
+    const std::string usual = config.roles.contains(fallback) ? config.roles.at(fallback) : "";
+    config.other_roles[name] = own ? own.mapped() : usual;
+  }
+}
+
 void CheckConfig(const Config& config) {
   for (const auto& [name, profile] : config.profiles) CheckProfile(name, profile, config.source);
   CheckBindings(config, config.roles);
@@ -63,6 +79,13 @@ const Profile& Config::ProfileNamed(const std::string& name) const {
       names.empty() ? "add it under \"profiles\"" : "add it, or use one of: " + Join(names, ", "));
 }
 
+const std::string& Config::ProfileFor(const std::string& name) const {
+  if (other_roles.contains(name)) return other_roles.at(name);
+  if (roles.contains(name)) return roles.at(name);
+  if (name == role::kJudge) return roles.at(role::kReviewer);
+  throw NotARole(name, other_roles);
+}
+
 fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed) {
   Strings programs;
   Strings refused;
@@ -91,6 +114,7 @@ Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   config.source = file;
   // "judge": null is how a file says that it has none.
   std::erase_if(config.roles, [](const auto& binding) { return binding.second.empty(); });
+  SetOtherRolesApart(config, paths);
   CheckConfig(config);
   return config;
 }
@@ -104,10 +128,11 @@ Hosts LoadHosts(const Paths& paths) {
 
 void CheckBindings(const Config& config, const Bindings& bindings) {
   for (const auto& [name, profile] : bindings) {
-    if (!Has(Roles(), name)) {
-      throw Refused(fmt::format("\"{}\" is not a role", name),
-                    fmt::format("did you mean \"{}\"?", Nearest(name, Roles())));
+    if (config.other_roles.contains(name)) {
+      throw Refused(fmt::format("a task has no role \"{}\"", name),
+                    "use one of: " + Join(Roles(), ", "));
     }
+    if (!Has(Roles(), name)) throw NotARole(name, config.other_roles);
     config.ProfileNamed(profile);
   }
 }

@@ -62,12 +62,20 @@ struct Config {
   Bindings roles;
   int rounds = 3;
   Hosts hosts;
+  std::string notify_cmd;
+
   fs::path source;
+  /// The roles of stories and campaigns, which the file binds under `roles` too. One that it leaves
+  /// out has the profile of the role that profiles/roles.json names for it.
+  Bindings other_roles;
+
+  /// The profile's name. Refuses a role that does not exist.
+  const std::string& ProfileFor(const std::string& role) const;
 
   /// Refuses a name that is not defined.
   const Profile& ProfileNamed(const std::string& name) const;
 };
-BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds, hosts))
+BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds, hosts, notify_cmd))
 
 /// Whether the harness of that name may be chosen. An empty filter allows all.
 using StarterFilter = std::function<bool(const std::string&)>;

@@ -21,6 +21,7 @@ Settings LoadSettings(const fs::path& checkout) {
   if (CommitSubject(settings, "title", "id").empty()) {
     throw WrongValueError(file, "\"commit_subject\" cannot be empty");
   }
+  CheckMergeRules(settings.auto_merge, file);
   return settings;
 }
 

@@ -5,7 +5,7 @@
 
 #include <boost/describe/class.hpp>
 
-#include "core/system/files.hpp"
+#include "core/config/merge_rules.hpp"
 
 namespace bottega {
 
@@ -21,12 +21,13 @@ struct Settings {
   std::string forge;
   std::string tracker;
   std::string commit_subject = "{{title}}";
+  MergeRules auto_merge;
 
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, setup_cmd, base,
-                       forge, tracker, commit_subject))
+                       forge, tracker, commit_subject, auto_merge))
 
 /// The defaults when the checkout has no bottega.json.
 Settings LoadSettings(const fs::path& checkout);

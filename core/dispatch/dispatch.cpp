@@ -1,5 +1,8 @@
 #include "core/dispatch/dispatch.hpp"
 
+#include <future>
+#include <list>
+
 #include <climits>
 #include <fmt/core.h>
 
@@ -76,6 +79,7 @@ void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcri
   const sdk::Result& result = transcript.result;
   receipt.status = RunStatus::kExited;
   receipt.failure = AssessRun(agent.profile, transcript.ending, result, transcript.stderr_tail);
+  if (result.failure) receipt.failure_kind = result.failure->kind;
   receipt.exit_code = transcript.ending.exit_code;
   receipt.models_reported = result.models;
   receipt.identity = IdentityOf(agent.profile, result);
@@ -182,53 +186,94 @@ Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, R
   return receipt;
 }
 
+/// One agent from its launch to its receipt. Only Stream may run beside another's.
+class AgentRun {
+ public:
+  AgentRun(const Site& site, Workspace& workspace, const Agent& agent, const Assignment& assignment)
+      : agent_(agent),
+        assignment_(assignment),
+        session_(agent.harness.Begin({.profile = agent.resolved,
+                                      .permissions = assignment.permissions,
+                                      .worktree = workspace.path(),
+                                      .private_dir = private_dir_.path(),
+                                      .command_timeout_seconds = static_cast<int>(std::min<double>(
+                                          assignment.command_timeout_seconds, INT_MAX)),
+                                      .guard = {site.context.paths.program, "guard"}})),
+        job_(JobFor(site, workspace, agent, assignment, session_.launch())),
+        masker_(site.masker),
+        site_{site.context, site.repository, site.lock, masker_} {
+    const sdk::Launch& launch = session_.launch();
+    for (const auto& [name, text] : launch.files) WriteFile(private_dir_.path() / name, text);
+    for (const auto& [name, value] : job_.environment) {
+      if (Has(launch.secret_env, name)) masker_.Add(value);
+    }
+    receipt_ = OpenReceipt(site_, agent, assignment, launch);
+    receipt_.before = workspace.Current();
+    workspace.Keep(SnapshotName(assignment.run_dir) + "-before");
+    LayOutRunDir(site_, workspace, assignment);
+    WriteReceipt(assignment.run_dir, receipt_);
+  }
+
+  void Stream() {
+    const fs::path& run_dir = assignment_.run_dir;
+    const Stopwatch stopwatch;
+    const Transcript transcript = StreamAgent(site_, job_, session_,
+                                              {.run_dir = run_dir,
+                                               .prompt = assignment_.prompt,
+                                               .idle_seconds = agent_.profile.idle_timeout});
+    receipt_.duration_ms = stopwatch.milliseconds();
+    receipt_.ended_at = IsoTime(site_.context.clock.Now());
+    NoteResult(receipt_, agent_, transcript);
+    // Stored before the rails look, which can take a while: only here is the exit code known.
+    WriteFinalMessage(run_dir, transcript.result.final_message);
+    WriteReceipt(run_dir, receipt_);
+  }
+
+  Receipt Finish(Workspace& workspace) {
+    return Close(site_, workspace, assignment_.run_dir, std::move(receipt_));
+  }
+
+ private:
+  const Agent& agent_;
+  const Assignment& assignment_;
+  TemporaryDirectory private_dir_;
+  HarnessSession session_;
+  Job job_;
+  Masker masker_;  ///< The node's, and this launch's own secrets.
+  Site site_;
+  Receipt receipt_;
+};
+
 }  // namespace
 
 Strings SignalCommand(const Paths& paths, const fs::path& run_dir) {
   return {paths.program, "signal", run_dir};
 }
 
-Receipt Dispatch(const Site& node_site, Workspace& workspace, const Agent& agent,
+Receipt Dispatch(const Site& site, Workspace& workspace, const Agent& agent,
                  const Assignment& assignment) {
-  const fs::path& run_dir = assignment.run_dir;
-  const TemporaryDirectory private_dir;
-  HarnessSession session =
-      agent.harness.Begin({.profile = agent.resolved,
-                           .permissions = assignment.permissions,
-                           .worktree = workspace.path(),
-                           .private_dir = private_dir.path(),
-                           .command_timeout_seconds = static_cast<int>(
-                               std::min<double>(assignment.command_timeout_seconds, INT_MAX)),
-                           .guard = {node_site.context.paths.program, "guard"}});
-  const sdk::Launch& launch = session.launch();
-  for (const auto& [name, text] : launch.files) WriteFile(private_dir.path() / name, text);
-  const Job job = JobFor(node_site, workspace, agent, assignment, launch);
+  return DispatchSideBySide(site, workspace, {&agent}, {assignment}).front();
+}
 
-  Masker masker = node_site.masker;
-  for (const auto& [name, value] : job.environment) {
-    if (Has(launch.secret_env, name)) masker.Add(value);
+std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
+                                        const std::vector<const Agent*>& agents,
+                                        const std::vector<Assignment>& assignments) {
+  std::list<AgentRun> runs;
+  for (std::size_t i = 0; i < agents.size(); ++i) {
+    runs.emplace_back(site, workspace, *agents[i], assignments.at(i));
   }
-  const Site site{node_site.context, node_site.repository, node_site.lock, masker};
+  if (!assignments.front().permissions.may_edit) workspace.BeginVisit();
 
-  Receipt receipt = OpenReceipt(site, agent, assignment, launch);
-  receipt.before = workspace.Current();
-  workspace.Keep(SnapshotName(run_dir) + "-before");
-  LayOutRunDir(site, workspace, assignment);
-  WriteReceipt(run_dir, receipt);
-  if (!assignment.permissions.may_edit) workspace.BeginVisit();
+  std::vector<std::future<void>> others;
+  for (auto run = std::next(runs.begin()); run != runs.end(); ++run) {
+    others.push_back(std::async(std::launch::async, &AgentRun::Stream, &*run));
+  }
+  runs.front().Stream();
+  for (std::future<void>& other : others) other.get();
 
-  const Stopwatch stopwatch;
-  const Transcript transcript = StreamAgent(site, job, session,
-                                            {.run_dir = run_dir,
-                                             .prompt = assignment.prompt,
-                                             .idle_seconds = agent.profile.idle_timeout});
-  receipt.duration_ms = stopwatch.milliseconds();
-  receipt.ended_at = IsoTime(site.context.clock.Now());
-  NoteResult(receipt, agent, transcript);
-  // Stored before the rails look, which can take a while: only here is the exit code known.
-  WriteFinalMessage(run_dir, transcript.result.final_message);
-  WriteReceipt(run_dir, receipt);
-  return Close(site, workspace, run_dir, std::move(receipt));
+  std::vector<Receipt> receipts;
+  for (AgentRun& run : runs) receipts.push_back(run.Finish(workspace));
+  return receipts;
 }
 
 Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,

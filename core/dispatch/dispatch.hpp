@@ -29,6 +29,12 @@ Strings SignalCommand(const Paths& paths, const fs::path& run_dir);
 Receipt Dispatch(const Site& site, Workspace& workspace, const Agent& agent,
                  const Assignment& assignment);
 
+/// The same for several at once. They share the worktree, so none of them may edit, and the rails
+/// blame an edit on all.
+std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
+                                        const std::vector<const Agent*>& agents,
+                                        const std::vector<Assignment>& assignments);
+
 /// Closes a dispatch that a dead bottega left. If the agent had finished, its result stands.
 Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,
                         const std::string& role);

@@ -71,4 +71,15 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement) {
   return workspace;
 }
 
+void DiscardWorkspace(const git::Repository& repository, const Placement& placement) {
+  const git::Git& git = repository.git();
+  if (git::IsWorktree(placement.path))
+    Workspace(placement.path, placement.refs).KeepEverything("saved/removed");
+  git::RemoveWorktree(repository, placement.path);
+  const auto tip = git.FindCommit("refs/heads/" + placement.branch);
+  if (!tip) return;
+  git.Run({"update-ref", placement.refs + "saved/branch-" + git::Abbreviated(*tip), *tip});
+  git::DeleteBranch(repository, placement.branch);
+}
+
 }  // namespace bottega

@@ -17,4 +17,7 @@ struct Placement {
 /// of .worktreeinclude and one run of the checkout's setup_cmd.
 Workspace OpenWorkspace(const Site& site, const Placement& placement);
 
+/// Saves whatever the worktree and its branch hold under the placement's refs, and removes both.
+void DiscardWorkspace(const git::Repository& repository, const Placement& placement);
+
 }  // namespace bottega

@@ -1,5 +1,7 @@
 #include "core/dispatch/receipt.hpp"
 
+#include <charconv>
+
 #include <fmt/core.h>
 
 #include "core/system/json_file.hpp"
@@ -8,6 +10,30 @@ namespace bottega {
 
 std::string RunName(int number, const std::string& role) {
   return fmt::format("{:03}-{}", number, role);
+}
+
+int NextRunNumber(const fs::path& runs_dir) {
+  int highest = 0;
+  for (const fs::path& run_dir : ListDirectory(runs_dir)) {
+    const std::string name = run_dir.filename();
+    int number = 0;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    highest = std::max(highest, number);
+  }
+  return highest + 1;
+}
+
+engine::WorkFinished WorkIn(const Receipt& receipt, int run) {
+  engine::WorkFinished finished{.worker = receipt.role,
+                                .run = run,
+                                .subject = receipt.after.value_or(receipt.before).tree,
+                                .failure = receipt.failure,
+                                .cost_usd = receipt.cost_usd,
+                                .duration_ms = receipt.duration_ms};
+  if (receipt.failure || !receipt.signal) return finished;
+  finished.signal = receipt.signal->signal;
+  finished.reason = receipt.signal->reason;
+  return finished;
 }
 
 std::optional<Receipt> ReadReceipt(const fs::path& run_dir) {

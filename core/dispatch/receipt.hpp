@@ -20,6 +20,7 @@ struct Receipt {
   std::string profile;
   RunStatus status = RunStatus::kRunning;
   std::optional<engine::Stop> failure;
+  std::optional<sdk::FailureKind> failure_kind;  ///< As the harness gave it.
   std::optional<Signal> signal;
   Strings warnings;
 
@@ -49,13 +50,21 @@ struct Receipt {
   std::optional<Snapshot> after;
 };
 BOOST_DESCRIBE_STRUCT(Receipt, (),
-                      (role, profile, status, failure, signal, warnings, harness, harness_version,
-                       plugin_version, plugin_sha256, argv, variables, may_edit, enforced,
-                       model_requested, models_reported, identity, effort, usage, cost_usd, denials,
-                       session_id, started_at, ended_at, duration_ms, exit_code, before, after))
+                      (role, profile, status, failure, failure_kind, signal, warnings, harness,
+                       harness_version, plugin_version, plugin_sha256, argv, variables, may_edit,
+                       enforced, model_requested, models_reported, identity, effort, usage,
+                       cost_usd, denials, session_id, started_at, ended_at, duration_ms, exit_code,
+                       before, after))
 
 /// "003-reviewer"
 std::string RunName(int number, const std::string& role);
+
+/// One past the highest in `runs_dir`, even of a folder that no history knows: its receipt would be
+/// overwritten, and its signal taken for the new agent's.
+int NextRunNumber(const fs::path& runs_dir);
+
+/// The receipt as a node's history keeps it.
+engine::WorkFinished WorkIn(const Receipt& receipt, int run);
 
 std::optional<Receipt> ReadReceipt(const fs::path& run_dir);
 /// Also writes error.json when the run failed.

@@ -10,6 +10,7 @@ struct Outcome {
   std::string name;
   std::string detail;
   std::string worker;
+  bool passes = false;  ///< Although its name is not "ready".
 };
 
 /// Goes through the parts of one step. Each rule gives an effect, or nothing to let the next speak.
@@ -76,12 +77,16 @@ class StepRules {
   }
 
   std::optional<Effect> Action() const {
-    if (step_.action.empty() || position_.work.contains(step_.action)) return std::nullopt;
-    return Act{step_.action};
+    if (step_.action.empty()) return std::nullopt;
+    const auto work = position_.work.find(step_.action);
+    if (work == position_.work.end()) return Act{step_.action};
+    if (work->second.signal.empty()) return std::nullopt;
+    return Follow({work->second.signal, work->second.reason, step_.action});
   }
 
   std::optional<Effect> Floors() const {
     for (const std::string& floor : step_.floors) {
+      if (auto effect = LabelledEdge(floor)) return effect;
       if (auto effect = Unanswered(floor)) return effect;
       const FloorChecked& checked = position_.floors.at(floor);
       if (checked.answer == Answer::kRefuse) return Follow({kNeedsWork, checked.detail});
@@ -92,6 +97,17 @@ class StepRules {
   std::optional<Effect> Gate() const {
     if (!step_.gate || position_.gate == facts_.subject) return std::nullopt;
     return Ask{};
+  }
+
+  std::optional<Effect> LabelledEdge(const std::string& floor) const {
+    const auto found = position_.floors.find(floor);
+    if (found == position_.floors.end()) return std::nullopt;
+    const FloorChecked& checked = found->second;
+    const bool is_settled = checked.subject == facts_.subject && checked.answer != Answer::kPending;
+    if (!is_settled || std::ranges::count(step_.edges, checked.label, &Edge::on) == 0) {
+      return std::nullopt;
+    }
+    return Follow({checked.label, checked.detail, "", checked.answer == Answer::kPass});
   }
 
   /// Nothing once the floor has passed or refused the present subject.
@@ -109,7 +125,8 @@ class StepRules {
   }
 
   Effect Follow(const Outcome& outcome) const {
-    const auto passed = outcome.name == kReady ? std::optional(facts_.subject) : std::nullopt;
+    const bool passes = outcome.name == kReady || outcome.passes;
+    const auto passed = passes ? std::optional(facts_.subject) : std::nullopt;
     const auto edge = std::ranges::find(step_.edges, outcome.name, &Edge::on);
     if (edge == step_.edges.end()) {
       if (!passed) return Park(outcome.name, outcome);

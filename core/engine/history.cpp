@@ -36,7 +36,7 @@ void Update(Position& position, const WorkStarted& started) {
 
 void Update(Position& position, const WorkFinished& finished) {
   position.unfinished.erase(finished.worker);
-  position.work[finished.worker] = finished;
+  if (!finished.repeats) position.work[finished.worker] = finished;
 }
 
 void Update(Position& position, const FloorChecked& checked) {

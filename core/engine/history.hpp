@@ -65,9 +65,11 @@ struct WorkFinished {
   std::optional<Stop> failure;
   std::optional<double> cost_usd;
   std::int64_t duration_ms = 0;
+  bool repeats = false;  ///< Its failure passes by itself, so it counts as never begun.
 };
 BOOST_DESCRIBE_STRUCT(WorkFinished, (),
-                      (worker, run, subject, signal, reason, failure, cost_usd, duration_ms))
+                      (worker, run, subject, signal, reason, failure, cost_usd, duration_ms,
+                       repeats))
 
 /// kRefuse: work is owed. kPending: look again later. kEscalate: it cannot tell.
 BOOST_DEFINE_ENUM_CLASS(Answer, kPass, kRefuse, kPending, kEscalate)
@@ -81,6 +83,8 @@ struct FloorChecked {
   std::string detail;
   std::string command;  ///< What was run, if anything.
   std::string log;      ///< Where its output is.
+
+  bool operator==(const FloorChecked&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(FloorChecked, (), (floor, subject, answer, label, detail, command, log))
 
@@ -130,5 +134,8 @@ struct Position {
   int Try(const std::string& budget) const;
   int Limit(const std::string& budget) const;
 };
+BOOST_DESCRIBE_STRUCT(Position, (),
+                      (step, spent, limits, passed, unfinished, work, floors, gate, parked,
+                       finished))
 
 }  // namespace bottega::engine

@@ -26,4 +26,15 @@ void Route::RemoveFloor(const std::string& floor) {
   }
 }
 
+void Route::Append(Route tail, const std::string& prefix) {
+  for (Step& step : tail.steps) {
+    step.name.insert(0, prefix);
+    if (!step.stands_on.empty()) step.stands_on.insert(0, prefix);
+    for (Edge& edge : step.edges) {
+      if (!edge.to.empty()) edge.to.insert(0, prefix);
+    }
+    steps.push_back(std::move(step));
+  }
+}
+
 }  // namespace bottega::engine

@@ -8,7 +8,8 @@
 
 namespace bottega::engine {
 
-/// A step ends in one outcome: a signal that an agent gave, or one of these two.
+/// A step ends in one outcome: the signal of an agent or an action, the label of a floor's answer,
+/// or one of these two.
 inline constexpr const char* kReady = "ready";
 inline constexpr const char* kNeedsWork = "needs-work";  ///< Also a refusal, or a missing signal.
 
@@ -37,10 +38,11 @@ struct Step {
   /// Without an edge for "ready", the next step follows.
   std::vector<Edge> edges;
   bool detour = false;  ///< Reached only by an edge, never as the next step.
+  bool lane = false;    ///< Of the nodes that land on one branch, one at a time is in such steps.
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
                       (name, stands_on, evidence, roles, signals, action, floors, gate, edges,
-                       detour))
+                       detour, lane))
 
 struct Route {
   std::vector<Step> steps;
@@ -52,6 +54,8 @@ struct Route {
 
   void RemoveStep(const std::string& name);
   void RemoveFloor(const std::string& floor);
+  /// Adds the steps of `tail`, each with `prefix` before its name.
+  void Append(Route tail, const std::string& prefix);
 };
 BOOST_DESCRIBE_STRUCT(Route, (), (steps))
 

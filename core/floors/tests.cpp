@@ -34,7 +34,7 @@ void Interpret(const Ending& ending, const ShellCommand& command, FloorChecked& 
 }  // namespace
 
 FloorChecked TestFloor::Check(const std::string& floor) {
-  const ShellCommand command = CommandFor(floor, "ACMT");
+  const ShellCommand command = CommandFor(floor, ChangedFiles(floor, "ACMT"));
   const std::string tree = in_.workspace.Current().tree;
   // The tree does not show what changed inside an inner repository.
   const bool is_whole = in_.workspace.nested().empty();
@@ -48,17 +48,17 @@ FloorChecked TestFloor::Check(const std::string& floor) {
 
   Reporter& reporter = in_.site.context.reporter;
   reporter.Progress("testing: " + command.line);
-  FloorChecked checked = RunOnce(floor, in_.workspace, command);
+  FloorChecked checked = RunOnce(floor, command);
   if (checked.answer == Answer::kRefuse) {
     reporter.Progress(checked.detail + "; running it once more");
     has_failed = true;
-    checked = RunOnce(floor, in_.workspace, command);
+    checked = RunOnce(floor, command);
   }
   if (checked.answer == Answer::kPass && has_failed) {
     checked.label = "flaky";
     checked.detail += ", but it failed on the same work before: it is flaky";
     reporter.Warning(checked.detail);
-  } else if (checked.answer == Answer::kRefuse && FailsOnBase(floor)) {
+  } else if (checked.answer == Answer::kRefuse && in_.record && FailsOnBase(floor)) {
     checked.detail += "; it fails on the base too, without this work";
     reporter.Warning(checked.detail + " (--waive-tests lifts the floor)");
   } else {
@@ -67,20 +67,29 @@ FloorChecked TestFloor::Check(const std::string& floor) {
   return checked;
 }
 
-ShellCommand TestFloor::CommandFor(const std::string& floor, const std::string& changes) const {
+Strings TestFloor::ChangedFiles(const std::string& floor, const std::string& changes) const {
+  if (floor != kQuickTests) return {};
+  return git::ChangedPaths(in_.workspace.git(), in_.base_commit, in_.workspace.Current().tree,
+                           changes);
+}
+
+ShellCommand TestFloor::CommandFor(const std::string& floor, Strings files) const {
   ShellCommand command{.line = in_.settings.test_cmd, .timeout_seconds = in_.settings.test_timeout};
   if (floor != kQuickTests) return command;
   command.line = in_.settings.quick_test_cmd;
-  command.arguments = git::ChangedPaths(in_.workspace.git(), in_.base_commit,
-                                        in_.workspace.Current().tree, changes);
+  command.arguments = std::move(files);
   for (std::string& file : command.arguments) {
     if (file.starts_with('-')) file.insert(0, "./");  // Or it would be read as an option.
   }
   return command;
 }
 
-FloorChecked TestFloor::RunOnce(const std::string& floor, Workspace& workspace,
-                                ShellCommand command) {
+FloorChecked TestFloor::RunOnce(const std::string& floor, const ShellCommand& command) {
+  return RunIn(in_.workspace, floor, command);
+}
+
+FloorChecked TestFloor::RunIn(Workspace& workspace, const std::string& floor,
+                              ShellCommand command) {
   command.log = NewLog(floor);
   FloorChecked checked{.floor = floor,
                        .subject = workspace.Current().tree,
@@ -92,7 +101,7 @@ FloorChecked TestFloor::RunOnce(const std::string& floor, Workspace& workspace,
 
 bool TestFloor::FailsOnBase(const std::string& floor) {
   // The base lacks the new files, and a quick command given those would fail for that alone.
-  const ShellCommand command = CommandFor(floor, "MT");
+  const ShellCommand command = CommandFor(floor, ChangedFiles(floor, "MT"));
   if (floor == kQuickTests && command.arguments.empty()) return false;
   const std::string base_tree = in_.workspace.git().TreeOf(in_.base_commit);
   for (const FloorChecked& earlier : in_.history) {
@@ -100,23 +109,25 @@ bool TestFloor::FailsOnBase(const std::string& floor) {
     if (is_same && earlier.subject == base_tree) return earlier.answer == Answer::kRefuse;
   }
   in_.site.context.reporter.Progress("trying it on the base");
-  FloorChecked checked = RunOnBase(command);
+  FloorChecked checked = RunElsewhere(command, in_.base_commit);
   checked.subject = base_tree;
   in_.record(checked);
   return checked.answer == Answer::kRefuse;
 }
 
-FloorChecked TestFloor::RunOnBase(const ShellCommand& command) {
+FloorChecked TestFloor::RunElsewhere(const ShellCommand& command, const std::string& commit,
+                                     const std::string& tree) {
   const git::Repository& repository = in_.site.repository;
   const Placement placement{.path = BaseWorktreeOf(in_.workspace.path()),
-                            .start = in_.base_commit,
+                            .start = commit,
+                            .tree = tree,
                             .refs = in_.refs,
                             .setup_log = NewLog("base-setup")};
   git::RemoveWorktree(repository, placement.path);
   FloorChecked checked{.floor = kBaseTests, .label = "cannot-start", .command = command.line};
   try {
     Workspace base = OpenWorkspace(in_.site, placement);
-    checked = RunOnce(kBaseTests, base, command);
+    checked = RunIn(base, kBaseTests, command);
   } catch (const Error& error) {
     checked.detail = OneLine(error.what());
   }
@@ -126,6 +137,7 @@ FloorChecked TestFloor::RunOnBase(const ShellCommand& command) {
 }
 
 fs::path TestFloor::NewLog(const std::string& floor) const {
+  fs::create_directories(in_.log_dir);
   fs::path log = in_.log_dir / (floor + ".log");
   for (int n = 2; fs::exists(log); ++n) log = in_.log_dir / fmt::format("{}-{}.log", floor, n);
   return log;

@@ -17,14 +17,15 @@ inline constexpr const char* kBaseTests = "base-tests";
 class TestFloor {
  public:
   struct Inputs {
-    const Site& site;
+    Site site;
     Workspace& workspace;
     const Settings& settings;
     std::string base_commit;
     std::string refs;  ///< Where snapshots go.
     fs::path log_dir;
     const std::vector<engine::FloorChecked>& history;
-    std::function<void(const engine::FloorChecked&)> record;  ///< Takes the try on the base.
+    /// Takes the try on the base. Without it, none is made.
+    std::function<void(const engine::FloorChecked&)> record;
   };
 
   explicit TestFloor(Inputs inputs) : in_(std::move(inputs)) {}
@@ -32,12 +33,17 @@ class TestFloor {
   /// `floor` is kTests or kQuickTests.
   engine::FloorChecked Check(const std::string& floor);
 
+  /// The floor's command; the quick one is given `files`.
+  ShellCommand CommandFor(const std::string& floor, Strings files) const;
+  engine::FloorChecked RunOnce(const std::string& floor, const ShellCommand& command);
+  /// Once, in a worktree of its own at `commit`, which holds `tree` if that is given.
+  engine::FloorChecked RunElsewhere(const ShellCommand& command, const std::string& commit,
+                                    const std::string& tree = {});
+
  private:
-  ShellCommand CommandFor(const std::string& floor, const std::string& changes) const;
-  engine::FloorChecked RunOnce(const std::string& floor, Workspace& workspace,
-                               ShellCommand command);
+  Strings ChangedFiles(const std::string& floor, const std::string& changes) const;
+  engine::FloorChecked RunIn(Workspace& workspace, const std::string& floor, ShellCommand command);
   bool FailsOnBase(const std::string& floor);
-  engine::FloorChecked RunOnBase(const ShellCommand& command);
   fs::path NewLog(const std::string& floor) const;
 
   Inputs in_;

@@ -9,8 +9,7 @@ namespace {
 
 std::string CheckedName(const Repository& repository, const std::string& remote,
                         const std::string& wanted) {
-  if (wanted.starts_with('-') ||
-      !repository.git().Ask({"check-ref-format", "refs/heads/" + wanted})) {
+  if (!IsBranchName(repository.git(), wanted)) {
     throw Refused(fmt::format("\"{}\" is not a branch name", wanted),
                   "give --base a branch, or --from any commit");
   }
@@ -19,6 +18,25 @@ std::string CheckedName(const Repository& repository, const std::string& remote,
 }
 
 }  // namespace
+
+bool IsBranchName(const Git& git, const std::string& name) {
+  return !name.starts_with('-') && name != "HEAD" &&
+         git.Ask({"check-ref-format", "refs/heads/" + name});
+}
+
+Strings Trunks(const Repository& repository, Strings named) {
+  const Git& git = repository.git();
+  named.insert(named.end(), {DefaultBranchOf(git, BaseRemote(git)), "main", "master"});
+  std::erase(named, "");
+  return named;
+}
+
+bool IsTrunk(const Strings& trunks, std::string_view branch) {
+  for (const std::string_view prefix : {"refs/", "heads/"}) {
+    if (branch.starts_with(prefix)) branch.remove_prefix(prefix.size());
+  }
+  return Has(trunks, branch);
+}
 
 std::string ChooseBase(const Repository& repository, const std::string& wanted) {
   const Git& git = repository.git();

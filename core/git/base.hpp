@@ -8,6 +8,13 @@
 
 namespace bottega::git {
 
+bool IsBranchName(const Git& git, const std::string& name);
+
+/// The branches that bottega never moves: `named`, the remote's default, main and master.
+Strings Trunks(const Repository& repository, Strings named);
+/// Also under the longer spellings that git and forges accept.
+bool IsTrunk(const Strings& trunks, std::string_view branch);
+
 /// `wanted` if given, else the remote's default branch, main, master or the current branch.
 std::string ChooseBase(const Repository& repository, const std::string& wanted);
 

@@ -75,31 +75,65 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch) {
   const std::string tracking = fmt::format("refs/remotes/{}/{}", remote, branch);
   const FileLock lock = repository.LockSharedFiles();
-  const Completed fetch = repository.git().Attempt(
-      {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
-       "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
-      {.variables = {{"LC_ALL", "C"}}, .timeout_seconds = kNetworkSeconds, .interruptible = true});
+  const auto attempt = [&] {
+    return repository.git().Attempt(
+        {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+         "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
+        {.variables = {{"LC_ALL", "C"}},
+         .timeout_seconds = kNetworkSeconds,
+         .interruptible = true});
+  };
+  Completed fetch = attempt();
+  // A push from another job moves the same ref, and takes no lock of ours.
+  if (Contains(fetch.err, "cannot lock ref")) fetch = attempt();
   if (fetch.ok()) return {.commit = repository.git().FindCommit(tracking)};
   if (Contains(fetch.err, "couldn't find remote ref")) return {};
   return {.problem = Split(ComplaintOf(fetch), '\n').front()};
+}
+
+std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
+                                       const std::string& branch) {
+  const Fetched fetched = FetchBranch(repository, remote, branch);
+  if (fetched.problem.empty()) return fetched.commit;
+  throw Failed(fmt::format("cannot reach {}: {}", remote, fetched.problem),
+               "run the command again when it is back");
+}
+
+std::string DefaultBranchOf(const Git& git, const std::string& remote) {
+  constexpr std::string_view kPrefix = "ref: refs/heads/";
+  const std::string listing = git.Run({"ls-remote", "--symref", "--", remote, "HEAD"},
+                                      {.timeout_seconds = kNetworkSeconds, .interruptible = true});
+  if (!listing.starts_with(kPrefix)) return {};
+  return listing.substr(kPrefix.size(), listing.find('\t') - kPrefix.size());
+}
+
+bool Push(const Git& git, const std::string& remote, const std::string& source,
+          const std::string& branch) {
+  const Completed push = git.Attempt({"push", "--quiet", "--porcelain", "--no-follow-tags", "--",
+                                      remote, source + ":refs/heads/" + branch},
+                                     {.interruptible = true});
+  if (push.ok() || Contains(push.out, "\t[rejected]")) return push.ok();
+  throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");
+}
+
+bool DeleteRemoteBranch(const Git& git, const std::string& remote, const std::string& branch,
+                        const std::string& commit) {
+  const std::string ref = "refs/heads/" + branch;
+  const Strings args{"push", "--quiet", fmt::format("--force-with-lease={}:{}", ref, commit),
+                     "--",   remote,    ":" + ref};
+  return git.Attempt(args, {.interruptible = true}).ok();
 }
 
 void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
                 const std::string& take_in) {
   const std::string remote = PushRemote(worktree);
   const std::string ref = "refs/heads/" + branch;
-  const Completed push = worktree.Attempt(
-      {"push", "--quiet", "--porcelain", "--no-follow-tags", "--", remote, ref + ":" + ref},
-      {.interruptible = true});
-  if (!push.ok() && Contains(push.out, "\t[rejected]")) {
+  if (!Push(worktree, remote, ref, branch)) {
     const std::string pull = ShellLine(
         {"git", "-C", worktree.directory(), "pull", "--no-rebase", "--no-edit", remote, branch});
     throw Failed(fmt::format("the push was rejected: {} on {} has commits that the worktree lacks",
                              branch, remote),
                  "take them in, then run the command again: " + (take_in.empty() ? pull : take_in));
-  }
-  if (!push.ok()) {
-    throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");
   }
   // What `push -u` does, but without holding the lock through a slow hook.
   const FileLock lock = repository.LockSharedFiles();

@@ -35,10 +35,23 @@ struct Fetched {
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch);
 
-/// Pushes through the user's hooks, never by force, and sets the branch's upstream. `take_in` is
-/// the command to suggest when others have pushed; by default, a `git pull`.
+/// The same where the work cannot go on without it: throws when the remote is away.
+std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
+                                       const std::string& branch);
+/// The branch that the remote's HEAD names now. Empty if it names none.
+std::string DefaultBranchOf(const Git& git, const std::string& remote);
+
+/// Pushes through the user's hooks, never by force. False when the remote's branch has commits that
+/// `source` lacks.
+bool Push(const Git& git, const std::string& remote, const std::string& source,
+          const std::string& branch);
+/// Pushes a branch and sets its upstream. `take_in` is the command to suggest when others have
+/// pushed; by default, a `git pull`.
 void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
                 const std::string& take_in = {});
+/// Only if it is still at `commit`. Says whether it did.
+bool DeleteRemoteBranch(const Git& git, const std::string& remote, const std::string& branch,
+                        const std::string& commit);
 
 /// Makes `git push` to any configured remote fail in `environment`, however it is spelled.
 void BlockPushes(const Git& git, Environment& environment);

@@ -71,10 +71,10 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
   if (!fs::exists(path)) git.Ask({"worktree", "remove", path});
   if (branch.empty()) {
     git.Run({"worktree", "add", "--quiet", "--detach", path, start}, {.interruptible = true});
-    return;
+  } else {
+    if (!repository.HasBranch(branch)) git.Run({"branch", "--no-track", branch, start});
+    git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
   }
-  if (!repository.HasBranch(branch)) git.Run({"branch", "--no-track", branch, start});
-  git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
   if (const auto git_dir = GitDirOf(path)) {
     WriteFile(fs::path(*git_dir) / kCheckoutFile, repository.checkout().string());
   }

@@ -17,6 +17,20 @@ std::string Quoted(std::string_view text) {
   return markdown::Fenced(Clipped(Printable(Normalized(text)), kRemarkBytes)) + "\n\n";
 }
 
+/// Visits each review and each comment, with the text that tells one state of it from another.
+template <class AnyDiscussion, class Visit>
+void ForEachRemark(AnyDiscussion& discussion, Visit visit) {
+  for (auto& review : discussion.reviews) visit(review, review.submitted_at);
+  for (auto& comment : discussion.comments) visit(comment, comment.updated_at);
+  for (auto& thread : discussion.threads) {
+    for (auto& comment : thread.comments) visit(comment, comment.updated_at);
+  }
+}
+
+std::string PlainLogin(const std::string& login) {
+  return ReplaceAll(Lowercase(Trim(login)), "[bot]", "");
+}
+
 class Collector {
  public:
   explicit Collector(const Strings& taken) : taken_(taken) {}
@@ -66,6 +80,7 @@ class Collector {
     if (review.state == sdk::ReviewState::kChangesRequested) {
       Add("review " + review.id,
           fmt::format("{} asks for changes:\n\n{}", who, Quoted(review.body)));
+      feedback_.change_requests.push_back(feedback_.marks.back());
     } else {
       AddOnce("review " + review.id,
               fmt::format("{} reviewed it:\n\n{}", who, Quoted(review.body)));
@@ -82,6 +97,7 @@ class Collector {
     const std::string place =
         thread.line ? fmt::format("{}:{}", thread.path, *thread.line) : thread.path;
     Add("thread " + thread.id, fmt::format("At {}, {}", markdown::CodeSpan(place), remarks));
+    feedback_.threads[thread.id] = feedback_.marks.back();
   }
 
   static std::string MarkOf(const std::string& item, const std::string& text) {
@@ -109,6 +125,38 @@ bool IsFeedback(const sdk::Comment& comment) {
 
 Feedback FeedbackIn(const Discussion& discussion, const Strings& taken) {
   return Collector(taken).Collect(discussion);
+}
+
+void WarnOfStrangers(Reporter& reporter, int remarks) {
+  if (remarks == 0) return;
+  reporter.Warning(fmt::format(
+      "{} remark(s) by people who are not collaborators were left out; a note can pass one on",
+      remarks));
+}
+
+Strings Objectors(const Discussion& discussion) {
+  Strings logins;
+  for (const sdk::Review& review : discussion.reviews) {
+    if (review.state == sdk::ReviewState::kCommented || !IsHeard(review.author)) continue;
+    std::erase(logins, review.author.login);
+    if (review.state == sdk::ReviewState::kChangesRequested) logins.push_back(review.author.login);
+  }
+  return logins;
+}
+
+void MarkBots(Discussion& discussion, const Strings& logins) {
+  ForEachRemark(discussion, [&](auto& remark, const std::string& /*time*/) {
+    const std::string login = PlainLogin(remark.author.login);
+    if (std::ranges::count(logins, login, PlainLogin) > 0) remark.author.is_bot = true;
+  });
+}
+
+std::string BotActivity(const Discussion& discussion) {
+  std::string activity;
+  ForEachRemark(discussion, [&](const auto& remark, const std::string& time) {
+    if (remark.author.is_bot) activity += Sha256(remark.id + time + remark.body);
+  });
+  return activity;
 }
 
 }  // namespace bottega

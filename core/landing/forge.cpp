@@ -12,6 +12,8 @@
 namespace bottega {
 namespace {
 
+constexpr std::size_t kForgeTitleBytes = 250;
+
 struct OwnPull {
   static constexpr int kVersion = 1;
   std::int64_t number = 0;
@@ -39,8 +41,18 @@ typename Request::Reply Forge::Call(const Request& request) const {
 
 sdk::ForgeInfo Forge::Describe() const { return Call(sdk::DescribeForge{base_}); }
 
+Forge Forge::WithinBase() const {
+  Forge within = *this;
+  within.head_ = base_;
+  return within;
+}
+
+std::vector<sdk::Pull> Forge::PullsFrom(const std::string& head) const {
+  return Call(sdk::FindPulls{base_, head_, head}).pulls;
+}
+
 std::optional<sdk::Pull> Forge::FindPull(const std::string& head) const {
-  const std::vector<sdk::Pull> pulls = Call(sdk::FindPulls{base_, head_, head}).pulls;
+  const std::vector<sdk::Pull> pulls = PullsFrom(head);
   for (const sdk::PullState state : {sdk::PullState::kOpen, sdk::PullState::kMerged}) {
     const auto found = std::ranges::find(pulls, state, &sdk::Pull::state);
     if (found == pulls.end()) continue;
@@ -58,7 +70,7 @@ sdk::Pull Forge::Open(const Proposal& proposal) const {
                                       .head_repository = head_,
                                       .head = proposal.head,
                                       .base = proposal.base,
-                                      .title = proposal.title,
+                                      .title = Clipped(proposal.title, kForgeTitleBytes),
                                       .body = AsOwnPart(proposal.body),
                                       .draft = proposal.draft});
   Remember(pull);
@@ -68,25 +80,59 @@ sdk::Pull Forge::Open(const Proposal& proposal) const {
 sdk::Pull Forge::RefreshBody(const sdk::Pull& pull, const std::string& body) const {
   const std::string refreshed = WithOwnPart(pull.body, body);
   if (refreshed == pull.body) return pull;
-  sdk::EditPull edit{{base_, pull.number}};
-  edit.body = refreshed;
+  return Edit(pull, {.body = refreshed});
+}
+
+sdk::Pull Forge::Edit(const sdk::Pull& pull, sdk::EditPull edit) const {
+  static_cast<sdk::AboutPull&>(edit) = {base_, pull.number};
   return Call(edit);
 }
 
-Discussion Forge::DiscussionOf(const sdk::Pull& pull) const {
-  const sdk::AboutPull which{base_, pull.number};
-  const sdk::ForgeInfo info = Describe();
-  Discussion discussion{.comments = Call(sdk::ListPullComments{which}).comments};
-  if (info.has_reviews) {
-    discussion.reviews = Call(sdk::ListReviews{which}).reviews;
-    discussion.threads = Call(sdk::ListThreads{which}).threads;
-  }
-  if (!info.has_checks) return discussion;
-  for (const sdk::Check& check : Call(sdk::ListChecks{base_, pull.head_commit}).checks) {
+sdk::Pull Forge::Merge(const sdk::Pull& pull, sdk::MergePull merge) const {
+  static_cast<sdk::AboutPull&>(merge) = {base_, pull.number};
+  return Call(merge);
+}
+
+std::vector<sdk::Check> Forge::ChecksOn(const std::string& commit) const {
+  return Call(sdk::ListChecks{base_, commit}).checks;
+}
+
+std::vector<FailedCheck> Forge::FailuresAmong(const std::vector<sdk::Check>& checks) const {
+  std::vector<FailedCheck> failures;
+  for (const sdk::Check& check : checks) {
     if (check.state != sdk::CheckState::kFailed) continue;
-    discussion.failed_checks.push_back({check, Call(sdk::GetCheckLog{base_, check.id}).text});
+    failures.push_back({check, Call(sdk::GetCheckLog{base_, check.id}).text});
   }
+  return failures;
+}
+
+Discussion Forge::RemarksOn(const sdk::Pull& pull, const sdk::ForgeInfo& info) const {
+  const sdk::AboutPull which{base_, pull.number};
+  Discussion discussion{.comments = Call(sdk::ListPullComments{which}).comments};
+  if (!info.has_reviews) return discussion;
+  discussion.reviews = Call(sdk::ListReviews{which}).reviews;
+  discussion.threads = Call(sdk::ListThreads{which}).threads;
   return discussion;
+}
+
+Discussion Forge::DiscussionOf(const sdk::Pull& pull) const {
+  const sdk::ForgeInfo info = Describe();
+  Discussion discussion = RemarksOn(pull, info);
+  if (info.has_checks) discussion.failed_checks = FailuresAmong(ChecksOn(pull.head_commit));
+  return discussion;
+}
+
+void Forge::Comment(std::int64_t number, const std::string& body, const std::string& key) const {
+  Call(sdk::CommentOnPull{{base_, number}, body, key});
+}
+
+void Forge::Reply(std::int64_t number, const std::string& thread, const std::string& body,
+                  const std::string& key) const {
+  Call(sdk::ReplyToThread{{base_, number}, thread, body, key});
+}
+
+void Forge::Resolve(std::int64_t number, const std::string& thread) const {
+  Call(sdk::ResolveThread{{base_, number}, thread});
 }
 
 std::vector<sdk::Pull> Forge::OwnPulls() const {

@@ -79,4 +79,24 @@ Hosting FindHosting(Context& context, const git::Repository& repository, const s
   return hosting;
 }
 
+Hosting HostingOf(Context& context, const git::Repository& repository, Hosting own,
+                  const std::string& kind, const std::string& path) {
+  const ForgeDefaults defaults = LoadForgeDefaults(context.paths);
+  std::string host = own.base.host;
+  const bool is_own = kind.empty() || kind == own.plugin->name() ||
+                      std::ranges::count(defaults.RulesFor(host), kind, &ForgeRule::forge) > 0;
+  if (!is_own) {
+    own.plugin = &context.plugins.Get(kind);
+    const auto usual = std::ranges::find(defaults.rules, kind, &ForgeRule::forge);
+    if (usual != defaults.rules.end() && !path.empty()) host = usual->hosts.at(0);
+  }
+  const bool is_same = host == own.base.host && Lowercase(path) == Lowercase(own.base.path);
+  if (path.empty() || host.empty() || is_same) return own;
+  const bool is_plain = host == own.base.host && own.base.url.starts_with("http://");
+  const git::Url url =
+      git::ParseUrl(fmt::format("{}://{}/{}", is_plain ? "http" : "https", host, path));
+  own.base = own.head = RemoteAt(url, repository, context.paths, LoadHosts(context.paths));
+  return own;
+}
+
 }  // namespace bottega

@@ -17,4 +17,10 @@ struct Hosting {
 /// The plugin `named`, or with an empty name the one that the base remote's host calls for.
 Hosting FindHosting(Context& context, const git::Repository& repository, const std::string& named);
 
+/// For the repository at `path` ("owner/name"; empty for the same one) of the forge that the plugin
+/// `kind` serves. `own` is this repository's, whose plugin and host are kept if they are that
+/// forge.
+Hosting HostingOf(Context& context, const git::Repository& repository, Hosting own,
+                  const std::string& kind, const std::string& path);
+
 }  // namespace bottega

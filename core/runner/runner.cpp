@@ -1,6 +1,5 @@
 #include "core/runner/runner.hpp"
 
-#include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -45,18 +44,12 @@ class Performer {
 }  // namespace
 
 engine::Effect Drive(Node& node) {
-  try {
-    // Whoever calls again after a Wait has waited, so a pending floor gets one new look.
-    for (bool first = true;; first = false) {
-      engine::Facts facts = node.Observe();
-      facts.has_waited = first;
-      engine::Effect effect = engine::Next(node.route(), node.position(), facts);
-      if (!std::visit(Performer(node), effect)) return effect;
-    }
-  } catch (const Error&) {
-    if (!Interrupted()) throw;
-    node.Record(engine::Parked{.stop = {stop::kInterrupted, "bottega was asked to stop"}});
-    return engine::Rest{};
+  // Whoever calls again after a Wait has waited, so a pending floor gets one new look.
+  for (bool first = true;; first = false) {
+    engine::Facts facts = node.Observe();
+    facts.has_waited = first;
+    engine::Effect effect = engine::Next(node.route(), node.position(), facts);
+    if (!node.Admits(effect) || !std::visit(Performer(node), effect)) return effect;
   }
 }
 

@@ -21,10 +21,15 @@ class Node {
   /// after.
   virtual void Work(const std::vector<std::string>& workers) = 0;
   virtual engine::FloorChecked Check(const std::string& floor) = 0;
+  /// Whether the effect may be performed now.
+  virtual bool Admits(const engine::Effect& /*effect*/) { return true; }
 };
 
-/// Moves the node until it rests, waits or needs a person, and gives that last effect. An interrupt
-/// parks it.
+/// For a usage limit whose end is not known.
+inline constexpr std::int64_t kWaitWithoutResetTime = 600;
+
+/// Moves the node until it rests, waits, needs a person or does not admit an effect, and gives that
+/// last effect. Throws when interrupted.
 engine::Effect Drive(Node& node);
 
 }  // namespace bottega

@@ -42,7 +42,7 @@ std::string CheckDataDirectory(const fs::path& data) {
 std::string CheckRole(Context& context, Agents& agents, const std::string& name,
                       const std::string& profile) {
   const Agent& agent = agents.Get(profile);
-  task::CheckPrompt(context.paths, name);
+  CheckPrompt(context.paths, name);
   if (agent.probe.signed_in == false) {
     throw Refused(agent.profile.harness + " is not signed in", agent.probe.sign_in_hint);
   }

@@ -65,7 +65,12 @@ bool NodeLock::IsHeld(const fs::path& path) {
 }
 
 NodeLock::~NodeLock() {
-  if (owner_.is_open()) std::ignore = ::ftruncate(owner_.get(), 0);
+  if (!owner_.is_open()) return;
+  std::ignore = ::ftruncate(owner_.get(), 0);
+  // Closing is not enough: a child that another thread is starting shares the file until its exec.
+  flock region = RegionAt(kOwnerByte);
+  region.l_type = F_UNLCK;
+  ::fcntl(owner_.get(), F_OFD_SETLK, &region);
 }
 
 }  // namespace bottega

@@ -1,7 +1,7 @@
 // What each role is told and may do.
 #pragma once
 
-#include "core/dispatch/dispatch.hpp"
+#include "core/runner/briefing.hpp"
 #include "core/task/session.hpp"
 
 namespace bottega::task {
@@ -9,9 +9,6 @@ namespace bottega::task {
 /// The narrowest that the role can work with.
 sdk::Permissions PermissionsOf(const std::string& role, const Paths& paths,
                                const fs::path& run_dir);
-
-/// Refuses a prompt that uses an unknown variable.
-void CheckPrompt(const Paths& paths, const std::string& role);
 
 struct Turn {
   std::string role;

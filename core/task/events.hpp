@@ -1,12 +1,10 @@
-// What a task's journal holds beside the engine's transitions. These are stored, so their names and
+// What a task's journal holds beside the events of any node. These are stored, so their names and
 // fields are kept for good.
 #pragma once
 
-#include <boost/mp11/list.hpp>
-
 #include "core/config/config.hpp"
 #include "core/config/settings.hpp"
-#include "core/engine/history.hpp"
+#include "core/runner/events.hpp"
 
 namespace bottega::task {
 
@@ -40,34 +38,11 @@ struct SettingsReread {
 };
 BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings))
 
-struct Noted {
-  static constexpr const char* kType = "noted";
-  std::string text;
-};
-BOOST_DESCRIBE_STRUCT(Noted, (), (text))
-
 struct TestsWaived {
   static constexpr const char* kType = "tests-waived";
   std::string reason;
 };
 BOOST_DESCRIBE_STRUCT(TestsWaived, (), (reason))
-
-/// The base, or what others pushed to the branch, was merged in.
-struct Synced {
-  static constexpr const char* kType = "synced";
-  std::string base_commit;
-  std::string tree;
-  Strings conflicts;
-};
-BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts))
-
-/// What was open on the pull request, for the next round.
-struct FeedbackTaken {
-  static constexpr const char* kType = "feedback-taken";
-  std::string text;
-  Strings marks;
-};
-BOOST_DESCRIBE_STRUCT(FeedbackTaken, (), (text, marks))
 
 struct Rewound {
   static constexpr const char* kType = "rewound";
@@ -75,17 +50,6 @@ struct Rewound {
   std::string saved;  ///< The ref that holds what was there.
 };
 BOOST_DESCRIBE_STRUCT(Rewound, (), (run, saved))
-
-/// The branch was pushed and has a pull request.
-struct Proposed {
-  static constexpr const char* kType = "proposed";
-  std::int64_t number = 0;
-  std::string url;
-  std::string commit;
-  std::string tree;
-  std::string time;
-};
-BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, time))
 
 /// The repository was moved, and the worktree's place with it.
 struct Relocated {
@@ -101,8 +65,7 @@ struct Removed {
 };
 BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
 
-using Event = boost::mp11::mp_push_back<engine::Transition, Created, Approved, SettingsReread,
-                                        Noted, TestsWaived, Synced, FeedbackTaken, Rewound,
-                                        Proposed, Relocated, Removed>;
+using Event = boost::mp11::mp_push_back<NodeEvent, Created, Approved, SettingsReread, TestsWaived,
+                                        Rewound, Relocated, Removed>;
 
 }  // namespace bottega::task

@@ -14,16 +14,6 @@
 namespace bottega::task {
 namespace {
 
-sdk::Issue FindIssue(const Tracker& tracker, const std::string& issue) {
-  try {
-    return tracker.GetIssue(issue.starts_with('#') ? issue.substr(1) : issue);
-  } catch (const PluginError& error) {
-    if (error.status() != BOTTEGA_NOT_FOUND) throw;
-    throw Refused(fmt::format("cannot find issue {}: {}", issue, error.what()),
-                  "give the number of an issue that your account can read");
-  }
-}
-
 sdk::Pull OpenPullOf(Session& session, const Forge& forge) {
   const auto pull = forge.FindPull(session.state().task.branch);
   if (!pull)
@@ -72,13 +62,6 @@ void TakeInCommits(Session& session) {
   session.store().Record(Synced{base_commit, workspace.Current().tree, ConflictsIn(workspace)});
 }
 
-void WarnOfStrangers(Reporter& reporter, int remarks) {
-  if (remarks == 0) return;
-  reporter.Warning(fmt::format(
-      "{} remark(s) by people who are not collaborators were left out; --note passes one on",
-      remarks));
-}
-
 void RecordFeedback(Session& session, const Feedback& feedback, const sdk::Pull& pull,
                     bool with_note) {
   if (feedback.marks.empty()) return;
@@ -86,7 +69,7 @@ void RecordFeedback(Session& session, const Feedback& feedback, const sdk::Pull&
   const std::string open = fmt::format("{} open item(s) on {}", feedback.marks.size(), pull.url);
   // A thread stays open until a person resolves it, which is no reason to pay for it twice.
   const bool is_old = std::ranges::all_of(feedback.marks, [&](const std::string& mark) {
-    return Has(state.feedback_marks, mark) || Has(state.answered_marks, mark);
+    return Has(state.feedback.marks, mark) || Has(state.answered_marks, mark);
   });
   if (is_old && !with_note) {
     session.reporter().Progress(open + ", all taken in before; --note asks for another round");
@@ -102,27 +85,12 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
                NewTask& wanted) {
   const Settings settings = LoadSettings(repository.checkout());
   const Tracker tracker = Tracker::Choose(context, repository, settings);
-  const sdk::Issue found = FindIssue(tracker, issue);
-  if (found.closed) context.reporter.Warning(fmt::format("issue {} is closed", found.id));
-  if (!found.author.is_collaborator) {
-    context.reporter.Warning(
-        fmt::format("issue {} is by {}, who is not a collaborator; agents will act on its words",
-                    found.id, found.author.login));
-  }
-  Strings paragraphs{found.title, found.body};
-  int ignored = 0;
-  for (const sdk::Comment& comment : tracker.CommentsOn(found.id)) {
-    if (!IsFeedback(comment) && comment.key.empty()) ++ignored;
-    if (IsFeedback(comment))
-      paragraphs.push_back(fmt::format("{} commented:\n\n{}", comment.author.login, comment.body));
-  }
-  WarnOfStrangers(context.reporter, ignored);
-  paragraphs.push_back(wanted.request);
-  std::erase_if(paragraphs, [](const std::string& text) { return Trim(text).empty(); });
-  wanted.request = Printable(Normalized(Join(paragraphs, "\n\n")));
+  const sdk::Issue found = tracker.FindIssue(issue);
+  const std::string own = Printable(Normalized(wanted.request));
+  wanted.request =
+      tracker.RequestIn(found, context.reporter) + (Trim(own).empty() ? "" : "\n\n" + own);
   if (wanted.title.empty()) wanted.title = found.title;
-  const bool is_on_forge = settings.tracker.empty() || settings.tracker == settings.forge;
-  wanted.issue = is_on_forge ? "#" + found.id : found.url;
+  wanted.issue = tracker.ReferenceTo(found);
 }
 
 bool TakeInPullRequest(Session& session, bool with_note) {

@@ -9,14 +9,13 @@
 #include "core/landing/commit.hpp"
 #include "core/runner/routes.hpp"
 #include "core/runner/runner.hpp"
+#include "core/system/interrupt.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/planning.hpp"
 #include "core/task/turns.hpp"
 
 namespace bottega::task {
 namespace {
-
-constexpr EpochSeconds kWaitWithoutResetTime = 600;
 
 class TaskNode : public Node {
  public:
@@ -32,7 +31,7 @@ class TaskNode : public Node {
 
   engine::Facts Observe() override {
     return {.subject = session_.workspace().Current().tree,
-            .spent_usd = session_.state().cost_usd().value_or(0),
+            .spent_usd = session_.state().cost_usd.value_or(0),
             .budget_usd = options_.budget_usd};
   }
 
@@ -80,6 +79,16 @@ class TaskNode : public Node {
   std::size_t announced_;
 };
 
+/// An interrupt parks the task.
+void DriveOrPark(TaskNode& node) {
+  try {
+    Drive(node);
+  } catch (const Error&) {
+    if (!Interrupted()) throw;
+    node.Record(engine::Parked{.stop = {stop::kInterrupted, "bottega was asked to stop"}});
+  }
+}
+
 /// Everything that could refuse the run, before anything is recorded.
 void CheckReady(Session& session, const LoopOptions& options) {
   RequirePlanIntact(session);
@@ -116,12 +125,12 @@ void Proceed(Session& session, const LoopOptions& options, const engine::Resumed
   if (options.waive_tests) session.store().Record(TestsWaived{*options.waive_tests});
   session.store().Record(resumed);
   TaskNode node(session, options);
-  Drive(node);
+  DriveOrPark(node);
   for (EpochSeconds last_reset = 0; options.wait && WaitOutLimit(session, last_reset);) {
     RequirePlanIntact(session);
     session.workspace().Refresh();
     session.store().Record(engine::Resumed{});
-    Drive(node);
+    DriveOrPark(node);
   }
 }
 

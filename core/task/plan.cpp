@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/markdown/embed.hpp"
+#include "core/markdown/sections.hpp"
 
 namespace bottega::task {
 namespace {
@@ -14,30 +15,11 @@ constexpr std::string_view kNotNeeded = "notneeded";
 
 bool IsPlanPart(Part part) { return part >= Part::kOverview && part <= Part::kDocs; }
 
-/// Models sometimes put their whole answer in a Markdown fence.
-std::string_view Unwrapped(std::string_view message) {
-  const std::size_t open = message.find("```");
-  if (open == std::string_view::npos) return message;
-  const std::size_t first = message.find('\n', open);
-  const std::size_t last = message.rfind("\n```");
-  return first < last && last != std::string_view::npos ? message.substr(first, last - first) : "";
-}
-
-/// Splits at the headings that name a part, at the highest level that any of them has. Other
-/// headings stay inside the part before them.
 std::map<Part, std::string> PartsOf(std::string_view message) {
-  std::vector<markdown::Heading> headings = markdown::ReadOutline(message).headings;
-  std::erase_if(headings, [](const auto& heading) { return !PartTitled(heading.title); });
-  if (headings.empty()) return {};
-  const int level = std::max(2, std::ranges::min(headings, {}, &markdown::Heading::level).level);
-  std::erase_if(headings, [&](const auto& heading) { return heading.level > level; });
-
+  const auto is_part = [](const std::string& title) { return PartTitled(title).has_value(); };
   std::map<Part, std::string> parts;
-  for (std::size_t i = 0; i < headings.size(); ++i) {
-    const std::size_t begin = headings[i].body;
-    const std::size_t end = i + 1 < headings.size() ? headings[i + 1].begin : message.size();
-    const Part part = PartTitled(headings[i].title).value_or(Part::kRequest);
-    parts[part] += message.substr(begin, std::max(begin, end) - begin);
+  for (const markdown::Section& section : markdown::SectionsOf(message, is_part)) {
+    parts[PartTitled(section.title).value_or(Part::kRequest)] += section.body;
   }
   for (auto& [part, body] : parts) body = markdown::Contained(body);
   return parts;
@@ -101,15 +83,13 @@ void CheckItems(const Document& document, bool needs_open_item, Strings& problem
 
 PlannerAnswer ReadPlannerAnswer(std::string_view message) {
   std::map<Part, std::string> parts = PartsOf(message);
-  if (parts.empty()) parts = PartsOf(Unwrapped(message));
   Strings missing;
   for (const Part part : {Part::kOverview, Part::kImplementation, Part::kTesting, Part::kToDo}) {
     if (parts[part].empty()) missing.push_back("## " + TitleOf(part));
   }
   // A whole plan followed by "Questions for you: none" asks nothing.
   const std::string questions = parts[Part::kQuestions];
-  const bool asks = Contains(questions, "?") || Contains(questions, "？") ||
-                    markdown::ReadOutline(questions).has_list;
+  const bool asks = markdown::AsksAnything(questions);
   if (!questions.empty() && (asks || !missing.empty())) return {.questions = questions};
   if (!missing.empty()) return {.missing = missing};
 

@@ -40,12 +40,7 @@ void Answer(Session& session, const std::string& answers) {
 }
 
 void Note(Session& session, const std::string& note) {
-  RequireUtf8(note, "the note");
-  const std::string text(Trim(Normalized(note)));
-  const Strings& notes = session.state().notes;
-  // The same command run again after a failure must not say it twice.
-  if (text.empty() || (!notes.empty() && notes.back() == text)) return;
-  session.store().Record(Noted{text});
+  if (const auto noted = NoteFor(session.state(), note)) session.store().Record(*noted);
 }
 
 }  // namespace bottega::task

@@ -12,8 +12,6 @@
 namespace bottega::task {
 namespace {
 
-constexpr std::size_t kForgeTitleBytes = 250;
-
 std::string FetchBase(Session& session) {
   const std::string& base = session.state().task.base;
   const std::string remote = git::BaseRemote(session.repository().git());
@@ -123,13 +121,11 @@ PullReport OpenPullRequest(Session& session, bool draft) {
 
   git::PushBranch(repository, git, task.branch,
                   existing ? session.Command("resume") + " --from-pr" : "");
-  const sdk::Pull pull = existing
-                             ? forge.RefreshBody(*existing, body)
-                             : forge.Open({task.branch, task.base,
-                                           Clipped(task.title, kForgeTitleBytes), body, draft});
+  const sdk::Pull pull = existing ? forge.RefreshBody(*existing, body)
+                                  : forge.Open({task.branch, task.base, task.title, body, draft});
   const auto& known = session.state().pull;
   // A round may answer feedback and change nothing.
-  const bool has_answers = !session.state().feedback.empty() && !session.state().stop();
+  const bool has_answers = !session.state().feedback.text.empty() && !session.state().stop();
   if (!known || known->number != pull.number || known->commit != commit || has_answers) {
     session.store().Record(
         Proposed{pull.number, pull.url, commit, tree, IsoTime(session.context().clock.Now())});

@@ -1,7 +1,5 @@
 #include "core/task/state.hpp"
 
-#include <utility>
-
 #include <fmt/core.h>
 
 namespace bottega::task {
@@ -38,9 +36,9 @@ void HoldAt(State& state, const std::string& step, const engine::Stop& stop) {
   state.position.Apply(engine::Parked{.stop = stop});
 }
 
-template <class Transition>
-void Update(State& state, const Transition& transition) {
-  state.position.Apply(transition);
+template <class CommonEvent>
+void Update(State& state, const CommonEvent& event) {
+  state.Progress::Apply(event);
 }
 
 void Update(State& state, const engine::Entered& entered) {
@@ -63,7 +61,7 @@ void Update(State& state, const engine::WorkStarted& started) {
 }
 
 void Update(State& state, const engine::WorkFinished& finished) {
-  state.position.Apply(finished);
+  state.Progress::Apply(finished);
   const auto run = std::ranges::find(state.runs, finished.run, &Run::seq);
   if (run == state.runs.end()) return;
   run->status = finished.failure ? "failed" : "ok";
@@ -74,12 +72,6 @@ void Update(State& state, const engine::WorkFinished& finished) {
   run->tree = finished.subject;
   if (IsVerdictRole(run->role) && !finished.signal.empty()) run->signal = finished.signal;
   if (run->role == role::kPlanner && !finished.failure) state.drafting = PhaseAfterPlanner(*run);
-  if (!finished.subject.empty()) state.tree = finished.subject;
-}
-
-void Update(State& state, const engine::FloorChecked& checked) {
-  state.checks.push_back(checked);
-  state.position.Apply(checked);
 }
 
 void Update(State& state, const Created& created) {
@@ -98,15 +90,11 @@ void Update(State& state, const SettingsReread& reread) {
   if (state.approval) state.approval->settings = reread.settings;
 }
 
-void Update(State& state, const Noted& noted) { state.notes.push_back(noted.text); }
-
 void Update(State& state, const TestsWaived& waived) { state.waiver = waived.reason; }
 
 void Update(State& state, const Synced& synced) {
   const bool was_done = state.phase() == Phase::kDone;
-  state.base_commit = synced.base_commit;
-  state.tree = synced.tree;
-  state.conflicts = synced.conflicts;
+  state.Progress::Apply(synced);
   if (!state.runs.empty()) state.run_before_merge = state.runs.back().seq;
   state.position.passed.clear();
   if (state.position.step.empty()) return;
@@ -119,8 +107,7 @@ void Update(State& state, const Synced& synced) {
 }
 
 void Update(State& state, const FeedbackTaken& taken) {
-  state.feedback = taken.text;
-  state.feedback_marks = taken.marks;
+  state.Progress::Apply(taken);
   state.position.Apply(engine::Parked{.stop = {kFeedback, "the pull request has open feedback"}});
 }
 
@@ -138,16 +125,6 @@ void Update(State& state, const Rewound& rewound) {
     HoldAt(state, awaits_review ? kReviewStep : kImplementStep,
            {kRewound, fmt::format("rewound to run {:03}", run->seq)});
   }
-}
-
-void Update(State& state, const Proposed& proposed) {
-  state.pull = proposed;
-  state.tree = proposed.tree;
-  state.conflicts.clear();
-  if (state.stop()) return;  // The work on any feedback is still owed.
-  state.feedback.clear();
-  for (const std::string& mark : std::exchange(state.feedback_marks, {}))
-    state.answered_marks.push_back(mark);
 }
 
 void Update(State& state, const Relocated& relocated) { state.task.worktree = relocated.worktree; }
@@ -196,14 +173,6 @@ std::string State::next_role() const {
   return position.step == kJudgeStep ? role::kJudge : role::kImplementer;
 }
 
-std::optional<double> State::cost_usd() const {
-  std::optional<double> total;
-  for (const Run& run : runs) {
-    if (run.cost_usd) total = total.value_or(0) + *run.cost_usd;
-  }
-  return total;
-}
-
 const Run* State::FindRun(int seq) const {
   const auto found = std::ranges::find(runs, seq, &Run::seq);
   return found == runs.end() ? nullptr : &*found;
@@ -214,16 +183,6 @@ const Run* State::LastRunOf(const std::string& role) const {
     return run.role == role && run.status == "ok";
   });
   return found == runs.rend() ? nullptr : &*found;
-}
-
-std::vector<engine::FloorChecked> State::ChecksOf(const std::string& subject) const {
-  std::vector<engine::FloorChecked> latest;
-  for (const engine::FloorChecked& checked : checks) {
-    if (checked.subject != subject) continue;
-    std::erase_if(latest, [&](const auto& earlier) { return earlier.floor == checked.floor; });
-    latest.push_back(checked);
-  }
-  return latest;
 }
 
 }  // namespace bottega::task

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/engine.hpp"
+#include "core/runner/progress.hpp"
 #include "core/task/events.hpp"
 
 namespace bottega::task {
@@ -46,25 +47,14 @@ BOOST_DESCRIBE_STRUCT(Run, (),
                       (seq, role, profile, model, status, signal, outcome, reason, cost_usd,
                        duration_ms, tree))
 
-struct State {
+struct State : Progress {
   Created task;
   Phase drafting = Phase::kNew;  ///< The phase before approval.
   std::optional<Approved> approval;
   int highest_item = 0;
-  engine::Position position;
-
   std::vector<Run> runs;
-  std::vector<engine::FloorChecked> checks;
-  Strings notes;
   std::optional<std::string> waiver;
-  std::string base_commit;   ///< What the work is compared with.
-  Strings conflicts;         ///< Of a merge that is not committed yet.
   int run_before_merge = 0;  ///< The last run before other people's commits were last merged in.
-  std::string tree;          ///< The work as bottega last saw it.
-  std::optional<Proposed> pull;
-  std::string feedback;  ///< From the pull request, until the work on it is pushed.
-  Strings feedback_marks;
-  Strings answered_marks;  ///< Of feedback whose work was pushed.
   std::optional<Removed> removed;
 
   void Apply(const Event& event);
@@ -78,14 +68,9 @@ struct State {
   bool needs_new_round() const;
   /// Empty when no role is due.
   std::string next_role() const;
-  /// Nothing when no harness has reported a cost.
-  std::optional<double> cost_usd() const;
-
   const Run* FindRun(int seq) const;
   /// The last good run of the role.
   const Run* LastRunOf(const std::string& role) const;
-  /// Each floor's last answer about `subject`.
-  std::vector<engine::FloorChecked> ChecksOf(const std::string& subject) const;
 };
 
 }  // namespace bottega::task

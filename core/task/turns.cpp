@@ -54,26 +54,19 @@ void ApplyResult(const Receipt& receipt, const fs::path& run_dir, Document& docu
   }
   document.Set(receipt.role == role::kJudge ? Part::kVerdict : Part::kFindings,
                markdown::Contained(Clipped(message, kMaxMessageBytes)));
-  if (!receipt.signal) return;
-  document.Tick(receipt.signal->uncheck, false);
-  finished.signal = receipt.signal->signal;
-  finished.reason = receipt.signal->reason;
+  if (receipt.signal) document.Tick(receipt.signal->uncheck, false);
 }
 
 void Conclude(Session& session, const Run& run, Receipt receipt) {
   Store& store = session.store();
   const fs::path run_dir = store.RunDir(run);
-  engine::WorkFinished finished{.worker = run.role,
-                                .run = run.seq,
-                                .subject = receipt.after.value_or(receipt.before).tree,
-                                .failure = receipt.failure,
-                                .cost_usd = receipt.cost_usd,
-                                .duration_ms = receipt.duration_ms};
+  engine::WorkFinished finished = WorkIn(receipt, run.seq);
   Document document = store.ReadDocument();
   if (!finished.failure && session.state().approval && !IsPlanIntact(session.state(), document)) {
     finished.failure =
         engine::Stop{kPlanModified, "the plan changed while the " + run.role + " ran",
                      "undo the edit in task.md, or accept it with: " + session.Command("approve")};
+    finished.signal.clear();
     session.reporter().Progress(PlanDiff(store, document));
   }
   const std::string before = document.text();
@@ -93,23 +86,17 @@ void Conclude(Session& session, const Run& run, Receipt receipt) {
   store.Record(finished);
 }
 
-/// Never that of a folder that is there, even one that the journal does not know: its receipt
-/// would be overwritten, and its signal taken for the new agent's.
-int NextRunNumber(const Store& store) {
+int NextRunOf(const Store& store) {
   const std::vector<Run>& runs = store.state().runs;
-  int number = runs.empty() ? 1 : runs.back().seq + 1;
-  const auto is_taken = [&](const std::string& name) {
-    return fs::exists(store.RunDir({.seq = number, .role = name}));
-  };
-  while (std::ranges::any_of(Roles(), is_taken)) ++number;
-  return number;
+  return std::max(runs.empty() ? 1 : runs.back().seq + 1,
+                  NextRunNumber(store.directory() / "runs"));
 }
 
 }  // namespace
 
 void TakeTurn(Session& session, const Turn& turn) {
   const Agent& agent = session.agents().Get(session.roles().at(turn.role));
-  const Run run{.seq = NextRunNumber(session.store()), .role = turn.role};
+  const Run run{.seq = NextRunOf(session.store()), .role = turn.role};
   const Assignment assignment = AssignmentFor(session, turn, session.store().RunDir(run));
   session.store().Record(engine::WorkStarted{turn.role, run.seq, agent.name, agent.profile.model});
   session.reporter().Progress(

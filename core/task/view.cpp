@@ -20,7 +20,7 @@ View ViewOf(const State& state, const fs::path& task_dir) {
   if (state.approval) view.plan_sha256 = state.approval->plan_sha256;
   view.notes = state.notes;
   view.tests_waived = state.waiver;
-  view.cost_usd = state.cost_usd();
+  view.cost_usd = state.cost_usd;
   view.pull_request = state.pull;
   view.floors = state.ChecksOf(state.tree);
   view.runs = state.runs;

@@ -21,7 +21,8 @@ function(bottega_fuzzer name)
 endfunction()
 
 bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
-  SOURCES core/markdown/embed.cpp core/markdown/outline.cpp core/task/document.cpp core/task/plan.cpp)
+  SOURCES core/markdown/embed.cpp core/markdown/outline.cpp core/markdown/sections.cpp
+          core/task/document.cpp core/task/plan.cpp)
 bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
   SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
 bottega_fuzzer(streams SEEDS tests/recordings/claude tests/recordings/codex tests/recordings/opencode

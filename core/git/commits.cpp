@@ -1,0 +1,58 @@
+#include "core/git/commits.hpp"
+
+#include <set>
+
+namespace bottega::git {
+
+TreeBuilder::TreeBuilder(const Git& git, const std::string& start)
+    : git_(git), variables_{{"GIT_INDEX_FILE", directory_.path() / "index"}} {
+  git_.Run({"read-tree", "--no-sparse-checkout", start}, {.variables = variables_});
+}
+
+void TreeBuilder::TakeFromDisk(const Strings& paths) const {
+  std::string input;
+  for (const std::string& path : paths) input += path + '\0';
+  git_.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
+           {.input = input, .variables = variables_});
+}
+
+void TreeBuilder::TakeFrom(const std::string& tree, const Strings& paths) const {
+  const std::set<std::string> wanted(paths.begin(), paths.end());
+  std::string input;
+  for (const std::string& entry : Split(git_.Run({"ls-tree", "-r", "-z", tree}), '\0')) {
+    if (wanted.contains(entry.substr(entry.find('\t') + 1))) input += entry + '\0';
+  }
+  git_.Run({"update-index", "-z", "--index-info"}, {.input = input, .variables = variables_});
+}
+
+std::string TreeBuilder::Write() const {
+  return git_.Run({"write-tree"}, {.variables = variables_});
+}
+
+std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
+                       const std::string& message) {
+  Strings args{"commit-tree", tree};
+  for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
+  // Unlike `git commit`, it does not read this setting itself.
+  if (git.Ask({"config", "--type=bool", "commit.gpgsign"}) == "true") args.emplace_back("-S");
+  return git.Run(args, {.input = message, .interruptible = true});
+}
+
+std::optional<std::string> MergedTree(const Git& git, const std::string& ours,
+                                      const std::string& theirs) {
+  return git.Ask({"merge-tree", "--write-tree", "--no-messages", ours, theirs});
+}
+
+Strings FilesIn(const Git& git, const std::string& tree, const std::string& folder) {
+  return Split(git.Run({"ls-tree", "-z", "--name-only", tree, "--", folder + "/"},
+                       {.variables = {{"GIT_LITERAL_PATHSPECS", "1"}}}),
+               '\0');
+}
+
+std::optional<std::string> FileIn(const Git& git, const std::string& tree,
+                                  const std::string& path) {
+  Completed read = git.Attempt({"cat-file", "blob", tree + ":" + path});
+  return read.ok() ? std::optional(std::move(read.out)) : std::nullopt;
+}
+
+}  // namespace bottega::git

@@ -1,0 +1,38 @@
+// Makes trees and commits without touching any worktree, HEAD or index.
+#pragma once
+
+#include "core/git/git.hpp"
+
+namespace bottega::git {
+
+/// A tree that starts as another one.
+class TreeBuilder {
+ public:
+  TreeBuilder(const Git& git, const std::string& start);
+
+  /// Takes `paths` as they are on the disk, ignored or not. One that is missing is removed.
+  void TakeFromDisk(const Strings& paths) const;
+  void TakeFrom(const std::string& tree, const Strings& paths) const;
+  std::string Write() const;
+
+ private:
+  const Git& git_;
+  TemporaryDirectory directory_;
+  Environment variables_;
+};
+
+/// As the user, and signed if they sign. No hook runs.
+std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
+                       const std::string& message);
+
+/// What merging the two commits gives; nothing when they conflict.
+std::optional<std::string> MergedTree(const Git& git, const std::string& ours,
+                                      const std::string& theirs);
+
+/// The files directly in `folder` of a tree, by their whole paths.
+Strings FilesIn(const Git& git, const std::string& tree, const std::string& folder);
+
+/// Nothing when the tree has no such file.
+std::optional<std::string> FileIn(const Git& git, const std::string& tree, const std::string& path);
+
+}  // namespace bottega::git

@@ -1,0 +1,17 @@
+// Whether work has reached its target, by the target's own history.
+#pragma once
+
+#include <bottega/forge.hpp>
+
+#include "core/git/git.hpp"
+
+namespace bottega {
+
+/// Whether `tip` has all of `commit`: as an ancestor, or, as after a squash or a rebase, so that
+/// merging it in would change nothing.
+bool HoldsWorkOf(const git::Git& git, const std::string& tip, const std::string& commit);
+
+/// Whether `tip` has the commit by which the forge says that it merged `pull`.
+bool HoldsMergeOf(const git::Git& git, const std::string& tip, const sdk::Pull& pull);
+
+}  // namespace bottega

@@ -1,0 +1,43 @@
+// The events of any node, folded. Nothing here touches the disk.
+#pragma once
+
+#include "core/runner/events.hpp"
+
+namespace bottega {
+
+/// Why work came back.
+struct Setback {
+  int run = 0;  ///< The dispatch whose message says more, if any.
+  std::string detail;
+  std::string log;
+};
+BOOST_DESCRIBE_STRUCT(Setback, (), (run, detail, log))
+
+struct Progress {
+  engine::Position position;
+  std::vector<engine::FloorChecked> checks;
+  /// By role, action or floor. Each lasts until that one is content.
+  std::map<std::string, Setback> setbacks;
+  std::map<std::string, int> last_runs;  ///< Each role's last good dispatch.
+  std::optional<double> cost_usd;        ///< Nothing when no harness has reported a cost.
+  Strings notes;
+
+  std::string base_commit;          ///< What the work is compared with.
+  std::string tree;                 ///< The work as bottega last saw it.
+  Strings conflicts;                ///< Of a merge that is not committed yet.
+  bool conflicts_were_seen = true;  ///< By an agent. Some conflicts leave no marker.
+
+  std::optional<Proposed> pull;
+  FeedbackTaken feedback;  ///< From the pull request, until the work on it is pushed.
+  Strings answered_marks;  ///< Of feedback whose work was pushed.
+
+  void Apply(const NodeEvent& event);
+
+  /// Each floor's last answer about `subject`.
+  std::vector<engine::FloorChecked> ChecksOf(const std::string& subject) const;
+};
+BOOST_DESCRIBE_STRUCT(Progress, (),
+                      (position, checks, setbacks, last_runs, cost_usd, notes, base_commit, tree,
+                       conflicts, conflicts_were_seen, pull, feedback, answered_marks))
+
+}  // namespace bottega
