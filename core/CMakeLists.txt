@@ -2,6 +2,7 @@ bottega_layer(bottega_system core/system
   USES Bottega::SDK fmt::fmt
   PRIVATE spdlog::spdlog PkgConfig::nettle PkgConfig::utf8proc)
 bottega_layer(bottega_markdown core/markdown USES bottega_system PRIVATE PkgConfig::cmark)
+bottega_layer(bottega_gherkin core/gherkin USES bottega_system)
 bottega_layer(bottega_git core/git USES bottega_system)
 bottega_layer(bottega_config core/config USES bottega_system)
 bottega_layer(bottega_host core/host USES bottega_config PRIVATE ${CMAKE_DL_LIBS})
@@ -12,7 +13,8 @@ bottega_layer(bottega_floors core/floors USES bottega_dispatch)
 bottega_layer(bottega_landing core/landing USES bottega_floors bottega_markdown)
 bottega_layer(bottega_runner core/runner USES bottega_landing)
 bottega_layer(bottega_task core/task USES bottega_runner)
-bottega_layer(bottega_setup core/setup USES bottega_task)
+bottega_layer(bottega_atdd core/atdd USES bottega_runner bottega_gherkin)
+bottega_layer(bottega_setup core/setup USES bottega_task bottega_atdd)
 
 target_compile_definitions(bottega_host PRIVATE BOOST_DLL_USE_STD_FS)
 set_source_files_properties(config/paths.cpp PROPERTIES

@@ -23,6 +23,11 @@ endfunction()
 bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
   SOURCES core/markdown/embed.cpp core/markdown/outline.cpp core/markdown/sections.cpp
           core/task/document.cpp core/task/plan.cpp)
+bottega_fuzzer(gherkin SEEDS tests/core/gherkin/features
+  SOURCES core/atdd/scenarios.cpp core/gherkin/keywords.cpp core/gherkin/line.cpp core/gherkin/parser.cpp
+          core/system/descriptor.cpp core/system/files.cpp core/system/hash.cpp core/system/json_file.cpp)
+target_compile_definitions(fuzz_gherkin PRIVATE BOTTEGA_PROFILES="${PROJECT_SOURCE_DIR}/profiles")
+target_link_libraries(fuzz_gherkin PRIVATE PkgConfig::nettle)
 bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
   SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
 bottega_fuzzer(streams SEEDS tests/recordings/claude tests/recordings/codex tests/recordings/opencode
