@@ -22,7 +22,13 @@ class Parser {
   }
 
   std::optional<Block> ReadDocument() {
-    if (Upcoming() == lines_.size()) return std::nullopt;
+    if (Upcoming() == lines_.size()) {
+      const auto language = std::ranges::find_if(
+          lines_, [](const Line& line) { return line.Language().has_value(); });
+      if (language == lines_.end()) return std::nullopt;
+      throw Fault(static_cast<std::size_t>(language - lines_.begin()),
+                  "nothing follows this language", "add a feature, or delete the file");
+    }
     if (!Comes(Kind::kFeature)) throw MissingFeature();
     Block feature = ReadBlock(Kind::kFeature);
     if (Upcoming() < lines_.size()) throw Unexpected();

@@ -144,6 +144,7 @@ TEST(GherkinTest, AFaultIsNamedWithItsFileLineAndRemedy) {
   const std::vector<std::array<std::string, 3>> cases = {
       {"Fonctionnalité: f", "a.feature:1: expected 'Feature:'", "# language: fr"},
       {"\n# language: FR", "a.feature:2: 'FR' is not a Gherkin language", " fr, "},
+      {"\n# language: fr\n", "a.feature:2: nothing follows this language", "add a feature"},
       {start + "then x", "a.feature:4: 'then x' cannot stand here", "'Then '"},
       {start + "\x1b[2Jx", "a.feature:4: 'x' cannot", "letter case"},
       {start + "Feature: g", "a.feature:4: ", "a file of its own"},
