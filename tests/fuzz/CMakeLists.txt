@@ -26,7 +26,15 @@ bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
 bottega_fuzzer(gherkin SEEDS tests/core/gherkin/features
   SOURCES core/atdd/scenarios.cpp core/gherkin/keywords.cpp core/gherkin/line.cpp core/gherkin/parser.cpp
           core/system/descriptor.cpp core/system/files.cpp core/system/hash.cpp core/system/json_file.cpp)
-target_compile_definitions(fuzz_gherkin PRIVATE BOTTEGA_PROFILES="${PROJECT_SOURCE_DIR}/profiles")
+# The keywords are read for each input, so it gets only the languages of its seeds.
+file(READ ${PROJECT_SOURCE_DIR}/profiles/gherkin/keywords.json all_languages)
+set(languages "{}")
+foreach(code en fr ja)
+  string(JSON keywords GET "${all_languages}" ${code})
+  string(JSON languages SET "${languages}" ${code} "${keywords}")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/gherkin/keywords.json "${languages}")
+target_compile_definitions(fuzz_gherkin PRIVATE BOTTEGA_PROFILES="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(fuzz_gherkin PRIVATE PkgConfig::nettle)
 bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
   SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
