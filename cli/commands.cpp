@@ -93,6 +93,40 @@ std::vector<Command> UpkeepCommands() {
   };
 }
 
+Parameters Required(const char* name, const char* help) {
+  return {{name, Arity::kRequired, "", help}};
+}
+
+std::vector<Command> StoryCommands() {
+  const Parameters story = Required("story", "The story's name, in kebab case") + Json();
+  return {
+      {"atdd run", "Take a user story to proved scenarios and one pull request",
+       "bottega atdd run cart --story 'As a shopper, I want to fill a cart.'", Access::kChanges,
+       story + Value("--story", "TEXT", "The story, with its business rules") +
+           Value("--story-file", "FILE", "Read it from a file, or from stdin with -") +
+           Value("--issue", "N", "Take it from an issue") +
+           Value("--stage3", "MODE", "sequential, or workflow for scenarios side by side") +
+           Value("--jobs", "N", "How many scenarios work at once; above 1 means workflow") +
+           Flag("--sequential", "Run the two reviewers one after the other") +
+           Flag("--no-auto-merge", "Leave each scenario's pull request for you to merge") +
+           Flag("--dry-run", "Stop at the plan of issues, and change nothing on the forge") +
+           Value("--from-stage", "STAGE", "spec, sync, red, green, auto-merge or final-pr") +
+           Flag("--force", "Do that stage again, although it is done") +
+           Value("--budget", "USD", "Stop once the story's reported cost has reached this"),
+       AtddRun},
+      {"atdd approve", "Accept the context and the features", "bottega atdd approve cart",
+       Access::kChanges, story, AtddApprove},
+      {"atdd regenerate", "Have the next run write the features again",
+       "bottega atdd regenerate cart 'cover an empty cart'", Access::kChanges,
+       story + Required("reason", "What to change"), AtddRegenerate},
+      {"atdd retry", "Put an escalated scenario back in the queue",
+       "bottega atdd retry cart add-item --note 'Use the price table'", Access::kChanges,
+       story + Required("scenario", "Its slug") + Note(), AtddRetry},
+      {"atdd status", "Show a story's stage and scenarios", "bottega atdd status cart --json",
+       Access::kReads, story, AtddStatus},
+  };
+}
+
 std::vector<Command> PluginCommands() {
   return {
       {"plugin list", "List the installed plugins, and whether each may run", "bottega plugin list",
@@ -152,7 +186,7 @@ const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
     for (const auto& group :
-         {LoopCommands(), UpkeepCommands(), PluginCommands(), OtherCommands()}) {
+         {LoopCommands(), UpkeepCommands(), StoryCommands(), PluginCommands(), OtherCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;
@@ -162,6 +196,7 @@ const std::vector<Command>& Commands() {
 
 const std::map<std::string, std::string>& Groups() {
   static const std::map<std::string, std::string> groups{
+      {"atdd", "Take a user story to a pull request, one proved scenario at a time"},
       {"plugin", "List, pin, check and write plugins"}};
   return groups;
 }

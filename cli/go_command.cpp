@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "cli/handlers.hpp"
+#include "cli/input.hpp"
 #include "cli/render.hpp"
 #include "cli/task_steps.hpp"
 #include "core/setup/demo.hpp"
@@ -17,16 +18,6 @@ struct Conduct {
   bool opens_pull_request = false;
   std::function<std::string()> answer;  ///< Empty when nobody can; gives "" to stop and think.
 };
-
-std::string AskForAnswers(Console& console) {
-  console.Progress(
-      "Answer here, and end with an empty line. With no answer, bottega stops for now.");
-  std::string answers;
-  for (auto line = console.Ask("> "); line && !Trim(*line).empty(); line = console.Ask("> ")) {
-    answers += *line + "\n";
-  }
-  return answers;
-}
 
 int PlanUntilSettled(Invocation& call, task::Session& session, const Conduct& conduct) {
   const task::PlanOptions options{.unattended = conduct.approves && !conduct.answer};
@@ -48,9 +39,7 @@ bool AskForApproval(Console& console, task::Session& session) {
   console.Line();
   if (!Console::CanAsk()) return false;
   console.Progress("You can edit it first, in " + ShortPath(session.store().document_file()));
-  const std::string reply =
-      Lowercase(Trim(console.Ask("Approve this plan and run it? [y/N] ").value_or("")));
-  return reply == "y" || reply == "yes";
+  return AskYesOrNo(console, "Approve this plan and run it?");
 }
 
 int TakeThrough(Invocation& call, task::Session& session, const Conduct& conduct,

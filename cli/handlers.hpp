@@ -25,6 +25,12 @@ int Rewind(Invocation& call);
 int Rm(Invocation& call);
 int Prune(Invocation& call);
 
+int AtddRun(Invocation& call);
+int AtddApprove(Invocation& call);
+int AtddRegenerate(Invocation& call);
+int AtddRetry(Invocation& call);
+int AtddStatus(Invocation& call);
+
 int Init(Invocation& call);
 int Doctor(Invocation& call);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/dispatch/assess.hpp"
@@ -14,16 +15,6 @@ namespace bottega::cli {
 namespace {
 
 using task::Phase;
-
-std::string ReadRequestFile(const std::string& name) {
-  if (name == "-") {
-    return ReadSavedText(Descriptor::StandardInput(), "the request", task::kMaxRequestBytes);
-  }
-  if (!fs::exists(name) || fs::is_directory(name)) {
-    throw BadUsage("there is no file " + name, "give --request-file a file, or - for stdin");
-  }
-  return ReadSavedText(name, task::kMaxRequestBytes);
-}
 
 void ReportStop(Invocation& call, task::Session& session, const engine::Stop& stop) {
   Console& console = call.console();
@@ -90,7 +81,7 @@ task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name) {
   if (arguments.Has("--request-file")) {
     if (arguments.Has(request_name))
       throw BadUsage("the request was given twice", "give it as text or as a file");
-    wanted.request = ReadRequestFile(arguments.Text("--request-file"));
+    wanted.request = ReadGivenFile(arguments, "--request-file", task::kMaxRequestBytes);
   } else if (!arguments.Has(request_name) && !arguments.Has("--issue")) {
     wanted.request = wanted.title;
   }

@@ -95,7 +95,9 @@ FloorChecked TestFloor::RunIn(Workspace& workspace, const std::string& floor,
                        .subject = workspace.Current().tree,
                        .command = command.line,
                        .log = command.log};
-  Interpret(RunShell(in_.site, workspace, command), command, checked);
+  const Ending ending = RunShell(in_.site, workspace, command);
+  timed_out_ = ending.cause == EndCause::kTimedOut;
+  Interpret(ending, command, checked);
   return checked;
 }
 

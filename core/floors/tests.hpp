@@ -39,6 +39,8 @@ class TestFloor {
   /// Once, in a worktree of its own at `commit`, which holds `tree` if that is given.
   engine::FloorChecked RunElsewhere(const ShellCommand& command, const std::string& commit,
                                     const std::string& tree = {});
+  /// Whether the last run ended that way.
+  bool timed_out() const { return timed_out_; }
 
  private:
   Strings ChangedFiles(const std::string& floor, const std::string& changes) const;
@@ -47,6 +49,7 @@ class TestFloor {
   fs::path NewLog(const std::string& floor) const;
 
   Inputs in_;
+  bool timed_out_ = false;
 };
 
 /// Where a failing command is tried on the base of the work in `worktree`.

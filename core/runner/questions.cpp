@@ -25,7 +25,8 @@ std::string QuestionsIn(std::string_view message, bool has_product, const String
   };
   for (const markdown::Section& section : markdown::SectionsOf(message, is_known)) {
     if (markdown::KeyOf(section.title) != kQuestionsKey) continue;
-    if (!has_product || markdown::AsksAnything(section.body)) return markdown::Contained(section.body);
+    if (!has_product || markdown::AsksAnything(section.body))
+      return markdown::Contained(section.body);
   }
   return {};
 }

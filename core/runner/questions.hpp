@@ -10,7 +10,8 @@ namespace bottega {
 inline constexpr const char* kAsked = "questions";
 
 /// What the message asks under "Questions for you"; empty if nothing. `has_product`: it also did
-/// its work, so that a mere "None." there asks nothing. `titles` are the other headings it may have.
+/// its work, so that a mere "None." there asks nothing. `titles` are the other headings it may
+/// have.
 std::string QuestionsIn(std::string_view message, bool has_product, const Strings& titles = {});
 
 /// Both add to the end of the file, so that no answer is lost. Asking the same again adds nothing.

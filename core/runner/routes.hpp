@@ -10,6 +10,7 @@ namespace bottega {
 engine::Route LoadRoute(const Paths& paths, const std::string& name);
 
 /// Limits that give each budget of `route` this many tries, counting the one under way.
-std::map<std::string, int> FreshLimits(const engine::Route& route, const engine::Position& position, int tries);
+std::map<std::string, int> FreshLimits(const engine::Route& route, const engine::Position& position,
+                                       int tries);
 
 }  // namespace bottega

@@ -42,6 +42,11 @@ void Journal::Read(const Visitor& visit) {
   }
 }
 
+void Journal::WarnIfTorn(Reporter& reporter) const {
+  if (!is_torn()) return;
+  reporter.Warning("the journal's last line was cut short; it is set aside in journal.jsonl.torn");
+}
+
 void Journal::Append(const std::string& type, const json::value& entry, EpochSeconds time) {
   json::object stamped{{kVersionKey, kVersion}, {"at", IsoTime(time)}, {"type", type}};
   stamped.insert(entry.as_object().begin(), entry.as_object().end());

@@ -5,6 +5,7 @@
 
 #include "core/system/clock.hpp"
 #include "core/system/json_file.hpp"
+#include "core/system/reporter.hpp"
 
 namespace bottega {
 
@@ -26,6 +27,8 @@ class Journal {
   /// "<journal>.torn" beforehand.
   void Append(const std::string& type, const json::value& entry, EpochSeconds time);
 
+  /// Before an Append that will set a torn line aside.
+  void WarnIfTorn(Reporter& reporter) const;
   bool is_torn() const { return !torn_.empty(); }
   /// The bytes that hold whole entries.
   std::size_t size() const { return size_; }

@@ -77,10 +77,7 @@ fs::path Store::RunDir(const Run& run) const {
 std::string Store::refs() const { return "refs/bottega/tasks/" + state_.task.id + "/"; }
 
 void Store::Record(const Event& event) {
-  if (journal_->is_torn()) {
-    context_.reporter.Warning(
-        "the journal's last line was cut short; it is set aside in journal.jsonl.torn");
-  }
+  journal_->WarnIfTorn(context_.reporter);
   std::visit(
       [&]<class Entry>(const Entry& entry) {
         journal_->Append(Entry::kType, sdk::ToJson(entry), context_.clock.Now());

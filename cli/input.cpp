@@ -1,0 +1,29 @@
+#include "cli/input.hpp"
+
+namespace bottega::cli {
+
+std::string ReadGivenFile(const Arguments& arguments, const std::string& flag, std::size_t limit) {
+  const std::string name = arguments.Text(flag);
+  if (name == "-") return ReadSavedText(Descriptor::StandardInput(), "the text on stdin", limit);
+  if (!fs::exists(name) || fs::is_directory(name)) {
+    throw BadUsage("there is no file " + name, "give " + flag + " a file, or - for stdin");
+  }
+  return ReadSavedText(name, limit);
+}
+
+std::string AskForAnswers(Console& console) {
+  console.Progress(
+      "Answer here, and end with an empty line. With no answer, bottega stops for now.");
+  std::string answers;
+  for (auto line = console.Ask("> "); line && !Trim(*line).empty(); line = console.Ask("> ")) {
+    answers += *line + "\n";
+  }
+  return answers;
+}
+
+bool AskYesOrNo(Console& console, const std::string& question) {
+  const std::string reply = Lowercase(Trim(console.Ask(question + " [y/N] ").value_or("")));
+  return reply == "y" || reply == "yes";
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,32 @@
+// What a person gives a command: in a flag, in a file or at the terminal.
+#pragma once
+
+#include <bottega/json.hpp>
+
+#include "cli/command.hpp"
+
+namespace bottega::cli {
+
+/// The file that the flag names, or stdin for "-".
+std::string ReadGivenFile(const Arguments& arguments, const std::string& flag, std::size_t limit);
+
+/// The enumerator that the flag names, in any letter case.
+template <class Enum>
+std::optional<Enum> Choice(const Arguments& arguments, const std::string& flag) {
+  if (!arguments.Has(flag)) return std::nullopt;
+  std::optional<Enum> chosen;
+  Strings names;
+  boost::mp11::mp_for_each<boost::describe::describe_enumerators<Enum>>([&](auto enumerator) {
+    names.push_back(sdk::NameOf(enumerator.value));
+    if (names.back() == Lowercase(arguments.Text(flag))) chosen = enumerator.value;
+  });
+  if (chosen) return chosen;
+  throw BadUsage(flag + " cannot be \"" + arguments.Text(flag) + '"',
+                 "use one of: " + Join(names, ", "));
+}
+
+/// Empty when the person wants to stop and think.
+std::string AskForAnswers(Console& console);
+bool AskYesOrNo(Console& console, const std::string& question);
+
+}  // namespace bottega::cli

@@ -1,0 +1,16 @@
+// What `atdd run` and `demo atdd` say and ask.
+#pragma once
+
+#include "cli/command.hpp"
+#include "core/atdd/run.hpp"
+
+namespace bottega::cli {
+
+/// Runs the story and gives the exit code. With `asks`, it asks where a person is needed.
+int RunStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, bool asks);
+
+std::string StoryText(Invocation& call, const atdd::Store& store);
+/// Says whether --json was given.
+bool PrintStoryJson(Invocation& call, const atdd::Store& store);
+
+}  // namespace bottega::cli

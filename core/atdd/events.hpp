@@ -1,0 +1,112 @@
+// What a story's journal holds beside the events of any node. These are stored, so their names and
+// fields are kept for good. An entry with a "scenario" key is about that scenario.
+#pragma once
+
+#include "core/atdd/scenarios.hpp"
+#include "core/runner/events.hpp"
+
+namespace bottega::atdd {
+
+struct Opened {
+  static constexpr const char* kType = "opened";
+  std::string trunk;
+  std::string start;        ///< The trunk's tip at the time.
+  std::string spec_folder;  ///< From the repository's root.
+};
+BOOST_DESCRIBE_STRUCT(Opened, (), (trunk, start, spec_folder))
+
+/// The story in the user's words.
+struct Told {
+  static constexpr const char* kType = "told";
+  std::string text;
+  std::string issue;  ///< As a pull request refers to it, if it came from one.
+};
+BOOST_DESCRIBE_STRUCT(Told, (), (text, issue))
+
+/// These roles are to work again, although their files exist.
+struct RedoAsked {
+  static constexpr const char* kType = "redo-asked";
+  Strings roles;
+};
+BOOST_DESCRIBE_STRUCT(RedoAsked, (), (roles))
+
+struct SpecApproved {
+  static constexpr const char* kType = "spec-approved";
+  std::string spec_sha256;
+};
+BOOST_DESCRIBE_STRUCT(SpecApproved, (), (spec_sha256))
+
+struct IssueLink {
+  std::string id;
+  std::string reference;  ///< As a pull request refers to it.
+};
+BOOST_DESCRIBE_STRUCT(IssueLink, (), (id, reference))
+
+struct FiledScenario : Scenario {
+  IssueLink issue;
+};
+BOOST_DESCRIBE_STRUCT(FiledScenario, (Scenario), (issue))
+
+/// The approved spec is on the integration branch, and has its issues.
+struct Filed {
+  static constexpr const char* kType = "filed";
+  std::string spec_sha256;
+  std::string integration_branch;
+  IssueLink parent;
+  IssueLink us;
+  std::vector<FiledScenario> scenarios;
+};
+BOOST_DESCRIBE_STRUCT(Filed, (), (spec_sha256, integration_branch, parent, us, scenarios))
+
+/// The final pull request, as bottega last left or saw it.
+struct Presented {
+  static constexpr const char* kType = "presented";
+  std::int64_t number = 0;
+  std::string url;
+  bool is_complete = false;
+  bool is_merged = false;
+
+  bool operator==(const Presented&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Presented, (), (number, url, is_complete, is_merged))
+
+using StoryEvent =
+    boost::mp11::mp_push_back<NodeEvent, Opened, Told, RedoAsked, SpecApproved, Filed, Presented>;
+
+/// The scenario has a branch.
+struct Begun {
+  static constexpr const char* kType = "begun";
+  std::string branch;
+  std::string base_commit;
+  std::string tree;
+};
+BOOST_DESCRIBE_STRUCT(Begun, (), (branch, base_commit, tree))
+
+/// Red's test files, which stay as they are in `tree`.
+struct TestsWritten {
+  static constexpr const char* kType = "tests-written";
+  Strings files;
+  std::string tree;
+  bool was_delivered = false;  ///< By an earlier scenario, so there is no green.
+};
+BOOST_DESCRIBE_STRUCT(TestsWritten, (), (files, tree, was_delivered))
+
+/// The comment was made.
+struct Escalated {
+  static constexpr const char* kType = "escalated";
+  std::string phase;
+  std::string reason;
+  std::string artifacts;  ///< From the repository's root.
+};
+BOOST_DESCRIBE_STRUCT(Escalated, (), (phase, reason, artifacts))
+
+/// The scenario starts over.
+struct Requeued {
+  static constexpr const char* kType = "requeued";
+};
+BOOST_DESCRIBE_STRUCT(Requeued, (), ())
+
+using ScenarioEvent =
+    boost::mp11::mp_push_back<NodeEvent, Begun, TestsWritten, Escalated, Requeued>;
+
+}  // namespace bottega::atdd

@@ -1,0 +1,129 @@
+#include "core/atdd/execute.hpp"
+
+#include "core/atdd/escalation.hpp"
+#include "core/atdd/sync.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+std::string LandingStep(const char* name) { return std::string(kLandingPrefix) + name; }
+
+class StoryTree : public Tree {
+ public:
+  StoryTree(Story& story, const Spec& spec, const ExecuteOptions& options)
+      : story_(story),
+        options_(options),
+        execution_{story, spec, ScenarioRoute(story.context().paths, story.crew().settings())} {
+    for (const ScenarioState* scenario : story.state().InOrder()) {
+      const std::string& slug = scenario->filed.slug;
+      nodes_.try_emplace(slug, execution_, slug,
+                         options.auto_merge || Has(options.merge_anyway, slug));
+    }
+  }
+
+  /// Corrects each scenario by what happened on the forge, and lifts what stopped an earlier run.
+  void Reconcile() {
+    std::set<std::string> closed;
+    for (const sdk::Issue& issue : story_.tracker().List(story_.Labels())) {
+      if (issue.closed) closed.insert(issue.id);
+    }
+    for (auto& [slug, node] : nodes_) {
+      if (node.state().is_merged()) continue;
+      if (node.state().escalation) ListEscalation(story_, node.state());
+      Redo(node);
+      ReconcileOne(node, closed.contains(node.state().filed.issue.id));
+      Escalate(story_, node);
+    }
+    if (suite_was_red_) TakeInTrunk(story_);  // Where the person will have mended it.
+  }
+
+  void CheckRoles() {
+    if (options_.only_reconciles || Due().empty()) return;
+    story_.repository().RequireIdentity();
+    for (const engine::Step& step : execution_.route.steps) {
+      for (const std::string& role : step.roles) story_.crew().CheckRole(role, role);
+    }
+  }
+
+  Strings Due() override {
+    const auto lock = story_.store().Lock();
+    Strings due;
+    for (const ScenarioState* scenario : story_.state().InOrder()) {
+      const std::string& slug = scenario->filed.slug;
+      if (scenario->is_settled()) continue;
+      const bool is_only_landing = landing::IsAfterMerge(scenario->position.step);
+      const bool waits_its_turn =
+          options_.only_reconciles || (options_.mode == Mode::kSequential && has_earlier(due));
+      if (!resting_.contains(slug) && (is_only_landing || !waits_its_turn)) due.push_back(slug);
+    }
+    return due;
+  }
+
+  TurnEnd TakeTurn(const std::string& slug, const std::string& lane) override {
+    ScenarioNode& node = nodes_.at(slug);
+    if (node.position().step.empty()) node.StartAt(kBeginStep);
+    TurnEnd end = node.TakeTurn(story_.lock(), lane);
+    if (end.goes_on) return end;
+    Escalate(story_, node);
+    if (node.position().parked && !node.state().escalation) story_.crew().Halt();
+    const auto lock = story_.store().Lock();
+    if (!node.state().is_settled()) resting_.insert(slug);
+    return end;
+  }
+
+ private:
+  bool has_earlier(const Strings& due) const { return !due.empty() || !resting_.empty(); }
+
+  void Redo(ScenarioNode& node) {
+    const ScenarioState& scenario = node.state();
+    const std::string& phase = options_.redo_phase;
+    if (phase == kRed && !scenario.position.step.empty()) {
+      story_.store().Record(scenario.filed.slug, Requeued{});
+    } else if (phase == kGreen && scenario.phase() != kRed) {
+      node.StartAt(kGreen);
+    } else if (phase == "auto-merge" && scenario.phase() == phase) {
+      node.StartAt(LandingStep(landing::kFirstStep));
+    }
+  }
+
+  void ReconcileOne(ScenarioNode& node, bool is_issue_closed) {
+    const ScenarioState& scenario = node.state();
+    const engine::Position& position = scenario.position;
+    const bool is_past_merge = landing::IsAfterMerge(position.step);
+    if (scenario.pull && !(is_past_merge && !position.parked)) {
+      const sdk::Pull pull = story_.forge().GetPull(scenario.pull->number);
+      if (pull.state == sdk::PullState::kMerged &&
+          pull.base == story_.state().filed->integration_branch) {
+        return node.Store(engine::Resumed{.step = LandingStep(landing::kLandedStep)});
+      }
+    }
+    if (scenario.escalation || scenario.needs_escalation() || is_past_merge) return;
+    if (is_issue_closed && !position.step.empty() && position.step != kBeginStep) {
+      return node.Store(engine::Parked{.stop = {kIssueClosed, "its issue was closed by hand"}});
+    }
+    if (!position.parked) return;
+    const bool is_at_baseline = position.step == kBaselineStep;
+    suite_was_red_ = suite_was_red_ || is_at_baseline;
+    node.Store(engine::Resumed{.step = is_at_baseline ? kBeginStep : ""});
+  }
+
+  Story& story_;
+  const ExecuteOptions& options_;
+  Execution execution_;
+  std::map<std::string, ScenarioNode> nodes_;
+  std::set<std::string> resting_;  ///< Under the store's lock.
+  bool suite_was_red_ = false;
+};
+
+}  // namespace
+
+void Execute(Story& story, const Spec& spec, const ExecuteOptions& options) {
+  RequireSafeIntegrationBranch(story, story.state().filed->integration_branch);
+  story.forge();
+  StoryTree tree(story, spec, options);
+  tree.Reconcile();
+  tree.CheckRoles();
+  Schedule(tree, story.crew());
+}
+
+}  // namespace bottega::atdd

@@ -1,0 +1,109 @@
+#include "core/atdd/final_pull.hpp"
+
+#include <fmt/core.h>
+
+#include "core/atdd/sync.hpp"
+#include "core/markdown/embed.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+constexpr const char* kIncompleteLabel = "incomplete";
+
+std::string NameOf(const ScenarioState& scenario) {
+  const FiledScenario& filed = scenario.filed;
+  return filed.issue.reference + " " +
+         markdown::CodeSpan(filed.title.empty() ? filed.slug : filed.title);
+}
+
+std::string BlockingSection(const State& state) {
+  Strings holes;
+  for (const ScenarioState* scenario : state.InOrder()) {
+    if (!scenario->escalation) continue;
+    holes.push_back(fmt::format("- {}, at {}: {}", NameOf(*scenario), scenario->escalation->phase,
+                                markdown::CodeSpan(scenario->escalation->reason)));
+  }
+  if (holes.empty()) return {};
+  return fmt::format(
+      "## ⚠️ Incomplete — {} scenario(s) escalated, not implemented\n\nThis branch lacks part of "
+      "the story. "
+      "Each issue below has the details, as does `{}/escalations.md` in the story's "
+      "worktree.\n\n{}\n\n"
+      "Retry each, or decide to do without it, before you merge this into {}.\n\n",
+      holes.size(), state.opened->spec_folder, Join(holes, "\n"),
+      markdown::CodeSpan(state.opened->trunk));
+}
+
+std::string ScenarioList(const State& state) {
+  std::string list;
+  for (const ScenarioState* scenario : state.InOrder()) {
+    std::string fate =
+        scenario->escalation ? "escalated" : fmt::format("merged in #{}", scenario->pull->number);
+    if (scenario->is_merged() && scenario->tests.was_delivered) {
+      fate += "; an earlier scenario had already delivered the behaviour, so it adds only its test";
+    }
+    list +=
+        fmt::format("- [{}] {}: {}\n", scenario->escalation ? ' ' : 'x', NameOf(*scenario), fate);
+  }
+  return list;
+}
+
+std::string FinalBody(const State& state, const Spec& spec) {
+  const std::string blocking = BlockingSection(state);
+  const char* verb = blocking.empty() ? "Closes" : "Part of";
+  std::string body = fmt::format(
+      "{}## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{} {}\n",
+      blocking, markdown::Contained(spec.context.goal_text),
+      markdown::Contained(spec.context.user_story), ScenarioList(state),
+      markdown::CodeSpan(state.opened->spec_folder + "/"), verb, state.filed->us.reference);
+  if (!state.told.issue.empty()) body += fmt::format("{} {}\n", verb, state.told.issue);
+  return body;
+}
+
+std::optional<sdk::Pull> OpenFinalPull(Story& story) {
+  for (const sdk::Pull& pull : story.forge().PullsFrom(story.state().filed->integration_branch)) {
+    if (pull.state == sdk::PullState::kOpen) return pull;
+  }
+  return std::nullopt;
+}
+
+void RecordPresented(Story& story, const Presented& presented) {
+  if (story.state().final_pull != presented) story.store().Record(presented);
+}
+
+}  // namespace
+
+void PresentStory(Story& story, const Spec& spec) {
+  const State& state = story.state();
+  const Forge& forge = story.forge();
+  const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
+  const std::string title =
+      Clipped(fmt::format("[US] {}: {}", story.slug(), spec.context.goal), 230);
+  const std::string body = story.crew().masker().Mask(FinalBody(state, spec));
+  const std::optional<sdk::Pull> existing = OpenFinalPull(story);
+  if (!existing) IntegrationTip(story);  // For its clear word on a branch that is gone.
+  const sdk::Pull pull = existing ? forge.RefreshBody(*existing, body)
+                                  : forge.Open({state.filed->integration_branch,
+                                                state.opened->trunk, title, body, !is_complete});
+
+  // Only when something changed: a person may have made it ready, or a draft, on purpose.
+  const Presented presented{pull.number, pull.url, is_complete};
+  if (state.final_pull != presented) {
+    sdk::EditPull edit{.draft = !is_complete, .add_labels = story.Labels()};
+    edit.add_labels.emplace_back("integration");
+    (is_complete ? edit.remove_labels : edit.add_labels).emplace_back(kIncompleteLabel);
+    forge.Edit(pull, edit);
+  }
+  RecordPresented(story, presented);
+}
+
+bool IsStoryMerged(Story& story) {
+  if (!story.state().final_pull) return false;
+  Presented presented = *story.state().final_pull;
+  presented.is_merged = presented.is_merged ||
+                        story.forge().GetPull(presented.number).state == sdk::PullState::kMerged;
+  RecordPresented(story, presented);
+  return presented.is_merged;
+}
+
+}  // namespace bottega::atdd

@@ -1,0 +1,193 @@
+#include "core/atdd/run.hpp"
+
+#include <bottega/json.hpp>
+#include <fmt/core.h>
+
+#include "core/atdd/final_pull.hpp"
+#include "core/atdd/specify.hpp"
+#include "core/git/base.hpp"
+#include "core/runner/briefing.hpp"
+#include "core/runner/questions.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+Error Untold(Story& story) {
+  return Refused(fmt::format("the story {} has not been told yet", story.slug()),
+                 story.Command("run") + " --story '...' (or --story-file, or --issue)");
+}
+
+Told ToldIn(Story& story, const RunOptions& options) {
+  if (options.issue.empty()) {
+    RequireUtf8(options.story, "the story");
+    return {std::string(Trim(Printable(Normalized(options.story))))};
+  }
+  const sdk::Issue issue = story.tracker().FindIssue(options.issue);
+  return {story.tracker().RequestIn(issue, story.reporter()), story.tracker().ReferenceTo(issue)};
+}
+
+void OpenStory(Story& story, bool is_told) {
+  const git::Repository& repository = story.repository();
+  repository.RequireCommits();
+  const std::string folder = story.pipeline().SpecFolderOf(story.slug());
+  const bool has_context = fs::exists(repository.checkout() / folder / kContextFile) ||
+                           fs::exists(story.store().worktree() / folder / kContextFile);
+  if (!is_told && !has_context) throw Untold(story);
+  const std::string& named = story.pipeline().trunk_branch;
+  const std::string trunk =
+      git::ChooseBase(repository, named.empty() ? story.crew().settings().base : named);
+  story.store().Record(Opened{trunk, git::FreshTipOf(repository, trunk, story.reporter()), folder});
+}
+
+void Tell(Story& story, const Told& told, const RunOptions& options) {
+  const State& state = story.state();
+  if (told.text.empty() || told.text == state.told.text) return;
+  const bool is_captured =
+      !state.told.text.empty() && fs::exists(story.store().spec_dir() / kContextFile);
+  // An issue gains comments, so the same command would otherwise stop working.
+  if (is_captured && !options.force && !told.issue.empty() && told.issue == state.told.issue)
+    return;
+  if (is_captured && !options.force) {
+    throw Refused(fmt::format("the story {} was told differently before", story.slug()),
+                  "leave the story out to go on, or add --force to start its spec over");
+  }
+  story.store().Record(told);
+}
+
+std::optional<engine::Stop> RunSpecStages(Story& story, const RunOptions& options) {
+  const bool is_told = !story.state().told.text.empty();
+  if (options.force && options.from <= FromStage::kSpec) {
+    RedoAsked redo{{kSpecGenerate}};
+    if (options.from == FromStage::kStart && is_told) redo.roles.emplace_back(kImpactMap);
+    story.store().Record(redo);
+  }
+  Strings due = SpecRolesDue(story);
+  if (options.from > FromStage::kSpec) std::erase(due, kSpecReview);
+  const bool skips_work =
+      options.from > FromStage::kSpec || (options.from == FromStage::kSpec && Has(due, kImpactMap));
+  if (due.empty()) return std::nullopt;
+  if (skips_work) {
+    throw Refused(fmt::format("cannot start at {}: {} has yet to run", sdk::NameOf(options.from),
+                              due.front()),
+                  story.Command("run"));
+  }
+  if (Has(due, kImpactMap) && !is_told) throw Untold(story);
+  return Specify(story, due);
+}
+
+std::optional<engine::Stop> StopAmongScenarios(Story& story) {
+  for (const ScenarioState* scenario : story.state().InOrder()) {
+    if (!scenario->position.parked || scenario->escalation) continue;
+    engine::Stop stop = scenario->position.parked->stop;
+    if (scenario->position.step != kBaselineStep) {
+      stop.detail = scenario->filed.slug + ": " + stop.detail;
+      return stop;
+    }
+    stop.detail =
+        fmt::format("on {}, before any work, {}; see {}", story.state().filed->integration_branch,
+                    stop.detail, scenario->checks.back().log);
+    stop.hint = fmt::format(
+        "mend test_cmd, or the tests on that branch or on {}, which the next run merges in",
+        story.state().opened->trunk);
+    return stop;
+  }
+  return std::nullopt;
+}
+
+Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) {
+  ExecuteOptions execute = options.execute;
+  execute.auto_merge = execute.auto_merge && story.merge_rules().enabled;
+  execute.only_reconciles = options.from == FromStage::kFinalPr;
+  if (options.force) execute.redo_phase = sdk::NameOf(options.from);
+  Execute(story, spec, execute);
+  story.BackUpSpec();
+  if (const auto stop = StopAmongScenarios(story)) return {Ending::kStopped, *stop};
+
+  Strings unmerged;
+  for (const ScenarioState* scenario : story.state().InOrder()) {
+    if (!scenario->is_settled()) unmerged.push_back(scenario->filed.slug);
+  }
+  if (!unmerged.empty() && !execute.only_reconciles) return {Ending::kAwaitsMerge};
+  if (!unmerged.empty()) {
+    throw Refused("these scenarios are neither merged nor escalated: " + Summarize(unmerged),
+                  story.Command("run"));
+  }
+  PresentStory(story, spec);
+  return {Ending::kPresented};
+}
+
+}  // namespace
+
+Outcome Run(Story& story, const RunOptions& options) {
+  const State& state = story.state();
+  if (story.crew().settings().test_cmd.empty()) {
+    throw Refused(
+        "bottega.json sets no \"test_cmd\", and red and green cannot be proved without one",
+        R"(add it, as in: {"test_cmd": "make test"})");
+  }
+  const Told told = ToldIn(story, options);
+  if (!state.opened) OpenStory(story, !told.text.empty());
+  Tell(story, told, options);
+  if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};
+  story.OpenSpecFolder();
+
+  if (const auto stop = RunSpecStages(story, options)) {
+    return {stop->reason == kAsked ? Ending::kQuestions : Ending::kStopped, *stop};
+  }
+  const Spec spec = story.ReadSpec();
+  story.BackUpSpec();
+  if (options.dry_run) return {.ending = Ending::kPlanned, .plan = PlanIssues(story, spec)};
+  if (spec.sha256 != state.approved_sha256) return {.ending = Ending::kCheckpoint, .spec = spec};
+
+  const bool is_synced = state.filed && state.filed->spec_sha256 == spec.sha256;
+  if (!is_synced || (options.force && options.from == FromStage::kSync)) {
+    story.repository().RequireIdentity();
+    SyncStory(story, spec);
+  }
+  story.store().MendViews();
+  return RunScenarios(story, spec, options);
+}
+
+Spec Approve(Story& story) {
+  story.store().RequireOpened();
+  const fs::path folder = story.OpenSpecFolder();
+  if (!fs::exists(folder / kContextFile) || ReadFeatures(folder).empty() ||
+      !story.state().position.unfinished.empty()) {
+    throw Refused(fmt::format("the story {} has no spec to approve yet", story.slug()),
+                  story.Command("run"));
+  }
+  Spec spec = story.ReadSpec();
+  story.BackUpSpec();
+  story.store().Record(SpecApproved{spec.sha256});
+  return spec;
+}
+
+void Regenerate(Story& story, const std::string& reason) {
+  story.store().RequireOpened();
+  if (Trim(reason).empty())
+    throw BadUsage("the reason is empty", story.Command("regenerate") + " 'what to change'");
+  if (const auto noted = NoteFor(story.state(), reason)) story.store().Record(*noted);
+  story.store().Record(RedoAsked{{kSpecGenerate}});
+}
+
+void Retry(Story& story, const std::string& scenario, const std::string& note) {
+  story.store().RequireOpened();
+  Strings escalated;
+  for (const ScenarioState* known : story.state().InOrder()) {
+    if (known->escalation) escalated.push_back(known->filed.slug);
+  }
+  if (!Has(escalated, scenario)) {
+    throw Refused(
+        fmt::format("the story {} has no escalated scenario \"{}\"", story.slug(), scenario),
+        escalated.empty() ? story.Command("status") : "those are: " + Join(escalated, ", "));
+  }
+  if (IsStoryMerged(story)) {
+    throw Refused("the story's final pull request is merged already",
+                  "tell what is missing as a new story");
+  }
+  if (const auto noted = NoteFor(story.state().scenarios.at(scenario), note))
+    story.store().Record(scenario, *noted);
+  story.store().Record(scenario, Requeued{});
+}
+
+}  // namespace bottega::atdd

@@ -1,0 +1,285 @@
+#include "core/atdd/scenario_node.hpp"
+
+#include <fmt/core.h>
+
+#include "core/atdd/sync.hpp"
+#include "core/git/remote.hpp"
+#include "core/landing/landed.hpp"
+#include "core/landing/own_part.hpp"
+#include "core/markdown/embed.hpp"
+#include "core/runner/routes.hpp"
+#include "core/system/hash.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+bool IsReviewer(const std::string& role) { return role.starts_with("review-"); }
+
+std::string BudgetOf(const ScenarioState& scenario) {
+  if (scenario.phase() == kRed) return kRedAttempts;
+  return scenario.phase() == kGreen ? kGreenAttempts : landing::kFixes;
+}
+
+}  // namespace
+
+engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
+  engine::Route landing = LoadRoute(paths, "landing");
+  for (engine::Step& step : landing.steps) {
+    const auto tests = std::ranges::find(step.floors, floors::kTests);
+    if (tests != step.floors.end()) step.floors.insert(tests, kKeptTestsFloor);
+  }
+  engine::Route route = LoadRoute(paths, "scenario");
+  if (settings.quick_test_cmd.empty()) route.RemoveFloor(floors::kQuickTests);
+  route.Append(std::move(landing), kLandingPrefix);
+  return route;
+}
+
+ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool merges)
+    : CrewNode(execution.story.crew(), slug,
+               execution.story.store().directory() / "scenarios" / slug),
+      execution_(execution),
+      story_(execution.story),
+      state_(story_.state().scenarios.at(slug)),
+      integration_branch_(story_.state().filed->integration_branch),
+      merges_(merges) {}
+
+void ScenarioNode::StartAt(const std::string& step) {
+  engine::Resumed resumed{.step = step, .limits = FreshLimits(route(), position(), kAttempts)};
+  resumed.limits[landing::kFixes] =
+      position().Try(landing::kFixes) + story_.merge_rules().max_fix_iterations;
+  Store(resumed);
+}
+
+Lander& ScenarioNode::lander() {
+  if (lander_) return *lander_;
+  const FiledScenario& filed = state_.filed;
+  const std::string subject = story_.CommitSubjectFor(
+      state_.tests.was_delivered ? "test" : "feat", filed.title.empty() ? filed.slug : filed.title);
+  return lander_.emplace(*this, Delivery{.forge = story_.forge(),
+                                         .branch = state_.branch,
+                                         .target = integration_branch_,
+                                         .trunks = story_.trunks(),
+                                         .rules = story_.merge_rules(),
+                                         .merges = merges_,
+                                         .opens_draft = true,
+                                         .outlasts_outage = true,
+                                         .title = subject,
+                                         .commit_message = fmt::format("{}\n\nRefs: {}\n", subject,
+                                                                       filed.issue.reference),
+                                         .body = [this] { return PullBody(); }});
+}
+
+void ScenarioNode::Store(const NodeEvent& event) {
+  std::visit([this](const auto& alternative) { RecordOwn(alternative); }, event);
+  if (!position().step.starts_with(kLandingPrefix)) return;
+  if (const auto* checked = std::get_if<engine::FloorChecked>(&event)) LogLanding(checked->detail);
+  if (const auto* parked = std::get_if<engine::Parked>(&event))
+    LogLanding("stopped: " + parked->stop.reason);
+  if (const auto* finished = std::get_if<engine::WorkFinished>(&event)) {
+    LogLanding(finished->worker + (finished->reason.empty() ? "" : ": " + finished->reason));
+  }
+}
+
+void ScenarioNode::LogLanding(const std::string& line) const {
+  const fs::path folder = story_.store().worktree() / CycleFolder();
+  fs::create_directories(folder);
+  AppendToFile(folder / "auto-merge.log", fmt::format("{} {}\n", state_.updated_at, OneLine(line)));
+}
+
+std::string ScenarioNode::CycleFolder() const {
+  return fmt::format("{}/.cycles/{}", story_.state().opened->spec_folder,
+                     Slug(state_.filed.issue.id, 80));
+}
+
+std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
+  return fmt::format("{}/{}.md", CycleFolder(), RunName(run.run, run.worker));
+}
+
+Placement ScenarioNode::placement() {
+  return {.path = story_.store().worktree().string() + "." + label(),
+          .branch = state_.branch,
+          .start = state_.pull ? state_.pull->commit : state_.base_commit,
+          .tree = state_.tree,
+          .refs = story_.store().refs() + "scenarios/" + label() + "/",
+          .setup_log = directory() / "setup.log"};
+}
+
+std::string ScenarioNode::Subject() {
+  const std::string& now = position().step;
+  return now == kBeginStep || landing::IsAfterMerge(now) ? state_.tree : workspace().Current().tree;
+}
+
+Briefing ScenarioNode::Brief(const std::string& role) {
+  const std::string budget = BudgetOf(state_);
+  const int rounds =
+      budget == landing::kFixes ? story_.merge_rules().max_fix_iterations : kAttempts;
+  return {.prompt = role,
+          .duty = IsReviewer(role) ? Duty::kRunsCommands : Duty::kEdits,
+          .id = label(),
+          .title = state_.filed.title,
+          .task = Material(),
+          .context = ContextSections(true),
+          .base = integration_branch_,
+          .base_commit = state_.base_commit,
+          .round = std::max(1, rounds - (position().Limit(budget) - position().Try(budget))),
+          .rounds = rounds};
+}
+
+std::string ScenarioNode::Material() {
+  const FiledScenario& filed = state_.filed;
+  const Places& places = story_.pipeline().paths;
+  Strings facts{"Level: " + filed.level, "The approved spec, which nobody may change: " +
+                                             story_.state().opened->spec_folder};
+  if (!filed.rule.empty()) facts.push_back("Business rule: " + filed.rule);
+  if (places.tests.contains(filed.level))
+    facts.push_back("Tests of this level go in: " + places.tests.at(filed.level));
+  if (fs::exists(workspace().path() / places.context))
+    facts.push_back("The project's shared language: " + places.context);
+  if (fs::exists(workspace().path() / places.adr))
+    facts.push_back("Its architecture decisions: " + places.adr);
+  if (state_.phase() != kRed)
+    facts.push_back("Red's test files, which nobody may change: " + Join(state_.tests.files, ", "));
+  return Section("The scenario, from " + OneLine(filed.feature), markdown::Fenced(filed.text)) +
+         Section("Where things are", "- " + Join(facts, "\n- ")) +
+         Section(kContextFile, markdown::Fenced(execution_.spec.context_text));
+}
+
+void ScenarioNode::TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) {
+  if (!IsReviewer(finished.worker)) return;
+  const fs::path report = story_.store().worktree() / ReportOf(finished);
+  fs::create_directories(report.parent_path());
+  WriteFile(report, ReadFinalMessage(run_dir));
+}
+
+Acted ScenarioNode::Act(const std::string& action) {
+  if (action == kBeginStep) return Begin();
+  if (action == landing::kClearAction) CloseIssue();
+  return lander().Act(action);
+}
+
+// The forge is the truth: whatever the journal lacks, a pull request of this scenario is taken up.
+Acted ScenarioNode::Begin() {
+  const Forge& forge = story_.forge();
+  const std::string tip = IntegrationTip(story_);
+  const std::string stem =
+      fmt::format("atdd/{}/scenario-{}", story_.slug(), Slug(state_.filed.issue.id, 80));
+  Vacate();
+  lander_.reset();
+  std::string branch = stem;
+  for (int n = 2;; branch = fmt::format("{}-{}", stem, n++)) {
+    const std::vector<sdk::Pull> pulls = forge.PullsFrom(branch);
+    for (const sdk::Pull& pull : pulls) {
+      if (auto adopted = Adopt(pull, tip)) return *adopted;
+      if (pull.state == sdk::PullState::kOpen && HasOwnPart(pull.body)) {
+        forge.Comment(pull.number, "The scenario starts over, in a new pull request.", "abandoned");
+        forge.Edit(pull, {.closed = true});
+      }
+    }
+    if (pulls.empty() && !git::TipOnRemote(story_.repository(), forge.head_remote(), branch)) break;
+  }
+  if (story_.tracker().GetIssue(state_.filed.issue.id).closed) {
+    if (!state_.is_requeued) return {kIssueClosed, "its issue was closed by hand"};
+    story_.tracker().Edit(state_.filed.issue.id, {.closed = false});
+  }
+  DiscardWorkspace(story_.repository(),
+                   {.path = placement().path, .branch = branch, .refs = placement().refs});
+  RecordOwn(Begun{branch, tip, story_.repository().git().TreeOf(tip)});
+  return {};
+}
+
+std::optional<Acted> ScenarioNode::Adopt(const sdk::Pull& pull, const std::string& tip) {
+  const git::Git& git = story_.repository().git();
+  const bool is_its_own =
+      Contains(pull.body, Digest()) && !state_.abandoned_pulls.contains(pull.number);
+  if (!is_its_own || pull.base != integration_branch_) return std::nullopt;
+  if (HoldsMergeOf(git, tip, pull)) {
+    RecordOwn(Begun{pull.head, tip});
+    RecordOwn(Proposed{pull.number, pull.url, pull.head_commit});
+    return Acted{"merged", pull.url + " is merged already"};
+  }
+  if (pull.state != sdk::PullState::kOpen) return std::nullopt;
+  const auto head = git::TipOnRemote(story_.repository(), story_.forge().head_remote(), pull.head);
+  if (!head) return std::nullopt;
+  const std::string tree = git.TreeOf(*head);
+  DiscardWorkspace(story_.repository(),
+                   {.path = placement().path, .branch = pull.head, .refs = placement().refs});
+  RecordOwn(Begun{pull.head, git.Run({"merge-base", tip, *head}), tree});
+  RecordOwn(Proposed{pull.number, pull.url, *head, tree});
+  RecordOwn(TestsWritten{Floors().TestFiles(), tree});
+  return Acted{"adopted", "going on with " + pull.url};
+}
+
+void ScenarioNode::CloseIssue() {
+  const std::string& id = state_.filed.issue.id;
+  story_.tracker().Comment(id,
+                           fmt::format("Merged into {} by {}",
+                                       markdown::CodeSpan(integration_branch_), state_.pull->url),
+                           fmt::format("merged/{}", state_.pull->number));
+  story_.tracker().Edit(id, {.closed = true});
+}
+
+ScenarioFloors ScenarioNode::Floors() {
+  return {story_, state_, workspace(), Tests(state_.checks)};
+}
+
+engine::FloorChecked ScenarioNode::Check(const std::string& floor) {
+  if (position().step == kBaselineStep) return CheckBaseline();
+  if (floor == floors::kTests) return Floors().CheckSuite();
+  if (floor == floors::kQuickTests) return Floors().CheckRedsTests();
+  if (floor == kKeptTestsFloor) return Floors().CheckKeptTests();
+  if (floor == "owed") {
+    const bool is_delivered = state_.tests.was_delivered;
+    return {floor, Subject(), engine::Answer::kPass, is_delivered ? kDelivered : "owed",
+            is_delivered ? "green is skipped" : "the test awaits its code"};
+  }
+  if (floor != kRedFloor) return lander().Check(floor).value();
+
+  engine::FloorChecked checked = Floors().CheckRed();
+  if (!checked.command.empty()) reporter().Progress(checked.detail);
+  if (checked.answer == engine::Answer::kPass) {
+    RecordOwn(TestsWritten{Floors().TestFiles(), checked.subject, checked.label == kDelivered});
+  }
+  return checked;
+}
+
+engine::FloorChecked ScenarioNode::CheckBaseline() {
+  const std::scoped_lock lock(execution_.baseline_mutex);
+  std::vector<engine::FloorChecked> proofs = execution_.baselines;
+  {
+    // A tip that the lane merged has the tree that was proved there.
+    const auto others = story_.store().Lock();
+    for (const ScenarioState* other : story_.state().InOrder()) {
+      std::ranges::copy_if(other->checks, std::back_inserter(proofs), [](const auto& checked) {
+        return checked.answer == engine::Answer::kPass;
+      });
+    }
+  }
+  return execution_.baselines.emplace_back(Tests(proofs).Check(floors::kTests));
+}
+
+std::string ScenarioNode::Digest() const {
+  return fmt::format("<!-- scenario {} -->", Sha256(state_.filed.text).substr(0, 16));
+}
+
+std::string ScenarioNode::PullBody() const {
+  Strings proofs;
+  for (const char* floor : {kRedFloor, kKeptTestsFloor, floors::kTests}) {
+    const auto last = std::find_if(state_.checks.rbegin(), state_.checks.rend(),
+                                   [&](const auto& checked) { return checked.floor == floor; });
+    if (last != state_.checks.rend()) proofs.push_back("- " + OneLine(last->detail));
+  }
+  std::map<std::string, std::string> verdicts;
+  for (const engine::WorkFinished& run : state_.runs) {
+    if (IsReviewer(run.worker))
+      verdicts[run.worker] = run.signal + " " + markdown::CodeSpan(run.reason);
+  }
+  std::string body =
+      fmt::format("Scenario {} of the story {}.\n{}\n\n{}\n\n## What bottega proved\n\n{}\n",
+                  state_.filed.issue.reference, story_.state().filed->us.reference, Digest(),
+                  markdown::Fenced(state_.filed.text), Join(proofs, "\n"));
+  if (!verdicts.empty()) body += "\n## Reviews\n\n";
+  for (const auto& [role, verdict] : verdicts) body += fmt::format("- {}: {}\n", role, verdict);
+  return body;
+}
+
+}  // namespace bottega::atdd

@@ -1,0 +1,150 @@
+#include "core/atdd/state.hpp"
+
+#include "core/engine/route.hpp"
+#include "core/runner/questions.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+template <class CommonEvent>
+void FoldScenario(ScenarioState& state, const CommonEvent& event) {
+  state.Progress::Apply(event);
+}
+
+void FoldScenario(ScenarioState& state, const engine::Resumed& resumed) {
+  state.Progress::Apply(resumed);
+  state.escalation.reset();
+}
+
+void FoldScenario(ScenarioState& state, const engine::WorkFinished& finished) {
+  state.Progress::Apply(finished);
+  if (finished.failure) return;
+  if (finished.run != 0) state.runs.push_back(finished);
+  // The user's own commit hooks may format the tests.
+  if (finished.worker == "commit" && finished.signal.empty()) state.tests.tree = finished.subject;
+}
+
+void FoldScenario(ScenarioState& state, const Synced& synced) {
+  state.Progress::Apply(synced);
+  state.tests.tree = synced.tree;
+}
+
+void FoldScenario(ScenarioState& state, const Begun& begun) {
+  state.branch = begun.branch;
+  state.base_commit = begun.base_commit;
+  state.tree = state.start_tree = begun.tree;
+  state.is_requeued = false;
+}
+
+void FoldScenario(ScenarioState& state, const TestsWritten& written) { state.tests = written; }
+
+void FoldScenario(ScenarioState& state, const Escalated& escalated) {
+  state.escalation = escalated;
+  state.escalated_at = state.updated_at;
+  ++state.escalations;
+}
+
+void FoldScenario(ScenarioState& state, const Requeued& /*requeued*/) {
+  if (state.pull) state.abandoned_pulls.insert(state.pull->number);
+  static_cast<Progress&>(state) = {.cost_usd = state.cost_usd, .notes = state.notes};
+  state.tests = {};
+  state.runs.clear();
+  state.escalation.reset();
+  state.is_requeued = true;
+}
+
+template <class CommonEvent>
+void FoldStory(State& state, const CommonEvent& event) {
+  state.Progress::Apply(event);
+}
+
+void FoldStory(State& state, const engine::WorkFinished& finished) {
+  state.Progress::Apply(finished);
+  if (finished.failure || finished.signal == engine::kNeedsWork || finished.signal == kAsked)
+    return;
+  state.redo.erase(finished.worker);
+  if (finished.worker == kSpecGenerate) state.redo.insert(kSpecReview);
+  if (finished.worker == kSpecReview) state.spec_advice = finished.reason;
+}
+
+void FoldStory(State& state, const Opened& opened) {
+  state.opened = opened;
+  state.base_commit = opened.start;
+}
+
+void FoldStory(State& state, const Told& told) { state.told = told; }
+
+void FoldStory(State& state, const RedoAsked& asked) {
+  state.redo.insert(asked.roles.begin(), asked.roles.end());
+  state.approved_sha256.clear();
+}
+
+void FoldStory(State& state, const SpecApproved& approved) {
+  state.approved_sha256 = approved.spec_sha256;
+  state.redo.clear();
+}
+
+void FoldStory(State& state, const Filed& filed) {
+  const std::vector<const ScenarioState*> before = state.InOrder();
+  state.filed = filed;
+  for (const FiledScenario& scenario : filed.scenarios) {
+    ScenarioState& known = state.scenarios[scenario.slug];
+    // What was proved of another text says nothing of this one.
+    const bool is_changed = !known.filed.slug.empty() && known.filed.text != scenario.text;
+    const bool is_back = !known.filed.slug.empty() && !Has(before, &known) && !known.is_merged();
+    if (is_changed || is_back) FoldScenario(known, Requeued{});
+    known.filed = scenario;
+    if (known.updated_at.empty()) known.updated_at = state.updated_at;
+  }
+}
+
+void FoldStory(State& state, const Presented& presented) { state.final_pull = presented; }
+
+}  // namespace
+
+void ScenarioState::Apply(const ScenarioEvent& event, const std::string& time) {
+  updated_at = time;
+  std::visit([this](const auto& alternative) { FoldScenario(*this, alternative); }, event);
+}
+
+bool ScenarioState::needs_escalation() const {
+  static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
+                               "retargeted",         "watch-timeout",   "merge-refused",
+                               "not-landed",         kIssueClosed};
+  return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
+}
+
+std::string ScenarioState::phase() const {
+  if (is_merged()) return "merged";
+  if (position.step.starts_with(kLandingPrefix)) return "auto-merge";
+  return position.step == kGreen || position.step == "review" ? kGreen : kRed;
+}
+
+std::string ScenarioState::status() const {
+  if (is_merged()) return "merged";
+  if (escalation) return "escalated";
+  return position.step.empty() ? "pending" : "in_progress";
+}
+
+void State::Apply(const StoryEvent& event, const std::string& time) {
+  updated_at = time;
+  std::visit([this](const auto& alternative) { FoldStory(*this, alternative); }, event);
+}
+
+std::vector<const ScenarioState*> State::InOrder() const {
+  std::vector<const ScenarioState*> ordered;
+  if (!filed) return ordered;
+  for (const FiledScenario& scenario : filed->scenarios)
+    ordered.push_back(&scenarios.at(scenario.slug));
+  return ordered;
+}
+
+std::optional<double> State::total_cost_usd() const {
+  std::optional<double> total = cost_usd;
+  for (const auto& [slug, scenario] : scenarios) {
+    if (scenario.cost_usd) total = total.value_or(0) + *scenario.cost_usd;
+  }
+  return total;
+}
+
+}  // namespace bottega::atdd

@@ -1,0 +1,229 @@
+#include "core/atdd/sync.hpp"
+
+#include <fmt/core.h>
+
+#include "core/atdd/views.hpp"
+#include "core/git/base.hpp"
+#include "core/git/commits.hpp"
+#include "core/git/remote.hpp"
+#include "core/landing/own_part.hpp"
+#include "core/markdown/embed.hpp"
+
+namespace bottega::atdd {
+namespace {
+
+PlannedIssue PlanScenario(Story& story, const Scenario& scenario) {
+  PlannedIssue issue{
+      .key = fmt::format("atdd/{}/scenario/{}", story.slug(), scenario.slug),
+      .title = "[Scenario] " + OneLine(scenario.title.empty() ? scenario.slug : scenario.title),
+      .body = fmt::format(
+          "From {}:\n\n{}",
+          markdown::CodeSpan(story.state().opened->spec_folder + "/" + scenario.feature),
+          markdown::Fenced(scenario.text)),
+      .labels = story.Labels()};
+  issue.labels.push_back("level/" + scenario.level);
+  if (!scenario.rule.empty()) issue.labels.push_back("rule/" + scenario.rule);
+  return issue;
+}
+
+std::string TrunkTip(Story& story) {
+  const std::string& remote = story.forge().base_remote();
+  const std::string& trunk = story.state().opened->trunk;
+  if (auto tip = git::TipOnRemote(story.repository(), remote, trunk)) return *tip;
+  throw Refused(fmt::format("{} has no branch {}", remote, trunk),
+                ShellLine({"git", "push", remote, trunk}));
+}
+
+void PushIntegration(Story& story, const std::string& commit, const std::string& branch) {
+  RequireSafeIntegrationBranch(story, branch);
+  if (git::Push(git::Git(story.store().worktree()), story.forge().base_remote(), commit, branch))
+    return;
+  throw Failed("someone pushed to " + branch + " meanwhile", story.Command("run"));
+}
+
+void CommitSpec(Story& story, const std::string& branch) {
+  const git::Git git(story.store().worktree());
+  const std::string& folder = story.state().opened->spec_folder;
+  const auto existing = git::TipOnRemote(story.repository(), story.forge().base_remote(), branch);
+  std::string tip = existing ? *existing : TrunkTip(story);
+
+  Strings paths = git::FilesIn(git, tip, folder);
+  std::erase_if(paths, [](const std::string& path) { return !IsFeatureFile(path); });
+  for (const auto& [name, text] : ReadFeatures(story.store().spec_dir()))
+    paths.push_back(folder + "/" + name);
+  for (const char* name : {kContextFile, kReviewFile}) paths.push_back(folder + "/" + name);
+  const git::TreeBuilder builder(git, tip);
+  builder.TakeFromDisk(paths);
+  const std::string tree = builder.Write();
+  if (tree != git.TreeOf(tip)) {
+    tip = git::CommitTree(git, tree, {tip},
+                          story.CommitSubjectFor("docs", "Add the approved spec") + "\n");
+  }
+  if (tip != existing) PushIntegration(story, tip, branch);
+}
+
+class Filer {
+ public:
+  Filer(Story& story, const IssuePlan& plan)
+      : story_(story), tracker_(story.tracker()), plan_(plan) {}
+
+  /// `known` is its id, if it was filed before, by bottega or by whatever wrote issues.json.
+  IssueLink File(const PlannedIssue& planned, const std::string& known,
+                 const std::string& parent) const {
+    const std::string body = story_.crew().masker().Mask(planned.body);
+    std::optional<sdk::Issue> issue = Find(known);
+    if (!issue) {
+      issue = tracker_.Create({.title = planned.title,
+                               .body = AsOwnPart(body),
+                               .labels = planned.labels,
+                               .milestone = plan_.milestone,
+                               .parent = parent,
+                               .key = planned.key});
+    }
+    BringUpToDate(*issue, planned, body);
+    return {issue->id, tracker_.ReferenceTo(*issue)};
+  }
+
+  /// For a scenario that the spec no longer has.
+  void Withdraw(const ScenarioState& scenario) const {
+    if (scenario.is_merged()) return;
+    if (scenario.pull) {
+      const sdk::Pull pull = story_.forge().GetPull(scenario.pull->number);
+      if (pull.state == sdk::PullState::kOpen) story_.forge().Edit(pull, {.closed = true});
+    }
+    if (!Find(scenario.filed.issue.id)) return;
+    tracker_.Comment(scenario.filed.issue.id, "The approved spec no longer has this scenario.",
+                     "withdrawn");
+    tracker_.Edit(scenario.filed.issue.id, {.closed = true});
+  }
+
+ private:
+  std::optional<sdk::Issue> Find(const std::string& id) const {
+    if (id.empty()) return std::nullopt;
+    try {
+      sdk::Issue issue = tracker_.GetIssue(id);
+      // An issues.json from another repository would name strangers here.
+      return Has(issue.labels, story_.Labels().back()) ? std::optional(issue) : std::nullopt;
+    } catch (const PluginError& error) {
+      if (error.status() != BOTTEGA_NOT_FOUND) throw;
+      return std::nullopt;
+    }
+  }
+
+  void BringUpToDate(const sdk::Issue& issue, const PlannedIssue& planned,
+                     const std::string& body) const {
+    sdk::EditIssue edit;
+    if (issue.title != planned.title) edit.title = planned.title;
+    if (const std::string whole = WithOwnPart(issue.body, body); whole != issue.body)
+      edit.body = whole;
+    if (!plan_.milestone.empty() && issue.milestone != plan_.milestone)
+      edit.milestone = plan_.milestone;
+    for (const std::string& label : planned.labels) {
+      if (!Has(issue.labels, label)) edit.add_labels.push_back(label);
+    }
+    for (const std::string& label : issue.labels) {
+      const bool is_ours = label.starts_with("level/") || label.starts_with("rule/");
+      if (is_ours && !Has(planned.labels, label)) edit.remove_labels.push_back(label);
+    }
+    const bool changes_labels = !edit.add_labels.empty() || !edit.remove_labels.empty();
+    if (edit.title || edit.body || edit.milestone || changes_labels) tracker_.Edit(issue.id, edit);
+  }
+
+  Story& story_;
+  const Tracker& tracker_;
+  const IssuePlan& plan_;
+};
+
+}  // namespace
+
+IssuePlan PlanIssues(Story& story, const Spec& spec) {
+  const State& state = story.state();
+  const std::string slug = story.slug();
+  const std::string origin =
+      state.told.issue.empty() ? "" : "\n\nIt comes from " + state.told.issue + ".";
+  IssuePlan plan{.integration_branch = state.filed ? state.filed->integration_branch
+                                                   : story.pipeline().IntegrationBranchOf(slug),
+                 .milestone = spec.context.milestone,
+                 .parent = {"atdd/" + slug + "/goal", "[Goal] " + spec.context.goal,
+                            markdown::Contained(spec.context.goal_text), story.Labels()},
+                 .us = {"atdd/" + slug + "/us", "[US] " + slug,
+                        fmt::format("{}\n\n## Business rules\n\n{}{}",
+                                    markdown::Contained(spec.context.user_story),
+                                    markdown::Contained(spec.context.rules), origin),
+                        story.Labels()}};
+  if (!git::IsBranchName(story.repository().git(), plan.integration_branch)) {
+    throw Refused(fmt::format("\"{}\" is not a branch name", plan.integration_branch),
+                  "correct \"integration_branch_pattern\" in .atdd-pipeline.json");
+  }
+  for (const Scenario& scenario : spec.scenarios)
+    plan.scenarios.push_back(PlanScenario(story, scenario));
+  return plan;
+}
+
+void SyncStory(Story& story, const Spec& spec) {
+  const State& state = story.state();
+  const IssuePlan plan = PlanIssues(story, spec);
+  RequireSafeIntegrationBranch(story, plan.integration_branch);
+  const Filer filer(story, plan);
+  const Filed known =
+      state.filed ? *state.filed
+                  : ReadIssuesFile(story.store().spec_dir() / kIssuesFile).value_or(Filed{});
+  story.reporter().Progress(
+      fmt::format("syncing {} scenario(s) and {}", spec.scenarios.size(), plan.integration_branch));
+  CommitSpec(story, plan.integration_branch);
+
+  Filed filed{spec.sha256, plan.integration_branch, filer.File(plan.parent, known.parent.id, "")};
+  filed.us = filer.File(plan.us, known.us.id, filed.parent.id);
+  for (std::size_t i = 0; i < spec.scenarios.size(); ++i) {
+    const auto earlier =
+        std::ranges::find(known.scenarios, spec.scenarios[i].slug, &Scenario::slug);
+    const std::string id = earlier == known.scenarios.end() ? "" : earlier->issue.id;
+    filed.scenarios.push_back({spec.scenarios[i], filer.File(plan.scenarios[i], id, filed.us.id)});
+  }
+  for (const ScenarioState* scenario : state.InOrder()) {
+    if (std::ranges::count(spec.scenarios, scenario->filed.slug, &Scenario::slug) == 0)
+      filer.Withdraw(*scenario);
+  }
+  story.store().Record(filed);
+}
+
+void RequireSafeIntegrationBranch(Story& story, const std::string& branch) {
+  if (!git::IsTrunk(story.trunks(), branch)) return;
+  throw Refused(
+      fmt::format(
+          "the integration branch would be {}, which is a trunk: only a person merges into that",
+          branch),
+      "change \"integration_branch_pattern\" or \"trunk_branch\" in .atdd-pipeline.json");
+}
+
+std::string IntegrationTip(Story& story) {
+  const std::string& remote = story.forge().base_remote();
+  const std::string& branch = story.state().filed->integration_branch;
+  if (auto tip = git::TipOnRemote(story.repository(), remote, branch)) return *tip;
+  throw Error(
+      ErrorKind::kStopped, fmt::format("{} no longer has the branch {}", remote, branch),
+      "put it back: " + ShellLine({"git", "push", remote,
+                                   fmt::format("{}/{}:refs/heads/{}", remote, branch, branch)}));
+}
+
+void TakeInTrunk(Story& story) {
+  const git::Git git(story.store().worktree());
+  const std::string& branch = story.state().filed->integration_branch;
+  const std::string& trunk = story.state().opened->trunk;
+  const std::string tip = IntegrationTip(story);
+  const std::string trunk_tip = TrunkTip(story);
+  if (git.IsAncestor(trunk_tip, tip)) return;
+  const auto tree = git::MergedTree(git, tip, trunk_tip);
+  if (!tree) {
+    story.reporter().Warning(
+        fmt::format("{} conflicts with {}, so it was not merged in", trunk, branch));
+    return;
+  }
+  story.reporter().Progress(fmt::format("merging {} into {}", trunk, branch));
+  PushIntegration(story,
+                  git::CommitTree(git, *tree, {tip, trunk_tip},
+                                  fmt::format("Merge {} into {}\n", trunk, branch)),
+                  branch);
+}
+
+}  // namespace bottega::atdd

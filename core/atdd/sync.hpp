@@ -1,0 +1,35 @@
+// Puts the approved spec on the integration branch and in the tracker. It can be run any number of
+// times: each issue has a key by which it is found again.
+#pragma once
+
+#include "core/atdd/story.hpp"
+
+namespace bottega::atdd {
+
+struct PlannedIssue {
+  std::string key;
+  std::string title;
+  std::string body;
+  Strings labels;
+};
+
+struct IssuePlan {
+  std::string integration_branch;
+  std::string milestone;
+  PlannedIssue parent;
+  PlannedIssue us;
+  std::vector<PlannedIssue> scenarios;  ///< In the spec's order.
+};
+
+/// Asks no forge. Refuses an integration branch whose name will not do.
+IssuePlan PlanIssues(Story& story, const Spec& spec);
+void SyncStory(Story& story, const Spec& spec);
+
+/// Refuses one that is a trunk.
+void RequireSafeIntegrationBranch(Story& story, const std::string& branch);
+/// The integration branch's live tip.
+std::string IntegrationTip(Story& story);
+/// Merges the trunk into the integration branch, if it has moved and merges cleanly.
+void TakeInTrunk(Story& story);
+
+}  // namespace bottega::atdd
