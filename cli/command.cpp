@@ -40,8 +40,8 @@ std::optional<double> Arguments::Amount(const std::string& name) const {
                  "give a number, such as 7.50");
 }
 
-Invocation::Invocation(std::string name, Arguments arguments, Console& console)
-    : name_(std::move(name)), arguments_(std::move(arguments)), console_(console) {}
+Invocation::Invocation(std::string name, Arguments arguments, Console& console, Clock& clock)
+    : name_(std::move(name)), arguments_(std::move(arguments)), console_(console), clock_(clock) {}
 
 void Invocation::Relocate(const Paths& paths, const fs::path& directory) {
   paths_ = paths;

@@ -49,7 +49,7 @@ class Arguments {
 /// One run of one command. What it needs is set up on first use, so `signal` needs nothing.
 class Invocation {
  public:
-  Invocation(std::string name, Arguments arguments, Console& console);
+  Invocation(std::string name, Arguments arguments, Console& console, Clock& clock);
   /// Works somewhere else than the user's own directories.
   void Relocate(const Paths& paths, const fs::path& directory);
 
@@ -67,7 +67,7 @@ class Invocation {
   std::string name_;
   Arguments arguments_;
   Console& console_;
-  SystemClock clock_;
+  Clock& clock_;
   fs::path directory_;
   std::optional<Paths> paths_;
   std::optional<Plugins> plugins_;

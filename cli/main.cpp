@@ -1,63 +1,6 @@
-#include <csignal>
-
-#include "cli/parser.hpp"
-#include "core/dispatch/ticket.hpp"
-#include "core/kit/worker.hpp"
-#include "core/system/keeper.hpp"
-#include "core/system/log.hpp"
-
-namespace bottega::cli {
-namespace {
-
-int RunCommandLine(Strings words, Console& console) {
-  const ParsedCommand parsed = Parse(std::move(words));
-  if (parsed.command == nullptr) {
-    console.Line(TrimEnd(parsed.text));
-    return kExitDone;
-  }
-  if (parsed.verbose) LogToStandardError();
-  if (parsed.arguments.Has("--json")) console.UseJson();
-  Invocation invocation(parsed.command->name, parsed.arguments, console);
-  if (parsed.command->access == Access::kChanges) {
-    RequirePerson(invocation.context().paths.data, invocation.name());
-  }
-  return parsed.command->run(invocation);
-}
-
-int Fail(Console& console, const Error& error) {
-  console.Report(error);
-  return static_cast<int>(error.kind());
-}
-
-int Main(Strings words) {
-  ReserveStandardDescriptors();
-  git::ForgetInheritedRepository();
-  // A closed pipe or a file size limit shows as a failed write, which can be handled.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, exit codes would be lost.
-  Console console;
-  try {
-    if (words == Strings{kit::kWorkerFlag}) return kit::WorkerMain();
-    const int exit_code = RunCommandLine(std::move(words), console);
-    const std::optional<Error>& failure = console.failure();
-    return failure ? Fail(console, *failure) : exit_code;
-  } catch (const Error& error) {
-    return Fail(console, error);
-  } catch (const fs::filesystem_error& error) {
-    // Only the search for the temporary directory fails without a path.
-    const std::string path = error.path1().empty() ? "$TMPDIR" : error.path1().string();
-    return Fail(console, SystemError("use " + path, error.code().value()));
-  } catch (const std::exception& error) {
-    return Fail(console,
-                Failed(error.what(), "this is a fault in bottega; run it with -v and report it"));
-  }
-}
-
-}  // namespace
-}  // namespace bottega::cli
+#include "cli/program.hpp"
 
 int main(int argc, char** argv) {
-  if (argc == 1 && std::string_view(argv[0]) == bottega::kKeeperName) return bottega::KeeperMain();
-  return bottega::cli::Main({argv + std::min(argc, 1), argv + argc});
+  bottega::SystemClock clock;
+  return bottega::cli::Main(argc, argv, clock);
 }

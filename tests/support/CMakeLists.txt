@@ -18,7 +18,14 @@ target_compile_options(sanitizer_options PRIVATE -fno-sanitize=all)
 add_executable(plugin_driver plugin_driver.cpp)
 target_compile_options(plugin_driver PRIVATE -O0)
 target_link_libraries(plugin_driver PRIVATE bottega_host)
-set_target_properties(plugin_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_executable(skipping_bottega skipping_bottega.cpp)
+target_link_libraries(skipping_bottega PRIVATE bottega_cli)
+add_dependencies(skipping_bottega bottega)
+
+set_target_properties(plugin_driver skipping_bottega PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 if(BOTTEGA_SANITIZE)
   target_link_libraries(plugin_driver PRIVATE sanitizer_options)
+  target_link_libraries(skipping_bottega PRIVATE sanitizer_options)
 endif()

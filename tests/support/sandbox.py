@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -13,6 +14,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
 BOTTEGA = Path(os.environ.get("BOTTEGA", TESTS.parent / "build/bin/bottega")).resolve()
+SKIPPING_BOTTEGA = BOTTEGA.parent.parent / "tests/skipping_bottega"
 
 PLAN = """## Overview
 
@@ -131,6 +133,33 @@ class Sandbox(unittest.TestCase):
                               capture_output=True, encoding="utf-8", timeout=300)
         if code is not None:
             self.assertEqual(done.returncode, code, f"bottega {args}\n{done.stdout}\n{done.stderr}")
+        return done
+
+    def skipping(self, *args, code=0, on_sleep=lambda slept: None):
+        """Runs bottega on a clock that skips every sleep, calling `on_sleep` with the seconds skipped so far.
+
+        bottega stands still during that call. The result also has the total, as `slept`.
+        """
+        ours, theirs = socket.socketpair()
+        with ours, tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+            with theirs:
+                child = subprocess.Popen([SKIPPING_BOTTEGA, *map(str, args)], cwd=self.repo, stdin=subprocess.DEVNULL,
+                                         stdout=out, stderr=err, pass_fds=[theirs.fileno()],
+                                         env={**self.env, "SKIPPING_CLOCK": str(theirs.fileno())})
+            self.addCleanup(child.wait)
+            self.addCleanup(child.kill)
+            ours.settimeout(300)
+            slept = 0
+            with ours.makefile() as skips:
+                for seconds in skips:
+                    slept += int(seconds)
+                    on_sleep(slept)
+                    ours.send(b".")
+            child.wait()
+            out.seek(0), err.seek(0)
+            done = subprocess.CompletedProcess(args, child.returncode, out.read(), err.read())
+        done.slept = slept
+        self.assertEqual(done.returncode, code, f"bottega {args}\n{done.stdout}\n{done.stderr}")
         return done
 
     def json(self, *args, **options):
