@@ -41,20 +41,20 @@ void WriteScriptedConfig(const fs::path& agent, const Paths& paths) {
 
 }  // namespace
 
-DemoWorld MakeDemoWorld(const Paths& paths, bool live) {
+DemoWorld MakeDemoWorld(const Paths& paths, const std::string& process, bool live) {
   if (live) LoadConfig(paths);  // With no agent installed, refuse before making anything.
   const fs::path source = paths.profiles / "demo";
   TemporaryDirectory root("bottega-demo");
   DemoWorld world{.root = root.path(),
                   .checkout = root.path() / "orders",
                   .paths = paths,
-                  .request = ReadText(source / "request.txt"),
-                  .answer = ReadText(source / "answer.txt")};
+                  .request = ReadText(source / process / "request.txt"),
+                  .script = source / process};
   world.paths.data = world.root / "data";
   MakeProject(source / "project", world);
   if (!live) {
     world.paths.config = world.root / "config/bottega";
-    WriteScriptedConfig(source / "script/agent.sh", world.paths);
+    WriteScriptedConfig(world.script / "agent.sh", world.paths);
   }
   root.Release();
   return world;

@@ -13,10 +13,10 @@ struct DemoWorld {
   fs::path checkout;
   Paths paths;
   std::string request;
-  std::string answer;  ///< To the scripted planner's question.
+  fs::path script;  ///< The folder of the scripted agents.
 };
 
 /// With `live`, the user's own configuration applies instead of the scripted agents.
-DemoWorld MakeDemoWorld(const Paths& paths, bool live);
+DemoWorld MakeDemoWorld(const Paths& paths, const std::string& process, bool live);
 
 }  // namespace bottega

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -22,3 +23,12 @@ class Demo(Sandbox):
         task = self.json("demo", "--live", cwd=self.root)
         self.assertEqual(self.roles(), ["planner", "implementer", "reviewer", "judge"])
         self.assertEqual((task["phase"], task["pull_request"]["number"]), ("done", 1))
+
+    def test_the_story_shows_a_refused_claim_and_a_skipped_green(self):
+        done = self.bottega("demo", "atdd", "--json", cwd=self.root)
+        story = json.loads(done.stdout)
+        self.assertEqual({slug: (scenario["status"], scenario["attempts"]["green_review"])
+                          for slug, scenario in story["scenarios"].items()},
+                         {"open-orders": ("merged", 1), "paid-orders": ("merged", 0), "unknown-status": ("merged", 0)})
+        self.assertIn("paid-orders: the new test passes already", done.stderr)
+        self.assertEqual((story["stage"], self.roles()), ("final-pr", []))

@@ -1,9 +1,9 @@
 """`go`, from a script and on a terminal."""
 import os
-import pty
 import signal
 
 from support.sandbox import NEEDS_WORK, PLAN, QUESTIONS, Sandbox, say
+from support.terminal import Terminal
 
 REQUEST = "List notes\n\nOne on each line."
 
@@ -38,29 +38,9 @@ class Unattended(Sandbox):
         self.assert_one_error(done.stderr, "bottega.json", f"bottega approve {self.json('list')[0]['id']}")
 
 
-class OnATerminal(Sandbox):
+class OnATerminal(Terminal, Sandbox):
     def start(self, *flags):
-        self.terminal, far_end = pty.openpty()
-        self.addCleanup(os.close, self.terminal)
-        os.set_blocking(self.terminal, False)
-        self.screen = b""
-        self.go = self.spawn("go", REQUEST, *flags, stdin=far_end, stdout=far_end, stderr=far_end)
-        self.addCleanup(os.close, far_end)
-
-    def expect(self, text):
-        """Reads the screen up to `text`."""
-        def is_shown():
-            try:
-                self.screen += os.read(self.terminal, 65536)
-            except BlockingIOError:
-                pass
-            return text.encode() in self.screen
-        self.wait_until(is_shown, text)
-        self.screen = self.screen.partition(text.encode())[2]
-
-    def reply(self, prompt, keys):
-        self.expect(prompt)
-        os.write(self.terminal, keys.encode())
+        self.go = self.spawn_on_terminal("go", REQUEST, *flags)
 
     def assert_ends(self, last_words, code, phase):
         self.expect(last_words)

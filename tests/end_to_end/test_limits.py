@@ -2,15 +2,7 @@
 import json
 import signal
 
-from support.sandbox import IMPLEMENT, READY, Sandbox, is_running
-
-
-def usage_limit(seconds):
-    """A turn that reports a limit, and leaves its reset time in $STAGE/reset."""
-    return f"""reset=$(($(date +%s) + {seconds})); echo $reset > "$STAGE/reset"
-printf '{{"type":"rate_limit_event","rate_limit_info":{{"status":"rejected","resetsAt":%s}}}}\\n' $reset >&3
-echo '{{"type":"result","is_error":true,"api_error_status":429,"result":"You have hit your limit"}}' >&3
-exit 1"""
+from support.sandbox import IMPLEMENT, READY, Sandbox, is_running, usage_limit
 
 
 class UsageLimits(Sandbox):

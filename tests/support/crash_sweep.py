@@ -52,7 +52,7 @@ class CrashSandbox(Sandbox):
                               capture_output=True, text=True, start_new_session=True, timeout=300)
         return done, log.read_text().replace(f"{self.root}/", "").splitlines()
 
-    def sweep(self, args, finish, fault="kill", every=1):
+    def sweep(self, args, finish, fault="kill", every=1, code=0):
         """From the present state, runs the command once without a fault and once for each of its effects.
 
         After each run, `finish()` takes the work to its end as a user would, and returns what came of it,
@@ -61,7 +61,7 @@ class CrashSandbox(Sandbox):
         """
         restore_start = self.save_world()
         done, effects = self.faulted(args)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode, code, done.stderr)
         self.assertTrue(effects, "the shim saw nothing")
         restore_end = self.save_world()
         expected = finish()

@@ -46,11 +46,18 @@ def tool_results(request):
 def commands_in(prompt):
     """What a model would copy from its prompt, by the marker that stands for it in a script."""
     patterns = {"<signal>": r"^(.* signal .*) ready '", "<diff>": r"`(git diff [^`]*)`",
-                "<run_dir>": r"^- Your copy of the task, (.*)/task\.md"}
+                "<run_dir>": r"^- Your copy of the task, (.*)/task\.md", "<scratch>": r"^cat > '(.*)/cart\.feature'"}
     found = {marker: match[1] for marker, pattern in patterns.items() if (match := re.search(pattern, prompt, re.M))}
     if "<run_dir>" in found:
         found["<run_dir>"] = shlex.quote(found["<run_dir>"])
     return found
+
+
+def role_in(text):
+    """The role whose shipped prompt begins as the one in `text` does."""
+    [role] = [file.stem for file in (TESTS.parent / "profiles/prompts").iterdir()
+              if re.split("{{|\n", file.read_text())[0] in text]
+    return role
 
 
 class RoleModel(scripted_model.Server):
@@ -68,7 +75,7 @@ class RoleModel(scripted_model.Server):
 
     def next_turn(self, request):
         text = "\n".join(strings_in(request))
-        role = re.search(r"You are the (\w+) for one task", text)[1]
+        role = role_in(text)
         self.requests[role] = request
         calls, last = self.scripts[role]
         turns = [*calls.values(), last]

@@ -48,6 +48,14 @@ def say(text):
     return f"printf %s {shlex.quote(text)}"
 
 
+def usage_limit(seconds):
+    """A turn that reports a limit, and leaves its reset time in $STAGE/reset."""
+    return f"""reset=$(($(date +%s) + {seconds})); echo $reset > "$STAGE/reset"
+printf '{{"type":"rate_limit_event","rate_limit_info":{{"status":"rejected","resetsAt":%s}}}}\\n' $reset >&3
+echo '{{"type":"result","is_error":true,"api_error_status":429,"result":"You have hit your limit"}}' >&3
+exit 1"""
+
+
 IMPLEMENT = "echo milk > list.txt; tick; echo Implemented."
 READY = "signal ready 'it works'; echo 'I ran it and it works.'"
 NEEDS_WORK = "signal needs-work 'it is empty'; echo 'The list is empty.'"

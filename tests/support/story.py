@@ -30,6 +30,7 @@ Feature: Notes
     When I remove a note
     Then it is not listed
 """
+ONE_SCENARIO = FEATURE.partition("\n  @e2e")[0]
 # A test is a script under tests/, and what makes it pass is a file under src/.
 SUITE = 'for t in tests/*.sh; do sh "$t" || exit 1; done'
 GENERATE = 'cp "$STAGE"/*.feature "$BOTTEGA_RUN_DIR/scratch/"; echo Written.'
@@ -81,3 +82,17 @@ class Story:
     def spec_approved(self):
         self.specified()
         self.atdd("approve")
+
+    def scenario(self, slug="add-note"):
+        return self.status()["scenarios"][slug]
+
+    def landing_log(self, slug="add-note"):
+        return (self.spec_dir / f".cycles/{self.scenario(slug)['issue']}/auto-merge.log").read_text()
+
+    def integrated(self):
+        """The scenarios' files on the integration branch."""
+        return [name for name in self.pushed_files(INTEGRATION)
+                if name.startswith(("src/", "tests/")) and name != "tests/base.sh"]
+
+    def trunk_tip(self):
+        return self.git("rev-parse", self.trunk, cwd=self.origin)

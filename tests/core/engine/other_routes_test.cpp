@@ -1,108 +1,9 @@
-// The engine knows no process. These routes, which do not ship, hold it to that: one takes an
-// acceptance scenario from red to merged, and two move the nodes of a tree of issues.
+// The engine knows no process. These routes, which do not ship, hold it to that: they move the
+// nodes of a tree of issues.
 #include "support/route_test.hpp"
 
 namespace bottega {
 namespace {
-
-constexpr auto kPending = engine::Answer::kPending;
-
-class ScenarioTest : public RouteTest {
- protected:
-  ScenarioTest() {
-    route_ = ReadRoute("tests/core/engine/routes/scenario.json");
-    Record(engine::Resumed{.limits = {{"red", 3}, {"green", 3}, {"fixes", 3}}});
-  }
-
-  void Red(const std::string& fidelity) {
-    Finish("red");
-    Pass("fails");
-    Finish("review-fidelity", fidelity);
-  }
-
-  void ReachReview() {
-    Red("ready");
-    Finish("green");
-    Pass("passes");
-  }
-
-  void ReachPullRequest() {
-    ReachReview();
-    Finish("review-intent", "ready");
-    Finish("review-architecture", "ready");
-    Finish("push");
-  }
-};
-
-TEST_F(ScenarioTest, ACleanScenarioMergesWithoutTheDetour) {
-  ReachPullRequest();
-  Pass("mergeable");
-  EXPECT_EQ(Next(), "act merge");
-  Finish("merge");
-  EXPECT_EQ(Next(), "done");
-}
-
-TEST_F(ScenarioTest, TheFloorAndTheFidelityReviewShareRedsAttempts) {
-  Finish("red");
-  Refuse("fails");
-  Red("needs-work");
-  Red("needs-work");
-  EXPECT_EQ(Next(), "parked red-exhausted");
-  EXPECT_EQ(position().Try("green"), 1);
-}
-
-TEST_F(ScenarioTest, TwoReviewersRunSideBySideAndBothMustAgree) {
-  ReachReview();
-  EXPECT_EQ(Next(), "dispatch review-architecture review-intent");
-  Finish("review-architecture", "ready");
-  EXPECT_EQ(Next(), "dispatch review-intent");
-  Finish("review-intent", "needs-work");
-  EXPECT_EQ(Next(), "dispatch green");
-}
-
-TEST_F(ScenarioTest, OneReviewersFailureKeepsTheOthersVerdict) {
-  ReachReview();
-  Finish("review-architecture", "ready");
-  Fail("review-intent", "interrupted");
-  EXPECT_EQ(Next(), "parked interrupted");
-  Record(engine::Resumed{});
-  EXPECT_EQ(Next(), "dispatch review-intent");
-}
-
-TEST_F(ScenarioTest, APendingFloorWaitsAndSpendsNothing) {
-  ReachPullRequest();
-  Answer("mergeable", kPending);
-  EXPECT_EQ(Next(), "wait mergeable");
-  facts_.has_waited = true;
-  EXPECT_EQ(Next(), "check mergeable");
-  EXPECT_TRUE(position().spent.empty());
-}
-
-TEST_F(ScenarioTest, FeedbackIsProvedAndPushedBeforeTheNextLook) {
-  ReachPullRequest();
-  Refuse("mergeable");
-  Finish("apply-pr-feedback");
-  Pass("passes");
-  Finish("push");
-  EXPECT_EQ(Next(), "check mergeable");
-  EXPECT_EQ(position().Try("fixes"), 2);
-}
-
-TEST_F(ScenarioTest, OnlyTheCommitThatWasProvedIsMerged) {
-  ReachPullRequest();
-  Pass("mergeable");
-  ASSERT_EQ(Next(), "act merge");
-  facts_.subject = "pushed by someone else";
-  EXPECT_EQ(Next(), "check mergeable");
-}
-
-TEST_F(ScenarioTest, AnActionThatWasCutShortIsAskedForAgain) {
-  ReachPullRequest();
-  Pass("mergeable");
-  ASSERT_EQ(Next(), "act merge");
-  Record(engine::WorkStarted{.worker = "merge"});
-  EXPECT_EQ(Next(), "act merge");
-}
 
 class LeafTest : public RouteTest {
  protected:
@@ -156,7 +57,7 @@ TEST_F(LeafTest, LandingIsWaitedForWithoutDeliveringAgain) {
   Specify();
   Implement("ready");
   Finish("deliver");
-  Answer("landed_on_target", kPending);
+  Answer("landed_on_target", engine::Answer::kPending);
   EXPECT_EQ(Next(), "wait landed_on_target");
   facts_.has_waited = true;
   Pass("landed_on_target");
@@ -178,7 +79,7 @@ TEST_F(RootTest, TheRootPassesItsGateAndWaitsForItsChildren) {
   OpenGate();
   Finish("to-issues");
   Finish("file-children");
-  Answer("children_terminal", kPending);
+  Answer("children_terminal", engine::Answer::kPending);
   EXPECT_EQ(Next(), "wait children_terminal");
 }
 

@@ -1,0 +1,84 @@
+// `demo` runs a real process in a world of its own.
+#include <fmt/core.h>
+
+#include "cli/go_command.hpp"
+#include "cli/handlers.hpp"
+#include "cli/input.hpp"
+#include "cli/render.hpp"
+#include "cli/story_steps.hpp"
+#include "cli/task_steps.hpp"
+#include "core/setup/demo.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega::cli {
+namespace {
+
+BOOST_DEFINE_ENUM_CLASS(Process, kTask, kAtdd)
+
+void SayWhereToLook(Console& console, const DemoWorld& world, const std::vector<Strings>& places,
+                    const std::string& command) {
+  console.Line("\nWhere to look:");
+  console.Line(Table(places));
+  console.Line(fmt::format("\nTo explore it:\n  cd {}\n  BOTTEGA_DATA_HOME={} {} {}\n",
+                           ShellQuoted(world.checkout.string()),
+                           ShellQuoted(world.paths.data.string()),
+                           ShellQuoted(world.paths.program.string()), command));
+  console.Line("All of it is in " + world.root.string() + ", which you can delete.");
+}
+
+int DemoTask(Invocation& call, const DemoWorld& world) {
+  Console& console = call.console();
+  Conduct conduct{.approves = true, .opens_pull_request = true};
+  if (!call.arguments().Has("--live")) {
+    conduct.answer = [&] {
+      const std::string answer = ReadText(world.script / "answer.txt");
+      console.Line("scripted answer: " + answer);
+      return answer;
+    };
+  }
+  const auto session = CreateStep(call, {.request = world.request});
+  const int code = TakeThrough(call, *session, conduct, LoopOptionsFrom(call));
+  const fs::path& directory = session->store().directory();
+  SayWhereToLook(console, world,
+                 {{"  the plan and the findings", directory / "task.md"},
+                  {"  each prompt, output and test log", directory / "runs"},
+                  {"  the pull request's body", directory / "pr-body.md"},
+                  {"  the code", session->state().task.worktree}},
+                 "show dry-run");
+  return console.is_json() ? Conclude(call, *session, code) : code;
+}
+
+int DemoStory(Invocation& call, const DemoWorld& world) {
+  CatchInterrupts();
+  atdd::Story story(call.context(), call.repository(), "export-by-status", {});
+  const bool asks = call.arguments().Has("--live") && Console::CanAsk();
+  int code = RunStory(call, story, {.story = world.request}, asks);
+  if (code == kExitWaiting && !call.arguments().Has("--live")) {
+    call.console().Line("\nscripted answer: OK\n");
+    atdd::Approve(story);
+    code = RunStory(call, story, {}, false);
+  }
+  SayWhereToLook(call.console(), world,
+                 {{"  the spec and the reviews", story.store().spec_dir()},
+                  {"  each prompt, output and test log", story.store().directory()}},
+                 "atdd status " + story.slug());
+  PrintStoryJson(call, story.store());
+  return code;
+}
+
+}  // namespace
+
+int Demo(Invocation& call) {
+  const Process process = Choice<Process>(call.arguments(), "process").value_or(Process::kTask);
+  const bool live = call.arguments().Has("--live");
+  const DemoWorld world = MakeDemoWorld(call.context().paths, sdk::NameOf(process), live);
+  call.Relocate(world.paths, world.checkout);
+  call.console().Line(
+      live ? "This demo runs your own agent, at your own cost, on a small sample project.\n"
+           : "The agents in this demo are scripted: no model, login or network is used.\n"
+             "The loop, git, the tests and the pull requests (on the local forge) are real.\n");
+  call.console().Line("request: " + world.request);
+  return process == Process::kTask ? DemoTask(call, world) : DemoStory(call, world);
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,150 @@
+// The shipped routes of a scenario, from red to merged.
+#include "core/engine/frontier.hpp"
+#include "support/route_test.hpp"
+
+namespace bottega {
+namespace {
+
+class ScenarioTest : public RouteTest {
+ protected:
+  ScenarioTest() {
+    route_ = ReadRoute("profiles/routes/scenario.json");
+    route_.RemoveFloor("quick-tests");
+    route_.Append(ReadRoute("profiles/routes/landing.json"), "land/");
+    Record(engine::Resumed{
+        .step = "red",
+        .limits = {{"red_fidelity", 3}, {"green_review", 3}, {"fix_iterations", 4}}});
+  }
+
+  void Red(const std::string& fidelity) {
+    Finish("red");
+    Pass("red");
+    Finish("review-fidelity", fidelity);
+  }
+
+  void ReachReview() {
+    Red("ready");
+    Pass("owed");
+    Finish("green");
+    Pass("kept-tests");
+    Pass("tests");
+  }
+
+  void Prove() {
+    Pass("conflicts");
+    Pass("tests");
+  }
+
+  void Propose() {
+    Prove();
+    Finish("commit");
+    Finish("propose");
+  }
+
+  void ReachPullRequest() {
+    ReachReview();
+    Finish("review-intent", "ready");
+    Finish("review-architecture", "ready");
+    Propose();
+  }
+
+  void ReachMerge() {
+    ReachPullRequest();
+    Pass("pull");
+    Finish("catch-up");
+    Prove();
+    Finish("propose");
+    Pass("pull");
+    ASSERT_EQ(Next(), "act merge");
+  }
+};
+
+TEST_F(ScenarioTest, AMergeCountsOnlyOnceItIsSeenOnTheTarget) {
+  ReachMerge();
+  Finish("merge");
+  Answer("landed", engine::Answer::kEscalate, "not-landed");
+  EXPECT_EQ(Next(), "parked not-landed");
+}
+
+TEST_F(ScenarioTest, TheFloorAndTheFidelityReviewShareRedsAttempts) {
+  Finish("red");
+  Refuse("red");
+  Red("needs-work");
+  Red("needs-work");
+  EXPECT_EQ(Next(), "parked attempts-exhausted");
+  EXPECT_EQ(position().Try("green_review"), 1);
+}
+
+TEST_F(ScenarioTest, TwoReviewersRunSideBySideAndBothMustAgree) {
+  ReachReview();
+  EXPECT_EQ(Next(), "dispatch review-architecture review-intent");
+  Finish("review-architecture", "ready");
+  EXPECT_EQ(Next(), "dispatch review-intent");
+  Finish("review-intent", "needs-work");
+  EXPECT_EQ(Next(), "dispatch green");
+}
+
+TEST_F(ScenarioTest, OneReviewersFailureKeepsTheOthersVerdict) {
+  ReachReview();
+  Finish("review-architecture", "ready");
+  Fail("review-intent", "interrupted");
+  EXPECT_EQ(Next(), "parked interrupted");
+  Record(engine::Resumed{});
+  EXPECT_EQ(Next(), "dispatch review-intent");
+}
+
+TEST_F(ScenarioTest, APendingFloorWaitsAndSpendsNothing) {
+  ReachPullRequest();
+  Answer("pull", engine::Answer::kPending);
+  EXPECT_EQ(Next(), "wait pull");
+  facts_.has_waited = true;
+  EXPECT_EQ(Next(), "check pull");
+  EXPECT_TRUE(position().spent.empty());
+}
+
+TEST_F(ScenarioTest, EachOfThreeFixesIsProvedAndPushedBeforeTheNextLook) {
+  ReachPullRequest();
+  for (int fix = 0; fix < 3; ++fix) {
+    Refuse("pull");
+    Finish("apply-pr-feedback");
+    Pass("fixed");
+    Propose();
+  }
+  Refuse("pull");
+  EXPECT_EQ(Next(), "parked fixes-exhausted");
+}
+
+TEST_F(ScenarioTest, OnlyTheTreeThatWasProvedIsMerged) {
+  ReachMerge();
+  facts_.subject = "edited since";
+  EXPECT_EQ(Next(), "act catch-up");
+}
+
+TEST_F(ScenarioTest, AnActionThatWasCutShortIsAskedForAgain) {
+  ReachMerge();
+  Record(engine::WorkStarted{.worker = "merge"});
+  EXPECT_EQ(Next(), "act merge");
+}
+
+using Ids = std::vector<std::string>;
+
+TEST(Frontier, TheOldestThatAreDueFillWhatTheRunningLeave) {
+  EXPECT_EQ(engine::Frontier({{.id = "waits", .not_before = 11},
+                              {.id = "old", .not_before = 10},
+                              {.id = "young"},
+                              {.id = "runs", .is_running = true}},
+                             2, 10),
+            Ids{"old"});
+}
+
+TEST(Frontier, ALaneTakesOneNodeAndStaysWithItsHolderWhileThatWaits) {
+  EXPECT_EQ(engine::Frontier({{.id = "queued", .lane = "a"},
+                              {.id = "holder", .not_before = 11, .lane = "a", .holds_lane = true},
+                              {.id = "first", .lane = "b"},
+                              {.id = "second", .lane = "b"}},
+                             4, 10),
+            Ids{"first"});
+}
+
+}  // namespace
+}  // namespace bottega
