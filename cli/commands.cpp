@@ -159,7 +159,9 @@ std::vector<Command> PluginCommands() {
 std::vector<Command> OtherCommands() {
   return {
       {"demo", "Take a sample to a pull request, offline", "bottega demo atdd", Access::kChanges,
-       Value("process", "", "task (the default) or atdd") + Flag("--live", "Use your own agent, not the scripted ones") + Json(), Demo},
+       Value("process", "", "task (the default) or atdd") +
+           Flag("--live", "Use your own agent, not the scripted ones") + Json(),
+       Demo},
       {"init", "Write the starter configuration", "bottega init", Access::kChanges, Json(), Init},
       {"doctor", "Check what a task needs", "bottega doctor", Access::kReads, Json(), Doctor},
       {"signal", "For agents: give a verdict",

@@ -28,6 +28,8 @@ atdd::RunOptions RunOptionsFrom(const Arguments& arguments, const atdd::Pipeline
                             [&](const std::string& name) { return arguments.Has(name); });
   if (ways > 1)
     throw BadUsage("the story was given twice", "give one of --story, --story-file and --issue");
+  if (arguments.Has("--dry-run") && arguments.Has("--force"))
+    throw BadUsage("--force replaces work, which a dry run does not", "leave out one of them");
   atdd::RunOptions options{
       .story = arguments.Has("--story-file")
                    ? ReadGivenFile(arguments, "--story-file", atdd::kMaxStoryBytes)
@@ -83,6 +85,7 @@ int AtddRun(Invocation& call) {
 int AtddApprove(Invocation& call) {
   const auto story = OpenStory(call);
   const atdd::Spec spec = atdd::Approve(*story);
+  SayWhatStartsOver(call.console(), story->state(), spec);
   return SayNext(call, *story,
                  fmt::format("approved {} scenario(s), as {}", spec.scenarios.size(),
                              spec.sha256.substr(0, 8)));

@@ -6,6 +6,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/atdd/views.hpp"
+#include "core/engine/engine.hpp"
 #include "core/runner/questions.hpp"
 
 namespace bottega::cli {
@@ -60,6 +61,7 @@ class Dialogue {
     console_.Line(fmt::format("\n{} scenario(s), in {}, where you can edit them",
                               spec.scenarios.size(), ShortPath(story_.store().spec_dir())));
     if (!state.approved_sha256.empty()) console_.Line("they changed after they were approved");
+    SayWhatStartsOver(console_, state, spec);
     if (!state.spec_advice.empty()) console_.Line("the reviewer's advice: " + state.spec_advice);
     if (asks_ && AskAtCheckpoint()) return true;
     console_.Line(fmt::format("next: {}\n  or: {} 'what to change'", story_.Command("approve"),
@@ -107,7 +109,9 @@ int ReportStoryStop(Console& console, atdd::Story& story, const engine::Stop& st
   console.Progress("bottega atdd run: stopped: " + StopText(stop));
   console.Progress("receipts: " + ShortPath(story.store().directory()));
   if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
-  console.Progress("resume with: " + story.Command("run"));
+  const bool needs_budget = stop.reason == engine::kBudgetReached;
+  console.Progress("resume with: " + story.Command("run") +
+                   (needs_budget ? " --budget <more>" : ""));
   return kExitStopped;
 }
 
@@ -125,6 +129,12 @@ int ReportPresented(Console& console, atdd::Story& story) {
 }
 
 }  // namespace
+
+void SayWhatStartsOver(Console& console, const atdd::State& state, const atdd::Spec& spec) {
+  const Strings slugs = state.MergedThatChange(spec.scenarios);
+  if (!slugs.empty())
+    console.Line("these were merged, and start over as they changed: " + Join(slugs, ", "));
+}
 
 int RunStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, bool asks) {
   const Dialogue dialogue(call, story, asks);

@@ -9,6 +9,8 @@ namespace bottega::cli {
 /// Runs the story and gives the exit code. With `asks`, it asks where a person is needed.
 int RunStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, bool asks);
 
+void SayWhatStartsOver(Console& console, const atdd::State& state, const atdd::Spec& spec);
+
 std::string StoryText(Invocation& call, const atdd::Store& store);
 /// Says whether --json was given.
 bool PrintStoryJson(Invocation& call, const atdd::Store& store);

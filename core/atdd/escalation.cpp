@@ -41,7 +41,7 @@ std::string AttemptDiffs(const git::Git& git, const ScenarioState& scenario) {
   Strings attempts;
   std::string before = scenario.start_tree;
   for (const engine::WorkFinished& run : scenario.runs) {
-    if (run.worker.starts_with("review-")) continue;
+    if (IsReviewer(run.worker)) continue;
     std::string diff;
     git::WriteDiff(git, std::exchange(before, run.subject), run.subject,
                    [&](std::string_view bytes) {

@@ -30,6 +30,7 @@ class StoryTree : public Tree {
     for (auto& [slug, node] : nodes_) {
       if (node.state().is_merged()) continue;
       if (node.state().escalation) ListEscalation(story_, node.state());
+      if (TakeMerge(node)) continue;
       Redo(node);
       ReconcileOne(node, closed.contains(node.state().filed.issue.id));
       Escalate(story_, node);
@@ -86,18 +87,24 @@ class StoryTree : public Tree {
     }
   }
 
+  /// Whether its pull request is merged, by whomever.
+  bool TakeMerge(ScenarioNode& node) {
+    const ScenarioState& scenario = node.state();
+    if (landing::IsAfterMerge(scenario.position.step) && !scenario.position.parked) return true;
+    if (!scenario.pull) return false;
+    const sdk::Pull pull = story_.forge().GetPull(scenario.pull->number);
+    if (pull.state != sdk::PullState::kMerged ||
+        pull.base != story_.state().filed->integration_branch)
+      return false;
+    node.Store(engine::Resumed{.step = LandingStep(landing::kLandedStep)});
+    return true;
+  }
+
   void ReconcileOne(ScenarioNode& node, bool is_issue_closed) {
     const ScenarioState& scenario = node.state();
     const engine::Position& position = scenario.position;
-    const bool is_past_merge = landing::IsAfterMerge(position.step);
-    if (scenario.pull && !(is_past_merge && !position.parked)) {
-      const sdk::Pull pull = story_.forge().GetPull(scenario.pull->number);
-      if (pull.state == sdk::PullState::kMerged &&
-          pull.base == story_.state().filed->integration_branch) {
-        return node.Store(engine::Resumed{.step = LandingStep(landing::kLandedStep)});
-      }
-    }
-    if (scenario.escalation || scenario.needs_escalation() || is_past_merge) return;
+    if (scenario.escalation || scenario.needs_escalation() || landing::IsAfterMerge(position.step))
+      return;
     if (is_issue_closed && !position.step.empty() && position.step != kBeginStep) {
       return node.Store(engine::Parked{.stop = {kIssueClosed, "its issue was closed by hand"}});
     }

@@ -45,6 +45,13 @@ std::string ScenarioList(const State& state) {
     list +=
         fmt::format("- [{}] {}: {}\n", scenario->escalation ? ' ' : 'x', NameOf(*scenario), fate);
   }
+  const std::vector<const ScenarioState*> specified = state.InOrder();
+  for (const auto& [slug, scenario] : state.scenarios) {
+    if (!scenario.is_merged() || Has(specified, &scenario)) continue;
+    list +=
+        fmt::format("- {}: merged in #{}, and then dropped from the spec; its code is still here\n",
+                    NameOf(scenario), scenario.pull->number);
+  }
   return list;
 }
 

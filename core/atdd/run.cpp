@@ -34,22 +34,36 @@ void OpenStory(Story& story, bool is_told) {
                            fs::exists(story.store().worktree() / folder / kContextFile);
   if (!is_told && !has_context) throw Untold(story);
   const std::string& named = story.pipeline().trunk_branch;
-  const std::string trunk =
-      git::ChooseBase(repository, named.empty() ? story.crew().settings().base : named);
-  story.store().Record(Opened{trunk, git::FreshTipOf(repository, trunk, story.reporter()), folder});
+  Opened opened{.spec_folder = folder};
+  try {
+    opened.trunk =
+        git::ChooseBase(repository, named.empty() ? story.crew().settings().base : named);
+    opened.start = git::FreshTipOf(repository, opened.trunk, story.reporter());
+  } catch (const Error& error) {
+    if (!Contains(error.hint(), "--base")) throw;
+    throw Refused(error.what(), "name the trunk with \"trunk_branch\" in .atdd-pipeline.json");
+  }
+  story.store().Record(opened);
 }
 
 void Tell(Story& story, const Told& told, const RunOptions& options) {
   const State& state = story.state();
   if (told.text.empty() || told.text == state.told.text) return;
-  const bool is_captured =
-      !state.told.text.empty() && fs::exists(story.store().spec_dir() / kContextFile);
+  const fs::path context = story.store().spec_dir() / kContextFile;
+  const bool has_context = fs::exists(context);
+  const bool is_captured = !state.told.text.empty() && has_context;
+  const bool starts_over = options.force && options.from == FromStage::kStart;
   // An issue gains comments, so the same command would otherwise stop working.
-  if (is_captured && !options.force && !told.issue.empty() && told.issue == state.told.issue)
-    return;
-  if (is_captured && !options.force) {
+  if (is_captured && !starts_over && !told.issue.empty() && told.issue == state.told.issue) return;
+  if (is_captured && !starts_over) {
     throw Refused(fmt::format("the story {} was told differently before", story.slug()),
-                  "leave the story out to go on, or add --force to start its spec over");
+                  "leave the story out to go on, or add --force, without --from-stage, to start "
+                  "its spec over");
+  }
+  if (has_context && !starts_over) {
+    story.reporter().Warning(
+        fmt::format("{} exists already and is used as it is; --force writes it anew from the story",
+                    context.string()));
   }
   story.store().Record(told);
 }
@@ -94,6 +108,17 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
   return std::nullopt;
 }
 
+/// People push and merge there too, and nothing has proved what they made of it.
+std::optional<engine::Stop> StopAtIntegrationTip(Story& story) {
+  const engine::FloorChecked checked = story.ProveCommit(IntegrationTip(story));
+  if (checked.answer == engine::Answer::kPass) return std::nullopt;
+  const std::string see = checked.log.empty() ? "" : "; see " + checked.log;
+  return engine::Stop{
+      kSuiteRed,
+      fmt::format("on {}, {}{}", story.state().filed->integration_branch, checked.detail, see),
+      "mend the tests on that branch"};
+}
+
 Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) {
   ExecuteOptions execute = options.execute;
   execute.auto_merge = execute.auto_merge && story.merge_rules().enabled;
@@ -112,6 +137,7 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
     throw Refused("these scenarios are neither merged nor escalated: " + Summarize(unmerged),
                   story.Command("run"));
   }
+  if (const auto stop = StopAtIntegrationTip(story)) return {Ending::kStopped, *stop};
   PresentStory(story, spec);
   return {Ending::kPresented};
 }
@@ -127,9 +153,9 @@ Outcome Run(Story& story, const RunOptions& options) {
   }
   const Told told = ToldIn(story, options);
   if (!state.opened) OpenStory(story, !told.text.empty());
-  Tell(story, told, options);
   if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};
   story.OpenSpecFolder();
+  Tell(story, told, options);
 
   if (const auto stop = RunSpecStages(story, options)) {
     return {stop->reason == kAsked ? Ending::kQuestions : Ending::kStopped, *stop};
@@ -140,6 +166,11 @@ Outcome Run(Story& story, const RunOptions& options) {
   if (spec.sha256 != state.approved_sha256) return {.ending = Ending::kCheckpoint, .spec = spec};
 
   const bool is_synced = state.filed && state.filed->spec_sha256 == spec.sha256;
+  if (!is_synced && options.from > FromStage::kSync) {
+    throw Refused(
+        fmt::format("cannot start at {}: the spec has yet to be synced", sdk::NameOf(options.from)),
+        story.Command("run"));
+  }
   if (!is_synced || (options.force && options.from == FromStage::kSync)) {
     story.repository().RequireIdentity();
     SyncStory(story, spec);

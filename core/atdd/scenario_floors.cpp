@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/commits.hpp"
+#include "core/runner/lander.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -38,6 +39,29 @@ std::set<std::string> LinesOfBothSides(std::string_view text) {
   return lines;
 }
 
+bool OnlyAddsLines(std::string_view before, std::string_view after) {
+  const Strings lines = Split(Normalized(after), '\n');
+  auto next = lines.begin();
+  for (const std::string& line : Split(Normalized(before), '\n')) {
+    next = std::find(next, lines.end(), line);
+    if (next == lines.end()) return false;
+    ++next;
+  }
+  return true;
+}
+
+/// Whether a shell line has `path` as a word, with or without "./".
+bool NamesFile(std::string line, const std::string& path) {
+  std::ranges::replace_if(
+      line,
+      [](char letter) {
+        return std::string_view("\t\n;&|()<>'\"").find(letter) != std::string_view::npos;
+      },
+      ' ');
+  line = " " + line + " ";
+  return Contains(line, " " + path + " ") || Contains(line, " ./" + path + " ");
+}
+
 }  // namespace
 
 bool KeepsBothSides(std::string_view conflicted, std::string_view resolved) {
@@ -60,21 +84,70 @@ Strings ScenarioFloors::TestFiles() const {
   return files;
 }
 
+bool ScenarioFloors::IsTestScript(const std::string& path) const {
+  const Settings& settings = story_.crew().settings();
+  if (!NamesFile(settings.test_cmd + " " + settings.quick_test_cmd, path)) return false;
+  return path.ends_with(".sh") || git::IsExecutableIn(workspace_.git(), scenario_.tests.tree, path);
+}
+
+Strings ScenarioFloors::DeletedTests(const std::string& tree) const {
+  Strings files = ChangedSince(tree, "D");
+  std::erase_if(files, [&](const std::string& path) {
+    return !story_.pipeline().IsTestFile(path) ||
+           !git::FileIn(workspace_.git(), scenario_.base_commit, path);
+  });
+  return files;
+}
+
+std::set<std::string> ScenarioFloors::MergedTests() const {
+  std::set<std::string> files;
+  const auto others = story_.store().Lock();
+  for (const ScenarioState* other : story_.state().InOrder()) {
+    if (other != &scenario_ && landing::IsAfterMerge(other->position.step))
+      files.insert(other->tests.files.begin(), other->tests.files.end());
+  }
+  return files;
+}
+
+std::string ScenarioFloors::HarmDoneByRed() const {
+  const std::set<std::string> merged = MergedTests();
+  const auto text_in = [&](const std::string& tree, const std::string& path) {
+    return git::FileIn(workspace_.git(), tree, path).value_or("");
+  };
+  for (const std::string& path : ChangedSince(scenario_.base_commit)) {
+    if (IsSpecFile(path)) return "the approved spec was changed: " + path;
+    if (!merged.contains(path) || Has(scenario_.former_tests, path)) continue;
+    if (!OnlyAddsLines(text_in(scenario_.base_commit, path),
+                       text_in(workspace_.Current().tree, path)))
+      return path +
+             " proves a merged scenario, so lines may be added to it, but none changed or removed";
+  }
+  Strings deleted = DeletedTests(scenario_.base_commit);
+  std::erase_if(deleted,
+                [&](const std::string& path) { return Has(scenario_.former_tests, path); });
+  return deleted.empty() ? "" : "tests were deleted: " + Summarize(deleted);
+}
+
 FloorChecked ScenarioFloors::CheckRed() {
   const FloorChecked blank{.floor = kRedFloor, .subject = workspace_.Current().tree};
-  Strings spec_files = ChangedSince(scenario_.base_commit);
-  std::erase_if(spec_files, [&](const std::string& path) { return !IsSpecFile(path); });
-  if (!spec_files.empty()) {
-    return Answered(blank, Answer::kRefuse, "spec-changed",
-                    "the approved spec was changed: " + Summarize(spec_files));
-  }
+  if (const std::string harm = HarmDoneByRed(); !harm.empty())
+    return Answered(blank, Answer::kRefuse, "tests-changed", harm);
   const Strings files = TestFiles();
   if (files.empty())
     return Answered(blank, Answer::kRefuse, "no-test", "no test file was added or changed");
 
   const bool is_quick = !story_.crew().settings().quick_test_cmd.empty();
-  const ShellCommand command =
-      tests_.CommandFor(is_quick ? floors::kQuickTests : floors::kTests, files);
+  FloorChecked checked =
+      ProveFailure(tests_.CommandFor(is_quick ? floors::kQuickTests : floors::kTests, files));
+  // The failure may come from these and not from the test, which only the reviewer can tell.
+  Strings others = ChangedSince(scenario_.base_commit, "DMT");
+  std::erase_if(others, [&](const std::string& path) { return Has(files, path); });
+  if (checked.answer == Answer::kPass && !others.empty())
+    checked.detail += "; these files, which are not tests, were changed too: " + Summarize(others);
+  return checked;
+}
+
+FloorChecked ScenarioFloors::ProveFailure(const ShellCommand& command) {
   const FloorChecked first = tests_.RunOnce(kRedFloor, command);
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
@@ -95,7 +168,7 @@ FloorChecked ScenarioFloors::TryOnStoryStart(const ShellCommand& command, FloorC
                     fmt::format("`{}` passes with the new test{}", command.line, why));
   };
   const Strings files = TestFiles();
-  if (ChangedSince(scenario_.base_commit, "ACMT") != files)
+  if (ChangedSince(scenario_.base_commit) != files)
     return refuse(", and files that are not tests were changed too");
 
   const Opened& opened = *story_.state().opened;
@@ -109,7 +182,8 @@ FloorChecked ScenarioFloors::TryOnStoryStart(const ShellCommand& command, FloorC
   }
   const git::TreeBuilder builder(git, start);
   builder.TakeFrom(checked.subject, files);
-  const FloorChecked there = tests_.RunElsewhere(command, start, builder.Write());
+  const FloorChecked there =
+      tests_.RunElsewhere(floors::kBaseTests, command, start, builder.Write());
   if (there.log.empty()) return Answered(checked, Answer::kEscalate, "cannot-start", there.detail);
   if (there.answer == Answer::kPass)
     return refuse(", also on the code at which the story began, so the test proves nothing");
@@ -123,9 +197,12 @@ FloorChecked ScenarioFloors::CheckKeptTests() const {
   const git::Git& git = workspace_.git();
   const FloorChecked blank{.floor = kKeptTestsFloor, .subject = workspace_.Current().tree};
   const TestsWritten& tests = scenario_.tests;
+  std::set<std::string> frozen = MergedTests();
+  frozen.insert(tests.files.begin(), tests.files.end());
+  for (const std::string& path : DeletedTests(tests.tree)) frozen.insert(path);
   Strings changed = ChangedSince(tests.tree);
   std::erase_if(changed, [&](const std::string& path) {
-    if (!Has(tests.files, path)) return !IsSpecFile(path);
+    if (!frozen.contains(path) && !IsTestScript(path)) return !IsSpecFile(path);
     return Has(scenario_.conflicts, path) &&
            KeepsBothSides(git::FileIn(git, tests.tree, path).value_or(""),
                           git::FileIn(git, blank.subject, path).value_or(""));
@@ -147,6 +224,21 @@ FloorChecked ScenarioFloors::CheckRedsTests() {
 
 FloorChecked ScenarioFloors::CheckSuite() {
   return CountingAsFailure(tests_.Check(floors::kTests));
+}
+
+FloorChecked ScenarioFloors::CheckFreshSuite() {
+  const Snapshot now = workspace_.Current();
+  return CountingAsFailure(tests_.CheckFresh(now.head, now.tree));
+}
+
+// Red could make the suite fail by breaking the code, and green pass by undoing that.
+FloorChecked ScenarioFloors::CheckHasCode() const {
+  const FloorChecked blank{.floor = kHasCodeFloor, .subject = workspace_.Current().tree};
+  const auto is_reds = [&](const std::string& path) { return Has(scenario_.tests.files, path); };
+  if (!std::ranges::all_of(ChangedSince(scenario_.base_commit), is_reds))
+    return Answered(blank, Answer::kPass, "passed", "the work changes more than its test");
+  return Answered(blank, Answer::kRefuse, "proves-nothing",
+                  "the test passes although no code has changed, so it proves nothing");
 }
 
 }  // namespace bottega::atdd

@@ -8,6 +8,7 @@ namespace bottega::atdd {
 
 inline constexpr const char* kRedFloor = "red";
 inline constexpr const char* kKeptTestsFloor = "kept-tests";
+inline constexpr const char* kHasCodeFloor = "has-code";
 inline constexpr const char* kDelivered = "delivered";
 
 class ScenarioFloors {
@@ -25,10 +26,19 @@ class ScenarioFloors {
   /// The command with which red was proved, when that was not the whole suite.
   engine::FloorChecked CheckRedsTests();
   engine::FloorChecked CheckSuite();
+  engine::FloorChecked CheckFreshSuite();
+  engine::FloorChecked CheckHasCode() const;
 
  private:
   Strings ChangedSince(const std::string& tree, const std::string& changes = "ACDMT") const;
   bool IsSpecFile(const std::string& path) const;
+  bool IsTestScript(const std::string& path) const;
+  Strings DeletedTests(const std::string& tree) const;
+  /// The test files that prove the story's merged scenarios.
+  std::set<std::string> MergedTests() const;
+  /// Empty when red's work leaves the spec and the other tests whole.
+  std::string HarmDoneByRed() const;
+  engine::FloorChecked ProveFailure(const ShellCommand& command);
   engine::FloorChecked TryOnStoryStart(const ShellCommand& command, engine::FloorChecked checked);
 
   Story& story_;

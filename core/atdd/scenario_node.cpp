@@ -8,12 +8,9 @@
 #include "core/landing/own_part.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/runner/routes.hpp"
-#include "core/system/hash.hpp"
 
 namespace bottega::atdd {
 namespace {
-
-bool IsReviewer(const std::string& role) { return role.starts_with("review-"); }
 
 std::string BudgetOf(const ScenarioState& scenario) {
   if (scenario.phase() == kRed) return kRedAttempts;
@@ -25,7 +22,8 @@ std::string BudgetOf(const ScenarioState& scenario) {
 engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
   engine::Route landing = LoadRoute(paths, "landing");
   for (engine::Step& step : landing.steps) {
-    const auto tests = std::ranges::find(step.floors, floors::kTests);
+    const auto tests =
+        std::ranges::find_first_of(step.floors, Strings{floors::kTests, floors::kFreshTests});
     if (tests != step.floors.end()) step.floors.insert(tests, kKeptTestsFloor);
   }
   engine::Route route = LoadRoute(paths, "scenario");
@@ -96,7 +94,7 @@ std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
 }
 
 Placement ScenarioNode::placement() {
-  return {.path = story_.store().worktree().string() + "." + label(),
+  return {.path = story_.store().worktree().string() + "--" + label(),
           .branch = state_.branch,
           .start = state_.pull ? state_.pull->commit : state_.base_commit,
           .tree = state_.tree,
@@ -225,6 +223,8 @@ ScenarioFloors ScenarioNode::Floors() {
 engine::FloorChecked ScenarioNode::Check(const std::string& floor) {
   if (position().step == kBaselineStep) return CheckBaseline();
   if (floor == floors::kTests) return Floors().CheckSuite();
+  if (floor == floors::kFreshTests) return Floors().CheckFreshSuite();
+  if (floor == kHasCodeFloor) return Floors().CheckHasCode();
   if (floor == floors::kQuickTests) return Floors().CheckRedsTests();
   if (floor == kKeptTestsFloor) return Floors().CheckKeptTests();
   if (floor == "owed") {
@@ -248,17 +248,16 @@ engine::FloorChecked ScenarioNode::CheckBaseline() {
   {
     // A tip that the lane merged has the tree that was proved there.
     const auto others = story_.store().Lock();
-    for (const ScenarioState* other : story_.state().InOrder()) {
-      std::ranges::copy_if(other->checks, std::back_inserter(proofs), [](const auto& checked) {
-        return checked.answer == engine::Answer::kPass;
-      });
+    for (engine::FloorChecked proof : story_.state().FreshProofs()) {
+      proof.floor = floors::kTests;
+      proofs.push_back(std::move(proof));
     }
   }
   return execution_.baselines.emplace_back(Tests(proofs).Check(floors::kTests));
 }
 
 std::string ScenarioNode::Digest() const {
-  return fmt::format("<!-- scenario {} -->", Sha256(state_.filed.text).substr(0, 16));
+  return fmt::format("<!-- scenario {} -->", state_.filed.behaviour_sha256.substr(0, 16));
 }
 
 std::string ScenarioNode::PullBody() const {

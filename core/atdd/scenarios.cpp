@@ -41,6 +41,7 @@ struct Inheritance {
   std::string level = "use-case";
   std::string rule;
   std::string text;
+  std::string backgrounds;
 };
 
 void TakeLabels(const gherkin::Block& block, Inheritance& labels) {
@@ -61,18 +62,31 @@ Scenario ScenarioFrom(const gherkin::Block& block, const std::string& file, Inhe
     TakeLabels(*examples, inherited);
   }
   TakeLabels(block, inherited);
-  std::string text = inherited.text + block.source;
+  std::string text = block.source;
   for (const gherkin::Block& examples : block.children) text += "\n" + examples.source;
   return {.slug = block.title.empty() ? Join(block.steps, "\n") : block.title,
           .title = block.title,
           .feature = file,
           .level = inherited.level,
           .rule = inherited.rule,
-          .text = text};
+          .text = inherited.text + text,
+          .behaviour_sha256 = Sha256(inherited.backgrounds + text)};
+}
+
+void RequireNoStrayHeading(const gherkin::Block& block, const std::string& file) {
+  if (block.headinglike_lines.empty()) return;
+  throw gherkin::RefusedAt(
+      file, block.headinglike_lines.front(),
+      "this looks like a heading, but Gherkin reads it as prose",
+      "check its letter case and leave no space before its colon; if it is prose, start it with #");
 }
 
 /// Gherkin reads a misspelt heading and its steps as description, and the scenario would be lost.
 void RequireNoStraySteps(const gherkin::Block& block, const std::string& file) {
+  for (const gherkin::Block& child : block.children) {
+    if (child.kind != gherkin::Kind::kRule) RequireNoStrayHeading(child, file);
+  }
+  RequireNoStrayHeading(block, file);
   const auto adjacent = [](int line, int next) { return next == line + 1; };
   const auto stray = std::ranges::adjacent_find(block.steplike_lines, adjacent);
   if (stray == block.steplike_lines.end()) return;
@@ -101,6 +115,7 @@ void CollectScenarios(const gherkin::Block& parent, const std::string& file, Inh
       scenarios.push_back(ScenarioFrom(child, file, headed));
     } else {
       headed.text += child.source + "\n";
+      headed.backgrounds += child.source;
       inherited = headed;
     }
   }

@@ -23,10 +23,12 @@ struct Scenario {
   /// Gherkin that stands alone: the scenario under its Feature, Rule and Backgrounds. An edit to
   /// another scenario leaves it as it is.
   std::string text;
+  /// Of that text without the headings and descriptions of the Feature and Rule.
+  std::string behaviour_sha256;
 
   bool operator==(const Scenario&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Scenario, (), (slug, title, feature, level, rule, text))
+BOOST_DESCRIBE_STRUCT(Scenario, (), (slug, title, feature, level, rule, text, behaviour_sha256))
 
 /// In file name order, then file order. Refuses bad Gherkin as "cart.feature:12: ...". `profiles`
 /// is the shipped data, which holds each language's keywords.

@@ -4,6 +4,7 @@
 
 #include "core/markdown/outline.hpp"
 #include "core/markdown/sections.hpp"
+#include "core/runner/questions.hpp"
 #include "core/system/error.hpp"
 #include "core/system/hash.hpp"
 
@@ -18,6 +19,20 @@ std::string FirstLineOf(std::string_view body) {
   return lines.empty() ? "" : OneLine(lines.front());
 }
 
+/// The name alone, without the marks of a list or heading; empty if the section names none.
+std::string MilestoneIn(std::string_view body) {
+  std::string name = FirstLineOf(body);
+  const std::size_t marks = name.find_first_not_of("-*+#");
+  if (marks == std::string::npos) return "";
+  if (name[marks] == ' ') name.erase(0, marks + 1);
+  const std::string word = Lowercase(name.substr(0, name.find_last_not_of('.') + 1));
+  return Has(Strings{"", "—", "–", "none", "(none)", "_none_", "*none*", "n/a", "na", "tbd"}, word)
+             ? ""
+             : name;
+}
+
+bool IsHidden(const fs::path& file) { return file.filename().string().starts_with('.'); }
+
 }  // namespace
 
 const Strings& ContextTitles() {
@@ -29,8 +44,7 @@ const Strings& ContextTitles() {
 StoryContext ReadContext(std::string_view text) {
   const auto is_known = [](const std::string& title) {
     const std::string key = markdown::KeyOf(title);
-    return key == "questionsforyou" ||
-           std::ranges::count(ContextTitles(), key, markdown::KeyOf) > 0;
+    return key == kQuestionsKey || std::ranges::count(ContextTitles(), key, markdown::KeyOf) > 0;
   };
   std::map<std::string, std::string> bodies;
   for (const markdown::Section& section : markdown::SectionsOf(text, is_known)) {
@@ -40,11 +54,7 @@ StoryContext ReadContext(std::string_view text) {
                        .goal_text = bodies["goal"],
                        .user_story = bodies["userstory"],
                        .rules = bodies["businessrules"],
-                       .milestone = FirstLineOf(bodies["milestone"])};
-  if (Has(Strings{"", "none", "na", "tbd"}, markdown::KeyOf(context.milestone)) &&
-      context.milestone.find_first_of("0123456789") == std::string::npos) {
-    context.milestone.clear();
-  }
+                       .milestone = MilestoneIn(bodies["milestone"])};
   for (std::size_t i = 0; i < kRequiredTitles; ++i) {
     const std::string& title = ContextTitles()[i];
     if (FirstLineOf(bodies[markdown::KeyOf(title)]).empty())
@@ -61,12 +71,33 @@ Features ReadFeatures(const fs::path& folder) {
   Features features;
   for (const fs::path& file : ListDirectory(folder)) {
     // Editors and file managers keep hidden files of their own beside the real ones.
-    const bool is_hidden = file.filename().string().starts_with('.');
-    if (!IsFeatureFile(file) || is_hidden || !fs::is_regular_file(file)) continue;
+    if (!IsFeatureFile(file) || IsHidden(file) || !fs::is_regular_file(file)) continue;
     RequireUtf8(file.filename().string(), "the name of a feature file");
     features[file.filename()] = ReadText(file, kSpecFileBytes);
   }
   return features;
+}
+
+void RequireNoFeatureBelow(const fs::path& folder) {
+  for (const fs::path& inner : ListDirectory(folder)) {
+    if (IsHidden(inner) || !fs::is_directory(fs::symlink_status(inner))) continue;
+    for (const fs::path& file : fs::recursive_directory_iterator(inner)) {
+      if (!IsFeatureFile(file) || IsHidden(file)) continue;
+      throw Refused(file.string() + " is in a subfolder, where it would not be read",
+                    "move it to " + folder.string());
+    }
+  }
+}
+
+std::string DigestOfSpecIn(const fs::path& folder) {
+  std::string digests;
+  for (const fs::path& file : ListDirectory(folder)) {
+    const bool is_spec =
+        file.filename() == kContextFile || (IsFeatureFile(file) && !IsHidden(file));
+    if (is_spec && fs::is_regular_file(file))
+      digests += Sha256(file.filename().string()) + Sha256(TrimEnd(Normalized(ReadBytes(file))));
+  }
+  return digests.empty() ? "" : Sha256(digests);
 }
 
 std::vector<Scenario> CheckedScenarios(const Features& features, const fs::path& profiles) {
@@ -88,15 +119,14 @@ Spec ReadSpec(const fs::path& folder, const fs::path& profiles) {
                               Join(spec.context.missing, ", ")),
                   "add that, or delete the file to have it written again");
   }
+  RequireNoFeatureBelow(folder);
   const Features features = ReadFeatures(folder);
   try {
     spec.scenarios = CheckedScenarios(features, profiles);
   } catch (const Error& error) {
     throw Refused(fmt::format("in {}, {}", folder.string(), error.what()), error.hint());
   }
-  std::string digests = Sha256(TrimEnd(spec.context_text));
-  for (const auto& [name, text] : features) digests += Sha256(name) + Sha256(TrimEnd(text));
-  spec.sha256 = Sha256(digests);
+  spec.sha256 = DigestOfSpecIn(folder);
   return spec;
 }
 

@@ -27,6 +27,9 @@ StoryContext ReadContext(std::string_view text);
 bool IsFeatureFile(const fs::path& file);
 /// Those directly in `folder`.
 Features ReadFeatures(const fs::path& folder);
+void RequireNoFeatureBelow(const fs::path& folder);
+/// Of the context and the features, however their lines end; empty if there are none.
+std::string DigestOfSpecIn(const fs::path& folder);
 /// Also refuses a story with no scenario, or too many.
 std::vector<Scenario> CheckedScenarios(const Features& features, const fs::path& profiles);
 
@@ -35,7 +38,7 @@ struct Spec {
   StoryContext context;
   std::vector<Scenario> scenarios;
   std::string review;  ///< Empty when there is none.
-  std::string sha256;  ///< Of the context and the features, however their lines end.
+  std::string sha256;
 };
 
 /// Refuses one that is not whole, naming what is wrong.

@@ -24,7 +24,9 @@ class SpecNode : public CrewNode {
         story_(story),
         folder_(story.store().spec_dir()),
         route_(LoadRoute(story.context().paths, "story")) {
-    std::erase_if(route_.steps, [&](const engine::Step& step) { return !Has(roles, step.name); });
+    std::erase_if(route_.steps, [&](const engine::Step& step) {
+      return !step.roles.empty() && !Has(roles, step.name);
+    });
   }
 
   const engine::Route& route() const override { return route_; }
@@ -80,8 +82,6 @@ class SpecNode : public CrewNode {
       TakeFeatures(run_dir, message, finished);
     } else {
       Replace(run_dir, kReviewFile, message);
-      finished.reason = finished.signal + (finished.reason.empty() ? "" : ": " + finished.reason);
-      finished.signal = engine::kReady;  // Its signal is advice to the person.
     }
     story_.BackUpSpec();
     workspace().Refresh();
@@ -100,6 +100,7 @@ class SpecNode : public CrewNode {
                     engine::WorkFinished& finished) {
     Features features;
     try {
+      RequireNoFeatureBelow(run_dir / "scratch");
       features = ReadFeatures(run_dir / "scratch");
       if (Asks(QuestionsIn(message, !features.empty()), finished)) return;
       CheckedScenarios(features, crew().context().paths.profiles);

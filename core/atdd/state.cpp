@@ -1,6 +1,7 @@
 #include "core/atdd/state.hpp"
 
 #include "core/engine/route.hpp"
+#include "core/floors/tests.hpp"
 #include "core/runner/questions.hpp"
 
 namespace bottega::atdd {
@@ -45,6 +46,7 @@ void FoldScenario(ScenarioState& state, const Escalated& escalated) {
 }
 
 void FoldScenario(ScenarioState& state, const Requeued& /*requeued*/) {
+  if (state.is_merged()) state.former_tests = state.tests.files;
   if (state.pull) state.abandoned_pulls.insert(state.pull->number);
   static_cast<Progress&>(state) = {.cost_usd = state.cost_usd, .notes = state.notes};
   state.tests = {};
@@ -60,11 +62,14 @@ void FoldStory(State& state, const CommonEvent& event) {
 
 void FoldStory(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
-  if (finished.failure || finished.signal == engine::kNeedsWork || finished.signal == kAsked)
-    return;
+  // The reviewer's signal is advice to the person; the others' sends their work back.
+  const bool is_advice = finished.worker == kSpecReview;
+  const bool is_sent_back = finished.signal == engine::kNeedsWork || finished.signal == kAsked;
+  if (finished.failure || (is_sent_back && !is_advice)) return;
   state.redo.erase(finished.worker);
   if (finished.worker == kSpecGenerate) state.redo.insert(kSpecReview);
-  if (finished.worker == kSpecReview) state.spec_advice = finished.reason;
+  if (is_advice)
+    state.spec_advice = finished.signal + (finished.reason.empty() ? "" : ": " + finished.reason);
 }
 
 void FoldStory(State& state, const Opened& opened) {
@@ -89,8 +94,9 @@ void FoldStory(State& state, const Filed& filed) {
   state.filed = filed;
   for (const FiledScenario& scenario : filed.scenarios) {
     ScenarioState& known = state.scenarios[scenario.slug];
-    // What was proved of another text says nothing of this one.
-    const bool is_changed = !known.filed.slug.empty() && known.filed.text != scenario.text;
+    // What was proved of another behaviour says nothing of this one.
+    const bool is_changed =
+        !known.filed.slug.empty() && known.filed.behaviour_sha256 != scenario.behaviour_sha256;
     const bool is_back = !known.filed.slug.empty() && !Has(before, &known) && !known.is_merged();
     if (is_changed || is_back) FoldScenario(known, Requeued{});
     known.filed = scenario;
@@ -110,7 +116,7 @@ void ScenarioState::Apply(const ScenarioEvent& event, const std::string& time) {
 bool ScenarioState::needs_escalation() const {
   static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
                                "retargeted",         "watch-timeout",   "merge-refused",
-                               "not-landed",         kIssueClosed};
+                               "not-landed",         "keeps-changing",  kIssueClosed};
   return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
 }
 
@@ -137,6 +143,28 @@ std::vector<const ScenarioState*> State::InOrder() const {
   for (const FiledScenario& scenario : filed->scenarios)
     ordered.push_back(&scenarios.at(scenario.slug));
   return ordered;
+}
+
+Strings State::MergedThatChange(const std::vector<Scenario>& spec) const {
+  Strings slugs;
+  for (const Scenario& scenario : spec) {
+    const auto known = scenarios.find(scenario.slug);
+    if (known == scenarios.end() || !known->second.is_merged()) continue;
+    if (known->second.filed.behaviour_sha256 != scenario.behaviour_sha256)
+      slugs.push_back(scenario.slug);
+  }
+  return slugs;
+}
+
+std::vector<engine::FloorChecked> State::FreshProofs() const {
+  const auto is_proof = [](const engine::FloorChecked& checked) {
+    return checked.floor == floors::kFreshTests && checked.answer == engine::Answer::kPass;
+  };
+  std::vector<engine::FloorChecked> proofs;
+  std::ranges::copy_if(checks, std::back_inserter(proofs), is_proof);
+  for (const auto& [slug, scenario] : scenarios)
+    std::ranges::copy_if(scenario.checks, std::back_inserter(proofs), is_proof);
+  return proofs;
 }
 
 std::optional<double> State::total_cost_usd() const {

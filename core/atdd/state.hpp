@@ -23,10 +23,13 @@ inline constexpr const char* kSuiteRed = "suite-red";
 inline constexpr const char* kIssueClosed = "issue-closed";
 inline constexpr int kAttempts = 3;
 
+inline bool IsReviewer(const std::string& role) { return role.starts_with("review-"); }
+
 struct ScenarioState : Progress {
   FiledScenario filed;
   std::string branch;
   TestsWritten tests;
+  Strings former_tests;                    ///< Of a version of it that was merged.
   std::string start_tree;                  ///< Before its first dispatch.
   std::vector<engine::WorkFinished> runs;  ///< The good dispatches since then.
   std::optional<Escalated> escalation;
@@ -64,6 +67,10 @@ struct State : Progress {
 
   /// Those of the spec, in the order in which they run.
   std::vector<const ScenarioState*> InOrder() const;
+  /// The merged scenarios that start over if these become the spec.
+  Strings MergedThatChange(const std::vector<Scenario>& spec) const;
+  /// Every pass of the suite on a tree alone.
+  std::vector<engine::FloorChecked> FreshProofs() const;
   std::optional<double> total_cost_usd() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/floors/tests.hpp"
 #include "core/git/base.hpp"
 #include "core/git/worktree.hpp"
 #include "core/runner/project.hpp"
@@ -57,7 +58,7 @@ std::string Story::Command(const std::string& verb) const {
 
 std::string Story::CommitSubjectFor(const std::string& kind, const std::string& title) const {
   const bool has_own = crew_.settings().commit_subject != Settings().commit_subject;
-  if (has_own || pipeline_.commits != "conventional")
+  if (has_own || Lowercase(pipeline_.commits) != "conventional")
     return CommitSubject(crew_.settings(), title, slug());
   std::string summary = OneLine(title);
   // Linters of this convention want no capital there, but an acronym keeps its own.
@@ -105,16 +106,40 @@ fs::path Story::OpenSpecFolder() {
   // In the git directory, so that it goes when the worktree does.
   const fs::path seeded =
       fs::path(workspace.git().Run({"rev-parse", "--absolute-git-dir"})) / "bottega-spec";
-  if (fs::exists(seeded) && fs::exists(folder)) return folder;
+  const fs::path checkouts = repository().checkout() / state().opened->spec_folder;
+  if (fs::exists(seeded) && fs::exists(folder)) {
+    const std::string digest = DigestOfSpecIn(checkouts);
+    if (!Has(Strings{"", ReadBytes(seeded), DigestOfSpecIn(folder)}, digest)) {
+      reporter().Warning(
+          fmt::format("{} has changed, but the story's spec is the one in {}: edit that",
+                      checkouts.string(), folder.string()));
+    }
+    return folder;
+  }
   fs::create_directories(folder);
-  for (const fs::path& source : {store_.directory() / kBackUpFolder,
-                                 repository().checkout() / state().opened->spec_folder}) {
+  for (const fs::path& source : {store_.directory() / kBackUpFolder, checkouts}) {
     if (ListDirectory(source).empty()) continue;
+    RequireNoFeatureBelow(source);
     MirrorFiles(source, folder);
     break;
   }
-  WriteFile(seeded, "");
+  WriteFile(seeded, DigestOfSpecIn(checkouts));
   return folder;
+}
+
+engine::FloorChecked Story::ProveCommit(const std::string& commit) {
+  const Site site{context(), repository(), lock_, crew_.masker()};
+  Workspace workspace = OpenWorkspace(site, placement());
+  const std::vector<engine::FloorChecked> proofs = state().FreshProofs();
+  engine::FloorChecked checked = floors::TestFloor({.site = site,
+                                                    .workspace = workspace,
+                                                    .settings = crew_.settings(),
+                                                    .refs = store_.refs(),
+                                                    .log_dir = store_.directory() / "tests",
+                                                    .history = proofs})
+                                     .CheckFresh(commit, repository().git().TreeOf(commit));
+  if (checked.answer == engine::Answer::kPass && !Has(proofs, checked)) store_.Record(checked);
+  return checked;
 }
 
 void Story::BackUpSpec() const {

@@ -43,6 +43,8 @@ class Story {
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
   Spec ReadSpec() const { return atdd::ReadSpec(store_.spec_dir(), context().paths.profiles); }
+  /// Runs the suite on `commit`, unless it has passed on that tree.
+  engine::FloorChecked ProveCommit(const std::string& commit);
   /// Keeps a copy from which a deleted worktree gets its spec back.
   void BackUpSpec() const;
 

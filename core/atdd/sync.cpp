@@ -155,6 +155,11 @@ IssuePlan PlanIssues(Story& story, const Spec& spec) {
     throw Refused(fmt::format("\"{}\" is not a branch name", plan.integration_branch),
                   "correct \"integration_branch_pattern\" in .atdd-pipeline.json");
   }
+  if (IsWithin("atdd/" + slug, plan.integration_branch)) {
+    throw Refused(fmt::format("git cannot hold a branch {} beside the scenarios' atdd/{}/...",
+                              plan.integration_branch, slug),
+                  "lengthen \"integration_branch_pattern\" in .atdd-pipeline.json");
+  }
   for (const Scenario& scenario : spec.scenarios)
     plan.scenarios.push_back(PlanScenario(story, scenario));
   return plan;

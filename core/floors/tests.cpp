@@ -35,24 +35,44 @@ void Interpret(const Ending& ending, const ShellCommand& command, FloorChecked& 
 
 FloorChecked TestFloor::Check(const std::string& floor) {
   const ShellCommand command = CommandFor(floor, ChangedFiles(floor, "ACMT"));
-  const std::string tree = in_.workspace.Current().tree;
   // The tree does not show what changed inside an inner repository.
-  const bool is_whole = in_.workspace.nested().empty();
+  const std::string tree = in_.workspace.nested().empty() ? in_.workspace.Current().tree : "";
+  return Prove(floor, command, tree, [&] { return RunOnce(floor, command); });
+}
+
+FloorChecked TestFloor::CheckFresh(const std::string& commit, const std::string& tree) {
+  const ShellCommand command = CommandFor(kTests, {});
+  return Prove(kFreshTests, command, tree, [&] {
+    if (HoldsOnly(tree)) return RunOnce(kFreshTests, command);
+    FloorChecked checked = RunElsewhere(kFreshTests, command, commit, tree);
+    checked.subject = tree;
+    checked.detail += " in a fresh checkout, without ignored files";
+    return checked;
+  });
+}
+
+bool TestFloor::HoldsOnly(const std::string& tree) const {
+  return in_.workspace.Current().tree == tree && in_.workspace.nested().empty() &&
+         in_.workspace.git().Run({"ls-files", "--others", "--directory"}).empty();
+}
+
+FloorChecked TestFloor::Prove(const std::string& floor, const ShellCommand& command,
+                              const std::string& tree, const std::function<FloorChecked()>& run) {
   bool has_failed = false;
   for (const FloorChecked& earlier : in_.history) {
     const bool is_same = earlier.floor == floor && earlier.command == command.line;
-    if (!is_whole || !is_same || earlier.subject != tree) continue;
+    if (!is_same || earlier.subject != tree) continue;
     if (earlier.answer == Answer::kPass) return earlier;
     has_failed = has_failed || earlier.answer == Answer::kRefuse;
   }
 
   Reporter& reporter = in_.site.context.reporter;
   reporter.Progress("testing: " + command.line);
-  FloorChecked checked = RunOnce(floor, command);
+  FloorChecked checked = run();
   if (checked.answer == Answer::kRefuse) {
     reporter.Progress(checked.detail + "; running it once more");
     has_failed = true;
-    checked = RunOnce(floor, command);
+    checked = run();
   }
   if (checked.answer == Answer::kPass && has_failed) {
     checked.label = "flaky";
@@ -111,14 +131,14 @@ bool TestFloor::FailsOnBase(const std::string& floor) {
     if (is_same && earlier.subject == base_tree) return earlier.answer == Answer::kRefuse;
   }
   in_.site.context.reporter.Progress("trying it on the base");
-  FloorChecked checked = RunElsewhere(command, in_.base_commit);
+  FloorChecked checked = RunElsewhere(kBaseTests, command, in_.base_commit);
   checked.subject = base_tree;
   in_.record(checked);
   return checked.answer == Answer::kRefuse;
 }
 
-FloorChecked TestFloor::RunElsewhere(const ShellCommand& command, const std::string& commit,
-                                     const std::string& tree) {
+FloorChecked TestFloor::RunElsewhere(const std::string& floor, const ShellCommand& command,
+                                     const std::string& commit, const std::string& tree) {
   const git::Repository& repository = in_.site.repository;
   const Placement placement{.path = BaseWorktreeOf(in_.workspace.path()),
                             .start = commit,
@@ -126,10 +146,10 @@ FloorChecked TestFloor::RunElsewhere(const ShellCommand& command, const std::str
                             .refs = in_.refs,
                             .setup_log = NewLog("base-setup")};
   git::RemoveWorktree(repository, placement.path);
-  FloorChecked checked{.floor = kBaseTests, .label = "cannot-start", .command = command.line};
+  FloorChecked checked{.floor = floor, .label = "cannot-start", .command = command.line};
   try {
     Workspace base = OpenWorkspace(in_.site, placement);
-    checked = RunIn(base, kBaseTests, command);
+    checked = RunIn(base, floor, command);
   } catch (const Error& error) {
     checked.detail = OneLine(error.what());
   }

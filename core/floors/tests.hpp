@@ -11,6 +11,8 @@ namespace bottega::floors {
 
 inline constexpr const char* kTests = "tests";
 inline constexpr const char* kQuickTests = "quick-tests";
+/// The suite on a tree alone, without the ignored files and leftovers that a worktree gathers.
+inline constexpr const char* kFreshTests = "fresh-tests";
 /// A failing command tried on the base. It informs, and decides nothing.
 inline constexpr const char* kBaseTests = "base-tests";
 
@@ -32,19 +34,26 @@ class TestFloor {
 
   /// `floor` is kTests or kQuickTests.
   engine::FloorChecked Check(const std::string& floor);
+  /// kFreshTests, for `tree` on top of `commit`.
+  engine::FloorChecked CheckFresh(const std::string& commit, const std::string& tree);
 
   /// The floor's command; the quick one is given `files`.
   ShellCommand CommandFor(const std::string& floor, Strings files) const;
   engine::FloorChecked RunOnce(const std::string& floor, const ShellCommand& command);
   /// Once, in a worktree of its own at `commit`, which holds `tree` if that is given.
-  engine::FloorChecked RunElsewhere(const ShellCommand& command, const std::string& commit,
-                                    const std::string& tree = {});
+  engine::FloorChecked RunElsewhere(const std::string& floor, const ShellCommand& command,
+                                    const std::string& commit, const std::string& tree = {});
   /// Whether the last run ended that way.
   bool timed_out() const { return timed_out_; }
 
  private:
   Strings ChangedFiles(const std::string& floor, const std::string& changes) const;
   engine::FloorChecked RunIn(Workspace& workspace, const std::string& floor, ShellCommand command);
+  /// Takes an earlier pass of `floor` on `tree`, or else runs, and once more after a failure.
+  engine::FloorChecked Prove(const std::string& floor, const ShellCommand& command,
+                             const std::string& tree,
+                             const std::function<engine::FloorChecked()>& run);
+  bool HoldsOnly(const std::string& tree) const;
   bool FailsOnBase(const std::string& floor);
   fs::path NewLog(const std::string& floor) const;
 
@@ -52,7 +61,7 @@ class TestFloor {
   bool timed_out_ = false;
 };
 
-/// Where a failing command is tried on the base of the work in `worktree`.
+/// Where a command is tried on other code than the work in `worktree`.
 fs::path BaseWorktreeOf(const fs::path& worktree);
 
 }  // namespace bottega::floors

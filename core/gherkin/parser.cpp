@@ -150,7 +150,16 @@ class Parser {
       const std::size_t at = Take(block);
       const bool is_bullet = lines_[at].content().starts_with('*');
       if (IsStep(at) && !is_bullet) block.steplike_lines.push_back(NumberOf(at));
+      if (ResemblesScenario(at)) block.headinglike_lines.push_back(NumberOf(at));
     }
+  }
+
+  bool ResemblesScenario(std::size_t at) const {
+    const std::string_view content = lines_[at].content();
+    const std::size_t colon = content.find(':');
+    if (colon == std::string_view::npos) return false;
+    const std::string word = Lowercase(Line(content.substr(0, colon)).content());
+    return std::ranges::count(keywords_->scenario, word, Lowercase) > 0;
   }
 
   /// A step may have one table and one doc string, in either order.

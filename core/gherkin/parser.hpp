@@ -21,6 +21,8 @@ struct Block {
   Strings steps;  ///< Each with its keyword.
   /// The lines of the description that begin with Given, When or the like.
   std::vector<int> steplike_lines;
+  /// Those that would head a scenario, but for letter case or a space before the colon.
+  std::vector<int> headinglike_lines;
   /// As written, from the comments and tags above the heading up to the first child.
   std::string source;
   std::vector<Block> children;

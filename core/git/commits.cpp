@@ -55,4 +55,9 @@ std::optional<std::string> FileIn(const Git& git, const std::string& tree,
   return read.ok() ? std::optional(std::move(read.out)) : std::nullopt;
 }
 
+bool IsExecutableIn(const Git& git, const std::string& tree, const std::string& path) {
+  return git.Run({"ls-tree", tree, "--", path}, {.variables = {{"GIT_LITERAL_PATHSPECS", "1"}}})
+      .starts_with("100755");
+}
+
 }  // namespace bottega::git

@@ -35,4 +35,6 @@ Strings FilesIn(const Git& git, const std::string& tree, const std::string& fold
 /// Nothing when the tree has no such file.
 std::optional<std::string> FileIn(const Git& git, const std::string& tree, const std::string& path);
 
+bool IsExecutableIn(const Git& git, const std::string& tree, const std::string& path);
+
 }  // namespace bottega::git

@@ -75,7 +75,7 @@ void Lander::AnswerThreads(const sdk::Pull& pull, const std::string& commit) {
   const auto run = progress().last_runs.find(landing::kFixer);
   const std::string account =
       run == progress().last_runs.end() ? "" : node_.MessageOf(run->second, run->first);
-  const std::string reply = fmt::format("Addressed in {}.\n\n{}", commit,
+  const std::string reply = fmt::format("Answered with {}.\n\n{}", commit,
                                         markdown::Contained(Clipped(account, kReplyBytes)));
   const bool can_resolve = delivery_.forge.Describe().can_resolve_threads;
   for (const std::string& thread : progress().feedback.threads) {

@@ -28,9 +28,14 @@ FloorChecked Lander::CheckConflicts() {
 
 // An agent's word that nothing needs changing settles no feedback.
 FloorChecked Lander::CheckFixed() {
+  constexpr std::size_t kAccountBytes = 1000;
   const std::string tree = node_.workspace().Current().tree;
   if (!progress().feedback.marks.empty() && tree == progress().pull->tree) {
-    return {"fixed", tree, Answer::kRefuse, "no-change", "nothing was changed for the feedback"};
+    const std::string account =
+        node_.MessageOf(progress().last_runs.at(landing::kFixer), landing::kFixer);
+    return {"fixed", tree, Answer::kRefuse, "no-change",
+            "nothing was changed for the feedback; the agent said: " +
+                Clipped(OneLine(account), kAccountBytes)};
   }
   return {"fixed", tree, Answer::kPass, "passed", "the work was changed"};
 }

@@ -7,8 +7,6 @@
 namespace bottega {
 namespace {
 
-constexpr std::string_view kQuestionsKey = "questionsforyou";
-
 void AddSection(const fs::path& file, const std::string& section) {
   const std::string earlier(fs::exists(file) ? TrimEnd(ReadText(file)) : "");
   if (earlier.ends_with(TrimEnd(section))) return;

@@ -8,6 +8,8 @@ namespace bottega {
 
 /// The signal, and the stop reason, of an agent that asked instead of answering.
 inline constexpr const char* kAsked = "questions";
+/// The heading above its questions, as markdown::KeyOf gives it.
+inline constexpr std::string_view kQuestionsKey = "questionsforyou";
 
 /// What the message asks under "Questions for you"; empty if nothing. `has_product`: it also did
 /// its work, so that a mere "None." there asks nothing. `titles` are the other headings it may

@@ -104,7 +104,8 @@ class OnePullRequest(OnGitHub):
         self.assertAlmostEqual(self.run_story(code=3).slept, 3600, delta=300)
         self.assert_escalated("required approval")
         for number in (self.scenario()["issue"], FIRST_PULL):
-            self.assertEqual([comment["body"].split()[0] for comment in self.hosted.comments(number)], ["ESCALATED:"])
+            first_words = [comment["body"].split()[0] for comment in self.hosted.comments(number)]
+            self.assertEqual([word for word in first_words if word != "<!--"], ["ESCALATED:"])
         final = self.hosted.pulls()[-1]
         self.assertTrue(final["draft"])
         self.assertIn("incomplete", [label["name"] for label in final["labels"]])

@@ -67,6 +67,23 @@ class Specifying(Story, Sandbox):
         self.assertEqual(sorted(file.name for file in folder.iterdir()), ["context.md", "notes.feature"])
         self.assert_nothing_was_pushed()
 
+    def test_what_would_be_silently_left_out_is_named(self):
+        folder = self.repo / "specs/notes"
+        (folder / "more").mkdir(parents=True)
+        (folder / "context.md").write_text(CONTEXT + "\n## Milestone\n- 夏のリリース\n")
+        (folder / "more/notes.feature").write_text(FEATURE)
+        self.rejects("atdd", "run", "notes", cause="more/notes.feature is in a subfolder", hint="move it")
+        (folder / "more/notes.feature").rename(folder / "notes.feature")
+        done = self.atdd("run", *TELL, "--dry-run")
+        self.assertIn("context.md exists already", done.stderr)
+        self.assertIn("in the milestone 夏のリリース:", done.stdout)
+        (folder / "notes.feature").write_text(ONE_SCENARIO)
+        self.assertIn("has changed, but the story's spec", self.atdd("run", code=4).stderr)
+        shutil.rmtree(folder)
+        with open(f"{self.status()['spec_dir']}/more.feature", "w") as file:
+            file.write("Feature: More\n  scenario: Sort notes\n    Then they are sorted\n")
+        self.rejects("atdd", "approve", "notes", cause="more.feature:2: this looks like a heading", hint="letter case")
+
     def test_a_deleted_worktree_comes_back_with_the_approved_spec(self):
         self.specified()
         (self.spec_dir / "notes.feature").write_text(ONE_SCENARIO)
@@ -82,6 +99,13 @@ class Specifying(Story, Sandbox):
                      hint="atdd run notes")
         self.specified()
         self.rejects("atdd", "run", "notes", "--story", "Another.", cause="told differently", hint="--force")
+        self.rejects("atdd", "run", "notes", "--story", "Another.", "--force", "--from-stage", "spec",
+                     cause="told differently", hint="without --from-stage")
+        self.rejects("atdd", "run", "notes", "--dry-run", "--force", code=64, cause="dry run", hint="leave out")
+        self.pipeline(integration_branch_pattern="atdd/{us_slug}")
+        self.rejects("atdd", "run", "notes", "--dry-run", cause="git cannot hold", hint="lengthen")
+        self.atdd("approve")
+        self.rejects("atdd", "run", "notes", "--from-stage", "red", cause="yet to be synced", hint="atdd run notes")
         self.rejects("atdd", "status", "note", cause="no story named note", hint='"notes"')
         self.rejects("atdd", "retry", "notes", "add-note", cause="no escalated scenario", hint="atdd status")
         self.commit({"bottega.json": {}})

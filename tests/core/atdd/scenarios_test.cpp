@@ -88,8 +88,10 @@ TEST_F(ScenariosTest, TextStandsAloneAndHoldsNothingOfOtherScenarios) {
 
 TEST_F(ScenariosTest, AMisspeltFirstHeadingIsRefusedAndNotLost) {
   EXPECT_THAT(
-      RefusalOf([] { Read({{"a.feature", "Feature:\nScenario : x\nWhen a\nThen b\nScenario:"}}); }),
+      RefusalOf([] { Read({{"a.feature", "Feature:\nSenario: x\nWhen a\nThen b\nScenario:"}}); }),
       testing::StartsWith("a.feature:3: these steps belong to no scenario"));
+  EXPECT_THAT(RefusalOf([] { Read({{"a.feature", "Feature:\nScenario : x\nWhen a\nScenario:"}}); }),
+              testing::StartsWith("a.feature:2: this looks like a heading"));
   EXPECT_EQ(Each(&Scenario::title, "Feature:\nWhen prose\n* one\n* two\nScenario: x"),
             Strings{"x"});
 }

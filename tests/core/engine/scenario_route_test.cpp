@@ -28,6 +28,7 @@ class ScenarioTest : public RouteTest {
     Finish("green");
     Pass("kept-tests");
     Pass("tests");
+    Pass("has-code");
   }
 
   void Prove() {
@@ -52,7 +53,8 @@ class ScenarioTest : public RouteTest {
     ReachPullRequest();
     Pass("pull");
     Finish("catch-up");
-    Prove();
+    Pass("conflicts");
+    Pass("fresh-tests");
     Finish("propose");
     Pass("pull");
     ASSERT_EQ(Next(), "act merge");
