@@ -13,7 +13,8 @@ class OneScenario(Story, Sandbox):
 
     def test_green_may_neither_change_the_test_script_nor_delete_a_test(self):
         self.commit({"bottega.json": {"test_cmd": "sh ./check.sh"}, "check.sh": SUITE})
-        self.turns(green=["echo true > check.sh; echo Green.", f"{UNDO}; rm tests/base.sh; {GREEN}", f"{UNDO}; {GREEN}"])
+        self.turns(green=["echo true > check.sh; echo Green.", f"{UNDO}; rm tests/base.sh; {GREEN}",
+                          f"{UNDO}; {GREEN}"])
         self.spec_approved()
         self.atdd("run")
         self.assertIn("check.sh must stay as it was", self.prompt("green", 2))

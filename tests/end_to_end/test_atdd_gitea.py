@@ -32,7 +32,8 @@ class OnGitea(Story, GiteaSandbox):
         self.assertEqual(self.git("log", "--format=%s", f"main..{INTEGRATION}", cwd=self.origin).splitlines(),
                          ["feat(notes): remove note (#6)", "feat(notes): add note (#5)",
                           "docs(notes): add the approved spec"])
-        self.assertEqual(sorted((issue["title"], issue["state"]) for issue in self.forge.all("issues?state=all&type=issues")),
+        issues = self.forge.all("issues?state=all&type=issues")
+        self.assertEqual(sorted((issue["title"], issue["state"]) for issue in issues),
                          [("[Goal] Keep notes", "open"), ("[Scenario] Add note", "closed"),
                           ("[Scenario] Remove note", "closed"), ("[US] notes", "open")])
         final = self.forge.pull(self.status()["final_pr"])

@@ -44,7 +44,8 @@ class WholeStory(OnGitHub):
         self.assertEqual(self.trunk_tip(), trunk)
 
     def test_ten_pull_requests_watched_for_an_hour_cost_under_a_thousand_requests(self):
-        self.write_features("Feature: Notes\n" + "".join(f"  Scenario: Note {n}\n    When I add it\n" for n in range(10)))
+        scenarios = "".join(f"  Scenario: Note {n}\n    When I add it\n" for n in range(10))
+        self.write_features("Feature: Notes\n" + scenarios)
         self.spec_approved()
         looks = []
 

@@ -32,7 +32,8 @@ class Specifying(Story, Sandbox):
         self.assertEqual(self.status()["stage"], "approval")
 
     def test_a_feature_that_does_not_parse_goes_back_with_its_line(self):
-        broken = 'printf "Feature: A\\n  Scenario: B\\n    When c\\n  nonsense\\n" > "$BOTTEGA_RUN_DIR/scratch/a.feature"'
+        broken = ('printf "Feature: A\\n  Scenario: B\\n    When c\\n  nonsense\\n"'
+                  ' > "$BOTTEGA_RUN_DIR/scratch/a.feature"')
         self.turns(**{"spec-generate": [f"{broken}; echo Written.", GENERATE]})
         self.specified()
         self.assertIn("a.feature:4", self.prompt("spec-generate", 2))

@@ -29,7 +29,7 @@ class Killed(Story, CrashSandbox):
                 "pulls": [(pull["head"], pull["state"], pull["draft"]) for pull in self.json("pulls")],
                 "branches": self.git("branch", "--format=%(refname:short)", cwd=self.origin).split(),
                 "history": self.git("log", "--format=%T %s", INTEGRATION, cwd=self.origin),
-                "escalations": len(re.findall("^- scenario", next(self.root.rglob("escalations.md")).read_text(), re.M))}
+                "escalations": len(re.findall("(?m)^- scenario", next(self.root.rglob("escalations.md")).read_text()))}
 
     def test_a_whole_story_ends_the_same_with_nothing_twice(self):
         self.turns(red=only_for("add-note", RED, "echo Nothing."))
