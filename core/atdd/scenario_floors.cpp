@@ -151,7 +151,7 @@ FloorChecked ScenarioFloors::ProveFailure(const ShellCommand& command) {
   const FloorChecked first = tests_.RunOnce(kRedFloor, command);
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
-  const FloorChecked second = tests_.RunOnce(kRedFloor, command);
+  FloorChecked second = tests_.RunOnce(kRedFloor, command);
   if (tests_.timed_out()) return second;
   if (second.answer == Answer::kPass) {
     return Answered(first, Answer::kRefuse, "flaky",

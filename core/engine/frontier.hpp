@@ -18,6 +18,7 @@ struct Candidate {
 
 /// Of `candidates`, which come oldest first, those that start now so that at most `width` run. A
 /// lane's holder goes first, since others wait for it.
-std::vector<std::string> Frontier(std::vector<Candidate> candidates, int width, std::int64_t now);
+std::vector<std::string> Frontier(const std::vector<Candidate>& candidates, int width,
+                                  std::int64_t now);
 
 }  // namespace bottega::engine
