@@ -93,8 +93,8 @@ std::vector<Command> UpkeepCommands() {
   };
 }
 
-Parameters Required(const char* name, const char* help) {
-  return {{name, Arity::kRequired, "", help}};
+Parameters Required(const char* name, const char* help, const char* placeholder = "") {
+  return {{name, Arity::kRequired, placeholder, help}};
 }
 
 std::vector<Command> StoryCommands() {
@@ -124,6 +124,91 @@ std::vector<Command> StoryCommands() {
        story + Required("scenario", "Its slug") + Note(), AtddRetry},
       {"atdd status", "Show a story's stage and scenarios", "bottega atdd status cart --json",
        Access::kReads, story, AtddStatus},
+  };
+}
+
+Parameters Node() { return Required("id", "The issue's id") + Json(); }
+
+Parameters Dials() {
+  return Value("--autonomy", "LEVEL", "step, wave (the default) or unattended") +
+         Value("--delivery", "HOW", "pr (the default) or direct");
+}
+
+std::vector<Command> CampaignDoors() {
+  const Parameters title = Required("--title", "What is to be done, in a line", "TEXT");
+  const Parameters brief = Required("--brief", "The approved brief, or - for stdin", "FILE");
+  const Parameters mode =
+      Dials() + Value("--target", "BRANCH", "Land on this pushed branch, not on the trunk");
+  return {
+      {"campaign add", "File a plain issue, and print its id",
+       "bottega campaign add --title 'Add tax' --description 'Charge VAT at checkout.'",
+       Access::kChanges,
+       title + Value("--description", "TEXT", "What is wanted") +
+           Value("--parent", "ID", "The issue that it belongs under") + Json(),
+       CampaignAdd},
+      {"campaign grill", "Write a brief by question and answer",
+       "bottega campaign grill 12 --autonomy unattended", Access::kChanges,
+       Node() + Dials() + Value("--note", "TEXT", "Your answers, or a change to the brief"),
+       CampaignGrill},
+      {"campaign init", "Make an issue a campaign, with its brief",
+       "bottega campaign init 12 --brief brief.md", Access::kChanges, Node() + brief, CampaignInit},
+      {"campaign set-mode", "Set autonomy, delivery and target",
+       "bottega campaign set-mode 12 --from-staged --target shop", Access::kChanges,
+       Node() + Flag("--from-staged", "Apply what the grill staged") + mode, CampaignSetMode},
+      {"campaign start", "Do add, init and set-mode at once, and print the id",
+       "bottega campaign start --title Shop --brief brief.md --target shop --autonomy unattended",
+       Access::kChanges, title + brief + mode + Json(), CampaignStart},
+      {"campaign init-task", "Make an issue a lone task",
+       "bottega campaign init-task 12 --waive-prp", Access::kChanges,
+       Node() + Value("--prp", "FILE", "Its requirements, or - for stdin") +
+           Flag("--waive-prp", "Go by the issue's own description") +
+           Value("--ruling", "TEXT", "What allows the waiver (default: the standing ruling)") +
+           mode,
+       CampaignInitTask},
+      {"campaign adopt", "Take in an issue, and its open children, from before the doors",
+       "bottega campaign adopt 12", Access::kChanges, Node(), CampaignAdopt},
+      // An agent may run it: inside a dispatch it only queues.
+      {"campaign discover", "File work that a node came across as a lone task, and print its id",
+       "bottega campaign discover --from 14 --parent 3 --title 'Fix tax' --description 'It rounds "
+       "up.'",
+       Access::kReads,
+       Required("--from", "The node that found it", "ID") +
+           Value("--parent", "ID", "Default: the manifest's discovery.parent") + title +
+           Required("--description", "What is wanted", "TEXT") + Json(),
+       CampaignDiscover},
+  };
+}
+
+std::vector<Command> CampaignCommands() {
+  const Parameters subtree = Value("id", "", "Only this node and those below it") + Json();
+  return {
+      {"campaign run", "Work on the nodes until nothing can move",
+       "bottega campaign run --jobs 4 --watch --budget 50", Access::kChanges,
+       subtree + Value("--jobs", "N", "How many nodes work at once (default: 1)") +
+           Flag("--watch", "Keep polling for merges and gates") +
+           Value("--budget", "USD",
+                 "Start no agent once this run's reported cost has reached this"),
+       CampaignRun},
+      {"campaign complete", "Let a step through its gate, or split a task",
+       "bottega campaign complete 12 --step create-prp", Access::kChanges,
+       Node() + Required("--step", "The step that you settle", "STEP") +
+           Value("--next", "STEP", "Take the compound route, from this step") +
+           Value("--ruling", "TEXT", "Why a task is split") +
+           Value("--authority", "WHO", "Who decided that"),
+       CampaignComplete},
+      {"campaign reject", "Send a step, or a pull request, back to be done again",
+       "bottega campaign reject 12 --note 'Leave out gift cards'", Access::kChanges,
+       Node() + Required("--note", "What must change", "TEXT"), CampaignReject},
+      {"campaign unpark", "Set a parked node going, with fresh attempts",
+       "bottega campaign unpark 14 --note 'Use the price table'", Access::kChanges,
+       Node() + Note() + Flag("--drop", "Give it up instead; its work is saved"), CampaignUnpark},
+      {"campaign status", "Show the tree, and what each node waits for", "bottega campaign status",
+       Access::kReads, subtree, CampaignStatus},
+      {"campaign show", "Show a node's documents and log",
+       "bottega campaign show 12 --document create-prp", Access::kReads,
+       Node() + Value("--document", "NAME", "Print only this one"), CampaignShow},
+      {"campaign manifest", "Print the manifest in force",
+       "bottega campaign manifest > pipeline.json", Access::kReads, Json(), CampaignManifest},
   };
 }
 
@@ -159,7 +244,7 @@ std::vector<Command> PluginCommands() {
 std::vector<Command> OtherCommands() {
   return {
       {"demo", "Take a sample to a pull request, offline", "bottega demo atdd", Access::kChanges,
-       Value("process", "", "task (the default) or atdd") +
+       Value("process", "", "task (the default), atdd or campaign") +
            Flag("--live", "Use your own agent, not the scripted ones") + Json(),
        Demo},
       {"init", "Write the starter configuration", "bottega init", Access::kChanges, Json(), Init},
@@ -168,7 +253,7 @@ std::vector<Command> OtherCommands() {
        "bottega signal \"$BOTTEGA_RUN_DIR\" needs-work 'no test' --uncheck T2", Access::kReads,
        Parameters{
            {"where", Arity::kRequired, "", "A run directory, a task directory or a task's id"},
-           {"signal", Arity::kRequired, "", "ready, needs-work or blocked"},
+           {"signal", Arity::kRequired, "", "ready, needs-work, blocked or compound"},
            {"reason", Arity::kOne, "", "One line"},
            {"--uncheck", Arity::kMany, "ID", "To-do items that are not done"}} +
            Json(),
@@ -187,8 +272,8 @@ std::vector<Command> OtherCommands() {
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
-    for (const auto& group :
-         {LoopCommands(), UpkeepCommands(), StoryCommands(), PluginCommands(), OtherCommands()}) {
+    for (const auto& group : {LoopCommands(), UpkeepCommands(), StoryCommands(), CampaignDoors(),
+                              CampaignCommands(), PluginCommands(), OtherCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;
@@ -199,6 +284,7 @@ const std::vector<Command>& Commands() {
 const std::map<std::string, std::string>& Groups() {
   static const std::map<std::string, std::string> groups{
       {"atdd", "Take a user story to a pull request, one proved scenario at a time"},
+      {"campaign", "Split large work into a tree of issues, and drive it unattended"},
       {"plugin", "List, pin, check and write plugins"}};
   return groups;
 }

@@ -1,19 +1,22 @@
 // `demo` runs a real process in a world of its own.
 #include <fmt/core.h>
 
+#include "cli/campaign_steps.hpp"
 #include "cli/go_command.hpp"
 #include "cli/handlers.hpp"
 #include "cli/input.hpp"
 #include "cli/render.hpp"
 #include "cli/story_steps.hpp"
 #include "cli/task_steps.hpp"
+#include "core/campaign/doors.hpp"
+#include "core/campaign/gates.hpp"
 #include "core/setup/demo.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
 namespace {
 
-BOOST_DEFINE_ENUM_CLASS(Process, kTask, kAtdd)
+BOOST_DEFINE_ENUM_CLASS(Process, kTask, kAtdd, kCampaign)
 
 void SayWhereToLook(Console& console, const DemoWorld& world, const std::vector<Strings>& places,
                     const std::string& command) {
@@ -66,6 +69,41 @@ int DemoStory(Invocation& call, const DemoWorld& world) {
   return code;
 }
 
+/// Whether a gate was opened. With --live, a person at the terminal decides.
+bool OpenGate(Invocation& call, campaign::Board& board, const std::string& id) {
+  const campaign::Record record = board.Get(id).record;
+  if (!record.at_gate) return false;
+  Console& console = call.console();
+  if (call.arguments().Has("--live")) {
+    console.Line("\n" + board.tracker().DocumentsOf(id)[record.step()]);
+    if (!Console::CanAsk() || !AskYesOrNo(console, "Approve " + record.step() + "?")) return false;
+  } else {
+    console.Line(fmt::format("\nscripted answer: {} is approved\n", record.step()));
+  }
+  campaign::Complete(board, id, {.step = record.step()});
+  return true;
+}
+
+int DemoCampaign(Invocation& call, const DemoWorld& world) {
+  constexpr const char* kTarget = "reports";
+  CatchInterrupts();
+  call.repository().git().Run({"push", "--quiet", "origin", fmt::format("main:{}", kTarget)});
+  campaign::Board board(call.context(), call.repository(), {.jobs = 2});
+  const std::string id = campaign::Start(board, "Reports on orders", world.request,
+                                         {campaign::Autonomy::kUnattended, {}, kTarget});
+  do {
+    campaign::DriveCampaigns(board, {id});
+  } while (OpenGate(call, board, id));
+  const int code = ReportRun(call, board, id);
+  SayWhereToLook(call.console(), world,
+                 {{"  the design and the requirements", "campaign show " + id},
+                  {"  each prompt, output and test log", board.DirectoryOf(id).parent_path()},
+                  {"  the code", fmt::format("git log --patch main..origin/{}", kTarget)}},
+                 "campaign status");
+  // The last merge is always a person's, so a whole demo ends by waiting for it.
+  return code == kExitWaiting && board.Get(id).record.progress.pull ? kExitDone : code;
+}
+
 }  // namespace
 
 int Demo(Invocation& call) {
@@ -78,6 +116,7 @@ int Demo(Invocation& call) {
            : "The agents in this demo are scripted: no model, login or network is used.\n"
              "The loop, git, the tests and the pull requests (on the local forge) are real.\n");
   call.console().Line("request: " + world.request);
+  if (process == Process::kCampaign) return DemoCampaign(call, world);
   return process == Process::kTask ? DemoTask(call, world) : DemoStory(call, world);
 }
 

@@ -31,6 +31,22 @@ int AtddRegenerate(Invocation& call);
 int AtddRetry(Invocation& call);
 int AtddStatus(Invocation& call);
 
+int CampaignAdd(Invocation& call);
+int CampaignGrill(Invocation& call);
+int CampaignInit(Invocation& call);
+int CampaignSetMode(Invocation& call);
+int CampaignStart(Invocation& call);
+int CampaignInitTask(Invocation& call);
+int CampaignAdopt(Invocation& call);
+int CampaignDiscover(Invocation& call);
+int CampaignRun(Invocation& call);
+int CampaignComplete(Invocation& call);
+int CampaignReject(Invocation& call);
+int CampaignUnpark(Invocation& call);
+int CampaignStatus(Invocation& call);
+int CampaignShow(Invocation& call);
+int CampaignManifest(Invocation& call);
+
 int Init(Invocation& call);
 int Doctor(Invocation& call);
 

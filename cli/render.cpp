@@ -8,10 +8,6 @@
 namespace bottega::cli {
 namespace {
 
-std::string Field(const std::string& name, const std::string& value) {
-  return value.empty() ? "" : fmt::format("{:<10}{}\n", name, value);
-}
-
 std::string LastSignal(const std::vector<task::Run>& runs) {
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     if (!run->signal) continue;
@@ -34,6 +30,10 @@ std::string RunTable(const std::vector<task::Run>& runs) {
 }
 
 }  // namespace
+
+std::string Field(const std::string& name, const std::string& value) {
+  return value.empty() ? "" : fmt::format("{:<10}{}\n", name, value);
+}
 
 std::string Table(const std::vector<Strings>& rows) {
   std::vector<std::size_t> widths;

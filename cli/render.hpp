@@ -6,6 +6,9 @@
 
 namespace bottega::cli {
 
+/// A line of a name and its value; nothing for an empty value.
+std::string Field(const std::string& name, const std::string& value);
+
 /// Rows with their columns lined up, and no line feed at the end.
 std::string Table(const std::vector<Strings>& rows);
 

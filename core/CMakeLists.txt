@@ -14,7 +14,8 @@ bottega_layer(bottega_landing core/landing USES bottega_floors bottega_markdown)
 bottega_layer(bottega_runner core/runner USES bottega_landing)
 bottega_layer(bottega_task core/task USES bottega_runner)
 bottega_layer(bottega_atdd core/atdd USES bottega_runner bottega_gherkin)
-bottega_layer(bottega_setup core/setup USES bottega_task bottega_atdd)
+bottega_layer(bottega_campaign core/campaign USES bottega_runner)
+bottega_layer(bottega_setup core/setup USES bottega_task bottega_atdd bottega_campaign)
 
 target_compile_definitions(bottega_host PRIVATE BOOST_DLL_USE_STD_FS)
 set_source_files_properties(config/paths.cpp PROPERTIES

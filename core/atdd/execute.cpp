@@ -91,11 +91,7 @@ class StoryTree : public Tree {
   bool TakeMerge(ScenarioNode& node) {
     const ScenarioState& scenario = node.state();
     if (landing::IsAfterMerge(scenario.position.step) && !scenario.position.parked) return true;
-    if (!scenario.pull) return false;
-    const sdk::Pull pull = story_.forge().GetPull(scenario.pull->number);
-    if (pull.state != sdk::PullState::kMerged ||
-        pull.base != story_.state().filed->integration_branch)
-      return false;
+    if (!node.WasMerged()) return false;
     node.Store(engine::Resumed{.step = LandingStep(landing::kLandedStep)});
     return true;
   }

@@ -28,6 +28,7 @@ class ScenarioNode : public CrewNode {
   const ScenarioState& state() const { return state_; }
   /// Gives it fresh attempts, at `step`.
   void StartAt(const std::string& step);
+  bool WasMerged() { return state_.pull && lander().WasMerged(); }
   /// specs/<slug>/.cycles/<issue>, from the repository's root.
   std::string CycleFolder() const;
   /// Where a reviewer's report is in it.

@@ -12,11 +12,6 @@
 namespace bottega::atdd {
 namespace {
 
-void SendBack(engine::WorkFinished& finished, const std::string& reason) {
-  finished.signal = engine::kNeedsWork;
-  finished.reason = reason;
-}
-
 class SpecNode : public CrewNode {
  public:
   SpecNode(Story& story, const Strings& roles)

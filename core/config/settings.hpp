@@ -22,12 +22,13 @@ struct Settings {
   std::string tracker;
   std::string commit_subject = "{{title}}";
   MergeRules auto_merge;
+  std::string shared_worktree;
 
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, setup_cmd, base,
-                       forge, tracker, commit_subject, auto_merge))
+                       forge, tracker, commit_subject, auto_merge, shared_worktree))
 
 /// The defaults when the checkout has no bottega.json.
 Settings LoadSettings(const fs::path& checkout);

@@ -62,6 +62,7 @@ bool Template::Uses(const std::string& name) const {
 }
 
 Template LoadPrompt(const Paths& paths, const std::string& role) {
+  if (fs::path(role).is_absolute()) return Template::Read(role);
   const fs::path relative = fs::path("prompts") / (role + ".md");
   const fs::path own = paths.config / relative;
   return Template::Read(fs::exists(own) ? own : paths.profiles / relative);

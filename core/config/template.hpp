@@ -28,7 +28,7 @@ class Template {
   std::string origin_;
 };
 
-/// The user's own prompts/<role>.md, or else the one that ships.
+/// The user's own prompts/<role>.md, or else the one that ships. A whole path is read as it is.
 Template LoadPrompt(const Paths& paths, const std::string& role);
 
 }  // namespace bottega

@@ -82,4 +82,14 @@ void DiscardWorkspace(const git::Repository& repository, const Placement& placem
   git::DeleteBranch(repository, placement.branch);
 }
 
+void HandBackWorkspace(const fs::path& path, const std::string& refs, const std::string& commit) {
+  Workspace workspace(path, refs);
+  workspace.KeepEverything("saved/handed-back");
+  workspace.Restore(workspace.git().TreeOf("HEAD"));
+  for (const std::string& leftover : workspace.leftovers()) fs::remove(path / leftover);
+  workspace.git().Run({"reset", "--quiet"});
+  workspace.git().Run({"switch", "--quiet", "--no-overwrite-ignore", "--detach", commit});
+  Workspace::Forget(path);
+}
+
 }  // namespace bottega

@@ -20,4 +20,8 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement);
 /// Saves whatever the worktree and its branch hold under the placement's refs, and removes both.
 void DiscardWorkspace(const git::Repository& repository, const Placement& placement);
 
+/// For a worktree that is the user's: saves what it holds under `refs`, and leaves it clean and
+/// detached at `commit`, with its ignored files.
+void HandBackWorkspace(const fs::path& path, const std::string& refs, const std::string& commit);
+
 }  // namespace bottega

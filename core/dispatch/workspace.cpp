@@ -40,6 +40,10 @@ Workspace::Workspace(const fs::path& path, std::string refs)
       refs_(std::move(refs)),
       ledger_(ReadStored<WorkspaceLedger>(git_dir_ / kLedgerFile).value_or(WorkspaceLedger{})) {}
 
+void Workspace::Forget(const fs::path& path) {
+  fs::remove(Workspace(path, {}).git_dir_ / kLedgerFile);
+}
+
 const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); }
 
 const Snapshot& Workspace::Refresh() {

@@ -43,6 +43,9 @@ class Workspace {
   /// Snapshots are saved under `refs`, which ends in a slash.
   Workspace(const fs::path& path, std::string refs);
 
+  /// Drops the ledger, so that the worktree is provisioned afresh for other work.
+  static void Forget(const fs::path& path);
+
   const git::Git& git() const { return git_; }
   const fs::path& path() const { return git_.directory(); }
 

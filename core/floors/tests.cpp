@@ -115,9 +115,8 @@ FloorChecked TestFloor::RunIn(Workspace& workspace, const std::string& floor,
                        .subject = workspace.Current().tree,
                        .command = command.line,
                        .log = command.log};
-  const Ending ending = RunShell(in_.site, workspace, command);
-  timed_out_ = ending.cause == EndCause::kTimedOut;
-  Interpret(ending, command, checked);
+  ending_ = RunShell(in_.site, workspace, command);
+  Interpret(ending_, command, checked);
   return checked;
 }
 

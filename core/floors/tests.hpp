@@ -43,8 +43,11 @@ class TestFloor {
   /// Once, in a worktree of its own at `commit`, which holds `tree` if that is given.
   engine::FloorChecked RunElsewhere(const std::string& floor, const ShellCommand& command,
                                     const std::string& commit, const std::string& tree = {});
-  /// Whether the last run ended that way.
-  bool timed_out() const { return timed_out_; }
+  /// Of the last run.
+  bool timed_out() const { return ending_.cause == EndCause::kTimedOut; }
+  std::optional<int> exit_code() const {
+    return timed_out() ? std::nullopt : std::optional(ending_.exit_code);
+  }
 
  private:
   Strings ChangedFiles(const std::string& floor, const std::string& changes) const;
@@ -58,7 +61,7 @@ class TestFloor {
   fs::path NewLog(const std::string& floor) const;
 
   Inputs in_;
-  bool timed_out_ = false;
+  Ending ending_;
 };
 
 /// Where a command is tried on other code than the work in `worktree`.

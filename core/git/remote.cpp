@@ -99,6 +99,13 @@ std::optional<std::string> TipOnRemote(const Repository& repository, const std::
                "run the command again when it is back");
 }
 
+std::string RequireOnRemote(const Repository& repository, const std::string& remote,
+                            const std::string& branch) {
+  if (auto tip = TipOnRemote(repository, remote, branch)) return *tip;
+  throw Error(ErrorKind::kStopped, fmt::format("{} no longer has the branch {}", remote, branch),
+              "push it again, then run the command again");
+}
+
 std::string DefaultBranchOf(const Git& git, const std::string& remote) {
   constexpr std::string_view kPrefix = "ref: refs/heads/";
   const std::string listing = git.Run({"ls-remote", "--symref", "--", remote, "HEAD"},

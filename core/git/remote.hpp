@@ -38,6 +38,9 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
 /// The same where the work cannot go on without it: throws when the remote is away.
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
                                        const std::string& branch);
+/// The same for a branch that must be there.
+std::string RequireOnRemote(const Repository& repository, const std::string& remote,
+                            const std::string& branch);
 /// The branch that the remote's HEAD names now. Empty if it names none.
 std::string DefaultBranchOf(const Git& git, const std::string& remote);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/git/trees.hpp"
+
 namespace bottega::git {
 namespace {
 
@@ -35,6 +37,34 @@ void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::pat
 }  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
+
+std::vector<Worktree> ListWorktrees(const Repository& repository) {
+  constexpr std::string_view kPath = "worktree ";
+  constexpr std::string_view kBranch = "branch refs/heads/";
+  const FileLock lock = repository.LockSharedFiles();  // Git trips over one that is half made.
+  std::vector<Worktree> worktrees;
+  for (const std::string& line :
+       Split(repository.git().Run({"worktree", "list", "--porcelain", "-z"}), '\0')) {
+    if (line.starts_with(kPath)) {
+      const fs::path path = line.substr(kPath.size());
+      worktrees.push_back(
+          {.path = path, .is_users_checkout = worktrees.empty() || path == repository.checkout()});
+    }
+    if (line.starts_with(kBranch)) worktrees.back().branch = line.substr(kBranch.size());
+    if (line.starts_with("locked")) worktrees.back().is_locked = true;
+  }
+  return worktrees;
+}
+
+bool IsIdle(const Git& worktree) {
+  const fs::path git_dir = worktree.Run({"rev-parse", "--absolute-git-dir"});
+  for (const char* mark : {"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG",
+                           "rebase-merge", "rebase-apply", "sequencer"}) {
+    if (fs::exists(git_dir / mark)) return false;
+  }
+  const Status status = ReadStatus(worktree);
+  return status.is_clean && status.untracked.empty() && status.nested.empty();
+}
 
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
   return IsWorktree(recorded) ? recorded : repository.worktrees_dir() / recorded.filename();

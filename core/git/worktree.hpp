@@ -9,6 +9,18 @@ namespace bottega::git {
 
 bool IsWorktree(const fs::path& path);
 
+struct Worktree {
+  fs::path path;       ///< Its folder may be gone.
+  std::string branch;  ///< Empty for a detached HEAD.
+  bool is_locked = false;
+  bool is_users_checkout = false;  ///< The primary one, or the one that bottega was started in.
+};
+
+std::vector<Worktree> ListWorktrees(const Repository& repository);
+
+/// Whether it has nothing uncommitted or untracked, and no merge, rebase or the like under way.
+bool IsIdle(const Git& worktree);
+
 /// Where a worktree made at `recorded` is now, or belongs: the repository may have been moved
 /// since.
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);

@@ -66,6 +66,15 @@ void Tracker::Comment(const std::string& id, const std::string& body,
   Call(sdk::CommentOnIssue{{hosting_.base, id}, body, key});
 }
 
+void Tracker::PutDocument(const std::string& id, const std::string& name,
+                          const std::string& text) const {
+  Call(sdk::PutDocument{{hosting_.base, id}, name, text});
+}
+
+sdk::Variables Tracker::DocumentsOf(const std::string& id) const {
+  return Call(sdk::GetDocuments{{hosting_.base, id}}).documents;
+}
+
 std::string Tracker::RequestIn(const sdk::Issue& issue, Reporter& reporter) const {
   if (issue.closed) reporter.Warning(fmt::format("issue {} is closed", issue.id));
   if (!issue.author.is_collaborator) {

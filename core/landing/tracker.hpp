@@ -32,6 +32,10 @@ class Tracker {
   /// With the same `key`, it speaks once.
   void Comment(const std::string& id, const std::string& body, const std::string& key) const;
 
+  void PutDocument(const std::string& id, const std::string& name, const std::string& text) const;
+  /// By name.
+  sdk::Variables DocumentsOf(const std::string& id) const;
+
   /// The issue's title, body and the comments that may be listened to, for an agent to act on.
   std::string RequestIn(const sdk::Issue& issue, Reporter& reporter) const;
 

@@ -122,6 +122,21 @@ Reading Watch::Pending(const std::string& label, const std::string& detail, Epoc
           fmt::format("after {} minute(s), {}", rules_.watch_timeout_minutes, detail)};
 }
 
+std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target) {
+  if (pull.state == sdk::PullState::kClosed)
+    return Reading{Answer::kEscalate, kPullClosed, pull.url + " was closed without a merge"};
+  if (pull.base != target) {
+    return Reading{Answer::kEscalate, kRetargeted,
+                   fmt::format("{} was aimed at {} instead of {}", pull.url, pull.base, target)};
+  }
+  if (pull.state == sdk::PullState::kOpen) return std::nullopt;
+  return Reading{Answer::kPass, "merged", pull.url + " is merged"};
+}
+
+Reading AwaitingPerson(const sdk::Pull& pull) {
+  return {Answer::kPending, kAwaitsPerson, "waiting for a person to merge " + pull.url};
+}
+
 EpochSeconds PollDelay(int looks, int watched) {
   constexpr EpochSeconds kFirst = 2;
   constexpr EpochSeconds kLongestAlone = 30;

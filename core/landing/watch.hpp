@@ -8,6 +8,10 @@
 namespace bottega {
 
 inline constexpr const char* kWatchTimeout = "watch-timeout";
+inline constexpr const char* kPullClosed = "pull-closed";
+inline constexpr const char* kRetargeted = "retargeted";
+/// The label of a floor that is pending until a person merges.
+inline constexpr const char* kAwaitsPerson = "awaits-person";
 
 struct Reading {
   engine::Answer answer = engine::Answer::kPending;
@@ -17,6 +21,10 @@ struct Reading {
   std::optional<EpochSeconds> until;
   Feedback feedback;  ///< What a refusal asks for.
 };
+
+/// Nothing while it is open and aimed at `target`.
+std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target);
+Reading AwaitingPerson(const sdk::Pull& pull);
 
 /// One commit of one open pull request. Its timers live in memory: a new run starts them again.
 class Watch {

@@ -48,6 +48,11 @@ class TreeOfOne : public Tree {
 
 }  // namespace
 
+void SendBack(engine::WorkFinished& finished, const std::string& reason) {
+  finished.signal = engine::kNeedsWork;
+  finished.reason = reason;
+}
+
 void RunAlone(CrewNode& node, const NodeLock& lock) {
   TreeOfOne tree(node, lock);
   Schedule(tree, node.crew());
@@ -164,8 +169,7 @@ void CrewNode::Conclude(int run, const Receipt& receipt) {
     mishaps_ = 0;
     const engine::Step* present = route().Find(position().step);
     if (finished.signal.empty() && present != nullptr && Has(present->signals, engine::kReady)) {
-      finished.signal = engine::kNeedsWork;
-      finished.reason = "it gave no signal";
+      SendBack(finished, "it gave no signal");
     }
     TakeProduct(RunDir(run, receipt.role), finished);
   }

@@ -28,7 +28,7 @@ class CrewNode : public Node {
   engine::Facts Observe() final;
   void Record(const engine::Transition& transition) final;
   void Work(const Strings& workers) final;
-  bool Admits(const engine::Effect& effect) final;
+  bool Admits(const engine::Effect& effect) override;
 
   virtual const Progress& progress() const = 0;
   /// Makes the event durable, and applies it to progress().
@@ -99,6 +99,9 @@ class CrewNode : public Node {
   std::size_t mishaps_ = 0;  ///< Dispatches in a row that were repeated, limits aside.
   EpochSeconds backs_off_until_ = 0;
 };
+
+/// For a product that bottega cannot take: its agent has another attempt, and is told why.
+void SendBack(engine::WorkFinished& finished, const std::string& reason);
 
 /// Gives one node its turns until it rests.
 void RunAlone(CrewNode& node, const NodeLock& lock);

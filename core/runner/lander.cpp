@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
+#include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
 #include "core/git/worktree.hpp"
 #include "core/landing/commit.hpp"
@@ -21,9 +22,13 @@ bool landing::IsAfterMerge(const std::string& step) {
 
 Acted Lander::Act(const std::string& action) {
   static const std::map<std::string, Acted (Lander::*)()> actions{
-      {"commit", &Lander::Commit},  {"propose", &Lander::Propose},
-      {"take-in", &Lander::TakeIn}, {"catch-up", &Lander::CatchUp},
-      {"merge", &Lander::Merge},    {landing::kClearAction, &Lander::Clear}};
+      {"commit", &Lander::Commit},
+      {"propose", &Lander::Propose},
+      {"take-in", &Lander::TakeIn},
+      {"catch-up", &Lander::CatchUp},
+      {"merge", &Lander::Merge},
+      {"push", &Lander::Push},
+      {landing::kClearAction, &Lander::Clear}};
   return (this->*actions.at(action))();
 }
 
@@ -100,7 +105,10 @@ Acted Lander::TakeIn() {
 Acted Lander::CatchUp() {
   if (NoteUnrecordedConflicts()) return {};
   if (auto drift = Drift()) return *drift;
-  if (const auto fate = FateOf(delivery_.forge.GetPull(progress().pull->number))) {
+  if (delivery_.is_direct) {
+    if (WasMerged()) return {"merged"};
+  } else if (const auto fate =
+                 FateOf(delivery_.forge.GetPull(progress().pull->number), delivery_.target)) {
     return {fate->label, fate->detail};
   }
   const std::string tip = TargetTip();
@@ -158,8 +166,39 @@ Acted Lander::Merge() {
   return {.reason = fmt::format("merged {} into {}", progress().pull->url, delivery_.target)};
 }
 
+Acted Lander::Push() {
+  if (WasMerged()) return {};
+  if (auto drift = Drift()) return *drift;
+  if (git::IsTrunk(delivery_.trunks, delivery_.target))
+    throw Refused("bottega never pushes onto " + delivery_.target, "deliver by pull request");
+  Acted behind{"behind", delivery_.target + " has moved on"};
+  const std::string tip = TargetTip();
+  if (!git().IsAncestor(tip, Head())) return behind;
+  const std::string tree = node_.workspace().Current().tree;
+  const std::string commit = tree == git().TreeOf(tip)
+                                 ? tip
+                                 : git::CommitTree(git(), tree, {tip}, delivery_.commit_message);
+  // First, so that a later run knows which commit to look for.
+  node_.Store(Proposed{0, "", commit, tree, IsoTime(node_.crew().context().clock.Now())});
+  if (!git::Push(node_.workspace().git(), delivery_.forge.base_remote(), commit, delivery_.target))
+    return behind;
+  return {.reason = fmt::format("pushed {} onto {}", git::Abbreviated(commit), delivery_.target)};
+}
+
+bool Lander::WasMerged() const {
+  const std::optional<Proposed>& proposed = progress().pull;
+  if (!proposed) return false;
+  if (delivery_.is_direct) {
+    const std::string tip = TargetTip();
+    return git().FindCommit(proposed->commit) && git().IsAncestor(proposed->commit, tip);
+  }
+  const sdk::Pull pull = delivery_.forge.GetPull(proposed->number);
+  return pull.state == sdk::PullState::kMerged && pull.base == delivery_.target;
+}
+
 Acted Lander::Clear() {
-  const sdk::Pull pull = delivery_.forge.GetPull(progress().pull->number);
+  std::optional<sdk::Pull> pull;
+  if (!delivery_.is_direct) pull = delivery_.forge.GetPull(progress().pull->number);
   const Placement placement = node_.placement();
   const auto local = git().FindCommit("refs/heads/" + delivery_.branch);
   bool is_covered = !local || IsCovered(*local, pull);
@@ -171,15 +210,19 @@ Acted Lander::Clear() {
                                          delivery_.branch, placement.path.string()));
     return {};
   }
-  git::DeleteRemoteBranch(git(), delivery_.forge.head_remote(), delivery_.branch, pull.head_commit);
+  if (pull) {
+    git::DeleteRemoteBranch(git(), delivery_.forge.head_remote(), delivery_.branch,
+                            pull->head_commit);
+  }
   node_.Vacate();
   return {};
 }
 
-bool Lander::IsCovered(const std::string& commit, const sdk::Pull& pull) const {
+bool Lander::IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const {
+  if (!pull) return git().TreeOf(commit) == progress().pull->tree;
   const std::string tip = TargetTip();
   return HoldsWorkOf(git(), tip, commit) ||
-         (HoldsMergeOf(git(), tip, pull) && git().IsAncestor(commit, pull.head_commit));
+         (HoldsMergeOf(git(), tip, *pull) && git().IsAncestor(commit, pull->head_commit));
 }
 
 bool Lander::may_merge() const {
@@ -187,11 +230,8 @@ bool Lander::may_merge() const {
 }
 
 std::string Lander::TargetTip() const {
-  const std::string& remote = delivery_.forge.base_remote();
-  if (auto tip = git::TipOnRemote(node_.crew().repository(), remote, delivery_.target)) return *tip;
-  throw Error(ErrorKind::kStopped,
-              fmt::format("{} no longer has the branch {}", remote, delivery_.target),
-              "push it again, then run the command again");
+  return git::RequireOnRemote(node_.crew().repository(), delivery_.forge.base_remote(),
+                              delivery_.target);
 }
 
 std::optional<std::string> Lander::ForeignCommits() const {

@@ -1,4 +1,5 @@
-// The actions and floors of profiles/routes/landing.json, which takes proved work onto its target.
+// The actions and floors of profiles/routes/landing.json and direct.json, which take proved work
+// onto its target.
 #pragma once
 
 #include "core/landing/watch.hpp"
@@ -17,8 +18,6 @@ inline constexpr const char* kFixer = "apply-pr-feedback";
 inline constexpr const char* kFixes = "fix_iterations";
 inline constexpr const char* kPullFloor = "pull";
 inline constexpr const char* kLandedFloor = "landed";
-/// The label of a floor that is pending until a person merges.
-inline constexpr const char* kAwaitsPerson = "awaits-person";
 
 /// Whether the step, whatever its prefix, comes when the worktree may be gone.
 bool IsAfterMerge(const std::string& step);
@@ -30,7 +29,8 @@ struct Delivery {
   std::string target;
   const Strings& trunks;  ///< Whatever the rest says, nothing is merged into these.
   const MergeRules& rules;
-  bool merges = false;  ///< If not, a person does.
+  bool merges = false;     ///< If not, a person does.
+  bool is_direct = false;  ///< As one commit pushed onto the target, with no pull request.
   bool opens_draft = false;
   /// While it is watched, a forge that is away is waited for.
   bool outlasts_outage = false;
@@ -46,6 +46,8 @@ class Lander {
   Acted Act(const std::string& action);
   /// Nothing for a floor that is not one of landing's.
   std::optional<engine::FloorChecked> Check(const std::string& floor);
+  /// Whether what it proposed has reached the target, by whomever.
+  bool WasMerged() const;
 
  private:
   // The actions, in lander.cpp.
@@ -54,12 +56,13 @@ class Lander {
   Acted TakeIn();
   Acted CatchUp();
   Acted Merge();
+  Acted Push();
   Acted Clear();
   Acted MergeIn(const std::string& commit, const std::string& source, const std::string& base);
   std::optional<Acted> Drift();
   bool NoteUnrecordedConflicts();
   void AnswerThreads(const sdk::Pull& pull, const std::string& commit);
-  bool IsCovered(const std::string& commit, const sdk::Pull& pull) const;
+  bool IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const;
 
   // The floors, in lander_floors.cpp.
   engine::FloorChecked CheckConflicts();
@@ -68,7 +71,6 @@ class Lander {
   engine::FloorChecked CheckLanded();
   Reading ReadPull();
   Reading WatchOpen(const sdk::Pull& pull);
-  std::optional<Reading> FateOf(const sdk::Pull& pull) const;
 
   const Progress& progress() const { return node_.progress(); }
   const git::Git& git() const { return node_.crew().repository().git(); }

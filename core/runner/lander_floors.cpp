@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/floors/change.hpp"
+#include "core/git/commits.hpp"
 #include "core/landing/commit.hpp"
 #include "core/landing/landed.hpp"
 #include "core/runner/lander.hpp"
@@ -71,12 +72,18 @@ FloorChecked Lander::CheckPull() {
 Reading Lander::ReadPull() {
   const Proposed& proposed = *progress().pull;
   const sdk::Pull pull = delivery_.forge.GetPull(proposed.number);
-  if (auto fate = FateOf(pull)) return *fate;
+  if (auto fate = FateOf(pull, delivery_.target)) return *fate;
   if (proposed.commit != Head() || Drift()) {
     return {Answer::kPass, "changed", "the worktree has work that was not pushed"};
   }
   if (may_merge()) return WatchOpen(pull);
-  return {Answer::kPending, landing::kAwaitsPerson, "waiting for a person to merge " + pull.url};
+  // A forge's word on conflicts may be stale, so git is asked too.
+  if (pull.mergeability == sdk::Mergeability::kConflicting) {
+    if (ForeignCommits()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
+    if (!git::MergedTree(git(), TargetTip(), Head()))
+      return {Answer::kPass, "conflicting", pull.url + " conflicts with " + delivery_.target};
+  }
+  return AwaitingPerson(pull);
 }
 
 Reading Lander::WatchOpen(const sdk::Pull& pull) {
@@ -97,28 +104,18 @@ Reading Lander::WatchOpen(const sdk::Pull& pull) {
   return watch_->Look(delivery_.forge, pull, progress().answered_marks, now);
 }
 
-/// Nothing while it is open and aimed at the target.
-std::optional<Reading> Lander::FateOf(const sdk::Pull& pull) const {
-  if (pull.state == sdk::PullState::kClosed) {
-    return Reading{Answer::kEscalate, "pull-closed", pull.url + " was closed without a merge"};
-  }
-  if (pull.base != delivery_.target) {
-    return Reading{
-        Answer::kEscalate, "retargeted",
-        fmt::format("{} was aimed at {} instead of {}", pull.url, pull.base, delivery_.target)};
-  }
-  if (pull.state == sdk::PullState::kOpen) return std::nullopt;
-  return Reading{Answer::kPass, "merged", pull.url + " is merged"};
-}
-
 FloorChecked Lander::CheckLanded() {
   constexpr int kLooksForHistory = 3;
   FloorChecked checked{landing::kLandedFloor, progress().tree, Answer::kPass, "passed",
                        "the work is on " + delivery_.target};
-  const sdk::Pull pull = delivery_.forge.GetPull(progress().pull->number);
-  const std::string tip = TargetTip();
-  if (HoldsMergeOf(git(), tip, pull) || HoldsWorkOf(git(), tip, progress().pull->commit))
-    return checked;
+  const Proposed& proposed = *progress().pull;
+  if (delivery_.is_direct) {
+    if (WasMerged()) return checked;
+  } else {
+    const sdk::Pull pull = delivery_.forge.GetPull(proposed.number);
+    const std::string tip = TargetTip();
+    if (HoldsMergeOf(git(), tip, pull) || HoldsWorkOf(git(), tip, proposed.commit)) return checked;
+  }
 
   // A forge may be slow to show its own merge.
   const bool waits = ++misses_ <= kLooksForHistory;
@@ -126,7 +123,8 @@ FloorChecked Lander::CheckLanded() {
   checked.answer = waits ? Answer::kPending : Answer::kEscalate;
   checked.label = "not-landed";
   checked.detail =
-      fmt::format("the history of {} does not hold the merge of {}", delivery_.target, pull.url);
+      fmt::format("the history of {} does not hold {}", delivery_.target,
+                  delivery_.is_direct ? proposed.commit : "the merge of " + proposed.url);
   return checked;
 }
 

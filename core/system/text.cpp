@@ -48,13 +48,17 @@ bool IsAsciiAlphanumeric(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0;
 }
 
-std::string WithoutAccents(std::string_view text) {
-  constexpr auto kOptions = static_cast<utf8proc_option_t>(  // NOLINT(*EnumCastOutOfRange)
-      UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_CASEFOLD);
+std::string Mapped(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(BytesOf(text), std::ssize(text), &mapped, kOptions);
+  const auto size = utf8proc_map(BytesOf(text), std::ssize(text), &mapped,
+                                 static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
   return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+}
+
+std::string WithoutAccents(std::string_view text) {
+  return Mapped(text,
+                UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_CASEFOLD);
 }
 
 std::size_t EditDistance(std::string_view from, std::string_view to) {
@@ -92,6 +96,10 @@ std::string Lowercase(std::string_view text) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
   return lower;
+}
+
+std::string Folded(std::string_view text) {
+  return Mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
 }
 
 std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to) {

@@ -24,6 +24,8 @@ bool Contains(std::string_view text, std::string_view part);
 std::string_view Trim(std::string_view text);
 std::string_view TrimEnd(std::string_view text);
 std::string Lowercase(std::string_view text);
+/// Without letter case, in any script, and with one spelling of each accent: for comparing.
+std::string Folded(std::string_view text);
 std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to);
 
 /// The pieces between separators. A separator at the very end starts no piece.

@@ -1,0 +1,251 @@
+#include "core/campaign/drive.hpp"
+
+#include <fmt/core.h>
+
+#include "core/campaign/doors.hpp"
+#include "core/campaign/node.hpp"
+#include "core/campaign/standing.hpp"
+#include "core/system/hash.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/log.hpp"
+
+namespace bottega::campaign {
+namespace {
+
+/// Stands among the nodes for `--watch`, so that the scheduler does its waiting. No id is empty.
+constexpr const char* kWatcher = "";
+
+/// Tells notify_cmd, once, of each node that needs a person.
+void Announce(Board& board, const std::string& scope) {
+  const auto news = board.Read([&](const Forest& forest) {
+    std::map<std::string, std::pair<std::string, std::string>> all;
+    for (const Entry* entry : forest.Subtree(scope)) {
+      const Standing standing = StandingOf(forest, *entry, board.manifest());
+      if (standing.hint.empty()) continue;
+      const std::string message =
+          fmt::format("bottega: {} is {}: {}\nnext: {}", LabelOf(*entry),
+                      sdk::NameOf(standing.state), standing.reason, standing.hint);
+      const Strings& log = entry->record.log;
+      all[entry->id()] = {message, Sha256(message + (log.empty() ? "" : log.back()))};
+    }
+    return all;
+  });
+  for (const auto& [id, item] : news) {
+    const auto& [message, digest] = item;
+    const fs::path told = board.PrivateFile(id, ".told");
+    if (fs::exists(told) && ReadBytes(told) == digest) continue;
+    board.crew().Notify(message);
+    WriteFile(told, digest);
+  }
+}
+
+void Park(CampaignNode& node, const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  const Masker& masker = node.crew().masker();
+  node.reporter().Warning(error.what());
+  const bool was_held_up = node.position().parked || node.entry().issue.closed;
+  if (was_held_up && !node.position().finished) return;  // It only had a look.
+  node.Store(engine::Parked{.stop = {kCannotGoOn, masker.Mask(WithoutCredentials(error.what())),
+                                     known == nullptr ? "" : masker.Mask(known->hint())}});
+  try {
+    node.Save();
+  } catch (const Error& unsaved) {
+    LogDebug("cannot record that {} is parked: {}", node.label(), unsaved.what());
+    node.board().Hold(node.entry());
+  }
+}
+
+class CampaignTree : public Tree {
+ public:
+  CampaignTree(Board& board, std::string scope, bool watches)
+      : board_(board), scope_(std::move(scope)), watches_(watches) {}
+
+  void Run() {
+    CheckRoles();
+    for (int writes = -1; writes != board_.writes();) {
+      if (writes >= 0 && !Relist()) break;
+      writes = board_.writes();
+      Schedule(*this, board_.crew());
+      if (watches_) break;
+    }
+    Announce(board_, scope_);
+  }
+
+  Strings Due() override {
+    const std::scoped_lock lock(mutex_);
+    Strings due;
+    bool awaits_others = false;
+    board_.Read([&](const Forest& forest) {
+      for (const Entry* entry : forest.Subtree(scope_)) {
+        const std::string& id = entry->id();
+        if (done_for_run_.contains(id)) continue;
+        const Standing standing = StandingOf(forest, *entry, board_.manifest());
+        if (active_.contains(id) || (standing.is_due && !rested_.contains(id))) due.push_back(id);
+        const bool awaits_person = standing.state == State::kWaiting && !standing.hint.empty();
+        awaits_others = awaits_others || awaits_person || standing.state == State::kReady;
+      }
+    });
+    if (watches_ && (awaits_others || !due.empty())) due.insert(due.begin(), kWatcher);
+    return due;
+  }
+
+  TurnEnd TakeTurn(const std::string& id, const std::string& lane) override {
+    if (id == kWatcher) return Watch();
+    std::shared_ptr<CampaignNode> node = Active(id);
+    const bool is_new = !node;
+    if (is_new) node = Activate(id);
+    const TurnEnd end = node ? GuardedTurn(*node, lane, is_new) : TurnEnd{};
+    if (end.goes_on) return end;
+    Rest(id, node.get());
+    if (node) AnnounceOne(id);
+    return end;
+  }
+
+ private:
+  void CheckRoles() {
+    const Strings due = Due();
+    if (std::ranges::count(due, kWatcher) == std::ssize(due)) return;
+    Crew& crew = board_.crew();
+    board_.repository().RequireIdentity();
+    const Manifest& manifest = board_.manifest();
+    for (const auto& [name, rule] : manifest.steps) {
+      if (rule.product) crew.CheckRole(rule.role, board_.PromptOf(rule));
+      if (!rule.Verifies(predicate::kTestsPass) || !crew.settings().test_cmd.empty()) continue;
+      throw Refused(fmt::format("the step {} must pass the tests, and no test_cmd is set", name),
+                    R"(put it in bottega.json, as in {"test_cmd": "make test"})");
+    }
+    crew.CheckRole(landing::kFixer, landing::kFixer);
+  }
+
+  /// False when the tracker is away.
+  bool Relist() {
+    try {
+      board_.Relist();
+      if (!scope_.empty() && !IsListed(scope_)) board_.Fetch(scope_);
+    } catch (const Error& error) {
+      if (Interrupted() || error.kind() == ErrorKind::kRefused) throw;
+      board_.reporter().Warning(error.what());
+      return false;
+    }
+    const std::scoped_lock lock(mutex_);
+    rested_.clear();
+    return true;
+  }
+
+  bool IsListed(const std::string& id) const {
+    return board_.Read([&](const Forest& forest) { return forest.Find(id) != nullptr; });
+  }
+
+  TurnEnd Watch() {
+    const int writes = board_.writes();
+    looks_ = std::exchange(writes_at_last_look_, writes) == writes ? looks_ + 1 : 1;
+    const int watched = board_.Read([&](const Forest& forest) {
+      return static_cast<int>(std::ranges::count_if(forest.Subtree(scope_), [](const Entry* entry) {
+        return entry->record.progress.pull && !entry->issue.closed;
+      }));
+    });
+    if (Relist()) {
+      const std::scoped_lock lock(announcing_);
+      Announce(board_, scope_);
+    }
+    // While work goes on, a listing now and then is enough.
+    constexpr int kLooksWhileBusy = 3;
+    const int looks = HasActive() ? std::max(looks_, kLooksWhileBusy) : looks_;
+    return {.goes_on = true, .not_before = board_.now() + PollDelay(looks, watched)};
+  }
+
+  bool HasActive() {
+    const std::scoped_lock lock(mutex_);
+    return !active_.empty();
+  }
+
+  void AnnounceOne(const std::string& id) {
+    const std::scoped_lock lock(announcing_);
+    Announce(board_, id);
+  }
+
+  std::shared_ptr<CampaignNode> Active(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    return active_.contains(id) ? active_.at(id) : nullptr;
+  }
+
+  /// Null when another bottega has it, or has moved it since the listing.
+  std::shared_ptr<CampaignNode> Activate(const std::string& id) {
+    std::optional<NodeLock> node_lock = board_.TryLock(id);
+    if (!node_lock || !IsListed(id)) return nullptr;
+    Entry entry;
+    try {
+      entry = board_.Fresh(id);
+    } catch (const Error& error) {
+      board_.reporter().Warning(fmt::format("{}: {}", id, error.what()));
+      return nullptr;
+    }
+    const Standing standing =
+        board_.Read([&](const Forest& all) { return StandingOf(all, entry, board_.manifest()); });
+    if (!standing.is_due) return nullptr;
+    auto node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
+    const std::scoped_lock lock(mutex_);
+    return active_[id] = node;
+  }
+
+  static TurnEnd GuardedTurn(CampaignNode& node, const std::string& lane, bool is_first) {
+    try {
+      if (is_first) node.Reconcile();
+      return node.Turn(lane);
+    } catch (const std::exception& error) {
+      if (Interrupted()) throw;
+      Park(node, error);
+      return {};
+    }
+  }
+
+  void Rest(const std::string& id, const CampaignNode* node) {
+    const std::scoped_lock lock(mutex_);
+    rested_.insert(id);
+    if (node == nullptr) return;
+    const auto& parked = node->position().parked;
+    const bool is_done_for_run =
+        parked && (parked->stop.reason == engine::kBudgetReached || IsClosing(*node));
+    if (node->has_had_its_step() || is_done_for_run) done_for_run_.insert(id);
+    if (IsSettled(node->entry())) rested_.erase(node->entry().issue.parent);
+    active_.erase(id);
+  }
+
+  static bool IsClosing(const CampaignNode& node) {
+    return landing::IsAfterMerge(node.position().step);
+  }
+
+  Board& board_;
+  std::string scope_;
+  bool watches_;
+  int looks_ = 0;
+  int writes_at_last_look_ = 0;
+  std::mutex announcing_;
+
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<CampaignNode>> active_;
+  std::set<std::string> rested_;  ///< Until the next listing.
+  std::set<std::string> done_for_run_;
+};
+
+std::string ScopeOf(Board& board, const std::string& typed) {
+  board.Relist();
+  if (typed.empty()) return {};
+  std::string id = board.Fetch(typed).id();
+  const bool has_work = board.Read([&](const Forest& forest) {
+    return std::ranges::any_of(forest.Subtree(id),
+                               [&](const Entry* entry) { return forest.HasEntered(*entry); });
+  });
+  if (!has_work) RequireEntered(board, id);
+  return id;
+}
+
+}  // namespace
+
+std::string DriveCampaigns(Board& board, const DriveOptions& options) {
+  std::string scope = ScopeOf(board, options.id);
+  CampaignTree(board, scope, options.watches).Run();
+  return scope;
+}
+
+}  // namespace bottega::campaign

@@ -1,0 +1,85 @@
+// A node's bookkeeping, as the tracker's `pipeline.` fields keep it. Each member is a field, so
+// their names are kept for good.
+#pragma once
+
+#include <bottega/tracker.hpp>
+
+#include "core/runner/progress.hpp"
+#include "core/system/clock.hpp"
+
+namespace bottega::campaign {
+
+/// On every issue that a campaign verb filed or manages. The tree is listed by it.
+inline constexpr const char* kListedLabel = "pipeline";
+/// Outlives deleted bookkeeping, and so shows that there was some.
+inline constexpr const char* kManagedLabel = "pipeline/managed";
+inline constexpr const char* kDiscoveredLabel = "pipeline/discovered";
+inline constexpr const char* kWaivedLabel = "prp:waived";
+
+inline constexpr const char* kStagedAutonomy = "grill.autonomy";
+inline constexpr const char* kStagedDelivery = "grill.delivery";
+
+BOOST_DEFINE_ENUM_CLASS(Door, kCampaign, kTask)
+BOOST_DEFINE_ENUM_CLASS(Autonomy, kStep, kWave, kUnattended)
+BOOST_DEFINE_ENUM_CLASS(DeliveryMode, kPr, kDirect)
+
+/// What a node leaves out, it has from its parent.
+struct Decisions {
+  std::optional<Autonomy> autonomy;
+  std::optional<DeliveryMode> delivery;
+  std::string target;
+};
+BOOST_DESCRIBE_STRUCT(Decisions, (), (autonomy, delivery, target))
+
+struct Record : Decisions {
+  static constexpr int kVersion = 1;
+
+  std::optional<Door> entry_route;
+  std::string adopted;     ///< When.
+  std::string prp_waived;  ///< The ruling.
+  std::string split_ruling;
+  std::string split_authority;
+  std::string discovered_from;
+  std::string discovered_in;  ///< The tree against whose cap it counts.
+
+  Strings fan_out;
+  std::string cut_from;   ///< The target, when its branch was cut.
+  std::string landed_in;  ///< A commit of the target that was proved to hold its work.
+  bool at_gate = false;
+  bool dropped = false;
+
+  Progress progress;
+  Strings log;  ///< Its transitions, for people.
+
+  bool is_managed() const { return !progress.position.step.empty(); }
+  bool is_container() const { return !fan_out.empty(); }
+  /// The manifest's.
+  std::string step() const;
+
+  void Apply(const NodeEvent& event, EpochSeconds now);
+  void Log(const std::string& line, EpochSeconds now);
+};
+BOOST_DESCRIBE_STRUCT(Record, (Decisions),
+                      (entry_route, adopted, prp_waived, split_ruling, split_authority,
+                       discovered_from, discovered_in, fan_out, cut_from, landed_in, at_gate,
+                       dropped, progress, log))
+
+/// An issue, with its bookkeeping read.
+struct Entry {
+  sdk::Issue issue;
+  Record record;
+  std::string damage;  ///< Why the record cannot be believed.
+
+  const std::string& id() const { return issue.id; }
+  /// What the grill staged and nobody has applied.
+  Decisions Staged() const;
+};
+
+/// Refuses bookkeeping that a later bottega wrote.
+Entry ReadEntry(sdk::Issue issue);
+
+/// The changes that take `fields` to `record`. What could outgrow the tracker's limit is left out:
+/// old checks, the oldest lines of the log, and the text of feedback.
+sdk::Variables ChangesFor(const sdk::Variables& fields, Record record);
+
+}  // namespace bottega::campaign

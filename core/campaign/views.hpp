@@ -1,0 +1,48 @@
+// Nodes as `campaign status` and `campaign show` give them. Their keys are kept for good.
+#pragma once
+
+#include "core/campaign/documents.hpp"
+#include "core/campaign/standing.hpp"
+
+namespace bottega::campaign {
+
+BOOST_DEFINE_ENUM_CLASS(Kind, kLeaf, kContainer)
+
+struct NodeView {
+  std::string id;
+  std::optional<std::string> parent;
+  std::string title;
+  Kind kind = Kind::kLeaf;
+  std::optional<RouteKind> route;
+  std::optional<std::string> step;
+  State state = State::kUnmanaged;
+  std::optional<std::string> reason;
+  std::optional<std::string> hint;
+  std::optional<std::string> target;
+  std::optional<std::string> branch;
+  std::optional<std::string> worktree;
+  std::optional<Autonomy> autonomy;
+  std::optional<DeliveryMode> delivery;
+  Strings after;
+  std::string url;
+  std::optional<std::string> pull_request;
+  std::optional<double> cost_usd;
+};
+BOOST_DESCRIBE_STRUCT(NodeView, (),
+                      (id, parent, title, kind, route, step, state, reason, hint, target, branch,
+                       worktree, autonomy, delivery, after, url, pull_request, cost_usd))
+
+struct NodeDetail : NodeView {
+  std::string description;
+  std::vector<NamedText> documents;
+  Strings log;
+  std::string receipts;  ///< Their folder, which may not exist.
+};
+BOOST_DESCRIBE_STRUCT(NodeDetail, (NodeView), (description, documents, log, receipts))
+
+/// The subtree of `id`, or all nodes, oldest first and as the board last read them.
+std::vector<NodeView> ViewsOf(Board& board, const std::string& id);
+
+NodeDetail DetailOf(Board& board, const std::string& id);
+
+}  // namespace bottega::campaign
