@@ -148,7 +148,7 @@ FloorChecked ScenarioFloors::CheckRed() {
 }
 
 FloorChecked ScenarioFloors::ProveFailure(const ShellCommand& command) {
-  const FloorChecked first = tests_.RunOnce(kRedFloor, command);
+  FloorChecked first = tests_.RunOnce(kRedFloor, command);
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
   FloorChecked second = tests_.RunOnce(kRedFloor, command);

@@ -124,17 +124,18 @@ Reading Watch::Pending(const std::string& label, const std::string& detail, Epoc
 
 std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target) {
   if (pull.state == sdk::PullState::kClosed)
-    return Reading{Answer::kEscalate, kPullClosed, pull.url + " was closed without a merge"};
+    return Reading{engine::Answer::kEscalate, kPullClosed,
+                   pull.url + " was closed without a merge"};
   if (pull.base != target) {
-    return Reading{Answer::kEscalate, kRetargeted,
+    return Reading{engine::Answer::kEscalate, kRetargeted,
                    fmt::format("{} was aimed at {} instead of {}", pull.url, pull.base, target)};
   }
   if (pull.state == sdk::PullState::kOpen) return std::nullopt;
-  return Reading{Answer::kPass, "merged", pull.url + " is merged"};
+  return Reading{engine::Answer::kPass, "merged", pull.url + " is merged"};
 }
 
 Reading AwaitingPerson(const sdk::Pull& pull) {
-  return {Answer::kPending, kAwaitsPerson, "waiting for a person to merge " + pull.url};
+  return {engine::Answer::kPending, kAwaitsPerson, "waiting for a person to merge " + pull.url};
 }
 
 EpochSeconds PollDelay(int looks, int watched) {
