@@ -95,10 +95,11 @@ bool Forest::HasEntered(const Entry& entry) const {
 }
 
 Strings Forest::StraysOf(const Entry& entry) const {
+  const Strings& fan_out = entry.record.fan_out;
+  const std::unordered_set<std::string_view> sanctioned(fan_out.begin(), fan_out.end());
   Strings strays;
   for (const std::string& id : ChildrenOf(entry.id())) {
-    const Entry& child = *Find(id);
-    if (!child.issue.closed && ContainerOf(child) != Find(entry.id())) strays.push_back(id);
+    if (!Find(id)->issue.closed && !sanctioned.contains(id)) strays.push_back(id);
   }
   return strays;
 }
