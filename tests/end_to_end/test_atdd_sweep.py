@@ -1,7 +1,5 @@
 """kill -9 before the durable writes and outside effects of a whole story."""
 import re
-import sqlite3
-from contextlib import closing
 
 from support.crash_sweep import CrashSandbox
 from support.story import INTEGRATION, RED, TELL, Story, only_for
@@ -14,18 +12,14 @@ class Killed(Story, CrashSandbox):
 
     init_flags = ("--template=",)
 
-    def rows(self, query):
-        with closing(sqlite3.connect(self.repo / ".git/bottega/local.db")) as database:
-            return database.execute(query).fetchall()
-
     def finish(self):
         if self.bottega(*RUN, code=None).returncode == 4:
             self.atdd("approve")
             self.bottega(*RUN, code=3)
         return {"statuses": self.statuses(),
                 "dispatches": self.roles(),
-                "issues": self.rows("SELECT title, closed FROM issues"),
-                "comments": [body.split()[0] for body, in self.rows("SELECT body FROM comments")],
+                "issues": self.sql("SELECT title, closed FROM issues"),
+                "comments": [body.split()[0] for body, in self.sql("SELECT body FROM comments")],
                 "pulls": [(pull["head"], pull["state"], pull["draft"]) for pull in self.json("pulls")],
                 "branches": self.git("branch", "--format=%(refname:short)", cwd=self.origin).split(),
                 "history": self.git("log", "--format=%T %s", INTEGRATION, cwd=self.origin),

@@ -32,3 +32,10 @@ class Demo(Sandbox):
                          {"open-orders": ("merged", 1), "paid-orders": ("merged", 0), "unknown-status": ("merged", 0)})
         self.assertIn("paid-orders: the new test passes already", done.stderr)
         self.assertEqual((story["stage"], self.roles()), ("final-pr", []))
+
+    def test_the_campaign_shows_a_refused_claim_and_ends_at_its_pull_request(self):
+        done = self.bottega("demo", "campaign", "--json", cwd=self.root)
+        root, *pieces = json.loads(done.stdout)
+        self.assertEqual((root["step"], root["state"]), ("integrate", "waiting"))
+        self.assertEqual([piece["state"] for piece in pieces], ["closed"] * 3)
+        self.assertEqual((done.stderr.count("implement is working"), self.roles()), (4, []))

@@ -5,11 +5,13 @@ import re
 import shlex
 import shutil
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
 import unittest
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -252,6 +254,11 @@ class Sandbox(unittest.TestCase):
     def pushed_files(self, branch=None):
         listing = self.git("ls-tree", "-rz", "--name-only", branch or self.branch, cwd=self.origin)
         return listing.strip("\0").split("\0")
+
+    def sql(self, statement):
+        """On the `local` plugin's database."""
+        with closing(sqlite3.connect(self.repo / ".git/bottega/local.db")) as database, database:
+            return database.execute(statement).fetchall()
 
     def wait_until(self, condition, what, seconds=60):
         deadline = time.monotonic() + seconds

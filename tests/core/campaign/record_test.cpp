@@ -1,0 +1,47 @@
+#include "core/campaign/record.hpp"
+
+#include <gmock/gmock.h>
+
+namespace bottega::campaign {
+namespace {
+
+Record RecordAtReview() {
+  Record record;
+  record.entry_route = Door::kTask;
+  record.delivery = DeliveryMode::kDirect;
+  record.target = "shop";
+  record.Apply(engine::Entered{"review"}, 0);
+  return record;
+}
+
+TEST(NodeRecord, ItComesBackFromItsFieldsAndIsThenUnchanged) {
+  const sdk::Variables fields = ChangesFor({}, RecordAtReview());
+  EXPECT_THAT(fields, testing::IsSupersetOf(sdk::Variables{{"pipeline.version", "1"},
+                                                           {"pipeline.step", "review"},
+                                                           {"pipeline.entry_route", "task"},
+                                                           {"pipeline.delivery", "direct"},
+                                                           {"pipeline.target", "shop"}}));
+  const Entry entry = ReadEntry({.fields = fields});
+  EXPECT_EQ(entry.damage, "");
+  EXPECT_THAT(ChangesFor(fields, entry.record), testing::IsEmpty());
+}
+
+TEST(NodeRecord, AFieldThatWasEditedIsDamage) {
+  for (const char* name : {"pipeline.step", "pipeline.delivery", "pipeline.progress"}) {
+    sdk::Variables fields = ChangesFor({}, RecordAtReview());
+    fields[name] = "deliver";
+    EXPECT_NE(ReadEntry({.fields = fields}).damage, "") << name;
+  }
+}
+
+TEST(NodeRecord, ALongHistoryKeepsItsEndAndFitsInAComment) {
+  Record record = RecordAtReview();
+  for (int line = 0; line < 1000; ++line) record.Log(std::string(1000, 'x'), 0);
+  record.Log("the last", 0);
+  const std::string log = ChangesFor({}, record).at("pipeline.log");
+  EXPECT_LT(log.size(), 15000U);
+  EXPECT_THAT(log, testing::HasSubstr("the last"));
+}
+
+}  // namespace
+}  // namespace bottega::campaign
