@@ -110,7 +110,7 @@ class Doors(Campaign, Sandbox):
                                               "verify": ["file_exists: NEWS", "command: grep -q Cart NEWS"]}
         self.change_manifest(add_a_step)
         (self.repo / "changelog.md").write_text("Write the news of {{title}}.\n")
-        self.turns(changelog=["echo Nothing.", "echo Other > NEWS", "echo Cart > NEWS"])
+        self.turns(changelog=["echo Nothing.", "echo Other | tee NEWS", "echo Cart | tee NEWS"])
         self.lone_task("Cart", *DIRECT)
         self.campaign("run")
         self.assertEqual(self.roles(), ["generate-spec", "implement", *["changelog"] * 3, "review"])

@@ -15,7 +15,7 @@ RESOLVE = "printf 'Cart\\nHelp\\n' > README.md; echo Resolved."
 class Floors(Campaign, Sandbox):
     def test_no_reviewer_sees_a_claim_or_a_red_suite_and_the_rest_goes_on(self):
         self.turns(implement=[only_for("Cart", turn, BUILD) for turn in
-                              ("echo 'All done.'", "echo 'echo it broke; false' > tests/cart.sh")])
+                              ("echo 'All done.'", "echo 'echo it broke; false' > tests/cart.sh; echo Done.")])
         cart, _ = self.lone_task("Cart", *DIRECT), self.lone_task("Help", *DIRECT)
         self.campaign("run", code=3)
         self.assertEqual((self.roles().count("implement"), self.roles().count("review")), (4, 1))
@@ -108,7 +108,7 @@ class Delivery(Campaign, Sandbox):
     def test_a_rejected_pull_request_is_reworked_and_reviewed(self):
         cart = self.lone_task("Cart")
         self.campaign("run", code=4)
-        self.turns(implement="echo better > src/Cart")
+        self.turns(implement="echo better > src/Cart; echo Done.")
         self.campaign("reject", cart, "--note", "Make it better.")
         self.campaign("run", code=4)
         self.assertEqual(self.roles()[3:], ["implement", "review"])
@@ -228,7 +228,7 @@ class Scheduling(Campaign, Sandbox):
     def test_the_tree_says_who_waits_for_whom_and_notify_cmd_hears_of_it_once(self):
         heard = self.stage / "heard"
         self.config.write_text(json.dumps({**json.loads(self.config.read_text()), "notify_cmd": f"cat >> {heard}"}))
-        self.turns(implement=only_for("Help", "signal blocked 'no manual'", BUILD))
+        self.turns(implement=only_for("Help", "signal blocked 'no manual'; echo Stuck.", BUILD))
         self.splits("Shop", Cart="", Help="", Pay="Cart")
         self.designed()
         for _ in range(2):
@@ -236,7 +236,7 @@ class Scheduling(Campaign, Sandbox):
         lines = self.campaign("status").stdout.splitlines()
         self.assertEqual([line for line in lines if line[:1].isalpha()],
                          ["waiting   1 Shop  [delegate]  → main", "waiting   ├─ 2 Cart  [deliver]",
-                          "parked    ├─ 3 Help  [implement]", "blocked   └─ 4 Pay  [generate-spec]",
-                          "1 parked, 2 waiting, 1 blocked; cost $0.09"])
+                          "parked    ├─ 3 Help  [implement]", "blocked   └─ 4 Pay  [generate-spec]"])
+        self.assertEqual(lines[-1], "1 parked, 2 waiting, 1 blocked; cost $0.09")
         for words in ("for you to merge", "no manual", "approve create-prp", "approve refine-design"):
             self.assertEqual(heard.read_text().count(words), 1, words)

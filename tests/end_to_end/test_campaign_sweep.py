@@ -19,11 +19,11 @@ class Killed(Campaign, CrashSandbox):
 
     def test_halfway_through_a_fan_out(self):
         self.splits("Shop", Cart="", Help="Cart")
-        self.turns(**{"generate-spec": "exit 1"})
+        self.change_manifest(lambda manifest: manifest["steps"]["generate-spec"].update(gate="human"))
         self.designed()
-        result, _ = self.sweep(RUN, self.finish, every=3, code=3)
+        result, _ = self.sweep(RUN, self.finish, every=4, code=4)
         self.assertEqual(result["nodes"], [("Shop", None, [], "delegate", "waiting"),
-                                           ("Cart", "1", [], "generate-spec", "parked"),
+                                           ("Cart", "1", [], "generate-spec", "waiting"),
                                            ("Help", "1", ["2"], "generate-spec", "blocked")])
 
     def test_between_a_merge_and_the_closing_of_its_node(self):
@@ -38,12 +38,12 @@ class Killed(Campaign, CrashSandbox):
         for _ in range(3):
             self.bottega(*RUN, code=4)
         self.campaign("set-mode", cart, "--autonomy", "unattended")
-        result, _ = self.sweep(RUN, self.finish, every=3)
+        result, _ = self.sweep(RUN, self.finish, every=4)
         self.assertEqual((result["exit"], result["pulls"], result["branches"]), (0, pulls, ["main", TARGET]))
 
     def test_a_whole_tree_ends_the_same_with_nothing_twice(self):
         self.splits("Shop", Catalog="")
         self.splits("Catalog", List="")
         self.designed(*UNATTENDED)
-        result, _ = self.sweep(RUN, self.finish, every=17, code=4)
+        result, _ = self.sweep(RUN, self.finish, every=29, code=4)
         self.assertEqual(result["pulls"], [("task/3", "merged"), (TARGET, "open")])
