@@ -51,7 +51,8 @@ void CommitSpec(Story& story, const std::string& branch) {
   std::erase_if(paths, [](const std::string& path) { return !IsFeatureFile(path); });
   for (const auto& [name, text] : ReadFeatures(story.store().spec_dir()))
     paths.push_back(fmt::format("{}/{}", folder, name));
-  for (const char* name : {kContextFile, kReviewFile}) paths.push_back(fmt::format("{}/{}", folder, name));
+  for (const char* name : {kContextFile, kReviewFile})
+    paths.push_back(fmt::format("{}/{}", folder, name));
   const git::TreeBuilder builder(git, tip);
   builder.TakeFromDisk(paths);
   const std::string tree = builder.Write();
