@@ -89,9 +89,8 @@ void PresentStory(Story& story, const Spec& spec) {
   const std::string body = story.crew().masker().Mask(FinalBody(state, spec));
   const std::optional<sdk::Pull> existing = OpenFinalPull(story);
   if (!existing) IntegrationTip(story);  // For its clear word on a branch that is gone.
-  const sdk::Pull pull = existing ? forge.RefreshBody(*existing, body)
-                                  : forge.Open({state.filed->integration_branch,
-                                                state.opened->trunk, title, body, !is_complete});
+  const sdk::Pull pull = forge.Propose(
+      {state.filed->integration_branch, state.opened->trunk, title, body, !is_complete}, existing);
 
   // Only when something changed: a person may have made it ready, or a draft, on purpose.
   const Presented presented{pull.number, pull.url, is_complete};

@@ -4,6 +4,8 @@
 
 #include "core/campaign/standing.hpp"
 #include "core/git/base.hpp"
+#include "core/git/remote.hpp"
+#include "core/landing/landed.hpp"
 #include "core/runner/project.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
@@ -54,6 +56,13 @@ std::string Board::TargetOf(const Mode& mode) const {
   return mode.target.empty() ? trunk_ : mode.target;
 }
 
+bool Board::TargetHolds(const Entry& entry, const std::string& commit) const {
+  const git::Git& git = repository().git();
+  const Mode mode = Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+  const auto tip = git::TipOnRemote(repository(), git::BaseRemote(git), TargetOf(mode));
+  return tip && git.FindCommit(commit) && HoldsWorkOf(git, *tip, commit);
+}
+
 std::string Board::PromptOf(const StepRule& rule) const {
   return rule.command.ends_with(".md") ? (repository().checkout() / rule.command).string()
                                        : rule.command;
@@ -62,7 +71,7 @@ std::string Board::PromptOf(const StepRule& rule) const {
 void Board::Relist() {
   {
     const std::scoped_lock lock(forest_mutex_);
-    newer_than_listing_ = held_;
+    newer_than_listing_.clear();
   }
   Forest listed;
   for (sdk::Issue& issue : tracker_.List({kListedLabel})) listed.Put(ReadEntry(std::move(issue)));
@@ -109,6 +118,12 @@ Entry Board::Fresh(const std::string& id) {
   return written && written->fields != listed.issue.fields ? Fetch(id) : listed;
 }
 
+Mode Board::FreshModeOf(const Entry& entry) {
+  const Strings above = Read([&](const Forest& forest) { return IdsOf(forest.Ancestors(entry)); });
+  for (const std::string& id : above) Fresh(id);
+  return Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+}
+
 Entry Board::File(sdk::CreateIssue issue) {
   issue.labels.emplace_back(kListedLabel);
   Entry entry = ReadEntry(tracker_.Create(std::move(issue)));
@@ -125,12 +140,6 @@ void Board::Save(Entry& entry, sdk::EditIssue edit) {
   Put(entry);
   const std::scoped_lock lock(forest_mutex_);
   ++writes_;
-}
-
-void Board::Hold(const Entry& entry) {
-  Put(entry);
-  const std::scoped_lock lock(forest_mutex_);
-  held_.insert(entry.id());
 }
 
 std::optional<sdk::Issue> Board::LastWritten(const std::string& id) const {

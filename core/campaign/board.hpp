@@ -26,6 +26,8 @@ class Board {
   const Strings& trunks();
   /// The branch, also in wave mode.
   std::string TargetOf(const Mode& mode) const;
+  /// Whether the freshly fetched target of `entry` holds the work of `commit`.
+  bool TargetHolds(const Entry& entry, const std::string& commit) const;
   /// The name of a step's prompt, as LoadPrompt takes it.
   std::string PromptOf(const StepRule& rule) const;
 
@@ -45,13 +47,15 @@ class Board {
   Entry Fetch(const std::string& typed);
   /// For the holder of its lock: what another bottega did since the listing is taken into account.
   Entry Fresh(const std::string& id);
+  /// Likewise for what it has from those above it.
+  Mode FreshModeOf(const Entry& entry);
 
   /// Files an issue that is listed, but not managed.
   Entry File(sdk::CreateIssue issue);
   /// Makes `edit` and writes the record, if that changes anything. `entry` follows.
   void Save(Entry& entry, sdk::EditIssue edit = {});
-  /// For a record that the tracker would not take: this command goes on believing it.
-  void Hold(const Entry& entry);
+  /// Believes `entry` until the next listing, whatever the tracker holds.
+  void Put(Entry entry);
   /// The issue as this clone last wrote it.
   std::optional<sdk::Issue> LastWritten(const std::string& id) const;
   /// How many writes this command has made.
@@ -69,8 +73,6 @@ class Board {
   fs::path DirectoryOf(const std::string& id) const;
 
  private:
-  void Put(Entry entry);
-
   Crew crew_;
   Manifest manifest_;
   Tracker tracker_;
@@ -83,7 +85,6 @@ class Board {
   mutable std::mutex forest_mutex_;
   Forest forest_;
   std::set<std::string> newer_than_listing_;
-  std::set<std::string> held_;
   int writes_ = 0;
 };
 

@@ -87,6 +87,10 @@ std::vector<Child> CheckedChildren(std::vector<Child> children) {
   for (Child& child : children) {
     child.title = CheckedTitle(child.title);
     child.description = Trim(Printable(Normalized(child.description)));
+    if (child.description.size() > kMaxDescriptionBytes) {
+      throw Refused(fmt::format("the description of \"{}\" is over {} bytes long", child.title,
+                                kMaxDescriptionBytes));
+    }
     if (!titles.insert(Folded(child.title)).second)
       throw Refused(fmt::format("the title \"{}\" stands twice", child.title));
   }

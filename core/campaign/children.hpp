@@ -6,6 +6,7 @@
 namespace bottega::campaign {
 
 inline constexpr std::size_t kMostChildren = 500;
+inline constexpr std::size_t kMaxDescriptionBytes = 60000;
 
 struct Child {
   std::string title;

@@ -89,8 +89,9 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
     return {filed->id(), false};
   }
   const Mode mode = board.Read([&](const Forest& forest) { return forest.ModeOf(finder); });
+  // Whatever its finder's delivery: it is for the trunk, which takes no direct commit.
   InitTask(board, filed->id(),
-           {.decisions = {mode.autonomy, mode.delivery},
+           {.decisions = {mode.autonomy, DeliveryMode::kPr},
             .discovered_from = finder.id(),
             .discovered_in = tree});
   return {filed->id(), true};

@@ -10,9 +10,6 @@
 namespace bottega::campaign {
 namespace {
 
-constexpr std::size_t kMaxDescriptionBytes = 60000;
-constexpr std::size_t kMaxRulingBytes = 1000;
-
 std::string CheckedDocument(const std::string& text, const std::string& name) {
   std::string tidy(Trim(Normalized(text)));
   if (tidy.empty()) throw Refused(name + " is empty", "say what is wanted, and why");
@@ -67,6 +64,12 @@ bool HasCode(const Manifest& manifest, const Record& record) {
   });
 }
 
+bool IsBeingDelivered(const Board& board, const Entry& entry) {
+  const std::optional<Proposed>& pull = entry.record.progress.pull;
+  if (!pull || entry.record.is_container() || IsSettled(entry)) return false;
+  return pull->number != 0 || board.TargetHolds(entry, pull->commit);
+}
+
 /// Refuses a change that work under way could not follow. Gives the locks of those that it touches.
 std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Decisions& decisions) {
   const Mode mode = board.Read([&](const Forest& forest) { return forest.ModeOf(entry); });
@@ -74,11 +77,7 @@ std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Deci
   const bool redelivers = decisions.delivery.value_or(mode.delivery) != mode.delivery;
   std::vector<NodeLock> locks;
   if (!moves && !redelivers) return locks;
-  const Strings ids = board.Read([&](const Forest& forest) {
-    Strings below;
-    for (const Entry* one : forest.Subtree(entry.id())) below.push_back(one->id());
-    return below;
-  });
+  const Strings ids = board.Read([&](const Forest& all) { return IdsOf(all.Subtree(entry.id())); });
   for (const std::string& id : ids) {
     if (id != entry.id() && !IsSettled(board.Get(id))) locks.push_back(board.Lock(id));
     const Entry below = board.Fresh(id);
@@ -88,8 +87,7 @@ std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Deci
                                 below.record.cut_from),
                     "keep the target, or drop that work: " + CommandFor("unpark", id) + " --drop");
     }
-    const bool is_landing = below.record.progress.pull && !below.record.is_container();
-    if (redelivers && is_landing && !IsSettled(below))
+    if (redelivers && IsBeingDelivered(board, below))
       throw Refused(id + " is being delivered", "change the delivery once that has landed");
   }
   return locks;

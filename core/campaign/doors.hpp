@@ -6,6 +6,7 @@
 namespace bottega::campaign {
 
 inline constexpr std::size_t kMaxBriefBytes = kMebibyte;
+inline constexpr std::size_t kMaxRulingBytes = 1000;
 
 struct NewIssue {
   std::string title;

@@ -45,14 +45,22 @@ void Park(CampaignNode& node, const std::exception& error) {
   node.reporter().Warning(error.what());
   const bool was_held_up = node.position().parked || node.entry().issue.closed;
   if (was_held_up && !node.position().finished) return;  // It only had a look.
-  node.Store(engine::Parked{.stop = {kCannotGoOn, masker.Mask(WithoutCredentials(error.what())),
-                                     known == nullptr ? "" : masker.Mask(known->hint())}});
+  engine::Stop stop{kCannotGoOn, masker.Mask(WithoutCredentials(error.what())),
+                    known == nullptr ? "" : masker.Mask(known->hint())};
+  node.Store(engine::Parked{stop});
   try {
     node.Save();
   } catch (const Error& unsaved) {
     LogDebug("cannot record that {} is parked: {}", node.label(), unsaved.what());
-    node.board().Hold(node.entry());
+    stop.reason = kTrackerAway;
+    node.Store(engine::Parked{stop});
+    node.board().Put(node.entry());
   }
+}
+
+bool AwaitsTracker(const Entry& entry) {
+  const auto& parked = entry.record.progress.position.parked;
+  return parked && parked->stop.reason == kTrackerAway;
 }
 
 class CampaignTree : public Tree {
@@ -82,7 +90,8 @@ class CampaignTree : public Tree {
         const Standing standing = StandingOf(forest, *entry, board_.manifest());
         if (active_.contains(id) || (standing.is_due && !rested_.contains(id))) due.push_back(id);
         const bool awaits_person = standing.state == State::kWaiting && !standing.hint.empty();
-        awaits_others = awaits_others || awaits_person || standing.state == State::kReady;
+        awaits_others = awaits_others || awaits_person || standing.state == State::kReady ||
+                        AwaitsTracker(*entry);
       }
     });
     if (watches_ && (awaits_others || !due.empty())) due.insert(due.begin(), kWatcher);
@@ -103,8 +112,7 @@ class CampaignTree : public Tree {
 
  private:
   void CheckRoles() {
-    const Strings due = Due();
-    if (std::ranges::count(due, kWatcher) == std::ssize(due)) return;
+    if (Due().empty()) return;
     Crew& crew = board_.crew();
     board_.repository().RequireIdentity();
     const Manifest& manifest = board_.manifest();
@@ -173,17 +181,18 @@ class CampaignTree : public Tree {
   std::shared_ptr<CampaignNode> Activate(const std::string& id) {
     std::optional<NodeLock> node_lock = board_.TryLock(id);
     if (!node_lock || !IsListed(id)) return nullptr;
-    Entry entry;
+    std::shared_ptr<CampaignNode> node;
     try {
-      entry = board_.Fresh(id);
+      Entry entry = board_.Fresh(id);
+      const Standing standing =
+          board_.Read([&](const Forest& all) { return StandingOf(all, entry, board_.manifest()); });
+      if (!standing.is_due) return nullptr;
+      node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
     } catch (const Error& error) {
+      if (Interrupted()) throw;
       board_.reporter().Warning(fmt::format("{}: {}", id, error.what()));
       return nullptr;
     }
-    const Standing standing =
-        board_.Read([&](const Forest& all) { return StandingOf(all, entry, board_.manifest()); });
-    if (!standing.is_due) return nullptr;
-    auto node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
     const std::scoped_lock lock(mutex_);
     return active_[id] = node;
   }

@@ -70,6 +70,12 @@ std::vector<const Entry*> Forest::Subtree(const std::string& id) const {
   return subtree;
 }
 
+std::vector<const Entry*> Forest::Descendants(const std::string& id) const {
+  std::vector<const Entry*> below = Subtree(id);
+  std::erase_if(below, [&](const Entry* entry) { return !Has(Ancestors(*entry), Find(id)); });
+  return below;
+}
+
 Mode Forest::ModeOf(const Entry& entry) const {
   std::vector<const Entry*> lineage = Ancestors(entry);
   std::ranges::reverse(lineage);
@@ -113,6 +119,12 @@ Strings Forest::MissingOf(const Entry& entry) const {
       missing.push_back(id);
   }
   return missing;
+}
+
+Strings IdsOf(const std::vector<const Entry*>& entries) {
+  Strings ids;
+  for (const Entry* entry : entries) ids.push_back(entry->id());
+  return ids;
 }
 
 bool IsSettled(const Entry& entry) {

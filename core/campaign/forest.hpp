@@ -36,6 +36,8 @@ class Forest {
   const Strings& ChildrenOf(const std::string& id) const;
   /// It and all below it, oldest first. With an empty id, all.
   std::vector<const Entry*> Subtree(const std::string& id) const;
+  /// Those that have it among their containers, oldest first.
+  std::vector<const Entry*> Descendants(const std::string& id) const;
 
   Mode ModeOf(const Entry& entry) const;
   RouteKind RouteOf(const Entry& entry, const Manifest& manifest) const;
@@ -53,6 +55,8 @@ class Forest {
   std::unordered_map<std::string, Strings> children_;
   std::unordered_map<std::string, std::string> containers_;
 };
+
+Strings IdsOf(const std::vector<const Entry*>& entries);
 
 /// Closed by bottega or with a person's word on the record, not just in the tracker.
 bool IsSettled(const Entry& entry);

@@ -11,7 +11,6 @@ namespace bottega::campaign {
 namespace {
 
 constexpr std::size_t kMaxNotesBytes = 12000;
-constexpr std::size_t kMaxAuthorityBytes = 1000;
 
 Standing StandingNow(Board& board, const Entry& entry) {
   return board.Read([&](const Forest& all) { return StandingOf(all, entry, board.manifest()); });
@@ -67,8 +66,8 @@ void RecordSplit(CampaignNode& node, const Completion& completion) {
     throw Refused("a task is split only on a recorded ruling",
                   "add --ruling with the reason, and --authority with who decided it");
   }
-  if (record.split_ruling.size() + record.split_authority.size() > kMaxAuthorityBytes)
-    throw Refused(fmt::format("a ruling may take {} bytes", kMaxAuthorityBytes), "shorten it");
+  if (record.split_ruling.size() + record.split_authority.size() > kMaxRulingBytes)
+    throw Refused(fmt::format("a ruling may take {} bytes", kMaxRulingBytes), "shorten it");
   record.Log(
       fmt::format("task re-routed compound by {}: {}", record.split_authority, record.split_ruling),
       node.board().now());
@@ -107,7 +106,7 @@ std::string StepToResume(CampaignNode& node) {
   if (!position.parked || !position.unfinished.empty() || landing::IsAfterMerge(position.step))
     return {};
   // The person may have mended it, so it is proved before any agent is sent.
-  const std::string proof = node.record().step() + "/" + landing::kFirstStep;
+  std::string proof = node.record().step() + "/" + landing::kFirstStep;
   if (node.route().Find(proof) != nullptr) return proof;
   return position.parked->stop.reason == kAttemptsExhausted ? MenderOf(*step) : "";
 }
@@ -153,6 +152,30 @@ void GatherChildren(CampaignNode& node) {
   std::ranges::copy(strays, std::back_inserter(node.record().fan_out));
   node.record().Log("took in " + Summarize(strays), board.now());
   node.Store(engine::Resumed{.step = StepAfterFanOut(board.manifest(), node.route_kind())});
+}
+
+void RequireNotLanded(const Board& board, const Entry& entry) {
+  const Record& record = entry.record;
+  const bool has_landed = record.landed_in.empty() ? record.progress.position.finished.has_value()
+                                                   : board.TargetHolds(entry, record.landed_in);
+  if (has_landed) {
+    throw Refused(entry.id() + " has landed, and dropping it would not take its work out",
+                  "revert that work on its target");
+  }
+}
+
+void WarnOfDependents(const Board& board, const Entry& dropped) {
+  const Strings dependents = board.Read([&](const Forest& forest) {
+    Strings open;
+    for (const Entry& entry : forest.entries()) {
+      if (!entry.issue.closed && Has(entry.issue.blocked_by, dropped.id()))
+        open.push_back(entry.id());
+    }
+    return open;
+  });
+  if (dependents.empty()) return;
+  board.reporter().Warning(fmt::format("{} came after {}, and will go on without it",
+                                       Summarize(dependents), dropped.id()));
 }
 
 void DropOne(Board& board, const std::string& id, const std::string& note, NodeLock lock) {
@@ -216,6 +239,7 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
     again = code;
   node.record().Log("a person rejected " + node.record().step(), board.now());
   AddNote(node.record(), note, board.now());
+  node.record().rejected = node.progress().pull && !node.record().is_container();
   node.record().progress.position.spent.clear();
   node.Store(engine::Resumed{.step = again});
   node.Save();
@@ -234,13 +258,15 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note)
   Record& record = node.record();
   AddNote(record, note, board.now());
   const std::string step = StepToResume(node);
-  if (node.position().parked && node.position().parked->stop.reason == kPullClosed)
+  const std::string reason = node.position().parked ? node.position().parked->stop.reason : "";
+  if (reason == kPullClosed)
     record.progress.pull.reset();  // It is found again if the person has reopened it.
   record.dropped = false;
   record.progress.position.spent.clear();
   record.Log("unparked", board.now());
   if (node.position().parked || !step.empty()) node.Store(engine::Resumed{.step = step});
-  if (record.is_container()) GatherChildren(node);
+  if (reason == kStrayChildren) node.SetWorkAside();
+  if (reason == kStrayChildren || record.is_container()) GatherChildren(node);
   node.Save(entry.issue.closed ? sdk::EditIssue{.closed = false} : sdk::EditIssue{});
   return "is unparked";
 }
@@ -258,17 +284,18 @@ std::string Drop(Board& board, const std::string& id, const std::string& note) {
     return "goes on without " + Summarize(missing);
   }
 
+  RequireNotLanded(board, entry);
   const Strings ids = board.Read([&](const Forest& forest) {
     Strings open{entry.id()};
-    for (const Entry* below : forest.Subtree(entry.id())) {
-      const bool is_below = Has(forest.Ancestors(*below), forest.Find(entry.id()));
-      if (is_below && !IsSettled(*below)) open.insert(open.begin(), below->id());
+    for (const Entry* below : forest.Descendants(entry.id())) {
+      if (!IsSettled(*below)) open.insert(open.begin(), below->id());
     }
     return open;
   });
   std::vector<NodeLock> locks;
   for (const std::string& one : ids) locks.push_back(board.Lock(one));
   for (std::size_t n = 0; n < ids.size(); ++n) DropOne(board, ids[n], note, std::move(locks[n]));
+  WarnOfDependents(board, entry);
   return "is dropped; any work that it had is under " + RefsOf(entry.id());
 }
 

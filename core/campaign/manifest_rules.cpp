@@ -90,6 +90,25 @@ Fault FaultInStep(const std::string& name, const StepRule& rule) {
   return std::nullopt;
 }
 
+bool HasJudgedCode(const Manifest& manifest, const Strings& steps) {
+  bool has_code = false;
+  for (const std::string& name : steps) {
+    const StepRule& rule = manifest.steps.at(name);
+    has_code = has_code || rule.product == Product::kCode;
+    if (has_code && (rule.gate || rule.product == Product::kVerdict)) return true;
+  }
+  return false;
+}
+
+/// Until its children are filed, only its step shows that a node has left the leaf route.
+bool LeavesLeafRouteAfter(const Manifest& manifest, std::string step) {
+  for (;;) {
+    step = manifest.StepAfter(step, RouteKind::kCompound);
+    if (step.empty() || Has(manifest.routes.leaf, step)) return false;
+    if (manifest.steps.at(step).product == Product::kChildren) return true;
+  }
+}
+
 /// `earlier` are the steps before it on the route.
 Fault FaultInPlace(const Manifest& manifest, RouteKind route, const std::string& name,
                    const Strings& earlier) {
@@ -108,6 +127,8 @@ Fault FaultInPlace(const Manifest& manifest, RouteKind route, const std::string&
   if ((rule.product == Product::kCode || rule.action == Action::kDeliver) &&
       route != RouteKind::kLeaf)
     return "is about code, which only a leaf has";
+  if (rule.product == Product::kCode && HasJudgedCode(manifest, earlier))
+    return "makes code after a review or a gate that would never see it; put it before them";
   if (rule.action && name != manifest.StepsOf(route).back()) return "must come last";
   if (rule.on_refusal.empty() || rule.on_refusal == name) return std::nullopt;
   if (!Has(earlier, rule.on_refusal)) return R"(needs an earlier step as its "on_refusal")";
@@ -128,11 +149,10 @@ Fault FaultInWhole(const Manifest& manifest, RouteKind route) {
     return R"(needs both a step that makes code and a last one with "action": "deliver")";
   for (const std::string& name : names) {
     if (!manifest.steps.at(name).splits) continue;
-    const std::string next = manifest.StepAfter(name, RouteKind::kCompound);
-    if (next.empty() || Has(names, next) || manifest.HoldsCodeAt(name)) {
+    if (manifest.HoldsCodeAt(name) || !LeavesLeafRouteAfter(manifest, name)) {
       return fmt::format(
           "splits at {}, which must come before any code, and be followed on the compound route "
-          "by a step that a leaf lacks",
+          "only by steps that a leaf lacks, up to the one that makes children",
           name);
     }
   }

@@ -32,7 +32,7 @@ CampaignNode::CampaignNode(Board& board, Entry entry, NodeLock lock)
       board_(board),
       entry_(std::move(entry)),
       lock_(std::move(lock)),
-      mode_(board.Read([&](const Forest& forest) { return forest.ModeOf(entry_); })),
+      mode_(board.FreshModeOf(entry_)),
       target_(board.TargetOf(mode_)),
       branch_(BranchOf(entry_.id())),
       is_campaign_(board.Read([&](const Forest& forest) {
@@ -78,7 +78,10 @@ bool CampaignNode::holds_code() const {
 
 void CampaignNode::Reconcile() {
   if (position().finished) return;
-  const bool is_held_up = position().parked || entry_.issue.closed;
+  const bool is_direct = mode_.delivery == DeliveryMode::kDirect;
+  std::optional<Proposed>& pull = record().progress.pull;
+  if (pull && pull->number == 0 && !is_direct) pull.reset();  // A push that was declined.
+  const bool is_held_up = (position().parked && !record().rejected) || entry_.issue.closed;
   const std::string landed = record().step() + "/" + landing::kLandedStep;
   if (is_held_up && holds_code() && !landing::IsAfterMerge(position().step) &&
       route().Find(landed) != nullptr && lander().WasMerged()) {
@@ -88,19 +91,30 @@ void CampaignNode::Reconcile() {
     Store(engine::Resumed{});
   if (position().parked || landing::IsAfterMerge(position().step)) return;
 
-  if (route_kind() == RouteKind::kLeaf && mode_.delivery == DeliveryMode::kDirect && !is_deep()) {
+  if (route_kind() == RouteKind::kLeaf && is_direct && !is_deep()) {
     throw Refused(fmt::format("direct delivery would push onto {}, and bottega never moves the "
                               "trunk",
                               target_),
                   CommandFor("set-mode", entry_.id()) + " --delivery pr");
   }
-  if (!PartOf(position().step).empty() && route().Find(position().step) == nullptr)
-    Store(engine::Resumed{.step = record().step()});  // Its mode has changed.
-  if (!progress().base_commit.empty() && record().cut_from != target_) Vacate();
+  if (IsOnFormerRoute()) Store(engine::Resumed{.step = record().step()});
+  if (!progress().base_commit.empty() && record().cut_from != target_) SetWorkAside();
   if (holds_code()) RestartIfWorkIsLost();
 }
 
+bool CampaignNode::IsOnFormerRoute() const {
+  if (PartOf(position().step).empty()) return false;
+  const engine::Step* part = route().Find(position().step);
+  return part == nullptr || (part->lane && mode_.delivery == DeliveryMode::kPr && !progress().pull);
+}
+
+void CampaignNode::FollowAutonomy() {
+  const Autonomy autonomy = board_.FreshModeOf(entry_).autonomy;
+  if (std::exchange(mode_.autonomy, autonomy) != autonomy) lander_.reset();
+}
+
 TurnEnd CampaignNode::Turn(const std::string& lane) {
+  FollowAutonomy();
   TurnEnd end;
   if (!entry_.issue.closed || landing::IsAfterMerge(position().step)) end = TakeTurn(lock_, lane);
   if (position().finished) Close();
@@ -109,7 +123,7 @@ TurnEnd CampaignNode::Turn(const std::string& lane) {
 }
 
 void CampaignNode::Close() {
-  if (!holds_code()) Vacate();
+  if (!holds_code()) SetWorkAside();
   // Apart, so that a crash cannot make it look closed by hand.
   Save();
   if (entry_.issue.closed) return;
@@ -173,7 +187,20 @@ void CampaignNode::TakeChildren(const fs::path& run_dir, engine::WorkFinished& f
 
 Acted CampaignNode::Act(const std::string& action) {
   if (action == kFanOut) return FanOut();
-  return record().is_container() ? ProposeCampaign() : lander().Act(action);
+  if (record().is_container()) return ProposeCampaign();
+  FollowAutonomy();  // The floors before a merge may have taken long.
+  const bool is_rework = action == landing::kProposeAction && record().rejected;
+  return is_rework ? ProposeRework() : lander().Act(action);
+}
+
+Acted CampaignNode::ProposeRework() {
+  if (lander().WasMerged()) {  // As it was before the rework, which now needs its own.
+    record().progress.pull.reset();
+    record().progress.feedback = {};
+  }
+  Acted acted = lander().Act(landing::kProposeAction);
+  record().rejected = !acted.signal.empty();
+  return acted;
 }
 
 Acted CampaignNode::FanOut() {
@@ -185,10 +212,10 @@ Acted CampaignNode::FanOut() {
   const Strings strays = board_.Read([&](const Forest& forest) { return forest.StraysOf(split); });
   if (!strays.empty()) {
     return {kStrayChildren, fmt::format("it also has the child {}, which was added by hand; close "
-                                        "that, or give it another parent",
+                                        "that, or take it into the tree",
                                         Summarize(strays))};
   }
-  Vacate();
+  SetWorkAside();
   record().fan_out = ids;
   return {.reason = fmt::format("split into {}", Summarize(ids))};
 }

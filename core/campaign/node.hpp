@@ -32,6 +32,8 @@ class CampaignNode : public CrewNode {
   engine::FloorChecked Check(const std::string& floor) override;
   Placement placement() override;
   void Vacate() override;
+  /// Vacates a node whose work, if it has any, will not land, and says where that is kept.
+  void SetWorkAside();
 
  private:
   // In node.cpp.
@@ -42,6 +44,11 @@ class CampaignNode : public CrewNode {
   std::string Lane() override { return target_; }
   void TakeChildren(const fs::path& run_dir, engine::WorkFinished& finished);
   Acted FanOut();
+  Acted ProposeRework();
+  /// Whether a change of its mode or of the manifest has left it in a part that it cannot finish.
+  bool IsOnFormerRoute() const;
+  /// Of its mode, this alone can change while its lock is held: it is set on a node above.
+  void FollowAutonomy();
   void Close();
   engine::Route TailOf(RouteKind route) const;
   bool holds_code() const;
@@ -75,6 +82,8 @@ class CampaignNode : public CrewNode {
   void CutAt(const std::string& tip);
   /// For a container, whose floors speak of what its children have landed.
   void FollowTarget();
+  /// Whether its branch or worktree holds more than the commit that it was cut from.
+  bool HoldsOwnWork();
   void RestartIfWorkIsLost();
   std::string StartingCommit();
   fs::path OwnWorktree() const;

@@ -59,6 +59,7 @@ FloorChecked CampaignNode::CheckOwn(const std::string& floor) {
   FollowTarget();
   const Snapshot now = workspace().Current();
   if (name == floors::kChange) return floors::CheckChange(workspace(), progress().base_commit);
+  if (crew().settings().test_cmd.empty()) return Finding(Answer::kEscalate, "no test_cmd is set");
   floors::TestFloor tests = Tests(progress().checks);
   return name == floors::kFreshTests ? tests.CheckFresh(now.head, now.tree) : tests.Check(name);
 }
@@ -123,9 +124,8 @@ FloorChecked CampaignNode::CheckChildrenLanded() {
   const std::string tip = FreshTip();
   const std::vector<Entry> leaves = board_.Read([&](const Forest& forest) {
     std::vector<Entry> copies;
-    for (const Entry* below : forest.Subtree(entry_.id())) {
-      const bool is_below = Has(forest.Ancestors(*below), forest.Find(entry_.id()));
-      if (is_below && !below->record.dropped) copies.push_back(*below);
+    for (const Entry* below : forest.Descendants(entry_.id())) {
+      if (!below->record.dropped) copies.push_back(*below);
     }
     return copies;
   });

@@ -16,7 +16,10 @@ void ListPieces(const Board& board, const Forest& forest, const Entry& container
     const Entry* piece = forest.Find(id);
     if (piece == nullptr) continue;
     const std::optional<Proposed>& pull = piece->record.progress.pull;
-    std::string fate = piece->record.dropped ? ": **dropped, and not part of this**" : "";
+    std::string fate;
+    if (piece->record.dropped)
+      fate = piece->record.is_container() ? ": **dropped unfinished**"
+                                          : ": **dropped, and not part of this**";
     if (fate.empty() && pull) fate = ": " + (pull->url.empty() ? pull->commit : pull->url);
     list += fmt::format("{}- {} {}{}\n", indent, board.tracker().ReferenceTo(piece->issue),
                         markdown::CodeSpan(OneLine(piece->issue.title)), fate);
@@ -43,9 +46,8 @@ Acted CampaignNode::ProposeCampaign() {
 
   const std::string body = crew().masker().Mask(CampaignBody());
   const std::string title = CommitSubject(crew().settings(), entry_.issue.title, entry_.id());
-  pull = pull && pull->state == sdk::PullState::kOpen
-             ? forge.RefreshBody(*pull, body)
-             : forge.Open({target_, board_.trunk(), title, body});
+  if (pull && pull->state != sdk::PullState::kOpen) pull.reset();
+  pull = forge.Propose({target_, board_.trunk(), title, body}, pull);
   Store(Proposed{pull->number, pull->url, proved, git.TreeOf(proved), IsoTime(board_.now())});
   return {.reason = fmt::format("proposed {} in {}", target_, pull->url)};
 }

@@ -39,10 +39,32 @@ void CampaignNode::CutAt(const std::string& tip) {
 void CampaignNode::FollowTarget() {
   if (!record().is_container()) return;
   const std::string tip = FreshTip();
-  if (tip == progress().base_commit) return;
-  Vacate();
+  const bool has_moved = tip != progress().base_commit;
+  if (!has_moved && !HoldsOwnWork()) return;
+  SetWorkAside();
   CutAt(tip);
-  record().progress.position.floors.clear();  // They spoke of the old tip.
+  if (has_moved) record().progress.position.floors.clear();  // They spoke of the old tip.
+}
+
+bool CampaignNode::HoldsOwnWork() {
+  const git::Git& git = board_.repository().git();
+  const auto tip = git.FindCommit("refs/heads/" + branch_);
+  if (!tip) return false;
+  if (tip != progress().base_commit) return true;
+  CloseWorkspace();
+  const fs::path path = WorktreeOnBranch().value_or(OwnWorktree());
+  return git::IsWorktree(path) &&
+         Workspace(path, RefsOf(entry_.id())).Current().tree != git.TreeOf(*tip);
+}
+
+void CampaignNode::SetWorkAside() {
+  const bool has_work = HoldsOwnWork();
+  Vacate();
+  if (!has_work) return;
+  const std::string news = fmt::format("what {} held is not on {}, and is set aside under {}",
+                                       branch_, target_, RefsOf(entry_.id()));
+  reporter().Warning(news);
+  record().Log(news, board_.now());
 }
 
 std::string CampaignNode::StartingCommit() {

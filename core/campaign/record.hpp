@@ -46,6 +46,7 @@ struct Record : Decisions {
   std::string cut_from;   ///< The target, when its branch was cut.
   std::string landed_in;  ///< A commit of the target that was proved to hold its work.
   bool at_gate = false;
+  bool rejected = false;  ///< A person sent back what its pull request holds.
   bool dropped = false;
 
   Progress progress;
@@ -62,7 +63,7 @@ struct Record : Decisions {
 BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                       (entry_route, adopted, prp_waived, split_ruling, split_authority,
                        discovered_from, discovered_in, fan_out, cut_from, landed_in, at_gate,
-                       dropped, progress, log))
+                       rejected, dropped, progress, log))
 
 /// An issue, with its bookkeeping read.
 struct Entry {

@@ -61,11 +61,11 @@ engine::Step CompoundPart(const Manifest& manifest, const engine::Step& main, bo
 void AppendDelivery(engine::Route& route, const Manifest& manifest, engine::Route tail) {
   const engine::Step delivery = route.steps.back();
   Strings floors;
-  std::string after_code;
+  std::string first_judge;
   for (const std::string& name : manifest.routes.leaf) {
     if (manifest.steps.at(name).product != Product::kCode) continue;
     AddFloors(floors, FloorsOf(manifest.steps.at(name)));
-    after_code = manifest.StepAfter(name, RouteKind::kLeaf);
+    first_judge = manifest.steps.at(name).gate ? name : manifest.StepAfter(name, RouteKind::kLeaf);
   }
   AddFloors(floors, delivery.floors);
   Strings commands = floors;
@@ -78,10 +78,10 @@ void AppendDelivery(engine::Route& route, const Manifest& manifest, engine::Rout
 
   const std::string prefix = delivery.name + "/";
   route.Append(std::move(tail), prefix);
-  if (after_code == delivery.name && !delivery.gate) return;
+  if (first_judge == delivery.name && !delivery.gate) return;
   const auto commit =
       std::ranges::find(route.steps, prefix + landing::kCommitStep, &engine::Step::name);
-  route.steps.insert(commit, {.name = prefix + "reviewed", .stands_on = after_code});
+  route.steps.insert(commit, {.name = prefix + "reviewed", .stands_on = first_judge});
 }
 
 void AppendIntegration(engine::Route& route, engine::Route tail) {
@@ -122,13 +122,13 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
                              .floors = {predicate::kFanOutRecorded}});
     }
   }
+  if (!shape.has_tests) {  // Only those that the manifest did not ask for are left out.
+    shape.tail.RemoveFloor(floors::kTests);
+    shape.tail.RemoveFloor(floors::kFreshTests);
+  }
   const std::optional<Action> action = manifest.steps.at(names.back()).action;
   if (action == Action::kDeliver) AppendDelivery(route, manifest, std::move(shape.tail));
   if (action == Action::kIntegrate) AppendIntegration(route, std::move(shape.tail));
-  if (!shape.has_tests) {
-    route.RemoveFloor(floors::kTests);
-    route.RemoveFloor(floors::kFreshTests);
-  }
   return route;
 }
 

@@ -8,14 +8,18 @@
 namespace bottega::campaign {
 namespace {
 
+constexpr const char* kSuiteRed = "suite-red";
+
 /// Says whether the work or the machinery needs fixing.
 std::string ParkedText(const std::string& step, const engine::Stop& stop) {
   const Strings of_work{kAttemptsExhausted, kBlocked, engine::kNeedsWork, "fixes-exhausted",
-                        "suite-red"};
+                        kSuiteRed};
   const Strings of_people{kPullClosed, kRetargeted, kStrayChildren, engine::kBudgetReached};
   std::string lead = Has(of_work, stop.reason) ? "fix the work" : "fix the machinery";
   if (Has(of_people, stop.reason)) lead = "decide";
-  const std::string advice = stop.hint.empty() ? "" : " (" + stop.hint + ")";
+  const std::string hint =
+      stop.reason == kSuiteRed ? "push a fix to the campaign's branch" : stop.hint;
+  const std::string advice = hint.empty() ? "" : " (" + hint + ")";
   return OneLine(fmt::format("{}: {} at {}: {}{}", lead, stop.reason, step, stop.detail, advice));
 }
 
@@ -80,7 +84,7 @@ class StandingRules {
     const engine::Stop& stop = position_.parked->stop;
     Standing standing = Parked(ParkedText(record_.step(), stop));
     const bool lacks_budget = stop.reason == engine::kBudgetReached;
-    if (lacks_budget) standing.hint = CommandFor("run", entry_.id());
+    if (lacks_budget || stop.reason == kTrackerAway) standing.hint = CommandFor("run", entry_.id());
     standing.is_due = lacks_budget || record_.progress.pull;
     return standing;
   }
@@ -111,8 +115,16 @@ class StandingRules {
     return container != nullptr && Has(container->record.fan_out, id);
   }
 
+  /// The manifest may have changed since the node came to its gate.
+  bool HasGate() const {
+    if (!Has(manifest_.StepsOf(forest_.RouteOf(entry_, manifest_)), record_.step())) return false;
+    const StepRule& rule = manifest_.steps.at(record_.step());
+    if (PartOf(position_.step) != kCompound) return rule.gate.has_value();
+    return rule.splits && (rule.gate || record_.entry_route == Door::kTask);
+  }
+
   std::optional<Standing> AtGate() const {
-    if (!record_.at_gate) return std::nullopt;
+    if (!record_.at_gate || !HasGate()) return std::nullopt;
     const std::string step = record_.step();
     const std::string complete = CommandFor("complete", entry_.id()) + " --step " + step;
     if (PartOf(position_.step) != kCompound) {

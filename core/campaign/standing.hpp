@@ -9,6 +9,8 @@ BOOST_DEFINE_ENUM_CLASS(State, kUnmanaged, kReady, kRunning, kBlocked, kWaiting,
 
 /// The reason of a node that was parked by an error, not by a floor or an agent.
 inline constexpr const char* kCannotGoOn = "cannot-go-on";
+/// Likewise, when the tracker would not take that. It lasts until the tracker is listed again.
+inline constexpr const char* kTrackerAway = "tracker-away";
 inline constexpr const char* kStrayChildren = "stray-children";
 
 struct Standing {

@@ -47,7 +47,10 @@ std::vector<NodeView> ViewsOf(Board& board, const std::string& id) {
     std::vector<NodeView> views;
     for (const Entry* entry : forest.Subtree(id)) {
       NodeView& view = views.emplace_back(ViewOf(board, forest, *entry));
-      if (view.branch && worktrees.contains(*view.branch)) view.worktree = worktrees[*view.branch];
+      if (!view.branch || !worktrees.contains(*view.branch)) continue;
+      view.worktree = worktrees[*view.branch];
+      if (view.state == State::kClosed)
+        view.reason = "work that did not land is in " + *view.worktree;
     }
     return views;
   });

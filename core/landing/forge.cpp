@@ -65,7 +65,11 @@ std::optional<sdk::Pull> Forge::FindPull(const std::string& head) const {
 
 sdk::Pull Forge::GetPull(std::int64_t number) const { return Call(sdk::GetPull{{base_, number}}); }
 
-sdk::Pull Forge::Open(const Proposal& proposal) const {
+sdk::Pull Forge::Propose(const Proposal& proposal, const std::optional<sdk::Pull>& open) const {
+  if (open) {
+    const std::string refreshed = WithOwnPart(open->body, proposal.body);
+    return refreshed == open->body ? *open : Edit(*open, {.body = refreshed});
+  }
   sdk::Pull pull = Call(sdk::OpenPull{.repository = base_,
                                       .head_repository = head_,
                                       .head = proposal.head,
@@ -75,12 +79,6 @@ sdk::Pull Forge::Open(const Proposal& proposal) const {
                                       .draft = proposal.draft});
   Remember(pull);
   return pull;
-}
-
-sdk::Pull Forge::RefreshBody(const sdk::Pull& pull, const std::string& body) const {
-  const std::string refreshed = WithOwnPart(pull.body, body);
-  if (refreshed == pull.body) return pull;
-  return Edit(pull, {.body = refreshed});
 }
 
 sdk::Pull Forge::Edit(const sdk::Pull& pull, sdk::EditPull edit) const {

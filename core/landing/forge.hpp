@@ -42,9 +42,9 @@ class Forge {
   std::optional<sdk::Pull> FindPull(const std::string& head) const;
   sdk::Pull GetPull(std::int64_t number) const;
 
-  sdk::Pull Open(const Proposal& proposal) const;
-  /// Rewrites bottega's part of the body, and leaves what people added around it.
-  sdk::Pull RefreshBody(const sdk::Pull& pull, const std::string& body) const;
+  /// Opens a pull request. If there is an `open` one, it rewrites bottega's part of that one's body
+  /// instead, and leaves what people added around it.
+  sdk::Pull Propose(const Proposal& proposal, const std::optional<sdk::Pull>& open) const;
 
   /// These two fill in which pull request is meant.
   sdk::Pull Edit(const sdk::Pull& pull, sdk::EditPull edit) const;

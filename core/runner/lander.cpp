@@ -22,8 +22,8 @@ bool landing::IsAfterMerge(const std::string& step) {
 
 Acted Lander::Act(const std::string& action) {
   static const std::map<std::string, Acted (Lander::*)()> actions{
-      {"commit", &Lander::Commit},
-      {"propose", &Lander::Propose},
+      {landing::kCommitStep, &Lander::Commit},
+      {landing::kProposeAction, &Lander::Propose},
       {"take-in", &Lander::TakeIn},
       {"catch-up", &Lander::CatchUp},
       {"merge", &Lander::Merge},
@@ -64,9 +64,8 @@ Acted Lander::Propose() {
       return {"moved", "others have pushed to " + delivery_.branch};
     }
     const std::string body = node_.crew().masker().Mask(delivery_.body());
-    pull = pull ? forge.RefreshBody(*pull, body)
-                : forge.Open({delivery_.branch, delivery_.target, delivery_.title, body,
-                              delivery_.opens_draft});
+    pull = forge.Propose(
+        {delivery_.branch, delivery_.target, delivery_.title, body, delivery_.opens_draft}, pull);
     AnswerThreads(*pull, commit);
   }
   node_.Store(
@@ -139,11 +138,28 @@ bool Lander::NoteUnrecordedConflicts() {
   return true;
 }
 
-std::optional<Acted> Lander::Drift() {
+bool Lander::HasUncommittedWork() {
   Workspace& workspace = node_.workspace();
   const Snapshot& now = workspace.Current();
-  if (now.tree == git().TreeOf(now.head) && !IsMerging(workspace)) return std::nullopt;
-  return Acted{"changed", "the worktree has changes that are not committed"};
+  return now.tree != git().TreeOf(now.head) || IsMerging(workspace);
+}
+
+std::optional<Acted> Lander::Drift() {
+  if (HasUncommittedWork())
+    return Acted{"changed", "the worktree has changes that are not committed"};
+  if (node_.workspace().Current().tree == progress().tree || IsUnrecordedCatchUp())
+    return std::nullopt;
+  return Acted{"changed", "someone else has committed in the worktree"};
+}
+
+/// Whether HEAD only merges the target into the known work, as a crash may keep off the record.
+bool Lander::IsUnrecordedCatchUp() const {
+  const std::string head = Head();
+  const auto ours = git().FindCommit(head + "^1");
+  const auto theirs = git().FindCommit(head + "^2");
+  return theirs && git().TreeOf(*ours) == progress().tree &&
+         git().IsAncestor(*theirs, TargetTip()) &&
+         git::MergedTree(git(), *ours, *theirs) == git().TreeOf(head);
 }
 
 Acted Lander::Merge() {
@@ -203,7 +219,7 @@ Acted Lander::Clear() {
   const auto local = git().FindCommit("refs/heads/" + delivery_.branch);
   bool is_covered = !local || IsCovered(*local, pull);
   if (is_covered && git::IsWorktree(placement.path)) {
-    is_covered = !Drift() && node_.workspace().nested().empty();
+    is_covered = !HasUncommittedWork() && node_.workspace().nested().empty();
   }
   if (!is_covered) {
     node_.reporter().Warning(fmt::format("{} holds work that did not land, so it stays, in {}",

@@ -11,6 +11,7 @@ namespace bottega {
 namespace landing {
 inline constexpr const char* kFirstStep = "prove";
 inline constexpr const char* kCommitStep = "commit";
+inline constexpr const char* kProposeAction = "propose";
 inline constexpr const char* kWatchStep = "watch";
 inline constexpr const char* kLandedStep = "landed";
 inline constexpr const char* kClearAction = "clear";
@@ -59,7 +60,10 @@ class Lander {
   Acted Push();
   Acted Clear();
   Acted MergeIn(const std::string& commit, const std::string& source, const std::string& base);
+  bool HasUncommittedWork();
+  /// Sends work that bottega has not seen back to its floors and reviews.
   std::optional<Acted> Drift();
+  bool IsUnrecordedCatchUp() const;
   bool NoteUnrecordedConflicts();
   void AnswerThreads(const sdk::Pull& pull, const std::string& commit);
   bool IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const;

@@ -73,7 +73,7 @@ Reading Lander::ReadPull() {
   const Proposed& proposed = *progress().pull;
   const sdk::Pull pull = delivery_.forge.GetPull(proposed.number);
   if (auto fate = FateOf(pull, delivery_.target)) return *fate;
-  if (proposed.commit != Head() || Drift()) {
+  if (proposed.commit != Head() || HasUncommittedWork()) {
     return {Answer::kPass, "changed", "the worktree has work that was not pushed"};
   }
   if (may_merge()) return WatchOpen(pull);

@@ -121,8 +121,7 @@ PullReport OpenPullRequest(Session& session, bool draft) {
 
   git::PushBranch(repository, git, task.branch,
                   existing ? session.Command("resume") + " --from-pr" : "");
-  const sdk::Pull pull = existing ? forge.RefreshBody(*existing, body)
-                                  : forge.Open({task.branch, task.base, task.title, body, draft});
+  const sdk::Pull pull = forge.Propose({task.branch, task.base, task.title, body, draft}, existing);
   const auto& known = session.state().pull;
   // A round may answer feedback and change nothing.
   const bool has_answers = !session.state().feedback.text.empty() && !session.state().stop();

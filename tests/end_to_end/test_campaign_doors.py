@@ -117,6 +117,44 @@ class Doors(Campaign, Sandbox):
         self.assertTrue(self.prompt("changelog").startswith("Write the news of Cart."))
         self.assertIn("NEWS", self.pushed_files(TARGET))
 
+    def test_a_gate_or_a_step_that_is_taken_from_the_manifest_strands_no_node(self):
+        shop = self.start()
+        self.campaign("run", code=4)
+        self.change_manifest(lambda manifest: manifest["steps"]["create-prp"].update(gate=None))
+        self.campaign("run", code=4)
+        self.assertEqual(self.node("Shop")["step"], "refine-design")
+        self.change_manifest(lambda manifest: manifest["routes"]["root"].remove("refine-design"))
+        self.campaign("run", code=3)
+        self.campaign("unpark", shop)
+        self.assertEqual(self.node("Shop")["step"], "generate-design")
+
+    def test_a_child_added_before_the_split_is_taken_in_by_unpark(self):
+        self.splits("Shop", Cart="")
+        shop = self.designed(*DIRECT)
+        self.add("Wish", "--parent", shop)
+        self.campaign("run", code=3)
+        self.assert_parked("Shop", "added by hand")
+        self.campaign("unpark", shop)
+        self.campaign("run", code=4)
+        self.assertEqual((self.landed(), self.roles().count("to-issues")), (["Cart", "Wish"], 1))
+
+    def test_a_branch_of_yours_under_a_containers_name_is_set_aside_aloud(self):
+        self.splits("Shop", Cart="")
+        mine = self.git("commit-tree", "-p", "HEAD", "-m", "Mine", "HEAD^{tree}")
+        self.git("branch", "task/1", mine)
+        self.designed(*DIRECT)
+        self.assertIn("set aside under refs/bottega/nodes/1/", self.campaign("run", code=4).stderr)
+        self.assertIn("refs/bottega/nodes/1/", self.git("for-each-ref", "--points-at", mine))
+
+    def test_what_has_landed_is_not_dropped_and_what_came_after_a_drop_is_named(self):
+        self.turns(implement=only_for("Help", "signal blocked 'no manual'; echo Stuck.", BUILD))
+        self.splits("Shop", Cart="", Help="", Pay="Help")
+        self.designed(*DIRECT)
+        self.campaign("run", code=3)
+        cart, help_, pay = (self.node(title)["id"] for title in ("Cart", "Help", "Pay"))
+        self.rejects("campaign", "unpark", cart, "--drop", cause="has landed", hint="revert")
+        self.assertIn(f"{pay} came after {help_}", self.campaign("unpark", help_, "--drop").stderr)
+
     def test_bookkeeping_from_a_later_bottega_is_refused(self):
         self.lone_task("Cart")
         self.sql("""UPDATE issues SET fields = json_set(fields, '$."pipeline.version"', '2')""")
@@ -135,7 +173,7 @@ class Discovery(Campaign, Sandbox):
     def test_a_namesake_and_a_parent_that_is_the_pipelines_are_refused(self):
         self.bottega(*self.discovering("Straße  fixen"))
         found = self.node("Straße fixen")
-        self.assertEqual((found["state"], found["autonomy"], found["delivery"]), ("ready", "unattended", "direct"))
+        self.assertEqual((found["state"], found["autonomy"], found["delivery"]), ("ready", "unattended", "pr"))
         self.rejects(*self.discovering("STRASSE FIXEN"), cause="open child of that title", hint=found["id"])
         self.rejects(*self.discovering("Other", self.cart), cause="the pipeline's own", hint="campaign add")
 

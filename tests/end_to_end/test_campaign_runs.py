@@ -60,7 +60,37 @@ class Floors(Campaign, Sandbox):
         self.assertEqual(self.roles(), ["generate-spec", "implement", "review", "review"])
         self.assertEqual(self.git("show", f"{cart['branch']}:src/Cart", cwd=self.origin), "by hand")
 
-    def test_a_deep_campaign_whose_branch_is_red_is_not_proposed(self):
+    def test_a_commit_in_the_worktree_just_before_the_push_is_reviewed_too(self):
+        self.lone_task("Cart", *DIRECT)
+        self.killed_at_first_push()
+        worktree = self.node("Cart")["worktree"]
+        (Path(worktree) / "src/Cart").write_text("by hand\n")
+        self.git("commit", "-qam", "Mine", cwd=worktree)
+        self.campaign("run")
+        self.assertEqual(self.roles(), ["generate-spec", "implement", "review", "review"])
+        self.assertEqual(self.git("show", f"{TARGET}:src/Cart", cwd=self.origin), "by hand")
+
+    def test_a_conflict_fix_passes_the_implementers_gate_again(self):
+        self.change_manifest(lambda manifest: manifest["steps"]["implement"].update(gate="human"))
+        self.turns(**{"implement": ["echo Cart | tee README.md", "echo 'It stands.'"], "apply-pr-feedback": RESOLVE})
+        cart = self.lone_task("Cart", *DIRECT)
+        self.campaign("run", code=4)
+        self.colleague(f"git switch -q {TARGET}; echo Help > README.md; git commit -qam Help; git push -q")
+        for code in (4, 0):
+            self.assertEqual(self.git("show", f"{TARGET}:README.md", cwd=self.origin), "Help")
+            self.campaign("complete", cart, "--step", "implement")
+            self.campaign("run", code=code)
+        self.assertEqual(self.git("show", f"{TARGET}:README.md", cwd=self.origin), "Cart\nHelp")
+
+    def test_without_a_test_command_no_floor_is_left_out(self):
+        self.change_manifest(lambda manifest: manifest["steps"]["implement"].update(gate="human"))
+        cart = self.lone_task("Cart", *DIRECT)
+        self.campaign("run", code=4)
+        self.set_settings(test_cmd="")
+        self.rejects("campaign", "run", "--watch", cause="no test_cmd", hint="bottega.json")
+        self.rejects("campaign", "complete", cart, "--step", "implement", cause="no test_cmd", hint="status")
+
+    def test_a_deep_campaign_whose_branch_is_red_is_not_proposed_whatever_its_worktree_holds(self):
         self.splits("Shop", Cart="")
         shop = self.designed(*DIRECT)
         self.campaign("set-mode", shop, "--autonomy", "step")
@@ -69,7 +99,10 @@ class Floors(Campaign, Sandbox):
         self.colleague(f"git switch -q {TARGET}; echo false > tests/base.sh; git commit -qam Break; git push -q")
         self.campaign("set-mode", shop, "--autonomy", "wave")
         self.campaign("run", code=3)
-        self.assert_parked("Shop", "suite-red")
+        worktree = self.assert_parked("Shop", "suite-red", "push a fix")["worktree"]
+        (Path(worktree) / "tests/base.sh").write_text("true\n")
+        self.campaign("unpark", shop)
+        self.assertIn("set aside", self.campaign("run", code=3).stderr)
         self.assertEqual(self.json("pulls"), [])
 
 
@@ -94,6 +127,7 @@ class Delivery(Campaign, Sandbox):
         (Path(cart["worktree"]) / "idea.txt").write_text("Later.\n")
         self.assertIn("did not land", self.campaign("run").stderr)
         self.assertTrue((Path(cart["worktree"]) / "idea.txt").exists())
+        self.assertIn(cart["worktree"], self.campaign("status").stdout)
 
     def test_a_closed_pull_request_parks_the_node_and_unpark_opens_another(self):
         cart = self.lone_task("Cart")
@@ -113,6 +147,47 @@ class Delivery(Campaign, Sandbox):
         self.campaign("run", code=4)
         self.assertEqual(self.roles()[3:], ["implement", "review"])
         self.assertEqual(self.git("show", f"task/{cart}:src/Cart", cwd=self.origin), "better")
+
+    def test_the_rework_gets_its_own_pull_request_when_the_rejected_one_is_merged(self):
+        cart = self.lone_task("Cart")
+        self.campaign("run", code=4)
+        self.turns(implement="echo better > src/Cart; echo Done.")
+        self.campaign("reject", cart, "--note", "Make it better.")
+        self.merge_with_git(f"task/{cart}")
+        self.campaign("run", code=4)
+        self.assertEqual([pull["state"] for pull in self.json("pulls")], ["merged", "open"])
+        self.merge_with_git(f"task/{cart}")
+        self.campaign("run")
+        self.assertEqual(self.git("show", "main:src/Cart", cwd=self.origin), "better")
+
+    def assert_it_goes_by_pull_request_instead(self, cart):
+        self.campaign("run", code=4)
+        self.assertEqual([(pull["head"], pull["state"]) for pull in self.json("pulls")], [(f"task/{cart}", "open")])
+        self.assertEqual(self.landed(), [])
+
+    def test_a_direct_commit_that_is_declined_can_go_by_pull_request(self):
+        cart = self.lone_task("Cart", *DIRECT)
+        self.hook(self.origin / "hooks/update", f'[ "$1" != refs/heads/{TARGET} ]')
+        self.campaign("run", code=3)
+        self.campaign("set-mode", cart, "--delivery", "pr")
+        self.campaign("unpark", cart)
+        self.assert_it_goes_by_pull_request_instead(cart)
+
+    def test_the_delivery_can_change_just_before_a_direct_commit(self):
+        cart = self.lone_task("Cart", *DIRECT)
+        self.killed_at_first_push()
+        self.campaign("set-mode", cart, "--delivery", "pr")
+        self.assert_it_goes_by_pull_request_instead(cart)
+
+    def test_a_run_under_way_stops_merging_when_the_autonomy_is_lowered(self):
+        self.turns(implement=f'echo $$ > "$STAGE/pid"; until [ -e "$STAGE/go" ]; do sleep 0.05; done; {BUILD}')
+        self.splits("Shop", Cart="")
+        shop = self.designed(*UNATTENDED)
+        run = self.spawn("campaign", "run")
+        self.wait_for_pid("pid")
+        self.campaign("set-mode", shop, "--autonomy", "wave")
+        (self.stage / "go").touch()
+        self.assertEqual((run.wait(), self.landed()), (4, []))
 
     def test_no_setting_moves_the_trunk(self):
         trunk = self.git("rev-parse", "main", cwd=self.origin)

@@ -97,6 +97,15 @@ class PeopleAndOutages(Campaign, GitHubSandbox):
         self.campaign("run")
         self.assertEqual((self.landed(), self.roles().count("implement")), (["Cart", "Help"], 2))
 
+    def test_a_tracker_that_takes_no_writes_for_a_while_is_outlasted_by_watching(self):
+        cart = self.lone_task("Cart", *DIRECT)
+        away = {"times": 8, "status": 503, "message": "Away", "headers": {"retry-after": "0"}}
+        self.github.inject("issues/update-comment", **away)
+        self.assertIn(f"next: bottega campaign run {cart}", self.campaign("run", code=3).stdout)
+        self.github.inject("issues/update-comment", **away)
+        self.skipping("campaign", "run", "--watch")
+        self.assertEqual(self.landed(), ["Cart"])
+
     def test_a_new_clone_with_no_data_goes_on_from_the_tracker_and_the_remote(self):
         self.splits("Shop", Cart="", Help="Cart")
         self.designed("--target", TARGET)

@@ -92,6 +92,20 @@ class Campaign:
         """The pieces that its implementer found in its worktree."""
         return (self.stage / f"seen.{title}").read_text().split()
 
+    def hook(self, path, script):
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+
+    def killed_at_first_push(self):
+        """Runs until a push has begun. That push has no effect."""
+        hook = self.origin / "hooks/update"
+        self.hook(hook, f"echo $$ > '{self.stage}/pid'; while [ -e '{hook}' ]; do sleep 0.05; done; exit 1")
+        run = self.spawn("campaign", "run")
+        self.wait_for_pid("pid")
+        run.kill()
+        run.wait()
+        hook.unlink()
+
     def remote_branches(self):
         return self.git("branch", "--format=%(refname:short)", cwd=self.origin).split()
 

@@ -21,6 +21,8 @@ TEST(Children, WhatCouldNotRunIsRefusedWithItsCause) {
   using testing::HasSubstr;
   EXPECT_THAT(RefusalOfChildren({}), HasSubstr("0 children"));
   EXPECT_THAT(RefusalOfChildren({{" "}}), HasSubstr("title is empty"));
+  EXPECT_THAT(RefusalOfChildren({{"Cart", std::string(kMaxDescriptionBytes + 1, 'x')}}),
+              HasSubstr("over 60000 bytes"));
   EXPECT_THAT(RefusalOfChildren({{"Cart"}, {"CART"}}), HasSubstr("stands twice"));
   EXPECT_THAT(RefusalOfChildren({{"Cart", "", {"Pay"}}}), HasSubstr("not in the list"));
   EXPECT_THAT(RefusalOfChildren({{"Cart", "", {"Cart"}}, {"Pay"}}),

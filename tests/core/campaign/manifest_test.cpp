@@ -52,6 +52,19 @@ TEST_F(ManifestTest, APathStaysInTheRepository) {
   EXPECT_THAT(Fault(), HasSubstr("outside the repository"));
 }
 
+TEST_F(ManifestTest, NoCodeIsMadeAfterItsReview) {
+  manifest_.steps["polish"] = manifest_.steps["implement"];
+  manifest_.routes.leaf = {"generate-spec", "implement", "review", "polish", "deliver"};
+  EXPECT_THAT(Fault(), HasSubstr("makes code after a review"));
+}
+
+TEST_F(ManifestTest, ANodeThatIsBeingSplitStandsOnNoStepOfALeaf) {
+  manifest_.steps["sketch"] = manifest_.steps["check"] = manifest_.steps["generate-design"];
+  manifest_.routes.leaf = {"generate-spec", "check", "implement", "deliver"};
+  manifest_.routes.compound = {"generate-spec", "sketch", "check", "to-issues", "delegate"};
+  EXPECT_THAT(Fault(), HasSubstr("steps that a leaf lacks"));
+}
+
 TEST_F(ManifestTest, ARefusalGoesBackAndNeverForward) {
   manifest_.steps["implement"].on_refusal = "review";
   EXPECT_THAT(Fault(), HasSubstr("needs an earlier step"));
