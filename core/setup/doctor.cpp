@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "core/atdd/pipeline.hpp"
+#include "core/campaign/manifest.hpp"
 #include "core/landing/forge.hpp"
 #include "core/landing/tracker.hpp"
 #include "core/system/interrupt.hpp"
@@ -15,7 +17,7 @@ namespace bottega {
 namespace {
 
 std::string CheckGit() {
-  constexpr std::pair kOldest{2, 38};
+  constexpr std::pair kOldest{2, 39};
   const std::string answer(Trim(RunCommand({.argv = {"git", "--version"}}).out));
   std::istringstream words(
       answer.substr(std::min(answer.find_first_of("0123456789"), answer.size())));
@@ -116,6 +118,7 @@ class Doctor {
                           "it sets no test command, so bottega runs no tests",
                           R"(put {"test_cmd": "<command>"} in bottega.json)"};
     }
+    ExaminePipelines(repository->checkout());
     Check("forge", [&] {
       const Forge forge = Forge::Choose(context_, *repository, settings);
       forge.Describe();
@@ -125,6 +128,16 @@ class Doctor {
     Check("tracker", [&] {
       Tracker::Choose(context_, *repository, settings).Describe();
       return settings.tracker;
+    });
+  }
+
+  void ExaminePipelines(const fs::path& checkout) {
+    Check("atdd",
+          [&] { return "specs go in " + atdd::LoadPipeline(checkout).SpecFolderOf("SLUG"); });
+    Check("manifest", [&] {
+      const fs::path file = campaign::ManifestFile(context_.paths, checkout);
+      campaign::LoadManifest(file);
+      return file.string();
     });
   }
 

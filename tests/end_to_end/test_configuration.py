@@ -82,6 +82,11 @@ class Profiles(Sandbox):
         self.assertIn("high", faults["planner"])
         self.assertIn("git remote add origin", faults["forge"])
 
+    def test_doctor_reads_the_files_of_stories_and_campaigns(self):
+        self.commit({".atdd-pipeline.json": "{", ".bottega/pipeline.json": "{"})
+        faults = [each["check"] for each in self.json("doctor", code=2) if each["status"] == "fault"]
+        self.assertEqual(faults, ["atdd", "manifest"])
+
 
 class Places(Sandbox):
     def test_variables_move_the_configuration_and_the_data(self):
