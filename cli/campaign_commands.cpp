@@ -43,15 +43,10 @@ std::string DocumentFrom(Invocation& call, const std::string& flag) {
   return ReadGivenFile(call.arguments(), flag, campaign::kMaxBriefBytes);
 }
 
-campaign::NodeView ViewOf(Board& board, const std::string& id) {
-  const std::vector<campaign::NodeView> views = campaign::ViewsOf(board, id);
-  return *std::ranges::find(views, id, &campaign::NodeView::id);
-}
-
 /// The id stands alone on stdout, for scripts.
 int SayFiled(Invocation& call, Board& board, const std::string& id, const std::string& next) {
   if (call.console().is_json()) {
-    PrintJson(call.console(), ViewOf(board, id));
+    PrintJson(call.console(), campaign::ViewOf(board, id));
   } else {
     call.console().Line(id);
   }
@@ -61,7 +56,7 @@ int SayFiled(Invocation& call, Board& board, const std::string& id, const std::s
 
 int SayChanged(Invocation& call, Board& board, const std::string& done) {
   const std::string id = board.Fetch(call.arguments().Text("id")).id();
-  const campaign::NodeView node = ViewOf(board, id);
+  const campaign::NodeView node = campaign::ViewOf(board, id);
   call.console().Line(id + " " + done);
   if (node.state != campaign::State::kClosed)
     call.console().Line("next: " + node.hint.value_or("bottega campaign run"));
@@ -235,8 +230,9 @@ int CampaignShow(Invocation& call) {
 int CampaignManifest(Invocation& call) {
   const fs::path file = campaign::ManifestFile(call.context().paths, call.repository().checkout());
   campaign::LoadManifest(file);
-  call.console().Json(ReadText(file));
-  if (!call.console().is_json()) call.console().Line(TrimEnd(ReadText(file)));
+  const std::string text = ReadText(file);
+  call.console().Json(text);
+  if (!call.console().is_json()) call.console().Line(TrimEnd(text));
   return kExitDone;
 }
 

@@ -205,11 +205,9 @@ void RequireSafeIntegrationBranch(Story& story, const std::string& branch) {
 std::string IntegrationTip(Story& story) {
   const std::string& remote = story.forge().base_remote();
   const std::string& branch = story.state().filed->integration_branch;
-  if (auto tip = git::TipOnRemote(story.repository(), remote, branch)) return *tip;
-  throw Error(
-      ErrorKind::kStopped, fmt::format("{} no longer has the branch {}", remote, branch),
-      "put it back: " + ShellLine({"git", "push", remote,
-                                   fmt::format("{}/{}:refs/heads/{}", remote, branch, branch)}));
+  const std::string refspec = fmt::format("{}/{}:refs/heads/{}", remote, branch, branch);
+  return git::RequireOnRemote(story.repository(), remote, branch,
+                              "put it back: " + ShellLine({"git", "push", remote, refspec}));
 }
 
 void TakeInTrunk(Story& story) {

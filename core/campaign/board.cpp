@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/campaign/standing.hpp"
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
@@ -58,8 +57,7 @@ std::string Board::TargetOf(const Mode& mode) const {
 
 bool Board::TargetHolds(const Entry& entry, const std::string& commit) const {
   const git::Git& git = repository().git();
-  const Mode mode = Read([&](const Forest& forest) { return forest.ModeOf(entry); });
-  const auto tip = git::TipOnRemote(repository(), git::BaseRemote(git), TargetOf(mode));
+  const auto tip = git::TipOnRemote(repository(), git::BaseRemote(git), TargetOf(ModeOf(entry)));
   return tip && git.FindCommit(commit) && HoldsWorkOf(git, *tip, commit);
 }
 
@@ -98,6 +96,18 @@ void Board::Put(Entry entry) {
   forest_.Put(std::move(entry));
 }
 
+Mode Board::ModeOf(const Entry& entry) const {
+  return Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+}
+
+RouteKind Board::RouteOf(const Entry& entry) const {
+  return Read([&](const Forest& forest) { return forest.RouteOf(entry, manifest_); });
+}
+
+Standing Board::StandingOf(const Entry& entry) const {
+  return Read([&](const Forest& forest) { return campaign::StandingOf(forest, entry, manifest_); });
+}
+
 Entry Board::Get(const std::string& id) const {
   return Read([&](const Forest& forest) {
     const Entry* entry = forest.Find(id);
@@ -121,7 +131,7 @@ Entry Board::Fresh(const std::string& id) {
 Mode Board::FreshModeOf(const Entry& entry) {
   const Strings above = Read([&](const Forest& forest) { return IdsOf(forest.Ancestors(entry)); });
   for (const std::string& id : above) Fresh(id);
-  return Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+  return ModeOf(entry);
 }
 
 Entry Board::File(sdk::CreateIssue issue) {
@@ -169,13 +179,17 @@ NodeLock Board::Lock(const std::string& id) const {
 }
 
 bool Board::IsLocked(const std::string& id) const {
-  return NodeLock::IsHeld(repository().private_dir() / "campaign" / (NameOfNode(id) + ".lock"));
+  return NodeLock::IsHeld(PrivatePath(id, ".lock"));
+}
+
+fs::path Board::PrivatePath(const std::string& id, const std::string& extension) const {
+  return repository().private_dir() / "campaign" / (NameOfNode(id) + extension);
 }
 
 fs::path Board::PrivateFile(const std::string& id, const std::string& extension) const {
-  const fs::path folder = repository().private_dir() / "campaign";
-  fs::create_directories(folder);
-  return folder / (NameOfNode(id) + extension);
+  fs::path file = PrivatePath(id, extension);
+  fs::create_directories(file.parent_path());
+  return file;
 }
 
 fs::path Board::DirectoryOf(const std::string& id) const {

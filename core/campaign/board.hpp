@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/campaign/forest.hpp"
 #include "core/campaign/routes.hpp"
+#include "core/campaign/standing.hpp"
 #include "core/landing/forge.hpp"
 #include "core/landing/tracker.hpp"
 #include "core/runner/crew.hpp"
@@ -41,6 +41,10 @@ class Board {
     const std::scoped_lock lock(forest_mutex_);
     return read(forest_);
   }
+  /// These three ask the forest as last read.
+  Mode ModeOf(const Entry& entry) const;
+  RouteKind RouteOf(const Entry& entry) const;
+  Standing StandingOf(const Entry& entry) const;
   /// As last read. It must be listed.
   Entry Get(const std::string& id) const;
   /// Asks the tracker about an id that a person typed, and refuses one that is not there.
@@ -73,6 +77,8 @@ class Board {
   fs::path DirectoryOf(const std::string& id) const;
 
  private:
+  fs::path PrivatePath(const std::string& id, const std::string& extension) const;
+
   Crew crew_;
   Manifest manifest_;
   Tracker tracker_;

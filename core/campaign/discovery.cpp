@@ -88,10 +88,9 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
     board.Save(*filed, {.fields = {{"pipeline.discovered_from", finder.id()}}});
     return {filed->id(), false};
   }
-  const Mode mode = board.Read([&](const Forest& forest) { return forest.ModeOf(finder); });
   // Whatever its finder's delivery: it is for the trunk, which takes no direct commit.
   InitTask(board, filed->id(),
-           {.decisions = {mode.autonomy, DeliveryMode::kPr},
+           {.decisions = {board.ModeOf(finder).autonomy, DeliveryMode::kPr},
             .discovered_from = finder.id(),
             .discovered_in = tree});
   return {filed->id(), true};

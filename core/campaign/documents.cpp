@@ -3,9 +3,7 @@
 namespace bottega::campaign {
 
 std::vector<NamedText> DocumentsOf(Board& board, const std::string& id) {
-  const Entry entry = board.Get(id);
-  const RouteKind route =
-      board.Read([&](const Forest& forest) { return forest.RouteOf(entry, board.manifest()); });
+  const RouteKind route = board.RouteOf(board.Get(id));
   sdk::Variables texts = board.tracker().DocumentsOf(id);
   texts.erase(kFeedbackDocument);
   texts.erase(kInterviewDocument);

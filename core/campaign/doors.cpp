@@ -72,7 +72,7 @@ bool IsBeingDelivered(const Board& board, const Entry& entry) {
 
 /// Refuses a change that work under way could not follow. Gives the locks of those that it touches.
 std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Decisions& decisions) {
-  const Mode mode = board.Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+  const Mode mode = board.ModeOf(entry);
   const bool moves = !decisions.target.empty() && decisions.target != board.TargetOf(mode);
   const bool redelivers = decisions.delivery.value_or(mode.delivery) != mode.delivery;
   std::vector<NodeLock> locks;
@@ -195,7 +195,7 @@ Mode SetMode(Board& board, const std::string& id, Decisions decisions, bool from
   decisions = CheckedDecisions(board, decisions);
   const std::vector<NodeLock> locks = LockForChange(board, entry, decisions);
   board.Save(entry, Decide(board, entry, decisions));
-  return board.Read([&](const Forest& forest) { return forest.ModeOf(entry); });
+  return board.ModeOf(entry);
 }
 
 Entry RequireEntered(Board& board, const std::string& id) {

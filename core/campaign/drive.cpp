@@ -184,9 +184,7 @@ class CampaignTree : public Tree {
     std::shared_ptr<CampaignNode> node;
     try {
       Entry entry = board_.Fresh(id);
-      const Standing standing =
-          board_.Read([&](const Forest& all) { return StandingOf(all, entry, board_.manifest()); });
-      if (!standing.is_due) return nullptr;
+      if (!board_.StandingOf(entry).is_due) return nullptr;
       node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
     } catch (const Error& error) {
       if (Interrupted()) throw;

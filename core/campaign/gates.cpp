@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::size_t kMaxNotesBytes = 12000;
 
-Standing StandingNow(Board& board, const Entry& entry) {
-  return board.Read([&](const Forest& all) { return StandingOf(all, entry, board.manifest()); });
-}
-
 Error NotThere(const Entry& entry, const Standing& standing, const std::string& wanted) {
   return Refused(fmt::format("{} is not {}: it is {} at {}", entry.id(), wanted,
                              sdk::NameOf(standing.state), entry.record.step()),
@@ -26,7 +22,7 @@ Error NotThere(const Entry& entry, const Standing& standing, const std::string& 
 CampaignNode OpenLive(Board& board, const std::string& id) {
   NodeLock lock = board.Lock(RequireEntered(board, id).id());
   Entry entry = board.Fetch(id);
-  const Standing standing = StandingNow(board, entry);
+  const Standing standing = board.StandingOf(entry);
   if (standing.state == State::kClosed || standing.state == State::kParked)
     throw NotThere(entry, standing, "waiting for you");
   return {board, std::move(entry), std::move(lock)};
@@ -199,7 +195,7 @@ void Complete(Board& board, const std::string& id, const Completion& completion)
   const Entry& entry = node.entry();
   const engine::Step* step = node.route().Find(node.position().step);
   if (entry.record.step() != completion.step || step == nullptr)
-    throw NotThere(entry, StandingNow(board, entry), "at " + completion.step);
+    throw NotThere(entry, board.StandingOf(entry), "at " + completion.step);
   const bool splits = Splits(node, completion);
   if (!splits && !step->gate) {
     throw Refused(completion.step + " has no gate: its floors settle it, and nobody's word",
@@ -227,7 +223,7 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
   if (Trim(note).empty()) throw BadUsage("the note is empty", "say what must change");
   CampaignNode node = OpenLive(board, id);
   const engine::Step* step = node.route().Find(node.position().step);
-  const Standing standing = StandingNow(board, node.entry());
+  const Standing standing = board.StandingOf(node.entry());
   const bool awaits_merge =
       standing.state == State::kWaiting && node.progress().pull && !node.record().is_container();
   if (step == nullptr || (!node.record().at_gate && !awaits_merge))
@@ -249,7 +245,7 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note)
   NodeLock lock = board.Lock(RequireEntered(board, id).id());
   Entry entry = board.Fetch(id);
   if (entry.record.is_container()) board.ListBelow(entry.id());
-  const Standing standing = StandingNow(board, entry);
+  const Standing standing = board.StandingOf(entry);
   if (standing.state != State::kParked) throw NotThere(entry, standing, "parked");
   if (!entry.record.is_managed() || !entry.damage.empty()) Restore(board, entry);
   if (IsSettled(entry)) return "has its bookkeeping back";

@@ -35,9 +35,7 @@ CampaignNode::CampaignNode(Board& board, Entry entry, NodeLock lock)
       mode_(board.FreshModeOf(entry_)),
       target_(board.TargetOf(mode_)),
       branch_(BranchOf(entry_.id())),
-      is_campaign_(board.Read([&](const Forest& forest) {
-        return forest.RouteOf(entry_, board.manifest()) == RouteKind::kRoot;
-      })),
+      is_campaign_(board.RouteOf(entry_) == RouteKind::kRoot),
       first_step_(entry_.record.step()) {
   Hold(lock_);
   const int attempts = board.manifest().max_attempts;

@@ -9,7 +9,19 @@ std::optional<std::string> UnlessEmpty(const std::string& text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
-NodeView ViewOf(const Board& board, const Forest& forest, const Entry& entry) {
+/// By branch.
+using Worktrees = std::map<std::string, std::string>;
+
+Worktrees WorktreesOf(const git::Repository& repository) {
+  Worktrees worktrees;
+  for (const git::Worktree& worktree : git::ListWorktrees(repository)) {
+    if (git::IsWorktree(worktree.path)) worktrees[worktree.branch] = worktree.path;
+  }
+  return worktrees;
+}
+
+NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
+                const Worktrees& worktrees) {
   const Record& record = entry.record;
   Standing standing = StandingOf(forest, entry, board.manifest());
   const bool could_run = standing.is_due && standing.state != State::kParked;
@@ -33,34 +45,34 @@ NodeView ViewOf(const Board& board, const Forest& forest, const Entry& entry) {
   view.delivery = mode.delivery;
   if (!record.progress.base_commit.empty()) view.branch = BranchOf(entry.id());
   if (record.progress.pull) view.pull_request = UnlessEmpty(record.progress.pull->url);
+  if (!view.branch || !worktrees.contains(*view.branch)) return view;
+  view.worktree = worktrees.at(*view.branch);
+  if (view.state == State::kClosed) view.reason = "work that did not land is in " + *view.worktree;
   return view;
 }
 
 }  // namespace
 
+NodeView ViewOf(const Board& board, const std::string& id) {
+  const Entry entry = board.Get(id);
+  const Worktrees worktrees = WorktreesOf(board.repository());
+  return board.Read([&](const Forest& forest) { return ViewIn(board, forest, entry, worktrees); });
+}
+
 std::vector<NodeView> ViewsOf(Board& board, const std::string& id) {
-  std::map<std::string, std::string> worktrees;
-  for (const git::Worktree& worktree : git::ListWorktrees(board.repository())) {
-    if (git::IsWorktree(worktree.path)) worktrees[worktree.branch] = worktree.path;
-  }
+  const Worktrees worktrees = WorktreesOf(board.repository());
   return board.Read([&](const Forest& forest) {
     std::vector<NodeView> views;
-    for (const Entry* entry : forest.Subtree(id)) {
-      NodeView& view = views.emplace_back(ViewOf(board, forest, *entry));
-      if (!view.branch || !worktrees.contains(*view.branch)) continue;
-      view.worktree = worktrees[*view.branch];
-      if (view.state == State::kClosed)
-        view.reason = "work that did not land is in " + *view.worktree;
-    }
+    for (const Entry* entry : forest.Subtree(id))
+      views.push_back(ViewIn(board, forest, *entry, worktrees));
     return views;
   });
 }
 
 NodeDetail DetailOf(Board& board, const std::string& id) {
-  const std::vector<NodeView> views = ViewsOf(board, id);
   const Entry entry = board.Get(id);
-  return {*std::ranges::find(views, id, &NodeView::id), entry.issue.body, DocumentsOf(board, id),
-          entry.record.log, board.DirectoryOf(id) / "runs"};
+  return {ViewOf(board, id), entry.issue.body, DocumentsOf(board, id), entry.record.log,
+          board.DirectoryOf(id) / "runs"};
 }
 
 }  // namespace bottega::campaign

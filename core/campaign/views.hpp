@@ -40,6 +40,8 @@ struct NodeDetail : NodeView {
 };
 BOOST_DESCRIBE_STRUCT(NodeDetail, (NodeView), (description, documents, log, receipts))
 
+NodeView ViewOf(const Board& board, const std::string& id);
+
 /// The subtree of `id`, or all nodes, oldest first and as the board last read them.
 std::vector<NodeView> ViewsOf(Board& board, const std::string& id);
 

@@ -100,10 +100,10 @@ std::optional<std::string> TipOnRemote(const Repository& repository, const std::
 }
 
 std::string RequireOnRemote(const Repository& repository, const std::string& remote,
-                            const std::string& branch) {
+                            const std::string& branch, const std::string& hint) {
   if (auto tip = TipOnRemote(repository, remote, branch)) return *tip;
   throw Error(ErrorKind::kStopped, fmt::format("{} no longer has the branch {}", remote, branch),
-              "push it again, then run the command again");
+              hint);
 }
 
 std::string DefaultBranchOf(const Git& git, const std::string& remote) {

@@ -38,9 +38,10 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
 /// The same where the work cannot go on without it: throws when the remote is away.
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
                                        const std::string& branch);
-/// The same for a branch that must be there.
+/// The same for a branch that must be there. `hint` says what to do when it is not.
 std::string RequireOnRemote(const Repository& repository, const std::string& remote,
-                            const std::string& branch);
+                            const std::string& branch,
+                            const std::string& hint = "push it again, then run the command again");
 /// The branch that the remote's HEAD names now. Empty if it names none.
 std::string DefaultBranchOf(const Git& git, const std::string& remote);
 

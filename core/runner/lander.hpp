@@ -12,7 +12,6 @@ namespace landing {
 inline constexpr const char* kFirstStep = "prove";
 inline constexpr const char* kCommitStep = "commit";
 inline constexpr const char* kProposeAction = "propose";
-inline constexpr const char* kWatchStep = "watch";
 inline constexpr const char* kLandedStep = "landed";
 inline constexpr const char* kClearAction = "clear";
 inline constexpr const char* kFixer = "apply-pr-feedback";

@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 from support.campaign import BUILD, DIRECT, TARGET, UNATTENDED, Campaign, only_for
-from support.sandbox import NEEDS_WORK, READY, Sandbox, usage_limit
+from support.sandbox import NEEDS_WORK, READY, Sandbox, usage_limit, write_script
 
 # Neither agent ends before both have begun, so both were cut from the same commit.
 MEET = ('touch "$STAGE/began.$BOTTEGA_TITLE"; '
@@ -167,7 +167,7 @@ class Delivery(Campaign, Sandbox):
 
     def test_a_direct_commit_that_is_declined_can_go_by_pull_request(self):
         cart = self.lone_task("Cart", *DIRECT)
-        self.hook(self.origin / "hooks/update", f'[ "$1" != refs/heads/{TARGET} ]')
+        write_script(self.origin / "hooks/update", f'[ "$1" != refs/heads/{TARGET} ]')
         self.campaign("run", code=3)
         self.campaign("set-mode", cart, "--delivery", "pr")
         self.campaign("unpark", cart)

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from support import forge_conformance, tracker_conformance
 from support.local_forge import LocalTraits
 from support.plugin_client import PluginClient, PluginError
-from support.sandbox import Sandbox
+from support.sandbox import Sandbox, write_script
 
 
 class Shared:
@@ -31,9 +31,7 @@ class Tracker(Shared, tracker_conformance.TrackerConformance, unittest.TestCase)
 
 class LocalPulls(Shared, forge_conformance.PullRequests, unittest.TestCase):
     def script(self, path, text):
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(f"#!/bin/sh\n{text}\n")
-        path.chmod(0o755)
+        write_script(path, text)
         self.addCleanup(path.unlink, missing_ok=True)
 
     def git_commands(self, action):

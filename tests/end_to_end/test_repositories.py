@@ -3,7 +3,7 @@ import os
 import shutil
 import subprocess
 
-from support.sandbox import IMPLEMENT, NEEDS_WORK, READY, Sandbox, skip
+from support.sandbox import IMPLEMENT, NEEDS_WORK, READY, Sandbox, skip, write_script
 
 
 class Kind(Sandbox):
@@ -170,10 +170,7 @@ class Submodules(Kind):
 
 class Commits(Kind):
     def hook(self, name, script):
-        file = self.repo / ".git/hooks" / name
-        file.parent.mkdir(exist_ok=True)
-        file.write_text(f"#!/bin/sh\n{script}\n")
-        file.chmod(0o755)
+        write_script(self.repo / ".git/hooks" / name, script)
 
     def test_a_hook_that_refuses_holds_up_the_push_and_loses_nothing(self):
         self.done()

@@ -1,7 +1,7 @@
 """Campaigns whose agents behave. Mix `Campaign` into any Sandbox."""
 import json
 
-from support.sandbox import READY, say
+from support.sandbox import READY, say, write_script
 
 # The branch of a deep campaign.
 TARGET = "shop"
@@ -92,14 +92,10 @@ class Campaign:
         """The pieces that its implementer found in its worktree."""
         return (self.stage / f"seen.{title}").read_text().split()
 
-    def hook(self, path, script):
-        path.write_text(f"#!/bin/sh\n{script}\n")
-        path.chmod(0o755)
-
     def killed_at_first_push(self):
         """Runs until a push has begun. That push has no effect."""
         hook = self.origin / "hooks/update"
-        self.hook(hook, f"echo $$ > '{self.stage}/pid'; while [ -e '{hook}' ]; do sleep 0.05; done; exit 1")
+        write_script(hook, f"echo $$ > '{self.stage}/pid'; while [ -e '{hook}' ]; do sleep 0.05; done; exit 1")
         run = self.spawn("campaign", "run")
         self.wait_for_pid("pid")
         run.kill()

@@ -78,6 +78,12 @@ def is_running(pid):
         return False
 
 
+def write_script(path, shell):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{shell}\n")
+    path.chmod(0o755)
+
+
 class Sandbox(unittest.TestCase):
     """Agents are turns of shell, run by stand_in_claude.sh. See `turns`."""
 

@@ -102,7 +102,7 @@ TEST_F(RootRouteTest, AnOpenedGateDoesNotLiftTheFloors) {
   Finish("refine-design");
   Record(engine::GateOpened{facts_.subject});
   Refuse("file_exists");
-  EXPECT_NE(Next(), "dispatch to-issues");
+  EXPECT_EQ(Next(), "parked attempts-exhausted");
   EXPECT_EQ(position().step, "refine-design");
 }
 
