@@ -7,6 +7,7 @@
 #include "core/kit/worker.hpp"
 #include "core/system/keeper.hpp"
 #include "core/system/log.hpp"
+#include "core/system/relay.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -45,6 +46,7 @@ int Main(int argc, char** argv, Clock& clock) {
   Console console;
   try {
     if (words == Strings{kit::kWorkerFlag}) return kit::WorkerMain();
+    if (words == Strings{kRelayFlag}) return RelayMain();
     const int exit_code = RunCommandLine(std::move(words), console, clock);
     const std::optional<Error>& failure = console.failure();
     return failure ? Fail(console, *failure) : exit_code;

@@ -7,7 +7,8 @@ install(TARGETS bottega bottega_abi bottega_sdk EXPORT BottegaSDKTargets
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 get_target_property(plugins bottega_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} LIBRARY DESTINATION lib/bottega/plugins)
-install(DIRECTORY profiles DESTINATION share/bottega REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
+install(DIRECTORY profiles DESTINATION share/bottega USE_SOURCE_PERMISSIONS
+  REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
 install(FILES LICENSE README.md DESTINATION share/doc/bottega)
 install(DIRECTORY docs DESTINATION share/doc/bottega)
 

@@ -93,7 +93,7 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
   for (const ScenarioState* scenario : story.state().InOrder()) {
     if (!scenario->position.parked || scenario->escalation) continue;
     engine::Stop stop = scenario->position.parked->stop;
-    if (scenario->position.step != kBaselineStep) {
+    if (scenario->position.step != kBaselineStep || stop.reason == stop::kLauncherFailed) {
       stop.detail = scenario->filed.slug + ": " + stop.detail;
       return stop;
     }
@@ -151,6 +151,7 @@ Outcome Run(Story& story, const RunOptions& options) {
         "bottega.json sets no \"test_cmd\", and red and green cannot be proved without one",
         R"(add it, as in: {"test_cmd": "make test"})");
   }
+  story.crew().CheckTestLauncher();
   const Told told = ToldIn(story, options);
   if (!state.opened) OpenStory(story, !told.text.empty());
   if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};

@@ -1,5 +1,6 @@
 #include "core/atdd/state.hpp"
 
+#include "core/dispatch/launcher.hpp"
 #include "core/engine/route.hpp"
 #include "core/floors/tests.hpp"
 #include "core/runner/questions.hpp"
@@ -114,9 +115,9 @@ void ScenarioState::Apply(const ScenarioEvent& event, const std::string& time) {
 }
 
 bool ScenarioState::needs_escalation() const {
-  static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
-                               "retargeted",         "watch-timeout",   "merge-refused",
-                               "not-landed",         "keeps-changing",  kIssueClosed};
+  static const Strings reasons{
+      "attempts-exhausted", "fixes-exhausted", "pull-closed",    "retargeted", "watch-timeout",
+      "merge-refused",      "not-landed",      "keeps-changing", kIssueClosed, stop::kJobLost};
   return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
 }
 

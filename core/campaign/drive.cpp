@@ -122,6 +122,7 @@ class CampaignTree : public Tree {
       throw Refused(fmt::format("the step {} must pass the tests, and no test_cmd is set", name),
                     R"(put it in bottega.json, as in {"test_cmd": "make test"})");
     }
+    crew.CheckTestLauncher();
     crew.CheckRole(landing::kFixer, landing::kFixer);
   }
 

@@ -81,8 +81,9 @@ FloorChecked CampaignNode::CheckFile(const std::string& path) {
 FloorChecked CampaignNode::CheckCommand(const std::string& line) {
   FollowTarget();
   floors::TestFloor floor = Tests(progress().checks);
-  FloorChecked checked = floor.RunOnce(
-      predicate::kCommand, {.line = line, .timeout_seconds = crew().settings().test_timeout});
+  ShellCommand command = floor.CommandFor(floors::kTests, {});
+  command.line = line;
+  FloorChecked checked = floor.RunOnce(predicate::kCommand, command);
   if (checked.answer == Answer::kRefuse && floor.exit_code() != 1) {
     checked.answer = Answer::kEscalate;
     checked.detail += "; see " + checked.log;

@@ -37,11 +37,12 @@ struct Profile {
   double timeout = 7200;
   double idle_timeout = 0;
   std::optional<double> max_budget_usd;
+  std::string launcher;
   sdk::RawJson options;
 };
 BOOST_DESCRIBE_STRUCT(Profile, (),
                       (harness, model, effort, env, aliases, timeout, idle_timeout, max_budget_usd,
-                       options))
+                       launcher, options))
 
 /// What the user says of one forge's host. A repository can name a host, but never tie a token to
 /// it.

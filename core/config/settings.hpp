@@ -16,6 +16,7 @@ struct Settings {
   std::string test_cmd;
   std::string quick_test_cmd;
   double test_timeout = 1800;
+  std::string test_launcher;
   std::string setup_cmd;
   std::string base;
   std::string forge;
@@ -27,8 +28,9 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
-                      (schema_version, test_cmd, quick_test_cmd, test_timeout, setup_cmd, base,
-                       forge, tracker, commit_subject, auto_merge, shared_worktree))
+                      (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
+                       setup_cmd, base, forge, tracker, commit_subject, auto_merge,
+                       shared_worktree))
 
 /// The defaults when the checkout has no bottega.json.
 Settings LoadSettings(const fs::path& checkout);

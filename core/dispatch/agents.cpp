@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/launcher.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega {
@@ -30,8 +31,24 @@ Strings Agent::Unenforced(const sdk::Permissions& permissions) const {
   if (!permissions.may_edit) wanted.emplace_back(sdk::restriction::kNoEdits);
   if (profile.max_budget_usd) wanted.emplace_back(sdk::restriction::kBudget);
   const HarnessSession session = harness.Begin({.profile = resolved, .permissions = permissions});
-  std::erase_if(wanted, [&](const auto& name) { return Has(session.launch().enforces, name); });
+  const Strings enforced = Enforced(permissions, session.launch());
+  std::erase_if(wanted, [&](const auto& name) { return Has(enforced, name); });
   return wanted;
+}
+
+Strings Agent::Enforced(const sdk::Permissions& permissions, const sdk::Launch& launch) const {
+  Strings enforced = launch.enforces;
+  if (!Has(launcher_enforces, sdk::restriction::kConfinedWrites)) return enforced;
+  const auto add = [&](const char* name) {
+    if (!Has(enforced, name)) enforced.emplace_back(name);
+  };
+  add(sdk::restriction::kConfinedWrites);
+  if (!WritesWorktree(permissions)) add(sdk::restriction::kNoEdits);
+  return enforced;
+}
+
+bool WritesWorktree(const sdk::Permissions& permissions) {
+  return permissions.may_edit || permissions.may_run_commands;
 }
 
 Agents::Agents(Context& context, bool check_sign_in)
@@ -58,6 +75,7 @@ const Agent& Agents::Get(const std::string& profile_name) {
                   error.hint());
   }
   CheckAgainstProbe(agent, config_.source);
+  agent.launcher_enforces = CheckLauncher(context_.paths, profile.launcher, agent.resolved.env);
   return agents_.emplace(profile_name, std::move(agent)).first->second;
 }
 

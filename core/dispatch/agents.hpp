@@ -17,10 +17,16 @@ struct Agent {
   sdk::Profile resolved;  ///< Holds secrets.
   Harness harness;
   sdk::Probe probe;
+  Strings launcher_enforces;
 
-  /// The restrictions that `permissions` imply and that the harness would not enforce.
+  /// The restrictions that `permissions` imply and that nothing would enforce.
   Strings Unenforced(const sdk::Permissions& permissions) const;
+  /// Those that the harness, as its `launch` says, and the launcher enforce between them.
+  Strings Enforced(const sdk::Permissions& permissions, const sdk::Launch& launch) const;
 };
+
+/// A role that runs the tests leaves build output, though it may not edit.
+bool WritesWorktree(const sdk::Permissions& permissions);
 
 /// The profiles of the user's configuration, each checked on its first use.
 class Agents {
@@ -29,8 +35,8 @@ class Agents {
 
   const Config& config() const { return config_; }
 
-  /// Refuses unless the profile exists, its references are set, its harness answers, and its
-  /// effort and options are ones that the harness knows.
+  /// Refuses unless the profile exists, its references are set, its harness and launcher answer,
+  /// and its effort and options are ones that the harness knows.
   const Agent& Get(const std::string& profile_name);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/launcher.hpp"
 #include "core/git/git.hpp"
 
 namespace bottega {
@@ -21,6 +22,8 @@ std::optional<Stop> AssessEnding(const Profile& profile, const Ending& ending) {
                   "raise the profile's \"idle_timeout\" if the work needs longer"};
     case EndCause::kInterrupted:
       return Stop{stop::kInterrupted, "it was ended before it finished"};
+    case EndCause::kLost:
+      return StopForLost(ending);
     case EndCause::kExited:
     case EndCause::kLingered:
       break;

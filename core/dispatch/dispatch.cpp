@@ -14,6 +14,30 @@ namespace {
 
 std::string SnapshotName(const fs::path& run_dir) { return "runs/" + run_dir.filename().string(); }
 
+/// A launcher's other machines do not share this one's temporary directory.
+fs::path SharedPrivateDirs(const fs::path& run_dir) {
+  return run_dir.parent_path().parent_path() / "private";
+}
+
+std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir) {
+  if (agent.profile.launcher.empty()) return "bottega";
+  fs::create_directories(SharedPrivateDirs(run_dir));
+  return SharedPrivateDirs(run_dir) / "run";
+}
+
+Reach ReachOf(const Assignment& assignment, const sdk::Launch& launch,
+              const fs::path& private_dir) {
+  Reach reach{.writes_worktree = WritesWorktree(assignment.permissions),
+              .writable = {assignment.run_dir, private_dir}};
+  std::ranges::copy(assignment.permissions.writable_dirs, std::back_inserter(reach.writable));
+  std::ranges::copy_if(launch.state, std::back_inserter(reach.writable),
+                       [](const std::string& path) { return path.starts_with('/'); });
+  for (const char* own : {"run.json", "live.json", "prompt.md", "events.jsonl", "stderr.log"}) {
+    reach.read_only.push_back(assignment.run_dir / own);
+  }
+  return reach;
+}
+
 /// What bottega sets for the agent, in rising order of priority.
 Environment VariablesFor(const Site& site, const Agent& agent, const Assignment& assignment,
                          const sdk::Launch& launch) {
@@ -52,7 +76,8 @@ Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assi
                   .plugin_version = agent.harness.plugin().version(),
                   .plugin_sha256 = agent.harness.plugin().sha256(),
                   .may_edit = assignment.permissions.may_edit,
-                  .enforced = launch.enforces,
+                  .enforced = agent.Enforced(assignment.permissions, launch),
+                  .launcher = agent.profile.launcher,
                   .model_requested = agent.profile.model,
                   .effort = agent.profile.effort,
                   .started_at = IsoTime(site.context.clock.Now())};
@@ -124,6 +149,22 @@ bool SalvageResult(const Site& site, const Workspace& workspace, const fs::path&
   }
 }
 
+/// bottega reads the run directory with its user's rights, so a link there would show it what a
+/// sandbox hid from the agent.
+void RemoveAllButFiles(const fs::path& run_dir) {
+  std::vector<fs::path> others;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(run_dir, fs::directory_options::skip_permission_denied)) {
+    const fs::file_status status = entry.symlink_status();
+    if (fs::is_directory(status)) {
+      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
+    } else if (!fs::is_regular_file(status)) {
+      others.push_back(entry);
+    }
+  }
+  for (const fs::path& other : others) fs::remove(other);
+}
+
 /// bottega's own files are masked as they are written; these are the agent's.
 void MaskAgentsFiles(const Masker& masker, const fs::path& run_dir) {
   if (masker.empty()) return;
@@ -170,6 +211,7 @@ void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after
 }
 
 Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
+  if (!receipt.launcher.empty()) RemoveAllButFiles(run_dir);
   MaskAgentsFiles(site.masker, run_dir);
   const Strings earlier_leftovers = workspace.leftovers();
   receipt.after = workspace.Refresh();
@@ -192,6 +234,7 @@ class AgentRun {
   AgentRun(const Site& site, Workspace& workspace, const Agent& agent, const Assignment& assignment)
       : agent_(agent),
         assignment_(assignment),
+        private_dir_(PrivateDirPrefix(agent, assignment.run_dir)),
         session_(agent.harness.Begin({.profile = agent.resolved,
                                       .permissions = assignment.permissions,
                                       .worktree = workspace.path(),
@@ -217,11 +260,16 @@ class AgentRun {
   void Stream() {
     const fs::path& run_dir = assignment_.run_dir;
     const Stopwatch stopwatch;
-    const Transcript transcript = StreamAgent(site_, job_, session_,
-                                              {.run_dir = run_dir,
-                                               .prompt = assignment_.prompt,
-                                               .idle_seconds = agent_.profile.idle_timeout});
-    receipt_.duration_ms = stopwatch.milliseconds();
+    const Transcript transcript =
+        StreamAgent(site_, job_, session_,
+                    {.run_dir = run_dir,
+                     .prompt = assignment_.prompt,
+                     .idle_seconds = agent_.profile.idle_timeout,
+                     .launcher = agent_.profile.launcher,
+                     .reach = ReachOf(assignment_, session_.launch(), private_dir_.path())});
+    receipt_.host = transcript.ending.host;
+    receipt_.queued_ms = transcript.ending.queued_ms;
+    receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;
     receipt_.ended_at = IsoTime(site_.context.clock.Now());
     NoteResult(receipt_, agent_, transcript);
     // Stored before the rails look, which can take a while: only here is the exit code known.
@@ -279,6 +327,8 @@ std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
 Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,
                         const std::string& role) {
   fs::create_directories(run_dir);
+  std::error_code stays;
+  fs::remove_all(SharedPrivateDirs(run_dir), stays);
   std::optional<Receipt> receipt = ReadReceipt(run_dir);
   if (!receipt) receipt = Receipt{.role = role, .before = workspace.Current()};
   if (receipt->status == RunStatus::kOk || receipt->status == RunStatus::kFailed) {

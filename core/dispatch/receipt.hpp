@@ -32,6 +32,8 @@ struct Receipt {
   Strings variables;
   bool may_edit = false;
   Strings enforced;
+  std::string launcher;
+  std::string host;  ///< Where the launcher ran it.
 
   std::string model_requested;
   Strings models_reported;
@@ -44,6 +46,7 @@ struct Receipt {
 
   std::string started_at;
   std::string ended_at;
+  std::int64_t queued_ms = 0;  ///< With the launcher, and no part of the duration.
   std::int64_t duration_ms = 0;
   std::optional<int> exit_code;
   Snapshot before;
@@ -52,9 +55,9 @@ struct Receipt {
 BOOST_DESCRIBE_STRUCT(Receipt, (),
                       (role, profile, status, failure, failure_kind, signal, warnings, harness,
                        harness_version, plugin_version, plugin_sha256, argv, variables, may_edit,
-                       enforced, model_requested, models_reported, identity, effort, usage,
-                       cost_usd, denials, session_id, started_at, ended_at, duration_ms, exit_code,
-                       before, after))
+                       enforced, launcher, host, model_requested, models_reported, identity, effort,
+                       usage, cost_usd, denials, session_id, started_at, ended_at, queued_ms,
+                       duration_ms, exit_code, before, after))
 
 /// "003-reviewer"
 std::string RunName(int number, const std::string& role);

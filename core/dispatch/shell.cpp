@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/launcher.hpp"
 #include "core/system/interrupt.hpp"
-#include "core/system/supervise.hpp"
 
 namespace bottega {
 namespace {
@@ -32,12 +32,13 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();
   MaskedFile log(command.log, site.masker);
-  Ending ending = Supervise(job, {.on_output = [&](std::string_view bytes) { log.Write(bytes); },
-                                  .lock = site.lock.keepers_half()});
+  Ending ending = Launch(site, command.launcher, {.writes_worktree = true}, job,
+                         {.on_output = [&](std::string_view bytes) { log.Write(bytes); }});
   log.Write(ending.detail);
   log.Finish();
   UndoEdits(site, workspace, tree, command);
   if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
+  if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));
   return ending;
 }
 

@@ -5,7 +5,6 @@
 #include "core/dispatch/shell.hpp"
 #include "core/system/line_splitter.hpp"
 #include "core/system/log.hpp"
-#include "core/system/supervise.hpp"
 
 namespace bottega {
 namespace {
@@ -78,13 +77,12 @@ Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session
     events.Write(bytes);
     reader.Write(bytes);
   };
-  const Ending ending =
-      Supervise(job, {.input = streaming.prompt,
-                      .on_output = on_output,
-                      .on_error = [&](std::string_view bytes) { errors.Write(bytes); },
-                      .idle_seconds = streaming.idle_seconds,
-                      .has_finished = [&] { return reader.has_result(); },
-                      .lock = site.lock.keepers_half()});
+  const Ending ending = Launch(site, streaming.launcher, streaming.reach, job,
+                               {.input = streaming.prompt,
+                                .on_output = on_output,
+                                .on_error = [&](std::string_view bytes) { errors.Write(bytes); },
+                                .idle_seconds = streaming.idle_seconds,
+                                .has_finished = [&] { return reader.has_result(); }});
   events.Finish();
   errors.Finish();
   return reader.Finish(streaming.run_dir, ending);

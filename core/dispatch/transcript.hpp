@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dispatch/site.hpp"
+#include "core/dispatch/launcher.hpp"
 #include "core/host/harness.hpp"
 #include "core/system/keeper.hpp"
 
@@ -18,6 +18,8 @@ struct Streaming {
   fs::path run_dir;
   std::string_view prompt;
   double idle_seconds = 0;
+  std::string launcher;
+  Reach reach;
 };
 
 /// Runs the job, streaming its output to events.jsonl and stderr.log and through the plugin.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/launcher.hpp"
 #include "core/dispatch/provision.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/interrupt.hpp"
@@ -94,7 +95,9 @@ Strings TestFloor::ChangedFiles(const std::string& floor, const std::string& cha
 }
 
 ShellCommand TestFloor::CommandFor(const std::string& floor, Strings files) const {
-  ShellCommand command{.line = in_.settings.test_cmd, .timeout_seconds = in_.settings.test_timeout};
+  ShellCommand command{.line = in_.settings.test_cmd,
+                       .timeout_seconds = in_.settings.test_timeout,
+                       .launcher = in_.settings.test_launcher};
   if (floor != kQuickTests) return command;
   command.line = in_.settings.quick_test_cmd;
   command.arguments = std::move(files);
@@ -149,6 +152,9 @@ FloorChecked TestFloor::RunElsewhere(const std::string& floor, const ShellComman
   try {
     Workspace base = OpenWorkspace(in_.site, placement);
     checked = RunIn(base, floor, command);
+  } catch (const LauncherError&) {
+    git::RemoveWorktree(repository, placement.path);
+    throw;
   } catch (const Error& error) {
     checked.detail = OneLine(error.what());
   }

@@ -5,6 +5,7 @@
 
 #include "core/config/settings.hpp"
 #include "core/dispatch/agents.hpp"
+#include "core/dispatch/launcher.hpp"
 #include "core/git/repository.hpp"
 
 namespace bottega {
@@ -31,6 +32,7 @@ class Crew {
   const Agent& AgentFor(const std::string& role);
   /// Refuses a role that could not run, and warns of one whose cost the budget cannot count.
   void CheckRole(const std::string& role, const std::string& prompt);
+  void CheckTestLauncher() const { CheckLauncher(context_.paths, settings_.test_launcher); }
 
   /// No agent of that profile starts before `until`.
   void Pause(const std::string& profile, EpochSeconds until);

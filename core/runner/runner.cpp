@@ -1,5 +1,6 @@
 #include "core/runner/runner.hpp"
 
+#include "core/dispatch/launcher.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -15,7 +16,11 @@ class Performer {
 
   bool operator()(const engine::Check& check) const {
     if (Interrupted()) throw InterruptedError();
-    return Record(node_.Check(check.floor));
+    try {
+      return Record(node_.Check(check.floor));
+    } catch (const LauncherError& error) {
+      return Record(engine::Parked{.stop = error.stop()});
+    }
   }
 
   bool operator()(const engine::Entered& entered) const { return Record(entered); }

@@ -8,6 +8,7 @@
 
 #include "core/atdd/pipeline.hpp"
 #include "core/campaign/manifest.hpp"
+#include "core/dispatch/launcher.hpp"
 #include "core/landing/forge.hpp"
 #include "core/landing/tracker.hpp"
 #include "core/system/interrupt.hpp"
@@ -118,6 +119,12 @@ class Doctor {
                           "it sets no test command, so bottega runs no tests",
                           R"(put {"test_cmd": "<command>"} in bottega.json)"};
     }
+    if (!settings.test_launcher.empty()) {
+      Check("test_launcher", [&] {
+        CheckLauncher(context_.paths, settings.test_launcher);
+        return settings.test_launcher;
+      });
+    }
     ExaminePipelines(repository->checkout());
     Check("forge", [&] {
       const Forge forge = Forge::Choose(context_, *repository, settings);
@@ -159,9 +166,11 @@ void RequireReadyForTask(Context& context, const git::Repository& repository,
   Bindings roles = agents.config().roles;
   SetAll(roles, own_roles);
   for (const auto& [name, profile] : roles) CheckRole(context, agents, name, profile);
+  const Settings settings = LoadSettings(repository.checkout());
+  CheckLauncher(context.paths, settings.test_launcher);
   if (!with_pull_request) return;
   repository.RequireIdentity();
-  Forge::Choose(context, repository, LoadSettings(repository.checkout())).Describe();
+  Forge::Choose(context, repository, settings).Describe();
 }
 
 }  // namespace bottega

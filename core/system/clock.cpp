@@ -57,9 +57,13 @@ int Deadline::PollTimeout() const {
   return static_cast<int>(std::clamp<std::int64_t>(left, 0, INT_MAX));
 }
 
-int Deadline::PollTimeout(const Deadline& other) const {
-  if (!is_set()) return other.PollTimeout();
-  return other.is_set() ? std::min(PollTimeout(), other.PollTimeout()) : PollTimeout();
+int Deadline::PollTimeoutOfFirst(std::initializer_list<Deadline> deadlines) {
+  int first = -1;
+  for (const Deadline& deadline : deadlines) {
+    const int left = deadline.PollTimeout();
+    if (first < 0 || (left >= 0 && left < first)) first = left;
+  }
+  return first;
 }
 
 std::string IsoTime(EpochSeconds time) {

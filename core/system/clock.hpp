@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 
@@ -45,7 +46,7 @@ class Deadline {
   /// Milliseconds left, or -1 for never.
   int PollTimeout() const;
   /// The poll timeout of whichever comes first.
-  int PollTimeout(const Deadline& other) const;
+  static int PollTimeoutOfFirst(std::initializer_list<Deadline> deadlines);
 
  private:
   Stopwatch since_;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -39,6 +40,10 @@ Descriptor Descriptor::InMemory(std::string_view content) {
 
 Descriptor Descriptor::StandardInput() {
   return {::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "stdin"};
+}
+
+Descriptor Descriptor::StandardOutput() {
+  return {::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "stdout"};
 }
 
 void Descriptor::Close() {
@@ -90,6 +95,14 @@ Pipe Pipe::Make() {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError("open a pipe");
   return {.reader = {ends[0], "a pipe"}, .writer = {ends[1], "a pipe"}};
+}
+
+Pipe Pipe::MakeSocket() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw SystemError("open a socket");
+  }
+  return {.reader = {ends[0], "a socket"}, .writer = {ends[1], "a socket"}};
 }
 
 void ReserveStandardDescriptors() {

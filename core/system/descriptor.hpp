@@ -24,6 +24,7 @@ class Descriptor {
   /// A file that lives in memory, ready to be read from its start.
   static Descriptor InMemory(std::string_view content = {});
   static Descriptor StandardInput();
+  static Descriptor StandardOutput();
 
   int get() const { return fd_; }
   bool is_open() const { return fd_ >= 0; }
@@ -49,6 +50,8 @@ struct Pipe {
   Descriptor reader;
   Descriptor writer;
   static Pipe Make();
+  /// One that carries bytes both ways, and can be shut down from either end.
+  static Pipe MakeSocket();
 };
 
 /// Opens /dev/null on whichever of stdin, stdout and stderr is closed. Otherwise the next file

@@ -47,8 +47,8 @@ std::string ReadTail(const fs::path& path, std::size_t size) {
 void WriteFile(const fs::path& path, std::string_view content, Durability durability) {
   const fs::path draft = fmt::format("{}.{}.tmp", path.string(), ::gettid());
   try {
-    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
-                          path);
+    const Descriptor file(
+        ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666), path);
     file.Write(content);
     if (durability == Durability::kSynced) file.Sync();
     if (::rename(draft.c_str(), path.c_str()) != 0) throw SystemError("write " + path.string());

@@ -20,6 +20,7 @@ namespace bottega {
 namespace {
 
 constexpr double kGraceSeconds = 3;
+constexpr double kPatienceSeconds = kGraceSeconds + 5;
 
 /// Runs in the forked child, and reports on `failure` why it could not become the job.
 [[noreturn]] void BecomeJob(const Job& job, const std::string& program, const Descriptor& failure) {
@@ -81,6 +82,7 @@ class Keeper {
   Ending Keep(const Job& job) {
     job_ = StartJob(job);
     const EndCause cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
+    if (is_patient_) Watch(Deadline::After(kPatienceSeconds), -1);
     if (!exit_code_) {
       // A harness ends the commands that it started when it is asked politely.
       ::kill(-job_, SIGTERM);
@@ -98,11 +100,19 @@ class Keeper {
           {.fd = signals_.get(), .events = POLLIN},
       }};
       ::poll(watched.data(), watched.size(), deadline.PollTimeout());
-      if (watched[0].revents != 0) return EndCause::kInterrupted;
+      if (watched[0].revents != 0 && !TakePlea(lifeline)) return EndCause::kInterrupted;
       if (watched[1].revents != 0 && NextSignal() != SIGCHLD) return EndCause::kInterrupted;
       Reap();
     }
     return EndCause::kExited;
+  }
+
+  /// False at the end of the lifeline.
+  bool TakePlea(int lifeline) {
+    char plea = 0;
+    const bool is_plea = ::read(lifeline, &plea, 1) == 1;
+    is_patient_ = is_patient_ || is_plea;
+    return is_plea;
   }
 
   int NextSignal() const {
@@ -119,6 +129,7 @@ class Keeper {
 
   Descriptor signals_;
   pid_t job_ = -1;
+  bool is_patient_ = false;
   std::optional<int> exit_code_;
 };
 

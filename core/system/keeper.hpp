@@ -2,6 +2,7 @@
 // job ends, runs out of time or loses bottega, the keeper ends every process that the job started.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,9 @@ namespace bottega {
 inline constexpr const char* kKeeperName = "agent-keeper";
 
 /// After stdin, stdout and stderr, which go on to the job, the keeper is started with:
-inline constexpr int kKeeperLifeline =
-    3;  ///< A socket. End of input means stop; the report goes here.
+/// A socket. End of input means stop; the report goes here. A byte says that the job will hear of a
+/// stop by itself, and is to be given time to act on it.
+inline constexpr int kKeeperLifeline = 3;
 inline constexpr int kKeeperOrders = 4;  ///< A file that holds the Job.
 inline constexpr int kKeeperLock = 5;    ///< Held until the last process has gone.
 
@@ -31,12 +33,16 @@ struct Job {
 BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds))
 
 /// kIdle: silent for too long. kLingered: it gave its result and did not exit.
-BOOST_DEFINE_ENUM_CLASS(EndCause, kExited, kNotStarted, kTimedOut, kIdle, kLingered, kInterrupted)
+/// kLost: its launcher failed, so nothing is known of the job itself.
+BOOST_DEFINE_ENUM_CLASS(EndCause, kExited, kNotStarted, kTimedOut, kIdle, kLingered, kInterrupted,
+                        kLost)
 
 struct Ending {
   EndCause cause = EndCause::kExited;
-  int exit_code = 0;   ///< 128 + N when signal N ended it.
-  std::string detail;  ///< Why it did not start.
+  int exit_code = 0;           ///< 128 + N when signal N ended it.
+  std::string detail;          ///< Why it did not start, or was lost.
+  std::string host;            ///< Where a launcher ran it.
+  std::int64_t queued_ms = 0;  ///< How long that launcher took to start it.
 };
 BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail))
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <array>
 #include <csignal>
@@ -16,28 +17,21 @@
 namespace bottega {
 namespace {
 
-Pipe MakeLifeline() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw SystemError("open a socket");
-  }
-  return {.reader = {ends[0], "the keeper's report"}, .writer = {ends[1], "the keeper's report"}};
-}
-
 class Supervisor {
  public:
   Supervisor(const Job& job, const Supervision& supervision) : supervision_(supervision) {
     Pipe out = Pipe::Make();
     Pipe err = Pipe::Make();
-    Pipe lifeline = MakeLifeline();
+    Pipe lifeline = Pipe::MakeSocket();
     const Descriptor input = Descriptor::InMemory(supervision.input);
     const Descriptor orders = Descriptor::InMemory(sdk::Encode(job));
     const int error_end = supervision.on_error ? err.writer.get() : out.writer.get();
+    const int input_end = supervision.carrier ? supervision.carrier->input : input.get();
     SpawnOptions options{
         .program = "/proc/self/exe",
         .argv = {kKeeperName},
         .environment = CurrentEnvironment(),
-        .descriptors = {input.get(), out.writer.get(), error_end, lifeline.writer.get(),
+        .descriptors = {input_end, out.writer.get(), error_end, lifeline.writer.get(),
                         orders.get()},
         .new_session = true,  // Out of reach of Ctrl-C, which is bottega's to handle.
     };
@@ -49,8 +43,10 @@ class Supervisor {
   }
 
   Ending Run() {
-    idle_ = Deadline::After(supervision_.idle_seconds);
+    has_begun_ = !supervision_.carrier;
+    RestartIdleClock();
     while (PassOutputOn()) {
+      if (!has_begun_ && supervision_.carrier->has_begun()) Begin(*supervision_.carrier);
       if (!supervision_.has_finished || !supervision_.has_finished()) {
         linger_ = {};
       } else if (!linger_.is_set()) {
@@ -60,24 +56,39 @@ class Supervisor {
       if (Interrupted()) Stop(linger_.is_set() ? EndCause::kLingered : EndCause::kInterrupted);
       if (linger_.passed()) Stop(EndCause::kLingered);
       if (idle_.passed()) Stop(EndCause::kIdle);
+      if (limit_.passed()) Stop(EndCause::kLost);
     }
     return Report();
   }
 
  private:
+  void Begin(const Carrier& carrier) {
+    has_begun_ = true;
+    limit_ = Deadline::After(carrier.limit_seconds);
+    RestartIdleClock();
+    ::send(lifeline_.get(), ".", 1, MSG_NOSIGNAL);
+  }
+
+  void RestartIdleClock() {
+    if (has_begun_) idle_ = Deadline::After(supervision_.idle_seconds);
+  }
+
   /// Waits for one round of output. False once the keeper is done and nothing is left to read.
   bool PassOutputOn() {
-    std::array<pollfd, 4> watched{{
+    std::array<pollfd, 5> watched{{
         {.fd = out_.get(), .events = POLLIN},
         {.fd = err_.get(), .events = POLLIN},
         {.fd = lifeline_.get(), .events = POLLIN},
         {.fd = stopped_ ? -1 : InterruptDescriptor(), .events = POLLIN},
+        {.fd = stopped_ ? -1 : supervision_.stop, .events = POLLIN},
     }};
-    ::poll(watched.data(), watched.size(), stopped_ ? -1 : idle_.PollTimeout(linger_));
+    const int timeout = Deadline::PollTimeoutOfFirst({idle_, linger_, limit_});
+    ::poll(watched.data(), watched.size(), stopped_ ? -1 : timeout);
+    if (watched[4].revents != 0) Stop(EndCause::kInterrupted);
     if (watched[0].revents != 0 && !out_.ReadSome(supervision_.on_output)) out_.Close();
     if (watched[1].revents != 0 && !err_.ReadSome(supervision_.on_error)) err_.Close();
     const bool had_output = watched[0].revents != 0 || watched[1].revents != 0;
-    if (had_output) idle_ = Deadline::After(supervision_.idle_seconds);
+    if (had_output) RestartIdleClock();
     // poll() looks at the pipes before the lifeline, so they get one more look after it.
     const bool was_done = std::exchange(keeper_done_, watched[2].revents != 0);
     if (keeper_done_ && !was_done) TakeReport();
@@ -85,7 +96,12 @@ class Supervisor {
   }
 
   void TakeReport() {
-    report_ = lifeline_.ReadAll();
+    // A keeper that left a plea unread resets the socket, after its report.
+    std::array<char, 4096> part{};
+    for (ssize_t size = 0;
+         (size = TEMP_FAILURE_RETRY(::read(lifeline_.get(), part.data(), part.size()))) > 0;) {
+      report_.append(part.data(), static_cast<std::size_t>(size));
+    }
     if (!report_.empty()) return;
     // The keeper was killed. Its session is what can still be told apart as the job's.
     for (const ProcessEntry& process : ListProcesses()) {
@@ -99,6 +115,7 @@ class Supervisor {
     if (stopped_) return;
     stopped_ = cause;
     ::shutdown(lifeline_.get(), SHUT_WR);
+    if (supervision_.carrier) ::shutdown(supervision_.carrier->input, SHUT_RD);
   }
 
   Ending Report() const {
@@ -118,6 +135,8 @@ class Supervisor {
   Descriptor lifeline_;
   Deadline idle_;
   Deadline linger_;
+  Deadline limit_;
+  bool has_begun_ = false;
   std::optional<EndCause> stopped_;
   bool keeper_done_ = false;
   std::string report_;

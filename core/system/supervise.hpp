@@ -1,12 +1,20 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "core/system/descriptor.hpp"
 #include "core/system/keeper.hpp"
 
 namespace bottega {
+
+/// For a job that only carries the real one, which begins later and may be elsewhere.
+struct Carrier {
+  int input = -1;  ///< The carrier's stdin, a socket. The real job stops when that ends.
+  std::function<bool()> has_begun;  ///< No clock runs before this holds.
+  double limit_seconds = 0;         ///< From then, until the carrier is given up on.
+};
 
 struct Supervision {
   std::string_view input;
@@ -17,6 +25,8 @@ struct Supervision {
   std::function<bool()> has_finished;
   double linger_seconds = 10;
   int lock = -1;  ///< A descriptor that the keeper holds until the last process has gone.
+  int stop = -1;  ///< A descriptor that ends the job once it is readable.
+  std::optional<Carrier> carrier;
 };
 
 /// Runs a job under a keeper and streams its output. When this returns or throws, or soon after

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/launcher.hpp"
 #include "core/system/hash.hpp"
 #include "core/task/plan.hpp"
 #include "core/task/turns.hpp"
@@ -65,6 +66,7 @@ ApprovalReport Approve(Session& session, std::optional<int> rounds) {
   Approved approved{.roles = session.agents().config().roles,
                     .rounds = rounds.value_or(session.agents().config().rounds),
                     .settings = LoadSettings(session.repository().checkout())};
+  CheckLauncher(session.context().paths, approved.settings.test_launcher);
   SetAll(approved.roles, session.state().task.roles);
   ApprovalReport report{.bindings = CheckRoles(session, approved.roles), .rounds = approved.rounds};
   if (approved.settings.test_cmd.empty()) {

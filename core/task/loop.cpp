@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/dispatch/launcher.hpp"
 #include "core/floors/change.hpp"
 #include "core/floors/tests.hpp"
 #include "core/git/base.hpp"
@@ -92,6 +93,7 @@ void DriveOrPark(TaskNode& node) {
 /// Everything that could refuse the run, before anything is recorded.
 void CheckReady(Session& session, const LoopOptions& options) {
   RequirePlanIntact(session);
+  CheckLauncher(session.context().paths, session.settings().test_launcher);
   Strings uncounted;
   for (const auto& [name, profile] : session.roles()) {
     if (name == role::kPlanner) continue;

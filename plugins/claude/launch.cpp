@@ -18,10 +18,12 @@ Strings CredentialVariables() {
           "ANTHROPIC_CUSTOM_HEADERS", "AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_FOUNDRY_API_KEY"};
 }
 
+std::string UsersDirectory(const sdk::Profile& profile) {
+  return DirectoryOf(profile, "CLAUDE_CONFIG_DIR", ".claude");
+}
+
 json::object ReadUserSettings(const sdk::Profile& profile) {
-  std::string directory = VariableOf(profile, "CLAUDE_CONFIG_DIR");
-  if (directory.empty()) directory = VariableOf(profile, "HOME") + "/.claude";
-  const std::string text = sdk::FileText(directory + "/settings.json");
+  const std::string text = sdk::FileText(UsersDirectory(profile) + "settings.json");
   json::error_code error;
   // From the first brace, which passes over a byte-order mark.
   const json::value settings =
@@ -139,7 +141,11 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
 
   json::object settings;
   CarryOverUserSettings(profile, settings, launch);
-  if (HasOwnEndpoint(profile)) WithholdUsersCredentials(request, launch);
+  if (HasOwnEndpoint(profile)) {
+    WithholdUsersCredentials(request, launch);
+  } else {
+    launch.state = {UsersDirectory(profile), VariableOf(profile, "HOME") + "/.claude.json"};
+  }
   AddGuard(request.guard, settings);
   SetBehaviour(request, launch);
   launch.files["settings.json"] = json::serialize(settings);

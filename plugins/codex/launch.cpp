@@ -80,7 +80,8 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
       // The sandbox leaves $TMPDIR writable, so it must not be one that holds a checkout.
       .env = {{"TMPDIR", request.private_dir}},
       .secret_env = {kKey, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
-      .enforces = Enforced(request.permissions, options.network)};
+      .enforces = Enforced(request.permissions, options.network),
+      .state = {DirectoryOf(profile, "CODEX_HOME", ".codex")}};
   SetBehaviour(launch);
   Append(launch.argv, SandboxFlags(request.permissions, options.network));
   if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);

@@ -75,6 +75,13 @@ sdk::Variables BehaviourFor(const sdk::LaunchRequest& request) {
   return variables;
 }
 
+Strings StateOf(const sdk::Profile& profile) {
+  return {DirectoryOf(profile, "XDG_DATA_HOME", ".local/share") + "opencode/",
+          DirectoryOf(profile, "XDG_STATE_HOME", ".local/state") + "opencode/",
+          DirectoryOf(profile, "XDG_CACHE_HOME", ".cache") + "opencode/",
+          DirectoryOf(profile, "XDG_CONFIG_HOME", ".config") + "opencode/"};
+}
+
 }  // namespace
 
 sdk::Variables Switches() {
@@ -110,7 +117,8 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
                               "--auto", "--title", kOwnName},
                      .env = BehaviourFor(request),
                      .secret_env = CredentialVariables(profile),
-                     .enforces = EnforcedBy(request.permissions)};
+                     .enforces = EnforcedBy(request.permissions),
+                     .state = StateOf(profile)};
   json::object config = ConfigFor(request);
   std::string model = profile.model;
   if (const auto endpoint = EndpointOf(profile)) {

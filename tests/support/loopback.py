@@ -15,12 +15,13 @@ IFF_UP = 1
 
 
 @functools.cache
-def leave_the_network():
+def leave_the_network() -> bool:
     """Gives this process and its children a network with only loopback, where the user may do that."""
     if ctypes.CDLL(None).unshare(CLONE_NEWNET) != 0:
-        return
+        return False
     with socket.socket() as handle:
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    return True
 
 
 def serve(test, server):

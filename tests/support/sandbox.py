@@ -90,10 +90,11 @@ class Sandbox(unittest.TestCase):
     trunk = "main"
     folder = "notes"
     init_flags = ()
+    parent = None
     maxDiff = None
 
     def setUp(self):
-        self.root = Path(tempfile.mkdtemp(prefix="bottega-test-")).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix="bottega-test-", dir=self.parent)).resolve()
         self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
         self.home, self.stage, self.bin = self.root / "home", self.root / "stage", self.root / "bin"
         self.repo, self.origin = self.root / self.folder, self.root / "origin.git"

@@ -71,8 +71,11 @@ struct Launch {
   Strings secret_env;  ///< Variables whose values the host masks in all that it stores.
   Variables files;     ///< File name to content; the host writes them into `private_dir`.
   Strings enforces;    ///< The restrictions that really hold for this launch.
+  /// Where the harness keeps its own files, which a sandbox leaves writable. Each is an absolute
+  /// path; a directory's ends in a slash.
+  Strings state;
 };
-BOOST_DESCRIBE_STRUCT(Launch, (), (argv, env, unset_env, secret_env, files, enforces))
+BOOST_DESCRIBE_STRUCT(Launch, (), (argv, env, unset_env, secret_env, files, enforces, state))
 
 /// <exit>
 struct Exit {

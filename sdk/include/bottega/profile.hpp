@@ -39,6 +39,13 @@ inline std::string VariableOf(const Profile& profile, const std::string& name) {
   return inherited == nullptr ? "" : inherited;
 }
 
+/// The directory that `variable` names, or else `under_home`, with a slash at its end.
+inline std::string DirectoryOf(const Profile& profile, const std::string& variable,
+                               const std::string& under_home) {
+  const std::string named = VariableOf(profile, variable);
+  return (named.empty() ? VariableOf(profile, "HOME") + "/" + under_home : named) + "/";
+}
+
 /// For a look at the agent's own configuration. Empty when the file cannot be read.
 inline std::string FileText(const std::string& path) {
   std::ostringstream content;

@@ -1,0 +1,102 @@
+#include "core/dispatch/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/process.hpp"
+#include "core/system/relay.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr double kSecondsToCheck = 60;
+
+/// The user's own come first. A repository can name one, but never supply it.
+fs::path FindLauncher(const Paths& paths, const std::string& name) {
+  Strings known;
+  for (const fs::path& folder : {paths.config / "launchers", paths.profiles / "launchers"}) {
+    for (const fs::path& file : ListDirectory(folder)) {
+      if (file.filename() == name) return file;
+      known.push_back(file.filename());
+    }
+  }
+  throw Refused(fmt::format("there is no launcher \"{}\"", name),
+                fmt::format("use one of: {}; or put your own in {}", Join(known, ", "),
+                            (paths.config / "launchers").string()));
+}
+
+/// A line for each path. A later one overrides those before it.
+std::string PathRules(const Site& site, const Reach& reach, const fs::path& worktree) {
+  const Paths& paths = site.context.paths;
+  std::string rules;
+  const auto add = [&](const char* access, const fs::path& path) {
+    if (Contains(path.native(), "\n")) {
+      throw Refused(
+          "a launcher cannot be given a path with a line break: " + OneLine(path.native()),
+          "rename it");
+    }
+    if (fs::exists(path)) rules += fmt::format("{} {}\n", access, fs::canonical(path).string());
+  };
+  for (const fs::path& path :
+       {paths.program, site.repository.checkout(), site.repository.common_dir()})
+    add("read", path);
+  add(reach.writes_worktree ? "write" : "read", worktree);
+  for (const std::string& path : reach.writable) {
+    if (path.ends_with('/')) fs::create_directories(path);
+    add("write", path);
+  }
+  for (const std::string& path : reach.read_only) add("read", path);
+  // Pointed at a git directory of the job's making, it would have bottega's git run any command.
+  add("read", worktree / ".git");
+  add("hide", paths.secrets_file());
+  return rules;
+}
+
+}  // namespace
+
+Strings CheckLauncher(const Paths& paths, const std::string& name, const Environment& variables) {
+  if (name.empty()) return {};
+  const fs::path program = FindLauncher(paths, name);
+  const std::string hint = "mend that, then try it with: bottega doctor";
+  if ((fs::status(program).permissions() & fs::perms::owner_exec) == fs::perms::none) {
+    throw Refused(fmt::format("the launcher \"{}\" is not executable", name),
+                  ShellLine({"chmod", "+x", program}));
+  }
+  Command command{
+      .argv = {program, "true"}, .timeout_seconds = kSecondsToCheck, .interruptible = true};
+  SetAll(command.environment, variables);
+  command.environment["BOTTEGA_LAUNCHER_CHECK"] = "1";
+  const Completed checked = RunCommand(command);
+  if (checked.ok()) return Split(checked.out, '\n');
+  const std::string said = Clipped(OneLine(checked.err), 1000);
+  const std::string how =
+      checked.timed_out ? "it did not answer" : fmt::format("exit {}", checked.exit_code);
+  throw Refused(fmt::format("the launcher \"{}\" cannot run: {}", name, said.empty() ? how : said),
+                hint);
+}
+
+Ending Launch(const Site& site, const std::string& launcher, const Reach& reach, const Job& job,
+              Supervision supervision) {
+  supervision.lock = site.lock.keepers_half();
+  if (launcher.empty()) return Supervise(job, supervision);
+  const Paths& paths = site.context.paths;
+  Job relay{.argv = {FindLauncher(paths, launcher), paths.program, kRelayFlag},
+            .cwd = job.cwd,
+            .environment = job.environment};
+  relay.environment[kLauncherPaths] = PathRules(site, reach, job.cwd);
+  Ending ending = SuperviseThrough(relay, job, supervision, [&](std::string_view remark) {
+    site.context.reporter.Progress(site.masker.Mask(OneLine(remark)));
+  });
+  if (ending.cause == EndCause::kLost) {
+    ending.detail =
+        fmt::format("the launcher \"{}\" {}", launcher, site.masker.Mask(ending.detail));
+  }
+  return ending;
+}
+
+engine::Stop StopForLost(const Ending& ending) {
+  if (ending.host.empty()) return {stop::kLauncherFailed, ending.detail, "bottega doctor"};
+  return {stop::kJobLost, ending.detail,
+          "first make sure that it no longer runs on " + ending.host};
+}
+
+}  // namespace bottega

@@ -1,0 +1,46 @@
+// A launcher is a program in front of a harness or a test run: it confines the job, or runs it
+// elsewhere.
+#pragma once
+
+#include "core/dispatch/site.hpp"
+#include "core/engine/history.hpp"
+#include "core/system/supervise.hpp"
+
+namespace bottega {
+
+namespace stop {
+inline constexpr const char* kLauncherFailed = "launcher-failed";
+inline constexpr const char* kJobLost = "job-lost";
+}  // namespace stop
+
+/// Tries the launcher, and gives the restrictions that it enforces. Refuses one that is not there
+/// or does not work. With no name, there is nothing to try.
+Strings CheckLauncher(const Paths& paths, const std::string& name,
+                      const Environment& variables = {});
+
+/// What a job needs beyond reading the repository.
+struct Reach {
+  bool writes_worktree = false;
+  Strings writable;   ///< One that ends in a slash is a directory, and is made if it is missing.
+  Strings read_only;  ///< Within those.
+};
+
+/// As Supervise, behind the launcher of that name if there is one.
+Ending Launch(const Site& site, const std::string& launcher, const Reach& reach, const Job& job,
+              Supervision supervision);
+
+/// For an ending of kLost.
+engine::Stop StopForLost(const Ending& ending);
+
+/// A command's launcher failed, which says nothing about the work.
+class LauncherError : public Error {
+ public:
+  explicit LauncherError(engine::Stop stop)
+      : Error(ErrorKind::kStopped, stop.detail, stop.hint), stop_(std::move(stop)) {}
+  const engine::Stop& stop() const { return stop_; }
+
+ private:
+  engine::Stop stop_;
+};
+
+}  // namespace bottega
