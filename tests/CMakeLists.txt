@@ -36,6 +36,7 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BOTTEGA=$<TARGET_FILE:bottega> TIMEOUT 1200)
 endforeach()
 
+add_subdirectory(benchmarks)
 add_subdirectory(fuzz)
 add_subdirectory(plugins)
 add_subdirectory(support)

@@ -1,5 +1,7 @@
 #include "core/campaign/board.hpp"
 
+#include <future>
+
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
@@ -29,6 +31,20 @@ WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
   copy.fields.insert(issue.fields.begin(), issue.fields.end());
   std::erase_if(copy.fields, [](const auto& field) { return field.second.empty(); });
   return copy;
+}
+
+/// The bookkeeping of one part is read while the tracker lists the next.
+Forest ListForest(const Tracker& tracker, const Strings& labels) {
+  Forest forest;
+  std::future<void> reading;
+  tracker.ListInParts(labels, [&](std::vector<sdk::Issue> part) {
+    if (reading.valid()) reading.get();
+    reading = std::async(std::launch::async, [&forest, part = std::move(part)]() mutable {
+      for (sdk::Issue& issue : part) forest.Put(ReadEntry(std::move(issue)));
+    });
+  });
+  reading.get();
+  return forest;
 }
 
 }  // namespace
@@ -71,8 +87,7 @@ void Board::Relist() {
     const std::scoped_lock lock(forest_mutex_);
     newer_than_listing_.clear();
   }
-  Forest listed;
-  for (sdk::Issue& issue : tracker_.List({kListedLabel})) listed.Put(ReadEntry(std::move(issue)));
+  Forest listed = ListForest(tracker_, {kListedLabel});
   const std::scoped_lock lock(forest_mutex_);
   for (const Entry& entry : forest_.entries()) {
     if (newer_than_listing_.contains(entry.id())) listed.Put(entry);
@@ -81,8 +96,7 @@ void Board::Relist() {
 }
 
 void Board::ListBelow(const std::string& id) {
-  Forest all;
-  for (sdk::Issue& issue : tracker_.List({})) all.Put(ReadEntry(std::move(issue)));
+  const Forest all = ListForest(tracker_, {});
   const std::scoped_lock lock(forest_mutex_);
   for (const Entry* entry : all.Subtree(id)) {
     const Entry* known = forest_.Find(entry->id());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/campaign/doors.hpp"
+#include "core/campaign/glances.hpp"
 #include "core/campaign/node.hpp"
 #include "core/campaign/standing.hpp"
 #include "core/system/hash.hpp"
@@ -178,14 +179,16 @@ class CampaignTree : public Tree {
     return active_.contains(id) ? active_.at(id) : nullptr;
   }
 
-  /// Null when another bottega has it, or has moved it since the listing.
+  /// Null when another bottega has it or has moved it since the listing, or a turn would be idle.
   std::shared_ptr<CampaignNode> Activate(const std::string& id) {
     std::optional<NodeLock> node_lock = board_.TryLock(id);
     if (!node_lock || !IsListed(id)) return nullptr;
     std::shared_ptr<CampaignNode> node;
     try {
       Entry entry = board_.Fresh(id);
-      if (!board_.StandingOf(entry).is_due) return nullptr;
+      const Standing standing = board_.StandingOf(entry);
+      if (!standing.is_due || (watches_ && glances_.ShowNothingNew(entry, standing)))
+        return nullptr;
       node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
     } catch (const Error& error) {
       if (Interrupted()) throw;
@@ -226,6 +229,7 @@ class CampaignTree : public Tree {
   Board& board_;
   std::string scope_;
   bool watches_;
+  Glances glances_{board_};
   int looks_ = 0;
   int writes_at_last_look_ = 0;
   std::mutex announcing_;

@@ -84,18 +84,21 @@ const json::object& BlankRecord() {
 
 /// Throws sdk::JsonError.
 Record RecordIn(const sdk::Variables& fields) {
-  json::object members;
+  constexpr std::size_t kUsualBytes = 16384;
+  json::monotonic_resource memory(kUsualBytes);
+  json::value record(json::object_kind, &memory);
+  json::object& members = record.get_object();
   for (const auto& blank : BlankRecord()) {
     const std::string name = std::string(kNamespace).append(blank.key());
     const auto field = fields.find(name);
     if (field == fields.end()) continue;
     json::error_code error;
     members[blank.key()] = IsText(blank.value())
-                               ? json::value(json::string(field->second))
-                               : json::parse(field->second, error, {}, sdk::LenientParsing());
+                               ? sdk::ToJson(field->second, &memory)
+                               : json::parse(field->second, error, &memory, sdk::LenientParsing());
     if (error) throw sdk::JsonError(name, "is not JSON");
   }
-  return sdk::FromJson<Record>(members);
+  return sdk::FromJson<Record>(record);
 }
 
 std::string FieldOf(const sdk::Issue& issue, const std::string& name) {

@@ -52,6 +52,7 @@ Environment VariablesFor(const Site& site, const Agent& agent, const Assignment&
   return variables;
 }
 
+/// Before it is confined.
 Job JobFor(const Site& site, const Workspace& workspace, const Agent& agent,
            const Assignment& assignment, const sdk::Launch& launch) {
   Job job{.argv = launch.argv,
@@ -61,10 +62,13 @@ Job JobFor(const Site& site, const Workspace& workspace, const Agent& agent,
   UnsetAll(job.environment, launch.unset_env);
   SetAll(job.environment, VariablesFor(site, agent, assignment, launch));
   job.environment["PWD"] = workspace.path();
+  return job;
+}
+
+void ConfineJob(const Site& site, const Workspace& workspace, const Agent& agent, Job& job) {
   Confine(site, workspace, job.environment);
   // A token that the user wrote into the profile is given on purpose, not inherited.
   for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
-  return job;
 }
 
 Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assignment,
@@ -246,15 +250,19 @@ class AgentRun {
         masker_(site.masker),
         site_{site.context, site.repository, site.lock, masker_} {
     const sdk::Launch& launch = session_.launch();
-    for (const auto& [name, text] : launch.files) WriteFile(private_dir_.path() / name, text);
     for (const auto& [name, value] : job_.environment) {
       if (Has(launch.secret_env, name)) masker_.Add(value);
     }
+    // It asks git, which takes as long as writing all the files does.
+    auto confining =
+        std::async(std::launch::async, [&] { ConfineJob(site, workspace, agent, job_); });
+    for (const auto& [name, text] : launch.files) WriteFile(private_dir_.path() / name, text);
     receipt_ = OpenReceipt(site_, agent, assignment, launch);
     receipt_.before = workspace.Current();
     workspace.Keep(SnapshotName(assignment.run_dir) + "-before");
     LayOutRunDir(site_, workspace, assignment);
     WriteReceipt(assignment.run_dir, receipt_);
+    confining.get();
   }
 
   void Stream() {

@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <future>
 #include <set>
 
+#include "core/git/worktree.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
 
@@ -17,6 +19,11 @@ std::string ContentHash(const fs::path& file) {
   if (fs::is_symlink(file)) return Sha256(fs::read_symlink(file).string());
   if (!fs::is_regular_file(file) || ::access(file.c_str(), R_OK) != 0) return {};
   return Sha256(Descriptor::Open(file, O_RDONLY));
+}
+
+fs::path FindGitDir(const git::Git& git) {
+  if (auto linked = git::GitDirOf(git.directory())) return *linked;
+  return git.Run({"rev-parse", "--absolute-git-dir"});
 }
 
 /// An agent's `git add` would otherwise carry these files into snapshots and commits.
@@ -36,7 +43,7 @@ void UnstageIncluded(const git::Git& git, const Strings& included) {
 
 Workspace::Workspace(const fs::path& path, std::string refs)
     : git_(path),
-      git_dir_(git_.Run({"rev-parse", "--absolute-git-dir"})),
+      git_dir_(FindGitDir(git_)),
       refs_(std::move(refs)),
       ledger_(ReadStored<WorkspaceLedger>(git_dir_ / kLedgerFile).value_or(WorkspaceLedger{})) {}
 
@@ -48,21 +55,36 @@ const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); 
 
 const Snapshot& Workspace::Refresh() {
   UnstageIncluded(git_, ledger_.included);
-  Save(Survey());
-  return current_.emplace(
-      Snapshot{.head = status_.head,
-               .branch = status_.branch,
-               .tree = git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage()),
-               .nested = NestedHash()});
+  Save(Survey(git::IndexUse::kRefresh));
+  return current_.emplace(Snapshot{
+      .head = status_.head, .branch = status_.branch, .tree = WriteTree(), .nested = NestedHash()});
 }
 
 std::string Workspace::Peek() {
-  Survey();
-  return git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage());
+  Survey(git::IndexUse::kReadOnly);
+  return WriteTree();
 }
 
-WorkspaceLedger Workspace::Survey() {
-  status_ = git::ReadStatus(git_);
+std::string Workspace::WriteTree() {
+  const bool is_head = status_.is_clean && new_files_.empty() && status_.head != "(initial)";
+  return is_head ? TreeOf(status_.head)
+                 : git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage());
+}
+
+const std::string& Workspace::TreeOf(const std::string& commit) {
+  if (!trees_.contains(commit)) trees_.emplace(commit, git_.TreeOf(commit));
+  return trees_.at(commit);
+}
+
+Strings Workspace::ChangedSince(const std::string& commit) {
+  const std::pair ends{commit, Current().tree};
+  if (ends != changed_between_) changed_ = git::ChangedPaths(git_, ends.first, ends.second);
+  changed_between_ = ends;
+  return changed_;
+}
+
+WorkspaceLedger Workspace::Survey(git::IndexUse use) {
+  status_ = git::ReadStatus(git_, use);
   const Strings before_visit = ledger_.visit.value_or(Strings{});
   const std::set<std::string> work(before_visit.begin(), before_visit.end());
   const std::set<std::string> included(ledger_.included.begin(), ledger_.included.end());
@@ -124,6 +146,10 @@ Strings Workspace::nested() {
 std::optional<std::string> Workspace::Keep(const std::string& name) {
   const Snapshot& snapshot = Current();
   if (snapshot.tree == ledger_.kept_tree) return std::nullopt;
+  // What was asked of the last tree will be asked of this one, and git can do both at once.
+  std::future<Strings> listing;
+  if (const std::string base = changed_between_.first; !base.empty())
+    listing = std::async(std::launch::async, &Workspace::ChangedSince, this, base);
   git::SaveTree(git_, refs_ + name, snapshot.tree, snapshot.head);
   WorkspaceLedger next = ledger_;
   next.kept_tree = snapshot.tree;

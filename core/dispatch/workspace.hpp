@@ -57,6 +57,10 @@ class Workspace {
   /// The tree of the work, for a reader without the lock: it records nothing.
   std::string Peek();
 
+  /// These two take a commit's id, never a name, and remember the answer.
+  const std::string& TreeOf(const std::string& commit);
+  Strings ChangedSince(const std::string& commit);
+
   Strings leftovers() const;
   /// Submodules and inner repositories whose work no snapshot holds.
   Strings nested();
@@ -78,7 +82,8 @@ class Workspace {
 
  private:
   /// Reads the worktree, and gives the ledger as it should be now.
-  WorkspaceLedger Survey();
+  WorkspaceLedger Survey(git::IndexUse use);
+  std::string WriteTree();
   Strings PathsToStage() const;
   std::string NestedHash() const;
   void Save(const WorkspaceLedger& ledger);
@@ -90,6 +95,9 @@ class Workspace {
   git::Status status_;
   Strings new_files_;
   std::optional<Snapshot> current_;
+  std::map<std::string, std::string> trees_;
+  std::pair<std::string, std::string> changed_between_;
+  Strings changed_;
 };
 
 }  // namespace bottega

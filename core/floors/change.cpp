@@ -8,7 +8,7 @@ using engine::Answer;
 
 engine::FloorChecked CheckChange(Workspace& workspace, const std::string& base_commit) {
   const std::string tree = workspace.Current().tree;
-  const Strings changed = git::ChangedPaths(workspace.git(), base_commit, tree);
+  const Strings changed = workspace.ChangedSince(base_commit);
   if (changed.empty()) {
     return {kChange, tree, Answer::kRefuse, "no-change", "nothing differs from the base"};
   }

@@ -28,11 +28,11 @@ void UpdateIndex(const Git& worktree, const Strings& paths, const Environment& v
 
 }  // namespace
 
-Status ReadStatus(const Git& worktree) {
+Status ReadStatus(const Git& worktree, IndexUse use) {
   const std::string records =
       worktree.Run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
                     "--no-renames", "--untracked-files=all", "--ignore-submodules=none"},
-                   {.variables = {{"GIT_OPTIONAL_LOCKS", "0"}}});
+                   {.variables = {{"GIT_OPTIONAL_LOCKS", use == IndexUse::kRefresh ? "1" : "0"}}});
   Status status;
   for (const std::string& record : Split(records, '\0')) {
     if (record.starts_with("# branch.oid ")) status.head = After(record, 2);

@@ -1,4 +1,4 @@
-// Reads a worktree as a git tree, and puts one back, without touching HEAD or the index.
+// Reads a worktree as a git tree, and puts one back, without moving HEAD or staging anything.
 #pragma once
 
 #include <string>
@@ -17,7 +17,11 @@ struct Status {
   bool is_clean = true;  ///< Of changes to tracked files.
 };
 
-Status ReadStatus(const Git& worktree);
+/// kRefresh lets git note in the index which files it found unchanged, as a plain `git status`
+/// does. Otherwise it reads, every time, each file that was checked out in the index's own second.
+enum class IndexUse { kReadOnly, kRefresh };
+
+Status ReadStatus(const Git& worktree, IndexUse use = IndexUse::kReadOnly);
 
 /// The submodules that hold commits which none of their remotes has.
 Strings SubmodulesWithOwnCommits(const Git& worktree);

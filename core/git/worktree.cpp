@@ -9,10 +9,6 @@ namespace {
 
 constexpr const char* kCheckoutFile = "bottega-checkout";
 
-std::optional<std::string> GitDirOf(const fs::path& worktree) {
-  return Git(worktree).Ask({"rev-parse", "--absolute-git-dir"});
-}
-
 /// `git worktree repair` leaves out the links between submodules and their git directories.
 void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir) {
   constexpr std::string_view kPrefix = "submodule.";
@@ -37,6 +33,15 @@ void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::pat
 }  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
+
+std::optional<fs::path> GitDirOf(const fs::path& worktree) {
+  constexpr std::string_view kPrefix = "gitdir: ";
+  if (!fs::is_regular_file(worktree / ".git")) return std::nullopt;
+  const std::string link = ReadBytes(worktree / ".git");
+  if (!link.starts_with(kPrefix)) return std::nullopt;
+  const fs::path git_dir = worktree / TrimEnd(std::string_view(link).substr(kPrefix.size()));
+  return fs::exists(git_dir / "HEAD") ? std::optional(fs::canonical(git_dir)) : std::nullopt;
+}
 
 std::vector<Worktree> ListWorktrees(const Repository& repository) {
   constexpr std::string_view kPath = "worktree ";
@@ -71,7 +76,7 @@ fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded)
 }
 
 void ReconnectWorktree(const Repository& repository, const fs::path& path) {
-  if (!IsWorktree(path)) return;
+  if (!IsWorktree(path) || GitDirOf(path)) return;
   const Completed answer =
       Git(path).Attempt({"rev-parse", "--git-dir"}, {.variables = {{"LC_ALL", "C"}}});
   if (!Contains(answer.err, "not a git repository")) return;
@@ -106,7 +111,7 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
     git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
   }
   if (const auto git_dir = GitDirOf(path)) {
-    WriteFile(fs::path(*git_dir) / kCheckoutFile, repository.checkout().string());
+    WriteFile(*git_dir / kCheckoutFile, repository.checkout().string());
   }
 }
 

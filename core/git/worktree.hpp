@@ -9,6 +9,9 @@ namespace bottega::git {
 
 bool IsWorktree(const fs::path& path);
 
+/// Where a linked worktree's .git file leads. Nothing for any other folder, or if that is gone.
+std::optional<fs::path> GitDirOf(const fs::path& worktree);
+
 struct Worktree {
   fs::path path;       ///< Its folder may be gone.
   std::string branch;  ///< Empty for a detached HEAD.

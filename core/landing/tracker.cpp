@@ -1,5 +1,7 @@
 #include "core/landing/tracker.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 
 #include "core/host/service.hpp"
@@ -44,7 +46,23 @@ sdk::Issue Tracker::FindIssue(const std::string& typed) const {
 }
 
 std::vector<sdk::Issue> Tracker::List(const Strings& labels) const {
-  return Call(sdk::ListIssues{hosting_.base, labels}).issues;
+  std::vector<sdk::Issue> issues;
+  ListInParts(labels, [&](std::vector<sdk::Issue> part) {
+    std::ranges::move(part, std::back_inserter(issues));
+  });
+  return issues;
+}
+
+void Tracker::ListInParts(const Strings& labels,
+                          const std::function<void(std::vector<sdk::Issue>)>& take) const {
+  std::set<std::string> cursors;
+  for (std::string cursor; cursors.insert(cursor).second;) {
+    sdk::Issues part = Call(sdk::ListIssues{hosting_.base, labels, cursor});
+    take(std::move(part.issues));
+    if (part.next_cursor.empty()) return;
+    cursor = std::move(part.next_cursor);
+  }
+  throw hosting_.plugin->BadReply(std::runtime_error("its listing goes in a circle"));
 }
 
 sdk::Issue Tracker::Create(sdk::CreateIssue issue) const {

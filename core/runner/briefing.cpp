@@ -104,8 +104,7 @@ std::string NotesSection(const Progress& progress) {
 }
 
 std::string WorkSections(const Progress& progress, Workspace& workspace) {
-  const Strings changed =
-      git::ChangedPaths(workspace.git(), progress.base_commit, workspace.Current().tree);
+  const Strings changed = workspace.ChangedSince(progress.base_commit);
   std::string context =
       Section("Files that differ from the base", changed.empty() ? "None yet." : FileList(changed));
   if (!progress.feedback.text.empty()) {

@@ -141,7 +141,7 @@ bool Lander::NoteUnrecordedConflicts() {
 bool Lander::HasUncommittedWork() {
   Workspace& workspace = node_.workspace();
   const Snapshot& now = workspace.Current();
-  return now.tree != git().TreeOf(now.head) || IsMerging(workspace);
+  return now.tree != workspace.TreeOf(now.head) || IsMerging(workspace);
 }
 
 std::optional<Acted> Lander::Drift() {

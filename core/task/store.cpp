@@ -84,7 +84,8 @@ void Store::Record(const Event& event) {
       },
       event);
   state_.Apply(event);
-  WriteView();
+  // A move is followed at once by what happens at the new step.
+  if (!std::holds_alternative<engine::Entered>(event)) WriteView();
 }
 
 void Store::WriteView() const {

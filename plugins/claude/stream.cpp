@@ -35,6 +35,8 @@ bool IsSameModel(const std::string& resolved, const std::string& served) {
 }  // namespace
 
 void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
+  // What the tools answered is most of a stream, and says nothing about the run.
+  if (line.starts_with(R"({"type":"user",)")) return;
   const JsonView event = lines_.Parse(line);
   const std::string_view type = event["type"].text();
   if (type == "assistant") {

@@ -5,6 +5,9 @@
 namespace bottega::local {
 namespace {
 
+/// Few enough that each part is made in memory which the one before has warmed.
+constexpr std::size_t kIssuesInPart = 200;
+
 sdk::Issue IssueFrom(const Database& database, Database::Row row) {
   sdk::Issue issue{.id = row[0],
                    // No path: it may end up in a pull request on a public forge.
@@ -30,7 +33,7 @@ std::vector<sdk::Issue> SelectIssues(Database& database, const std::string& cond
   const std::string sql =
       "SELECT number, title, body, closed, author, labels, milestone, parent, blocked_by, fields "
       "FROM issues WHERE " +
-      condition + " ORDER BY number";
+      condition + " ORDER BY number LIMIT " + std::to_string(kIssuesInPart);
   std::vector<sdk::Issue> issues;
   for (Database::Row& row : database.Query(sql, values)) {
     issues.push_back(IssueFrom(database, std::move(row)));
@@ -99,7 +102,9 @@ sdk::Issue Tracker::Handle(const sdk::CreateIssue& request) {
 
 sdk::Issues Tracker::Handle(const sdk::ListIssues& request) {
   Database database(host_, request.repository);
-  sdk::Issues listed{SelectIssues(database, "TRUE", {})};
+  sdk::Issues listed{
+      SelectIssues(database, "number > ?", {request.cursor.empty() ? "0" : request.cursor})};
+  if (listed.issues.size() == kIssuesInPart) listed.next_cursor = listed.issues.back().id;
   for (const std::string& label : request.labels) {
     std::erase_if(listed.issues, [&](const sdk::Issue& issue) {
       return std::ranges::count(issue.labels, label) == 0;

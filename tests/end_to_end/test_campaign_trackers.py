@@ -16,6 +16,15 @@ class OnLocal(ThreeLevels, Sandbox):
     def merge_final_pull(self, url):
         self.merge_with_git(TARGET)
 
+    def test_a_listing_in_parts_is_whole_even_when_a_part_has_no_node(self):
+        self.add("First")
+        self.sql("""WITH RECURSIVE next(number) AS (SELECT 2 UNION SELECT number + 1 FROM next WHERE number < 800)
+            INSERT INTO issues SELECT next.number, title, body, closed, author,
+              iif(next.number BETWEEN 150 AND 450, '[]', labels), milestone, parent, blocked_by, fields, NULL
+            FROM next, issues""")
+        self.assertEqual([int(node["id"]) for node in self.json("campaign", "status")],
+                         [*range(1, 150), *range(451, 801)])
+
 
 class OnGitea(ThreeLevels, GiteaSandbox):
     def merge_final_pull(self, url):

@@ -22,7 +22,10 @@ class Issues(Conformance):
         return self.call("edit_issue", issue=issue["id"], **changes)
 
     def listed(self, *labels):
-        return self.call("list_issues", labels=list(labels))["issues"]
+        parts = [self.call("list_issues", labels=list(labels))]
+        while parts[-1]["next_cursor"]:
+            parts.append(self.call("list_issues", labels=list(labels), cursor=parts[-1]["next_cursor"]))
+        return [issue for part in parts for issue in part["issues"]]
 
     def in_list(self, issue):
         [found] = [other for other in self.listed() if other["id"] == issue["id"]]

@@ -10,6 +10,7 @@
 
 #include <boost/describe/enumerators.hpp>
 #include <boost/describe/members.hpp>
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -73,11 +74,13 @@ concept Map = requires { typename T::mapped_type; };
 template <class T>
 concept List = requires(T list) { list.emplace_back(); };
 
+template <class T>
+using MembersOf = boost::describe::describe_members<T, boost::describe::mod_public |
+                                                           boost::describe::mod_inherited>;
+
 template <class T, class Visit>
 void ForEachMember(Visit visit) {
-  namespace describe = boost::describe;
-  using Members = describe::describe_members<T, describe::mod_public | describe::mod_inherited>;
-  boost::mp11::mp_for_each<Members>(visit);
+  boost::mp11::mp_for_each<MembersOf<T>>(visit);
 }
 
 /// Reads values while keeping track of where it is, so that an error can name the key.
@@ -106,7 +109,9 @@ class Reader {
       }
     } else if constexpr (List<T>) {
       to.clear();
-      for (const auto& item : Expect(from.if_array(), "a list")) Read(item, to.emplace_back());
+      const json::array& items = Expect(from.if_array(), "a list");
+      to.reserve(items.size());
+      for (const auto& item : items) Read(item, to.emplace_back());
     } else {
       ReadStruct(Expect(from.if_object(), "an object"), to);
     }
@@ -182,29 +187,30 @@ class Reader {
 }  // namespace detail
 
 template <class T>
-json::value ToJson(const T& from) {
+json::value ToJson(const T& from, const json::storage_ptr& memory = {}) {
   if constexpr (std::is_same_v<T, RawJson>) {
-    return json::parse(from.text, {}, LenientParsing());
+    return json::parse(from.text, memory, LenientParsing());
   } else if constexpr (std::is_arithmetic_v<T>) {
-    return json::value(from);
+    return json::value(from, memory);
   } else if constexpr (std::is_enum_v<T>) {
-    return json::string(NameOf(from));
+    return json::string(NameOf(from), memory);
   } else if constexpr (detail::Text<T>) {
-    return json::string(static_cast<const std::string&>(from));
+    return json::string(static_cast<const std::string&>(from), memory);
   } else if constexpr (detail::Optional<T>) {
-    return from ? ToJson(*from) : json::value();
+    return from ? ToJson(*from, memory) : json::value(memory);
   } else if constexpr (detail::Map<T>) {
-    json::object object;
-    for (const auto& [key, value] : from) object[key] = ToJson(value);
+    json::object object(from.size(), memory);
+    for (const auto& [key, value] : from) object[key] = ToJson(value, memory);
     return object;
   } else if constexpr (detail::List<T>) {
-    json::array array;
-    for (const auto& item : from) array.push_back(ToJson(item));
+    json::array array(memory);
+    array.reserve(from.size());
+    for (const auto& item : from) array.push_back(ToJson(item, memory));
     return array;
   } else {
-    json::object object;
+    json::object object(boost::mp11::mp_size<detail::MembersOf<T>>::value, memory);
     detail::ForEachMember<T>(
-        [&](auto member) { object[member.name] = ToJson(from.*member.pointer); });
+        [&](auto member) { object[member.name] = ToJson(from.*member.pointer, memory); });
     return object;
   }
 }
@@ -218,14 +224,16 @@ T FromJson(const json::value& from, UnknownKeys unknown = UnknownKeys::kIgnore) 
 
 template <class T>
 std::string Encode(const T& from) {
-  return json::serialize(ToJson(from));
+  json::monotonic_resource memory;
+  return json::serialize(ToJson(from, &memory));
 }
 
 /// Throws JsonError.
 template <class T>
 T Decode(std::string_view text) {
   json::error_code error;
-  const json::value value = json::parse(text, error, {}, LenientParsing());
+  json::monotonic_resource memory(2 * text.size());
+  const json::value value = json::parse(text, error, &memory, LenientParsing());
   if (error) throw JsonError("", "is not JSON: " + error.message());
   return FromJson<T>(value);
 }

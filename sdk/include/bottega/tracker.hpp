@@ -43,8 +43,10 @@ BOOST_DESCRIBE_STRUCT(Issue, (),
 
 struct Issues {
   std::vector<Issue> issues;
+  /// Empty when these are the last. A plugin may give a long listing in parts, which is quicker.
+  std::string next_cursor;
 };
-BOOST_DESCRIBE_STRUCT(Issues, (), (issues))
+BOOST_DESCRIBE_STRUCT(Issues, (), (issues, next_cursor))
 
 /// Labels and a milestone that do not exist are made. A parent that does not is BOTTEGA_NOT_FOUND.
 struct CreateIssue {
@@ -65,9 +67,10 @@ struct ListIssues {
   static constexpr const char* kMethod = "list_issues";
   using Reply = Issues;
   Remote repository;
-  Strings labels;  ///< Only those that have all of these.
+  Strings labels;      ///< Only those that have all of these.
+  std::string cursor;  ///< Empty, or the `next_cursor` of the part before.
 };
-BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels))
+BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels, cursor))
 
 /// The start of every request about one issue. BOTTEGA_NOT_FOUND when there is none.
 struct AboutIssue {
