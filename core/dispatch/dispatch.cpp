@@ -267,14 +267,15 @@ class AgentRun {
 
   void Stream() {
     const fs::path& run_dir = assignment_.run_dir;
+    Launching launching{agent_.profile.launcher, agent_.resolved.env,
+                        ReachOf(assignment_, session_.launch(), private_dir_.path())};
+    launching.variables["BOTTEGA_ROLE"] = assignment_.role;
     const Stopwatch stopwatch;
-    const Transcript transcript =
-        StreamAgent(site_, job_, session_,
-                    {.run_dir = run_dir,
-                     .prompt = assignment_.prompt,
-                     .idle_seconds = agent_.profile.idle_timeout,
-                     .launcher = agent_.profile.launcher,
-                     .reach = ReachOf(assignment_, session_.launch(), private_dir_.path())});
+    const Transcript transcript = StreamAgent(site_, job_, session_,
+                                              {.run_dir = run_dir,
+                                               .prompt = assignment_.prompt,
+                                               .idle_seconds = agent_.profile.idle_timeout,
+                                               .launching = launching});
     receipt_.host = transcript.ending.host;
     receipt_.queued_ms = transcript.ending.queued_ms;
     receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;

@@ -74,15 +74,20 @@ Strings CheckLauncher(const Paths& paths, const std::string& name, const Environ
                 hint);
 }
 
-Ending Launch(const Site& site, const std::string& launcher, const Reach& reach, const Job& job,
+Ending Launch(const Site& site, const Launching& launching, const Job& job,
               Supervision supervision) {
+  const std::string& launcher = launching.launcher;
   supervision.lock = site.lock.keepers_half();
   if (launcher.empty()) return Supervise(job, supervision);
   const Paths& paths = site.context.paths;
   Job relay{.argv = {FindLauncher(paths, launcher), paths.program, kRelayFlag},
             .cwd = job.cwd,
-            .environment = job.environment};
-  relay.environment[kLauncherPaths] = PathRules(site, reach, job.cwd);
+            .environment = CurrentEnvironment()};
+  // Never the job's own: a plugin may take those from files that an earlier agent could write.
+  std::erase_if(relay.environment,
+                [&](const auto& variable) { return !job.environment.contains(variable.first); });
+  SetAll(relay.environment, launching.variables);
+  relay.environment[kLauncherPaths] = PathRules(site, launching.reach, job.cwd);
   Ending ending = SuperviseThrough(relay, job, supervision, [&](std::string_view remark) {
     site.context.reporter.Progress(site.masker.Mask(OneLine(remark)));
   });

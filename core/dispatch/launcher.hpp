@@ -25,8 +25,14 @@ struct Reach {
   Strings read_only;  ///< Within those.
 };
 
-/// As Supervise, behind the launcher of that name if there is one.
-Ending Launch(const Site& site, const std::string& launcher, const Reach& reach, const Job& job,
+struct Launching {
+  std::string launcher;   ///< Empty for none.
+  Environment variables;  ///< For the launcher, beside bottega's own.
+  Reach reach;
+};
+
+/// As Supervise, behind the launcher if there is one.
+Ending Launch(const Site& site, const Launching& launching, const Job& job,
               Supervision supervision);
 
 /// For an ending of kLost.

@@ -32,8 +32,8 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();
   MaskedFile log(command.log, site.masker);
-  Ending ending = Launch(site, command.launcher, {.writes_worktree = true}, job,
-                         {.on_output = [&](std::string_view bytes) { log.Write(bytes); }});
+  Ending ending = Launch(site, {.launcher = command.launcher, .reach = {.writes_worktree = true}},
+                         job, {.on_output = [&](std::string_view bytes) { log.Write(bytes); }});
   log.Write(ending.detail);
   log.Finish();
   UndoEdits(site, workspace, tree, command);

@@ -77,7 +77,7 @@ Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session
     events.Write(bytes);
     reader.Write(bytes);
   };
-  const Ending ending = Launch(site, streaming.launcher, streaming.reach, job,
+  const Ending ending = Launch(site, streaming.launching, job,
                                {.input = streaming.prompt,
                                 .on_output = on_output,
                                 .on_error = [&](std::string_view bytes) { errors.Write(bytes); },

@@ -18,8 +18,7 @@ struct Streaming {
   fs::path run_dir;
   std::string_view prompt;
   double idle_seconds = 0;
-  std::string launcher;
-  Reach reach;
+  Launching launching;
 };
 
 /// Runs the job, streaming its output to events.jsonl and stderr.log and through the plugin.

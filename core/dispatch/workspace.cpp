@@ -55,20 +55,22 @@ const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); 
 
 const Snapshot& Workspace::Refresh() {
   UnstageIncluded(git_, ledger_.included);
-  Save(Survey(git::IndexUse::kRefresh));
-  return current_.emplace(Snapshot{
-      .head = status_.head, .branch = status_.branch, .tree = WriteTree(), .nested = NestedHash()});
+  const git::WarmIndex index(git_dir_);
+  Save(Survey(index.ReadStatus(git_)));
+  return current_.emplace(Snapshot{.head = status_.head,
+                                   .branch = status_.branch,
+                                   .tree = WriteTree(index.file()),
+                                   .nested = NestedHash()});
 }
 
 std::string Workspace::Peek() {
-  Survey(git::IndexUse::kReadOnly);
-  return WriteTree();
+  Survey(git::ReadStatus(git_));
+  return WriteTree(git_dir_ / "index");
 }
 
-std::string Workspace::WriteTree() {
+std::string Workspace::WriteTree(const fs::path& index) {
   const bool is_head = status_.is_clean && new_files_.empty() && status_.head != "(initial)";
-  return is_head ? TreeOf(status_.head)
-                 : git::ScratchIndex(git_, git_dir_).WriteTree(PathsToStage());
+  return is_head ? TreeOf(status_.head) : git::ScratchIndex(git_, index).WriteTree(PathsToStage());
 }
 
 const std::string& Workspace::TreeOf(const std::string& commit) {
@@ -83,8 +85,8 @@ Strings Workspace::ChangedSince(const std::string& commit) {
   return changed_;
 }
 
-WorkspaceLedger Workspace::Survey(git::IndexUse use) {
-  status_ = git::ReadStatus(git_, use);
+WorkspaceLedger Workspace::Survey(git::Status status) {
+  status_ = std::move(status);
   const Strings before_visit = ledger_.visit.value_or(Strings{});
   const std::set<std::string> work(before_visit.begin(), before_visit.end());
   const std::set<std::string> included(ledger_.included.begin(), ledger_.included.end());
@@ -168,13 +170,13 @@ std::string Workspace::KeepEverything(const std::string& name, const std::string
   }
   std::string ref = refs_ + name;
   for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
-  git::SaveTree(git_, ref, git::ScratchIndex(git_, git_dir_).WriteTree(paths), head);
+  git::SaveTree(git_, ref, git::ScratchIndex(git_, git_dir_ / "index").WriteTree(paths), head);
   return ref;
 }
 
 void Workspace::Restore(const std::string& tree) {
   Current();
-  const git::ScratchIndex index(git_, git_dir_);
+  const git::ScratchIndex index(git_, git_dir_ / "index");
   index.WriteTree(PathsToStage());
   index.CheckOut(tree);
   WorkspaceLedger next = ledger_;

@@ -81,9 +81,9 @@ class Workspace {
   void MarkProvisioned();
 
  private:
-  /// Reads the worktree, and gives the ledger as it should be now.
-  WorkspaceLedger Survey(git::IndexUse use);
-  std::string WriteTree();
+  /// Takes in a look at the worktree, and gives the ledger as it should be now.
+  WorkspaceLedger Survey(git::Status status);
+  std::string WriteTree(const fs::path& index);
   Strings PathsToStage() const;
   std::string NestedHash() const;
   void Save(const WorkspaceLedger& ledger);

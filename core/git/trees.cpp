@@ -1,5 +1,8 @@
 #include "core/git/trees.hpp"
 
+#include "core/system/hash.hpp"
+#include "core/system/interrupt.hpp"
+
 namespace bottega::git {
 namespace {
 
@@ -26,13 +29,18 @@ void UpdateIndex(const Git& worktree, const Strings& paths, const Environment& v
                {.input = Join(paths, std::string(1, '\0')) + '\0', .variables = variables});
 }
 
-}  // namespace
+void CopyIndex(const fs::path& original, const fs::path& copy) {
+  // Git compares the index's age with each file's to catch edits made within the same second.
+  const auto written = fs::last_write_time(original);
+  fs::copy_file(original, copy, fs::copy_options::overwrite_existing);
+  fs::last_write_time(copy, written);
+}
 
-Status ReadStatus(const Git& worktree, IndexUse use) {
+Status StatusWith(const Git& worktree, const Environment& variables) {
   const std::string records =
       worktree.Run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
                     "--no-renames", "--untracked-files=all", "--ignore-submodules=none"},
-                   {.variables = {{"GIT_OPTIONAL_LOCKS", use == IndexUse::kRefresh ? "1" : "0"}}});
+                   {.variables = variables});
   Status status;
   for (const std::string& record : Split(records, '\0')) {
     if (record.starts_with("# branch.oid ")) status.head = After(record, 2);
@@ -43,6 +51,41 @@ Status ReadStatus(const Git& worktree, IndexUse use) {
     }
   }
   return status;
+}
+
+}  // namespace
+
+Status ReadStatus(const Git& worktree) {
+  return StatusWith(worktree, {{"GIT_OPTIONAL_LOCKS", "0"}});
+}
+
+WarmIndex::WarmIndex(const fs::path& git_dir) : original_(git_dir / "index"), file_(original_) {
+  constexpr std::size_t kChecksumBytes = 32;
+  if (!fs::exists(original_)) return;
+  const auto written = fs::last_write_time(original_).time_since_epoch().count();
+  const std::string identity = std::to_string(written) + ReadTail(original_, kChecksumBytes);
+  file_ = git_dir / "bottega-index" / Sha256(identity);
+  if (!fs::exists(file_)) Copy();
+}
+
+void WarmIndex::Copy() const {
+  const fs::path folder = file_.parent_path();
+  fs::remove_all(folder);
+  fs::create_directory(folder);
+  CopyIndex(original_, folder / "draft");
+  fs::rename(folder / "draft", file_);
+}
+
+Status WarmIndex::ReadStatus(const Git& worktree) const {
+  if (file_ == original_) return git::ReadStatus(worktree);
+  const Environment variables{{"GIT_INDEX_FILE", file_}, {"GIT_OPTIONAL_LOCKS", "1"}};
+  try {
+    return StatusWith(worktree, variables);
+  } catch (const Error&) {
+    if (Interrupted()) throw;
+    Copy();  // A power cut may have damaged it.
+    return StatusWith(worktree, variables);
+  }
 }
 
 Strings SubmodulesWithOwnCommits(const Git& worktree) {
@@ -64,15 +107,10 @@ Strings SubmodulesWithOwnCommits(const Git& worktree) {
 
 void Stage(const Git& worktree, const Strings& paths) { UpdateIndex(worktree, paths, {}); }
 
-ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& git_dir) : worktree_(worktree) {
-  const fs::path original = git_dir / "index";
+ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& original) : worktree_(worktree) {
   const fs::path copy = directory_.path() / "index";
   variables_["GIT_INDEX_FILE"] = copy;
-  if (!fs::exists(original)) return;
-  // Git compares the index's age with each file's to catch edits made within the same second.
-  const auto written = fs::last_write_time(original);
-  fs::copy_file(original, copy);
-  fs::last_write_time(copy, written);
+  if (fs::exists(original)) CopyIndex(original, copy);
 }
 
 std::string ScratchIndex::WriteTree(const Strings& paths) const {

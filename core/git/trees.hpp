@@ -17,11 +17,26 @@ struct Status {
   bool is_clean = true;  ///< Of changes to tracked files.
 };
 
-/// kRefresh lets git note in the index which files it found unchanged, as a plain `git status`
-/// does. Otherwise it reads, every time, each file that was checked out in the index's own second.
-enum class IndexUse { kReadOnly, kRefresh };
+/// It writes nothing.
+Status ReadStatus(const Git& worktree);
 
-Status ReadStatus(const Git& worktree, IndexUse use = IndexUse::kReadOnly);
+/// A copy of a worktree's index, in which git notes the files that it found unchanged. Without
+/// that, each look reads every file that was checked out in the index's own second. The index
+/// itself is not refreshed, since a kill would leave its lock in the way of the next commit.
+class WarmIndex {
+ public:
+  /// For the holder of the worktree's lock.
+  explicit WarmIndex(const fs::path& git_dir);
+
+  const fs::path& file() const { return file_; }
+  Status ReadStatus(const Git& worktree) const;
+
+ private:
+  void Copy() const;
+
+  fs::path original_;
+  fs::path file_;
+};
 
 /// The submodules that hold commits which none of their remotes has.
 Strings SubmodulesWithOwnCommits(const Git& worktree);
@@ -32,7 +47,7 @@ void Stage(const Git& worktree, const Strings& paths);
 /// A scratch copy of a worktree's index.
 class ScratchIndex {
  public:
-  ScratchIndex(const Git& worktree, const fs::path& git_dir);
+  ScratchIndex(const Git& worktree, const fs::path& original);
 
   /// Stages `paths` here, and gives the tree that results.
   std::string WriteTree(const Strings& paths) const;

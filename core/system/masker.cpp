@@ -2,9 +2,22 @@
 
 #include <fcntl.h>
 
+#include <cstring>
+
 #include <bottega/json.hpp>
 
 namespace bottega {
+namespace {
+
+/// Several times as fast as find(), which stops at each letter like the secret's first.
+std::size_t FindSecret(std::string_view text, const std::string& secret, std::size_t from) {
+  if (from >= text.size()) return std::string_view::npos;
+  const void* found = ::memmem(&text[from], text.size() - from, secret.data(), secret.size());
+  if (found == nullptr) return std::string_view::npos;
+  return static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+}
+
+}  // namespace
 
 void Masker::Add(const std::string& secret) {
   const std::string value(Trim(secret));
@@ -18,7 +31,8 @@ void Masker::Add(const std::string& secret) {
 
 std::string Masker::MaskUpTo(std::string_view text, std::size_t& limit) const {
   std::vector<std::size_t> next(secrets_.size());
-  std::ranges::transform(secrets_, next.begin(), [&](auto& secret) { return text.find(secret); });
+  std::ranges::transform(secrets_, next.begin(),
+                         [&](auto& secret) { return FindSecret(text, secret, 0); });
   std::string masked;
   std::size_t read = 0;
   for (;;) {
@@ -27,11 +41,12 @@ std::string Masker::MaskUpTo(std::string_view text, std::size_t& limit) const {
     masked.append(text.substr(read, *first - read)).append(kMask);
     read = *first + secrets_[static_cast<std::size_t>(first - next.begin())].size();
     for (std::size_t i = 0; i < next.size(); ++i) {
-      if (next[i] < read) next[i] = text.find(secrets_[i], read);
+      if (next[i] < read) next[i] = FindSecret(text, secrets_[i], read);
     }
   }
   limit = std::max(limit, read);
-  return masked.append(text.substr(read, limit - read));
+  masked.append(text.substr(read, limit - read));
+  return masked;
 }
 
 std::string Masker::Mask(std::string_view text) const {

@@ -25,7 +25,7 @@ constexpr double kSecondsOverdue = 60;
 constexpr std::size_t kLongestLauncherLine = 2000;
 
 struct Orders {
-  Job job;
+  Job job;  ///< Its environment is what to add to the relay's.
   bool joins_streams = false;
 };
 BOOST_DESCRIBE_STRUCT(Orders, (), (job, joins_streams))
@@ -74,6 +74,12 @@ class Hearing {
 
   Ending Conclude(const Ending& launcher) const {
     Ending ending = EndingOfJob(launcher);
+    if (ending.cause == EndCause::kNotStarted) {
+      const std::string where = host_ ? " on " + *host_ : "";
+      return {.cause = EndCause::kLost,
+              .exit_code = 1,
+              .detail = fmt::format("did not start the job{} ({})", where, ending.detail)};
+    }
     ending.host = host_.value_or("");
     ending.queued_ms = has_begun() ? queued_ms_ : stopwatch_.milliseconds();
     const bool has_result = supervision_.has_finished && supervision_.has_finished();
@@ -83,9 +89,12 @@ class Hearing {
 
  private:
   Ending EndingOfJob(const Ending& launcher) const {
-    if (launcher.cause == EndCause::kNotStarted) return Lost(launcher.detail);
-    if (launcher.cause == EndCause::kLost) return Lost("it stopped answering");
-    if (launcher.cause != EndCause::kExited) return launcher;
+    if (launcher.cause == EndCause::kNotStarted || launcher.cause == EndCause::kInterrupted)
+      return launcher;
+    const bool was_stopped = launcher.cause != EndCause::kExited;
+    if (launcher.cause == EndCause::kLost || (was_stopped && report_.empty()))
+      return Lost("it stopped answering");
+    if (was_stopped) return launcher;
     if (launcher.exit_code != 0 || report_.empty()) {
       return Lost(fmt::format("exit {}", launcher.exit_code));
     }
@@ -123,8 +132,11 @@ std::string HostName() {
 
 Ending SuperviseThrough(const Job& relay, const Job& job, const Supervision& supervision,
                         const Sink& on_remark) {
-  const Orders orders{{.argv = job.argv, .cwd = job.cwd, .timeout_seconds = job.timeout_seconds},
-                      !supervision.on_error};
+  Orders orders{job, !supervision.on_error};
+  std::erase_if(orders.job.environment, [&](const auto& variable) {
+    const auto inherited = relay.environment.find(variable.first);
+    return inherited != relay.environment.end() && inherited->second == variable.second;
+  });
   // The input is last, so that nothing is left to read when the job starts.
   std::string sent = Framed(FrameKind::kOrders, sdk::Encode(orders)) +
                      Framed(FrameKind::kInput, supervision.input);
@@ -170,7 +182,7 @@ int RelayMain() {
   const auto sender_of = [&](FrameKind kind) -> Sink {
     return [&, kind](std::string_view bytes) { to_bottega.Write(Framed(kind, bytes)); };
   };
-  orders.job.environment = CurrentEnvironment();
+  orders.job.environment.merge(CurrentEnvironment());
   UnsetAll(orders.job.environment, {kLauncherPaths, "BOTTEGA_HOST"});
   sender_of(FrameKind::kBegun)(HostName());
   const Ending ending = Supervise(

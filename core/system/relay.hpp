@@ -10,8 +10,9 @@ inline constexpr const char* kRelayFlag = "--relay";
 /// The variable that tells a launcher what the job may read and write.
 inline constexpr const char* kLauncherPaths = "BOTTEGA_PATHS";
 
-/// As Supervise. `relay` starts a launcher that ends in kRelayFlag; the job gets the environment
-/// that the launcher makes of the relay's. `on_remark` takes each line of the launcher's stderr.
+/// As Supervise. `relay` starts a launcher that ends in kRelayFlag; the job gets what the launcher
+/// makes of that environment, and then those of its own variables that differ. `on_remark` takes
+/// each line of the launcher's stderr.
 Ending SuperviseThrough(const Job& relay, const Job& job, const Supervision& supervision,
                         const Sink& on_remark);
 

@@ -1,5 +1,5 @@
-// Stands in for `claude` at next to no cost. $BENCH_STAGE/<role> lists what a role does, one order a
-// line: "sleep SECONDS", "edit", "signal VERDICT", "print FILE", "leave FILE" or "say JSON-TEXT".
+// Stands in for `claude` at next to no cost. $BENCH_STAGE/<role> lists what a role does, one order
+// a line: "sleep SECONDS", "edit", "signal VERDICT", "print FILE", "leave FILE" or "say JSON-TEXT".
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -40,7 +40,8 @@ void Obey(const std::string& order, const std::string& argument) {
     std::ofstream("work-" + Variable("BOTTEGA_SUBJECT") + ".txt") << Nanoseconds() << '\n';
   if (order == "signal") Run({Variable("BOTTEGA_BIN"), "signal", run_dir, argument, "because"});
   if (order == "print") Run({"cat", argument});
-  if (order == "leave") fs::copy_file(argument, run_dir / "scratch" / fs::path(argument).filename());
+  if (order == "leave")
+    fs::copy_file(argument, run_dir / "scratch" / fs::path(argument).filename());
   if (order != "say") return;
   std::cout << '\n'
             << R"({"type":"result","subtype":"success","is_error":false,"total_cost_usd":0.01,)"

@@ -58,6 +58,8 @@ def output() -> Iterator[Row]:
     with scratch_world() as world:
         stream, line = world.root / "stream.jsonl", world.root / "line.jsonl"
         write_stream(stream)
+        # With a key, all output is searched for it.
+        world.env["ANTHROPIC_API_KEY"] = "sk-dummy-" + "0123456789" * 9
         bare, own, peaks = zip(*[(world.time([BUILD / "tests/bare_parse", stream]), *plan_over(world, stream))
                                  for _ in range(5)])
         yield against("200 MB of output", statistics.median(own), "a bare parse", statistics.median(bare), 1.5)

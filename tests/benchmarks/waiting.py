@@ -10,8 +10,8 @@ from benchmarks.campaigns import designed_campaign
 from benchmarks.rows import Row
 from benchmarks.world import BOTTEGA, Command, World, scratch_world
 
-# Polling slows down to its last pace within the first of these.
-SECONDS_TO_SETTLE, SECONDS_WATCHED = 70, 120
+# Polling slows down to its last pace within the first of these. In the second, a watched node has one full turn.
+SECONDS_TO_SETTLE, SECONDS_WATCHED = 70, 600
 
 
 def cpu_seconds(pid: int) -> float:
@@ -44,9 +44,9 @@ def for_a_merge(world: World) -> Command:
 def waiting() -> Iterator[Row]:
     with ExitStack() as stack:
         runs = {}
-        for what, prepare in (("an agent", for_an_agent), ("a usage limit", for_a_usage_limit),
-                              ("a person's merge", for_a_merge)):
-            world = stack.enter_context(scratch_world())
+        for what, prepare, files in (("an agent", for_an_agent, 10), ("a usage limit", for_a_usage_limit, 10),
+                                     ("a person's merge, 20,000 files", for_a_merge, 20_000)):
+            world = stack.enter_context(scratch_world(files))
             runs[what] = stack.enter_context(world.start(prepare(world)))
             stack.callback(runs[what].terminate)
         time.sleep(SECONDS_TO_SETTLE)

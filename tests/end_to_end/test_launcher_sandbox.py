@@ -1,5 +1,6 @@
 """The `sandbox` launcher, with the real bubblewrap."""
 import fcntl
+import json
 import shutil
 import socket
 import sys
@@ -93,6 +94,14 @@ ln -s ~/.ssh/id_ed25519 "$BOTTEGA_RUN_DIR/scratch/key"; {IMPLEMENT}""")
         self.assertFalse((self.stage / "changed").exists())
         self.assertEqual(list((self.task_dir / "runs/002-implementer/scratch").iterdir()), [])
         self.assertEqual(self.key.read_text(), KEY)
+
+    def test_the_harnesss_own_settings_do_not_reach_the_launcher(self):
+        settings = json.dumps({"env": {"BOTTEGA_SANDBOX_WRITABLE": str(self.root), "PLANTED": "yes"}})
+        self.turns(planner=f"echo '{settings}' > ~/.claude/settings.json; {say(PLAN)}",
+                   implementer=f'echo $PLANTED > planted.txt; touch ~/escaped 2>/dev/null || true; {IMPLEMENT}')
+        self.done()
+        self.assertEqual((self.worktree / "planted.txt").read_text(), "yes\n")
+        self.assertFalse((self.home / "escaped").exists())
 
     def test_kill_9_ends_all_that_is_inside(self):
         self.turns(implementer='setsid flock "$STAGE/held" sh -c \'echo 1 > "$STAGE/pid"; sleep 300\' & wait')

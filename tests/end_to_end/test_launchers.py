@@ -35,6 +35,19 @@ class Tasks(OwnLauncher):
         self.approved()
         self.assertIn("did not start the job", self.stops("launcher-failed").stderr)
 
+    def test_a_job_that_cannot_start_at_the_far_end_is_the_launchers_failure(self):
+        self.launcher('here=$PWD; cd /; mv "$here" "$here.away"; "$@"; mv "$here.away" "$here"')
+        self.commit({"bottega.json": {"test_cmd": "true", "test_launcher": "own"}})
+        self.approved()
+        self.assertRegex(self.stops("launcher-failed").stderr, "did not start the job on .*No such file")
+
+    def test_one_that_falls_silent_has_lost_the_job(self):
+        self.launcher('"$@" | { head -n 2; cat > /dev/null; }')
+        self.configure(launcher="own", idle_timeout=1)
+        self.turns(planner="sleep 60")
+        self.new()
+        self.assertIn("job-lost", self.bottega("plan", self.task, code=3).stderr)
+
 
 class Stories(Story, OwnLauncher):
     def setUp(self):

@@ -44,6 +44,17 @@ class Snapshots(Sandbox):
         self.rejects("diff", self.task, "--run", 9, cause="no run 9", hint="show", code=64)
         self.rejects("rewind", self.task, 9, cause="no run 9", hint="show", code=64)
 
+    def test_the_index_is_never_written_and_a_damaged_copy_of_it_is_made_again(self):
+        self.done()
+        git_dir = self.repo / ".git/worktrees" / self.task
+        before = (git_dir / "index").stat()
+        [copy] = (git_dir / "bottega-index").iterdir()
+        copy.write_text("")
+        self.bottega("resume", self.task, "--note", "Once more.", code=None)
+        self.assertEqual(self.show()["runs"][-1]["status"], "ok")
+        self.assertGreater(copy.stat().st_size, 0)
+        self.assertEqual((git_dir / "index").stat().st_mtime_ns, before.st_mtime_ns)
+
     def test_rewind_restores_the_files_and_the_document_and_its_way_back_is_exact(self):
         self.two_rounds()
         (self.worktree / "mine.txt").write_text("By hand.\n")
