@@ -15,6 +15,7 @@ add_subdirectory(core)
 add_subdirectory(cli)
 add_subdirectory(profiles)
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(BOTTEGA_TESTS)
   enable_testing()

@@ -59,7 +59,7 @@ std::string Totals(const std::vector<NodeView>& nodes) {
   for (const NodeView& node : nodes) {
     if (node.cost_usd) cost = cost.value_or(0) + *node.cost_usd;
   }
-  return Join(counts, ", ") + (cost ? fmt::format("; cost ${:.2f}", *cost) : "");
+  return Join(counts, ", ") + (cost ? "; cost " + MoneyText(cost) : "");
 }
 
 template <class Enum>

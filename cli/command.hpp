@@ -19,12 +19,19 @@ inline constexpr int kExitWaiting = 4;
 
 enum class Arity { kFlag, kOne, kRequired, kMany, kRepeated };
 
+/// What a shell is offered for a value. A FILE or a DIR needs no word here.
+enum class Offer { kNothing, kFiles, kTasks, kStories, kNodes, kSubjects };
+
 /// A name without dashes is a positional argument.
 struct Parameter {
   std::string name;
   Arity arity = Arity::kFlag;
   std::string placeholder;
   std::string help;
+  Offer offer = Offer::kNothing;
+  Strings choices;
+
+  bool is_positional() const { return !name.starts_with('-'); }
 };
 
 /// What was given on the command line, by parameter name.
@@ -85,6 +92,9 @@ struct Command {
   std::vector<Parameter> parameters;
   int (*run)(Invocation&) = nullptr;
 };
+
+inline constexpr const char* kSummary =
+    "Takes a request to a pull request, with the coding agents that you already have";
 
 const std::vector<Command>& Commands();
 /// Each group's name and summary.

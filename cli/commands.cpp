@@ -17,10 +17,21 @@ Parameters Value(const char* name, const char* placeholder, const char* help) {
   return {{name, Arity::kOne, placeholder, help}};
 }
 
+Parameters Offering(Offer offer, Parameters parameters) {
+  parameters.front().offer = offer;
+  return parameters;
+}
+
+Parameters OneOf(Strings choices, Parameters parameters) {
+  parameters.front().choices = std::move(choices);
+  return parameters;
+}
+
 Parameters Json() { return Flag("--json", "Print the result as JSON"); }
 
 Parameters Task() {
-  return Parameters{{"task", Arity::kRequired, "", "A task's id, or any unique part of it"}} +
+  return Parameters{{"task", Arity::kOne, "",
+                     "A task's id, or any unique part; inside its worktree, none", Offer::kTasks}} +
          Json();
 }
 
@@ -74,6 +85,29 @@ std::vector<Command> LoopCommands() {
   };
 }
 
+std::vector<Command> OverviewCommands() {
+  const auto subject = [](const char* help) {
+    return Offering(Offer::kSubjects, Value("task", "", help));
+  };
+  return {
+      {"status", "Show all work here, with what needs you first", "bottega status --watch",
+       Access::kReads, Flag("--watch", "Keep it fresh, until Ctrl-C") + Json(), Status},
+      {"log", "Show what an agent said and did", "bottega log dry-run --follow", Access::kReads,
+       subject("A task, a story, STORY/SCENARIO or a campaign's node") +
+           Value("--run", "N", "This dispatch (default: the last)") +
+           Flag("--follow", "Go on as it works, and with the dispatches after it") + Json(),
+       Log},
+      {"cost", "Sum up spending by task, role and model", "bottega cost", Access::kReads,
+       subject("Only this task, story or campaign") + Json(), Cost},
+      {"report", "Write one HTML page with the evidence",
+       "bottega report dry-run --output report.html", Access::kReads,
+       subject("A task, a story or a campaign's node") +
+           Value("--output", "FILE", "Default: report.html beside its receipts; - is stdout") +
+           Json(),
+       Report},
+  };
+}
+
 std::vector<Command> UpkeepCommands() {
   return {
       {"list", "List this repository's tasks", "bottega list", Access::kReads, Json(), List},
@@ -85,7 +119,7 @@ std::vector<Command> UpkeepCommands() {
        Access::kReads, Json(), Pulls},
       {"rewind", "Put the worktree and task.md back as a dispatch left them",
        "bottega rewind dry-run 2", Access::kChanges,
-       Task() + Parameters{{"run", Arity::kRequired, "", "The dispatch's number"}}, Rewind},
+       Task() + Parameters{{"run", Arity::kOne, "", "The dispatch's number"}}, Rewind},
       {"rm", "Save a task's work, then remove its worktree and branch", "bottega rm dry-run",
        Access::kChanges, Task(), Rm},
       {"prune", "Clear the worktrees and snapshots of merged tasks", "bottega prune",
@@ -98,19 +132,22 @@ Parameters Required(const char* name, const char* help, const char* placeholder 
 }
 
 std::vector<Command> StoryCommands() {
-  const Parameters story = Required("story", "The story's name, in kebab case") + Json();
+  const Parameters story =
+      Offering(Offer::kStories, Required("story", "The story's name, in kebab case")) + Json();
   return {
       {"atdd run", "Take a user story to proved scenarios and one pull request",
        "bottega atdd run cart --story 'As a shopper, I want to fill a cart.'", Access::kChanges,
        story + Value("--story", "TEXT", "The story, with its business rules") +
            Value("--story-file", "FILE", "Read it from a file, or from stdin with -") +
            Value("--issue", "N", "Take it from an issue") +
-           Value("--stage3", "MODE", "sequential, or workflow for scenarios side by side") +
+           OneOf({"sequential", "workflow"},
+                 Value("--stage3", "MODE", "sequential, or workflow for scenarios side by side")) +
            Value("--jobs", "N", "How many scenarios work at once; above 1 means workflow") +
            Flag("--sequential", "Run the two reviewers one after the other") +
            Flag("--no-auto-merge", "Leave each scenario's pull request for you to merge") +
            Flag("--dry-run", "Stop at the plan of issues, and change nothing on the forge") +
-           Value("--from-stage", "STAGE", "spec, sync, red, green, auto-merge or final-pr") +
+           OneOf({"spec", "sync", "red", "green", "auto-merge", "final-pr"},
+                 Value("--from-stage", "STAGE", "spec, sync, red, green, auto-merge or final-pr")) +
            Flag("--force", "Do that stage again, although it is done") +
            Value("--budget", "USD", "Stop once the story's reported cost has reached this"),
        AtddRun},
@@ -127,11 +164,12 @@ std::vector<Command> StoryCommands() {
   };
 }
 
-Parameters Node() { return Required("id", "The issue's id") + Json(); }
+Parameters Node() { return Offering(Offer::kNodes, Required("id", "The issue's id")) + Json(); }
 
 Parameters Dials() {
-  return Value("--autonomy", "LEVEL", "step, wave (the default) or unattended") +
-         Value("--delivery", "HOW", "pr (the default) or direct");
+  return OneOf({"step", "wave", "unattended"},
+               Value("--autonomy", "LEVEL", "step, wave (the default) or unattended")) +
+         OneOf({"pr", "direct"}, Value("--delivery", "HOW", "pr (the default) or direct"));
 }
 
 std::vector<Command> CampaignDoors() {
@@ -180,7 +218,8 @@ std::vector<Command> CampaignDoors() {
 }
 
 std::vector<Command> CampaignCommands() {
-  const Parameters subtree = Value("id", "", "Only this node and those below it") + Json();
+  const Parameters subtree =
+      Offering(Offer::kNodes, Value("id", "", "Only this node and those below it")) + Json();
   return {
       {"campaign run", "Work on the nodes until nothing can move",
        "bottega campaign run --jobs 4 --watch --budget 50", Access::kChanges,
@@ -227,7 +266,7 @@ std::vector<Command> PluginCommands() {
        Access::kReads, Json(), PluginVerify},
       {"plugin check", "Hold a library to the contract for plugins",
        "bottega plugin check build/acme.so --streams streams", Access::kReads,
-       Parameters{{"file", Arity::kRequired, "", "The library, NAME.so"}} +
+       Parameters{{"file", Arity::kRequired, "", "The library, NAME.so", Offer::kFiles}} +
            Value("--streams", "DIR", "Recordings of the agent's output, with expected.json") +
            Value("--model", "NAME", "The model to ask a harness for") +
            Value("--effort", "LEVEL", "The effort to ask it for") +
@@ -244,11 +283,19 @@ std::vector<Command> PluginCommands() {
 std::vector<Command> OtherCommands() {
   return {
       {"demo", "Take a sample to a pull request, offline", "bottega demo atdd", Access::kChanges,
-       Value("process", "", "task (the default), atdd or campaign") +
+       OneOf({"task", "atdd", "campaign"},
+             Value("process", "", "task (the default), atdd or campaign")) +
            Flag("--live", "Use your own agent, not the scripted ones") + Json(),
        Demo},
-      {"init", "Write the starter configuration", "bottega init", Access::kChanges, Json(), Init},
-      {"doctor", "Check what a task needs", "bottega doctor", Access::kReads, Json(), Doctor},
+      {"init", "Find your agents, and propose the repository's test command", "bottega init --yes",
+       Access::kChanges,
+       Flag("--yes", "Write that command to bottega.json without asking") + Json(), Init},
+      {"doctor", "Check all that a run needs, and say how to fix it", "bottega doctor",
+       Access::kReads, Json(), Doctor},
+      {"completions", "Print the completion script for a shell",
+       "source <(bottega completions bash)", Access::kReads,
+       OneOf({"bash", "zsh", "fish"}, Required("shell", "bash, zsh or fish")), Completions},
+      {"man", "Print the manual page", "bottega man | man -l -", Access::kReads, {}, Man},
       {"signal", "For agents: give a verdict",
        "bottega signal \"$BOTTEGA_RUN_DIR\" needs-work 'no test' --uncheck T2", Access::kReads,
        Parameters{
@@ -272,8 +319,9 @@ std::vector<Command> OtherCommands() {
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
-    for (const auto& group : {LoopCommands(), UpkeepCommands(), StoryCommands(), CampaignDoors(),
-                              CampaignCommands(), PluginCommands(), OtherCommands()}) {
+    for (const auto& group :
+         {LoopCommands(), OverviewCommands(), UpkeepCommands(), StoryCommands(), CampaignDoors(),
+          CampaignCommands(), PluginCommands(), OtherCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

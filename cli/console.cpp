@@ -11,34 +11,51 @@
 
 namespace bottega::cli {
 
-void Console::Line(std::string_view text) {
-  Write(json_ ? STDERR_FILENO : STDOUT_FILENO, Printable(text) + "\n");
+Console::Console() : out_(STDOUT_FILENO), err_(STDERR_FILENO), is_live_(err_.is_interactive()) {}
+
+void Console::Line(std::string_view text) { Lines({{{std::string(text)}}}); }
+
+void Console::Lines(const std::vector<Styled>& lines) {
+  const Screen& screen = json_ ? err_ : out_;
+  std::string painted;
+  for (const Styled& line : lines) painted += Painted(line, screen.has_colour()) + "\n";
+  Write(screen, painted);
 }
 
 void Console::Json(std::string_view text) {
-  if (json_) Write(STDOUT_FILENO, Printable(text));
+  if (json_) Write(out_, Printable(text));
 }
 
 void Console::Raw(std::string_view bytes) {
-  Write(STDOUT_FILENO, ::isatty(STDOUT_FILENO) != 0 ? Printable(bytes) : bytes);
+  Write(out_, ::isatty(STDOUT_FILENO) != 0 ? Printable(bytes) : bytes);
 }
 
-void Console::Progress(const std::string& message) {
-  Write(STDERR_FILENO, Printable(message) + "\n");
+void Console::Remark(const Styled& text) { Write(err_, Painted(text, err_.has_colour()) + "\n"); }
+
+void Console::Progress(const std::string& message) { Remark({{message}}); }
+
+void Console::Warning(const std::string& message) {
+  Remark({{"warning: ", Style::kWarning}, {message}});
 }
 
-void Console::Warning(const std::string& message) { Progress("warning: " + message); }
+void Console::Starting(const std::string& message) {
+  if (!is_live_) Progress(message);
+}
+
+std::unique_ptr<LiveLine> Console::Show(const Activity& activity) {
+  return is_live_ ? live_.Add(activity) : nullptr;
+}
 
 void Console::Report(const Error& error) {
   LogDebug("failed: {}", error.what());
-  Progress("error: " + std::string(TrimEnd(error.what())));
-  if (!error.hint().empty()) Progress("hint: " + error.hint());
+  Remark({{"error: ", Style::kBad}, {std::string(TrimEnd(error.what()))}});
+  if (!error.hint().empty()) Remark({{"hint: ", Style::kCommand}, {error.hint()}});
 }
 
 bool Console::CanAsk() { return ::isatty(STDIN_FILENO) != 0; }
 
 std::optional<std::string> Console::Ask(const std::string& prompt) {
-  Write(STDERR_FILENO, prompt);
+  Write(err_, prompt);
   // On a terminal, Ctrl-D ends one answer and not the dialogue.
   std::cin.clear();
   std::clearerr(stdin);
@@ -48,16 +65,14 @@ std::optional<std::string> Console::Ask(const std::string& prompt) {
   return answered ? std::optional(line) : std::nullopt;
 }
 
-void Console::Write(int fd, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));
-    if (written < 0) {
-      const bool reader_left = errno == EPIPE || errno == EIO || errno == EBADF;
-      if (fd == STDOUT_FILENO && !reader_left) failure_ = SystemError("write to stdout");
-      return;
-    }
-    bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
+void Console::Write(const Screen& screen, std::string_view bytes) {
+  live_.Above([&] {
+    const int error = screen.Write(bytes);
+    const bool reader_left = error == EPIPE || error == EIO || error == EBADF;
+    if (error == 0 || &screen != &out_) return;
+    has_lost_reader_ = true;
+    if (!reader_left) failure_ = SystemError("write to stdout", error);
+  });
 }
 
 }  // namespace bottega::cli

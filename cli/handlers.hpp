@@ -16,6 +16,11 @@ int Resume(Invocation& call);
 int Pr(Invocation& call);
 int Sync(Invocation& call);
 
+int Status(Invocation& call);
+int Log(Invocation& call);
+int Cost(Invocation& call);
+int Report(Invocation& call);
+
 int List(Invocation& call);
 int Show(Invocation& call);
 int Diff(Invocation& call);
@@ -49,6 +54,8 @@ int CampaignManifest(Invocation& call);
 
 int Init(Invocation& call);
 int Doctor(Invocation& call);
+int Completions(Invocation& call);
+int Man(Invocation& call);
 
 int PluginList(Invocation& call);
 int PluginLock(Invocation& call);

@@ -54,6 +54,22 @@ bool LacksQuotes(const CLI::App& app) {
   return !stray.empty() && std::ranges::all_of(stray, is_plain);
 }
 
+std::string AdviceOnStrays(const CLI::App& app, const Command* command) {
+  if (LacksQuotes(app)) return "put quotes around text with spaces; see: ";
+  Strings flags{"--help", "--verbose", "--version"};
+  for (const Parameter& parameter :
+       command != nullptr ? command->parameters : std::vector<Parameter>{}) {
+    if (!parameter.is_positional()) flags.push_back(parameter.name);
+  }
+  for (const std::string& stray : app.remaining(true)) {
+    const std::string flag = stray.substr(0, stray.find('='));
+    if (!flag.starts_with("--")) continue;
+    const std::string nearest = Nearest(flag, flags);
+    if (IsSlipFor(flag, nearest)) return fmt::format("did you mean {}? See: ", nearest);
+  }
+  return {};
+}
+
 /// The command that the line names, or else the group; both may be missing.
 struct Named {
   const Command* command = nullptr;
@@ -80,9 +96,12 @@ Named NamedIn(Strings words) {
   Strings names;
   for (const Command& command : Commands()) names.push_back(command.name);
   for (const auto& [group, summary] : Groups()) names.push_back(group);
-  throw BadUsage(
-      fmt::format("\"{}\" is not a command", Clipped(name, 80)),
-      fmt::format("did you mean `bottega {}`? All are in: {}", Nearest(name, names), named.Help()));
+  // "verify" is more likely "plugin verify" than anything that is spelled like it.
+  const auto grouped = std::ranges::find_if(
+      names, [&](const std::string& one) { return one.ends_with(" " + name); });
+  const std::string meant = grouped != names.end() ? *grouped : Nearest(name, names);
+  throw BadUsage(fmt::format("\"{}\" is not a command", Clipped(name, 80)),
+                 fmt::format("did you mean `bottega {}`? All are in: {}", meant, named.Help()));
 }
 
 /// Only the named command gets its parameters, which keeps the start quick. Gives its parser.
@@ -93,7 +112,8 @@ const CLI::App* AddCommands(CLI::App& app, const Command* named) {
     const Strings words = Split(command.name, ' ');
     const std::string group = words.size() > 1 ? words.front() : "";
     if (!parents.contains(group))
-      parents[group] = app.add_subcommand(group, Groups().at(group))->footer("");
+      parents[group] =
+          app.add_subcommand(group, Groups().at(group))->footer("Example:\n  " + command.example);
     CLI::App* subcommand = parents.at(group)->add_subcommand(words.back(), command.summary);
     if (&command != named) continue;
     subcommand->footer("Example:\n  " + command.example);
@@ -112,11 +132,11 @@ ParsedCommand Parse(Strings words) {
   }
   const Named named = NamedIn(words);
   ParsedCommand parsed{.command = named.command};
-  CLI::App app("Takes a request to a pull request, with the coding agents that you already have.",
-               "bottega");
+  CLI::App app(std::string(kSummary) + ".", "bottega");
   app.set_version_flag("--version", std::string("bottega ") + Version());
   app.add_flag("-v,--verbose", parsed.verbose, "Print the debug log");
-  app.require_subcommand(0, 1)->fallthrough()->footer("Start with: bottega demo");
+  app.require_subcommand(0, 1)->fallthrough()->footer("Example:\n  bottega demo\n  " +
+                                                      Commands().front().example);
   const CLI::App* chosen = AddCommands(app, named.command);
 
   std::ranges::for_each(words, Shield);
@@ -128,8 +148,7 @@ ParsedCommand Parse(Strings words) {
   } catch (const CLI::CallForVersion& version) {
     return {.text = version.what()};
   } catch (const CLI::ParseError& error) {
-    const std::string quotes = LacksQuotes(app) ? "put quotes around text with spaces; see: " : "";
-    throw BadUsage(error.what(), quotes + named.Help());
+    throw BadUsage(error.what(), AdviceOnStrays(app, named.command) + named.Help());
   }
   if (chosen == nullptr) throw BadUsage("no command was given", named.Help());
   parsed.arguments = ArgumentsOf(*chosen, *named.command);

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "cli/completion.hpp"
 #include "cli/parser.hpp"
 #include "core/dispatch/ticket.hpp"
 #include "core/kit/worker.hpp"
@@ -13,12 +14,20 @@ namespace bottega::cli {
 namespace {
 
 int RunCommandLine(Strings words, Console& console, Clock& clock) {
+  if (!words.empty() && words.front() == kCompleteFlag) {
+    Invocation invocation("complete", {}, console, clock);
+    Complete(invocation, {words.begin() + 1, words.end()});
+    return kExitDone;
+  }
   const ParsedCommand parsed = Parse(std::move(words));
   if (parsed.command == nullptr) {
     console.Line(TrimEnd(parsed.text));
     return kExitDone;
   }
-  if (parsed.verbose) LogToStandardError();
+  if (parsed.verbose) {
+    LogToStandardError();
+    console.ShowNoLiveLines();
+  }
   if (parsed.arguments.Has("--json")) console.UseJson();
   Invocation invocation(parsed.command->name, parsed.arguments, console, clock);
   if (parsed.command->access == Access::kChanges) {

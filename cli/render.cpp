@@ -3,6 +3,7 @@
 #include <bottega/json.hpp>
 #include <fmt/format.h>
 
+#include "cli/terminal/styled.hpp"
 #include "core/dispatch/receipt.hpp"
 
 namespace bottega::cli {
@@ -36,17 +37,13 @@ std::string Field(const std::string& name, const std::string& value) {
 }
 
 std::string Table(const std::vector<Strings>& rows) {
-  std::vector<std::size_t> widths;
+  std::vector<Styled> cells;
   for (const Strings& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    Styled& line = cells.emplace_back();
+    for (const std::string& text : row) line.push_back({text});
   }
   Strings lines;
-  for (const Strings& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:<{}}  ", row[i], widths[i]);
-    lines.emplace_back(TrimEnd(line));
-  }
+  for (const Styled& line : InColumns(cells)) lines.push_back(Painted(line, false));
   return Join(lines, "\n");
 }
 
@@ -90,7 +87,7 @@ std::string TaskText(const task::View& view) {
   for (const engine::FloorChecked& checked : view.floors) text += Field("floor", checked.detail);
   text += Field("waived", view.tests_waived.value_or(""));
   for (const std::string& note : view.notes) text += Field("note", Clipped(OneLine(note), 200));
-  if (view.cost_usd) text += Field("cost", fmt::format("${:.2f} reported", *view.cost_usd));
+  if (view.cost_usd) text += Field("cost", MoneyText(view.cost_usd) + " reported");
   if (view.pull_request) text += Field("pr", view.pull_request->url);
   return view.runs.empty() ? std::string(TrimEnd(text)) : text + "\n" + RunTable(view.runs);
 }

@@ -1,6 +1,7 @@
 // Turns the core's values into text.
 #pragma once
 
+#include "core/system/amounts.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/view.hpp"
 

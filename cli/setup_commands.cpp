@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/handlers.hpp"
+#include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/setup/doctor.hpp"
@@ -8,14 +9,73 @@
 
 namespace bottega::cli {
 
+namespace {
+
+struct TestSetup {
+  std::optional<TestProposal> proposal;
+  bool is_written = false;
+};
+
+bool AgreesToWrite(Invocation& call) {
+  if (call.arguments().Has("--yes")) return true;
+  return Console::CanAsk() && AskYesOrNo(call.console(), "Write that to bottega.json?");
+}
+
+TestSetup SetUpTests(Invocation& call, const fs::path& checkout) {
+  Console& console = call.console();
+  if (const std::string known = LoadSettings(checkout).test_cmd; !known.empty()) {
+    console.Line("tests run as: " + known);
+    return {};
+  }
+  TestSetup setup{ProposeTests(call.context().paths, checkout)};
+  if (!setup.proposal) {
+    console.Line(
+        R"(found no test command; put yours in bottega.json, as in {"test_cmd": "make test"})");
+    return setup;
+  }
+  const std::string text = SettingsText(*setup.proposal);
+  console.Line(fmt::format("going by {}, bottega.json should hold:\n{}", setup.proposal->file,
+                           TrimEnd(text)));
+  const fs::path file = checkout / "bottega.json";
+  if (fs::exists(fs::symlink_status(file))) {
+    console.Line("you have that file already, so add it there yourself");
+    return setup;
+  }
+  setup.is_written = AgreesToWrite(call);
+  if (setup.is_written) WriteFile(file, text, Durability::kSynced);
+  console.Line(setup.is_written ? "wrote " + ShortPath(file) : "to write it: bottega init --yes");
+  return setup;
+}
+
+Style StyleOf(Health health) {
+  if (health == Health::kOk) return Style::kGood;
+  return health == Health::kWarning ? Style::kWarning : Style::kBad;
+}
+
+}  // namespace
+
 int Init(Invocation& call) {
   const Paths& paths = call.context().paths;
+  Console& console = call.console();
   const bool written = WriteStarterConfig(paths, call.context().plugins.Allowed());
-  const json::object result{{"config", paths.config_file().string()}, {"written", written}};
-  if (PrintJson(call.console(), result)) return kExitDone;
+  const Strings harnesses = HarnessesOnPath(paths);
+  if (!harnesses.empty()) console.Line("found on PATH: " + Join(harnesses, ", "));
   const std::string file = ShortPath(paths.config_file());
-  call.console().Line(written ? "wrote " + file : file + " exists already, and was left as it is");
-  call.console().Line("next: bottega doctor");
+  console.Line(written ? fmt::format("wrote {}, with profiles for {}", file,
+                                     LoadConfig(paths).profiles.begin()->second.harness)
+                       : file + " exists already, and was left as it is");
+  TestSetup tests;
+  try {
+    tests = SetUpTests(call, call.repository().checkout());
+  } catch (const git::NoRepository&) {
+    console.Line("in a repository, this also proposes its test command");
+  }
+  console.Line("next: bottega doctor");
+  PrintJson(console, json::object{{"config", paths.config_file().string()},
+                                  {"written", written},
+                                  {"harnesses", sdk::ToJson(harnesses)},
+                                  {"proposal", sdk::ToJson(tests.proposal)},
+                                  {"proposal_written", tests.is_written}});
   return kExitDone;
 }
 
@@ -23,12 +83,15 @@ int Doctor(Invocation& call) {
   const std::vector<Finding> findings = Diagnose(call.context(), fs::current_path());
   const bool has_fault = std::ranges::count(findings, Health::kFault, &Finding::status) > 0;
   if (!PrintJson(call.console(), findings)) {
-    std::vector<Strings> rows;
+    std::vector<Styled> rows;
     for (const Finding& finding : findings) {
-      rows.push_back({sdk::NameOf(finding.status), finding.check, finding.detail});
-      if (!finding.hint.empty()) rows.push_back({"", "", "fix: " + finding.hint});
+      rows.push_back({{sdk::NameOf(finding.status), StyleOf(finding.status)},
+                      {finding.check},
+                      {finding.detail}});
+      if (!finding.hint.empty())
+        rows.push_back({{}, {}, {"fix: " + finding.hint, Style::kCommand}});
     }
-    call.console().Line(Table(rows));
+    call.console().Lines(InColumns(rows));
   }
   return has_fault ? kExitRefused : kExitDone;
 }

@@ -171,8 +171,7 @@ std::string StoryText(Invocation& call, const atdd::Store& store) {
       {"spec", ShortPath(store.spec_dir())},
       {"receipts", ShortPath(store.directory())}};
   if (state.final_pull) rows.push_back({"final pr", state.final_pull->url});
-  if (const auto cost = state.total_cost_usd())
-    rows.push_back({"cost", fmt::format("${:.2f}", *cost)});
+  if (const auto cost = state.total_cost_usd()) rows.push_back({"cost", MoneyText(cost)});
   return Table(rows) + (state.filed ? "\n\n" + ScenarioTable(state) : "");
 }
 

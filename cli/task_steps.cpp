@@ -66,8 +66,25 @@ fs::path FindTask(Invocation& call, const std::string& name) {
   return task::Catalog(call.context(), call.repository()).Find(name);
 }
 
-std::unique_ptr<task::Session> OpenTask(Invocation& call) {
-  const fs::path directory = FindTask(call, call.arguments().Text("task"));
+fs::path TaskHere(Invocation& call) {
+  if (auto here = task::Catalog(call.context(), call.repository()).Around(fs::current_path()))
+    return *here;
+  throw BadUsage("a task is required, except inside a task's worktree",
+                 fmt::format("bottega {} <task>; to see them: bottega status", call.name()));
+}
+
+fs::path GivenTask(Invocation& call) {
+  return call.arguments().Has("task") ? FindTask(call, call.arguments().Text("task"))
+                                      : TaskHere(call);
+}
+
+overview::Subject GivenSubject(Invocation& call) {
+  if (!call.arguments().Has("task")) return overview::Subjects::Task(TaskHere(call));
+  return overview::Subjects(call.context(), call.repository()).Find(call.arguments().Text("task"));
+}
+
+std::unique_ptr<task::Session> OpenTask(Invocation& call, const std::optional<fs::path>& other) {
+  const fs::path directory = other ? *other : GivenTask(call);
   CatchInterrupts();
   return std::make_unique<task::Session>(call.context(), call.repository(), directory);
 }

@@ -3,15 +3,23 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "core/overview/subject.hpp"
 #include "core/task/create.hpp"
 #include "core/task/loop.hpp"
 #include "core/task/planning.hpp"
 
 namespace bottega::cli {
 
-/// Locks the task that the command line names. From here on an interrupt is handled in good order.
-std::unique_ptr<task::Session> OpenTask(Invocation& call);
+/// Locks the task that the command line names, or `other`. From here on an interrupt is handled in
+/// good order.
+std::unique_ptr<task::Session> OpenTask(Invocation& call,
+                                        const std::optional<fs::path>& other = {});
 fs::path FindTask(Invocation& call, const std::string& name);
+/// The task in whose worktree the command was started.
+fs::path TaskHere(Invocation& call);
+/// The one that the command line names, or else that one.
+fs::path GivenTask(Invocation& call);
+overview::Subject GivenSubject(Invocation& call);
 
 /// `request_name` is the parameter that holds the request's text.
 task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name);

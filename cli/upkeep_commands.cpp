@@ -29,8 +29,16 @@ std::string WayBack(const fs::path& worktree, const task::RewindReport& report) 
 }  // namespace
 
 int Rewind(Invocation& call) {
-  const int run = call.arguments().Count("run", INT_MAX).value_or(0);
-  const auto session = OpenTask(call);
+  const Arguments& arguments = call.arguments();
+  // Inside a worktree, the one argument is the run.
+  const bool names_task = arguments.Has("run");
+  const std::string number = arguments.Text(names_task ? "run" : "task");
+  const bool is_number =
+      !number.empty() && number.find_first_not_of("0123456789") == std::string::npos;
+  if (!names_task && !is_number) throw BadUsage("run is required", "bottega rewind --help");
+  const int run =
+      *Arguments(std::map<std::string, Strings>{{"run", {number}}}).Count("run", INT_MAX);
+  const auto session = OpenTask(call, names_task ? GivenTask(call) : TaskHere(call));
   const task::RewindReport report = task::Rewind(*session, run);
   Console& console = call.console();
   console.Line(fmt::format("rewound {} to run {:03}", session->id(), run));

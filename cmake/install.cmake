@@ -11,6 +11,14 @@ install(DIRECTORY profiles DESTINATION share/bottega USE_SOURCE_PERMISSIONS
   REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
 install(FILES LICENSE README.md DESTINATION share/doc/bottega)
 install(DIRECTORY docs DESTINATION share/doc/bottega)
+install(FILES LICENSE DESTINATION share/doc/bottega RENAME copyright)
+install(DIRECTORY schemas DESTINATION share/bottega)
+install(FILES ${PROJECT_BINARY_DIR}/share/man/man1/bottega.1 DESTINATION share/man/man1)
+install(FILES profiles/completions/bottega.bash DESTINATION share/bash-completion/completions RENAME bottega)
+install(FILES profiles/completions/bottega.fish DESTINATION share/fish/vendor_completions.d)
+# Debian's zsh looks in the first under /usr, and in the second under /usr/local.
+install(FILES profiles/completions/bottega.zsh DESTINATION share/zsh/vendor-completions RENAME _bottega)
+install(FILES profiles/completions/bottega.zsh DESTINATION share/zsh/site-functions RENAME _bottega)
 
 install(DIRECTORY sdk/include/ DESTINATION include)
 install(DIRECTORY sdk/schemas DESTINATION share/bottega)

@@ -15,6 +15,7 @@ bottega_layer(bottega_runner core/runner USES bottega_landing)
 bottega_layer(bottega_task core/task USES bottega_runner)
 bottega_layer(bottega_atdd core/atdd USES bottega_runner bottega_gherkin)
 bottega_layer(bottega_campaign core/campaign USES bottega_runner)
+bottega_layer(bottega_overview core/overview USES bottega_task bottega_atdd bottega_campaign)
 bottega_layer(bottega_setup core/setup USES bottega_task bottega_atdd bottega_campaign)
 
 target_compile_definitions(bottega_host PRIVATE BOOST_DLL_USE_STD_FS)

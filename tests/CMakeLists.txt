@@ -5,7 +5,7 @@ find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 # One binary, unoptimized: compiling is most of what these tests cost.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp plugins/*.cpp sdk/*.cpp support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp core/*.cpp plugins/*.cpp sdk/*.cpp support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(plugin_driver|skipping_bottega)\\.cpp$")
 add_executable(bottega_tests ${sources})
 target_compile_options(bottega_tests PRIVATE -O0)
@@ -13,7 +13,7 @@ target_compile_definitions(bottega_tests PRIVATE
   BOTTEGA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOTTEGA_BUILD_DIR="${PROJECT_BINARY_DIR}"
   BOTTEGA_NM="${CMAKE_NM}")
 target_include_directories(bottega_tests PRIVATE .)
-target_link_libraries(bottega_tests PRIVATE bottega_setup GTest::gmock rapidcheck)
+target_link_libraries(bottega_tests PRIVATE bottega_setup bottega_terminal GTest::gmock rapidcheck)
 add_dependencies(bottega_tests bottega)
 add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
 

@@ -193,15 +193,11 @@ NodeLock Board::Lock(const std::string& id) const {
 }
 
 bool Board::IsLocked(const std::string& id) const {
-  return NodeLock::IsHeld(PrivatePath(id, ".lock"));
-}
-
-fs::path Board::PrivatePath(const std::string& id, const std::string& extension) const {
-  return repository().private_dir() / "campaign" / (NameOfNode(id) + extension);
+  return NodeLock::IsHeld(PrivatePathOf(repository(), id, ".lock"));
 }
 
 fs::path Board::PrivateFile(const std::string& id, const std::string& extension) const {
-  fs::path file = PrivatePath(id, extension);
+  fs::path file = PrivatePathOf(repository(), id, extension);
   fs::create_directories(file.parent_path());
   return file;
 }
@@ -214,6 +210,11 @@ std::string NameOfNode(const std::string& id) {
   constexpr std::size_t kLongest = 60;
   const std::string slug = Slug(id, kLongest);
   return slug == Lowercase(id) ? id : slug + "_" + Sha256(id).substr(0, 8);
+}
+
+fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
+                       const std::string& extension) {
+  return repository.private_dir() / "campaign" / (NameOfNode(id) + extension);
 }
 
 std::string BranchOf(const std::string& id) { return "task/" + NameOfNode(id); }

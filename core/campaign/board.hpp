@@ -77,8 +77,6 @@ class Board {
   fs::path DirectoryOf(const std::string& id) const;
 
  private:
-  fs::path PrivatePath(const std::string& id, const std::string& extension) const;
-
   Crew crew_;
   Manifest manifest_;
   Tracker tracker_;
@@ -96,6 +94,9 @@ class Board {
 
 /// An id as it stands in the names of files and refs.
 std::string NameOfNode(const std::string& id);
+/// As Board::PrivateFile, without making its folder.
+fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
+                       const std::string& extension);
 std::string BranchOf(const std::string& id);
 /// Where its snapshots go.
 std::string RefsOf(const std::string& id);

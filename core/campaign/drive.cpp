@@ -158,6 +158,13 @@ class CampaignTree : public Tree {
       const std::scoped_lock lock(announcing_);
       Announce(board_, scope_);
     }
+    if (HasActive()) {
+      watch_line_.reset();
+    } else if (!watch_line_) {
+      watch_line_ = board_.reporter().Show({.name = "watching",
+                                            .detail = "for merges and gates; see: bottega status",
+                                            .is_wait = true});
+    }
     // While work goes on, a listing now and then is enough.
     constexpr int kLooksWhileBusy = 3;
     const int looks = HasActive() ? std::max(looks_, kLooksWhileBusy) : looks_;
@@ -232,6 +239,7 @@ class CampaignTree : public Tree {
   Glances glances_{board_};
   int looks_ = 0;
   int writes_at_last_look_ = 0;
+  std::unique_ptr<LiveLine> watch_line_;
   std::mutex announcing_;
 
   std::mutex mutex_;

@@ -1,5 +1,7 @@
 #include "core/campaign/record.hpp"
 
+#include <charconv>
+
 #include <fmt/core.h>
 
 #include "core/campaign/routes.hpp"
@@ -125,6 +127,24 @@ void Record::Apply(const NodeEvent& event, EpochSeconds now) {
 
 void Record::Log(const std::string& line, EpochSeconds now) {
   log.push_back(IsoTime(now) + " " + Clipped(OneLine(line), kLineBytes));
+}
+
+LogLine ReadLogLine(const std::string& line) {
+  const std::size_t space = std::min(line.find(' '), line.size());
+  LogLine read{line.substr(0, space), std::string(Trim(line.substr(space)))};
+  const std::string& text = read.text;
+  read.is_move = text.starts_with("entered ");
+  constexpr std::string_view kRun = "run ";
+  if (text.starts_with(kRun))
+    std::from_chars(&text[kRun.size()], text.data() + text.size(), read.run);
+  const std::string floor = text.substr(0, text.find(' '));
+  using enum engine::Answer;
+  for (const engine::Answer answer : {kPass, kRefuse, kPending, kEscalate}) {
+    const std::string lead = LineFor(engine::FloorChecked{.floor = floor, .answer = answer});
+    if (text.starts_with(lead))
+      read.checked = {.floor = floor, .answer = answer, .detail = text.substr(lead.size())};
+  }
+  return read;
 }
 
 Decisions Entry::Staged() const {

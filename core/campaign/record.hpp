@@ -65,6 +65,16 @@ BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                        discovered_from, discovered_in, fan_out, cut_from, landed_in, at_gate,
                        rejected, dropped, progress, log))
 
+/// A line of a record's log, read back.
+struct LogLine {
+  std::string at;
+  std::string text;
+  bool is_move = false;
+  int run = 0;  ///< Of a dispatch that ended.
+  std::optional<engine::FloorChecked> checked;
+};
+LogLine ReadLogLine(const std::string& line);
+
 /// An issue, with its bookkeeping read.
 struct Entry {
   sdk::Issue issue;

@@ -19,11 +19,15 @@ fs::path UserDirectory(const char* xdg_variable, const char* under_home) {
 
 const char* Version() { return BOTTEGA_VERSION; }
 
+fs::path ProfilesDirectory() {
+  return Paths{.program = fs::read_symlink("/proc/self/exe")}.prefix() / "share/bottega/profiles";
+}
+
 Paths Paths::FromEnvironment() {
   Paths paths;
   paths.program = fs::read_symlink("/proc/self/exe");
   const fs::path prefix = paths.prefix();
-  paths.profiles = prefix / "share/bottega/profiles";
+  paths.profiles = ProfilesDirectory();
   paths.config = UserDirectory("XDG_CONFIG_HOME", ".config");
   const auto data = GetVariable("BOTTEGA_DATA_HOME");
   paths.data = fs::weakly_canonical(

@@ -9,6 +9,9 @@ namespace bottega {
 
 const char* Version();
 
+/// The data that ships with this bottega. Finding it needs no HOME.
+fs::path ProfilesDirectory();
+
 struct Paths {
   fs::path program;   ///< This bottega.
   fs::path profiles;  ///< The data that ships with it.

@@ -275,7 +275,11 @@ class AgentRun {
                                               {.run_dir = run_dir,
                                                .prompt = assignment_.prompt,
                                                .idle_seconds = agent_.profile.idle_timeout,
-                                               .launching = launching});
+                                               .launching = launching,
+                                               .activity = {.name = assignment_.role,
+                                                            .model = agent_.profile.model,
+                                                            .detail = "starting",
+                                                            .cost_usd = assignment_.spent_usd}});
     receipt_.host = transcript.ending.host;
     receipt_.queued_ms = transcript.ending.queued_ms;
     receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;

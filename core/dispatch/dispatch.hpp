@@ -19,6 +19,7 @@ struct Assignment {
   Strings signals;
   Strings items;
   double command_timeout_seconds = 0;
+  std::optional<double> spent_usd;  ///< By its node, before it.
 };
 
 /// The start of the command line with which the agent in `run_dir` signals.

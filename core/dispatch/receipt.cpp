@@ -12,15 +12,24 @@ std::string RunName(int number, const std::string& role) {
   return fmt::format("{:03}-{}", number, role);
 }
 
+int RunNumberOf(const fs::path& run_dir) {
+  const std::string name = run_dir.filename();
+  int number = 0;
+  std::from_chars(name.data(), name.data() + name.size(), number);
+  return number;
+}
+
 int NextRunNumber(const fs::path& runs_dir) {
   int highest = 0;
-  for (const fs::path& run_dir : ListDirectory(runs_dir)) {
-    const std::string name = run_dir.filename();
-    int number = 0;
-    std::from_chars(name.data(), name.data() + name.size(), number);
-    highest = std::max(highest, number);
-  }
+  for (const fs::path& run_dir : ListDirectory(runs_dir))
+    highest = std::max(highest, RunNumberOf(run_dir));
   return highest + 1;
+}
+
+std::string OutcomeOf(const Receipt& receipt) {
+  if (receipt.failure) return receipt.failure->reason;
+  if (receipt.status != RunStatus::kOk) return "running";
+  return receipt.signal ? receipt.signal->signal : "done";
 }
 
 engine::WorkFinished WorkIn(const Receipt& receipt, int run) {

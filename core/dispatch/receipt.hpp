@@ -62,9 +62,15 @@ BOOST_DESCRIBE_STRUCT(Receipt, (),
 /// "003-reviewer"
 std::string RunName(int number, const std::string& role);
 
+/// 3 for "003-reviewer", and 0 for a name with no number.
+int RunNumberOf(const fs::path& run_dir);
+
 /// One past the highest in `runs_dir`, even of a folder that no history knows: its receipt would be
 /// overwritten, and its signal taken for the new agent's.
 int NextRunNumber(const fs::path& runs_dir);
+
+/// In a word: why it failed, else its signal, else "done", or "running".
+std::string OutcomeOf(const Receipt& receipt);
 
 /// The receipt as a node's history keeps it.
 engine::WorkFinished WorkIn(const Receipt& receipt, int run);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/launcher.hpp"
+#include "core/dispatch/ticker.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -32,8 +33,14 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();
   MaskedFile log(command.log, site.masker);
+  Ticker ticker(site,
+                {.name = command.confined ? "tests" : "setup", .detail = OneLine(command.line)});
+  const auto on_output = [&](std::string_view bytes) {
+    log.Write(bytes);
+    ticker.TakeOutput(bytes);
+  };
   Ending ending = Launch(site, {.launcher = command.launcher, .reach = {.writes_worktree = true}},
-                         job, {.on_output = [&](std::string_view bytes) { log.Write(bytes); }});
+                         job, {.on_output = on_output});
   log.Write(ending.detail);
   log.Finish();
   UndoEdits(site, workspace, tree, command);

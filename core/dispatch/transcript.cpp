@@ -3,14 +3,13 @@
 #include <fcntl.h>
 
 #include "core/dispatch/shell.hpp"
+#include "core/dispatch/ticker.hpp"
 #include "core/system/line_splitter.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega {
 namespace {
 
-constexpr const char* kEventsFile = "events.jsonl";
-constexpr const char* kErrorsFile = "stderr.log";
 constexpr std::size_t kLongestRemark = 1000;
 constexpr int kLoggedEvents = 2000;
 
@@ -29,9 +28,10 @@ void Clean(sdk::Result& result, const Masker& masker) {
 /// Takes an agent's output through its plugin, as it comes or from the receipt.
 class Reader {
  public:
-  Reader(const Masker& masker, HarnessSession& session)
+  Reader(const Masker& masker, HarnessSession& session, Ticker* ticker = nullptr)
       : masker_(masker),
         session_(session),
+        ticker_(ticker),
         lines_([this](std::string_view line) { ReadLine(line); }, kLongestParsedLine) {}
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
@@ -54,6 +54,7 @@ class Reader {
  private:
   void ReadLine(std::string_view line) {
     session_.ReadLine(line, [this](std::string_view kind, std::string_view text) {
+      if (ticker_ != nullptr) ticker_->TakeEvent(kind, text);
       if (events_seen_ >= kLoggedEvents) return;
       ++events_seen_;
       LogDebug("agent {}: {}", kind, Clipped(masker_.Mask(text), 200));
@@ -62,6 +63,7 @@ class Reader {
 
   const Masker& masker_;
   HarnessSession& session_;
+  Ticker* ticker_;
   LineSplitter lines_;
   int events_seen_ = 0;
 };
@@ -70,7 +72,8 @@ class Reader {
 
 Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session,
                        const Streaming& streaming) {
-  Reader reader(site.masker, session);
+  Ticker ticker(site, streaming.activity);
+  Reader reader(site.masker, session, &ticker);
   MaskedFile events(streaming.run_dir / kEventsFile, site.masker);
   MaskedFile errors(streaming.run_dir / kErrorsFile, site.masker);
   const auto on_output = [&](std::string_view bytes) {

@@ -6,6 +6,9 @@
 
 namespace bottega {
 
+inline constexpr const char* kEventsFile = "events.jsonl";
+inline constexpr const char* kErrorsFile = "stderr.log";
+
 /// How an agent's process went. All its text is masked and valid UTF-8.
 struct Transcript {
   Ending ending;
@@ -19,6 +22,7 @@ struct Streaming {
   std::string_view prompt;
   double idle_seconds = 0;
   Launching launching;
+  Activity activity;
 };
 
 /// Runs the job, streaming its output to events.jsonl and stderr.log and through the plugin.

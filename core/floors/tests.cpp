@@ -68,7 +68,7 @@ FloorChecked TestFloor::Prove(const std::string& floor, const ShellCommand& comm
   }
 
   Reporter& reporter = in_.site.context.reporter;
-  reporter.Progress("testing: " + command.line);
+  reporter.Starting("testing: " + command.line);
   FloorChecked checked = run();
   if (checked.answer == Answer::kRefuse) {
     reporter.Progress(checked.detail + "; running it once more");

@@ -79,9 +79,24 @@ TurnEnd CrewNode::TakeTurn(const NodeLock& lock, const std::string& lane) {
   const bool rests = std::holds_alternative<engine::Rest>(last) ||
                      std::holds_alternative<engine::Ask>(last) ||
                      (std::holds_alternative<engine::Wait>(last) && not_before_ == 0);
+  ShowWait(last);
   if (!rests) return {.goes_on = true, .not_before = not_before_, .lane = LaneNeeded()};
   CloseWorkspace();
   return {};
+}
+
+void CrewNode::ShowWait(const engine::Effect& last) {
+  if (not_before_ == 0) return wait_line_.reset();
+  Activity wait{.name = "waiting", .is_wait = true};
+  if (const auto* pending = std::get_if<engine::Wait>(&last)) {
+    wait.detail = position().floors.at(pending->floor).detail;
+  } else {
+    wait.detail = not_before_ == backs_off_until_ ? "before trying the model again"
+                                                  : "for the usage limit to end";
+    wait.until = not_before_;
+  }
+  if (!wait_line_) wait_line_ = reporter_.Show(wait);
+  if (wait_line_) wait_line_->Update(wait);
 }
 
 engine::Facts CrewNode::Observe() {
@@ -97,7 +112,13 @@ void CrewNode::Record(const engine::Transition& transition) {
     const auto earlier = position().floors.find(checked->floor);
     if (earlier != position().floors.end() && earlier->second == *checked) return;
     const bool is_news = checked->answer != engine::Answer::kPass && checked->command.empty();
-    if (is_news) reporter_.Progress(checked->detail);
+    if (is_news && checked->answer == engine::Answer::kPending) {
+      reporter_.Starting(checked->detail);
+    } else if (is_news) {
+      reporter_.Progress(checked->detail);
+    }
+  } else {
+    wait_line_.reset();
   }
   std::visit([this](const auto& event) { Store(event); }, transition);
 }
@@ -124,6 +145,7 @@ std::string CrewNode::LaneNeeded() {
 }
 
 void CrewNode::Work(const Strings& workers) {
+  wait_line_.reset();
   const std::string action = step().action;
   if (workers != Strings{action}) {
     DispatchRoles(workers);
@@ -154,8 +176,9 @@ void CrewNode::DispatchRoles(Strings roles) {
     agents.push_back(&agent);
     assignments.push_back(
         AssignmentOf(briefing, context_.paths, crew_.settings(), workspace(), RunDir(run, role)));
+    assignments.back().spent_usd = progress().cost_usd;
     Store(engine::WorkStarted{role, run++, agent.name, agent.profile.model});
-    reporter_.Progress(fmt::format("{} is working ({})", role, agent.profile.model));
+    reporter_.Starting(fmt::format("{} is working ({})", role, agent.profile.model));
   }
   const auto receipts = DispatchSideBySide(site(), workspace(), agents, assignments);
   for (int run = first_run; const Receipt& receipt : receipts) Conclude(run++, receipt);

@@ -39,7 +39,7 @@ class CrewNode : public Node {
 
   Crew& crew() const { return crew_; }
   Reporter& reporter() { return reporter_; }
-  const std::string& label() const { return reporter_.label; }
+  const std::string& label() const { return reporter_.label(); }
   const fs::path& directory() const { return directory_; }
   fs::path RunDir(int run, const std::string& role) const;
   /// Empty when the receipt is gone.
@@ -72,15 +72,7 @@ class CrewNode : public Node {
   virtual std::string Lane() { return {}; }
 
  private:
-  struct LabelledReporter : Reporter {
-    LabelledReporter(Reporter& to, std::string name) : to(to), label(std::move(name)) {}
-    void Progress(const std::string& message) override { to.Progress(label + ": " + message); }
-    void Warning(const std::string& message) override { to.Warning(label + ": " + message); }
-
-    Reporter& to;
-    std::string label;
-  };
-
+  void ShowWait(const engine::Effect& last);
   std::string LaneNeeded();
   void DispatchRoles(Strings roles);
   void Conclude(int run, const Receipt& receipt);
@@ -98,6 +90,7 @@ class CrewNode : public Node {
   EpochSeconds not_before_ = 0;
   std::size_t mishaps_ = 0;  ///< Dispatches in a row that were repeated, limits aside.
   EpochSeconds backs_off_until_ = 0;
+  std::unique_ptr<LiveLine> wait_line_;
 };
 
 /// For a product that bottega cannot take: its agent has another attempt, and is told why.

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <set>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -9,8 +10,11 @@
 #include "core/atdd/pipeline.hpp"
 #include "core/campaign/manifest.hpp"
 #include "core/dispatch/launcher.hpp"
+#include "core/git/base.hpp"
+#include "core/git/remote.hpp"
 #include "core/landing/forge.hpp"
 #include "core/landing/tracker.hpp"
+#include "core/setup/init.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/briefing.hpp"
 
@@ -30,11 +34,15 @@ std::string CheckGit() {
                 fmt::format("install git {}.{} or later", kOldest.first, kOldest.second));
 }
 
-std::string CheckDataDirectory(const fs::path& data) {
+std::string CheckWritable(const fs::path& data) {
   constexpr std::uintmax_t kLeastFree = 50 * kMebibyte;
   fs::path existing = data;
   while (!fs::exists(existing)) existing = existing.parent_path();
-  if (::access(existing.c_str(), W_OK) != 0) throw SystemError("write in " + existing.string());
+  if (!fs::is_directory(existing) || ::access(existing.c_str(), W_OK) != 0) {
+    throw Refused(fmt::format("{} cannot be made or written, because of {}", data.string(),
+                              existing.string()),
+                  "make that a folder that you can write in");
+  }
   if (fs::space(existing).available < kLeastFree) {
     throw Refused("the disk that holds " + data.string() + " is nearly full",
                   "free some disk space");
@@ -53,13 +61,42 @@ std::string CheckRole(Context& context, Agents& agents, const std::string& name,
                      agent.probe.version, agent.profile.model, agent.profile.effort);
 }
 
+std::string CheckBase(const git::Repository& repository, const Settings& settings) {
+  const git::Git& git = repository.git();
+  const std::string base = git::ChooseBase(repository, settings.base);
+  const std::string remote = git::BaseRemote(git);
+  const std::string url = git::UrlsOf(git, remote).front().text;
+  const Completed listed =
+      git.Attempt({"ls-remote", "--exit-code", "--", remote, "refs/heads/" + base},
+                  {.timeout_seconds = 30, .interruptible = true});
+  if (listed.ok()) return fmt::format("{} on {}", base, url);
+  if (listed.exit_code == 2) {
+    throw Refused(fmt::format("{} has no branch {}", remote, base),
+                  ShellLine({"git", "push", "-u", remote, base}));
+  }
+  throw Refused(
+      fmt::format("git cannot read {}: {}", url, Split(git::ComplaintOf(listed), '\n').front()),
+      "check the address and your credentials, until this works: " +
+          ShellLine({"git", "ls-remote", remote}));
+}
+
+/// The program that a shell line starts with, if that is a plain name and the shell cannot find it.
+std::optional<std::string> MissingProgramOf(const std::string& line) {
+  const std::string word = line.substr(0, line.find_first_of(" \t\n;&|"));
+  if (word.empty() || word.find_first_of("/=$(){}\"'`<>") != std::string::npos) return std::nullopt;
+  const bool is_found =
+      RunCommand({.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", word}}).ok();
+  return is_found ? std::nullopt : std::optional(word);
+}
+
 class Doctor {
  public:
   explicit Doctor(Context& context) : context_(context) {}
 
   std::vector<Finding> Examine(const fs::path& directory) {
     const bool has_git = Check("git", CheckGit);
-    Check("data", [&] { return CheckDataDirectory(context_.paths.data); });
+    Check("data", [&] { return CheckWritable(context_.paths.data); });
+    Check("temporary files", [] { return TemporaryDirectory().path().parent_path().string(); });
     ExamineAgents();
     if (has_git) ExamineRepository(directory);
     return findings_;
@@ -72,7 +109,12 @@ class Doctor {
       return true;
     } catch (const Error& error) {
       if (Interrupted()) throw;
-      findings_.push_back({name, Health::kFault, error.what(), error.hint()});
+      findings_.push_back({name, Health::kFault, error.what(),
+                           error.hint().empty() ? "for more: bottega -v doctor" : error.hint()});
+      return false;
+    } catch (const fs::filesystem_error& error) {
+      findings_.push_back({name, Health::kFault, error.what(),
+                           "check that folder and its permissions, and TMPDIR"});
       return false;
     }
   }
@@ -95,6 +137,14 @@ class Doctor {
       if (roles.contains(name))
         Check(name, [&] { return CheckRole(context_, *agents, name, roles.at(name)); });
     }
+    std::set<std::string> checked;
+    for (const auto& [name, profile] : agents->config().roles) checked.insert(profile);
+    for (const auto& [name, profile] : agents->config().other_roles) {
+      if (profile.empty() || !checked.insert(profile).second) continue;
+      Check(name, [&, name = name, profile = profile] {
+        return CheckRole(context_, *agents, name, profile);
+      });
+    }
   }
 
   void ExamineRepository(const fs::path& directory) {
@@ -114,17 +164,9 @@ class Doctor {
       settings = LoadSettings(repository->checkout());
       return "tests run as: " + settings.test_cmd;
     });
-    if (has_settings && settings.test_cmd.empty()) {
-      findings_.back() = {"bottega.json", Health::kWarning,
-                          "it sets no test command, so bottega runs no tests",
-                          R"(put {"test_cmd": "<command>"} in bottega.json)"};
-    }
-    if (!settings.test_launcher.empty()) {
-      Check("test_launcher", [&] {
-        CheckLauncher(context_.paths, settings.test_launcher);
-        return settings.test_launcher;
-      });
-    }
+    if (has_settings) ExamineCommands(settings, repository->checkout());
+    Check("worktrees", [&] { return CheckWritable(repository->worktrees_dir()); });
+    Check("base", [&] { return CheckBase(*repository, settings); });
     ExaminePipelines(repository->checkout());
     Check("forge", [&] {
       const Forge forge = Forge::Choose(context_, *repository, settings);
@@ -135,6 +177,32 @@ class Doctor {
     Check("tracker", [&] {
       Tracker::Choose(context_, *repository, settings).Describe();
       return settings.tracker;
+    });
+  }
+
+  void ExamineCommands(const Settings& settings, const fs::path& checkout) {
+    if (settings.test_cmd.empty()) {
+      const auto proposal = ProposeTests(context_.paths, checkout);
+      findings_.back() = {"bottega.json", Health::kWarning,
+                          "it sets no test command, so bottega runs no tests",
+                          fmt::format(R"(put {{"test_cmd": {}}} in bottega.json)",
+                                      sdk::Encode(proposal ? proposal->test_cmd : "<command>"))};
+    }
+    const std::map<std::string, std::string> lines{{"test_cmd", settings.test_cmd},
+                                                   {"quick_test_cmd", settings.quick_test_cmd},
+                                                   {"setup_cmd", settings.setup_cmd}};
+    for (const auto& [key, line] : lines) {
+      // A launcher's machine may have what this one lacks.
+      const Health health = settings.test_launcher.empty() ? Health::kFault : Health::kWarning;
+      if (const auto missing = MissingProgramOf(line)) {
+        findings_.push_back({key, health, *missing + " is not on PATH",
+                             fmt::format("install {}, or correct bottega.json", *missing)});
+      }
+    }
+    if (settings.test_launcher.empty()) return;
+    Check("test_launcher", [&] {
+      CheckLauncher(context_.paths, settings.test_launcher);
+      return settings.test_launcher;
     });
   }
 

@@ -61,6 +61,12 @@ std::string WithoutAccents(std::string_view text) {
                 UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_CASEFOLD);
 }
 
+std::size_t WidthOf(Character character) {
+  constexpr int kAsEmoji = 0xFE0F;  // It widens the narrow character before it.
+  if (character.code == kAsEmoji || character.code == kInvalid) return 1;
+  return static_cast<std::size_t>(utf8proc_charwidth(character.code));
+}
+
 std::size_t EditDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -209,6 +215,27 @@ std::string Clipped(std::string_view text, std::size_t size) {
   return std::string(text.substr(0, size)) + "…";
 }
 
+std::size_t DisplayWidth(std::string_view line) {
+  std::size_t width = 0;
+  while (!line.empty()) {
+    const Character character = FirstCharacter(line);
+    width += WidthOf(character);
+    line.remove_prefix(character.size);
+  }
+  return width;
+}
+
+std::string_view FirstColumns(std::string_view line, std::size_t columns) {
+  std::size_t size = 0;
+  for (std::size_t width = 0; size < line.size();) {
+    const Character character = FirstCharacter(line.substr(size));
+    width += WidthOf(character);
+    if (width > columns) break;
+    size += character.size;
+  }
+  return line.substr(0, size);
+}
+
 std::string Slug(std::string_view text, std::size_t max_size) {
   std::string slug;
   for (const char letter : Lowercase(WithoutAccents(text))) {
@@ -221,6 +248,10 @@ std::string Slug(std::string_view text, std::size_t max_size) {
   if (slug.size() > max_size) slug.resize(std::min(slug.rfind('-', max_size), max_size));
   if (slug.ends_with('-')) slug.pop_back();
   return slug;
+}
+
+bool IsSlipFor(std::string_view word, std::string_view meant) {
+  return meant.starts_with(word) || EditDistance(word, meant) <= 2;
 }
 
 std::string Nearest(std::string_view word, const Strings& candidates) {

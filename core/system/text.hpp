@@ -50,9 +50,16 @@ std::string OneLine(std::string_view text);
 /// At most `size` bytes, cut between characters, then "…" if anything was cut.
 std::string Clipped(std::string_view text, std::size_t size);
 
+/// How many columns of a terminal one printable line takes.
+std::size_t DisplayWidth(std::string_view line);
+/// The longest start of it that takes no more than `columns`.
+std::string_view FirstColumns(std::string_view line, std::size_t columns);
+
 /// Lowercase ASCII letters and digits joined by hyphens; accents are dropped. May be empty.
 std::string Slug(std::string_view text, std::size_t max_size);
 
+/// Whether `word` is within two edits of `meant`, or is its start.
+bool IsSlipFor(std::string_view word, std::string_view meant);
 /// The candidate with the fewest edits from `word`.
 std::string Nearest(std::string_view word, const Strings& candidates);
 

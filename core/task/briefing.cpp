@@ -61,6 +61,7 @@ Assignment AssignmentFor(Session& session, const Turn& turn, const fs::path& run
                           .rounds = state.cap()};
   Assignment assignment = AssignmentOf(briefing, session.context().paths, session.settings(),
                                        session.workspace(), run_dir);
+  assignment.spent_usd = state.cost_usd;
   assignment.variables = {{"BOTTEGA_TASK_DIR", session.store().directory()}};
   for (const Item& item : document.Items()) assignment.items.push_back(item.id);
   return assignment;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/git/worktree.hpp"
 #include "core/runner/project.hpp"
 #include "core/task/store.hpp"
 
@@ -28,6 +29,16 @@ fs::path Catalog::Find(const std::string& name) const {
   throw BadUsage(
       fmt::format("\"{}\" matches {} tasks: {}", name, matches.size(), Summarize(matches)),
       "give more of the id");
+}
+
+std::optional<fs::path> Catalog::Around(const fs::path& folder) const {
+  for (fs::path top = folder; top.has_relative_path(); top = top.parent_path()) {
+    const fs::path directory = directory_ / top.filename();
+    if (!git::IsWorktree(top) || !Store::Exists(directory)) continue;
+    const fs::path recorded = Store(context_, directory).state().task.worktree;
+    if (git::PlaceOfWorktree(repository_, recorded) == top) return directory;
+  }
+  return std::nullopt;
 }
 
 std::vector<fs::path> Catalog::Directories() const {

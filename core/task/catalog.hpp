@@ -14,6 +14,10 @@ class Catalog {
   /// An exact id wins; otherwise any part that only one id has.
   fs::path Find(const std::string& name) const;
 
+  /// The task in whose worktree `folder` lies, if any.
+  std::optional<fs::path> Around(const fs::path& folder) const;
+
+  const fs::path& directory() const { return directory_; }
   /// Oldest first.
   std::vector<fs::path> Directories() const;
   /// One task that cannot be read is reported, and hides no other.

@@ -119,6 +119,8 @@ bool WaitOutLimit(Session& session, EpochSeconds& last_reset) {
   const EpochSeconds until = is_news ? *stop->resets_at : clock.Now() + kWaitWithoutResetTime;
   last_reset = std::max(until, clock.Now());
   session.reporter().Progress(fmt::format("{}; waiting until {}", stop->detail, LocalTime(until)));
+  const auto line = session.reporter().Show(
+      {.name = "waiting", .detail = "for the usage limit to end", .until = until, .is_wait = true});
   return clock.SleepUntil(until);
 }
 

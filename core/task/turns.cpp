@@ -99,7 +99,7 @@ void TakeTurn(Session& session, const Turn& turn) {
   const Run run{.seq = NextRunOf(session.store()), .role = turn.role};
   const Assignment assignment = AssignmentFor(session, turn, session.store().RunDir(run));
   session.store().Record(engine::WorkStarted{turn.role, run.seq, agent.name, agent.profile.model});
-  session.reporter().Progress(
+  session.reporter().Starting(
       fmt::format("the {} is working ({})", turn.role, agent.profile.model));
   Conclude(session, run, Dispatch(session.site(), session.workspace(), agent, assignment));
 }

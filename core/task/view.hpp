@@ -12,8 +12,14 @@ struct Summary {
   int round = 0;
   int rounds = 0;
   std::optional<engine::Stop> stopped;
+  std::optional<std::string> next;  ///< The role that is due.
+  std::optional<double> cost_usd;
+  std::optional<Proposed> pull_request;
+  bool pushed = false;  ///< The pull request holds the work as bottega last saw it.
 };
-BOOST_DESCRIBE_STRUCT(Summary, (), (id, title, phase, round, rounds, stopped))
+BOOST_DESCRIBE_STRUCT(Summary, (),
+                      (id, title, phase, round, rounds, stopped, next, cost_usd, pull_request,
+                       pushed))
 
 struct View : Summary {
   fs::path task_dir;
@@ -21,19 +27,16 @@ struct View : Summary {
   std::string branch;
   std::string base;
   std::string base_commit;
-  std::optional<std::string> next;  ///< The role that is due.
   Bindings roles;
   std::optional<std::string> plan_sha256;
   Strings notes;
   std::optional<std::string> tests_waived;
-  std::optional<double> cost_usd;
-  std::optional<Proposed> pull_request;
   std::vector<engine::FloorChecked> floors;  ///< About the work as bottega last saw it.
   std::vector<Run> runs;
 };
 BOOST_DESCRIBE_STRUCT(View, (Summary),
-                      (task_dir, worktree, branch, base, base_commit, next, roles, plan_sha256,
-                       notes, tests_waived, cost_usd, pull_request, floors, runs))
+                      (task_dir, worktree, branch, base, base_commit, roles, plan_sha256, notes,
+                       tests_waived, floors, runs))
 
 View ViewOf(const State& state, const fs::path& task_dir);
 

@@ -18,6 +18,11 @@ std::string DescribeCall(JsonView tool, JsonView input) {
   return tool.string();
 }
 
+sdk::Usage UsageIn(JsonView usage) {
+  return {usage["input_tokens"].count() + usage["cache_creation_input_tokens"].count(),
+          usage["cache_read_input_tokens"].count(), usage["output_tokens"].count()};
+}
+
 /// "claude-haiku-4-5" is served as "claude-haiku-4-5-20251001", and a cloud provider's
 /// "us.anthropic.claude-haiku-4-5-20251001-v1:0" is too.
 bool IsSameModel(const std::string& resolved, const std::string& served) {
@@ -43,6 +48,7 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
     ReadAssistant(event, events);
   } else if (type == "result") {
     ReadResult(event);
+    if (result_.cost_usd) events.Cost(*result_.cost_usd);
     events.Finished();
   } else if (type == "system" && event["subtype"].text() == "init") {
     const std::string_view model = event["model"].text();
@@ -57,13 +63,19 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
 void Stream::ReadAssistant(JsonView event, const sdk::Events& events) {
   if (event["parent_tool_use_id"].exists()) return;  // A subagent's.
   api_error_ = event["error"].text();
-  const std::string_view model = event["message"]["model"].text();
+  const JsonView message = event["message"];
+  const std::string_view model = message["model"].text();
   if (model == "<synthetic>") return;
   sdk::Strings& models = result_.models;
   if (!model.empty() && models.size() < kMostListed && std::ranges::count(models, model) == 0) {
     models.emplace_back(model);
   }
-  for (const JsonView block : event["message"]["content"].items()) {
+  // Each block of a message comes as an event of its own, and repeats the usage.
+  if (const std::string_view id = message["id"].text(); id != counted_message_) {
+    counted_message_ = id;
+    events.Tokens(used_ += UsageIn(message["usage"]));
+  }
+  for (const JsonView block : message["content"].items()) {
     if (block["type"].text() == "text") events.Message(block["text"].text());
     if (block["type"].text() == "tool_use")
       events.Action(DescribeCall(block["name"], block["input"]));
@@ -76,10 +88,7 @@ void Stream::ReadResult(JsonView event) {
   if (cost >= 0 && std::isfinite(cost)) result_.cost_usd = cost;
   if (has_result_ && event["origin"].exists()) return;
   has_result_ = true;
-  if (const JsonView usage = event["usage"]; usage.exists()) {
-    result_.usage = {usage["input_tokens"].count() + usage["cache_creation_input_tokens"].count(),
-                     usage["cache_read_input_tokens"].count(), usage["output_tokens"].count()};
-  }
+  if (event["usage"].exists()) result_.usage = UsageIn(event["usage"]);
   for (const JsonView denial : event["permission_denials"].items()) {
     if (result_.denials.size() >= kMostListed) break;
     result_.denials.push_back(DescribeCall(denial["tool_name"], denial["tool_input"]));

@@ -24,6 +24,8 @@ class Stream : public sdk::Session {
   bool has_result_ = false;
   std::string resolved_model_;
   std::string api_error_;
+  std::string counted_message_;
+  sdk::Usage used_;
   bool hit_usage_limit_ = false;
   std::optional<std::int64_t> resets_at_;
 };

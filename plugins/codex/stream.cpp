@@ -75,6 +75,7 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
     const std::int64_t input = usage["input_tokens"].count();
     const std::int64_t cached = std::min(usage["cached_input_tokens"].count(), input);
     result_.usage = {input - cached, cached, usage["output_tokens"].count()};
+    events.Tokens(*result_.usage);
     has_ended_ = true;
     events.Finished();
   } else if (type == "turn.failed") {

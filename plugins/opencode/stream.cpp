@@ -130,6 +130,8 @@ void Stream::ReadToolCall(JsonView part, const sdk::Events& events) {
 
 void Stream::EndStep(JsonView part, const sdk::Events& events) {
   AddUsage(part, result_);
+  if (result_.usage) events.Tokens(*result_.usage);
+  if (result_.cost_usd) events.Cost(*result_.cost_usd);
   const std::string_view reason = part["reason"].text();
   step_.was_cut_off = reason == "length";
   // When the answer itself fills the context, a summary and some small talk follow it.

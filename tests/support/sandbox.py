@@ -50,6 +50,19 @@ def say(text):
     return f"printf %s {shlex.quote(text)}"
 
 
+def act(command, words="", tokens=0):
+    """Part of a turn, which reports words and then a command as Claude Code does."""
+    content = [{"type": "text", "text": words}] * bool(words)
+    content.append({"type": "tool_use", "name": "Bash", "input": {"command": command}})
+    message = {"id": command, "content": content, "usage": {"input_tokens": tokens}}
+    return f"printf '%s\\n' {shlex.quote(json.dumps({'type': 'assistant', 'message': message}))} >&3"
+
+
+def until(name):
+    """Part of a turn or a test command, which waits for the file $STAGE/name."""
+    return f'until [ -e "$STAGE/{name}" ]; do sleep 0.05; done'
+
+
 def usage_limit(seconds):
     """A turn that reports a limit, and leaves its reset time in $STAGE/reset."""
     return f"""reset=$(($(date +%s) + {seconds})); echo $reset > "$STAGE/reset"

@@ -102,6 +102,17 @@ struct Usage {
 };
 BOOST_DESCRIBE_STRUCT(Usage, (), (input_tokens, cached_input_tokens, output_tokens))
 
+inline std::int64_t TokensIn(const Usage& usage) {
+  return usage.input_tokens + usage.cached_input_tokens + usage.output_tokens;
+}
+
+inline Usage& operator+=(Usage& total, const Usage& more) {
+  total.input_tokens += more.input_tokens;
+  total.cached_input_tokens += more.cached_input_tokens;
+  total.output_tokens += more.output_tokens;
+  return total;
+}
+
 /// <result>
 struct Result {
   std::string final_message;

@@ -101,6 +101,8 @@ __attribute__((visibility("default"))) const bottega_plugin* bottega_plugin_entr
 #define BOTTEGA_EVENT_ACTION "action"     /* It began a command or an edit, named by `text`. */
 #define BOTTEGA_EVENT_FINISHED "finished" /* The result is known: the process should now exit. */
 #define BOTTEGA_EVENT_RESUMED "resumed"   /* It works on after all: "finished" is taken back. */
+#define BOTTEGA_EVENT_TOKENS "tokens"     /* All that the run has used so far, as in "48200". */
+#define BOTTEGA_EVENT_COST "cost"         /* Its cost so far in US dollars, as in "0.42". */
 
 /* Where read_line reports. The host ignores kinds that it does not know. */
 typedef struct bottega_events {

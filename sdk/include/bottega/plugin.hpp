@@ -58,6 +58,11 @@ class Events {
   void Action(std::string_view text) const { Emit(BOTTEGA_EVENT_ACTION, text); }
   void Finished() const { Emit(BOTTEGA_EVENT_FINISHED, ""); }
   void Resumed() const { Emit(BOTTEGA_EVENT_RESUMED, ""); }
+  /// These two are running totals, for the live line. The Result has the figures that count.
+  void Tokens(const Usage& usage) const {
+    Emit(BOTTEGA_EVENT_TOKENS, std::to_string(TokensIn(usage)));
+  }
+  void Cost(double usd) const { Emit(BOTTEGA_EVENT_COST, Encode(usd)); }
 
  private:
   void Emit(const char* kind, std::string_view text) const {

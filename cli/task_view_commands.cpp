@@ -27,14 +27,13 @@ int List(Invocation& call) {
 }
 
 int Show(Invocation& call) {
-  const task::View view =
-      task::Store(call.context(), FindTask(call, call.arguments().Text("task"))).Observe();
+  const task::View view = task::Store(call.context(), GivenTask(call)).Observe();
   if (!PrintJson(call.console(), view)) call.console().Line(TaskText(view));
   return kExitDone;
 }
 
 int Diff(Invocation& call) {
-  const task::Store store(call.context(), FindTask(call, call.arguments().Text("task")));
+  const task::Store store(call.context(), GivenTask(call));
   const auto [from, to] =
       task::TreesToCompare(store, call.repository(), call.arguments().Count("--run", INT_MAX));
   const git::Git& git = call.repository().git();

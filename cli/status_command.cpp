@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "cli/handlers.hpp"
+#include "cli/json_output.hpp"
+#include "cli/render.hpp"
+#include "core/overview/status.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega::cli {
+namespace {
+
+using overview::Attention;
+using overview::Item;
+
+struct Group {
+  Attention attention;
+  const char* heading;
+  Style style;
+  std::size_t most;  ///< The newest are the ones shown.
+};
+
+constexpr std::size_t kAll = SIZE_MAX;
+constexpr std::array kGroups{Group{Attention::kNeedsYou, "Needs you", Style::kWarning, kAll},
+                             Group{Attention::kRunning, "Running", Style::kCommand, kAll},
+                             Group{Attention::kIdle, "Not running", Style::kPlain, 10},
+                             Group{Attention::kFinished, "Finished", Style::kGood, 5}};
+
+std::string WithShortHome(const std::string& text) {
+  const auto home = GetVariable("HOME");
+  return home && *home != "/" ? ReplaceAll(text, " " + *home + "/", " ~/") : text;
+}
+
+Styled HeadOf(const Item& item, const Group& group) {
+  const bool is_stuck = Has(Strings{"stopped", "parked", "escalated"}, item.state);
+  return {
+      {"  " + (item.kind == overview::Kind::kTask ? "" : sdk::NameOf(item.kind) + " ") + item.id,
+       Style::kBold},
+      {item.state, is_stuck ? Style::kBad : group.style},
+      {item.cost_usd ? MoneyText(item.cost_usd) : "", Style::kDim},
+      {OneLine(item.title)}};
+}
+
+void AddGroup(std::vector<Styled>& lines, const Group& group, std::vector<Item> items,
+              std::size_t columns) {
+  constexpr std::size_t kDetailBytes = 400;
+  std::erase_if(items, [&](const Item& item) { return item.attention != group.attention; });
+  if (items.empty()) return;
+  if (!lines.empty()) lines.emplace_back();
+  lines.push_back({{fmt::format("{} ({})", group.heading, items.size()), Style::kBold}});
+  const std::size_t hidden = items.size() - std::min(items.size(), group.most);
+  items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(hidden));
+  std::vector<Styled> heads;
+  for (const Item& item : items) heads.push_back(HeadOf(item, group));
+  heads = InColumns(heads);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    lines.push_back(Fitted(heads[i], columns));
+    // These two may wrap, since a path or a command that is cut is of no use.
+    if (!items[i].detail.empty())
+      lines.push_back(
+          {{"    " + Clipped(WithShortHome(items[i].detail), kDetailBytes), Style::kDim}});
+    if (items[i].next) lines.push_back({{"    next: "}, {*items[i].next, Style::kCommand}});
+  }
+  if (hidden > 0)
+    lines.push_back({{fmt::format("  and {} more, which --json has too", hidden), Style::kDim}});
+}
+
+std::vector<Styled> StatusLines(const std::vector<Item>& items, const Screen& screen) {
+  if (items.empty())
+    return {{{"nothing here yet; start with: "}, {"bottega go '<request>'", Style::kCommand}}};
+  const std::size_t columns = screen.is_interactive() ? screen.size().columns : kAll;
+  std::vector<Styled> lines;
+  for (const Group& group : kGroups) AddGroup(lines, group, items, columns);
+  return lines;
+}
+
+int WatchStatus(Invocation& call, overview::Status& status) {
+  constexpr EpochSeconds kRefreshSeconds = 2;
+  CatchInterrupts();
+  Console& console = call.console();
+  Screen& screen = console.output();
+  std::vector<Styled> shown;
+  try {
+    do {
+      std::vector<Styled> lines = StatusLines(status.Look(), screen);
+      for (const std::string& problem : status.problems())
+        lines.push_back({{"warning: ", Style::kWarning}, {problem}});
+      if (screen.is_interactive()) {
+        screen.Draw(lines);
+      } else if (lines != shown) {
+        console.Lines(lines);
+        console.Line();
+      }
+      shown = std::move(lines);
+    } while (!console.has_lost_reader() &&
+             call.clock().SleepUntil(call.clock().Now() + kRefreshSeconds));
+  } catch (const Error&) {
+    screen.Erase();
+    if (!Interrupted()) throw;
+  }
+  screen.Erase();
+  if (screen.is_interactive()) console.Lines(shown);
+  return kExitDone;
+}
+
+}  // namespace
+
+int Status(Invocation& call) {
+  Console& console = call.console();
+  overview::Status status(call.context(), call.repository());
+  if (call.arguments().Has("--watch")) {
+    if (console.is_json())
+      throw BadUsage("--json prints one value, so it cannot watch", "leave out one of them");
+    return WatchStatus(call, status);
+  }
+  const std::vector<Item> items = status.Look();
+  if (!PrintJson(console, items)) console.Lines(StatusLines(items, console.output()));
+  for (const std::string& problem : status.problems()) console.Warning(problem);
+  return kExitDone;
+}
+
+}  // namespace bottega::cli

@@ -1,0 +1,19 @@
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME bottega-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The bottega developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "takes a request to a pull request with coding agents")
+set(CPACK_PACKAGE_DESCRIPTION "bottega runs Claude Code, Codex or opencode as planner, implementer, reviewer
+and judge in a git worktree, and does the git and forge work itself.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+# The libraries are read from the program and its plugins.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.39)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gh, slurm-client, libboost1.81-dev")
+include(CPack)

@@ -1,0 +1,197 @@
+// What each process's state means to the person who comes back to it.
+#include <fmt/core.h>
+
+#include "core/atdd/spec.hpp"
+#include "core/atdd/views.hpp"
+#include "core/overview/status.hpp"
+#include "core/runner/lander.hpp"
+#include "core/task/session.hpp"
+
+namespace bottega::overview {
+namespace {
+
+void Ask(Item& item, const std::string& detail, const std::string& command) {
+  item.attention = Attention::kNeedsYou;
+  item.detail = OneLine(detail);
+  item.next = command;
+}
+
+std::string StoryCommand(const char* verb, const std::string& slug) {
+  return fmt::format("bottega atdd {} {}", verb, slug);
+}
+
+bool AwaitsMerge(const atdd::ScenarioState& scenario) {
+  return scenario.pull && std::ranges::any_of(scenario.position.floors, [](const auto& floor) {
+           return floor.second.label == kAwaitsPerson;
+         });
+}
+
+std::optional<Item> ItemOfScenario(const std::string& story, const atdd::ScenarioState& scenario) {
+  const std::string& slug = scenario.filed.slug;
+  Item item{.kind = Kind::kStory, .id = story + "/" + slug, .title = scenario.filed.title};
+  if (scenario.escalation) {
+    item.state = "escalated";
+    Ask(item, scenario.escalation->reason, StoryCommand("retry", story) + " " + slug);
+  } else if (scenario.position.parked) {
+    item.state = "stopped";
+    Ask(item, scenario.position.parked->stop.detail, StoryCommand("run", story));
+  } else if (!scenario.is_merged() && AwaitsMerge(scenario)) {
+    item.state = "waiting";
+    Ask(item, "merge " + scenario.pull->url, StoryCommand("run", story));
+  }
+  return item.next ? std::optional(item) : std::nullopt;
+}
+
+void DescribeIdleStory(Item& item, const atdd::Store& store, atdd::Stage stage) {
+  const atdd::State& state = store.state();
+  const fs::path questions = store.spec_dir() / atdd::kQuestionsFile;
+  item.next = StoryCommand("run", item.id);
+  if (stage == atdd::Stage::kDone) {
+    item.attention = Attention::kFinished;
+    item.next.reset();
+  } else if (stage == atdd::Stage::kApproval) {
+    Ask(item, "read the scenarios in " + store.spec_dir().string(),
+        StoryCommand("approve", item.id));
+  } else if (stage < atdd::Stage::kApproval && state.position.parked) {
+    Ask(item, state.position.parked->stop.detail, *item.next);
+  }
+  if (stage < atdd::Stage::kApproval && fs::exists(questions))
+    Ask(item, "answer in " + questions.string(), *item.next);
+  if (stage == atdd::Stage::kFinalPr && state.final_pull && state.final_pull->is_complete)
+    Ask(item, "review and merge " + state.final_pull->url, *item.next);
+}
+
+struct TreeTotals {
+  const campaign::NodeView* root = nullptr;
+  std::map<campaign::State, int> states;
+  int nodes = 0;
+  std::optional<double> cost_usd;
+};
+
+Item ItemOfNode(const campaign::NodeView& node) {
+  Item item{.kind = Kind::kCampaign,
+            .id = node.id,
+            .title = OneLine(node.title),
+            .state = sdk::NameOf(node.state),
+            .cost_usd = node.cost_usd};
+  if (node.state == campaign::State::kRunning) {
+    item.attention = Attention::kRunning;
+    item.detail = node.step.value_or("");
+  }
+  if (node.hint) Ask(item, node.reason.value_or(""), *node.hint);
+  return item;
+}
+
+Item ItemOfTree(TreeTotals tree) {
+  using enum campaign::State;
+  Item item = ItemOfNode(*tree.root);
+  item.cost_usd = tree.cost_usd;
+  if (item.attention == Attention::kNeedsYou) return item;
+  if (tree.nodes > 1)
+    item.detail = fmt::format("{} of {} nodes closed", tree.states[kClosed], tree.nodes);
+  if (tree.root->state == kClosed) {
+    item.attention = Attention::kFinished;
+  } else if (tree.states[kRunning] > 0) {
+    item.attention = Attention::kRunning;
+    item.state = "running";
+  } else {
+    item.next = campaign::CommandFor(tree.states[kReady] > 0 ? "run" : "status", item.id);
+  }
+  return item;
+}
+
+}  // namespace
+
+Item ItemOfTask(const task::Summary& task, const Subject& subject) {
+  using enum task::Phase;
+  Item item{.id = task.id,
+            .title = task.title,
+            .state = sdk::NameOf(task.phase),
+            .cost_usd = task.cost_usd};
+  const std::string document = subject.directory / "task.md";
+  const std::string next = fmt::format("bottega {} {}", task::NextVerb(task.phase), task.id);
+  const bool is_over = task.phase == kRemoved || (task.phase == kDone && task.pushed);
+  if (is_over) {
+    item.attention = Attention::kFinished;
+    if (task.pull_request) item.detail = task.pull_request->url;
+  } else if (task.phase == kRunning || task.phase == kPlanning) {
+    item.attention = Attention::kRunning;
+    item.detail = task.next.value_or("");
+    if (task.phase == kRunning)
+      item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
+  } else if (task.stopped && task.stopped->resets_at && subject.IsAtWork()) {
+    item.attention = Attention::kRunning;
+    item.state = "waiting";
+    item.detail = "for the usage limit to end, at " + LocalTime(*task.stopped->resets_at);
+  } else if (task.stopped) {
+    Ask(item, task.stopped->reason + ": " + task.stopped->detail, next);
+  } else if (task.phase == kQuestions) {
+    Ask(item, "answer in " + document, next);
+  } else if (task.phase == kPlanned) {
+    Ask(item, "read the plan in " + document, next);
+  } else if (task.phase == kDone) {
+    Ask(item, "reviewed, and not pushed yet", next);
+  } else {
+    item.next = next;
+  }
+  return item;
+}
+
+std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,
+                               const Subject& subject) {
+  const atdd::State& state = store.state();
+  const atdd::Stage stage = atdd::StageOf(state, store.spec_dir(), context.paths.profiles);
+  Item story{.kind = Kind::kStory,
+             .id = subject.id,
+             .title = atdd::ReadContext(atdd::TextIn(store.spec_dir() / atdd::kContextFile)).goal,
+             .state = sdk::NameOf(stage),
+             .cost_usd = state.total_cost_usd()};
+  const auto scenarios = state.InOrder();
+  if (!scenarios.empty()) {
+    story.detail = fmt::format("{} of {} scenarios merged",
+                               std::ranges::count_if(scenarios, &atdd::ScenarioState::is_merged),
+                               scenarios.size());
+  }
+  if (subject.IsAtWork()) {
+    story.attention = Attention::kRunning;
+  } else {
+    DescribeIdleStory(story, store, stage);
+  }
+  std::vector<Item> items{story};
+  for (const atdd::ScenarioState* scenario : scenarios) {
+    const auto item = ItemOfScenario(subject.id, *scenario);
+    if (item && stage != atdd::Stage::kDone) items.push_back(*item);
+  }
+  return items;
+}
+
+std::vector<Item> ItemsOfNodes(const std::vector<campaign::NodeView>& nodes) {
+  std::map<std::string, const campaign::NodeView*> managed;
+  for (const campaign::NodeView& node : nodes) {
+    if (node.route || node.hint) managed[node.id] = &node;
+  }
+  std::vector<TreeTotals> trees;
+  std::map<std::string, std::size_t> places;
+  std::vector<Item> below;
+  for (const campaign::NodeView& node : nodes) {
+    if (!managed.contains(node.id)) continue;
+    const campaign::NodeView* root = &node;
+    // Parents that were edited by hand may form a cycle.
+    for (std::size_t depth = 0;
+         depth < managed.size() && managed.contains(root->parent.value_or("")); ++depth)
+      root = managed.at(*root->parent);
+    if (places.try_emplace(root->id, trees.size()).second) trees.push_back({root});
+    TreeTotals& tree = trees[places.at(root->id)];
+    ++tree.nodes;
+    ++tree.states[node.state];
+    if (node.cost_usd) tree.cost_usd = tree.cost_usd.value_or(0) + *node.cost_usd;
+    if (Item item = ItemOfNode(node); root != &node && item.attention != Attention::kIdle)
+      below.push_back(std::move(item));
+  }
+  std::vector<Item> items;
+  for (const TreeTotals& tree : trees) items.push_back(ItemOfTree(tree));
+  std::ranges::move(below, std::back_inserter(items));
+  return items;
+}
+
+}  // namespace bottega::overview

@@ -1,0 +1,44 @@
+// `cost --json` prints these, so their keys are kept for good.
+#pragma once
+
+#include "core/overview/subject.hpp"
+
+namespace bottega::overview {
+
+struct Sum {
+  std::string name;
+  int dispatches = 0;
+  std::optional<sdk::Usage> usage;  ///< Nothing when no dispatch reported any.
+  std::optional<double> cost_usd;   ///< Likewise.
+  int without_cost = 0;             ///< Dispatches whose cost is unknown.
+
+  void Add(const Receipt& receipt);
+};
+BOOST_DESCRIBE_STRUCT(Sum, (), (name, dispatches, usage, cost_usd, without_cost))
+
+struct SubjectSum : Sum {
+  Kind kind = Kind::kTask;
+};
+BOOST_DESCRIBE_STRUCT(SubjectSum, (Sum), (kind))
+
+struct Spending {
+  Sum total{.name = "total"};
+  std::vector<SubjectSum> by_task;
+  std::vector<Sum> by_role;
+  std::vector<Sum> by_model;
+};
+BOOST_DESCRIBE_STRUCT(Spending, (), (total, by_task, by_role, by_model))
+
+/// From their receipts. A story counts with its scenarios.
+Spending SpendingOf(const std::vector<Subject>& subjects);
+
+/// One dispatch's time, tokens and cost.
+Strings ExpenseOf(const Receipt& receipt);
+/// "$1.20", "$1.20 + 2 unknown" or "unknown"
+std::string CostText(const Sum& sum);
+/// The name, the dispatches, the tokens and the cost.
+Strings CellsOf(const Sum& sum);
+/// The headings of those, with `first` over the name.
+Strings HeadingsOfSums(const std::string& first);
+
+}  // namespace bottega::overview

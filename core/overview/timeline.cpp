@@ -1,0 +1,167 @@
+#include "core/overview/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include "core/dispatch/shell.hpp"
+#include "core/engine/engine.hpp"
+
+namespace bottega::overview {
+namespace {
+
+constexpr std::size_t kLongestText = 400'000;
+
+/// What the entries that a person would care about have to say, under whichever key.
+struct Heading {
+  std::string at;
+  std::string text;
+  std::string reason;
+  std::string url;
+  int run = 0;
+  engine::Stop stop;
+};
+BOOST_DESCRIBE_STRUCT(Heading, (), (at, text, reason, url, run, stop))
+
+std::optional<Moment> EventOf(const std::string& type, const Heading& entry) {
+  static const std::map<std::string, std::pair<const char*, Tone>> events{
+      {"approved", {"plan approved", Tone::kNeutral}},
+      {"spec-approved", {"scenarios approved", Tone::kNeutral}},
+      {"noted", {"note", Tone::kNeutral}},
+      {"tests-waived", {"tests waived", Tone::kWarning}},
+      {"rewound", {"rewound", Tone::kWarning}},
+      {"feedback-taken", {"feedback taken in", Tone::kNeutral}},
+      {"parked", {"stopped", Tone::kBad}},
+      {"proposed", {"pushed", Tone::kNeutral}},
+      {"presented", {"final pull request", Tone::kNeutral}},
+      {"finished", {"finished", Tone::kNeutral}},
+      {"removed", {"removed", Tone::kWarning}}};
+  const auto event = events.find(type);
+  if (event == events.end()) return std::nullopt;
+  return Moment{.at = entry.at,
+                .name = event->second.first,
+                .outcome = entry.stop.reason,
+                .tone = event->second.second,
+                .detail = entry.text + entry.reason + entry.url + entry.stop.detail};
+}
+
+Tone ToneOf(const Receipt& receipt) {
+  if (receipt.failure) return Tone::kBad;
+  if (!receipt.signal) return Tone::kNeutral;
+  return receipt.signal->signal == engine::kReady ? Tone::kGood : Tone::kWarning;
+}
+
+}  // namespace
+
+Tone ToneOf(const engine::FloorChecked& checked) {
+  if (checked.answer == engine::Answer::kPending || checked.label == "flaky") return Tone::kWarning;
+  return checked.answer == engine::Answer::kPass ? Tone::kGood : Tone::kBad;
+}
+
+std::string Archive::Take(std::string_view text) {
+  constexpr std::size_t kShortText = 2000;
+  std::string taken = Clipped(masker_.Mask(Printable(Normalized(text))),
+                              std::clamp(room_, kShortText, kLongestText));
+  room_ -= std::min(room_, taken.size());
+  return taken;
+}
+
+Diff Archive::DiffOf(const std::string& from, const std::string& to) {
+  if (from == to || from.empty() || to.empty()) return {};
+  if (room_ == 0) return {.remark = "This page has no room for more diffs."};
+  std::string patch;
+  const Completed diff = git_.Attempt({"diff-tree", "-r", "--patch", "--find-renames", from, to},
+                                      {.on_output = [&](std::string_view bytes) {
+                                        if (patch.size() <= kLongestText) patch += bytes;
+                                      }});
+  if (!diff.ok()) return {.remark = "Its snapshots were pruned, or are in another clone."};
+  const bool is_cut = patch.size() > std::min(room_, kLongestText);
+  return {Take(patch), is_cut ? fmt::format("This is only its start. For all of it: git diff {} {}",
+                                            git::Abbreviated(from), git::Abbreviated(to))
+                              : ""};
+}
+
+Timeline::Timeline(Archive& archive, const Subject& subject)
+    : archive_(archive), is_at_work_(subject.IsAtWork()) {
+  for (StoredRun& run : RunsOf(subject)) unplaced_.emplace(run.number(), std::move(run));
+}
+
+void Timeline::AddRun(int number, int round) {
+  const auto place = unplaced_.extract(number);
+  if (!place) return;
+  const auto& [directory, receipt] = place.mapped();
+  Moment moment{.kind = MomentKind::kDispatch,
+                .at = receipt.started_at,
+                .round = round,
+                .name = fmt::format("{:03} {}", number, receipt.role),
+                .outcome = OutcomeOf(receipt),
+                .tone = ToneOf(receipt),
+                .receipt = receipt};
+  if (moment.outcome == "running" && !is_at_work_) moment.outcome = "interrupted";
+  if (receipt.signal) moment.detail = receipt.signal->reason;
+  if (receipt.failure) moment.detail = receipt.failure->detail;
+  moment.detail = archive_.Take(moment.detail);
+  if (fs::exists(directory / "output.md")) moment.text = archive_.Take(ReadFinalMessage(directory));
+  if (receipt.after) moment.diff = archive_.DiffOf(receipt.before.tree, receipt.after->tree);
+  moments_.push_back(std::move(moment));
+}
+
+void Timeline::AddFloor(const std::string& at, int round, const engine::FloorChecked& checked) {
+  using enum engine::Answer;
+  const std::map<engine::Answer, std::string> words{
+      {kPass, "passed"}, {kRefuse, "refused"}, {kPending, "pending"}, {kEscalate, "escalated"}};
+  moments_.push_back({.kind = MomentKind::kFloor,
+                      .at = at,
+                      .round = round,
+                      .name = checked.floor,
+                      .outcome = words.at(checked.answer),
+                      .tone = ToneOf(checked),
+                      .detail = archive_.Take(checked.detail),
+                      .text = archive_.Take(checked.log.empty() ? "" : TailOfLog(checked.log))});
+}
+
+void Timeline::AddEvent(Moment moment) {
+  moment.detail = archive_.Take(moment.detail);
+  moments_.push_back(std::move(moment));
+}
+
+void Timeline::Add(const std::string& type, const json::value& entry, int round) {
+  const auto heading = sdk::FromJson<Heading>(entry);
+  if (type == engine::WorkStarted::kType) AddRun(heading.run, round);
+  if (type == engine::FloorChecked::kType)
+    AddFloor(heading.at, round, sdk::FromJson<engine::FloorChecked>(entry));
+  if (auto event = EventOf(type, heading)) {
+    event->round = round;
+    AddEvent(std::move(*event));
+  }
+}
+
+void Timeline::AddLog(const campaign::Record& record) {
+  for (const std::string& line : record.log) {
+    campaign::LogLine read = campaign::ReadLogLine(line);
+    if (read.run != 0 && unplaced_.contains(read.run)) {
+      AddRun(read.run, 0);
+    } else if (read.checked) {
+      AddFloor(read.at, 0, *read.checked);
+    } else if (!read.is_move) {
+      AddEvent({.at = read.at, .detail = read.text});
+    }
+  }
+  // The node keeps the logs of each floor's last answer only.
+  for (const engine::FloorChecked& checked : record.progress.checks) {
+    const auto last = std::find_if(moments_.rbegin(), moments_.rend(),
+                                   [&](const Moment& one) { return one.name == checked.floor; });
+    if (last != moments_.rend() && !checked.log.empty())
+      last->text = archive_.Take(TailOfLog(checked.log));
+  }
+}
+
+std::vector<Moment> Timeline::Finish() {
+  while (!unplaced_.empty()) {
+    AddRun(unplaced_.begin()->first, 0);
+    const auto later = std::ranges::find_if(
+        moments_, [&](const Moment& one) { return one.at > moments_.back().at; });
+    if (later != moments_.end()) std::rotate(later, moments_.end() - 1, moments_.end());
+  }
+  return std::move(moments_);
+}
+
+}  // namespace bottega::overview

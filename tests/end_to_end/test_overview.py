@@ -1,0 +1,149 @@
+"""`status`, `log` and `cost`."""
+import shlex
+import subprocess
+
+from support.campaign import BUILD, DIRECT, Campaign, only_for
+from support.sandbox import IMPLEMENT, NEEDS_WORK, PLAN, QUESTIONS, READY, Sandbox, act, say, until
+from support.story import GREEN, Story
+from support.story import only_for as only_for_scenario
+
+
+class Status(Sandbox):
+    def summary(self):
+        return [(item["title"], item["attention"], item["state"], (item["next"] or "").split()[1:2])
+                for item in self.json("status")]
+
+    def take(self, title, *verbs):
+        self.new(title=title)
+        for verb in verbs:
+            self.bottega(verb, self.task, code=None)
+
+    def test_what_needs_a_person_comes_first_with_its_command(self):
+        self.assertIn("bottega go", self.bottega("status").stdout)
+        self.take("Pushed", "plan", "approve", "run", "pr")
+        self.take("Fresh")
+        self.take("Reviewed", "plan", "approve", "run")
+        self.take("Unread", "plan")
+        self.turns(implementer="exit 1")
+        self.take("Broken", "plan", "approve", "run")
+        self.turns(planner=say(QUESTIONS))
+        self.take("Asked", "plan")
+        self.assertCountEqual(self.summary()[:4], [
+            ("Reviewed", "needs-you", "done", ["pr"]), ("Unread", "needs-you", "planned", ["approve"]),
+            ("Broken", "needs-you", "stopped", ["resume"]), ("Asked", "needs-you", "questions", ["plan"])])
+        self.assertEqual(self.summary()[4:], [("Fresh", "idle", "new", ["plan"]), ("Pushed", "finished", "done", [])])
+        self.assertRegex(self.bottega("status").stdout,
+                         r"(?s)^Needs you \(4\).*dispatch-failed.*Not running \(1\).*Finished \(1\).*local:")
+        for item in self.json("status"):
+            if item["state"] == "done" and item["next"]:
+                self.bottega(*shlex.split(item["next"])[1:])
+        self.assertIn(("Reviewed", "finished", "done", []), self.summary())
+
+    def test_a_running_task_and_then_one_whose_bottega_died(self):
+        self.turns(implementer='echo $$ > "$STAGE/pid"; sleep 300')
+        self.approved()
+        run = self.spawn("run", self.task)
+        self.wait_for_pid("pid")
+        self.assertIn("implementer, round 1 of 3", self.bottega("status").stdout)
+        run.kill()
+        run.wait()
+        self.assertEqual(self.summary(), [("List notes", "needs-you", "stopped", ["resume"])])
+        self.assertIn("interrupted", self.bottega("log", self.task, "--follow").stdout)
+
+    def test_a_damaged_task_or_a_missing_tracker_hides_nothing_else(self):
+        self.take("Damaged")
+        (self.task_dir / "journal.jsonl").write_text("nonsense\n")
+        self.take("Whole")
+        self.git("remote", "set-url", "origin", "https://git.example.invalid/notes.git")
+        done = self.bottega("status")
+        self.assertIn("Whole", done.stdout)
+        self.assertRegex(done.stderr, "(?s)damaged.*cannot list campaigns")
+
+
+class Log(Sandbox):
+    def test_a_receipt_reads_as_a_transcript(self):
+        self.turns(implementer=f"{act('make test', 'Let me build it.')}; {IMPLEMENT}", reviewer=[NEEDS_WORK, READY])
+        self.done()
+        self.assertRegex(self.bottega("log", self.task, "--run", "2").stdout,
+                         r"^002 implementer .*\n\nLet me build it.\n  > Bash: make test\nImplemented.\n\ndone\n.*\$0.01")
+        self.assertIn("needs-work: it is empty", self.bottega("log", self.task, "--run", "3").stdout)
+        self.assertRegex(self.bottega("log", self.task).stdout, "^006 judge")
+        self.assertEqual(self.json("log", self.task, "--run", "2")["events"],
+                         [{"kind": "message", "text": "Let me build it."}, {"kind": "action", "text": "Bash: make test"}])
+        self.rejects("log", self.task, "--run", "9", code=64, cause="no run 9", hint="its last is 6")
+
+    def test_a_failure_shows_its_cause_and_no_escape(self):
+        self.turns(planner=r"printf 'no \033[2Jlogin' >&2; exit 3")
+        self.new()
+        self.rejects("log", self.task, cause="no agent has worked", hint="bottega status")
+        self.bottega("plan", self.task, code=3)
+        self.assertRegex(self.bottega("log", self.task).stdout, "stderr:\nno login\n\ndispatch-failed: claude exited")
+
+    def test_following_goes_on_through_the_later_dispatches_and_ends_with_the_run(self):
+        self.turns(implementer=f"{act('first')}; echo $$ > $STAGE/pid; {until('go')}; {act('second')}; {IMPLEMENT}")
+        self.approved()
+        self.spawn("run", self.task)
+        self.wait_for_pid("pid")
+        follow = self.spawn("log", self.task, "--follow", stdout=subprocess.PIPE, text=True)
+        self.assertEqual([follow.stdout.readline() for _ in range(3)][2], "  > Bash: first\n")
+        (self.stage / "go").touch()
+        self.assertRegex(follow.stdout.read(), r"(?s)^  > Bash: second\n.*003 reviewer.*004 judge.*ready: sound")
+        follow.stdout.close()
+        self.assertEqual(follow.wait(), 0)
+
+
+class Cost(Sandbox):
+    def test_an_unknown_cost_is_never_zero(self):
+        self.turns(planner=f"COST=null; {say(PLAN)}", implementer=f"COST=1.5; {IMPLEMENT}")
+        self.done()
+        self.planned()
+        spending = self.json("cost")
+        self.assertEqual([(each["name"], each["dispatches"], each["cost_usd"]) for each in spending["by_role"]],
+                         [("planner", 2, None), ("implementer", 1, 1.5), ("reviewer", 1, 0.01), ("judge", 1, 0.01)])
+        text = self.bottega("cost").stdout
+        self.assertRegex(text, r"\nplanner +2 .* unknown\n")
+        self.assertRegex(text, r"\nclaude-opus-5-5 +5 .* \$1\.52 \+ 2 unknown\n")
+        self.assertNotIn("$0.00", text)
+        self.assertEqual(self.json("cost", self.task)["total"]["cost_usd"], None)
+
+
+class InsideAWorktree(Sandbox):
+    def test_the_task_may_be_left_out(self):
+        self.new(title="Other")
+        self.new()
+        inside = self.worktree / "deep/down"
+        inside.mkdir(parents=True)
+        for words in (["plan"], ["approve"], ["run"], ["log"], ["diff"], ["report"], ["rewind", "2"]):
+            self.bottega(*words, cwd=inside)
+        self.assertEqual(self.json("show", cwd=inside)["stopped"]["reason"], "rewound")
+        self.rejects("show", code=64, cause="a task is required", hint="bottega status")
+        # An unset variable in a script must not stand for the task.
+        self.rejects("rm", "", cwd=inside, code=64, cause="no task", hint="bottega list")
+        self.rejects("rewind", "other", cwd=inside, code=64, cause="run is required", hint="--help")
+
+
+class Stories(Story, Sandbox):
+    def test_status_log_and_cost_know_a_story_and_its_scenarios(self):
+        self.specified()
+        self.assertEqual([item["next"] for item in self.json("status")], ["bottega atdd approve notes"])
+        self.turns(green=only_for_scenario("remove-note", "echo Lazy.", GREEN))
+        self.atdd("approve")
+        self.atdd("run", code=3)
+        self.assertEqual([(item["id"], item["attention"], item["next"]) for item in self.json("status")][0],
+                         ("notes/remove-note", "needs-you", "bottega atdd retry notes remove-note"))
+        self.assertIn("Lazy.", self.bottega("log", "notes/remove-note").stdout)
+        self.assertIn("notes/add-note", self.bottega("log", "notes").stderr)
+        self.assertEqual(self.json("cost", "notes")["total"]["dispatches"], len(self.roles()))
+
+
+class Campaigns(Campaign, Sandbox):
+    def test_status_log_and_cost_know_a_tree_and_its_nodes(self):
+        self.turns(implement=only_for("Help", "echo Lazy.", BUILD))
+        self.splits("Shop", Cart="", Help="")
+        root = self.designed("--autonomy", "unattended", *DIRECT)
+        self.campaign("run", code=3)
+        self.assertEqual([(item["title"], item["attention"], item["next"]) for item in self.json("status")],
+                         [("Help", "needs-you", "bottega campaign unpark 3"),
+                          ("Shop", "idle", "bottega campaign status 1")])
+        self.assertIn("Lazy.", self.bottega("log", "3").stdout)
+        self.assertEqual(self.json("cost", root)["total"]["dispatches"], len(self.roles()))
