@@ -26,6 +26,7 @@ void SayWhereToLook(Console& console, const DemoWorld& world, const std::vector<
                            ShellQuoted(world.checkout.string()),
                            ShellQuoted(world.paths.data.string()),
                            ShellQuoted(world.paths.program.string()), command));
+  console.Line("Try `status`, `log`, `cost` and `report` in the same way.");
   console.Line("All of it is in " + world.root.string() + ", which you can delete.");
 }
 

@@ -32,7 +32,8 @@ Styled InStyle(const Strings& cells, Style style) {
 
 std::vector<Styled> CostLines(overview::Spending spending) {
   for (overview::SubjectSum& sum : spending.by_task) {
-    if (sum.kind != overview::Kind::kTask) sum.name = sdk::NameOf(sum.kind) + " " + sum.name;
+    if (sum.kind == overview::Kind::kStory) sum.name.insert(0, "story ");
+    if (sum.kind == overview::Kind::kCampaign) sum.name.insert(0, "node ");
   }
   std::vector<Styled> rows;
   const auto add = [&](const char* heading, const auto& sums) {

@@ -42,7 +42,9 @@ Html HeaderOf(const overview::Evidence& evidence) {
 Html NeedsOf(const overview::Evidence& evidence) {
   Html needs;
   for (const overview::Item& item : evidence.needs) {
-    const Html whose = evidence.chapters.size() > 1 ? Tag("strong", "", item.id) + " " : Html();
+    const Html whose = evidence.chapters.size() > 1
+                           ? Tag("code", "", item.id) + " is " + item.state + ": "
+                           : Html();
     needs += Tag(
         "p", "",
         whose + Sentence(item.detail) + Html::Open("br") + Tag("code", "", item.next.value_or("")));

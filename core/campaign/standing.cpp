@@ -145,7 +145,7 @@ class StandingRules {
       if (checked.answer != engine::Answer::kPending) continue;
       if (checked.label == kAwaitsPerson) {
         return Standing{State::kWaiting, "for you to merge " + record_.progress.pull->url,
-                        "merge it, then: " + CommandFor("run", forest_.RootOf(entry_).id()), true};
+                        CommandFor("run", forest_.RootOf(entry_).id()), true};
       }
       if (floor == predicate::kChildrenTerminal) return ForChildren();
       if (floor == predicate::kDecisionsApplied) return ForDecisions();

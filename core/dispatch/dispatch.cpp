@@ -85,6 +85,8 @@ Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assi
                   .model_requested = agent.profile.model,
                   .effort = agent.profile.effort,
                   .started_at = IsoTime(site.context.clock.Now())};
+  const sdk::RawJson& options = agent.profile.options;
+  if (site.masker.Mask(options.text) == options.text) receipt.options = options;
   for (const std::string& word : launch.argv) receipt.argv.push_back(site.masker.Mask(word));
   for (const auto& [name, value] : VariablesFor(site, agent, assignment, launch)) {
     receipt.variables.push_back(name);

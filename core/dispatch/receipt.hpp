@@ -28,6 +28,7 @@ struct Receipt {
   std::string harness_version;
   std::string plugin_version;
   std::string plugin_sha256;
+  sdk::RawJson options;  ///< The profile's, unless they hold a secret.
   Strings argv;
   Strings variables;
   bool may_edit = false;
@@ -54,10 +55,10 @@ struct Receipt {
 };
 BOOST_DESCRIBE_STRUCT(Receipt, (),
                       (role, profile, status, failure, failure_kind, signal, warnings, harness,
-                       harness_version, plugin_version, plugin_sha256, argv, variables, may_edit,
-                       enforced, launcher, host, model_requested, models_reported, identity, effort,
-                       usage, cost_usd, denials, session_id, started_at, ended_at, queued_ms,
-                       duration_ms, exit_code, before, after))
+                       harness_version, plugin_version, plugin_sha256, options, argv, variables,
+                       may_edit, enforced, launcher, host, model_requested, models_reported,
+                       identity, effort, usage, cost_usd, denials, session_id, started_at, ended_at,
+                       queued_ms, duration_ms, exit_code, before, after))
 
 /// "003-reviewer"
 std::string RunName(int number, const std::string& role);

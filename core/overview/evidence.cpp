@@ -9,7 +9,7 @@
 namespace bottega::overview {
 namespace {
 
-Tone ToneOf(const Item& item) {
+Tone ToneOfState(const Item& item) {
   if (Has(Strings{"stopped", "parked", "escalated"}, item.state)) return Tone::kBad;
   if (Has(Strings{"done", "closed", "merged"}, item.state)) return Tone::kGood;
   return item.attention == Attention::kNeedsYou ? Tone::kWarning : Tone::kNeutral;
@@ -108,7 +108,7 @@ class Gatherer {
     return {.id = item.id,
             .title = archive_.Take(item.title),
             .state = item.state,
-            .tone = ToneOf(item),
+            .tone = ToneOfState(item),
             .pull_request = progress.pull ? progress.pull->url : "",
             .change = archive_.DiffOf(progress.base_commit, progress.tree)};
   }

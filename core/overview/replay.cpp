@@ -7,20 +7,6 @@
 #include "core/dispatch/transcript.hpp"
 
 namespace bottega::overview {
-namespace {
-
-/// Reading needs no secret, and no program. A plugin may insist on its options, though.
-sdk::Profile ProfileFor(const Paths& paths, const Receipt& receipt) {
-  sdk::Profile profile{.model = receipt.model_requested, .effort = receipt.effort};
-  if (!fs::exists(paths.config_file())) return profile;
-  const Config config = LoadConfig(paths);
-  const auto own = config.profiles.find(receipt.profile);
-  if (own != config.profiles.end() && own->second.harness == receipt.harness)
-    profile.options = own->second.options;
-  return profile;
-}
-
-}  // namespace
 
 Replay::Replay(Context& context, const StoredRun& run, HarnessSession::EventSink on_event)
     : path_(run.directory / kEventsFile),
@@ -29,7 +15,10 @@ Replay::Replay(Context& context, const StoredRun& run, HarnessSession::EventSink
   if (run.receipt.harness.empty()) return;
   try {
     const Harness harness(context.plugins.Get(run.receipt.harness));
-    session_.emplace(harness.Begin({.profile = ProfileFor(context.paths, run.receipt)}));
+    const sdk::Profile profile{.model = run.receipt.model_requested,
+                               .effort = run.receipt.effort,
+                               .options = run.receipt.options};
+    session_.emplace(harness.Begin({.profile = profile}));
   } catch (const Error& error) {
     context.reporter.Warning(fmt::format("showing the output as it was printed: {}", error.what()));
   }

@@ -153,7 +153,7 @@ class Sandbox(unittest.TestCase):
             (self.repo / name).parent.mkdir(parents=True, exist_ok=True)
             (self.repo / name).write_text(content if isinstance(content, str) else json.dumps(content))
         self.git("add", "-A")
-        self.git("commit", "-qm", "Change " + ", ".join(files))
+        self.git("commit", "--allow-empty", "-qm", "Change " + ", ".join(files))
         self.git("push", "-q", "-u", "origin", self.trunk)
 
     # Running bottega
