@@ -53,6 +53,7 @@ bool CampaignNode::HoldsOwnWork() {
   if (tip != progress().base_commit) return true;
   CloseWorkspace();
   const fs::path path = WorktreeOnBranch().value_or(OwnWorktree());
+  git::ReconnectWorktree(board_.repository(), path);
   return git::IsWorktree(path) &&
          Workspace(path, RefsOf(entry_.id())).Current().tree != git.TreeOf(*tip);
 }

@@ -53,6 +53,7 @@ void PutWorkBack(const Site& site, Workspace& workspace, const std::string& tree
 }  // namespace
 
 Workspace OpenWorkspace(const Site& site, const Placement& placement) {
+  git::ReconnectWorktree(site.repository, placement.path);
   if (!git::IsWorktree(placement.path)) {
     git::AddWorktree(site.repository, placement.path, placement.branch, placement.start);
   }
@@ -73,6 +74,7 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement) {
 
 void DiscardWorkspace(const git::Repository& repository, const Placement& placement) {
   const git::Git& git = repository.git();
+  git::ReconnectWorktree(repository, placement.path);
   if (git::IsWorktree(placement.path))
     Workspace(placement.path, placement.refs).KeepEverything("saved/removed");
   git::RemoveWorktree(repository, placement.path);

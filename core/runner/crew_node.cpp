@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
-#include "core/git/worktree.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -236,9 +235,7 @@ Site CrewNode::site() { return {context_, crew_.repository(), *lock_, crew_.mask
 Workspace& CrewNode::workspace() {
   if (workspace_) return *workspace_;
   fs::create_directories(directory_);
-  const Placement place = placement();
-  git::ReconnectWorktree(crew_.repository(), place.path);
-  return workspace_.emplace(OpenWorkspace(site(), place));
+  return workspace_.emplace(OpenWorkspace(site(), placement()));
 }
 
 void CrewNode::Vacate() {

@@ -22,14 +22,18 @@ struct Bookmark {
 };
 BOOST_DESCRIBE_STRUCT(Bookmark, (), (project, git_dir))
 
+/// Tasks, stories and campaigns each have their own, since each learns of a move by itself.
+fs::path BookmarkName(const fs::path& root) { return root.filename().string() + ".json"; }
+
 /// Nothing if there is none, or if it came with a copy of a repository that is still in its place.
 std::optional<Bookmark> OwnBookmark(const fs::path& root, const git::Repository& repository) {
-  auto bookmark = ReadStored<Bookmark>(repository.private_dir() / kMarkFile);
+  auto bookmark = ReadStored<Bookmark>(repository.private_dir() / BookmarkName(root));
   if (!bookmark) return std::nullopt;
   const auto mark = ReadStored<ProjectMark>(root / bookmark->project / kMarkFile);
   if (!mark) return std::nullopt;
   // A fresh clone in the old place has no bookmark.
-  const fs::path original = mark->git_dir / repository.private_dir().filename() / kMarkFile;
+  const fs::path original =
+      mark->git_dir / repository.private_dir().filename() / BookmarkName(root);
   const bool has_moved = mark->git_dir == bookmark->git_dir && !fs::exists(original);
   return has_moved || mark->git_dir == repository.common_dir() ? bookmark : std::nullopt;
 }
@@ -42,7 +46,7 @@ bool IsMarkedForAnother(const fs::path& directory, const git::Repository& reposi
 void Mark(const fs::path& directory, const git::Repository& repository) {
   WriteStored(directory / kMarkFile, ProjectMark{repository.common_dir()}, Durability::kSynced);
   fs::create_directories(repository.private_dir());
-  WriteStored(repository.private_dir() / kMarkFile,
+  WriteStored(repository.private_dir() / BookmarkName(directory.parent_path()),
               Bookmark{directory.filename(), repository.common_dir()});
 }
 

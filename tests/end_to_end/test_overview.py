@@ -65,11 +65,13 @@ class Log(Sandbox):
         self.turns(implementer=f"{act('make test', 'Let me build it.')}; {IMPLEMENT}", reviewer=[NEEDS_WORK, READY])
         self.done()
         self.assertRegex(self.bottega("log", self.task, "--run", "2").stdout,
-                         r"^002 implementer .*\n\nLet me build it.\n  > Bash: make test\nImplemented.\n\ndone\n.*\$0.01")
+                         r"^002 implementer .*\n\nLet me build it.\n  > Bash: make test\n"
+                         r"Implemented.\n\ndone\n.*\$0.01")
         self.assertIn("needs-work: it is empty", self.bottega("log", self.task, "--run", "3").stdout)
         self.assertRegex(self.bottega("log", self.task).stdout, "^006 judge")
         self.assertEqual(self.json("log", self.task, "--run", "2")["events"],
-                         [{"kind": "message", "text": "Let me build it."}, {"kind": "action", "text": "Bash: make test"}])
+                         [{"kind": "message", "text": "Let me build it."},
+                          {"kind": "action", "text": "Bash: make test"}])
         self.rejects("log", self.task, "--run", "9", code=64, cause="no run 9", hint="its last is 6")
 
     def test_a_failure_shows_its_cause_and_no_escape(self):

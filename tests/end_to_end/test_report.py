@@ -8,8 +8,8 @@ from support.story import Story
 
 MARKUP = '</pre></title><script>document.title="run"</script><img src="http://127.0.0.1:9/a.png">'
 MARKDOWN = "![picture](http://127.0.0.1:9/b.png) [link](javascript:alert(1))"
-DEAD_LINKS = """[...document.querySelectorAll('a[href^="#"]')].filter(link => !document.getElementById(link.hash.slice(1)))
-.map(link => link.hash)"""
+DEAD_LINKS = """[...document.querySelectorAll('a[href^="#"]')].map(link => link.hash)
+.filter(hash => !document.getElementById(hash.slice(1)))"""
 
 
 class InBrowser(Sandbox):
@@ -71,7 +71,7 @@ class Tasks(InBrowser):
             self.git("update-ref", "-d", ref)
         self.git("gc", "-q", "--prune=now")
         self.assertIn("snapshots were pruned", self.bottega("report", self.task, "--output", "-").stdout)
-        self.assertEqual(self.json("report", self.task, "--output", "page.html"), {"path": str(self.repo / "page.html")})
+        self.assertEqual(self.json("report", self.task, "--output", "out.html"), {"path": str(self.repo / "out.html")})
 
 
 class Stories(Story, InBrowser):
