@@ -6,6 +6,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "cli/task_steps.hpp"
+#include "core/campaign/standing.hpp"
 #include "core/dispatch/shell.hpp"
 #include "core/dispatch/transcript.hpp"
 #include "core/engine/engine.hpp"
@@ -154,6 +155,16 @@ void FollowAfter(Invocation& call, const overview::Subject& subject, int number)
   }
 }
 
+void PointToOtherLogs(Console& console, const overview::Subject& subject) {
+  Strings scenarios;
+  for (const overview::Subject& scenario : ScenariosOf(subject)) scenarios.push_back(scenario.id);
+  if (!scenarios.empty())
+    console.Progress("its scenarios have logs of their own: " + Summarize(scenarios));
+  if (subject.kind == overview::Kind::kCampaign)
+    console.Progress("any nodes below it have logs of their own; see: " +
+                     campaign::CommandFor("status", subject.id));
+}
+
 }  // namespace
 
 int Log(Invocation& call) {
@@ -172,10 +183,7 @@ int Log(Invocation& call) {
   const StoredRun run = ChosenRun(subject, number);
   RunPrinter(call, subject, run).Print(follows);
   if (follows && !number) FollowAfter(call, subject, run.number());
-  Strings scenarios;
-  for (const overview::Subject& scenario : ScenariosOf(subject)) scenarios.push_back(scenario.id);
-  if (!scenarios.empty())
-    call.console().Progress("its scenarios have logs of their own: " + Summarize(scenarios));
+  PointToOtherLogs(call.console(), subject);
   return kExitDone;
 }
 

@@ -36,7 +36,7 @@ Styled HeadOf(const Item& item, const Group& group) {
       {"  " + (item.kind == overview::Kind::kTask ? "" : sdk::NameOf(item.kind) + " ") + item.id,
        Style::kBold},
       {item.state, is_stuck ? Style::kBad : group.style},
-      {item.cost_usd ? MoneyText(item.cost_usd) : "", Style::kDim},
+      {item.cost_usd ? MoneyText(item.cost_usd) + " reported" : "", Style::kDim},
       {OneLine(item.title)}};
 }
 
@@ -64,9 +64,11 @@ void AddGroup(std::vector<Styled>& lines, const Group& group, std::vector<Item> 
     lines.push_back({{fmt::format("  and {} more, which --json has too", hidden), Style::kDim}});
 }
 
-std::vector<Styled> StatusLines(const std::vector<Item>& items, const Screen& screen) {
-  if (items.empty())
-    return {{{"nothing here yet; start with: "}, {"bottega go '<request>'", Style::kCommand}}};
+std::vector<Styled> StatusLines(const std::vector<Item>& items, bool is_whole,
+                                const Screen& screen) {
+  if (items.empty() && is_whole)
+    return {
+        {{"nothing is under way here; start with: "}, {"bottega go '<request>'", Style::kCommand}}};
   const std::size_t columns = screen.is_interactive() ? screen.size().columns : kAll;
   std::vector<Styled> lines;
   for (const Group& group : kGroups) AddGroup(lines, group, items, columns);
@@ -81,11 +83,12 @@ int WatchStatus(Invocation& call, overview::Status& status) {
   std::vector<Styled> shown;
   try {
     do {
-      std::vector<Styled> lines = StatusLines(status.Look(), screen);
+      const std::vector<Item> items = status.Look();
+      std::vector<Styled> lines = StatusLines(items, status.problems().empty(), screen);
       for (const std::string& problem : status.problems())
         lines.push_back({{"warning: ", Style::kWarning}, {problem}});
       if (screen.is_interactive()) {
-        screen.Draw(lines);
+        screen.Draw(Wrapped(lines, screen.size().columns));
       } else if (lines != shown) {
         console.Lines(lines);
         console.Line();
@@ -113,9 +116,10 @@ int Status(Invocation& call) {
     return WatchStatus(call, status);
   }
   const std::vector<Item> items = status.Look();
-  if (!PrintJson(console, items)) console.Lines(StatusLines(items, console.output()));
+  const bool is_whole = status.problems().empty();
+  if (!PrintJson(console, items)) console.Lines(StatusLines(items, is_whole, console.output()));
   for (const std::string& problem : status.problems()) console.Warning(problem);
-  return kExitDone;
+  return is_whole ? kExitDone : static_cast<int>(ErrorKind::kFailed);
 }
 
 }  // namespace bottega::cli

@@ -119,7 +119,11 @@ Html CostOf(const overview::Spending& spending) {
 std::string PageOf(const overview::Evidence& evidence, const std::string& style_sheet,
                    const std::string& written_at) {
   const overview::Chapter& top = evidence.chapters.front();
-  Html body = HeaderOf(evidence) + NeedsOf(evidence);
+  Html caveats;
+  for (const std::string& caveat : top.caveats) caveats += Tag("p", "lead", Sentence(caveat));
+  Html body =
+      HeaderOf(evidence) + (caveats.empty() ? caveats : Tag("aside", "card is-bad", caveats));
+  body += NeedsOf(evidence);
   Html parts;
   for (const overview::Chapter& chapter : evidence.chapters) {
     if (&chapter != &top) parts += PartOf(chapter);

@@ -39,6 +39,28 @@ Styled Fitted(const Styled& line, std::size_t columns) {
   return fitted;
 }
 
+std::vector<Styled> Wrapped(const std::vector<Styled>& lines, std::size_t columns) {
+  constexpr std::size_t kWidestCharacter = 2;
+  columns = std::max(columns, kWidestCharacter);
+  std::vector<Styled> wrapped;
+  for (const Styled& line : lines) {
+    wrapped.emplace_back();
+    std::size_t room = columns;
+    for (const Span& span : line) {
+      for (std::string_view rest = span.text; !rest.empty();) {
+        const std::string_view part = FirstColumns(rest, room);
+        wrapped.back().push_back({std::string(part), span.style});
+        room -= DisplayWidth(part);
+        rest.remove_prefix(part.size());
+        if (rest.empty()) break;
+        wrapped.emplace_back();
+        room = columns;
+      }
+    }
+  }
+  return wrapped;
+}
+
 std::vector<Styled> InColumns(const std::vector<Styled>& rows) {
   constexpr std::size_t kGap = 2;
   std::vector<std::size_t> widths;

@@ -4,6 +4,7 @@
 #include "core/floors/tests.hpp"
 #include "core/overview/timeline.hpp"
 #include "core/system/journal.hpp"
+#include "core/task/caveats.hpp"
 #include "core/task/store.hpp"
 
 namespace bottega::overview {
@@ -24,6 +25,19 @@ Verdict TestsOf(const task::State& state) {
   return {"not run", Tone::kWarning};
 }
 
+/// Snapshots are not masked, so a diff can show a secret that this command does not know.
+void WarnOfUnknownSecrets(Context& context) {
+  if (!fs::exists(context.paths.config_file())) return;
+  Secrets secrets(context.paths.secrets_file(), CurrentEnvironment());
+  for (const auto& [name, profile] : LoadConfig(context.paths).profiles) {
+    try {
+      secrets.Resolve(name, profile);
+    } catch (const Error& error) {
+      context.reporter.Warning(std::string(error.what()) + ", so it cannot be masked in the diffs");
+    }
+  }
+}
+
 class Gatherer {
  public:
   Gatherer(Context& context, const git::Repository& repository)
@@ -38,6 +52,10 @@ class Gatherer {
     Chapter chapter = Opening(item, store.state());
     chapter.tests = TestsOf(store.state());
     const task::Document document = store.ReadDocument();
+    if (store.state().approval) {
+      for (const auto& [lead, detail] : CaveatsOn(store.state(), document, store.state().tree))
+        chapter.caveats.push_back(archive_.Take(lead + " " + detail));
+    }
     for (const task::Part part : document.Parts()) {
       // The findings and the verdict are shown with the dispatches that gave them.
       if (part < task::Part::kFindings) AddPaper(chapter, task::TitleOf(part), document.Body(part));
@@ -168,6 +186,7 @@ class Gatherer {
 Evidence GatherEvidence(Context& context, const git::Repository& repository,
                         const Subject& subject) {
   Gatherer gatherer(context, repository);
+  WarnOfUnknownSecrets(context);
   if (subject.kind == Kind::kTask) return gatherer.OfTask(subject);
   if (subject.kind == Kind::kCampaign) return gatherer.OfCampaign(subject);
   const std::string story = subject.id.substr(0, subject.id.find('/'));

@@ -50,6 +50,7 @@ struct Chapter {
   std::string parent;
   Strings after;
   std::string pull_request;
+  Strings caveats;
   Verdict tests;  ///< Of a task: what the suite said of its work as it stands.
   std::vector<Paper> papers;
   std::vector<Moment> moments;

@@ -3,6 +3,7 @@
 
 #include "core/atdd/spec.hpp"
 #include "core/atdd/views.hpp"
+#include "core/dispatch/assess.hpp"
 #include "core/overview/status.hpp"
 #include "core/runner/lander.hpp"
 #include "core/task/session.hpp"
@@ -102,6 +103,12 @@ Item ItemOfTree(TreeTotals tree) {
 
 }  // namespace
 
+void SayItAwaitsLimit(Item& item, const engine::Stop& limit) {
+  item.state = "waiting";
+  item.detail = "for the usage limit to end";
+  if (limit.resets_at) item.detail += ", at " + LocalTime(*limit.resets_at);
+}
+
 Item ItemOfTask(const task::Summary& task, const Subject& subject) {
   using enum task::Phase;
   Item item{.id = task.id,
@@ -110,7 +117,8 @@ Item ItemOfTask(const task::Summary& task, const Subject& subject) {
             .cost_usd = task.cost_usd};
   const std::string document = subject.directory / "task.md";
   const std::string next = fmt::format("bottega {} {}", task::NextVerb(task.phase), task.id);
-  const bool is_over = task.phase == kRemoved || (task.phase == kDone && task.pushed);
+  const bool is_over =
+      task.phase == kRemoved || (task.phase == kDone && task.pushed && task.proved);
   if (is_over) {
     item.attention = Attention::kFinished;
     if (task.pull_request) item.detail = task.pull_request->url;
@@ -119,16 +127,18 @@ Item ItemOfTask(const task::Summary& task, const Subject& subject) {
     item.detail = task.next.value_or("");
     if (task.phase == kRunning)
       item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
-  } else if (task.stopped && task.stopped->resets_at && subject.IsAtWork()) {
+  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && subject.IsAtWork()) {
     item.attention = Attention::kRunning;
-    item.state = "waiting";
-    item.detail = "for the usage limit to end, at " + LocalTime(*task.stopped->resets_at);
+    SayItAwaitsLimit(item, *task.stopped);
   } else if (task.stopped) {
-    Ask(item, task.stopped->reason + ": " + task.stopped->detail, next);
+    const std::string pull = task.pushed ? "; pushed as it is to " + task.pull_request->url : "";
+    Ask(item, task.stopped->reason + ": " + task.stopped->detail + pull, next);
   } else if (task.phase == kQuestions) {
     Ask(item, "answer in " + document, next);
   } else if (task.phase == kPlanned) {
     Ask(item, "read the plan in " + document, next);
+  } else if (task.phase == kDone && !task.proved) {
+    Ask(item, "its work changed after the review", "bottega resume " + task.id);
   } else if (task.phase == kDone) {
     Ask(item, "reviewed, and not pushed yet", next);
   } else {

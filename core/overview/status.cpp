@@ -1,11 +1,25 @@
 #include "core/overview/status.hpp"
 
-#include "core/git/remote.hpp"
+#include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/store.hpp"
 
 namespace bottega::overview {
+namespace {
+
+/// A node that sits out a usage limit holds its lock, and so looks as if it ran.
+void NoteLimit(Item& item, std::vector<Subject> parts) {
+  if (item.attention != Attention::kRunning) return;
+  std::ranges::move(ScenariosOf(parts.front()), std::back_inserter(parts));
+  for (const Subject& part : parts) {
+    const std::vector<StoredRun> runs = RunsOf(part);
+    const auto failure = runs.empty() ? std::nullopt : runs.back().receipt.failure;
+    if (failure && failure->reason == stop::kRateLimited) SayItAwaitsLimit(item, *failure);
+  }
+}
+
+}  // namespace
 
 std::vector<Item> Status::Look() {
   problems_.clear();
@@ -40,7 +54,9 @@ void Status::AddStories(std::vector<Item>& items) {
     Attempt([&] {
       const atdd::Store store(context_, repository_, story.directory);
       if (!store.state().opened) return;
-      std::ranges::move(ItemsOfStory(context_, store, story), std::back_inserter(items));
+      std::vector<Item> own = ItemsOfStory(context_, store, story);
+      NoteLimit(own.front(), {story});
+      std::ranges::move(own, std::back_inserter(items));
     });
   }
 }
@@ -58,14 +74,14 @@ void Status::RelistIfDue() {
   listed_at_ = now;
   changed_at_listing_ = changed;
   tracker_problem_.clear();
-  // A repository with no remote has no tracker, and that is no fault.
-  if (no_folder && !git::HasRemote(repository_.git(), git::BaseRemote(repository_.git()))) return;
   try {
     if (!board_) board_.emplace(context_, repository_);
     board_->Relist();
   } catch (const Error& error) {
     if (Interrupted()) throw;
-    tracker_problem_ = "cannot list campaigns: " + OneLine(error.what());
+    // Someone who runs only tasks need not have set a tracker up.
+    if (no_folder && error.kind() == ErrorKind::kRefused) return;
+    tracker_problem_ = "cannot list campaigns: " + OneLine(error.what()) + "; " + error.hint();
   }
 }
 
@@ -73,7 +89,11 @@ void Status::AddCampaigns(std::vector<Item>& items) {
   RelistIfDue();
   if (!tracker_problem_.empty()) problems_.push_back(tracker_problem_);
   if (!board_) return;
-  std::ranges::move(ItemsOfNodes(campaign::ViewsOf(*board_, "")), std::back_inserter(items));
+  const Subjects subjects(context_, repository_);
+  for (Item& item : ItemsOfNodes(campaign::ViewsOf(*board_, ""))) {
+    NoteLimit(item, {subjects.Node(item.id)});
+    items.push_back(std::move(item));
+  }
 }
 
 }  // namespace bottega::overview

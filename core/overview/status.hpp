@@ -23,6 +23,8 @@ struct Item {
 };
 BOOST_DESCRIBE_STRUCT(Item, (), (kind, id, title, attention, state, detail, next, cost_usd))
 
+void SayItAwaitsLimit(Item& item, const engine::Stop& limit);
+
 Item ItemOfTask(const task::Summary& task, const Subject& subject);
 /// The story, and then each of its scenarios that needs a person.
 std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,

@@ -26,6 +26,12 @@ void Masker::Add(const std::string& secret) {
   for (const std::string& form : {value, quoted.substr(1, quoted.size() - 2)}) {
     if (!Has(secrets_, form)) secrets_.push_back(form);
   }
+  // A diff, or a quotation, puts a mark before each line of a key that has several.
+  constexpr std::size_t kShortestLine = 32;
+  for (const std::string& line : Split(value, '\n')) {
+    const std::string_view part = Trim(line);
+    if (part.size() >= kShortestLine && !Has(secrets_, part)) secrets_.emplace_back(part);
+  }
   std::ranges::sort(secrets_, std::greater(), &std::string::size);
 }
 

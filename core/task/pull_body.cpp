@@ -4,7 +4,7 @@
 
 #include "core/floors/tests.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/task/approval.hpp"
+#include "core/task/caveats.hpp"
 
 namespace bottega::task {
 namespace {
@@ -23,18 +23,8 @@ std::string PullSection(const std::string& title, const std::string& body) {
 
 std::string Alerts(const State& state, const Document& document, const std::string& tree) {
   std::string alerts;
-  if (const auto stop = state.stop()) {
-    alerts += fmt::format("**Stopped: {}.** {}\n\n", stop->reason, Remark(stop->detail));
-  }
-  if (state.waiver) alerts += fmt::format("**Tests waived:** {}\n\n", Remark(*state.waiver));
-  if (!IsPlanIntact(state, document)) alerts += "**The plan was edited after its approval.**\n\n";
-  const Run* review = state.LastRunOf(role::kReviewer);
-  if (review == nullptr) {
-    alerts += "**This work was not reviewed.**\n\n";
-  } else if (review->tree != tree) {
-    alerts += fmt::format("**This commit's tree (`{}`) is not the reviewed one (`{}`).**\n\n",
-                          git::Abbreviated(tree), git::Abbreviated(review->tree));
-  }
+  for (const auto& [lead, detail] : CaveatsOn(state, document, tree))
+    alerts += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
   return alerts;
 }
 

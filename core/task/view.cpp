@@ -23,6 +23,7 @@ View ViewOf(const State& state, const fs::path& task_dir) {
   view.cost_usd = state.cost_usd;
   view.pull_request = state.pull;
   view.pushed = state.pull && state.pull->tree == state.tree;
+  view.proved = state.position.finished == state.tree;
   view.floors = state.ChecksOf(state.tree);
   view.runs = state.runs;
   return view;

@@ -16,10 +16,11 @@ struct Summary {
   std::optional<double> cost_usd;
   std::optional<Proposed> pull_request;
   bool pushed = false;  ///< The pull request holds the work as bottega last saw it.
+  bool proved = false;  ///< That work is what the task was done with.
 };
 BOOST_DESCRIBE_STRUCT(Summary, (),
                       (id, title, phase, round, rounds, stopped, next, cost_usd, pull_request,
-                       pushed))
+                       pushed, proved))
 
 struct View : Summary {
   fs::path task_dir;

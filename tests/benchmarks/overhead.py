@@ -3,6 +3,7 @@ import json
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.rows import Row, against, duration
@@ -32,8 +33,8 @@ def start() -> Iterator[Row]:
                 run.terminate()
         for name, seconds in zip(("--version", "signal", "guard"), own):
             yield against(f"start: `{name}`", seconds, "`git --version`", git, 6)
-        if peer := PEER:
-            yield Row("ralphy: `--version`", duration(*medians(20, lambda: world.time([peer, "--version"]))))
+        if PEER:
+            yield Row("ralphy: `--version`", duration(*medians(20, partial(world.time, [PEER, "--version"]))))
 
 
 def gaps_after(role: str, starts: list[tuple[str, float]]) -> list[float]:

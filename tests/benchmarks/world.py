@@ -91,7 +91,7 @@ class World:
               open(self.root / "stderr", "w") as errors):
             streams = [(os.POSIX_SPAWN_DUP2, file.fileno(), fd) for fd, file in enumerate((source, sink, errors))]
             began = time.perf_counter()
-            child = os.posix_spawn(program, list(command), self.env, file_actions=streams)
+            child = os.posix_spawn(program, [str(word) for word in command], self.env, file_actions=streams)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             seconds = time.perf_counter() - began
         if status != code:

@@ -53,9 +53,9 @@ class Tasks(Tmux, Sandbox):
 
     def test_status_keeps_itself_fresh_until_ctrl_c(self):
         self.planned()
-        self.open_terminal()
+        self.open_terminal(columns=44)
         self.type("bottega status --watch; echo exit $?")
-        self.see("next: bottega approve")
+        self.assertIn(f"next: bottega approve {self.task}", self.see("next: bottega approve").replace("\n", ""))
         self.bottega("approve", self.task)
         self.assertNotIn("Needs you", self.see("next: bottega run"))
         self.tmux("send-keys", "C-c")

@@ -3,7 +3,7 @@ import shlex
 import subprocess
 
 from support.campaign import BUILD, DIRECT, Campaign, only_for
-from support.sandbox import IMPLEMENT, NEEDS_WORK, PLAN, QUESTIONS, READY, Sandbox, act, say, until
+from support.sandbox import IMPLEMENT, NEEDS_WORK, PLAN, QUESTIONS, READY, Sandbox, act, say, until, usage_limit
 from support.story import GREEN, Story
 from support.story import only_for as only_for_scenario
 
@@ -50,14 +50,28 @@ class Status(Sandbox):
         self.assertEqual(self.summary(), [("List notes", "needs-you", "stopped", ["resume"])])
         self.assertIn("interrupted", self.bottega("log", self.task, "--follow").stdout)
 
-    def test_a_damaged_task_or_a_missing_tracker_hides_nothing_else(self):
+    def test_a_damaged_task_or_tracker_hides_nothing_else(self):
         self.take("Damaged")
         (self.task_dir / "journal.jsonl").write_text("nonsense\n")
         self.take("Whole")
-        self.git("remote", "set-url", "origin", "https://git.example.invalid/notes.git")
-        done = self.bottega("status")
+        self.bottega("campaign", "add", "--title", "Plain")
+        (self.repo / ".git/bottega/local.db").write_text("nonsense" * 100)
+        done = self.bottega("status", code=1)
         self.assertIn("Whole", done.stdout)
         self.assertRegex(done.stderr, "(?s)damaged.*cannot list campaigns")
+
+    def test_work_that_was_pushed_unreviewed_is_not_finished_here_or_in_the_report(self):
+        self.done()
+        (self.worktree / "list.txt").write_text("tea\n")
+        self.bottega("pr", self.task)
+        self.edit_document("Notes can be listed.", "Anything goes.")
+        self.assertEqual(self.summary(), [("List notes", "needs-you", "done", ["resume"])])
+        self.assertRegex(self.bottega("report", self.task, "--output", "-").stdout,
+                         "plan was edited after its approval.*is not the reviewed one")
+
+    def test_a_repository_with_no_tracker_is_no_fault(self):
+        self.git("remote", "remove", "origin")
+        self.assertEqual(self.bottega("status").stderr, "")
 
 
 class Log(Sandbox):
@@ -149,3 +163,9 @@ class Campaigns(Campaign, Sandbox):
                           ("Shop", "idle", "bottega campaign status 1")])
         self.assertIn("Lazy.", self.bottega("log", "3").stdout)
         self.assertEqual(self.json("cost", root)["total"]["dispatches"], len(self.roles()))
+
+    def test_a_node_that_sits_out_a_usage_limit_says_so(self):
+        self.turns(implement=usage_limit(3000))
+        self.lone_task("Cart", *DIRECT)
+        self.spawn("campaign", "run")
+        self.wait_until(lambda: "for the usage limit to end, at" in self.bottega("status").stdout, "the wait")

@@ -48,11 +48,11 @@ class Tasks(InBrowser):
 
     def test_everyones_text_stays_text_and_a_secret_is_masked(self):
         self.configure(env={"KEY": "${MY_KEY}"})
-        self.env["MY_KEY"] = "dummy-secret"
+        self.env["MY_KEY"] = "dummy-secret" * 3 + "\n" + "dummy-secret" * 4
         (self.stage / "markup").write_text(f"{MARKUP}\n\n{MARKDOWN}\n")
         self.commit({"bottega.json": {"test_cmd": 'cat "$STAGE/markup"'}})
         self.turns(planner=say(PLAN.replace("Notes can be listed.", MARKUP)),
-                   implementer='(cat "$STAGE/markup"; echo $KEY) > "<img src=x>"; cat "$STAGE/markup"',
+                   implementer='(cat "$STAGE/markup"; echo "$KEY") > "<img src=x>"; cat "$STAGE/markup"',
                    reviewer='signal ready "$(cat "$STAGE/markup")"; cat "$STAGE/markup"')
         self.new(title=MARKUP)
         for verb in ("plan", "approve", "run"):
@@ -63,6 +63,8 @@ class Tasks(InBrowser):
         self.assertGreaterEqual(browser.value("document.body.textContent").count(MARKUP), 7)
         self.assertIn("+[masked]\n", browser.texts(".added"))
         self.assertNotIn("dummy-secret", self.page.read_text())
+        del self.env["MY_KEY"]
+        self.assertIn("cannot be masked", self.bottega("report", self.task).stderr)
 
     def test_it_outlasts_its_snapshots_and_can_be_written_anywhere(self):
         self.done()
