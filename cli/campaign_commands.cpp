@@ -59,7 +59,7 @@ int SayChanged(Invocation& call, Board& board, const std::string& done) {
   const campaign::NodeView node = campaign::ViewOf(board, id);
   call.console().Line(id + " " + done);
   if (node.state != campaign::State::kClosed)
-    call.console().Line("next: " + node.hint.value_or("bottega campaign run"));
+    call.console().Line("next: " + node.next.value_or("bottega campaign run"));
   PrintJson(call.console(), node);
   return kExitDone;
 }

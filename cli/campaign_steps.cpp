@@ -36,7 +36,7 @@ class TreePrinter {
     const std::vector<const NodeView*>& children = children_[node.id];
     const std::string margin = fmt::format("{:<10}{}{}", "", trunk, children.empty() ? "  " : "│ ");
     if (node.reason) text_ += margin + *node.reason + "\n";
-    if (node.hint) text_ += margin + "next: " + *node.hint + "\n";
+    if (node.next) text_ += margin + "next: " + *node.next + "\n";
     for (const NodeView* child : children) {
       const bool is_last = child == children.back();
       Add(*child, trunk + (is_last ? "└─ " : "├─ "), trunk + (is_last ? "   " : "│  "));
@@ -90,14 +90,14 @@ std::string NodeText(const campaign::NodeDetail& node) {
       {"delivery", NameOrNothing(node.delivery)},
       {"target", node.target.value_or("")},
       {"worktree", node.worktree ? ShortPath(*node.worktree) : ""},
-      {"pull", node.pull_request.value_or("")},
+      {"pull", node.pull_request_url.value_or("")},
       {"receipts", fs::exists(node.receipts) ? ShortPath(node.receipts) : ""}};
   for (const auto& [name, value] : fields) text += Field(name, value);
   if (!Trim(node.description).empty()) text += fmt::format("\n{}\n", Trim(node.description));
   if (!node.log.empty()) text += fmt::format("\n── log\n\n{}\n", Join(node.log, "\n"));
   for (const auto& [name, document] : node.documents)
     text += fmt::format("\n── {}\n\n{}\n", name, TrimEnd(document));
-  return node.hint ? text + "\nnext: " + *node.hint : std::string(TrimEnd(text));
+  return node.next ? text + "\nnext: " + *node.next : std::string(TrimEnd(text));
 }
 
 int ReportRun(Invocation& call, campaign::Board& board, const std::string& id) {

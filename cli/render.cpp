@@ -81,7 +81,7 @@ std::string TaskText(const task::View& view) {
   text += Field("branch", fmt::format("{} (from {})", view.branch, view.base));
   text += Field("phase", sdk::NameOf(view.phase));
   if (view.rounds > 0) text += Field("round", fmt::format("{} of {}", view.round, view.rounds));
-  text += Field("next", view.next.value_or(""));
+  text += Field("next", view.next_role.value_or(""));
   text += Field("signal", LastSignal(view.runs));
   if (view.stopped) text += Field("stopped", StopText(*view.stopped));
   for (const engine::FloorChecked& checked : view.floors) text += Field("floor", checked.detail);

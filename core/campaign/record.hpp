@@ -50,7 +50,7 @@ struct Record : Decisions {
   bool dropped = false;
 
   Progress progress;
-  Strings log;  ///< Its transitions, for people.
+  Strings log;  ///< Its transitions in words. ReadLogLine must go on reading the old ones.
 
   bool is_managed() const { return !progress.position.step.empty(); }
   bool is_container() const { return !fan_out.empty(); }

@@ -33,7 +33,7 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
                 .step = UnlessEmpty(record.step()),
                 .state = standing.state,
                 .reason = UnlessEmpty(standing.reason),
-                .hint = UnlessEmpty(standing.hint),
+                .next = UnlessEmpty(standing.hint),
                 .after = entry.issue.blocked_by,
                 .url = entry.issue.url,
                 .cost_usd = record.progress.cost_usd};
@@ -44,7 +44,7 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   view.autonomy = mode.autonomy;
   view.delivery = mode.delivery;
   if (!record.progress.base_commit.empty()) view.branch = BranchOf(entry.id());
-  if (record.progress.pull) view.pull_request = UnlessEmpty(record.progress.pull->url);
+  if (record.progress.pull) view.pull_request_url = UnlessEmpty(record.progress.pull->url);
   if (!view.branch || !worktrees.contains(*view.branch)) return view;
   view.worktree = worktrees.at(*view.branch);
   if (view.state == State::kClosed) view.reason = "work that did not land is in " + *view.worktree;

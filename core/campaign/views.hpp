@@ -17,7 +17,7 @@ struct NodeView {
   std::optional<std::string> step;
   State state = State::kUnmanaged;
   std::optional<std::string> reason;
-  std::optional<std::string> hint;
+  std::optional<std::string> next;  ///< The command that sets it going, if it needs a person.
   std::optional<std::string> target;
   std::optional<std::string> branch;
   std::optional<std::string> worktree;
@@ -25,12 +25,12 @@ struct NodeView {
   std::optional<DeliveryMode> delivery;
   Strings after;
   std::string url;
-  std::optional<std::string> pull_request;
+  std::optional<std::string> pull_request_url;
   std::optional<double> cost_usd;
 };
 BOOST_DESCRIBE_STRUCT(NodeView, (),
-                      (id, parent, title, kind, route, step, state, reason, hint, target, branch,
-                       worktree, autonomy, delivery, after, url, pull_request, cost_usd))
+                      (id, parent, title, kind, route, step, state, reason, next, target, branch,
+                       worktree, autonomy, delivery, after, url, pull_request_url, cost_usd))
 
 struct NodeDetail : NodeView {
   std::string description;

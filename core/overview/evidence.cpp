@@ -156,7 +156,7 @@ class Gatherer {
     const campaign::Entry entry = board.Get(node.id);
     Chapter chapter = Opening({.id = node.id,
                                .title = OneLine(node.title),
-                               .attention = node.hint ? Attention::kNeedsYou : Attention::kIdle,
+                               .attention = node.next ? Attention::kNeedsYou : Attention::kIdle,
                                .state = sdk::NameOf(node.state)},
                               entry.record.progress);
     chapter.reason = archive_.Take(node.reason.value_or(""));

@@ -79,7 +79,7 @@ Item ItemOfNode(const campaign::NodeView& node) {
     item.attention = Attention::kRunning;
     item.detail = node.step.value_or("");
   }
-  if (node.hint) Ask(item, node.reason.value_or(""), *node.hint);
+  if (node.next) Ask(item, node.reason.value_or(""), *node.next);
   return item;
 }
 
@@ -124,7 +124,7 @@ Item ItemOfTask(const task::Summary& task, const Subject& subject) {
     if (task.pull_request) item.detail = task.pull_request->url;
   } else if (task.phase == kRunning || task.phase == kPlanning) {
     item.attention = Attention::kRunning;
-    item.detail = task.next.value_or("");
+    item.detail = task.next_role.value_or("");
     if (task.phase == kRunning)
       item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
   } else if (task.stopped && task.stopped->reason == stop::kRateLimited && subject.IsAtWork()) {
@@ -178,7 +178,7 @@ std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,
 std::vector<Item> ItemsOfNodes(const std::vector<campaign::NodeView>& nodes) {
   std::map<std::string, const campaign::NodeView*> managed;
   for (const campaign::NodeView& node : nodes) {
-    if (node.route || node.hint) managed[node.id] = &node;
+    if (node.route || node.next) managed[node.id] = &node;
   }
   std::vector<TreeTotals> trees;
   std::map<std::string, std::size_t> places;

@@ -40,9 +40,9 @@ struct Proposed {
   std::string url;
   std::string commit;
   std::string tree;
-  std::string time;
+  std::string proposed_at;
 };
-BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, time))
+BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, proposed_at))
 
 using NodeEvent =
     boost::mp11::mp_push_back<engine::Transition, Noted, Synced, FeedbackTaken, Proposed>;

@@ -1,4 +1,5 @@
-// The events of any node, folded. Nothing here touches the disk.
+// The events of any node, folded. Nothing here touches the disk. A campaign's tracker stores
+// this whole, so its names are kept for good.
 #pragma once
 
 #include "core/runner/events.hpp"

@@ -30,7 +30,7 @@ std::string CheckedRequest(const NewTask& wanted) {
 
 std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
   RequireUtf8(wanted.title, "the title");
-  std::string title = OneLine(wanted.title);
+  std::string title = OneLine(Normalized(wanted.title));
   if (title.size() > kMaxTitleBytes) {
     throw Refused(fmt::format("the title is over the limit of {} bytes", kMaxTitleBytes),
                   "shorten it, and put the rest in the request");

@@ -15,7 +15,7 @@ View ViewOf(const State& state, const fs::path& task_dir) {
   view.branch = state.task.branch;
   view.base = state.task.base;
   view.base_commit = state.base_commit;
-  if (!state.next_role().empty()) view.next = state.next_role();
+  if (!state.next_role().empty()) view.next_role = state.next_role();
   view.roles = state.approval ? state.approval->roles : state.task.roles;
   if (state.approval) view.plan_sha256 = state.approval->plan_sha256;
   view.notes = state.notes;

@@ -12,14 +12,14 @@ struct Summary {
   int round = 0;
   int rounds = 0;
   std::optional<engine::Stop> stopped;
-  std::optional<std::string> next;  ///< The role that is due.
+  std::optional<std::string> next_role;
   std::optional<double> cost_usd;
   std::optional<Proposed> pull_request;
   bool pushed = false;  ///< The pull request holds the work as bottega last saw it.
   bool proved = false;  ///< That work is what the task was done with.
 };
 BOOST_DESCRIBE_STRUCT(Summary, (),
-                      (id, title, phase, round, rounds, stopped, next, cost_usd, pull_request,
+                      (id, title, phase, round, rounds, stopped, next_role, cost_usd, pull_request,
                        pushed, proved))
 
 struct View : Summary {

@@ -17,17 +17,13 @@ constexpr std::array kMigrations{
     state TEXT NOT NULL DEFAULT 'open',
     head_url TEXT NOT NULL,
     head_commit TEXT NOT NULL,
-    searched_to TEXT NOT NULL DEFAULT ''
+    searched_to TEXT NOT NULL DEFAULT '',
+    merge_commit TEXT NOT NULL DEFAULT '',
+    mergeability TEXT NOT NULL DEFAULT 'unknown',
+    labels TEXT NOT NULL DEFAULT '[]',
+    landing TEXT NOT NULL DEFAULT '',
+    landing_head TEXT NOT NULL DEFAULT ''
   );
-  CREATE UNIQUE INDEX open_pulls ON pulls (head, base) WHERE state = 'open';
-)",
-    R"(
-  ALTER TABLE pulls ADD COLUMN merge_commit TEXT NOT NULL DEFAULT '';
-  ALTER TABLE pulls ADD COLUMN mergeability TEXT NOT NULL DEFAULT 'unknown';
-  ALTER TABLE pulls ADD COLUMN labels TEXT NOT NULL DEFAULT '[]';
-  ALTER TABLE pulls ADD COLUMN landing TEXT NOT NULL DEFAULT '';
-  ALTER TABLE pulls ADD COLUMN landing_head TEXT NOT NULL DEFAULT '';
-  DROP INDEX open_pulls;
   CREATE INDEX pulls_by_head ON pulls (head);
 
   -- Lists and fields are JSON, so that one query reads whole issues.

@@ -24,7 +24,7 @@ class Doors(Campaign, Sandbox):
         self.campaign("init", shop, "--brief", brief)
         self.campaign("run", code=4)
         self.assertNotIn("create-prp", self.roles())
-        self.assertEqual(self.node("Shop")["hint"], f"bottega campaign set-mode {shop} --from-staged")
+        self.assertEqual(self.node("Shop")["next"], f"bottega campaign set-mode {shop} --from-staged")
 
         self.campaign("set-mode", shop, "--from-staged")
         self.campaign("run", code=4)

@@ -20,7 +20,7 @@ class Floors(Campaign, Sandbox):
         self.campaign("run", code=3)
         self.assertEqual((self.roles().count("implement"), self.roles().count("review")), (4, 1))
         self.assertIn("it broke", self.prompt("implement", 3))
-        self.assertEqual(self.assert_parked("Cart", "fix the work")["hint"], f"bottega campaign unpark {cart}")
+        self.assertEqual(self.assert_parked("Cart", "fix the work")["next"], f"bottega campaign unpark {cart}")
 
         self.turns(implement="rm tests/cart.sh; " + BUILD)
         self.campaign("unpark", cart, "--note", "Drop that test.")

@@ -125,7 +125,7 @@ class PeopleAndOutages(Campaign, GitHubSandbox):
         self.git("clone", "-q", self.origin, self.repo, cwd=self.root)
         (self.repo / ".git/config").write_text(settings)
 
-        self.hosted.merge(number_in(self.node("Cart")["pull_request"]))
+        self.hosted.merge(number_in(self.node("Cart")["pull_request_url"]))
         self.campaign("run", code=4)
         self.assertEqual(self.states(), {"Shop": "waiting", "Cart": "closed", "Help": "waiting"})
         self.assertEqual(self.seen_by("Help"), ["Cart"])

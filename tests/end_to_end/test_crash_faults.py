@@ -42,7 +42,7 @@ class TakingWorkAway(SweptTask):
             files = {file.name: file.read_text() for file in self.worktree.glob("*.txt")}
             copies = self.task_dir.glob("task-before-*.md")
             self.assertIn("Merge.", "".join(copy.read_text() for copy in copies))
-            return files, self.saved_files(), self.document.read_text(), self.show()["next"]
+            return files, self.saved_files(), self.document.read_text(), self.show()["next_role"]
 
         (files, saved, document, role), _ = self.sweep(("rewind", self.task, 2), finish)
         self.assertEqual((files, role), ({"list.txt": ""}, "reviewer"))

@@ -334,16 +334,6 @@ class Storage(Shared, tracker_conformance.Issues, unittest.TestCase):
                 with self.assertRaisesRegex(PluginError, "^unavailable: .* is locked"):
                     plugin.call(method, repository=remote, **request)
 
-    def test_version_1_keeps_its_pull_requests(self):
-        self.sql(f"""CREATE TABLE pulls (number INTEGER PRIMARY KEY, title, body, head, base, draft, state, head_url,
-                                         head_commit, searched_to);
-            CREATE UNIQUE INDEX open_pulls ON pulls (head, base) WHERE state = 'open';
-            INSERT INTO pulls VALUES (1, 'Old', '', 'old', 'main', 0, 'closed', '{self.traits.push_url}', 'abc', '');
-            PRAGMA user_version = 1""")
-        [pull] = self.call("find_pulls", head_repository=self.traits.repository, head="old")["pulls"]
-        self.assert_has(pull, number=1, title="Old", state="closed", labels=[])
-        self.assertEqual(self.create()["id"], "2")
-
     def test_a_newer_or_broken_database_is_refused_and_left_alone(self):
         self.sql("PRAGMA user_version = 99")
         for content, kind, cause, hint in ((self.traits.database.read_bytes(), "unsupported", "version 99", "upgrade"),

@@ -148,7 +148,7 @@ class ThreeLevels(Campaign):
         self.assertEqual(self.roles().count("implement"), 4)
         self.assertEqual(self.git("rev-parse", self.trunk, cwd=self.origin), trunk)
 
-        self.merge_final_pull(nodes["Shop"]["pull_request"])
+        self.merge_final_pull(nodes["Shop"]["pull_request_url"])
         self.campaign("run", root)
         self.assertEqual(self.landed(self.trunk), ["Cart", "Help", "List", "Search"])
         self.assertEqual(self.remote_branches(), [self.trunk, TARGET])
