@@ -50,6 +50,7 @@ void AddGroup(std::vector<Styled>& lines, const Group& group, std::vector<Item> 
   const std::size_t hidden = items.size() - std::min(items.size(), group.most);
   items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(hidden));
   std::vector<Styled> heads;
+  heads.reserve(items.size());
   for (const Item& item : items) heads.push_back(HeadOf(item, group));
   heads = InColumns(heads);
   for (std::size_t i = 0; i < items.size(); ++i) {

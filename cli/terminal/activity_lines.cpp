@@ -52,6 +52,7 @@ std::size_t WidthBeforeDetail(const std::vector<Styled>& rows) {
 std::vector<Styled> ActivityLines(const std::vector<TimedActivity>& activities, std::size_t columns,
                                   EpochSeconds now) {
   std::vector<Styled> rows;
+  rows.reserve(activities.size());
   for (const TimedActivity& timed : activities) rows.push_back(CellsOf(timed, columns, now));
   for (const Column spare : {kModelColumn, kTokensColumn, kCostColumn}) {
     if (WidthBeforeDetail(rows) + kLeastForDetail <= columns) break;

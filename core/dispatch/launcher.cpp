@@ -1,5 +1,7 @@
 #include "core/dispatch/launcher.hpp"
 
+#include <fcntl.h>
+
 #include <fmt/core.h>
 
 #include "core/system/process.hpp"
@@ -22,6 +24,24 @@ fs::path FindLauncher(const Paths& paths, const std::string& name) {
   throw Refused(fmt::format("there is no launcher \"{}\"", name),
                 fmt::format("use one of: {}; or put your own in {}", Join(known, ", "),
                             (paths.config / "launchers").string()));
+}
+
+void RequireRunnable(const fs::path& program) {
+  const std::string name = program.filename();
+  if ((fs::status(program).permissions() & fs::perms::owner_exec) == fs::perms::none) {
+    throw Refused(fmt::format("the launcher \"{}\" is not executable", name),
+                  ShellLine({"chmod", "+x", program}));
+  }
+  std::string first_line;
+  Descriptor::Open(program, O_RDONLY).ReadSome([&](std::string_view bytes) {
+    first_line = bytes.substr(0, bytes.find('\n'));
+  });
+  if (first_line.starts_with(kByteOrderMark) ||
+      (first_line.starts_with("#!") && first_line.ends_with('\r'))) {
+    throw Refused(
+        fmt::format("the launcher \"{}\" has Windows line ends or a byte-order mark", name),
+        "save it without them: " + program.string());
+  }
 }
 
 /// A line for each path. A later one overrides those before it.
@@ -56,11 +76,7 @@ std::string PathRules(const Site& site, const Reach& reach, const fs::path& work
 Strings CheckLauncher(const Paths& paths, const std::string& name, const Environment& variables) {
   if (name.empty()) return {};
   const fs::path program = FindLauncher(paths, name);
-  const std::string hint = "mend that, then try it with: bottega doctor";
-  if ((fs::status(program).permissions() & fs::perms::owner_exec) == fs::perms::none) {
-    throw Refused(fmt::format("the launcher \"{}\" is not executable", name),
-                  ShellLine({"chmod", "+x", program}));
-  }
+  RequireRunnable(program);
   Command command{
       .argv = {program, "true"}, .timeout_seconds = kSecondsToCheck, .interruptible = true};
   SetAll(command.environment, variables);
@@ -71,7 +87,7 @@ Strings CheckLauncher(const Paths& paths, const std::string& name, const Environ
   const std::string how =
       checked.timed_out ? "it did not answer" : fmt::format("exit {}", checked.exit_code);
   throw Refused(fmt::format("the launcher \"{}\" cannot run: {}", name, said.empty() ? how : said),
-                hint);
+                "mend that, then try it with: bottega doctor");
 }
 
 Ending Launch(const Site& site, const Launching& launching, const Job& job,

@@ -54,7 +54,7 @@ class Gatherer {
     const task::Document document = store.ReadDocument();
     if (store.state().approval) {
       for (const auto& [lead, detail] : CaveatsOn(store.state(), document, store.state().tree))
-        chapter.caveats.push_back(archive_.Take(lead + " " + detail));
+        chapter.caveats.push_back(archive_.Take(Join({lead, detail}, " ")));
     }
     for (const task::Part part : document.Parts()) {
       // The findings and the verdict are shown with the dispatches that gave them.
@@ -110,7 +110,8 @@ class Gatherer {
     board.Relist();
     const std::string top = board.Fetch(subject.id).id();
     std::vector<campaign::NodeView> nodes = campaign::ViewsOf(board, top);
-    std::ranges::stable_partition(nodes, [&](const auto& node) { return node.id == top; });
+    const auto first = std::ranges::find(nodes, top, &campaign::NodeView::id);
+    std::rotate(nodes.begin(), first, std::next(first));
     Evidence evidence{.kind = Kind::kCampaign, .needs = Needs(ItemsOfNodes(nodes))};
     std::vector<Subject> subjects;
     for (const campaign::NodeView& node : nodes) {

@@ -199,6 +199,7 @@ std::vector<Item> ItemsOfNodes(const std::vector<campaign::NodeView>& nodes) {
       below.push_back(std::move(item));
   }
   std::vector<Item> items;
+  items.reserve(trees.size() + below.size());
   for (const TreeTotals& tree : trees) items.push_back(ItemOfTree(tree));
   std::ranges::move(below, std::back_inserter(items));
   return items;

@@ -27,7 +27,10 @@ std::vector<Item> Status::Look() {
   AddTasks(items);
   AddStories(items);
   AddCampaigns(items);
-  std::ranges::stable_sort(items, {}, &Item::attention);
+  std::map<Attention, std::vector<Item>> groups;
+  for (Item& item : items) groups[item.attention].push_back(std::move(item));
+  items.clear();
+  for (auto& [attention, group] : groups) std::ranges::move(group, std::back_inserter(items));
   return items;
 }
 

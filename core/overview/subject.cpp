@@ -40,7 +40,8 @@ std::vector<Subject> Subjects::Nodes() const {
     nodes.push_back(Node(directory.filename()));
     nodes.back().directory = directory;
   }
-  std::ranges::stable_sort(nodes, {}, [](const Subject& node) { return node.id.size(); });
+  std::ranges::sort(nodes, {},
+                    [](const Subject& node) { return std::pair(node.id.size(), node.id); });
   return nodes;
 }
 

@@ -33,7 +33,7 @@ fs::path Catalog::Find(const std::string& name) const {
 
 std::optional<fs::path> Catalog::Around(const fs::path& folder) const {
   for (fs::path top = folder; top.has_relative_path(); top = top.parent_path()) {
-    const fs::path directory = directory_ / top.filename();
+    fs::path directory = directory_ / top.filename();
     if (!git::IsWorktree(top) || !Store::Exists(directory)) continue;
     const fs::path recorded = Store(context_, directory).state().task.worktree;
     if (git::PlaceOfWorktree(repository_, recorded) == top) return directory;

@@ -19,7 +19,7 @@ class Tasks(OwnLauncher):
         self.assertIn("through?", self.document.read_text())
         self.assertNotIn("Welcome", (self.task_dir / "runs/001-planner/events.jsonl").read_text())
 
-    def test_one_that_is_unknown_or_not_executable_is_refused(self):
+    def test_one_that_is_unknown_or_cannot_be_run_is_refused(self):
         self.new()
         for name in ("sandbx", "../launchers/sandbox"):
             self.configure(launcher=name)
@@ -28,6 +28,10 @@ class Tasks(OwnLauncher):
         self.file.chmod(0o644)
         self.configure(launcher="own")
         self.rejects("plan", self.task, cause="not executable", hint="chmod +x")
+        self.file.chmod(0o755)
+        for script in (b'#!/bin/sh\r\nexec "$@"\r\n', b'\xef\xbb\xbf#!/bin/sh\nexec "$@"\n'):
+            self.file.write_bytes(script)
+            self.rejects("plan", self.task, cause="Windows line ends or a byte-order mark", hint="save it without")
 
     def test_one_that_exits_0_and_runs_nothing_proves_nothing(self):
         self.launcher("exit 0")
