@@ -1,5 +1,6 @@
 """What a person sees while bottega works, in a real terminal."""
-from support.campaign import BUILD, DIRECT, Campaign
+from support.campaign import BUILD, DIRECT, UNATTENDED, Campaign
+from support.github_stand_in import GitHubSandbox
 from support.sandbox import IMPLEMENT, Sandbox, act, until, usage_limit
 from support.tmux import Tmux
 
@@ -74,3 +75,22 @@ class Campaigns(Tmux, Campaign, Sandbox):
                          [("1", "running"), ("2", "running"), ("3", "running")])
         (self.stage / "built").touch()
         self.see(r"^watching  \d+s  for merges and gates")
+
+    def test_more_jobs_than_rows_are_counted(self):
+        self.turns(implement=f"{until('built')}; {BUILD}")
+        self.splits("Shop", **{f"Part{number}": "" for number in range(6)})
+        self.designed("--autonomy", "unattended", *DIRECT)
+        self.open_terminal(rows=5)
+        self.type("bottega campaign run --jobs 6")
+        self.see(r"\A(\d Part\d  implement .*\n){3}… and 3 more\n")
+        self.tmux("send-keys", "C-c")
+        self.assertNotIn("more", self.see("^error: interrupted"))
+
+
+class OnAForge(Tmux, Campaign, GitHubSandbox):
+    def test_the_wait_for_checks_has_a_line(self):
+        self.set_settings(auto_merge={})
+        self.lone_task("Cart", *UNATTENDED)
+        self.open_terminal()
+        self.type("bottega campaign run")
+        self.see(r"^1 Cart  waiting  [3-9]s  .*check")
