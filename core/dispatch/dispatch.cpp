@@ -7,36 +7,13 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/dispatch/run_dir.hpp"
 #include "core/dispatch/transcript.hpp"
 
 namespace bottega {
 namespace {
 
 std::string SnapshotName(const fs::path& run_dir) { return "runs/" + run_dir.filename().string(); }
-
-/// A launcher's other machines do not share this one's temporary directory.
-fs::path SharedPrivateDirs(const fs::path& run_dir) {
-  return run_dir.parent_path().parent_path() / "private";
-}
-
-std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir) {
-  if (agent.profile.launcher.empty()) return "bottega";
-  fs::create_directories(SharedPrivateDirs(run_dir));
-  return SharedPrivateDirs(run_dir) / "run";
-}
-
-Reach ReachOf(const Assignment& assignment, const sdk::Launch& launch,
-              const fs::path& private_dir) {
-  Reach reach{.writes_worktree = WritesWorktree(assignment.permissions),
-              .writable = {assignment.run_dir, private_dir}};
-  std::ranges::copy(assignment.permissions.writable_dirs, std::back_inserter(reach.writable));
-  std::ranges::copy_if(launch.state, std::back_inserter(reach.writable),
-                       [](const std::string& path) { return path.starts_with('/'); });
-  for (const char* own : {"run.json", "live.json", "prompt.md", "events.jsonl", "stderr.log"}) {
-    reach.read_only.push_back(assignment.run_dir / own);
-  }
-  return reach;
-}
 
 /// What bottega sets for the agent, in rising order of priority.
 Environment VariablesFor(const Site& site, const Agent& agent, const Assignment& assignment,
@@ -94,18 +71,6 @@ Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assi
   return receipt;
 }
 
-void LayOutRunDir(const Site& site, const Workspace& workspace, const Assignment& assignment) {
-  const fs::path& run_dir = assignment.run_dir;
-  fs::create_directories(run_dir / "scratch");
-  WriteFile(run_dir / "prompt.md", site.masker.Mask(assignment.prompt));
-  for (const auto& [name, text] : assignment.documents) WriteFile(run_dir / name, text);
-  IssueTicket(run_dir, {.role = assignment.role,
-                        .signals = assignment.signals,
-                        .items = assignment.items,
-                        .worktree = workspace.path(),
-                        .checkout = site.repository.checkout()});
-}
-
 void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcript) {
   const sdk::Result& result = transcript.result;
   receipt.status = RunStatus::kExited;
@@ -153,39 +118,6 @@ bool SalvageResult(const Site& site, const Workspace& workspace, const fs::path&
     if (error.kind() != ErrorKind::kRefused) throw;
     return false;
   }
-}
-
-/// bottega reads the run directory with its user's rights, so a link there would show it what a
-/// sandbox hid from the agent.
-void RemoveAllButFiles(const fs::path& run_dir) {
-  std::vector<fs::path> others;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(run_dir, fs::directory_options::skip_permission_denied)) {
-    const fs::file_status status = entry.symlink_status();
-    if (fs::is_directory(status)) {
-      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
-    } else if (!fs::is_regular_file(status)) {
-      others.push_back(entry);
-    }
-  }
-  for (const fs::path& other : others) fs::remove(other);
-}
-
-/// bottega's own files are masked as they are written; these are the agent's.
-void MaskAgentsFiles(const Masker& masker, const fs::path& run_dir) {
-  if (masker.empty()) return;
-  std::vector<fs::path> files;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(run_dir, fs::directory_options::skip_permission_denied)) {
-    const bool is_own = entry == run_dir / "events.jsonl" || entry == run_dir / "run.json";
-    if (is_own || entry.is_symlink()) continue;
-    // Tools leave caches that even their owner may not read or replace.
-    const fs::perms needed = entry.is_directory() ? fs::perms::owner_all : fs::perms::owner_read;
-    std::error_code not_ours;
-    fs::permissions(entry, needed, fs::perm_options::add, not_ours);
-    if (entry.is_regular_file()) files.push_back(entry);
-  }
-  for (const fs::path& file : files) masker.MaskFile(file);
 }
 
 void ApplyRails(Receipt& receipt, Workspace& workspace) {
@@ -342,8 +274,7 @@ std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
 Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,
                         const std::string& role) {
   fs::create_directories(run_dir);
-  std::error_code stays;
-  fs::remove_all(SharedPrivateDirs(run_dir), stays);
+  RemovePrivateDirs(run_dir);
   std::optional<Receipt> receipt = ReadReceipt(run_dir);
   if (!receipt) receipt = Receipt{.role = role, .before = workspace.Current()};
   if (receipt->status == RunStatus::kOk || receipt->status == RunStatus::kFailed) {
