@@ -13,7 +13,7 @@ class Invocation(Sandbox):
         for words, cause, hint in (
                 ((), "no command", "bottega --help"),
                 (("aprove", "x"), "aprove", "bottega approve"),
-                (("plan",), "task", "bottega plan --help"),
+                (("plan",), "task", "bottega plan <task>"),
                 (("list", "--all"), "--all", "bottega list --help"),
                 (("new",), "request is empty", "bottega go"),
                 (("go", "add", "a", "flag"), "flag", "quotes"),

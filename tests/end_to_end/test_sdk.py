@@ -43,8 +43,10 @@ class Installation(Author):
     def test_it_holds_the_plugins_and_the_sdk_and_nothing_of_the_core(self):
         plugins = {Path(plugin["path"]): plugin["status"] for plugin in self.json("plugin", "list")}
         self.assertEqual(plugins, {PREFIX / "lib/bottega/plugins" / file.name: "ok" for file in BUNDLED.iterdir()})
-        for source, installed in (("include", "include"), ("schemas", "share/bottega/schemas")):
-            self.shell(shlex.join(["diff", "-r", str(TESTS.parent / "sdk" / source), str(PREFIX / installed)]))
+        self.shell(shlex.join(["diff", "-r", str(TESTS.parent / "sdk/include"), str(PREFIX / "include")]))
+        schemas = [*TESTS.parent.glob("sdk/schemas/*"), *TESTS.parent.glob("schemas/*")]
+        self.assertEqual({file.name: file.read_text() for file in PREFIX.glob("share/bottega/schemas/*")},
+                         {file.name: file.read_text() for file in schemas})
         self.assertEqual([file.name for file in PREFIX.rglob("*.a")], ["libbottega_sdk.a"])
 
     def test_no_file_for_a_build_names_where_it_was(self):
