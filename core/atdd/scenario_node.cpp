@@ -4,6 +4,7 @@
 
 #include "core/atdd/sync.hpp"
 #include "core/git/remote.hpp"
+#include "core/git/worktree.hpp"
 #include "core/landing/landed.hpp"
 #include "core/landing/own_part.hpp"
 #include "core/markdown/embed.hpp"
@@ -94,7 +95,8 @@ std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
 }
 
 Placement ScenarioNode::placement() {
-  return {.path = story_.store().worktree().string() + "--" + label(),
+  const std::string name = story_.store().worktree().filename().string() + "--" + label();
+  return {.path = git::FindWorktree(story_.repository(), name),
           .branch = state_.branch,
           .start = state_.pull ? state_.pull->commit : state_.base_commit,
           .tree = state_.tree,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/atdd/views.hpp"
+#include "core/git/worktree.hpp"
 #include "core/runner/project.hpp"
 #include "core/system/journal.hpp"
 
@@ -36,7 +37,7 @@ fs::path StoryDirectory(const Paths& paths, const git::Repository& repository,
 Store::Store(Context& context, const git::Repository& repository, fs::path directory)
     : context_(context),
       directory_(std::move(directory)),
-      worktree_(repository.worktrees_dir() / ("atdd-" + slug())),
+      worktree_(git::FindWorktree(repository, "atdd-" + slug())),
       journal_(std::make_unique<Journal>(directory_ / "journal.jsonl")) {
   journal_->Read([&](const std::string& type, const json::value& entry) {
     const auto about = sdk::FromJson<EntryHeading>(entry);

@@ -3,6 +3,7 @@
 #include "core/campaign/doors.hpp"
 #include "core/campaign/node.hpp"
 #include "core/git/base.hpp"
+#include "core/git/worktree.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
 #include "core/runner/questions.hpp"
@@ -32,7 +33,7 @@ class GrillNode : public CrewNode {
   void Store(const NodeEvent& event) override { progress_.Apply(event); }
 
   Placement placement() override {
-    return {.path = board_.repository().worktrees_dir() / ("grill-" + NameOfNode(entry_.id())),
+    return {.path = git::FindWorktree(board_.repository(), "grill-" + NameOfNode(entry_.id())),
             .start = progress_.base_commit,
             .refs = RefsOf(entry_.id()) + "grill/",
             .setup_log = directory() / "setup.log"};

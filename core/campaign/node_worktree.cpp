@@ -102,7 +102,7 @@ void CampaignNode::RestartIfWorkIsLost() {
 }
 
 fs::path CampaignNode::OwnWorktree() const {
-  return board_.repository().worktrees_dir() / ("node-" + NameOfNode(entry_.id()));
+  return git::FindWorktree(board_.repository(), "node-" + NameOfNode(entry_.id()));
 }
 
 std::optional<fs::path> CampaignNode::WorktreeOnBranch() const {

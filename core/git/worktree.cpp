@@ -30,6 +30,22 @@ void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::pat
   }
 }
 
+/// Where git last saw the worktree that bottega made under this name.
+std::optional<fs::path> RecordedPlace(const Repository& repository, const std::string& name) {
+  const fs::path git_dir = repository.common_dir() / "worktrees" / name;
+  if (!CheckoutBehind(git_dir) || !fs::exists(git_dir / "gitdir")) return std::nullopt;
+  return (git_dir / TrimEnd(ReadBytes(git_dir / "gitdir"))).lexically_normal().parent_path();
+}
+
+/// Git holds the branch of a deleted folder, also of one from before the repository was moved.
+/// `worktree prune` would forget the user's unmounted ones too.
+void ForgetIfDeleted(const Repository& repository, const fs::path& path) {
+  const auto earlier = RecordedPlace(repository, path.filename());
+  if (earlier && *earlier != path && !fs::exists(*earlier))
+    repository.git().Ask({"worktree", "remove", *earlier});
+  if (!fs::exists(path)) repository.git().Ask({"worktree", "remove", path});
+}
+
 }  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
@@ -72,7 +88,16 @@ bool IsIdle(const Git& worktree) {
 }
 
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
-  return IsWorktree(recorded) ? recorded : repository.worktrees_dir() / recorded.filename();
+  // A copy of a repository lists the worktrees of the original.
+  const auto git_dir = GitDirOf(recorded);
+  const bool is_anothers = git_dir && !IsWithin(*git_dir, fs::canonical(repository.common_dir()));
+  if (IsWorktree(recorded) && !is_anothers) return recorded;
+  return repository.worktrees_dir() / recorded.filename();
+}
+
+fs::path FindWorktree(const Repository& repository, const std::string& name) {
+  const fs::path usual = repository.worktrees_dir() / name;
+  return PlaceOfWorktree(repository, RecordedPlace(repository, name).value_or(usual));
 }
 
 void ReconnectWorktree(const Repository& repository, const fs::path& path) {
@@ -102,8 +127,7 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
                  const std::string& start) {
   const Git& git = repository.git();
   const FileLock lock = repository.LockSharedFiles();
-  // Forgets this one deleted folder. `worktree prune` would forget the user's unmounted ones too.
-  if (!fs::exists(path)) git.Ask({"worktree", "remove", path});
+  ForgetIfDeleted(repository, path);
   if (branch.empty()) {
     git.Run({"worktree", "add", "--quiet", "--detach", path, start}, {.interruptible = true});
   } else {
@@ -117,11 +141,10 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
 
 void RemoveWorktree(const Repository& repository, const fs::path& path) {
   const FileLock lock = repository.LockSharedFiles();
-  const Strings remove{"worktree", "remove", "--force", path};
   if (IsWorktree(path)) {
-    repository.git().Run(remove);
+    repository.git().Run({"worktree", "remove", "--force", path});
   } else {
-    repository.git().Ask(remove);
+    ForgetIfDeleted(repository, path);
   }
   std::error_code still_in_use;
   fs::remove(repository.worktrees_dir(), still_in_use);

@@ -28,6 +28,9 @@ bool IsIdle(const Git& worktree);
 /// since.
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);
 
+/// The same for a worktree of bottega's whose place only git has recorded.
+fs::path FindWorktree(const Repository& repository, const std::string& name);
+
 /// Mends the link from a worktree to a repository that was moved. Refuses a worktree whose
 /// repository is gone. Does nothing if `path` is no worktree.
 void ReconnectWorktree(const Repository& repository, const fs::path& path);

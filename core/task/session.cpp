@@ -23,10 +23,7 @@ void FollowRepository(Store& store, const git::Repository& repository) {
   if (task.id.empty()) return;
   const fs::path place = git::PlaceOfWorktree(repository, task.worktree);
   git::ReconnectWorktree(repository, place);
-  if (place == task.worktree) return;
-  // Git would hold the branch for the deleted folder.
-  if (!git::IsWorktree(place)) git::RemoveWorktree(repository, task.worktree);
-  store.Record(Relocated{place});
+  if (place != task.worktree) store.Record(Relocated{place});
 }
 
 }  // namespace

@@ -3,7 +3,9 @@ import shlex
 import shutil
 from pathlib import Path
 
+from support.campaign import BUILD, DIRECT, TARGET, Campaign
 from support.sandbox import Sandbox
+from support.story import FEATURE, GREEN, TELL, Story, only_for
 
 
 class Checkouts(Sandbox):
@@ -103,6 +105,75 @@ class MovedRepository(Sandbox):
         self.assertEqual(self.json("list", cwd=copy), [])
         self.json("new", "--title", "Sort notes", cwd=copy)
         self.assert_task_goes_on()
+
+
+class MovedStory(Story, Sandbox):
+    folder = "code/notes"
+
+    def test_an_edit_of_the_spec_outlives_a_renaming(self):
+        self.specified()
+        (self.spec_dir / "notes.feature").write_text(FEATURE.replace("Add note", "Jot note"))
+        self.repo = self.repo.rename(self.root / "memos")
+        self.atdd("approve")
+        self.atdd("run")
+        self.assertIn("src/jot-note", self.integrated())
+
+    def escalate(self):
+        self.spec_approved()
+        self.turns(green=only_for("remove-note", "echo Lazy.", GREEN))
+        self.atdd("run", code=3)
+        self.turns(green=GREEN)
+
+    def assert_story_goes_on(self):
+        self.atdd("retry", "remove-note")
+        self.atdd("run")
+        self.assertIn("src/remove-note", self.integrated())
+
+    def test_a_scenario_goes_on_after_a_renaming(self):
+        self.escalate()
+        self.repo = self.repo.rename(self.root / "memos")
+        self.assert_story_goes_on()
+
+    def test_a_scenario_goes_on_after_a_move_with_the_worktrees(self):
+        self.escalate()
+        self.repo = self.repo.parent.rename(self.root / "archive") / "notes"
+        self.assert_story_goes_on()
+
+    def test_a_scenario_goes_on_after_a_move_without_worktrees(self):
+        self.escalate()
+        shutil.rmtree(self.root / "code/notes-worktrees")
+        self.repo = self.repo.rename(self.root / "memos")
+        self.assert_story_goes_on()
+
+    def test_a_copy_takes_no_worktree_from_the_original(self):
+        self.specified()
+        self.repo = shutil.copytree(self.repo, self.root / "copy/notes")
+        self.atdd("run", *TELL, code=4)
+        self.assertTrue(self.status()["spec_dir"].startswith(str(self.root / "copy")))
+
+
+class MovedCampaign(Campaign, Sandbox):
+    folder = "code/notes"
+
+    def setUp(self):
+        super().setUp()
+        self.turns(implement="echo begun > begun.txt; exit 1")
+        self.leaf = self.lone_task("Cart", *DIRECT)
+        self.campaign("run", code=3)
+        self.turns(implement=BUILD)
+
+    def assert_leaf_goes_on_after_a_renaming(self):
+        self.repo = self.repo.rename(self.root / "memos")
+        self.campaign("unpark", self.leaf)
+        self.campaign("run")
+        self.assertIn("begun.txt", self.pushed_files(TARGET))
+
+    def test_with_its_worktree(self):
+        self.assert_leaf_goes_on_after_a_renaming()
+
+    def test_without_its_worktree(self):
+        shutil.rmtree(self.root / "code/notes-worktrees")
+        self.assert_leaf_goes_on_after_a_renaming()
 
 
 class ClonedAgain(Sandbox):
