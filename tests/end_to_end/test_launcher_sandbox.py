@@ -103,6 +103,17 @@ ln -s ~/.ssh/id_ed25519 "$BOTTEGA_RUN_DIR/scratch/key"; {IMPLEMENT}""")
         self.assertEqual((self.worktree / "planted.txt").read_text(), "yes\n")
         self.assertFalse((self.home / "escaped").exists())
 
+    def test_a_listed_path_starts_at_the_root_or_at_home(self):
+        (self.home / ".aws").mkdir()
+        (self.home / ".aws/credentials").write_text("dummy")
+        self.turns(implementer=f"ls -A ~/.aws > seen.txt; {IMPLEMENT}")
+        self.approved()
+        self.env["BOTTEGA_SANDBOX_HIDDEN"] = ".aws"
+        self.rejects("run", self.task, cause='BOTTEGA_SANDBOX_HIDDEN holds ".aws"', hint="bottega doctor")
+        self.env["BOTTEGA_SANDBOX_HIDDEN"] = ":~/.aws"
+        self.bottega("run", self.task)
+        self.assertEqual((self.worktree / "seen.txt").read_text(), "")
+
     def test_kill_9_ends_all_that_is_inside(self):
         self.turns(implementer='setsid flock "$STAGE/held" sh -c \'echo 1 > "$STAGE/pid"; sleep 300\' & wait')
         self.approved()
