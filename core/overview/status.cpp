@@ -12,11 +12,15 @@ namespace {
 void NoteLimit(Item& item, std::vector<Subject> parts) {
   if (item.attention != Attention::kRunning) return;
   std::ranges::move(ScenariosOf(parts.front()), std::back_inserter(parts));
+  std::optional<engine::Stop> limit;
   for (const Subject& part : parts) {
     const std::vector<StoredRun> runs = RunsOf(part);
-    const auto failure = runs.empty() ? std::nullopt : runs.back().receipt.failure;
-    if (failure && failure->reason == stop::kRateLimited) SayItAwaitsLimit(item, *failure);
+    if (runs.empty()) continue;
+    const Receipt& last = runs.back().receipt;
+    if (last.status == RunStatus::kRunning) return;
+    if (last.failure && last.failure->reason == stop::kRateLimited) limit = last.failure;
   }
+  if (limit) SayItAwaitsLimit(item, *limit);
 }
 
 }  // namespace
@@ -77,13 +81,16 @@ void Status::RelistIfDue() {
   listed_at_ = now;
   changed_at_listing_ = changed;
   tracker_problem_.clear();
+  bool has_settings = false;
   try {
+    LoadSettings(repository_.checkout());
+    has_settings = true;
     if (!board_) board_.emplace(context_, repository_);
     board_->Relist();
   } catch (const Error& error) {
     if (Interrupted()) throw;
     // Someone who runs only tasks need not have set a tracker up.
-    if (no_folder && error.kind() == ErrorKind::kRefused) return;
+    if (no_folder && has_settings && error.kind() == ErrorKind::kRefused) return;
     tracker_problem_ = "cannot list campaigns: " + OneLine(error.what()) + "; " + error.hint();
   }
 }

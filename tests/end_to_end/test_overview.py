@@ -72,6 +72,8 @@ class Status(Sandbox):
     def test_a_repository_with_no_tracker_is_no_fault(self):
         self.git("remote", "remove", "origin")
         self.assertEqual(self.bottega("status").stderr, "")
+        (self.repo / "bottega.json").write_text('{"tracker": ')
+        self.assertRegex(self.bottega("status", code=1).stderr, "cannot list campaigns.*bottega.json")
 
 
 class Log(Sandbox):
@@ -150,6 +152,17 @@ class Stories(Story, Sandbox):
         self.assertIn("Lazy.", self.bottega("log", "notes/remove-note").stdout)
         self.assertIn("notes/add-note", self.bottega("log", "notes").stderr)
         self.assertEqual(self.json("cost", "notes")["total"]["dispatches"], len(self.roles()))
+
+    def test_a_story_waits_for_a_usage_limit_only_when_none_of_its_agents_runs(self):
+        self.spec_approved()
+        limited = usage_limit(3000)
+        self.turns(red=only_for_scenario("add-note", f'echo $$ > "$STAGE/pid"; {until("go")}; {limited}',
+                                         f'{until("pid")}; {limited}'))
+        self.spawn("atdd", "run", "notes", "--jobs", "2")
+        self.wait_until(lambda: "rate-limited" in self.bottega("log", "notes/remove-note", code=None).stdout, "a limit")
+        self.assertEqual([item["state"] for item in self.json("status")], ["execute"])
+        (self.stage / "go").touch()
+        self.wait_until(lambda: self.json("status")[0]["state"] == "waiting", "the wait")
 
 
 class Campaigns(Campaign, Sandbox):
