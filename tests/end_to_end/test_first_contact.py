@@ -18,6 +18,7 @@ class Init(Terminal, Sandbox):
         for files, command in (({"Makefile": "\ufeffall:\r\nlint test: all\r\n"}, "make test"),
                                ({"Makefile": "\ufefftest:\n"}, "make test"),
                                ({"Makefile": "test := 1\n# test:\ncheck:\n"}, "make check"),
+                               ({"makefile": "test:\n"}, "make test"), ({"GNUmakefile": "check:\n"}, "make check"),
                                ({"Makefile": "all:\n", "go.mod": ""}, "go test ./..."),
                                ({"CMakeLists.txt": ""}, "cmake"), ({"Cargo.toml": ""}, "cargo test"),
                                ({"package.json": NPM}, "npm test"), ({"package.json": NPM, "yarn.lock": ""}, "yarn"),
