@@ -200,10 +200,15 @@ int CampaignUnpark(Invocation& call) {
 }
 
 int CampaignStatus(Invocation& call) {
-  const std::string typed = Given(call, "id");
   Board board = OpenBoard(call);
-  board.Relist();
-  const auto nodes = campaign::ViewsOf(board, typed.empty() ? "" : board.Fetch(typed).id());
+  campaign::Forest outline = board.ListOutline();
+  std::string top;
+  if (const std::string typed = Given(call, "id"); !typed.empty()) {
+    campaign::Entry named = board.Fetch(typed);  // It may carry no label.
+    top = named.id();
+    outline.Put(std::move(named));
+  }
+  const auto nodes = campaign::ViewsOf(board, outline, top);
   if (!PrintJson(call.console(), nodes)) call.console().Line(TreeText(nodes));
   return kExitDone;
 }

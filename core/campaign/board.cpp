@@ -9,6 +9,7 @@
 #include "core/landing/landed.hpp"
 #include "core/runner/project.hpp"
 #include "core/system/hash.hpp"
+#include "core/system/heap.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
@@ -34,13 +35,14 @@ WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
 }
 
 /// The bookkeeping of one part is read while the tracker lists the next.
-Forest ListForest(const Tracker& tracker, const Strings& labels) {
+Forest ListForest(const Tracker& tracker, const Strings& labels,
+                  Entry (*read)(sdk::Issue) = ReadEntry) {
   Forest forest;
   std::future<void> reading;
   tracker.ListInParts(labels, [&](std::vector<sdk::Issue> part) {
     if (reading.valid()) reading.get();
-    reading = std::async(std::launch::async, [&forest, part = std::move(part)]() mutable {
-      for (sdk::Issue& issue : part) forest.Put(ReadEntry(std::move(issue)));
+    reading = std::async(std::launch::async, [&forest, read, part = std::move(part)]() mutable {
+      for (sdk::Issue& issue : part) forest.Put(read(std::move(issue)));
     });
   });
   reading.get();
@@ -93,6 +95,12 @@ void Board::Relist() {
     if (newer_than_listing_.contains(entry.id())) listed.Put(entry);
   }
   forest_ = std::move(listed);
+}
+
+Forest Board::ListOutline() const {
+  KeepSpareHeap();
+  return ListForest(tracker_, {kListedLabel},
+                    [](sdk::Issue issue) { return Outlined(ReadEntry(std::move(issue))); });
 }
 
 void Board::ListBelow(const std::string& id) {

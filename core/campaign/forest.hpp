@@ -1,6 +1,7 @@
 // The issues as trees, and all that is derived from them. It asks nobody.
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "core/campaign/manifest.hpp"
@@ -23,7 +24,7 @@ class Forest {
   /// Null when it is not listed. Put ends the life of any such pointer.
   const Entry* Find(const std::string& id) const;
   /// Oldest first.
-  const std::vector<Entry>& entries() const { return entries_; }
+  const std::deque<Entry>& entries() const { return entries_; }
 
   /// The container whose fan-out holds it; null for a root.
   const Entry* ContainerOf(const Entry& entry) const;
@@ -50,7 +51,7 @@ class Forest {
   Strings MissingOf(const Entry& entry) const;
 
  private:
-  std::vector<Entry> entries_;
+  std::deque<Entry> entries_;  ///< Entries are large, and a deque grows without moving them.
   std::unordered_map<std::string, std::size_t> places_;
   std::unordered_map<std::string, Strings> children_;
   std::unordered_map<std::string, std::string> containers_;

@@ -174,6 +174,17 @@ Entry ReadEntry(sdk::Issue issue) {
   return entry;
 }
 
+Entry Outlined(Entry entry) {
+  std::erase_if(entry.issue.fields,
+                [](const auto& field) { return field.first.starts_with(kNamespace); });
+  // Clearing would keep their memory.
+  std::string().swap(entry.issue.body);
+  Strings().swap(entry.record.log);
+  std::vector<engine::FloorChecked>().swap(entry.record.progress.checks);
+  entry.record.progress.position.passed.clear();
+  return entry;
+}
+
 sdk::Variables ChangesFor(const sdk::Variables& fields, Record record) {
   Shrink(record.progress);
   Shrink(record.log);

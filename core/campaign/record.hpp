@@ -89,6 +89,10 @@ struct Entry {
 /// Refuses bookkeeping that a later bottega wrote.
 Entry ReadEntry(sdk::Issue issue);
 
+/// Without its texts and its past, which are most of its size. It stands as it did, but saving it
+/// would lose them.
+Entry Outlined(Entry entry);
+
 /// The changes that take `fields` to `record`. What could outgrow the tracker's limit is left out:
 /// old checks, the oldest lines of the log, and the text of feedback.
 sdk::Variables ChangesFor(const sdk::Variables& fields, Record record);

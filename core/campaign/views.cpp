@@ -51,6 +51,15 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   return view;
 }
 
+std::vector<NodeView> ViewsIn(const Board& board, const Forest& forest, const std::string& id,
+                              const Worktrees& worktrees) {
+  const std::vector<const Entry*> entries = forest.Subtree(id);
+  std::vector<NodeView> views;
+  views.reserve(entries.size());
+  for (const Entry* entry : entries) views.push_back(ViewIn(board, forest, *entry, worktrees));
+  return views;
+}
+
 }  // namespace
 
 NodeView ViewOf(const Board& board, const std::string& id) {
@@ -59,14 +68,13 @@ NodeView ViewOf(const Board& board, const std::string& id) {
   return board.Read([&](const Forest& forest) { return ViewIn(board, forest, entry, worktrees); });
 }
 
-std::vector<NodeView> ViewsOf(Board& board, const std::string& id) {
+std::vector<NodeView> ViewsOf(const Board& board, const std::string& id) {
   const Worktrees worktrees = WorktreesOf(board.repository());
-  return board.Read([&](const Forest& forest) {
-    std::vector<NodeView> views;
-    for (const Entry* entry : forest.Subtree(id))
-      views.push_back(ViewIn(board, forest, *entry, worktrees));
-    return views;
-  });
+  return board.Read([&](const Forest& forest) { return ViewsIn(board, forest, id, worktrees); });
+}
+
+std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id) {
+  return ViewsIn(board, forest, id, WorktreesOf(board.repository()));
 }
 
 NodeDetail DetailOf(Board& board, const std::string& id) {

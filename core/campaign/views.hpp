@@ -43,7 +43,9 @@ BOOST_DESCRIBE_STRUCT(NodeDetail, (NodeView), (description, documents, log, rece
 NodeView ViewOf(const Board& board, const std::string& id);
 
 /// The subtree of `id`, or all nodes, oldest first and as the board last read them.
-std::vector<NodeView> ViewsOf(Board& board, const std::string& id);
+std::vector<NodeView> ViewsOf(const Board& board, const std::string& id);
+/// The same from another listing, such as an outline.
+std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id);
 
 NodeDetail DetailOf(Board& board, const std::string& id);
 

@@ -86,7 +86,7 @@ void Status::RelistIfDue() {
     LoadSettings(repository_.checkout());
     has_settings = true;
     if (!board_) board_.emplace(context_, repository_);
-    board_->Relist();
+    outline_ = board_->ListOutline();
   } catch (const Error& error) {
     if (Interrupted()) throw;
     // Someone who runs only tasks need not have set a tracker up.
@@ -100,7 +100,7 @@ void Status::AddCampaigns(std::vector<Item>& items) {
   if (!tracker_problem_.empty()) problems_.push_back(tracker_problem_);
   if (!board_) return;
   const Subjects subjects(context_, repository_);
-  for (Item& item : ItemsOfNodes(campaign::ViewsOf(*board_, ""))) {
+  for (Item& item : ItemsOfNodes(campaign::ViewsOf(*board_, outline_, ""))) {
     NoteLimit(item, {subjects.Node(item.id)});
     items.push_back(std::move(item));
   }

@@ -53,6 +53,7 @@ class Status {
   const git::Repository& repository_;
   Strings problems_;
   std::optional<campaign::Board> board_;
+  campaign::Forest outline_;
   std::string tracker_problem_;
   std::optional<EpochSeconds> listed_at_;
   fs::file_time_type changed_at_listing_;

@@ -76,7 +76,8 @@ std::vector<Database::Row> Database::Query(const std::string& sql, const sdk::St
   while ((status = sqlite3_step(prepared)) == SQLITE_ROW) {
     Row& row = rows.emplace_back();
     for (int column = 0; column < sqlite3_column_count(prepared); ++column) {
-      const unsigned char* text = sqlite3_column_text(prepared, column);
+      // Not sqlite3_column_text: its unsigned bytes would be copied one by one.
+      const auto* text = static_cast<const char*>(sqlite3_column_blob(prepared, column));
       row.emplace_back(text, text + sqlite3_column_bytes(prepared, column));
     }
   }

@@ -34,6 +34,18 @@ TEST(NodeRecord, AFieldThatWasEditedIsDamage) {
   }
 }
 
+TEST(NodeRecord, AnOutlineDropsThePastAndKeepsWhereTheNodeStands) {
+  sdk::Variables fields = ChangesFor({}, RecordAtReview());
+  fields[kStagedDelivery] = "pr";
+  const Entry outline = Outlined(ReadEntry({.body = "Long.", .fields = fields}));
+  EXPECT_EQ(outline.record.step(), "review");
+  EXPECT_EQ(outline.record.target, "shop");
+  EXPECT_EQ(outline.Staged().delivery, DeliveryMode::kPr);
+  EXPECT_EQ(outline.issue.fields.size(), 1U);
+  EXPECT_EQ(outline.issue.body, "");
+  EXPECT_THAT(outline.record.log, testing::IsEmpty());
+}
+
 TEST(NodeRecord, ALongHistoryKeepsItsEndAndFitsInAComment) {
   Record record = RecordAtReview();
   for (int line = 0; line < 1000; ++line) record.Log(std::string(1000, 'x'), 0);

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace bottega {
+
+/// For work that makes and frees a few megabytes over and over. From now on the process keeps that
+/// much, instead of giving it to the kernel each time and faulting it in again.
+void KeepSpareHeap();
+
+}  // namespace bottega
