@@ -37,10 +37,20 @@ std::optional<fs::path> RecordedPlace(const Repository& repository, const std::s
   return (git_dir / TrimEnd(ReadBytes(git_dir / "gitdir"))).lexically_normal().parent_path();
 }
 
-/// Git holds the branch of a deleted folder, also of one from before the repository was moved.
-/// `worktree prune` would forget the user's unmounted ones too.
-void ForgetIfDeleted(const Repository& repository, const fs::path& path) {
+/// A copy of a repository lists the worktrees of the original, and a clone in a moved one's old
+/// place finds that one's beside it.
+bool IsAnothers(const Repository& repository, const fs::path& worktree) {
+  const auto git_dir = GitDirOf(worktree);
+  return git_dir && !IsWithin(*git_dir, fs::canonical(repository.common_dir()));
+}
+
+/// Git holds the branch of a folder that was deleted, or is another's now, also of one from before
+/// the repository was moved. `worktree prune` would forget the user's unmounted ones too.
+void ForgetIfLost(const Repository& repository, const fs::path& path) {
   const auto earlier = RecordedPlace(repository, path.filename());
+  // Git has no command that forgets a worktree and leaves its folder.
+  if (earlier && IsAnothers(repository, *earlier))
+    fs::remove_all(repository.common_dir() / "worktrees" / path.filename());
   if (earlier && *earlier != path && !fs::exists(*earlier))
     repository.git().Ask({"worktree", "remove", *earlier});
   if (!fs::exists(path)) repository.git().Ask({"worktree", "remove", path});
@@ -74,6 +84,7 @@ std::vector<Worktree> ListWorktrees(const Repository& repository) {
     if (line.starts_with(kBranch)) worktrees.back().branch = line.substr(kBranch.size());
     if (line.starts_with("locked")) worktrees.back().is_locked = true;
   }
+  std::erase_if(worktrees, [&](const Worktree& one) { return IsAnothers(repository, one.path); });
   return worktrees;
 }
 
@@ -88,11 +99,12 @@ bool IsIdle(const Git& worktree) {
 }
 
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
-  // A copy of a repository lists the worktrees of the original.
-  const auto git_dir = GitDirOf(recorded);
-  const bool is_anothers = git_dir && !IsWithin(*git_dir, fs::canonical(repository.common_dir()));
-  if (IsWorktree(recorded) && !is_anothers) return recorded;
-  return repository.worktrees_dir() / recorded.filename();
+  if (IsWorktree(recorded) && !IsAnothers(repository, recorded)) return recorded;
+  const fs::path usual = repository.worktrees_dir();
+  fs::path folder = usual;
+  for (int number = 2; IsAnothers(repository, folder / recorded.filename()); ++number)
+    folder = fmt::format("{}-{}", usual.string(), number);
+  return folder / recorded.filename();
 }
 
 fs::path FindWorktree(const Repository& repository, const std::string& name) {
@@ -127,7 +139,7 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
                  const std::string& start) {
   const Git& git = repository.git();
   const FileLock lock = repository.LockSharedFiles();
-  ForgetIfDeleted(repository, path);
+  ForgetIfLost(repository, path);
   if (branch.empty()) {
     git.Run({"worktree", "add", "--quiet", "--detach", path, start}, {.interruptible = true});
   } else {
@@ -144,7 +156,7 @@ void RemoveWorktree(const Repository& repository, const fs::path& path) {
   if (IsWorktree(path)) {
     repository.git().Run({"worktree", "remove", "--force", path});
   } else {
-    ForgetIfDeleted(repository, path);
+    ForgetIfLost(repository, path);
   }
   std::error_code still_in_use;
   fs::remove(repository.worktrees_dir(), still_in_use);

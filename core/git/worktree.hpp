@@ -19,13 +19,14 @@ struct Worktree {
   bool is_users_checkout = false;  ///< The primary one, or the one that bottega was started in.
 };
 
+/// Without those that a copied repository knows from its original.
 std::vector<Worktree> ListWorktrees(const Repository& repository);
 
 /// Whether it has nothing uncommitted or untracked, and no merge, rebase or the like under way.
 bool IsIdle(const Git& worktree);
 
 /// Where a worktree made at `recorded` is now, or belongs: the repository may have been moved
-/// since.
+/// since. It is never the worktree of another repository.
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);
 
 /// The same for a worktree of bottega's whose place only git has recorded.

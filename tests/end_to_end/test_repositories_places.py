@@ -151,6 +151,28 @@ class MovedStory(Story, Sandbox):
         self.atdd("run", *TELL, code=4)
         self.assertTrue(self.status()["spec_dir"].startswith(str(self.root / "copy")))
 
+    def test_an_edit_in_a_copy_outlives_the_original(self):
+        self.specified()
+        original, self.repo = self.repo, shutil.copytree(self.repo, self.root / "copy/notes")
+        self.specified()
+        (self.spec_dir / "notes.feature").write_text(FEATURE.replace("Add note", "Jot note"))
+        shutil.rmtree(original)
+        self.atdd("approve")
+        self.atdd("run")
+        self.assertIn("src/jot-note", self.integrated())
+
+    def test_a_clone_in_the_old_place_writes_a_spec_of_its_own(self):
+        self.specified()
+        old, self.repo = self.repo, self.repo.rename(self.root / "code/memos")
+        self.atdd("run", code=4)
+        edited = self.spec_dir / "notes.feature"
+        edited.write_text(FEATURE.replace("Add note", "Jot note"))
+        self.git("clone", "-q", self.origin, old, cwd=self.root)
+        self.repo = old
+        self.specified()
+        self.assertIn("Add note", (self.spec_dir / "notes.feature").read_text())
+        self.assertIn("Jot note", edited.read_text())
+
 
 class MovedCampaign(Campaign, Sandbox):
     folder = "code/notes"
@@ -174,6 +196,32 @@ class MovedCampaign(Campaign, Sandbox):
     def test_without_its_worktree(self):
         shutil.rmtree(self.root / "code/notes-worktrees")
         self.assert_leaf_goes_on_after_a_renaming()
+
+    def assert_first_worktree_is_untouched(self):
+        worktree = self.root / "code/notes-worktrees" / f"node-{self.leaf}"
+        self.assertEqual(self.git("status", "--porcelain", cwd=worktree).strip(), "?? begun.txt")
+
+    def test_a_copy_goes_on_in_a_worktree_of_its_own(self):
+        self.repo = shutil.copytree(self.repo, self.root / "copy/notes")
+        self.assertIsNone(self.node("Cart")["worktree"])
+        self.campaign("unpark", self.leaf)
+        self.campaign("run")
+        self.assertIn("begun.txt", self.pushed_files(TARGET))
+        self.assert_first_worktree_is_untouched()
+
+    def test_a_clone_in_the_old_place_leaves_the_worktree_of_the_same_name(self):
+        old, self.repo = self.repo, self.repo.rename(self.root / "code/memos")
+        self.turns(implement="exit 1")
+        self.campaign("unpark", self.leaf)
+        self.campaign("run", code=3)
+        self.git("clone", "-q", self.origin, old, cwd=self.root)
+        self.repo = old
+        self.turns(implement=BUILD)
+        self.assertEqual(self.lone_task("Other", *DIRECT), self.leaf)
+        self.campaign("run")
+        self.assertIn("src/Other", self.pushed_files(TARGET))
+        self.assertNotIn("begun.txt", self.pushed_files(TARGET))
+        self.assert_first_worktree_is_untouched()
 
 
 class ClonedAgain(Sandbox):
