@@ -1,10 +1,12 @@
 """A real Slurm of two nodes, in this process's own network."""
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from support import loopback
@@ -45,6 +47,7 @@ class Cluster:
         self.on_end = on_end
         self.root = Path(tempfile.mkdtemp(prefix="bottega-slurm-"))
         on_end(shutil.rmtree, self.root, ignore_errors=True)
+        on_end(self.end_step_daemons)
         self.root.chmod(0o755)
         (self.root / "state").mkdir()
         self.settings = self.root / "slurm.conf"
@@ -70,6 +73,13 @@ class Cluster:
                                       stderr=log)
         self.on_end(daemon.wait)
         self.on_end(daemon.kill)
+
+    def end_step_daemons(self):
+        """A slurmstepd outlives the slurmd that started it, and may go on waiting for the controller."""
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if (process / "cwd").readlink() == self.root.resolve():
+                    os.kill(int(process.name), signal.SIGKILL)
 
     def run(self, *command, check=True):
         return subprocess.run(command, env=self.env, capture_output=True, text=True, check=check, timeout=60).stdout
