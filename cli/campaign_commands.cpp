@@ -201,14 +201,7 @@ int CampaignUnpark(Invocation& call) {
 
 int CampaignStatus(Invocation& call) {
   Board board = OpenBoard(call);
-  campaign::Forest outline = board.ListOutline();
-  std::string top;
-  if (const std::string typed = Given(call, "id"); !typed.empty()) {
-    campaign::Entry named = board.Fetch(typed);  // It may carry no label.
-    top = named.id();
-    outline.Put(std::move(named));
-  }
-  const auto nodes = campaign::ViewsOf(board, outline, top);
+  const auto nodes = campaign::ListViews(board, Given(call, "id"));
   if (!PrintJson(call.console(), nodes)) call.console().Line(TreeText(nodes));
   return kExitDone;
 }

@@ -17,9 +17,8 @@ std::vector<overview::Subject> SubjectsToSum(Invocation& call) {
   const overview::Subject top = GivenSubject(call);
   if (top.kind != overview::Kind::kCampaign) return {top};
   campaign::Board board(call.context(), call.repository());
-  board.Relist();
   std::vector<overview::Subject> nodes;
-  for (const campaign::NodeView& node : campaign::ViewsOf(board, board.Fetch(top.id).id()))
+  for (const campaign::NodeView& node : campaign::ListViews(board, top.id))
     nodes.push_back(subjects.Node(node.id));
   return nodes;
 }

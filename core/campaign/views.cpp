@@ -77,6 +77,14 @@ std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const st
   return ViewsIn(board, forest, id, WorktreesOf(board.repository()));
 }
 
+std::vector<NodeView> ListViews(Board& board, const std::string& typed) {
+  Forest outline = board.ListOutline();
+  if (typed.empty()) return ViewsOf(board, outline, "");
+  const Entry top = board.Fetch(typed);
+  outline.Put(top);  // It may carry no label.
+  return ViewsOf(board, outline, top.id());
+}
+
 NodeDetail DetailOf(Board& board, const std::string& id) {
   const Entry entry = board.Get(id);
   return {ViewOf(board, id), entry.issue.body, DocumentsOf(board, id), entry.record.log,

@@ -46,6 +46,8 @@ NodeView ViewOf(const Board& board, const std::string& id);
 std::vector<NodeView> ViewsOf(const Board& board, const std::string& id);
 /// The same from another listing, such as an outline.
 std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id);
+/// The same from a fresh outline, for an id as a person typed it.
+std::vector<NodeView> ListViews(Board& board, const std::string& typed);
 
 NodeDetail DetailOf(Board& board, const std::string& id);
 
