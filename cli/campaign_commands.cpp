@@ -19,7 +19,13 @@ using campaign::CommandFor;
 
 Board OpenBoard(Invocation& call, CrewOptions options = {}) {
   CatchInterrupts();
-  return {call.context(), call.repository(), options};
+  options.takes_new_settings = ConsentToNewSettings(call);
+  return {call.context(), call.repository(), std::move(options)};
+}
+
+Board BoardToReport(Invocation& call) {
+  CatchInterrupts();
+  return {call.context(), call.repository(), {}, campaign::Purpose::kReport};
 }
 
 /// Refuses a flag that was given with no text, as an unset shell variable gives it.
@@ -200,14 +206,14 @@ int CampaignUnpark(Invocation& call) {
 }
 
 int CampaignStatus(Invocation& call) {
-  Board board = OpenBoard(call);
+  Board board = BoardToReport(call);
   const auto nodes = campaign::ListViews(board, Given(call, "id"));
   if (!PrintJson(call.console(), nodes)) call.console().Line(TreeText(nodes));
   return kExitDone;
 }
 
 int CampaignShow(Invocation& call) {
-  Board board = OpenBoard(call);
+  Board board = BoardToReport(call);
   board.Relist();
   const auto node = campaign::DetailOf(board, board.Fetch(call.arguments().Text("id")).id());
   if (!call.arguments().Has("--document")) {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/opening.hpp"
+
 namespace bottega::cli {
 namespace {
 
@@ -40,8 +42,13 @@ std::optional<double> Arguments::Amount(const std::string& name) const {
                  "give a number, such as 7.50");
 }
 
-Invocation::Invocation(std::string name, Arguments arguments, Console& console, Clock& clock)
-    : name_(std::move(name)), arguments_(std::move(arguments)), console_(console), clock_(clock) {}
+Invocation::Invocation(std::string name, Arguments arguments, Console& console, Clock& clock,
+                       Access access)
+    : name_(std::move(name)),
+      arguments_(std::move(arguments)),
+      console_(console),
+      clock_(clock),
+      access_(access) {}
 
 void Invocation::Relocate(const Paths& paths, const fs::path& directory) {
   paths_ = paths;
@@ -69,8 +76,10 @@ std::vector<PinFile> Invocation::LocksInForce() {
 
 const git::Repository& Invocation::repository() {
   if (repository_) return *repository_;
-  return repository_.emplace(
-      git::Repository::Discover(directory_.empty() ? fs::current_path() : directory_));
+  repository_ =
+      OpenRepository(context().paths, directory_.empty() ? fs::current_path() : directory_);
+  if (access_ == Access::kChanges) PrepareForWork(*repository_);
+  return *repository_;
 }
 
 }  // namespace bottega::cli

@@ -53,10 +53,13 @@ class Arguments {
   std::map<std::string, Strings> values_;
 };
 
+enum class Access { kReads, kChanges };
+
 /// One run of one command. What it needs is set up on first use, so `signal` needs nothing.
 class Invocation {
  public:
-  Invocation(std::string name, Arguments arguments, Console& console, Clock& clock);
+  Invocation(std::string name, Arguments arguments, Console& console, Clock& clock,
+             Access access = Access::kReads);
   /// Works somewhere else than the user's own directories.
   void Relocate(const Paths& paths, const fs::path& directory);
 
@@ -75,14 +78,13 @@ class Invocation {
   Arguments arguments_;
   Console& console_;
   Clock& clock_;
+  Access access_;
   fs::path directory_;
   std::optional<Paths> paths_;
   std::optional<Plugins> plugins_;
   std::optional<Context> context_;
   std::optional<git::Repository> repository_;
 };
-
-enum class Access { kReads, kChanges };
 
 struct Command {
   std::string name;  ///< "run", or with its group, "plugin list".

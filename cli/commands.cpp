@@ -50,6 +50,10 @@ Parameters Limits() {
          Flag("--wait", "Sleep through a usage limit");
 }
 
+Parameters NewSettings() {
+  return Flag("--new-settings", "Take changed test settings, and prove the work again");
+}
+
 Parameters Note() { return Value("--note", "TEXT", "Guidance that every later role is shown"); }
 
 Parameters Draft() { return Flag("--draft", "Open the pull request as a draft"); }
@@ -71,17 +75,18 @@ std::vector<Command> LoopCommands() {
       {"approve", "Accept the plan and freeze it", "bottega approve dry-run --rounds 5",
        Access::kChanges, Task() + rounds, Approve},
       {"run", "Implement, test, review and judge an approved task",
-       "bottega run dry-run --budget 20 --wait", Access::kChanges, Task() + Limits(), Run},
+       "bottega run dry-run --budget 20 --wait", Access::kChanges,
+       Task() + Limits() + NewSettings(), Run},
       {"resume", "Go on with a stopped task, or reopen a done one with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
        Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() +
            Flag("--from-pr", "Take in the pull request's commits, comments and failed checks") +
-           Limits(),
+           Limits() + NewSettings(),
        Resume},
       {"pr", "Commit, push, and open or refresh the pull request", "bottega pr dry-run --draft",
        Access::kChanges, Task() + Draft(), Pr},
       {"sync", "Merge the base in, then resolve and prove the result", "bottega sync dry-run",
-       Access::kChanges, Task() + Limits(), Sync},
+       Access::kChanges, Task() + Limits() + NewSettings(), Sync},
   };
 }
 
@@ -149,7 +154,8 @@ std::vector<Command> StoryCommands() {
            OneOf({"spec", "sync", "red", "green", "auto-merge", "final-pr"},
                  Value("--from-stage", "STAGE", "spec, sync, red, green, auto-merge or final-pr")) +
            Flag("--force", "Do that stage again, although it is done") +
-           Value("--budget", "USD", "Stop once the story's reported cost has reached this"),
+           Value("--budget", "USD", "Stop once the story's reported cost has reached this") +
+           NewSettings(),
        AtddRun},
       {"atdd approve", "Accept the context and the features", "bottega atdd approve cart",
        Access::kChanges, story, AtddApprove},
@@ -226,14 +232,15 @@ std::vector<Command> CampaignCommands() {
        subtree + Value("--jobs", "N", "How many nodes work at once (default: 1)") +
            Flag("--watch", "Keep polling for merges and gates") +
            Value("--budget", "USD",
-                 "Start no agent once this run's reported cost has reached this"),
+                 "Start no agent once this run's reported cost has reached this") +
+           NewSettings(),
        CampaignRun},
       {"campaign complete", "Let a step through its gate, or split a task",
        "bottega campaign complete 12 --step create-prp", Access::kChanges,
        Node() + Required("--step", "The step that you settle", "STEP") +
            Value("--next", "STEP", "Take the compound route, from this step") +
            Value("--ruling", "TEXT", "Why a task is split") +
-           Value("--authority", "WHO", "Who decided that"),
+           Value("--authority", "WHO", "Who decided that") + NewSettings(),
        CampaignComplete},
       {"campaign reject", "Send a step, or a pull request, back to be done again",
        "bottega campaign reject 12 --note 'Leave out gift cards'", Access::kChanges,

@@ -16,7 +16,7 @@ std::vector<overview::Subject> SubjectsToSum(Invocation& call) {
   if (!call.arguments().Has("task")) return subjects.All();
   const overview::Subject top = GivenSubject(call);
   if (top.kind != overview::Kind::kCampaign) return {top};
-  campaign::Board board(call.context(), call.repository());
+  campaign::Board board(call.context(), call.repository(), {}, campaign::Purpose::kReport);
   std::vector<overview::Subject> nodes;
   for (const campaign::NodeView& node : campaign::ListViews(board, top.id))
     nodes.push_back(subjects.Node(node.id));

@@ -26,4 +26,13 @@ bool AskYesOrNo(Console& console, const std::string& question) {
   return reply == "y" || reply == "yes";
 }
 
+SettingsConsent ConsentToNewSettings(Invocation& call) {
+  return [&call](const std::string& difference) {
+    const bool is_given = call.arguments().Has("--new-settings");
+    if (!is_given && !Console::CanAsk()) return false;
+    call.console().Progress(difference);
+    return is_given || AskYesOrNo(call.console(), "Take them, and prove the work again?");
+  };
+}
+
 }  // namespace bottega::cli

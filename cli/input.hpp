@@ -4,6 +4,7 @@
 #include <bottega/json.hpp>
 
 #include "cli/command.hpp"
+#include "core/config/frozen.hpp"
 
 namespace bottega::cli {
 
@@ -28,5 +29,8 @@ std::optional<Enum> Choice(const Arguments& arguments, const std::string& flag) 
 /// Empty when the person wants to stop and think.
 std::string AskForAnswers(Console& console);
 bool AskYesOrNo(Console& console, const std::string& question);
+
+/// By --new-settings, or else by a yes at the terminal.
+SettingsConsent ConsentToNewSettings(Invocation& call);
 
 }  // namespace bottega::cli

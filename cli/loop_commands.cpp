@@ -35,7 +35,7 @@ int Resume(Invocation& call) {
   const task::LoopOptions options = LoopOptionsFrom(call);
   const auto session = OpenTask(call);
   if (call.arguments().Has("--from-pr") &&
-      !task::TakeInPullRequest(*session, !Trim(options.note).empty())) {
+      !task::TakeInPullRequest(*session, !Trim(options.note).empty(), options.takes_new_settings)) {
     call.console().Line("the pull request has no new commit, comment or failed check");
     return Conclude(call, *session, kExitDone);
   }
@@ -52,7 +52,7 @@ int Pr(Invocation& call) {
 int Sync(Invocation& call) {
   const task::LoopOptions options = LoopOptionsFrom(call);
   const auto session = OpenTask(call);
-  const task::SyncReport report = task::Sync(*session);
+  const task::SyncReport report = task::Sync(*session, options.takes_new_settings);
   const std::string& base = session->state().task.base;
   call.console().Line(report.moved ? "merged " + base : "the branch already holds all of " + base);
   if (!report.conflicts.empty())

@@ -29,7 +29,8 @@ int RunCommandLine(Strings words, Console& console, Clock& clock) {
     console.ShowNoLiveLines();
   }
   if (parsed.arguments.Has("--json")) console.UseJson();
-  Invocation invocation(parsed.command->name, parsed.arguments, console, clock);
+  Invocation invocation(parsed.command->name, parsed.arguments, console, clock,
+                        parsed.command->access);
   if (parsed.command->access == Access::kChanges) {
     RequirePerson(invocation.context().paths.data, invocation.name());
   }

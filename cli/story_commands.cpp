@@ -74,7 +74,8 @@ int AtddRun(Invocation& call) {
       .jobs = arguments.Count("--jobs", kMostJobs).value_or(is_workflow ? kUsualWorkflowJobs : 1),
       .budget_usd = arguments.Amount("--budget"),
       .side_by_side = !arguments.Has("--sequential") &&
-                      pipeline.reviewers.mode == atdd::ReviewerMode::kParallel};
+                      pipeline.reviewers.mode == atdd::ReviewerMode::kParallel,
+      .takes_new_settings = ConsentToNewSettings(call)};
   CatchInterrupts();
   atdd::Story story(call.context(), call.repository(), arguments.Text("story"), pipeline, crew);
   const int code = RunStory(call, story, options, Console::CanAsk());

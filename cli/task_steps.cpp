@@ -120,6 +120,7 @@ task::LoopOptions LoopOptionsFrom(Invocation& call) {
       .note = arguments.Text("--note"),
       .budget_usd = arguments.Amount("--budget"),
       .wait = arguments.Has("--wait"),
+      .takes_new_settings = ConsentToNewSettings(call),
       .on_run = [&call](const task::Run& run) { call.console().Line(RunLine(run)); }};
   if (!arguments.Has("--waive-tests")) return options;
   options.waive_tests = OneLine(arguments.Text("--waive-tests"));

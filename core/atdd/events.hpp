@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/atdd/scenarios.hpp"
+#include "core/config/frozen.hpp"
 #include "core/runner/events.hpp"
 
 namespace bottega::atdd {
@@ -70,8 +71,15 @@ struct Presented {
 };
 BOOST_DESCRIBE_STRUCT(Presented, (), (number, url, is_complete, is_merged))
 
-using StoryEvent =
-    boost::mp11::mp_push_back<NodeEvent, Opened, Told, RedoAsked, SpecApproved, Filed, Presented>;
+/// What its scenarios are proved by.
+struct SettingsFrozen {
+  static constexpr const char* kType = "settings-frozen";
+  Frozen settings;
+};
+BOOST_DESCRIBE_STRUCT(SettingsFrozen, (), (settings))
+
+using StoryEvent = boost::mp11::mp_push_back<NodeEvent, Opened, Told, RedoAsked, SpecApproved,
+                                             Filed, Presented, SettingsFrozen>;
 
 /// The scenario has a branch.
 struct Begun {
@@ -79,8 +87,9 @@ struct Begun {
   std::string branch;
   std::string base_commit;
   std::string tree;
+  std::string local_branch;  ///< If it differs: the user has a branch of the other name.
 };
-BOOST_DESCRIBE_STRUCT(Begun, (), (branch, base_commit, tree))
+BOOST_DESCRIBE_STRUCT(Begun, (), (branch, base_commit, tree, local_branch))
 
 /// Red's test files, which stay as they are in `tree`.
 struct TestsWritten {

@@ -2,11 +2,30 @@
 
 #include "core/atdd/escalation.hpp"
 #include "core/atdd/sync.hpp"
+#include "core/system/json_file.hpp"
 
 namespace bottega::atdd {
 namespace {
 
 std::string LandingStep(const char* name) { return std::string(kLandingPrefix) + name; }
+
+Frozen ProvingSettingsOf(Story& story) {
+  Frozen settings = ProvingSettings(story.crew().settings());
+  settings["paths.tests"] = sdk::Encode(story.pipeline().paths.tests);
+  return settings;
+}
+
+/// Before any agent has worked, and after a command that could not start, a person mends them.
+bool MayChangeSettingsFreely(const State& state) {
+  bool has_work = false;
+  for (const auto& [slug, scenario] : state.scenarios) {
+    const auto& parked = scenario.position.parked;
+    if (parked && parked->stop.reason == engine::kFloorEscalated) return true;
+    has_work = has_work || scenario.cost_usd || !scenario.last_runs.empty() || scenario.pull ||
+               !scenario.position.unfinished.empty();
+  }
+  return !has_work;
+}
 
 class StoryTree : public Tree {
  public:
@@ -36,6 +55,19 @@ class StoryTree : public Tree {
       Escalate(story_, node);
     }
     if (suite_was_red_) TakeInTrunk(story_);  // Where the person will have mended it.
+  }
+
+  void FreezeSettings() {
+    const Frozen& frozen = story_.state().settings;
+    const Frozen now = ProvingSettingsOf(story_);
+    if (frozen == now) return;
+    if (!frozen.empty()) {
+      for (auto& [slug, node] : nodes_) {
+        if (!node.state().is_settled() && !node.position().step.empty()) node.LapseProofs();
+      }
+      story_.store().Record(ProofsLapsed{});
+    }
+    story_.store().Record(SettingsFrozen{now});
   }
 
   void CheckRoles() {
@@ -120,11 +152,20 @@ class StoryTree : public Tree {
 
 }  // namespace
 
+void RequireSettingsAgreed(Story& story) {
+  const State& state = story.state();
+  const Frozen now = ProvingSettingsOf(story);
+  if (state.settings.empty() || state.settings == now || MayChangeSettingsFreely(state)) return;
+  RequireConsent(story.crew().options().takes_new_settings, "the story " + story.slug(),
+                 state.settings, now);
+}
+
 void Execute(Story& story, const Spec& spec, const ExecuteOptions& options) {
   RequireSafeIntegrationBranch(story, story.state().filed->integration_branch);
   story.forge();
   StoryTree tree(story, spec, options);
   tree.Reconcile();
+  tree.FreezeSettings();
   tree.CheckRoles();
   Schedule(tree, story.crew());
 }

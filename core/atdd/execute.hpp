@@ -14,6 +14,10 @@ struct ExecuteOptions {
   bool only_reconciles = false;  ///< Starts no agent and merges nothing.
 };
 
+/// Refuses settings that have changed since the scenarios began, unless the person takes them.
+void RequireSettingsAgreed(Story& story);
+
+/// Freezes the present settings, so RequireSettingsAgreed comes first.
 void Execute(Story& story, const Spec& spec, const ExecuteOptions& options);
 
 }  // namespace bottega::atdd

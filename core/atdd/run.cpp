@@ -8,6 +8,7 @@
 #include "core/git/base.hpp"
 #include "core/runner/briefing.hpp"
 #include "core/runner/questions.hpp"
+#include "core/runner/uncommitted.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -43,6 +44,8 @@ void OpenStory(Story& story, bool is_told) {
     if (!Contains(error.hint(), "--base")) throw;
     throw Refused(error.what(), "name the trunk with \"trunk_branch\" in .atdd-pipeline.json");
   }
+  git::WarnIfAhead(repository, opened.trunk, opened.start, story.reporter());
+  WarnOfUncommitted(repository, story.reporter(), folder);
   story.store().Record(opened);
 }
 
@@ -155,6 +158,7 @@ Outcome Run(Story& story, const RunOptions& options) {
   const Told told = ToldIn(story, options);
   if (!state.opened) OpenStory(story, !told.text.empty());
   if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};
+  if (!options.dry_run) RequireSettingsAgreed(story);
   story.OpenSpecFolder();
   Tell(story, told, options);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/atdd/sync.hpp"
+#include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
 #include "core/git/worktree.hpp"
 #include "core/landing/landed.hpp"
@@ -97,11 +98,12 @@ std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
 Placement ScenarioNode::placement() {
   const std::string name = story_.store().worktree().filename().string() + "--" + label();
   return {.path = git::FindWorktree(story_.repository(), name),
-          .branch = state_.branch,
+          .branch = state_.local_branch,
           .start = state_.pull ? state_.pull->commit : state_.base_commit,
           .tree = state_.tree,
           .refs = story_.store().refs() + "scenarios/" + label() + "/",
-          .setup_log = directory() / "setup.log"};
+          .setup_log = directory() / "setup.log",
+          .node_dir = directory()};
 }
 
 std::string ScenarioNode::Subject() {
@@ -161,10 +163,14 @@ Acted ScenarioNode::Act(const std::string& action) {
 Acted ScenarioNode::Begin() {
   const Forge& forge = story_.forge();
   const std::string tip = IntegrationTip(story_);
-  const std::string stem =
-      fmt::format("atdd/{}/scenario-{}", story_.slug(), Slug(state_.filed.issue.id, 80));
   Vacate();
   lander_.reset();
+  git::BranchNames taken = git::RemoteBranches(story_.repository(), forge.head_remote());
+  taken.merge(git::LocalBranches(story_.repository()));
+  const std::string stem =
+      git::Fitted(story_.BranchNamed(fmt::format("atdd/{}/scenario-{}", story_.slug(),
+                                                 Slug(state_.filed.issue.id, 80))),
+                  taken);
   std::string branch = stem;
   for (int n = 2;; branch = fmt::format("{}-{}", stem, n++)) {
     const std::vector<sdk::Pull> pulls = forge.PullsFrom(branch);
@@ -175,14 +181,12 @@ Acted ScenarioNode::Begin() {
         forge.Edit(pull, {.closed = true});
       }
     }
-    if (pulls.empty() && !git::TipOnRemote(story_.repository(), forge.head_remote(), branch)) break;
+    if (pulls.empty() && !git::IsTaken(branch, taken)) break;
   }
   if (story_.tracker().GetIssue(state_.filed.issue.id).closed) {
     if (!state_.is_requeued) return {kIssueClosed, "its issue was closed by hand"};
     story_.tracker().Edit(state_.filed.issue.id, {.closed = false});
   }
-  DiscardWorkspace(story_.repository(),
-                   {.path = placement().path, .branch = branch, .refs = placement().refs});
   RecordOwn(Begun{branch, tip, story_.repository().git().TreeOf(tip)});
   return {};
 }
@@ -192,8 +196,9 @@ std::optional<Acted> ScenarioNode::Adopt(const sdk::Pull& pull, const std::strin
   const bool is_its_own =
       Contains(pull.body, Digest()) && !state_.abandoned_pulls.contains(pull.number);
   if (!is_its_own || pull.base != integration_branch_) return std::nullopt;
+  const std::string local = git::FreeName(pull.head, git::LocalBranches(story_.repository()));
   if (HoldsMergeOf(git, tip, pull)) {
-    RecordOwn(Begun{pull.head, tip});
+    RecordOwn(Begun{pull.head, tip, "", local});
     RecordOwn(Proposed{pull.number, pull.url, pull.head_commit});
     return Acted{"merged", pull.url + " is merged already"};
   }
@@ -201,9 +206,7 @@ std::optional<Acted> ScenarioNode::Adopt(const sdk::Pull& pull, const std::strin
   const auto head = git::TipOnRemote(story_.repository(), story_.forge().head_remote(), pull.head);
   if (!head) return std::nullopt;
   const std::string tree = git.TreeOf(*head);
-  DiscardWorkspace(story_.repository(),
-                   {.path = placement().path, .branch = pull.head, .refs = placement().refs});
-  RecordOwn(Begun{pull.head, git.Run({"merge-base", tip, *head}), tree});
+  RecordOwn(Begun{pull.head, git.Run({"merge-base", tip, *head}), tree, local});
   RecordOwn(Proposed{pull.number, pull.url, *head, tree});
   RecordOwn(TestsWritten{Floors().TestFiles(), tree});
   return Acted{"adopted", "going on with " + pull.url};

@@ -41,6 +41,7 @@ class ScenarioNode : public CrewNode {
   engine::FloorChecked Check(const std::string& floor) override;
 
  private:
+  std::string BaseBranch() override { return integration_branch_; }
   std::string Subject() override;
   Briefing Brief(const std::string& role) override;
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;

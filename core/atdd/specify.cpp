@@ -39,6 +39,7 @@ class SpecNode : public CrewNode {
  private:
   // A person judges the spec, so no verdict here has anything to lapse with.
   std::string Subject() override { return {}; }
+  std::string BaseBranch() override { return story_.state().opened->trunk; }
   Acted Act(const std::string& action) override { throw Failed("a spec has no action " + action); }
 
   Briefing Brief(const std::string& role) override {

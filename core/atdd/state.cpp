@@ -33,6 +33,7 @@ void FoldScenario(ScenarioState& state, const Synced& synced) {
 
 void FoldScenario(ScenarioState& state, const Begun& begun) {
   state.branch = begun.branch;
+  state.local_branch = begun.local_branch.empty() ? begun.branch : begun.local_branch;
   state.base_commit = begun.base_commit;
   state.tree = state.start_tree = begun.tree;
   state.is_requeued = false;
@@ -77,6 +78,8 @@ void FoldStory(State& state, const Opened& opened) {
   state.opened = opened;
   state.base_commit = opened.start;
 }
+
+void FoldStory(State& state, const SettingsFrozen& frozen) { state.settings = frozen.settings; }
 
 void FoldStory(State& state, const Told& told) { state.told = told; }
 

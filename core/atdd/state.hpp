@@ -28,6 +28,7 @@ inline bool IsReviewer(const std::string& role) { return role.starts_with("revie
 struct ScenarioState : Progress {
   FiledScenario filed;
   std::string branch;
+  std::string local_branch;
   TestsWritten tests;
   Strings former_tests;                    ///< Of a version of it that was merged.
   std::string start_tree;                  ///< Before its first dispatch.
@@ -59,6 +60,7 @@ struct State : Progress {
   std::string spec_advice;  ///< The reviewer's signal, and its reason.
   std::string approved_sha256;
   std::optional<Filed> filed;
+  Frozen settings;                                 ///< Empty until its scenarios begin.
   std::map<std::string, ScenarioState> scenarios;  ///< Also those that the spec has dropped.
   std::optional<Presented> final_pull;
   std::string updated_at;

@@ -41,7 +41,7 @@ void MirrorFiles(const fs::path& from, const fs::path& to) {
 Story::Story(Context& context, const git::Repository& repository, const std::string& slug,
              Pipeline pipeline, CrewOptions options)
     : pipeline_(std::move(pipeline)),
-      crew_(context, repository, options),
+      crew_(context, repository, std::move(options)),
       lock_(LockStory(context, repository, slug)),
       store_(context, repository, StoryDirectory(context.paths, repository, slug)) {
   LogToFile(store_.directory() / "debug.log");
@@ -87,25 +87,33 @@ const Strings& Story::trunks() {
   return *trunks_;
 }
 
+std::string Story::BranchNamed(const std::string& name) const {
+  const Settings& settings = crew_.settings();
+  return name.starts_with(settings.branch_prefix) ? name : BranchName(settings, "", name);
+}
+
+Site Story::site() {
+  return {context(),      repository(),       lock_,
+          crew_.masker(), crew_.protection(), {state().opened->trunk, state().opened->start}};
+}
+
 Placement Story::placement() const {
   return {.path = store_.worktree(),
           .start = state().opened->start,
           .refs = store_.refs(),
-          .setup_log = store_.directory() / "setup.log"};
+          .setup_log = store_.directory() / "setup.log",
+          .node_dir = store_.directory()};
 }
 
 fs::path Story::OpenSpecFolder() {
-  git::ReconnectWorktree(repository(), store_.worktree());
-  const Workspace workspace =
-      OpenWorkspace({context(), repository(), lock_, crew_.masker()}, placement());
+  const Workspace workspace = OpenWorkspace(site(), placement());
   fs::path folder = store_.spec_dir();
   if (!IsWithin(fs::weakly_canonical(folder), fs::canonical(store_.worktree()))) {
     throw Refused(folder.string() + " is a link that leads out of the story's worktree",
                   "set \"paths.specs\" in .atdd-pipeline.json to a real folder");
   }
   // In the git directory, so that it goes when the worktree does.
-  const fs::path seeded =
-      fs::path(workspace.git().Run({"rev-parse", "--absolute-git-dir"})) / "bottega-spec";
+  const fs::path seeded = workspace.git_dir() / "bottega-spec";
   const fs::path checkouts = repository().checkout() / state().opened->spec_folder;
   if (fs::exists(seeded) && fs::exists(folder)) {
     const std::string digest = DigestOfSpecIn(checkouts);
@@ -128,10 +136,9 @@ fs::path Story::OpenSpecFolder() {
 }
 
 engine::FloorChecked Story::ProveCommit(const std::string& commit) {
-  const Site site{context(), repository(), lock_, crew_.masker()};
-  Workspace workspace = OpenWorkspace(site, placement());
+  Workspace workspace = OpenWorkspace(site(), placement());
   const std::vector<engine::FloorChecked> proofs = state().FreshProofs();
-  engine::FloorChecked checked = floors::TestFloor({.site = site,
+  engine::FloorChecked checked = floors::TestFloor({.site = site(),
                                                     .workspace = workspace,
                                                     .settings = crew_.settings(),
                                                     .refs = store_.refs(),

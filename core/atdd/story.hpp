@@ -39,6 +39,9 @@ class Story {
   const Tracker& tracker();
   const Strings& trunks();
 
+  /// `name`, with any "branch_prefix" before it.
+  std::string BranchNamed(const std::string& name) const;
+
   Placement placement() const;
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
@@ -49,6 +52,8 @@ class Story {
   void BackUpSpec() const;
 
  private:
+  Site site();
+
   Pipeline pipeline_;
   Crew crew_;
   NodeLock lock_;

@@ -4,6 +4,7 @@
 
 #include "core/atdd/views.hpp"
 #include "core/git/base.hpp"
+#include "core/git/branches.hpp"
 #include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/own_part.hpp"
@@ -36,13 +37,13 @@ std::string TrunkTip(Story& story) {
 
 void PushIntegration(Story& story, const std::string& commit, const std::string& branch) {
   RequireSafeIntegrationBranch(story, branch);
-  if (git::Push(git::Git(story.store().worktree()), story.forge().base_remote(), commit, branch))
-    return;
+  const git::Git git = story.repository().git().In(story.store().worktree());
+  if (git::Push(git, story.forge().base_remote(), commit, branch)) return;
   throw Failed("someone pushed to " + branch + " meanwhile", story.Command("run"));
 }
 
 void CommitSpec(Story& story, const std::string& branch) {
-  const git::Git git(story.store().worktree());
+  const git::Git git = story.repository().git().In(story.store().worktree());
   const std::string& folder = story.state().opened->spec_folder;
   const auto existing = git::TipOnRemote(story.repository(), story.forge().base_remote(), branch);
   std::string tip = existing ? *existing : TrunkTip(story);
@@ -61,6 +62,37 @@ void CommitSpec(Story& story, const std::string& branch) {
                           story.CommitSubjectFor("docs", "Add the approved spec") + "\n");
   }
   if (tip != existing) PushIntegration(story, tip, branch);
+}
+
+/// The pattern's name. Where that is somebody else's, the first after it that is free, or that
+/// holds this story's spec, as one does that bottega pushed before a crash or from another clone.
+std::string NameIntegrationBranch(Story& story) {
+  const git::Repository& repository = story.repository();
+  const std::string own = story.pipeline().IntegrationBranchOf(story.slug());
+  if (!git::IsBranchName(repository.git(), own)) {
+    throw Refused(fmt::format("\"{}\" is not a branch name", own),
+                  "correct \"integration_branch_pattern\" in .atdd-pipeline.json");
+  }
+  if (IsWithin("atdd/" + story.slug(), own)) {
+    throw Refused(fmt::format("git cannot hold a branch {} beside the scenarios' atdd/{}/...", own,
+                              story.slug()),
+                  "lengthen \"integration_branch_pattern\" in .atdd-pipeline.json");
+  }
+  const std::string wanted = story.BranchNamed(own);
+  git::RequireBranchName(repository.git(), wanted);
+  RequireSafeIntegrationBranch(story, wanted);
+  const std::string remote = git::BaseRemote(repository.git());
+  const git::BranchNames taken = git::RemoteBranches(repository, remote);
+  const auto holds_spec = [&](const std::string& branch) {
+    const auto tip = git::TipOnRemote(repository, remote, branch);
+    const fs::path context = fs::path(story.state().opened->spec_folder) / kContextFile;
+    return tip && git::FileIn(repository.git(), *tip, context);
+  };
+  const std::string stem = git::Fitted(wanted, taken);
+  std::string name = stem;
+  for (int n = 2; git::IsTaken(name, taken) && !holds_spec(name); ++n)
+    name = fmt::format("{}-{}", stem, n);
+  return name;
 }
 
 class Filer {
@@ -142,8 +174,8 @@ IssuePlan PlanIssues(Story& story, const Spec& spec) {
   const std::string slug = story.slug();
   const std::string origin =
       state.told.issue.empty() ? "" : "\n\nIt comes from " + state.told.issue + ".";
-  IssuePlan plan{.integration_branch = state.filed ? state.filed->integration_branch
-                                                   : story.pipeline().IntegrationBranchOf(slug),
+  IssuePlan plan{.integration_branch =
+                     state.filed ? state.filed->integration_branch : NameIntegrationBranch(story),
                  .milestone = spec.context.milestone,
                  .parent = {"atdd/" + slug + "/goal", "[Goal] " + spec.context.goal,
                             markdown::Contained(spec.context.goal_text), story.Labels()},
@@ -152,15 +184,6 @@ IssuePlan PlanIssues(Story& story, const Spec& spec) {
                                     markdown::Contained(spec.context.user_story),
                                     markdown::Contained(spec.context.rules), origin),
                         story.Labels()}};
-  if (!git::IsBranchName(story.repository().git(), plan.integration_branch)) {
-    throw Refused(fmt::format("\"{}\" is not a branch name", plan.integration_branch),
-                  "correct \"integration_branch_pattern\" in .atdd-pipeline.json");
-  }
-  if (IsWithin("atdd/" + slug, plan.integration_branch)) {
-    throw Refused(fmt::format("git cannot hold a branch {} beside the scenarios' atdd/{}/...",
-                              plan.integration_branch, slug),
-                  "lengthen \"integration_branch_pattern\" in .atdd-pipeline.json");
-  }
   for (const Scenario& scenario : spec.scenarios)
     plan.scenarios.push_back(PlanScenario(story, scenario));
   return plan;
@@ -211,7 +234,7 @@ std::string IntegrationTip(Story& story) {
 }
 
 void TakeInTrunk(Story& story) {
-  const git::Git git(story.store().worktree());
+  const git::Git git = story.repository().git().In(story.store().worktree());
   const std::string& branch = story.state().filed->integration_branch;
   const std::string& trunk = story.state().opened->trunk;
   const std::string tip = IntegrationTip(story);

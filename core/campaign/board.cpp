@@ -51,11 +51,13 @@ Forest ListForest(const Tracker& tracker, const Strings& labels,
 
 }  // namespace
 
-Board::Board(Context& context, const git::Repository& repository, CrewOptions options)
-    : crew_(context, repository, options),
+Board::Board(Context& context, const git::Repository& repository, CrewOptions options,
+             Purpose purpose)
+    : crew_(context, repository, std::move(options)),
       manifest_(LoadManifest(ManifestFile(context.paths, repository.checkout()))),
       tracker_(Tracker::Choose(context, repository, crew_.settings())),
-      trunk_(git::ChooseBase(repository, crew_.settings().base)) {}
+      trunk_(purpose == Purpose::kWork ? git::ChooseBase(repository, crew_.settings().base)
+                                       : git::KnownBase(repository, crew_.settings().base)) {}
 
 const Forge& Board::forge() {
   const std::scoped_lock lock(remote_mutex_);
@@ -224,8 +226,6 @@ fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
                        const std::string& extension) {
   return repository.private_dir() / "campaign" / (NameOfNode(id) + extension);
 }
-
-std::string BranchOf(const std::string& id) { return "task/" + NameOfNode(id); }
 
 std::string RefsOf(const std::string& id) { return "refs/bottega/nodes/" + NameOfNode(id) + "/"; }
 

@@ -8,10 +8,14 @@
 
 namespace bottega::campaign {
 
+/// A board that only reports asks the remote nothing.
+enum class Purpose { kWork, kReport };
+
 /// One command's view of the tracker, and its way to change it. Several threads may use it at once.
 class Board {
  public:
-  Board(Context& context, const git::Repository& repository, CrewOptions options = {});
+  Board(Context& context, const git::Repository& repository, CrewOptions options = {},
+        Purpose purpose = Purpose::kWork);
 
   Crew& crew() { return crew_; }
   Context& context() const { return crew_.context(); }
@@ -99,7 +103,6 @@ std::string NameOfNode(const std::string& id);
 /// As Board::PrivateFile, without making its folder.
 fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
                        const std::string& extension);
-std::string BranchOf(const std::string& id);
 /// Where its snapshots go.
 std::string RefsOf(const std::string& id);
 

@@ -5,6 +5,7 @@
 #include "core/campaign/doors.hpp"
 #include "core/campaign/glances.hpp"
 #include "core/campaign/node.hpp"
+#include "core/campaign/settings.hpp"
 #include "core/campaign/standing.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
@@ -71,6 +72,7 @@ class CampaignTree : public Tree {
 
   void Run() {
     CheckRoles();
+    SettleSettings(board_, scope_);
     for (int writes = -1; writes != board_.writes();) {
       if (writes >= 0 && !Relist()) break;
       writes = board_.writes();

@@ -5,6 +5,7 @@
 #include "core/campaign/children.hpp"
 #include "core/campaign/doors.hpp"
 #include "core/campaign/node.hpp"
+#include "core/campaign/settings.hpp"
 #include "core/campaign/standing.hpp"
 
 namespace bottega::campaign {
@@ -191,6 +192,7 @@ void DropOne(Board& board, const std::string& id, const std::string& note, NodeL
 }  // namespace
 
 void Complete(Board& board, const std::string& id, const Completion& completion) {
+  SettleSettings(board, RequireEntered(board, id).id());
   CampaignNode node = OpenLive(board, id);
   const Entry& entry = node.entry();
   const engine::Step* step = node.route().Find(node.position().step);
@@ -242,7 +244,9 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
 }
 
 std::string Unpark(Board& board, const std::string& id, const std::string& note) {
-  NodeLock lock = board.Lock(RequireEntered(board, id).id());
+  const std::string own_id = RequireEntered(board, id).id();
+  RereadSettingsAfterFloor(board, own_id);
+  NodeLock lock = board.Lock(own_id);
   Entry entry = board.Fetch(id);
   if (entry.record.is_container()) board.ListBelow(entry.id());
   const Standing standing = board.StandingOf(entry);

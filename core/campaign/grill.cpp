@@ -36,7 +36,8 @@ class GrillNode : public CrewNode {
     return {.path = git::FindWorktree(board_.repository(), "grill-" + NameOfNode(entry_.id())),
             .start = progress_.base_commit,
             .refs = RefsOf(entry_.id()) + "grill/",
-            .setup_log = directory() / "setup.log"};
+            .setup_log = directory() / "setup.log",
+            .node_dir = directory()};
   }
 
   engine::FloorChecked Check(const std::string& floor) override {
@@ -44,6 +45,7 @@ class GrillNode : public CrewNode {
   }
 
  private:
+  std::string BaseBranch() override { return board_.trunk(); }
   std::string Subject() override { return {}; }
 
   Acted Act(const std::string& action) override {

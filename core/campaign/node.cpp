@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/campaign/branches.hpp"
 #include "core/campaign/children.hpp"
 #include "core/campaign/discovery.hpp"
+#include "core/campaign/settings.hpp"
 #include "core/campaign/standing.hpp"
 #include "core/git/base.hpp"
 #include "core/runner/routes.hpp"
@@ -34,10 +36,11 @@ CampaignNode::CampaignNode(Board& board, Entry entry, NodeLock lock)
       lock_(std::move(lock)),
       mode_(board.FreshModeOf(entry_)),
       target_(board.TargetOf(mode_)),
-      branch_(BranchOf(entry_.id())),
+      branch_(ClaimedBranch(board.repository(), entry_.id())),
       is_campaign_(board.RouteOf(entry_) == RouteKind::kRoot),
       first_step_(entry_.record.step()) {
   Hold(lock_);
+  record().branch = RemoteBranchOf(entry_);
   const int attempts = board.manifest().max_attempts;
   std::map<std::string, int>& limits = record().progress.position.limits;
   limits = FreshLimits(LoadRoute(board.context().paths, "landing"), {}, attempts);
@@ -76,6 +79,8 @@ bool CampaignNode::holds_code() const {
 
 void CampaignNode::Reconcile() {
   if (position().finished) return;
+  if (record().settings.empty() && IsRoot(board_, entry_))
+    record().settings = ProvingSettingsOf(board_);
   const bool is_direct = mode_.delivery == DeliveryMode::kDirect;
   std::optional<Proposed>& pull = record().progress.pull;
   if (pull && pull->number == 0 && !is_direct) pull.reset();  // A push that was declined.
@@ -229,7 +234,7 @@ Lander& CampaignNode::lander() {
   return lander_.emplace(
       *this,
       Delivery{.forge = board_.forge(),
-               .branch = branch_,
+               .branch = entry_.record.branch,
                .target = target_,
                .trunks = board_.trunks(),
                .rules = settings.auto_merge,

@@ -37,6 +37,7 @@ class CampaignNode : public CrewNode {
 
  private:
   // In node.cpp.
+  std::string BaseBranch() override { return target_; }
   std::string Subject() override;
   std::string BindingOf(const std::string& worker) const override;
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;
@@ -95,7 +96,7 @@ class CampaignNode : public CrewNode {
   NodeLock lock_;
   Mode mode_;
   std::string target_;
-  std::string branch_;
+  std::string branch_;  ///< In this clone. Empty until it has one.
   bool is_campaign_;
   std::string first_step_;
   mutable std::map<RouteKind, engine::Route> routes_;

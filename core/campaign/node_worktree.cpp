@@ -1,20 +1,12 @@
 // Where a node's agents work: cut from the target when first needed, and found again by its branch.
 #include <fmt/core.h>
 
+#include "core/campaign/branches.hpp"
 #include "core/campaign/node.hpp"
 #include "core/git/remote.hpp"
 #include "core/git/worktree.hpp"
 
 namespace bottega::campaign {
-namespace {
-
-bool IsBranchOfOpenNode(const Forest& forest, const std::string& branch) {
-  return std::ranges::any_of(forest.entries(), [&](const Entry& entry) {
-    return BranchOf(entry.id()) == branch && !IsSettled(entry);
-  });
-}
-
-}  // namespace
 
 std::string CampaignNode::TipOf(const std::string& branch) const {
   const git::Repository& repository = board_.repository();
@@ -30,6 +22,7 @@ std::string CampaignNode::FreshTip() const {
 
 void CampaignNode::CutAt(const std::string& tip) {
   const git::Git& git = board_.repository().git();
+  branch_ = ClaimBranch(board_, entry_, crew().settings());
   // A branch that is there already keeps its work, and is compared with where it forked.
   const std::string base = git.Ask({"merge-base", tip, "refs/heads/" + branch_}).value_or(tip);
   record().cut_from = target_;
@@ -53,17 +46,17 @@ bool CampaignNode::HoldsOwnWork() {
   if (tip != progress().base_commit) return true;
   CloseWorkspace();
   const fs::path path = WorktreeOnBranch().value_or(OwnWorktree());
-  git::ReconnectWorktree(board_.repository(), path);
-  return git::IsWorktree(path) &&
-         Workspace(path, RefsOf(entry_.id())).Current().tree != git.TreeOf(*tip);
+  auto workspace = ReclaimWorkspace(board_.repository(), path, RefsOf(entry_.id()), reporter());
+  return workspace && workspace->Current().tree != git.TreeOf(*tip);
 }
 
 void CampaignNode::SetWorkAside() {
   const bool has_work = HoldsOwnWork();
+  const std::string branch = branch_;
   Vacate();
   if (!has_work) return;
   const std::string news = fmt::format("what {} held is not on {}, and is set aside under {}",
-                                       branch_, target_, RefsOf(entry_.id()));
+                                       branch, target_, RefsOf(entry_.id()));
   reporter().Warning(news);
   record().Log(news, board_.now());
 }
@@ -75,7 +68,7 @@ std::string CampaignNode::StartingCommit() {
   const std::optional<Proposed>& pull = progress().pull;
   if (holds_code() && pull && pull->number != 0) {
     if (!git.FindCommit(pull->commit))
-      git::TipOnRemote(repository, board_.forge().head_remote(), branch_);
+      git::TipOnRemote(repository, board_.forge().head_remote(), record().branch);
     if (git.FindCommit(pull->commit)) return pull->commit;
   }
   if (!git.FindCommit(progress().base_commit)) CutAt(FreshTip());
@@ -108,7 +101,7 @@ fs::path CampaignNode::OwnWorktree() const {
 std::optional<fs::path> CampaignNode::WorktreeOnBranch() const {
   const git::Repository& repository = board_.repository();
   for (const git::Worktree& worktree : git::ListWorktrees(repository)) {
-    if (worktree.branch != branch_) continue;
+    if (branch_.empty() || worktree.branch != branch_) continue;
     if (worktree.is_users_checkout) {
       throw Refused(fmt::format("{} is checked out in {}, where no agent works", branch_,
                                 worktree.path.string()),
@@ -125,7 +118,7 @@ std::optional<fs::path> CampaignNode::TakeSharedWorktree(const std::string& star
   const std::string& named = crew().settings().shared_worktree;
   if (named.empty() || repository.HasBranch(branch_) || git::IsWorktree(OwnWorktree())) return {};
   const fs::path path = fs::weakly_canonical(repository.checkout() / named);
-  const FileLock lock(repository.private_dir() / "shared-worktree.lock");
+  std::optional<FileLock> lock(repository.private_dir() / "shared-worktree.lock");
   const std::vector<git::Worktree> worktrees = git::ListWorktrees(repository);
   const auto shared = std::ranges::find(worktrees, path, &git::Worktree::path);
   if (shared == worktrees.end() || shared->is_users_checkout || !git::IsWorktree(path)) {
@@ -133,22 +126,28 @@ std::optional<fs::path> CampaignNode::TakeSharedWorktree(const std::string& star
         "shared_worktree is not a second worktree of this repository: {}", path.string()));
     return std::nullopt;
   }
-  const git::Git git(path);
-  const bool is_taken =
-      board_.Read([&](const Forest& forest) { return IsBranchOfOpenNode(forest, shared->branch); });
+  auto workspace = Workspace::Find(repository, path, RefsOf(entry_.id()));
+  if (!workspace) return std::nullopt;
+  const git::Git& git = workspace->git();
+  const bool is_taken = IsClaimedByOpenNode(board_, shared->branch);
   if (is_taken || shared->is_locked || !git::IsIdle(git) || !git.IsAncestor("HEAD", start))
     return std::nullopt;
-  Workspace::Forget(path);
+  workspace->Forget();
   // Git would otherwise overwrite ignored files without a word.
   const Completed taken = git.Attempt(
-      {"switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create", branch_, start});
-  return taken.ok() ? std::optional(path) : std::nullopt;
+      {"switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create", branch_, start},
+      git::WithoutHooks());
+  if (!taken.ok()) return std::nullopt;
+  lock.reset();
+  git::RunCheckoutHook(git, reporter());
+  return path;
 }
 
 Placement CampaignNode::placement() {
   if (placement_) return *placement_;
   if (progress().base_commit.empty()) CutAt(FreshTip());
   const bool makes_none = landing::IsAfterMerge(position().step);
+  if (!makes_none) branch_ = ClaimBranch(board_, entry_, crew().settings());
   const std::string start = makes_none ? "" : StartingCommit();
   std::optional<fs::path> path = WorktreeOnBranch();
   if (!path && !makes_none) path = TakeSharedWorktree(start);
@@ -157,7 +156,8 @@ Placement CampaignNode::placement() {
                                       .start = start,
                                       .tree = progress().last_runs.empty() ? "" : progress().tree,
                                       .refs = RefsOf(entry_.id()),
-                                      .setup_log = directory() / "setup.log"});
+                                      .setup_log = directory() / "setup.log",
+                                      .node_dir = directory()});
 }
 
 void CampaignNode::Vacate() {
@@ -166,16 +166,21 @@ void CampaignNode::Vacate() {
   const git::Repository& repository = board_.repository();
   const std::optional<fs::path> path = WorktreeOnBranch();
   const bool is_borrowed = path && path->filename() != OwnWorktree().filename();
-  if (is_borrowed && git::IsWorktree(*path)) {
+  const std::string refs = RefsOf(entry_.id());
+  auto borrowed =
+      is_borrowed ? ReclaimWorkspace(repository, *path, refs, reporter()) : std::nullopt;
+  if (borrowed) {
     const std::string& landed_in = record().landed_in;
     const std::string rest = landed_in.empty() ? progress().base_commit : landed_in;
-    HandBackWorkspace(*path, RefsOf(entry_.id()), rest.empty() ? "HEAD" : rest);
+    HandBackWorkspace(*borrowed, directory(), rest.empty() ? "HEAD" : rest, reporter());
   }
-  const bool is_handed_back = is_borrowed && git::IsWorktree(*path);
   DiscardWorkspace(repository,
-                   {.path = is_handed_back ? OwnWorktree() : path.value_or(OwnWorktree()),
+                   {.path = borrowed ? OwnWorktree() : path.value_or(OwnWorktree()),
                     .branch = branch_,
-                    .refs = RefsOf(entry_.id())});
+                    .refs = refs,
+                    .node_dir = directory()},
+                   reporter());
+  if (!std::exchange(branch_, {}).empty()) ReleaseBranch(board_, entry_);
   if (!landing::IsAfterMerge(position().step)) Store(Synced{});
 }
 

@@ -22,6 +22,7 @@ constexpr std::size_t kMostMarks = 100;
 
 std::string LineFor(const engine::Entered& entered) { return "entered " + entered.step; }
 std::string LineFor(const engine::Finished& /*finished*/) { return "finished"; }
+std::string LineFor(const ProofsLapsed& /*lapsed*/) { return "the settings changed"; }
 std::string LineFor(const Noted& noted) { return "note: " + noted.text; }
 
 std::string LineFor(const engine::Parked& parked) {
@@ -120,7 +121,9 @@ std::string Record::step() const { return StepOf(progress.position.step); }
 
 void Record::Apply(const NodeEvent& event, EpochSeconds now) {
   progress.Apply(event);
-  if (!std::holds_alternative<Noted>(event)) at_gate = false;
+  const bool stays =
+      std::holds_alternative<Noted>(event) || std::holds_alternative<ProofsLapsed>(event);
+  if (!stays) at_gate = false;
   const std::string line = std::visit([](const auto& one) { return LineFor(one); }, event);
   if (!line.empty()) Log(line, now);
 }

@@ -4,6 +4,7 @@
 
 #include <bottega/tracker.hpp>
 
+#include "core/config/frozen.hpp"
 #include "core/runner/progress.hpp"
 #include "core/system/clock.hpp"
 
@@ -32,7 +33,7 @@ struct Decisions {
 BOOST_DESCRIBE_STRUCT(Decisions, (), (autonomy, delivery, target))
 
 struct Record : Decisions {
-  static constexpr int kVersion = 1;
+  static constexpr int kVersion = 2;
 
   std::optional<Door> entry_route;
   std::string adopted;     ///< When.
@@ -43,6 +44,8 @@ struct Record : Decisions {
   std::string discovered_in;  ///< The tree against whose cap it counts.
 
   Strings fan_out;
+  Frozen settings;        ///< Of a root: what its tree is proved by, once a run has begun it.
+  std::string branch;     ///< Its name on the remote.
   std::string cut_from;   ///< The target, when its branch was cut.
   std::string landed_in;  ///< A commit of the target that was proved to hold its work.
   bool at_gate = false;
@@ -62,8 +65,8 @@ struct Record : Decisions {
 };
 BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                       (entry_route, adopted, prp_waived, split_ruling, split_authority,
-                       discovered_from, discovered_in, fan_out, cut_from, landed_in, at_gate,
-                       rejected, dropped, progress, log))
+                       discovered_from, discovered_in, fan_out, settings, branch, cut_from,
+                       landed_in, at_gate, rejected, dropped, progress, log))
 
 /// A line of a record's log, read back.
 struct LogLine {

@@ -1,5 +1,6 @@
 #include "core/campaign/views.hpp"
 
+#include "core/campaign/branches.hpp"
 #include "core/git/worktree.hpp"
 
 namespace bottega::campaign {
@@ -15,7 +16,8 @@ using Worktrees = std::map<std::string, std::string>;
 Worktrees WorktreesOf(const git::Repository& repository) {
   Worktrees worktrees;
   for (const git::Worktree& worktree : git::ListWorktrees(repository)) {
-    if (git::IsWorktree(worktree.path)) worktrees[worktree.branch] = worktree.path;
+    if (!worktree.is_users_checkout && git::IsWorktree(worktree.path))
+      worktrees[worktree.branch] = worktree.path;
   }
   return worktrees;
 }
@@ -43,7 +45,7 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   view.target = board.TargetOf(mode);
   view.autonomy = mode.autonomy;
   view.delivery = mode.delivery;
-  if (!record.progress.base_commit.empty()) view.branch = BranchOf(entry.id());
+  if (!record.progress.base_commit.empty()) view.branch = RemoteBranchOf(entry);
   if (record.progress.pull) view.pull_request_url = UnlessEmpty(record.progress.pull->url);
   if (!view.branch || !worktrees.contains(*view.branch)) return view;
   view.worktree = worktrees.at(*view.branch);

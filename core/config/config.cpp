@@ -58,6 +58,8 @@ void CheckConfig(const Config& config) {
           fmt::format("\"hosts.{}.token\" must be a reference, as in \"${{MY_TOKEN}}\"", name));
     }
   }
+  if (!config.worktrees_dir.empty() && !config.worktrees_dir.starts_with('/'))
+    throw WrongValueError(config.source, "\"worktrees_dir\" must start with / or ~/");
   if (config.rounds < 1 || config.rounds > kMaxRounds) {
     throw WrongValueError(config.source, fmt::format("\"rounds\" must be 1 to {}", kMaxRounds));
   }
@@ -114,6 +116,8 @@ Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   config.source = file;
   // "judge": null is how a file says that it has none.
   std::erase_if(config.roles, [](const auto& binding) { return binding.second.empty(); });
+  if (const auto home = GetVariable("HOME"); home && config.worktrees_dir.starts_with("~/"))
+    config.worktrees_dir.replace(0, 1, *home);
   SetOtherRolesApart(config, paths);
   CheckConfig(config);
   return config;

@@ -64,6 +64,7 @@ struct Config {
   int rounds = 3;
   Hosts hosts;
   std::string notify_cmd;
+  std::string worktrees_dir;  ///< Absolute, once it is loaded.
 
   fs::path source;
   /// The roles of stories and campaigns, which the file binds under `roles` too. One that it leaves
@@ -76,7 +77,8 @@ struct Config {
   /// Refuses a name that is not defined.
   const Profile& ProfileNamed(const std::string& name) const;
 };
-BOOST_DESCRIBE_STRUCT(Config, (), (schema_version, profiles, roles, rounds, hosts, notify_cmd))
+BOOST_DESCRIBE_STRUCT(Config, (),
+                      (schema_version, profiles, roles, rounds, hosts, notify_cmd, worktrees_dir))
 
 /// Whether the harness of that name may be chosen. An empty filter allows all.
 using StarterFilter = std::function<bool(const std::string&)>;

@@ -18,11 +18,20 @@ Settings LoadSettings(const fs::path& checkout) {
   if (settings.test_timeout <= 0) {
     throw WrongValueError(file, "\"test_timeout\" must be a number of seconds above 0");
   }
+  if (settings.git_timeout <= 0) {
+    throw WrongValueError(file, "\"git_timeout\" must be a number of seconds above 0");
+  }
+  settings.branch_prefix = Trim(settings.branch_prefix);
   if (CommitSubject(settings, "title", "id").empty()) {
     throw WrongValueError(file, "\"commit_subject\" cannot be empty");
   }
   CheckMergeRules(settings.auto_merge, file);
   return settings;
+}
+
+std::string BranchName(const Settings& settings, const std::string& usual,
+                       const std::string& name) {
+  return (settings.branch_prefix.empty() ? usual : settings.branch_prefix) + name;
 }
 
 std::string CommitSubject(const Settings& settings, const std::string& title,

@@ -24,16 +24,21 @@ struct Settings {
   std::string commit_subject = "{{title}}";
   MergeRules auto_merge;
   std::string shared_worktree;
+  std::string branch_prefix;
+  double git_timeout = 600;
 
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
-                       setup_cmd, base, forge, tracker, commit_subject, auto_merge,
-                       shared_worktree))
+                       setup_cmd, base, forge, tracker, commit_subject, auto_merge, shared_worktree,
+                       branch_prefix, git_timeout))
 
 /// The defaults when the checkout has no bottega.json.
 Settings LoadSettings(const fs::path& checkout);
+
+/// `usual` is what stands before `name` unless "branch_prefix" is set.
+std::string BranchName(const Settings& settings, const std::string& usual, const std::string& name);
 
 std::string CommitSubject(const Settings& settings, const std::string& title,
                           const std::string& id);

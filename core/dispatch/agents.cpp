@@ -76,6 +76,8 @@ const Agent& Agents::Get(const std::string& profile_name) {
   }
   CheckAgainstProbe(agent, config_.source);
   agent.launcher_enforces = CheckLauncher(context_.paths, profile.launcher, agent.resolved.env);
+  agent.is_confined = !Has(agent.Unenforced({.may_edit = true, .may_run_commands = true}),
+                           sdk::restriction::kConfinedWrites);
   return agents_.emplace(profile_name, std::move(agent)).first->second;
 }
 

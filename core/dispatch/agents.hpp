@@ -18,6 +18,7 @@ struct Agent {
   Harness harness;
   sdk::Probe probe;
   Strings launcher_enforces;
+  bool is_confined = false;  ///< A sandbox, its own or its launcher's, bounds all that it writes.
 
   /// The restrictions that `permissions` imply and that nothing would enforce.
   Strings Unenforced(const sdk::Permissions& permissions) const;

@@ -149,7 +149,7 @@ void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after
 }
 
 Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
-  if (!receipt.launcher.empty()) RemoveAllButFiles(run_dir);
+  if (IsLauncher(receipt.launcher)) RemoveAllButFiles(run_dir);
   MaskAgentsFiles(site.masker, run_dir);
   const Strings earlier_leftovers = workspace.leftovers();
   receipt.after = workspace.Refresh();
@@ -182,7 +182,7 @@ class AgentRun {
                                       .guard = {site.context.paths.program, "guard"}})),
         job_(JobFor(site, workspace, agent, assignment, session_.launch())),
         masker_(site.masker),
-        site_{site.context, site.repository, site.lock, masker_} {
+        site_{site.context, site.repository, site.lock, masker_, site.protection, site.base} {
     const sdk::Launch& launch = session_.launch();
     for (const auto& [name, value] : job_.environment) {
       if (Has(launch.secret_env, name)) masker_.Add(value);
@@ -202,7 +202,8 @@ class AgentRun {
   void Stream() {
     const fs::path& run_dir = assignment_.run_dir;
     Launching launching{agent_.profile.launcher, agent_.resolved.env,
-                        ReachOf(assignment_, session_.launch(), private_dir_.path())};
+                        ReachOf(assignment_, session_.launch(), private_dir_.path()),
+                        agent_.is_confined};
     launching.variables["BOTTEGA_ROLE"] = assignment_.role;
     const Stopwatch stopwatch;
     const Transcript transcript = StreamAgent(site_, job_, session_,
@@ -214,6 +215,7 @@ class AgentRun {
                                                             .model = agent_.profile.model,
                                                             .detail = "starting",
                                                             .cost_usd = assignment_.spent_usd}});
+    receipt_.unprotected = transcript.ending.unprotected;
     receipt_.host = transcript.ending.host;
     receipt_.queued_ms = transcript.ending.queued_ms;
     receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;
@@ -224,7 +226,8 @@ class AgentRun {
     WriteReceipt(run_dir, receipt_);
   }
 
-  Receipt Finish(Workspace& workspace) {
+  Receipt Finish(Workspace& workspace, const Strings& warnings) {
+    std::ranges::copy(warnings, std::back_inserter(receipt_.warnings));
     return Close(site_, workspace, assignment_.run_dir, std::move(receipt_));
   }
 
@@ -258,6 +261,7 @@ std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
     runs.emplace_back(site, workspace, *agents[i], assignments.at(i));
   }
   if (!assignments.front().permissions.may_edit) workspace.BeginVisit();
+  workspace.OpenView(site.base, true);
 
   std::vector<std::future<void>> others;
   for (auto run = std::next(runs.begin()); run != runs.end(); ++run) {
@@ -266,8 +270,9 @@ std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
   runs.front().Stream();
   for (std::future<void>& other : others) other.get();
 
+  const Strings warnings = workspace.CloseView();
   std::vector<Receipt> receipts;
-  for (AgentRun& run : runs) receipts.push_back(run.Finish(workspace));
+  for (AgentRun& run : runs) receipts.push_back(run.Finish(workspace, warnings));
   return receipts;
 }
 

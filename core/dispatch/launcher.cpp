@@ -71,30 +71,28 @@ std::string PathRules(const Site& site, const Reach& reach, const fs::path& work
   return rules;
 }
 
-}  // namespace
-
-Strings CheckLauncher(const Paths& paths, const std::string& name, const Environment& variables) {
-  if (name.empty()) return {};
-  const fs::path program = FindLauncher(paths, name);
-  RequireRunnable(program);
-  Command command{
-      .argv = {program, "true"}, .timeout_seconds = kSecondsToCheck, .interruptible = true};
-  SetAll(command.environment, variables);
-  command.environment["BOTTEGA_LAUNCHER_CHECK"] = "1";
-  const Completed checked = RunCommand(command);
-  if (checked.ok()) return Split(checked.out, '\n');
-  const std::string said = Clipped(OneLine(checked.err), 1000);
-  const std::string how =
-      checked.timed_out ? "it did not answer" : fmt::format("exit {}", checked.exit_code);
-  throw Refused(fmt::format("the launcher \"{}\" cannot run: {}", name, said.empty() ? how : said),
-                "mend that, then try it with: bottega doctor");
+/// Gives the job its mounts, or else the reason why it gets none.
+std::string Protect(const Site& site, const Launching& launching, Job& job) {
+  // Were its .git deleted, git would otherwise work on a repository further up.
+  std::string& ceilings = job.environment["GIT_CEILING_DIRECTORIES"];
+  ceilings = fs::path(job.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
+  if (launching.is_confined) return {};
+  std::string obstacle;
+  if (launching.launcher == kNoLauncher) obstacle = "its launcher is \"none\"";
+  if (launching.launcher.empty()) obstacle = site.protection.Obstacle(site.context.reporter);
+  // What the kernel behind a launcher allows is known only afterwards.
+  if (!obstacle.empty() || IsLauncher(launching.launcher))
+    site.protection.SaveCheckout(site.context.clock.Now());
+  if (!obstacle.empty()) return obstacle;
+  Strings writable = launching.reach.writable;
+  writable.push_back(site.context.paths.data);
+  job.mounts = site.protection.MountsFor(job.cwd, writable);
+  return {};
 }
 
-Ending Launch(const Site& site, const Launching& launching, const Job& job,
-              Supervision supervision) {
+Ending LaunchBehind(const Site& site, const Launching& launching, const Job& job,
+                    const Supervision& supervision) {
   const std::string& launcher = launching.launcher;
-  supervision.lock = site.lock.keepers_half();
-  if (launcher.empty()) return Supervise(job, supervision);
   const Paths& paths = site.context.paths;
   Job relay{.argv = {FindLauncher(paths, launcher), paths.program, kRelayFlag},
             .cwd = job.cwd,
@@ -111,6 +109,34 @@ Ending Launch(const Site& site, const Launching& launching, const Job& job,
     ending.detail =
         fmt::format("the launcher \"{}\" {}", launcher, site.masker.Mask(ending.detail));
   }
+  return ending;
+}
+
+}  // namespace
+
+Strings CheckLauncher(const Paths& paths, const std::string& name, const Environment& variables) {
+  if (!IsLauncher(name)) return {};
+  const fs::path program = FindLauncher(paths, name);
+  RequireRunnable(program);
+  Command command{
+      .argv = {program, "true"}, .timeout_seconds = kSecondsToCheck, .interruptible = true};
+  SetAll(command.environment, variables);
+  command.environment["BOTTEGA_LAUNCHER_CHECK"] = "1";
+  const Completed checked = RunCommand(command);
+  if (checked.ok()) return Split(checked.out, '\n');
+  const std::string said = Clipped(OneLine(checked.err), 1000);
+  const std::string how =
+      checked.timed_out ? "it did not answer" : fmt::format("exit {}", checked.exit_code);
+  throw Refused(fmt::format("the launcher \"{}\" cannot run: {}", name, said.empty() ? how : said),
+                "mend that, then try it with: bottega doctor");
+}
+
+Ending Launch(const Site& site, const Launching& launching, Job job, Supervision supervision) {
+  const std::string obstacle = Protect(site, launching, job);
+  supervision.lock = site.lock.keepers_half();
+  Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)
+                                                 : Supervise(job, supervision);
+  if (!obstacle.empty()) ending.unprotected = obstacle;
   return ending;
 }
 

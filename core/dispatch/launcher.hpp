@@ -13,6 +13,11 @@ inline constexpr const char* kLauncherFailed = "launcher-failed";
 inline constexpr const char* kJobLost = "job-lost";
 }  // namespace stop
 
+/// The name with which a user asks for no launcher, and for no read-only checkout either.
+inline constexpr const char* kNoLauncher = "none";
+
+inline bool IsLauncher(const std::string& name) { return !name.empty() && name != kNoLauncher; }
+
 /// Tries the launcher, and gives the restrictions that it enforces. Refuses one that is not there
 /// or does not work. With no name, there is nothing to try.
 Strings CheckLauncher(const Paths& paths, const std::string& name,
@@ -29,11 +34,12 @@ struct Launching {
   std::string launcher;   ///< Empty for none.
   Environment variables;  ///< For the launcher, beside bottega's own.
   Reach reach;
+  bool is_confined = false;  ///< By its harness's own sandbox, or by its launcher.
 };
 
-/// As Supervise, behind the launcher if there is one.
-Ending Launch(const Site& site, const Launching& launching, const Job& job,
-              Supervision supervision);
+/// As Supervise, behind the launcher if there is one, and with the user's checkout protected. The
+/// job's worktree must have a view.
+Ending Launch(const Site& site, const Launching& launching, Job job, Supervision supervision);
 
 /// For an ending of kLost.
 engine::Stop StopForLost(const Ending& ending);

@@ -3,7 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/config/settings.hpp"
+#include "core/dispatch/launcher.hpp"
+#include "core/dispatch/salvage.hpp"
 #include "core/dispatch/shell.hpp"
+#include "core/git/branches.hpp"
+#include "core/git/inner.hpp"
 #include "core/git/worktree.hpp"
 
 namespace bottega {
@@ -12,9 +16,11 @@ namespace {
 void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
               const fs::path& log) {
   site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
+  const bool opts_out = settings.test_launcher == kNoLauncher;
   const Ending ending = RunShell(site, workspace,
                                  {.line = settings.setup_cmd,
                                   .timeout_seconds = settings.test_timeout,
+                                  .launcher = opts_out ? kNoLauncher : "",
                                   .log = log,
                                   .confined = false});
   if (ending.exit_code == 0 && ending.cause == EndCause::kExited) return;
@@ -25,17 +31,6 @@ void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
       ErrorKind::kStopped,
       fmt::format("setup_cmd {}; its log is {}\n{}", how, log.string(), TailOfLog(log)),
       "correct setup_cmd in bottega.json; the next command that needs the worktree runs it again");
-}
-
-/// Git writes the index last. Without one, the files not yet checked out would pass for deleted.
-void RequireWholeCheckout(const Workspace& workspace) {
-  const fs::path index =
-      workspace.git().Run({"rev-parse", "--path-format=absolute", "--git-path", "index"});
-  if (fs::exists(index)) return;
-  const std::string path = workspace.path();
-  throw Refused(fmt::format("git has not finished checking out {}", path),
-                "unless it is still at work, clear it away and run the command again: " +
-                    ShellLine({"git", "worktree", "remove", "--force", "--force", path}));
 }
 
 void PutWorkBack(const Site& site, Workspace& workspace, const std::string& tree) {
@@ -52,17 +47,37 @@ void PutWorkBack(const Site& site, Workspace& workspace, const std::string& tree
 
 }  // namespace
 
-Workspace OpenWorkspace(const Site& site, const Placement& placement) {
-  git::ReconnectWorktree(site.repository, placement.path);
-  if (!git::IsWorktree(placement.path)) {
-    git::AddWorktree(site.repository, placement.path, placement.branch, placement.start);
+std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
+                                          const std::string& refs, Reporter& reporter) {
+  // A job may have spoilt the link, and then only the repository knows the worktree.
+  if (!git::FindGitDir(repository, path)) git::ReconnectWorktree(repository, path);
+  std::optional<Workspace> workspace = Workspace::Find(repository, path, refs);
+  if (!workspace) return std::nullopt;
+  for (const std::string& remark : workspace->CloseView())
+    reporter.Warning("a job that was cut short " + remark);
+  if (const auto saved = workspace->MendRewrite()) {
+    reporter.Warning(
+        fmt::format("git was cut short in {}, so its files were put in order; as they were, they "
+                    "are kept as {}",
+                    path.string(), *saved));
   }
-  Workspace workspace(placement.path, placement.refs);
-  if (workspace.is_provisioned()) return workspace;
-  RequireWholeCheckout(workspace);
+  return workspace;
+}
 
+Workspace OpenWorkspace(const Site& site, const Placement& placement) {
+  const git::Repository& repository = site.repository;
+  Reporter& reporter = site.context.reporter;
+  auto found = ReclaimWorkspace(repository, placement.path, placement.refs, reporter);
+  if (!found) {
+    git::AddWorktree(repository, placement.path, placement.branch, placement.start);
+    found = Workspace::Find(repository, placement.path, placement.refs);
+  }
+  Workspace workspace = std::move(found).value();
+  if (workspace.is_provisioned()) return workspace;
+
+  git::CheckOut(repository, workspace.git(), workspace.git_dir(), reporter);
   PutWorkBack(site, workspace, placement.tree);
-  git::CheckOutSubmodules(site.repository, workspace.git(), site.context.reporter);
+  git::CheckOutSubmodules(repository, workspace.git(), workspace.git_dir(), reporter);
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
@@ -72,11 +87,13 @@ Workspace OpenWorkspace(const Site& site, const Placement& placement) {
   return workspace;
 }
 
-void DiscardWorkspace(const git::Repository& repository, const Placement& placement) {
+void DiscardWorkspace(const git::Repository& repository, const Placement& placement,
+                      Reporter& reporter) {
   const git::Git& git = repository.git();
-  git::ReconnectWorktree(repository, placement.path);
-  if (git::IsWorktree(placement.path))
-    Workspace(placement.path, placement.refs).KeepEverything("saved/removed");
+  if (auto workspace = ReclaimWorkspace(repository, placement.path, placement.refs, reporter)) {
+    workspace->KeepEverything("saved/removed");
+    Salvage(*workspace, placement.node_dir, reporter);
+  }
   git::RemoveWorktree(repository, placement.path);
   const auto tip = git.FindCommit("refs/heads/" + placement.branch);
   if (!tip) return;
@@ -84,14 +101,17 @@ void DiscardWorkspace(const git::Repository& repository, const Placement& placem
   git::DeleteBranch(repository, placement.branch);
 }
 
-void HandBackWorkspace(const fs::path& path, const std::string& refs, const std::string& commit) {
-  Workspace workspace(path, refs);
+void HandBackWorkspace(Workspace& workspace, const fs::path& node_dir, const std::string& commit,
+                       Reporter& reporter) {
   workspace.KeepEverything("saved/handed-back");
+  Salvage(workspace, node_dir, reporter);
   workspace.Restore(workspace.git().TreeOf("HEAD"));
-  for (const std::string& leftover : workspace.leftovers()) fs::remove(path / leftover);
+  for (const std::string& leftover : workspace.leftovers()) fs::remove(workspace.path() / leftover);
   workspace.git().Run({"reset", "--quiet"});
-  workspace.git().Run({"switch", "--quiet", "--no-overwrite-ignore", "--detach", commit});
-  Workspace::Forget(path);
+  workspace.git().Run({"switch", "--quiet", "--no-overwrite-ignore", "--detach", commit},
+                      git::WithoutHooks());
+  git::RunCheckoutHook(workspace.git(), reporter);
+  workspace.Forget();
 }
 
 }  // namespace bottega

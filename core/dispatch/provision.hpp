@@ -11,17 +11,25 @@ struct Placement {
   std::string tree;    ///< Work to put back, if the worktree has to be made again.
   std::string refs;    ///< Where its snapshots go.
   fs::path setup_log;
+  fs::path node_dir;  ///< For what a removal keeps.
 };
+
+/// The worktree at `path`, if there is one, mended after whatever a move or a crash did to it. For
+/// the holder of its node's lock. It needs no settings, and runs no setup_cmd.
+std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
+                                          const std::string& refs, Reporter& reporter);
 
 /// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules, the files
 /// of .worktreeinclude and one run of the checkout's setup_cmd.
 Workspace OpenWorkspace(const Site& site, const Placement& placement);
 
-/// Saves whatever the worktree and its branch hold under the placement's refs, and removes both.
-void DiscardWorkspace(const git::Repository& repository, const Placement& placement);
+/// Keeps whatever the worktree and its branch hold, and removes both.
+void DiscardWorkspace(const git::Repository& repository, const Placement& placement,
+                      Reporter& reporter);
 
-/// For a worktree that is the user's: saves what it holds under `refs`, and leaves it clean and
-/// detached at `commit`, with its ignored files.
-void HandBackWorkspace(const fs::path& path, const std::string& refs, const std::string& commit);
+/// For a worktree that is the user's: keeps what it holds, and leaves it clean and detached at
+/// `commit`, with its ignored files.
+void HandBackWorkspace(Workspace& workspace, const fs::path& node_dir, const std::string& commit,
+                       Reporter& reporter);
 
 }  // namespace bottega

@@ -33,6 +33,7 @@ struct Receipt {
   Strings variables;
   bool may_edit = false;
   Strings enforced;
+  std::string unprotected;  ///< Why it could write in the user's checkout, if it could.
   std::string launcher;
   std::string host;  ///< Where the launcher ran it.
 
@@ -56,9 +57,9 @@ struct Receipt {
 BOOST_DESCRIBE_STRUCT(Receipt, (),
                       (role, profile, status, failure, failure_kind, signal, warnings, harness,
                        harness_version, plugin_version, plugin_sha256, options, argv, variables,
-                       may_edit, enforced, launcher, host, model_requested, models_reported,
-                       identity, effort, usage, cost_usd, denials, session_id, started_at, ended_at,
-                       queued_ms, duration_ms, exit_code, before, after))
+                       may_edit, enforced, unprotected, launcher, host, model_requested,
+                       models_reported, identity, effort, usage, cost_usd, denials, session_id,
+                       started_at, ended_at, queued_ms, duration_ms, exit_code, before, after))
 
 /// "003-reviewer"
 std::string RunName(int number, const std::string& role);

@@ -23,7 +23,7 @@ void LayOutRunDir(const Site& site, const Workspace& workspace, const Assignment
 }
 
 std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir) {
-  if (agent.profile.launcher.empty()) return "bottega";
+  if (!IsLauncher(agent.profile.launcher)) return "bottega";
   fs::create_directories(SharedPrivateDirs(run_dir));
   return SharedPrivateDirs(run_dir) / "run";
 }

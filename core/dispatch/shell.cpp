@@ -32,6 +32,7 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
 
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();
+  workspace.OpenView(site.base, false);
   MaskedFile log(command.log, site.masker);
   Ticker ticker(site,
                 {.name = command.confined ? "tests" : "setup", .detail = OneLine(command.line)});
@@ -43,6 +44,8 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
                          job, {.on_output = on_output});
   log.Write(ending.detail);
   log.Finish();
+  for (const std::string& remark : workspace.CloseView())
+    site.context.reporter.Warning(fmt::format("`{}` {}", command.line, remark));
   UndoEdits(site, workspace, tree, command);
   if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
   if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dispatch/protection.hpp"
 #include "core/dispatch/workspace.hpp"
 #include "core/host/context.hpp"
 #include "core/system/lock.hpp"
@@ -13,6 +14,8 @@ struct Site {
   const git::Repository& repository;
   const NodeLock& lock;
   const Masker& masker;
+  Protection& protection;
+  git::Tip base;  ///< What the work is compared with.
 };
 
 /// Takes the forge tokens out of `environment` and makes `git push` fail in it. For agents, and

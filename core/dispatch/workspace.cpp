@@ -6,6 +6,8 @@
 #include <future>
 #include <set>
 
+#include "core/git/inner.hpp"
+#include "core/git/locks.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
@@ -19,11 +21,6 @@ std::string ContentHash(const fs::path& file) {
   if (fs::is_symlink(file)) return Sha256(fs::read_symlink(file).string());
   if (!fs::is_regular_file(file) || ::access(file.c_str(), R_OK) != 0) return {};
   return Sha256(Descriptor::Open(file, O_RDONLY));
-}
-
-fs::path FindGitDir(const git::Git& git) {
-  if (auto linked = git::GitDirOf(git.directory())) return *linked;
-  return git.Run({"rev-parse", "--absolute-git-dir"});
 }
 
 /// An agent's `git add` would otherwise carry these files into snapshots and commits.
@@ -41,14 +38,34 @@ void UnstageIncluded(const git::Git& git, const Strings& included) {
 
 }  // namespace
 
-Workspace::Workspace(const fs::path& path, std::string refs)
-    : git_(path),
-      git_dir_(FindGitDir(git_)),
+Workspace::Workspace(const git::Repository& repository, const fs::path& path,
+                     const fs::path& git_dir, std::string refs)
+    : repository_(&repository),
+      git_(repository.git().In(path, git_dir)),
+      git_dir_(git_dir),
       refs_(std::move(refs)),
       ledger_(ReadStored<WorkspaceLedger>(git_dir_ / kLedgerFile).value_or(WorkspaceLedger{})) {}
 
-void Workspace::Forget(const fs::path& path) {
-  fs::remove(Workspace(path, {}).git_dir_ / kLedgerFile);
+std::optional<Workspace> Workspace::Find(const git::Repository& repository, const fs::path& path,
+                                         std::string refs) {
+  if (const auto git_dir = git::FindGitDir(repository, path))
+    return Workspace(repository, path, *git_dir, std::move(refs));
+  return std::nullopt;
+}
+
+void Workspace::Forget() {
+  fs::remove(git_dir_ / kLedgerFile);
+  ledger_ = {};
+}
+
+void Workspace::OpenView(const git::Tip& base, bool may_commit) {
+  const Snapshot& now = Current();
+  const git::Tip head{now.branch == "(detached)" ? "" : now.branch, now.head};
+  git::OpenView(*repository_, path(), git_dir_, {head, base, may_commit});
+}
+
+Strings Workspace::CloseView() {
+  return git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
 }
 
 const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); }
@@ -118,7 +135,7 @@ std::string Workspace::NestedHash() const {
   std::string changes;
   for (const std::string& inner : status_.nested) {
     if (inner.ends_with('/')) continue;  // Untracked: a test may leave a repository behind.
-    changes += git::Git(path() / inner).Attempt({"diff-index", "--patch", "--binary", "HEAD"}).out;
+    changes += git_.In(path() / inner).Attempt({"diff-index", "--patch", "--binary", "HEAD"}).out;
   }
   return changes.empty() ? "" : Sha256(changes);
 }
@@ -139,8 +156,8 @@ Strings Workspace::leftovers() const {
 Strings Workspace::nested() {
   Current();
   Strings paths = status_.nested;
-  for (const std::string& path : git::SubmodulesWithOwnCommits(git_)) {
-    if (!Has(paths, path)) paths.push_back(path);
+  for (const std::string& inner : git::InnerRepositories(git_)) {
+    if (!Has(paths, inner) && git::HasOwnCommits(git_.In(path() / inner))) paths.push_back(inner);
   }
   return paths;
 }
@@ -178,8 +195,10 @@ void Workspace::Restore(const std::string& tree) {
   Current();
   const git::ScratchIndex index(git_, git_dir_ / "index");
   index.WriteTree(PathsToStage());
+  SetDue(Snapshot{.head = Current().head, .tree = tree});
   index.CheckOut(tree);
   WorkspaceLedger next = ledger_;
+  next.due.reset();
   // As a visit, so that files which only a newer .gitignore hid do not join the work.
   next.visit = new_files_;
   for (const std::string& file : git::ChangedPaths(git_, Current().tree, tree, "A")) {
@@ -193,6 +212,37 @@ void Workspace::Restore(const std::string& tree) {
 void Workspace::Stage() {
   Refresh();
   git::Stage(git_, PathsToStage());
+}
+
+Completed Workspace::Rewriting(const std::function<Completed()>& rewrite) {
+  SetDue(Current());
+  Completed completed = rewrite();
+  constexpr int kFirstExitBySignal = 129;
+  if (completed.exit_code >= kFirstExitBySignal) MendRewrite();
+  SetDue(std::nullopt);
+  Refresh();
+  return completed;
+}
+
+std::optional<std::string> Workspace::MendRewrite() {
+  const std::optional<Snapshot> due = ledger_.due;
+  if (!due) return std::nullopt;
+  git::AwaitGitIn(git_);
+  const Snapshot now = Refresh();
+  std::optional<std::string> saved;
+  if (now.head == due->head && now.tree != due->tree && !git_.FindCommit("MERGE_HEAD")) {
+    saved = KeepEverything("saved/cut-short");
+    Restore(due->tree);
+    if (due->tree == TreeOf(now.head)) Stage();
+  }
+  SetDue(std::nullopt);
+  return saved;
+}
+
+void Workspace::SetDue(std::optional<Snapshot> due) {
+  WorkspaceLedger next = ledger_;
+  next.due = std::move(due);
+  Save(next);
 }
 
 void Workspace::MarkIncluded(Strings files) {

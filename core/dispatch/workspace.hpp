@@ -8,6 +8,7 @@
 
 #include "core/git/repository.hpp"
 #include "core/git/trees.hpp"
+#include "core/git/view.hpp"
 
 namespace bottega {
 
@@ -29,9 +30,11 @@ struct WorkspaceLedger {
   Strings included;       ///< Copied by .worktreeinclude. Often secret, so never in any tree.
   std::map<std::string, std::string> leftovers;  ///< Path to a hash of its content.
   std::optional<Strings> visit;                  ///< While one lasts: the new files before it.
+  std::optional<Snapshot> due;  ///< While git rewrites the files: what a kill is mended to.
   bool operator==(const WorkspaceLedger&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (), (provisioned, kept_tree, included, leftovers, visit))
+BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (),
+                      (provisioned, kept_tree, included, leftovers, visit, due))
 
 /// A worktree, seen as the work that it holds.
 ///
@@ -40,12 +43,17 @@ BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (), (provisioned, kept_tree, included, le
 /// changes it.
 class Workspace {
  public:
-  /// Snapshots are saved under `refs`, which ends in a slash.
-  Workspace(const fs::path& path, std::string refs);
+  /// The worktree at `path`, just as it is; nothing if there is none. Snapshots are saved under
+  /// `refs`, which ends in a slash. To change it, use ReclaimWorkspace or OpenWorkspace.
+  static std::optional<Workspace> Find(const git::Repository& repository, const fs::path& path,
+                                       std::string refs);
 
   /// Drops the ledger, so that the worktree is provisioned afresh for other work.
-  static void Forget(const fs::path& path);
+  void Forget();
 
+  const git::Repository& repository() const { return *repository_; }
+  const fs::path& git_dir() const { return git_dir_; }
+  const std::string& refs() const { return refs_; }
   const git::Git& git() const { return git_; }
   const fs::path& path() const { return git_.directory(); }
 
@@ -54,6 +62,11 @@ class Workspace {
   /// Looks again. This ends a visit, even one that a crash cut short.
   const Snapshot& Refresh();
   void BeginVisit();
+  /// Gives the jobs that are about to run a private view of git.
+  void OpenView(const git::Tip& base, bool may_commit);
+  /// Ends that view, if one is open. Gives what there is to say of it, as in "left a stash".
+  Strings CloseView();
+
   /// The tree of the work, for a reader without the lock: it records nothing.
   std::string Peek();
 
@@ -62,6 +75,9 @@ class Workspace {
   Strings ChangedSince(const std::string& commit);
 
   Strings leftovers() const;
+  const Strings& included() const { return ledger_.included; }
+  /// As git::Status has them.
+  const Strings& only_staged() const { return status_.only_staged; }
   /// Submodules and inner repositories whose work no snapshot holds.
   Strings nested();
 
@@ -76,11 +92,20 @@ class Workspace {
   /// Makes the index hold exactly the work.
   void Stage();
 
+  /// Runs `rewrite`, a git command that rewrites files and then moves HEAD or begins a merge.
+  Completed Rewriting(const std::function<Completed()>& rewrite);
+  /// Mends the files that a kill left half rewritten. Gives the ref that holds them as they were.
+  std::optional<std::string> MendRewrite();
+
   bool is_provisioned() const { return ledger_.provisioned; }
   void MarkIncluded(Strings files);
   void MarkProvisioned();
 
  private:
+  Workspace(const git::Repository& repository, const fs::path& path, const fs::path& git_dir,
+            std::string refs);
+
+  void SetDue(std::optional<Snapshot> due);
   /// Takes in a look at the worktree, and gives the ledger as it should be now.
   WorkspaceLedger Survey(git::Status status);
   std::string WriteTree(const fs::path& index);
@@ -88,6 +113,7 @@ class Workspace {
   std::string NestedHash() const;
   void Save(const WorkspaceLedger& ledger);
 
+  const git::Repository* repository_;
   git::Git git_;
   fs::path git_dir_;
   std::string refs_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/git/remote.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/json_file.hpp"
 
 namespace bottega::git {
 namespace {
@@ -15,6 +17,35 @@ std::string CheckedName(const Repository& repository, const std::string& remote,
   }
   const bool names_remote = wanted.starts_with(remote + "/") && !repository.HasBranch(wanted);
   return names_remote ? wanted.substr(remote.size() + 1) : wanted;
+}
+
+/// What the remote last said. The user's own origin/HEAD is theirs to set.
+struct DefaultBranch {
+  static constexpr int kVersion = 1;
+  std::string remote;
+  std::string branch;
+  bool operator==(const DefaultBranch&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(DefaultBranch, (), (remote, branch))
+
+fs::path DefaultBranchFile(const Repository& repository) {
+  return repository.private_dir() / "default-branch.json";
+}
+
+/// Empty when the remote is out of reach, or names none.
+std::string AskForDefault(const Repository& repository) {
+  DefaultBranch named{BaseRemote(repository.git())};
+  try {
+    named.branch = DefaultBranchOf(repository.git(), named.remote);
+  } catch (const Error&) {
+    if (Interrupted()) throw;
+    return {};
+  }
+  if (named != ReadStored<DefaultBranch>(DefaultBranchFile(repository))) {
+    fs::create_directories(repository.private_dir());
+    WriteStored(DefaultBranchFile(repository), named);
+  }
+  return named.branch;
 }
 
 }  // namespace
@@ -39,10 +70,17 @@ bool IsTrunk(const Strings& trunks, std::string_view branch) {
 }
 
 std::string ChooseBase(const Repository& repository, const std::string& wanted) {
+  const std::string named = wanted.empty() ? AskForDefault(repository) : "";
+  return named.empty() ? KnownBase(repository, wanted) : named;
+}
+
+std::string KnownBase(const Repository& repository, const std::string& wanted) {
   const Git& git = repository.git();
   const std::string remote = BaseRemote(git);
   if (!wanted.empty()) return CheckedName(repository, remote, wanted);
 
+  const auto heard = ReadStored<DefaultBranch>(DefaultBranchFile(repository));
+  if (heard && heard->remote == remote && !heard->branch.empty()) return heard->branch;
   const std::string tracking = "refs/remotes/" + remote + "/";
   const auto head = git.Ask({"symbolic-ref", "--quiet", tracking + "HEAD"});
   if (head && head->starts_with(tracking) && git.FindCommit(*head)) {
@@ -81,13 +119,19 @@ std::string FreshTipOf(const Repository& repository, const std::string& base, Re
     reporter.Warning(fmt::format("{}; using the local {}", excuse, base));
     return *local;
   }
-  if (const int ahead = local ? git.CountAhead(*local, *tip) : 0; ahead > 0) {
-    reporter.Warning(
-        fmt::format("your {0} is {1} commit(s) ahead of {2}/{0}, and those are left "
-                    "out; push them first, or use: bottega new --from {0}",
-                    base, ahead, remote));
-  }
   return *tip;
+}
+
+void WarnIfAhead(const Repository& repository, const std::string& base, const std::string& tip,
+                 Reporter& reporter) {
+  const Git& git = repository.git();
+  const auto local = git.FindCommit("refs/heads/" + base);
+  const int ahead = local ? git.CountAhead(*local, tip) : 0;
+  if (ahead == 0) return;
+  reporter.Warning(
+      fmt::format("your {0} is {1} commit(s) ahead of {2}/{0}, and those are left "
+                  "out; push them first, or use: bottega new --from {0}",
+                  base, ahead, BaseRemote(git)));
 }
 
 std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,

@@ -18,10 +18,16 @@ void TreeBuilder::TakeFromDisk(const Strings& paths) const {
 
 void TreeBuilder::TakeFrom(const std::string& tree, const Strings& paths) const {
   const std::set<std::string> wanted(paths.begin(), paths.end());
+  Strings entries = Split(git_.Run({"ls-tree", "-r", "-z", tree}), '\0');
+  std::erase_if(entries, [&](const std::string& entry) {
+    return !wanted.contains(entry.substr(entry.find('\t') + 1));
+  });
+  Take(entries);
+}
+
+void TreeBuilder::Take(const Strings& entries) const {
   std::string input;
-  for (const std::string& entry : Split(git_.Run({"ls-tree", "-r", "-z", tree}), '\0')) {
-    if (wanted.contains(entry.substr(entry.find('\t') + 1))) input += entry + '\0';
-  }
+  for (const std::string& entry : entries) input += entry + '\0';
   git_.Run({"update-index", "-z", "--index-info"}, {.input = input, .variables = variables_});
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include <fmt/core.h>
@@ -14,18 +15,59 @@ std::string WithoutLastLineFeed(std::string text) {
   return text;
 }
 
+/// The hooks that each of bottega's commands can run, beside those for any ref or index.
+Strings HooksOf(const std::string& command) {
+  static const std::map<std::string, Strings> hooks{
+      {"commit", {"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"}},
+      {"merge", {"pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-merge"}},
+      {"push", {"pre-push"}},
+      {"hook", {"post-checkout"}}};
+  return hooks.contains(command) ? hooks.at(command) : Strings{};
+}
+
 }  // namespace
+
+Options WithoutHooks() { return {.settings = {{"core.hooksPath", "/dev/null"}}}; }
+
+Git Git::In(fs::path directory, fs::path git_dir) const {
+  Git git(std::move(directory), rules_);
+  git.git_dir_ = std::move(git_dir);
+  return git;
+}
 
 Completed Git::Attempt(const Strings& args, const Options& options) const {
   Command command{.argv = {"git", "-C", directory_},
                   .input = options.input,
-                  .timeout_seconds = options.timeout_seconds,
+                  .timeout_seconds = rules_.timeout_seconds,
                   .interruptible = options.interruptible,
                   .on_output = options.on_output};
   command.argv.insert(command.argv.end(), args.begin(), args.end());
-  SetAll(command.environment, options.variables);
-  if (::isatty(STDIN_FILENO) == 0) command.environment["GIT_TERMINAL_PROMPT"] = "0";
-  return RunCommand(command);
+  Environment& environment = command.environment;
+  SetAll(environment, options.variables);
+  if (!git_dir_.empty()) environment["GIT_DIR"] = git_dir_;
+  if (!rules_.hooks.empty() && !HooksOf(args.at(0)).empty())
+    AddSetting(environment, "core.hooksPath", rules_.hooks);
+  for (const auto& [key, value] : options.settings) AddSetting(environment, key, value);
+  if (::isatty(STDIN_FILENO) == 0) environment["GIT_TERMINAL_PROMPT"] = "0";
+  Completed completed = RunCommand(command);
+  if (!completed.timed_out) return completed;
+  return {.exit_code = 128 + SIGTERM, .timed_out = true, .err = WhyItHung(args.at(0), options)};
+}
+
+std::string Git::WhyItHung(const std::string& command, const Options& options) const {
+  Strings causes;
+  if (!options.remote.empty()) causes.push_back("the remote " + options.remote);
+  fs::path folder = rules_.hooks;
+  if (folder.empty() && command != "rev-parse")
+    folder = directory_ / Trim(Attempt({"rev-parse", "--git-path", "hooks"}).out);
+  Strings hooks = HooksOf(command);
+  hooks.insert(hooks.end(), {"reference-transaction", "post-index-change"});
+  for (const std::string& hook : hooks) {
+    if (::access((folder / hook).c_str(), X_OK) == 0) causes.push_back("the hook " + hook);
+  }
+  return fmt::format("it was ended after {} s{}; \"git_timeout\" in bottega.json sets that limit",
+                     rules_.timeout_seconds,
+                     causes.empty() ? "" : ", waiting for " + Join(causes, " or "));
 }
 
 std::string Git::Run(const Strings& args, const Options& options) const {
@@ -41,6 +83,7 @@ std::string Git::Run(const Strings& args, const Options& options) const {
 
 std::optional<std::string> Git::Ask(const Strings& args) const {
   Completed completed = Attempt(args);
+  if (completed.timed_out) throw TimedOut(args.at(0), completed);
   if (!completed.ok()) return std::nullopt;
   return WithoutLastLineFeed(std::move(completed.out));
 }
@@ -65,11 +108,22 @@ std::optional<std::string> Git::ConfigValue(const std::string& key) const {
   return Ask({"config", "--get", key});
 }
 
+TimedOut::TimedOut(const std::string& command, const Completed& completed)
+    : Error(Failed(fmt::format("git {} failed: {}", command, completed.err),
+                   "mend that or raise the limit, then run the command again")) {}
+
 std::string ComplaintOf(const Completed& completed) {
-  if (completed.timed_out) return "it did not finish in time";
   const std::string words(Trim(completed.err + completed.out));
   if (words.empty()) return fmt::format("exit {}", completed.exit_code);
   return Clipped(WithoutCredentials(words), 4000);
+}
+
+void AddSetting(Environment& environment, const std::string& key, const std::string& value) {
+  // One variable rather than GIT_CONFIG_KEY_n: a harness that hides names with KEY in them would
+  // leave git unable to start.
+  std::string& parameters = environment["GIT_CONFIG_PARAMETERS"];
+  if (!parameters.empty()) parameters += " ";
+  parameters += sdk::SingleQuoted(key) + "=" + sdk::SingleQuoted(value);
 }
 
 void ForgetInheritedRepository() {

@@ -9,20 +9,37 @@
 
 namespace bottega::git {
 
+inline constexpr double kUsualTimeoutSeconds = 600;
+
 struct Options {
   std::string input;
-  Environment variables;  ///< Added to bottega's own.
-  double timeout_seconds = 0;
+  Environment variables;       ///< Added to bottega's own.
+  Environment settings;        ///< As `git -c` gives them.
+  std::string remote;          ///< The one that it talks to, for the message if it hangs.
   bool interruptible = false;  ///< For the slow ones: network, hooks, checkouts.
   Sink on_output;
+};
+
+/// For a command under the repository's lock, which no hook may hold up.
+Options WithoutHooks();
+
+/// What holds for every git command in one repository.
+struct Rules {
+  double timeout_seconds = kUsualTimeoutSeconds;
+  fs::path hooks;  ///< The user's, if a worktree would not find them by itself.
 };
 
 /// Runs the `git` program in one directory.
 class Git {
  public:
-  explicit Git(fs::path directory) : directory_(std::move(directory)) {}
+  explicit Git(fs::path directory, Rules rules = {})
+      : directory_(std::move(directory)), rules_(std::move(rules)) {}
+
+  /// By the same rules, elsewhere. With `git_dir`, it goes by that and not by the .git there.
+  Git In(fs::path directory, fs::path git_dir = {}) const;
 
   const fs::path& directory() const { return directory_; }
+  const Rules& rules() const { return rules_; }
 
   Completed Attempt(const Strings& args, const Options& options = {}) const;
   /// The output without its last line feed. Throws with git's own words on failure.
@@ -39,11 +56,24 @@ class Git {
   std::optional<std::string> ConfigValue(const std::string& key) const;
 
  private:
+  std::string WhyItHung(const std::string& command, const Options& options) const;
+
   fs::path directory_;
+  fs::path git_dir_;
+  Rules rules_;
+};
+
+/// A command ran past its timeout, which says nothing about the work.
+class TimedOut : public Error {
+ public:
+  TimedOut(const std::string& command, const Completed& completed);
 };
 
 /// What a failed git said, with any password in a URL left out.
 std::string ComplaintOf(const Completed& completed);
+
+/// Has every git that runs in `environment` take this setting over those in its files.
+void AddSetting(Environment& environment, const std::string& key, const std::string& value);
 
 /// Drops the variables with which a git hook or alias that runs bottega would point every git
 /// command at its own repository.

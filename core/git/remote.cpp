@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "core/git/locks.hpp"
+#include "core/system/hash.hpp"
+
 namespace bottega::git {
 namespace {
 
-constexpr double kNetworkSeconds = 600;
 constexpr auto kNone = std::string::npos;
 
 std::string RepositoryPath(std::string_view path) {
@@ -13,11 +15,6 @@ std::string RepositoryPath(std::string_view path) {
   while (path.ends_with('/')) path.remove_suffix(1);
   if (path.ends_with(".git")) path.remove_suffix(4);
   return std::string(path);
-}
-
-/// One setting as GIT_CONFIG_PARAMETERS spells it.
-std::string Parameter(const std::string& key, const std::string& value) {
-  return sdk::SingleQuoted(key) + "=" + sdk::SingleQuoted(value);
 }
 
 }  // namespace
@@ -74,18 +71,14 @@ std::string ResolveSshAlias(const std::string& alias) {
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch) {
   const std::string tracking = fmt::format("refs/remotes/{}/{}", remote, branch);
-  const FileLock lock = repository.LockSharedFiles();
-  const auto attempt = [&] {
+  // For this branch alone: of two fetches at once, the slower could set it back to an older tip.
+  const FileLock lock(repository.private_dir() / "fetches" / Sha256(tracking));
+  const Completed fetch = AttemptBesideOthers([&] {
     return repository.git().Attempt(
         {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
          "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
-        {.variables = {{"LC_ALL", "C"}},
-         .timeout_seconds = kNetworkSeconds,
-         .interruptible = true});
-  };
-  Completed fetch = attempt();
-  // A push from another job moves the same ref, and takes no lock of ours.
-  if (Contains(fetch.err, "cannot lock ref")) fetch = attempt();
+        {.variables = {{"LC_ALL", "C"}}, .remote = remote, .interruptible = true});
+  });
   if (fetch.ok()) return {.commit = repository.git().FindCommit(tracking)};
   if (Contains(fetch.err, "couldn't find remote ref")) return {};
   return {.problem = Split(ComplaintOf(fetch), '\n').front()};
@@ -109,7 +102,7 @@ std::string RequireOnRemote(const Repository& repository, const std::string& rem
 std::string DefaultBranchOf(const Git& git, const std::string& remote) {
   constexpr std::string_view kPrefix = "ref: refs/heads/";
   const std::string listing = git.Run({"ls-remote", "--symref", "--", remote, "HEAD"},
-                                      {.timeout_seconds = kNetworkSeconds, .interruptible = true});
+                                      {.remote = remote, .interruptible = true});
   if (!listing.starts_with(kPrefix)) return {};
   return listing.substr(kPrefix.size(), listing.find('\t') - kPrefix.size());
 }
@@ -118,7 +111,7 @@ bool Push(const Git& git, const std::string& remote, const std::string& source,
           const std::string& branch) {
   const Completed push = git.Attempt({"push", "--quiet", "--porcelain", "--no-follow-tags", "--",
                                       remote, source + ":refs/heads/" + branch},
-                                     {.interruptible = true});
+                                     {.remote = remote, .interruptible = true});
   if (push.ok() || Contains(push.out, "\t[rejected]")) return push.ok();
   throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");
 }
@@ -128,7 +121,7 @@ bool DeleteRemoteBranch(const Git& git, const std::string& remote, const std::st
   const std::string ref = "refs/heads/" + branch;
   const Strings args{"push", "--quiet", fmt::format("--force-with-lease={}:{}", ref, commit),
                      "--",   remote,    ":" + ref};
-  return git.Attempt(args, {.interruptible = true}).ok();
+  return git.Attempt(args, {.remote = remote, .interruptible = true}).ok();
 }
 
 void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
@@ -164,11 +157,8 @@ void BlockPushes(const Git& git, Environment& environment) {
     }
   }
 
-  // One variable rather than GIT_CONFIG_KEY_n: a harness that hides names with KEY in them would
-  // leave git unable to start.
-  std::string& parameters = environment["GIT_CONFIG_PARAMETERS"];
   const auto add = [&](const std::string& key, const std::string& value) {
-    parameters += (parameters.empty() ? "" : " ") + Parameter(key, value);
+    AddSetting(environment, key, value);
   };
   for (const auto& [key, url] : urls) {
     // Git does not apply pushInsteadOf to a pushurl, and prefers the user's own rule on a tie.

@@ -1,8 +1,11 @@
 #include "core/git/repository.hpp"
 
+#include <unistd.h>
+
 #include <fmt/core.h>
 
-#include "core/git/worktree.hpp"
+#include "core/git/git_dir.hpp"
+#include "core/system/hash.hpp"
 
 namespace bottega::git {
 namespace {
@@ -20,9 +23,15 @@ namespace {
                 "run bottega from a checkout of your repository");
 }
 
+/// Whether `folder` holds a bare repository and its worktrees, with a .git file that leads to it.
+bool IsTopOfBareLayout(const fs::path& folder, const fs::path& common_dir) {
+  return folder == common_dir.parent_path() && GitDirOf(folder) == common_dir;
+}
+
 /// A submodule's git directory says where its checkout is. A bare one has none but itself.
 fs::path PrimaryCheckout(const Git& here, const fs::path& common_dir) {
-  if (common_dir.filename() == ".git") return common_dir.parent_path();
+  const fs::path parent = common_dir.parent_path();
+  if (common_dir.filename() == ".git" || IsTopOfBareLayout(parent, common_dir)) return parent;
   const auto named = here.Ask({"config", "--file", common_dir / "config", "core.worktree"});
   return named ? fs::weakly_canonical(common_dir / *named) : common_dir;
 }
@@ -32,37 +41,87 @@ bool IsCheckoutOf(const fs::path& directory, const fs::path& common_dir) {
          common_dir.string();
 }
 
+/// For a bare repository: the user's worktree of its default branch, or else any of theirs.
+std::optional<fs::path> UsersWorktree(const fs::path& common_dir) {
+  std::optional<fs::path> chosen;
+  const auto usual = Git(common_dir).Ask({"symbolic-ref", "--quiet", "HEAD"});
+  for (const fs::path& git_dir : ListDirectory(common_dir / "worktrees")) {
+    const auto place = PlaceOf(git_dir);
+    if (!place || !IsWorktree(*place) || CheckoutBehind(git_dir)) continue;
+    if (!chosen || Git(*place).Ask({"symbolic-ref", "--quiet", "HEAD"}) == usual) chosen = place;
+  }
+  return chosen;
+}
+
+/// Beside the checkout, worktrees must not turn up as files of another repository.
+bool HasRoomBeside(const fs::path& folder) {
+  if (::access((fs::exists(folder) ? folder : folder.parent_path()).c_str(), W_OK) != 0)
+    return false;
+  for (fs::path above = folder.parent_path(); above.has_relative_path();
+       above = above.parent_path()) {
+    if (IsWorktree(above)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Repository::Repository(fs::path checkout, fs::path primary, fs::path common_dir)
-    : git_(std::move(checkout)), primary_(std::move(primary)), common_dir_(std::move(common_dir)) {}
+    : git_(std::move(checkout)),
+      primary_(std::move(primary)),
+      common_dir_(std::move(common_dir)),
+      worktrees_dir_(fs::weakly_canonical(primary_.parent_path() / (name() + "-worktrees"))) {}
 
 Repository Repository::Discover(const fs::path& directory) {
   const Git here(directory);
   const Completed answer = here.Attempt(
-      {"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--git-dir"},
+      {"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel"},
       {.variables = {{"LC_ALL", "C"}}});
   const Strings lines = Split(answer.out, '\n');
+  if (lines.size() == 2) {  // Git knows no top where there is no checkout.
+    const fs::path top = fs::path(lines[0]).parent_path();
+    if (IsTopOfBareLayout(top, lines[0]))
+      return {UsersWorktree(lines[0]).value_or(top), top, lines[0]};
+  }
   if (!answer.ok() || lines.size() != 3) RefuseDirectory(directory, answer);
-  const fs::path top = lines[0];
-  const fs::path common_dir = lines[1];
-  const fs::path primary = lines[1] == lines[2] ? top : PrimaryCheckout(here, common_dir);
+  const fs::path top = lines[2];
+  const fs::path git_dir = BehindView(lines[1]);
+  const fs::path common_dir =
+      git_dir == lines[1] ? fs::path(lines[0]) : git_dir.parent_path().parent_path();
+  const fs::path primary = common_dir == git_dir ? top : PrimaryCheckout(here, common_dir);
   Repository repository(top, primary, common_dir);
-  const auto behind = CheckoutBehind(lines[2]);
+  const auto behind = CheckoutBehind(git_dir);
   if (behind && IsCheckoutOf(*behind, common_dir)) {
     repository.git_ = Git(*behind);
-  } else if (behind || IsWithin(top, repository.worktrees_dir())) {
+  } else if (behind || git_dir != lines[1] || IsWithin(top, repository.worktrees_dir())) {
     // Without a primary checkout, the git directory serves for everything but reading files.
     repository.git_ = Git(primary);
   }
   return repository;
 }
 
-std::string Repository::name() const { return primary_.filename(); }
-
-fs::path Repository::worktrees_dir() const {
-  return fs::weakly_canonical(primary_.parent_path() / (name() + "-worktrees"));
+void Repository::Prefer(const Preferences& preferences) {
+  git_ = Git(checkout(), {.timeout_seconds = preferences.timeout_seconds});
+  const bool is_chosen = !preferences.worktrees_dir.empty();
+  if (!is_chosen && HasRoomBeside(worktrees_dir_)) return;
+  const fs::path shared =
+      is_chosen ? preferences.worktrees_dir : preferences.data_dir / "worktrees";
+  worktrees_dir_ =
+      fs::weakly_canonical(shared / (name() + "-" + Sha256(common_dir_.string()).substr(0, 8)));
 }
+
+void Repository::FindHooks() {
+  const auto named = git_.Ask({"config", "--type=path", "--get", "core.hooksPath"});
+  if (!named || named->empty() || named->starts_with('/')) return;
+  const fs::path folder = (checkout() / *named).lexically_normal();
+  if (!fs::exists(folder)) return;
+  // A worktree has its own copy of a folder that is tracked whole. Git fails on one outside.
+  const bool is_tracked = git_.Ask({"ls-files", "--others", "--directory", "--", *named}) == "" &&
+                          git_.Ask({"ls-files", "--error-unmatch", "--", *named});
+  if (!is_tracked) git_ = Git(checkout(), {git_.rules().timeout_seconds, folder});
+}
+
+std::string Repository::name() const { return primary_.filename(); }
 
 void Repository::RequireCommits() const {
   if (!git_.Run({"rev-list", "--max-count=1", "--all"}).empty()) return;

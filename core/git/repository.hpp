@@ -13,24 +13,39 @@ class NoRepository : public Error {
   explicit NoRepository(const Error& error) : Error(error) {}
 };
 
+/// What the user's settings say about the work in a repository.
+struct Preferences {
+  double timeout_seconds = kUsualTimeoutSeconds;
+  fs::path worktrees_dir;  ///< Empty: bottega chooses.
+  fs::path data_dir;       ///< For worktrees that have no room beside the checkout.
+};
+
 /// The user's repository, the same from any of its subfolders and worktrees.
 class Repository {
  public:
   /// Refuses a directory that is not in a repository.
   static Repository Discover(const fs::path& directory);
 
+  void Prefer(const Preferences& preferences);
+  /// Has worktrees run the hooks of a folder that only the user's checkout has. It asks git, so
+  /// commands that run no hook do without it.
+  void FindHooks();
+
   /// The user's own checkout: the one that bottega was started in, unless bottega made that one.
   const fs::path& checkout() const { return git_.directory(); }
   const Git& git() const { return git_; }
   const fs::path& common_dir() const { return common_dir_; }
+  /// The checkout that the repository was cloned or made as, or its folder if it is bare.
+  const fs::path& primary() const { return primary_; }
   /// The name of the primary checkout's folder.
   std::string name() const;
-  /// Where bottega's worktrees go: beside the primary checkout.
-  fs::path worktrees_dir() const;
+  /// Where bottega's new worktrees go: as a rule, beside the primary checkout.
+  const fs::path& worktrees_dir() const { return worktrees_dir_; }
   /// What bottega keeps for this clone, inside the git directory.
   fs::path private_dir() const { return common_dir_ / "bottega"; }
 
-  /// Git fails rather than waits when two commands change its shared files at once.
+  /// Git fails rather than waits when two commands change its shared files at once. Never
+  /// hold this across a hook or the network.
   FileLock LockSharedFiles() const { return FileLock(private_dir() / "lock"); }
 
   void RequireCommits() const;
@@ -43,6 +58,7 @@ class Repository {
   Git git_;
   fs::path primary_;
   fs::path common_dir_;
+  fs::path worktrees_dir_;
 };
 
 }  // namespace bottega::git

@@ -19,14 +19,19 @@ void ReadTrackedRecord(const std::string& record, Status& status) {
   const bool differs_from_index = record.at(3) != '.';
   const bool is_submodule = record.at(5) == 'S';
   if (differs_from_index) status.changed.push_back(path);
+  const bool is_staged = record.front() == '1' && record.at(2) != '.' && record.at(2) != 'D';
+  if (is_staged && differs_from_index && !is_submodule) {
+    const Strings fields = Split(record, ' ');
+    status.only_staged.push_back(fields.at(4) + " " + fields.at(7) + "\t" + path);
+  }
   if (is_submodule && record.substr(6, 3) != "...") status.nested.push_back(path);
   status.is_clean = false;
 }
 
-void UpdateIndex(const Git& worktree, const Strings& paths, const Environment& variables) {
+void UpdateIndex(const Git& worktree, const Strings& paths, Options options) {
   if (paths.empty()) return;
-  worktree.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
-               {.input = Join(paths, std::string(1, '\0')) + '\0', .variables = variables});
+  options.input = Join(paths, std::string(1, '\0')) + '\0';
+  worktree.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, options);
 }
 
 void CopyIndex(const fs::path& original, const fs::path& copy) {
@@ -88,23 +93,6 @@ Status WarmIndex::ReadStatus(const Git& worktree) const {
   }
 }
 
-Strings SubmodulesWithOwnCommits(const Git& worktree) {
-  if (!fs::exists(worktree.directory() / ".gitmodules")) return {};
-  const std::string listing = worktree
-                                  .Ask({"submodule", "--quiet", "foreach", "--recursive",
-                                        R"(printf '%s\0' "$displaypath")"})
-                                  .value_or("");
-  Strings paths = Split(listing, '\0');
-  std::erase_if(paths, [&](const std::string& path) {
-    // FETCH_HEAD stands for a pinned commit that is on no branch.
-    return Git(worktree.directory() / path)
-        .Run({"rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "--not",
-              "--remotes", "--tags", "FETCH_HEAD"})
-        .empty();
-  });
-  return paths;
-}
-
 void Stage(const Git& worktree, const Strings& paths) { UpdateIndex(worktree, paths, {}); }
 
 ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& original) : worktree_(worktree) {
@@ -114,7 +102,9 @@ ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& original) : work
 }
 
 std::string ScratchIndex::WriteTree(const Strings& paths) const {
-  UpdateIndex(worktree_, paths, variables_);
+  // Whatever git would refuse to commit, a snapshot holds.
+  UpdateIndex(worktree_, paths,
+              {.variables = variables_, .settings = {{"core.safecrlf", "false"}}});
   return worktree_.Run({"write-tree"}, {.variables = variables_});
 }
 

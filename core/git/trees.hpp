@@ -10,7 +10,9 @@ namespace bottega::git {
 struct Status {
   std::string head;
   std::string branch;
-  Strings changed;    ///< Tracked paths whose files differ from the index.
+  Strings changed;  ///< Tracked paths whose files differ from the index.
+  /// What the index alone holds, as `update-index --index-info` takes it: staged, and then changed.
+  Strings only_staged;
   Strings untracked;  ///< Not ignored.
   /// Submodules with work of their own, and repositories inside this one. No tree holds that work.
   Strings nested;
@@ -37,9 +39,6 @@ class WarmIndex {
   fs::path original_;
   fs::path file_;
 };
-
-/// The submodules that hold commits which none of their remotes has.
-Strings SubmodulesWithOwnCommits(const Git& worktree);
 
 /// Stages `paths` as they are on the disk, in the worktree's own index.
 void Stage(const Git& worktree, const Strings& paths);

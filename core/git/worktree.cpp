@@ -1,40 +1,37 @@
 #include "core/git/worktree.hpp"
 
+#include <fstream>
+
 #include <fmt/core.h>
 
+#include "core/git/inner.hpp"
+#include "core/git/locks.hpp"
 #include "core/git/trees.hpp"
 
 namespace bottega::git {
 namespace {
 
-constexpr const char* kCheckoutFile = "bottega-checkout";
-
-/// `git worktree repair` leaves out the links between submodules and their git directories.
-void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir) {
-  constexpr std::string_view kPrefix = "submodule.";
-  const Completed listed = git.Attempt({"config", "--file", checkout / ".gitmodules", "-z",
-                                        "--get-regexp", R"(^submodule\..+\.path$)"});
-  for (const std::string& entry : Split(listed.out, '\0')) {
-    const Strings key_and_path = Split(entry, '\n');
-    if (key_and_path.size() != 2) continue;
-    const std::string& key = key_and_path[0];
-    const std::string name = key.substr(kPrefix.size(), key.rfind('.') - kPrefix.size());
-    const fs::path module = fs::weakly_canonical(git_dir / "modules" / name);
-    const fs::path folder = fs::weakly_canonical(checkout / key_and_path[1]);
-    // An agent may have written .gitmodules, so its names must not lead elsewhere.
-    if (!IsWithin(module, git_dir / "modules") || !IsWithin(folder, checkout)) continue;
-    if (!fs::exists(module / "config") || !fs::is_regular_file(folder / ".git")) continue;
-    WriteFile(folder / ".git", fmt::format("gitdir: {}\n", fs::relative(module, folder).string()));
-    git.Run({"config", "--file", module / "config", "core.worktree", fs::relative(folder, module)});
-    ReconnectSubmodules(git, folder, module);
-  }
-}
+/// Why git shows a worktree as locked, from the moment that it is added until it has its files.
+constexpr const char* kBeingMade = "bottega is making it";
 
 /// Where git last saw the worktree that bottega made under this name.
 std::optional<fs::path> RecordedPlace(const Repository& repository, const std::string& name) {
   const fs::path git_dir = repository.common_dir() / "worktrees" / name;
-  if (!CheckoutBehind(git_dir) || !fs::exists(git_dir / "gitdir")) return std::nullopt;
-  return (git_dir / TrimEnd(ReadBytes(git_dir / "gitdir"))).lexically_normal().parent_path();
+  return CheckoutBehind(git_dir) ? PlaceOf(git_dir) : std::nullopt;
+}
+
+bool IsBeingMade(const fs::path& git_dir) {
+  std::string reason;
+  std::getline(std::ifstream(git_dir / "locked"), reason);
+  return reason == kBeingMade;
+}
+
+/// In one step, since other git commands read this directory meanwhile.
+void ForgetGitDir(const Repository& repository, const fs::path& git_dir) {
+  const fs::path aside = repository.private_dir() / "removing";
+  RemoveTree(aside);
+  fs::rename(git_dir, aside);
+  RemoveTree(aside);
 }
 
 /// A copy of a repository lists the worktrees of the original, and a clone in a moved one's old
@@ -47,35 +44,38 @@ bool IsAnothers(const Repository& repository, const fs::path& worktree) {
 /// Git holds the branch of a folder that was deleted, or is another's now, also of one from before
 /// the repository was moved. `worktree prune` would forget the user's unmounted ones too.
 void ForgetIfLost(const Repository& repository, const fs::path& path) {
+  const fs::path git_dir = repository.common_dir() / "worktrees" / path.filename();
   const auto earlier = RecordedPlace(repository, path.filename());
-  // Git has no command that forgets a worktree and leaves its folder.
-  if (earlier && IsAnothers(repository, *earlier))
-    fs::remove_all(repository.common_dir() / "worktrees" / path.filename());
-  if (earlier && *earlier != path && !fs::exists(*earlier))
-    repository.git().Ask({"worktree", "remove", *earlier});
-  if (!fs::exists(path)) repository.git().Ask({"worktree", "remove", path});
+  const bool is_held = fs::exists(git_dir / "locked") && !IsBeingMade(git_dir);
+  if (earlier && !is_held && (IsAnothers(repository, *earlier) || !fs::exists(*earlier))) {
+    ForgetGitDir(repository, git_dir);
+  } else if (!fs::exists(path)) {
+    repository.git().Ask({"worktree", "remove", path});
+  }
+}
+
+/// git-crypt looks for its key in the worktree's own git directory.
+void ShareKeys(const Repository& repository, const fs::path& git_dir) {
+  constexpr const char* kKeys = "git-crypt";
+  if (fs::exists(git_dir / kKeys)) return;
+  for (const fs::path& source :
+       {repository.common_dir(), GitDirOf(repository.checkout()).value_or("")}) {
+    if (source.empty() || !fs::exists(source / kKeys)) continue;
+    fs::remove(git_dir / kKeys);
+    return fs::create_directory_symlink(fs::relative(source / kKeys, git_dir), git_dir / kKeys);
+  }
 }
 
 }  // namespace
 
-bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
-
-std::optional<fs::path> GitDirOf(const fs::path& worktree) {
-  constexpr std::string_view kPrefix = "gitdir: ";
-  if (!fs::is_regular_file(worktree / ".git")) return std::nullopt;
-  const std::string link = ReadBytes(worktree / ".git");
-  if (!link.starts_with(kPrefix)) return std::nullopt;
-  const fs::path git_dir = worktree / TrimEnd(std::string_view(link).substr(kPrefix.size()));
-  return fs::exists(git_dir / "HEAD") ? std::optional(fs::canonical(git_dir)) : std::nullopt;
-}
-
 std::vector<Worktree> ListWorktrees(const Repository& repository) {
   constexpr std::string_view kPath = "worktree ";
   constexpr std::string_view kBranch = "branch refs/heads/";
-  const FileLock lock = repository.LockSharedFiles();  // Git trips over one that is half made.
+  const Completed listed = AttemptBesideOthers(
+      [&] { return repository.git().Attempt({"worktree", "list", "--porcelain", "-z"}); });
+  if (!listed.ok()) throw Failed("git worktree list failed: " + ComplaintOf(listed));
   std::vector<Worktree> worktrees;
-  for (const std::string& line :
-       Split(repository.git().Run({"worktree", "list", "--porcelain", "-z"}), '\0')) {
+  for (const std::string& line : Split(listed.out, '\0')) {
     if (line.starts_with(kPath)) {
       const fs::path path = line.substr(kPath.size());
       worktrees.push_back(
@@ -114,10 +114,10 @@ fs::path FindWorktree(const Repository& repository, const std::string& name) {
 
 void ReconnectWorktree(const Repository& repository, const fs::path& path) {
   if (!IsWorktree(path) || GitDirOf(path)) return;
-  const Completed answer =
-      Git(path).Attempt({"rev-parse", "--git-dir"}, {.variables = {{"LC_ALL", "C"}}});
-  if (!Contains(answer.err, "not a git repository")) return;
-  const FileLock lock = repository.LockSharedFiles();
+  const auto link = LinkIn(path);
+  if (!link) return;
+  // Git finds the git directory again by the last part of the link.
+  if (BehindView(*link) != *link) Link(path, BehindView(*link));
   ReconnectSubmodules(repository.git(), path,
                       repository.common_dir() / "worktrees" / path.filename());
   repository.git().Attempt({"worktree", "repair", path});
@@ -130,41 +130,89 @@ void ReconnectWorktree(const Repository& repository, const fs::path& path) {
           ShellLine({"mv", path, path.string() + ".old"}));
 }
 
-std::optional<fs::path> CheckoutBehind(const fs::path& git_dir) {
-  if (!fs::exists(git_dir / kCheckoutFile)) return std::nullopt;
-  return ReadBytes(git_dir / kCheckoutFile);
+std::optional<fs::path> FindGitDir(const Repository& repository, const fs::path& path) {
+  if (auto linked = GitDirOf(path); linked && !IsAnothers(repository, path)) return linked;
+  if (!fs::exists(path)) return std::nullopt;
+  for (const fs::path& git_dir : ListDirectory(repository.common_dir() / "worktrees")) {
+    if (PlaceOf(git_dir) != path) continue;
+    // Without a view there, no job can have put another .git in the place of its own.
+    const bool is_its_own = !IsWorktree(path) || fs::exists(git_dir / kViewFolder);
+    if (is_its_own && !IsAnothers(repository, path)) return fs::canonical(git_dir);
+  }
+  return std::nullopt;
 }
 
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
                  const std::string& start) {
   const Git& git = repository.git();
+  if (!branch.empty() && !repository.HasBranch(branch))
+    git.Run({"branch", "--no-track", branch, start});
+  Strings args{"worktree", "add", "--quiet", "--no-checkout", "--lock", "--reason", kBeingMade};
+  if (branch.empty()) args.emplace_back("--detach");
+  args.insert(args.end(), {path, branch.empty() ? start : branch});
+  ForgetHalfAdded(repository);
   const FileLock lock = repository.LockSharedFiles();
   ForgetIfLost(repository, path);
-  if (branch.empty()) {
-    git.Run({"worktree", "add", "--quiet", "--detach", path, start}, {.interruptible = true});
-  } else {
-    if (!repository.HasBranch(branch)) git.Run({"branch", "--no-track", branch, start});
-    git.Run({"worktree", "add", "--quiet", path, branch}, {.interruptible = true});
-  }
-  if (const auto git_dir = GitDirOf(path)) {
-    WriteFile(*git_dir / kCheckoutFile, repository.checkout().string());
+  git.Run(args, WithoutHooks());
+  RecordCheckoutBehind(GitDirOf(path).value(), repository.checkout());
+}
+
+void CheckOut(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+              Reporter& reporter) {
+  // Git writes the index last. Without one, the files not yet checked out would pass for deleted.
+  const bool has_files = fs::exists(git_dir / "index");
+  if (has_files && !IsBeingMade(git_dir)) return;
+  if (fs::exists(git_dir / "index.lock")) AwaitGitIn(worktree);
+  ShareKeys(repository, git_dir);
+  if (!has_files)
+    worktree.Run({"reset", "--hard", "--quiet", "--no-recurse-submodules"},
+                 {.interruptible = true});
+  RunCheckoutHook(worktree, reporter);
+  fs::remove(git_dir / "locked");
+}
+
+void RunCheckoutHook(const Git& worktree, Reporter& reporter) {
+  const std::string head = worktree.Run({"rev-parse", "HEAD"});
+  const std::string none(head.size(), '0');
+  const Completed hook =
+      worktree.In(worktree.directory())
+          .Attempt({"hook", "run", "--ignore-missing", "post-checkout", "--", none, head, "1"},
+                   {.interruptible = true});
+  if (!hook.ok()) reporter.Warning("the post-checkout hook failed: " + ComplaintOf(hook));
+}
+
+void ForgetHalfAdded(const Repository& repository) {
+  const auto is_half_added = [](const fs::path& git_dir) {
+    return !CheckoutBehind(git_dir) && IsBeingMade(git_dir);
+  };
+  for (const fs::path& git_dir : ListDirectory(repository.common_dir() / "worktrees")) {
+    if (!is_half_added(git_dir)) continue;
+    const FileLock lock = repository.LockSharedFiles();  // A live bottega holds it while it adds.
+    if (!is_half_added(git_dir)) continue;
+    if (const auto place = PlaceOf(git_dir)) fs::remove(*place / ".git");
+    ForgetGitDir(repository, git_dir);
   }
 }
 
 void RemoveWorktree(const Repository& repository, const fs::path& path) {
-  const FileLock lock = repository.LockSharedFiles();
-  if (IsWorktree(path)) {
-    repository.git().Run({"worktree", "remove", "--force", path});
-  } else {
+  // Moved aside first: after a kill, a worktree that was half deleted would pass for edited.
+  const fs::path aside = path.string() + ".removing";
+  RemoveTree(aside);
+  const auto git_dir = FindGitDir(repository, path);
+  if (git_dir && fs::exists(*git_dir / "locked") && !IsBeingMade(*git_dir)) {
+    throw Refused("the worktree " + path.string() + " is locked",
+                  ShellLine({"git", "worktree", "unlock", path}));
+  }
+  {
+    const FileLock lock = repository.LockSharedFiles();
+    if (git_dir) fs::rename(path, aside);
     ForgetIfLost(repository, path);
   }
+  RemoveTree(aside);
+  const FileLock lock = repository.LockSharedFiles();  // Or git could be about to add one there.
   std::error_code still_in_use;
-  fs::remove(repository.worktrees_dir(), still_in_use);
-}
-
-void DeleteBranch(const Repository& repository, const std::string& branch) {
-  const FileLock lock = repository.LockSharedFiles();
-  if (repository.HasBranch(branch)) repository.git().Run({"branch", "--quiet", "-D", branch});
+  if (path.parent_path().string().starts_with(repository.worktrees_dir().string()))
+    fs::remove(path.parent_path(), still_in_use);
 }
 
 Strings IncludedFiles(const Repository& repository) {
@@ -185,14 +233,6 @@ void CopyIncludedFiles(const Repository& repository, const Strings& files,
     fs::copy(repository.checkout() / file, target,
              fs::copy_options::copy_symlinks | fs::copy_options::recursive);
   }
-}
-
-void CheckOutSubmodules(const Repository& repository, const Git& worktree, Reporter& reporter) {
-  if (!fs::exists(worktree.directory() / ".gitmodules")) return;
-  const FileLock lock = repository.LockSharedFiles();
-  const Completed update = worktree.Attempt(
-      {"submodule", "--quiet", "update", "--init", "--recursive"}, {.interruptible = true});
-  if (!update.ok()) reporter.Warning("cannot check out the submodules: " + ComplaintOf(update));
 }
 
 }  // namespace bottega::git

@@ -2,15 +2,11 @@
 
 #include <string>
 
+#include "core/git/git_dir.hpp"
 #include "core/git/repository.hpp"
 #include "core/system/reporter.hpp"
 
 namespace bottega::git {
-
-bool IsWorktree(const fs::path& path);
-
-/// Where a linked worktree's .git file leads. Nothing for any other folder, or if that is gone.
-std::optional<fs::path> GitDirOf(const fs::path& worktree);
 
 struct Worktree {
   fs::path path;       ///< Its folder may be gone.
@@ -19,7 +15,7 @@ struct Worktree {
   bool is_users_checkout = false;  ///< The primary one, or the one that bottega was started in.
 };
 
-/// Without those that a copied repository knows from its original.
+/// Without those that a copied repository knows from its original. It waits for no lock.
 std::vector<Worktree> ListWorktrees(const Repository& repository);
 
 /// Whether it has nothing uncommitted or untracked, and no merge, rebase or the like under way.
@@ -36,18 +32,27 @@ fs::path FindWorktree(const Repository& repository, const std::string& name);
 /// repository is gone. Does nothing if `path` is no worktree.
 void ReconnectWorktree(const Repository& repository, const fs::path& path);
 
-/// The user's checkout from which bottega made the worktree with this git directory, if it did.
-std::optional<fs::path> CheckoutBehind(const fs::path& git_dir);
+/// The git directory of this repository's worktree at `path`, also when its .git file is gone.
+std::optional<fs::path> FindGitDir(const Repository& repository, const fs::path& path);
 
-/// Checks `branch` out at `path`, cutting it from `start` if it does not exist. With no branch,
-/// HEAD is detached at `start`. It also replaces a worktree whose folder was deleted.
+/// Adds a worktree for `branch` at `path`, cutting that from `start` if it does not exist. With no
+/// branch, HEAD is detached at `start`. It also replaces a worktree whose folder was deleted.
+/// The worktree has no files until CheckOut.
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
                  const std::string& start);
 
+/// Gives a new worktree its files, if it lacks them, and runs the user's post-checkout hook.
+void CheckOut(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+              Reporter& reporter);
+
+/// As after a fresh checkout. Its failure is only warned of: the files are there.
+void RunCheckoutHook(const Git& worktree, Reporter& reporter);
+
+/// Forgets the worktrees that a kill left half added, over which every `git fetch` would trip.
+void ForgetHalfAdded(const Repository& repository);
+
 /// Deletes the folder with all that is in it. The caller has saved what matters.
 void RemoveWorktree(const Repository& repository, const fs::path& path);
-
-void DeleteBranch(const Repository& repository, const std::string& branch);
 
 /// The ignored files in the user's checkout that .worktreeinclude lists.
 Strings IncludedFiles(const Repository& repository);
@@ -55,7 +60,5 @@ Strings IncludedFiles(const Repository& repository);
 /// Copies them, never over an existing file.
 void CopyIncludedFiles(const Repository& repository, const Strings& files,
                        const fs::path& worktree);
-
-void CheckOutSubmodules(const Repository& repository, const Git& worktree, Reporter& reporter);
 
 }  // namespace bottega::git

@@ -21,6 +21,7 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
                                        {.input = message, .interruptible = true});
   workspace.Refresh();
   if (commit.ok()) return;
+  if (commit.timed_out) throw git::TimedOut("commit", commit);
   throw Failed("git commit failed: " + git::ComplaintOf(commit),
                fmt::format("the work is staged in {}; fix that and run the command again "
                            "(\"commit_subject\" in bottega.json sets the message)",
@@ -29,14 +30,15 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
 
 Strings MergeInto(Workspace& workspace, const std::string& commit, const std::string& message) {
   const git::Git& git = workspace.git();
-  const Completed merge = git.Attempt(
-      {"merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "-m", message, commit},
-      {.interruptible = true});
-  workspace.Refresh();
+  const Completed merge = workspace.Rewriting([&] {
+    return git.Attempt(
+        {"merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "-m", message, commit},
+        {.interruptible = true});
+  });
   if (merge.ok()) return {};
   Strings conflicts = ConflictsIn(workspace);
   // With no conflict, a merge is left under way only when a hook declined to commit it.
-  if (!conflicts.empty() || IsMerging(workspace)) return conflicts;
+  if (!merge.timed_out && (!conflicts.empty() || IsMerging(workspace))) return conflicts;
   throw Failed("git merge failed: " + git::ComplaintOf(merge),
                "fix that in " + workspace.path().string() + ", then run the command again");
 }

@@ -106,7 +106,7 @@ class Gatherer {
   }
 
   Evidence OfCampaign(const Subject& subject) {
-    campaign::Board board(context_, repository_);
+    campaign::Board board(context_, repository_, {}, campaign::Purpose::kReport);
     board.Relist();
     const std::string top = board.Fetch(subject.id).id();
     std::vector<campaign::NodeView> nodes = campaign::ViewsOf(board, top);

@@ -9,9 +9,10 @@ namespace bottega {
 Crew::Crew(Context& context, const git::Repository& repository, CrewOptions options)
     : context_(context),
       repository_(repository),
-      options_(options),
+      options_(std::move(options)),
       settings_(LoadSettings(repository.checkout())),
-      masker_(LoadMasker(context.paths)) {}
+      masker_(LoadMasker(context.paths)),
+      protection_(repository) {}
 
 const Agent& Crew::AgentFor(const std::string& role) {
   const std::scoped_lock lock(mutex_);

@@ -3,9 +3,11 @@
 #include <mutex>
 #include <set>
 
+#include "core/config/frozen.hpp"
 #include "core/config/settings.hpp"
 #include "core/dispatch/agents.hpp"
 #include "core/dispatch/launcher.hpp"
+#include "core/dispatch/protection.hpp"
 #include "core/git/repository.hpp"
 
 namespace bottega {
@@ -16,6 +18,7 @@ struct CrewOptions {
   int jobs = 1;
   std::optional<double> budget_usd;
   bool side_by_side = true;  ///< For the agents of one step.
+  SettingsConsent takes_new_settings;
 };
 
 /// What all the nodes of one run share. Several threads may use it at once.
@@ -28,6 +31,7 @@ class Crew {
   const CrewOptions& options() const { return options_; }
   const Settings& settings() const { return settings_; }
   const Masker& masker() const { return masker_; }
+  Protection& protection() { return protection_; }
 
   const Agent& AgentFor(const std::string& role);
   /// Refuses a role that could not run, and warns of one whose cost the budget cannot count.
@@ -57,6 +61,7 @@ class Crew {
   CrewOptions options_;
   Settings settings_;
   Masker masker_;
+  Protection protection_;
 
   mutable std::mutex mutex_;
   std::optional<Agents> agents_;

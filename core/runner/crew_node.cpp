@@ -7,6 +7,7 @@
 
 #include "core/dispatch/assess.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/runner/lander.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -230,17 +231,31 @@ std::string CrewNode::MessageOf(int run, const std::string& role) const {
   return fs::exists(run_dir / "output.md") ? ReadFinalMessage(run_dir) : "";
 }
 
-Site CrewNode::site() { return {context_, crew_.repository(), *lock_, crew_.masker()}; }
+Site CrewNode::site() {
+  return {context_,       crew_.repository(), *lock_,
+          crew_.masker(), crew_.protection(), {BaseBranch(), progress().base_commit}};
+}
 
 Workspace& CrewNode::workspace() {
   if (workspace_) return *workspace_;
   fs::create_directories(directory_);
-  return workspace_.emplace(OpenWorkspace(site(), placement()));
+  const Placement place = placement();  // It may cut the work from its base, which the site names.
+  return workspace_.emplace(OpenWorkspace(site(), place));
 }
 
 void CrewNode::Vacate() {
   CloseWorkspace();
-  DiscardWorkspace(crew_.repository(), placement());
+  DiscardWorkspace(crew_.repository(), placement(), reporter_);
+}
+
+void CrewNode::LapseProofs() {
+  Store(ProofsLapsed{});
+  const engine::Step* present = route().Find(position().step);
+  const std::size_t slash = position().step.rfind('/');
+  if (present == nullptr || present->detour || slash == std::string::npos) return;
+  if (position().parked || position().finished || landing::IsAfterMerge(present->name)) return;
+  const std::string proof = position().step.substr(0, slash + 1) + landing::kFirstStep;
+  if (route().Find(proof) != nullptr) Store(engine::Resumed{.step = proof});
 }
 
 floors::TestFloor CrewNode::Tests(const std::vector<engine::FloorChecked>& history) {

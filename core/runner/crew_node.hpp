@@ -36,6 +36,8 @@ class CrewNode : public Node {
   virtual Placement placement() = 0;
   /// Saves the work, and gives up the worktree and the local branch.
   virtual void Vacate();
+  /// After a change of the settings that prove work. A node that is landing goes back to its proof.
+  void LapseProofs();
 
   Crew& crew() const { return crew_; }
   Reporter& reporter() { return reporter_; }
@@ -59,6 +61,8 @@ class CrewNode : public Node {
   /// Notes, setbacks and, for a node that holds code, its work and evidence.
   std::string ContextSections(bool holds_code);
 
+  /// The branch that its work is for.
+  virtual std::string BaseBranch() = 0;
   /// What verdicts and proofs are about just now.
   virtual std::string Subject() = 0;
   /// The role in config.json whose profile the worker uses.

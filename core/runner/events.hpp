@@ -44,7 +44,13 @@ struct Proposed {
 };
 BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, proposed_at))
 
-using NodeEvent =
-    boost::mp11::mp_push_back<engine::Transition, Noted, Synced, FeedbackTaken, Proposed>;
+/// A person took new settings, so what was proved by the old ones counts no longer.
+struct ProofsLapsed {
+  static constexpr const char* kType = "proofs-lapsed";
+};
+BOOST_DESCRIBE_STRUCT(ProofsLapsed, (), ())
+
+using NodeEvent = boost::mp11::mp_push_back<engine::Transition, Noted, Synced, FeedbackTaken,
+                                            Proposed, ProofsLapsed>;
 
 }  // namespace bottega

@@ -35,9 +35,11 @@ Acted Lander::Act(const std::string& action) {
 Acted Lander::Commit() {
   if (NoteUnrecordedConflicts()) return {engine::kNeedsWork, "a merge has conflicts"};
   try {
-    RequireOnBranch(node_.workspace(), delivery_.branch);
+    RequireOnBranch(node_.workspace(), node_.placement().branch);
     CommitWork(node_.crew().repository(), node_.workspace(), delivery_.commit_message);
     return {};
+  } catch (const git::TimedOut&) {
+    throw;
   } catch (const Error& error) {
     // Most often a hook that objects to the work, which an agent can mend.
     if (Interrupted() || Contains(error.what(), "No space left")) throw;
@@ -216,14 +218,14 @@ Acted Lander::Clear() {
   std::optional<sdk::Pull> pull;
   if (!delivery_.is_direct) pull = delivery_.forge.GetPull(progress().pull->number);
   const Placement placement = node_.placement();
-  const auto local = git().FindCommit("refs/heads/" + delivery_.branch);
+  const auto local = git().FindCommit("refs/heads/" + placement.branch);
   bool is_covered = !local || IsCovered(*local, pull);
   if (is_covered && git::IsWorktree(placement.path)) {
     is_covered = !HasUncommittedWork() && node_.workspace().nested().empty();
   }
   if (!is_covered) {
     node_.reporter().Warning(fmt::format("{} holds work that did not land, so it stays, in {}",
-                                         delivery_.branch, placement.path.string()));
+                                         placement.branch, placement.path.string()));
     return {};
   }
   if (pull) {

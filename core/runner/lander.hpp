@@ -25,7 +25,7 @@ bool IsAfterMerge(const std::string& step);
 
 struct Delivery {
   const Forge& forge;
-  std::string branch;
+  const std::string& branch;  ///< On the remote. The node names it when its work begins.
   std::string target;
   const Strings& trunks;  ///< Whatever the rest says, nothing is merged into these.
   const MergeRules& rules;

@@ -37,6 +37,11 @@ void Fold(Progress& progress, const engine::FloorChecked& checked) {
   }
 }
 
+void Fold(Progress& progress, const ProofsLapsed& /*lapsed*/) {
+  std::erase_if(progress.checks, [](const auto& checked) { return !checked.command.empty(); });
+  progress.position.floors.clear();
+}
+
 void Fold(Progress& progress, const Noted& noted) { progress.notes.push_back(noted.text); }
 
 void Fold(Progress& progress, const Synced& synced) {

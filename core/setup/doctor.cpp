@@ -10,7 +10,9 @@
 #include "core/atdd/pipeline.hpp"
 #include "core/campaign/manifest.hpp"
 #include "core/dispatch/launcher.hpp"
+#include "core/dispatch/opening.hpp"
 #include "core/git/base.hpp"
+#include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/forge.hpp"
 #include "core/landing/tracker.hpp"
@@ -61,14 +63,16 @@ std::string CheckRole(Context& context, Agents& agents, const std::string& name,
                      agent.probe.version, agent.profile.model, agent.profile.effort);
 }
 
-std::string CheckBase(const git::Repository& repository, const Settings& settings) {
+std::string CheckBase(git::Repository repository, const Settings& settings) {
+  constexpr double kSecondsToAnswer = 30;
+  repository.Prefer({.timeout_seconds = std::min(settings.git_timeout, kSecondsToAnswer)});
   const git::Git& git = repository.git();
   const std::string base = git::ChooseBase(repository, settings.base);
   const std::string remote = git::BaseRemote(git);
   const std::string url = git::UrlsOf(git, remote).front().text;
   const Completed listed =
       git.Attempt({"ls-remote", "--exit-code", "--", remote, "refs/heads/" + base},
-                  {.timeout_seconds = 30, .interruptible = true});
+                  {.remote = remote, .interruptible = true});
   if (listed.ok()) return fmt::format("{} on {}", base, url);
   if (listed.exit_code == 2) {
     throw Refused(fmt::format("{} has no branch {}", remote, base),
@@ -87,6 +91,29 @@ std::optional<std::string> MissingProgramOf(const std::string& line) {
   const bool is_found =
       RunCommand({.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", word}}).ok();
   return is_found ? std::nullopt : std::optional(word);
+}
+
+std::string CureForProtection(const fs::path& program) {
+  const fs::path restriction = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+  if (fs::exists(restriction) && ReadBytes(restriction).starts_with('1')) {
+    const std::string profile = fmt::format(
+        "abi <abi/4.0>, profile bottega \"{}\" flags=(unconfined) {{ userns, }}", program.string());
+    return "have AppArmor allow it: " + ShellLine({"echo", profile}) +
+           " | sudo tee /etc/apparmor.d/bottega && sudo apparmor_parser -r /etc/apparmor.d/bottega";
+  }
+  return "in a container, run as an ordinary user with --security-opt seccomp=unconfined "
+         "--security-opt apparmor=unconfined; elsewhere: sudo sysctl "
+         "user.max_user_namespaces=15000";
+}
+
+Finding ExamineProtection(const git::Repository& repository, const fs::path& program) {
+  const std::string obstacle = ObstacleToProtection(repository.common_dir());
+  if (obstacle.empty()) return {"protection", Health::kOk, "your checkout is read-only to agents"};
+  return {"protection", Health::kWarning,
+          fmt::format("agents can write in your checkout ({}); its uncommitted work is saved under "
+                      "refs/bottega/checkout/ before they start",
+                      obstacle),
+          CureForProtection(program)};
 }
 
 class Doctor {
@@ -150,7 +177,7 @@ class Doctor {
   void ExamineRepository(const fs::path& directory) {
     std::optional<git::Repository> repository;
     Check("repository", [&] {
-      repository = git::Repository::Discover(directory);
+      repository = OpenRepository(context_.paths, directory);
       repository->RequireCommits();
       return repository->checkout().string();
     });
@@ -166,6 +193,13 @@ class Doctor {
     });
     if (has_settings) ExamineCommands(settings, repository->checkout());
     Check("worktrees", [&] { return CheckWritable(repository->worktrees_dir()); });
+    findings_.push_back(ExamineProtection(*repository, context_.paths.program));
+    if (!settings.branch_prefix.empty()) {
+      Check("branch_prefix", [&] {
+        git::RequireBranchName(repository->git(), settings.branch_prefix + "task");
+        return settings.branch_prefix;
+      });
+    }
     Check("base", [&] { return CheckBase(*repository, settings); });
     ExaminePipelines(repository->checkout());
     Check("forge", [&] {
@@ -193,13 +227,13 @@ class Doctor {
                                                    {"setup_cmd", settings.setup_cmd}};
     for (const auto& [key, line] : lines) {
       // A launcher's machine may have what this one lacks.
-      const Health health = settings.test_launcher.empty() ? Health::kFault : Health::kWarning;
+      const Health health = IsLauncher(settings.test_launcher) ? Health::kWarning : Health::kFault;
       if (const auto missing = MissingProgramOf(line)) {
         findings_.push_back({key, health, *missing + " is not on PATH",
                              fmt::format("install {}, or correct bottega.json", *missing)});
       }
     }
-    if (settings.test_launcher.empty()) return;
+    if (!IsLauncher(settings.test_launcher)) return;
     Check("test_launcher", [&] {
       CheckLauncher(context_.paths, settings.test_launcher);
       return settings.test_launcher;

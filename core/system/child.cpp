@@ -106,4 +106,23 @@ std::vector<ProcessEntry> ListProcesses() {
   return processes;
 }
 
+Descendants::Descendants(pid_t ancestor) {
+  const std::vector<ProcessEntry> all = ListProcesses();
+  for (std::vector<pid_t> parents{ancestor}; !parents.empty();) {
+    const pid_t parent = parents.back();
+    parents.pop_back();
+    for (const ProcessEntry& process : all) {
+      if (process.parent != parent) continue;
+      parents.push_back(process.pid);
+      const int held = static_cast<int>(::syscall(SYS_pidfd_open, process.pid, 0));
+      if (held >= 0) processes_.emplace_back(held, "a process");
+    }
+  }
+}
+
+void Descendants::Signal(int signal) const {
+  for (const Descriptor& process : processes_)
+    ::syscall(SYS_pidfd_send_signal, process.get(), signal, nullptr, 0);
+}
+
 }  // namespace bottega

@@ -51,4 +51,15 @@ struct ProcessEntry {
 /// Every process that /proc shows.
 std::vector<ProcessEntry> ListProcesses();
 
+/// The processes that are below one now. Each is held by a descriptor, so a signal never reaches
+/// another that took its id.
+class Descendants {
+ public:
+  explicit Descendants(pid_t ancestor);
+  void Signal(int signal) const;
+
+ private:
+  std::vector<Descriptor> processes_;
+};
+
 }  // namespace bottega

@@ -63,6 +63,26 @@ void AppendToFile(const fs::path& path, std::string_view content) {
   Descriptor::Open(path, O_WRONLY | O_CREAT | O_APPEND).Write(content);
 }
 
+void RemoveTree(const fs::path& path) {
+  std::error_code read_only;
+  fs::remove_all(path, read_only);
+  if (!read_only) return;
+  const auto open_up = [](const fs::directory_entry& entry) {
+    if (!fs::is_directory(entry.symlink_status())) return;
+    fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
+  };
+  open_up(fs::directory_entry(path));
+  for (const auto& entry : fs::recursive_directory_iterator(path)) open_up(entry);
+  fs::remove_all(path);
+}
+
+fs::path FreePath(const fs::path& path) {
+  fs::path free = path;
+  for (int n = 2; fs::exists(fs::symlink_status(free)); ++n)
+    free = fmt::format("{}-{}", path.string(), n);
+  return free;
+}
+
 void SyncDirectory(const fs::path& directory) {
   // Some file systems cannot sync a directory; the file's own content is safe regardless.
   ::fsync(Descriptor::Open(directory, O_RDONLY | O_DIRECTORY).get());

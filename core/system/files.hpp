@@ -37,6 +37,12 @@ void WriteFile(const fs::path& path, std::string_view content,
 
 void AppendToFile(const fs::path& path, std::string_view content);
 
+/// Removes a file, or a folder with all that is in it, read-only folders too.
+void RemoveTree(const fs::path& path);
+
+/// `path`, or with "-2" and so on added if that is taken.
+fs::path FreePath(const fs::path& path);
+
 /// Makes the names in a directory durable.
 void SyncDirectory(const fs::path& directory);
 

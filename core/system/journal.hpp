@@ -13,7 +13,7 @@ namespace bottega {
 /// Writers hold a lock; readers need none.
 class Journal {
  public:
-  static constexpr int kVersion = 1;
+  static constexpr int kVersion = 2;
 
   explicit Journal(fs::path path) : path_(std::move(path)) {}
 

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <csignal>
+#include <utility>
 
 #include <bottega/json.hpp>
 
@@ -25,6 +26,12 @@ constexpr double kPatienceSeconds = kGraceSeconds + 5;
 /// Runs in the forked child, and reports on `failure` why it could not become the job.
 [[noreturn]] void BecomeJob(const Job& job, const std::string& program, const Descriptor& failure) {
   ::setpgid(0, 0);
+  try {
+    if (!job.mounts.empty()) EnterMounts(job.mounts);
+  } catch (const Error& error) {
+    failure.Write(error.what());
+    ::_exit(127);
+  }
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigset_t none;
   ::sigemptyset(&none);
@@ -80,7 +87,7 @@ class Keeper {
   }
 
   Ending Keep(const Job& job) {
-    job_ = StartJob(job);
+    const std::string unprotected = Start(job);
     const EndCause cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
     if (is_patient_) Watch(Deadline::After(kPatienceSeconds), -1);
     if (!exit_code_) {
@@ -88,10 +95,24 @@ class Keeper {
       ::kill(-job_, SIGTERM);
       Watch(Deadline::After(kGraceSeconds), -1);
     }
-    return {.cause = cause, .exit_code = exit_code_.value_or(128 + SIGKILL)};
+    return {.cause = cause,
+            .exit_code = exit_code_.value_or(128 + SIGKILL),
+            .unprotected = unprotected};
   }
 
  private:
+  /// Gives the reason, if the job could start only without its mounts.
+  std::string Start(Job job) {
+    try {
+      job_ = StartJob(job);
+      return {};
+    } catch (const Error& error) {
+      if (std::exchange(job.mounts, {}).empty()) throw;
+      job_ = StartJob(job);
+      return error.what();
+    }
+  }
+
   EndCause Watch(const Deadline& deadline, int lifeline) {
     while (!exit_code_) {
       if (deadline.passed()) return EndCause::kTimedOut;

@@ -10,6 +10,7 @@
 #include <boost/describe/enum.hpp>
 
 #include "core/system/environment.hpp"
+#include "core/system/mounts.hpp"
 
 namespace bottega {
 
@@ -29,8 +30,9 @@ struct Job {
   std::string cwd;
   Environment environment;
   double timeout_seconds = 0;  ///< 0 for none.
+  std::vector<Mount> mounts;   ///< Where the kernel refuses them, the job runs without.
 };
-BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds))
+BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds, mounts))
 
 /// kIdle: silent for too long. kLingered: it gave its result and did not exit.
 /// kLost: its launcher failed, so nothing is known of the job itself.
@@ -43,8 +45,9 @@ struct Ending {
   std::string detail;          ///< Why it did not start, or was lost.
   std::string host;            ///< Where a launcher ran it.
   std::int64_t queued_ms = 0;  ///< How long that launcher took to start it.
+  std::string unprotected;     ///< Why it ran without its mounts, if it did.
 };
-BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail))
+BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail, unprotected))
 
 /// The keeper's main(). A program that supervises jobs calls it when argv[0] is kKeeperName.
 int KeeperMain();

@@ -26,6 +26,16 @@ bool AwaitExit(const Child& child, const Deadline& deadline, bool interruptible)
   return watched[0].revents != 0;
 }
 
+/// With what it started, such as a hook. It shares bottega's process group, for the sake of the
+/// terminal, so a signal to the group would not do.
+void End(const Child& child) {
+  const Descendants descendants(child.pid());
+  child.Signal(SIGTERM);
+  descendants.Signal(SIGTERM);
+  if (!AwaitExit(child, Deadline::After(kSecondsToStop), false)) child.Signal(SIGKILL);
+  descendants.Signal(SIGKILL);
+}
+
 }  // namespace
 
 Completed RunCommand(const Command& command) {
@@ -48,8 +58,7 @@ Completed RunCommand(const Command& command) {
   Completed completed;
   if (!AwaitExit(child, Deadline::After(command.timeout_seconds), command.interruptible)) {
     completed.timed_out = true;
-    child.Signal(SIGTERM);
-    if (!AwaitExit(child, Deadline::After(kSecondsToStop), false)) child.Signal(SIGKILL);
+    End(child);
   }
   completed.exit_code = child.Wait();
   LogDebug("{}: exit {} after {} ms", Clipped(ShellLine(command.argv), 400), completed.exit_code,
@@ -67,6 +76,14 @@ Completed RunCommand(const Command& command) {
     completed.out = out.ReadAll();
   }
   return completed;
+}
+
+void CopyTree(const fs::path& original, const fs::path& copy) {
+  // The library's own copy gives up at a socket or a read-only folder.
+  const Completed copied = RunCommand({.argv = {"cp", "-a", "--", original, copy}});
+  if (copied.ok()) return;
+  throw Failed("cannot copy " + original.string() + ": " + Clipped(OneLine(copied.err), 1000),
+               "fix that, then run the command again; nothing was lost");
 }
 
 }  // namespace bottega

@@ -5,6 +5,7 @@
 
 #include "core/system/descriptor.hpp"
 #include "core/system/environment.hpp"
+#include "core/system/files.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega {
@@ -31,5 +32,8 @@ struct Completed {
 
 /// Throws when the program cannot start, or when an interrupt ended it.
 Completed RunCommand(const Command& command);
+
+/// Copies a file, or a folder with all that is in it, as it is. `copy` must not exist.
+void CopyTree(const fs::path& original, const fs::path& copy);
 
 }  // namespace bottega

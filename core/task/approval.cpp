@@ -88,6 +88,30 @@ ApprovalReport Approve(Session& session, std::optional<int> rounds) {
   return report;
 }
 
+std::string ChangedSettings(Session& session) {
+  return DifferenceOf(ProvingSettings(session.settings()),
+                      ProvingSettings(LoadSettings(session.repository().checkout())));
+}
+
+void SettleSettings(Session& session, const SettingsConsent& consent) {
+  if (ChangedSettings(session).empty()) return;
+  RequirePlanIntact(session);
+  const Settings frozen = session.settings();
+  const Settings settings = LoadSettings(session.repository().checkout());
+  const auto stop = session.state().stop();
+  const bool could_not_run = stop && stop->reason == engine::kFloorEscalated;
+  if (!could_not_run) {
+    RequireConsent(consent, "task " + session.id(), ProvingSettings(frozen),
+                   ProvingSettings(settings));
+  }
+  CheckLauncher(session.context().paths, settings.test_launcher);
+  if (settings.test_cmd.empty() && !frozen.test_cmd.empty()) {
+    session.reporter().Warning("bottega.json no longer sets \"test_cmd\", so no tests will be run");
+  }
+  session.store().Record(ProofsLapsed{});
+  session.store().Record(SettingsReread{settings});
+}
+
 bool IsPlanIntact(const State& state, const Document& document) {
   return state.approval && state.approval->plan_sha256 == Sha256(document.Plan());
 }

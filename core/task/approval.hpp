@@ -1,6 +1,7 @@
 // `approve`, and holding a task to what was approved.
 #pragma once
 
+#include "core/config/frozen.hpp"
 #include "core/task/session.hpp"
 
 namespace bottega::task {
@@ -23,6 +24,13 @@ struct ApprovalReport {
 
 /// Numbers the to-do items, and freezes the plan, the roles, the cap and bottega.json.
 ApprovalReport Approve(Session& session, std::optional<int> rounds);
+
+/// How the settings that prove work differ from those that were approved. Empty if they do not.
+std::string ChangedSettings(Session& session);
+
+/// Before a command goes on: takes changed settings with the person's consent, or after a floor
+/// that could not run, and otherwise refuses.
+void SettleSettings(Session& session, const SettingsConsent& consent);
 
 bool IsPlanIntact(const State& state, const Document& document);
 /// From the approved plan to the present one.

@@ -64,12 +64,10 @@ fs::path Catalog::Claim(const std::string& id) {
   for (int n = 1;; ++n) {
     const std::string candidate = n == 1 ? id : fmt::format("{}-{}", id, n);
     // Another data directory may have used the name in this same repository.
-    if (repository_.HasBranch(BranchOf(candidate))) continue;
+    if (!git::RefsUnder(repository_.git(), "refs/bottega/tasks/" + candidate).empty()) continue;
     if (fs::exists(repository_.worktrees_dir() / candidate)) continue;
     if (fs::create_directory(directory_ / candidate)) return directory_ / candidate;
   }
 }
-
-std::string BranchOf(const std::string& id) { return "bottega/" + id; }
 
 }  // namespace bottega::task

@@ -32,6 +32,4 @@ class Catalog {
   fs::path directory_;
 };
 
-std::string BranchOf(const std::string& id);
-
 }  // namespace bottega::task

@@ -4,12 +4,15 @@
 
 #include "core/config/template.hpp"
 #include "core/git/base.hpp"
+#include "core/git/branches.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/runner/uncommitted.hpp"
 #include "core/task/catalog.hpp"
 
 namespace bottega::task {
 namespace {
 
+constexpr const char* kBranchPrefix = "bottega/";
 constexpr std::size_t kMaxTitleBytes = 1000;
 constexpr std::size_t kSubjectBytes = 72;
 constexpr std::size_t kSlugBytes = 48;
@@ -38,14 +41,27 @@ std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
   return title.empty() ? TitleFromRequest(request) : title;
 }
 
-std::string StartingCommit(const git::Repository& repository, const NewTask& wanted,
-                           const std::string& base, Reporter& reporter) {
-  if (wanted.from.empty()) return git::FreshTipOf(repository, base, reporter);
-  // A task's base cannot be changed, so one that does not exist must not wait for `pr` to be found.
-  if (!repository.HasBranch(base)) git::FreshTipOf(repository, base, reporter);
-  if (auto commit = repository.git().FindCommit(wanted.from)) return *commit;
-  throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),
-                "fetch it first, or check the spelling with: git log --oneline");
+/// With --from, the work is all that the pull request will show, so it counts from the base.
+void ChooseStart(const git::Repository& repository, const NewTask& wanted, Created& created,
+                 Reporter& reporter) {
+  if (wanted.from.empty()) {
+    created.start = git::FreshTipOf(repository, created.base, reporter);
+    git::WarnIfAhead(repository, created.base, created.start, reporter);
+    return;
+  }
+  const std::string tip = git::FreshTipOf(repository, created.base, reporter);
+  const auto start = repository.git().FindCommit(wanted.from);
+  if (!start) {
+    throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),
+                  "fetch it first, or check the spelling with: git log --oneline");
+  }
+  const auto fork = repository.git().Ask({"merge-base", tip, *start});
+  if (!fork) {
+    throw Refused(fmt::format("--from {}: it shares no history with {}", wanted.from, created.base),
+                  "name its base with --base; in a shallow clone, first: git fetch --unshallow");
+  }
+  created.start = *start;
+  if (fork != start) created.fork = *fork;
 }
 
 }  // namespace
@@ -61,7 +77,10 @@ std::unique_ptr<Session> Create(Context& context, const git::Repository& reposit
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
   LoadMasker(context.paths);  // A bad config.json is refused now, before there is a task.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
-  created.start = StartingCommit(repository, wanted, created.base, context.reporter);
+  ChooseStart(repository, wanted, created, context.reporter);
+  git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
+  const git::BranchNames taken = git::AllBranches(repository);
+  WarnOfUncommitted(repository, context.reporter);
   const Document document(
       Template::Read(context.paths.profiles / "templates/task.md")
           .Fill({{"title", created.title}, {"request", markdown::Verbatim(request)}}));
@@ -71,7 +90,7 @@ std::unique_ptr<Session> Create(Context& context, const git::Repository& reposit
       Catalog(context, repository)
           .Claim(LocalTime(context.clock.Now(), "%Y%m%d-%H%M-") + (slug.empty() ? "task" : slug));
   created.id = directory.filename();
-  created.branch = BranchOf(created.id);
+  created.branch = git::FreeName(BranchName(settings, kBranchPrefix, created.id), taken);
   created.worktree = repository.worktrees_dir() / created.id;
   try {
     auto session = std::make_unique<Session>(context, repository, directory);

@@ -18,8 +18,9 @@ struct Created {
   std::string start;  ///< The commit that the branch was cut from.
   Bindings roles;     ///< Those that differ from the configuration's.
   std::string issue;  ///< As a pull request refers to it.
+  std::string fork;   ///< Where `start` left the base, if it holds commits that the base lacks.
 };
-BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles, issue))
+BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles, issue, fork))
 
 struct Approved {
   static constexpr const char* kType = "approved";
@@ -31,7 +32,7 @@ struct Approved {
 };
 BOOST_DESCRIBE_STRUCT(Approved, (), (plan_sha256, roles, rounds, highest_item, settings))
 
-/// bottega.json was read again, after a floor could not run.
+/// bottega.json was read again, on a person's word or after a floor could not run.
 struct SettingsReread {
   static constexpr const char* kType = "settings-reread";
   Settings settings;

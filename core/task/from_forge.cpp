@@ -93,7 +93,8 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
   wanted.issue = tracker.ReferenceTo(found);
 }
 
-bool TakeInPullRequest(Session& session, bool with_note) {
+bool TakeInPullRequest(Session& session, bool with_note,
+                       const SettingsConsent& takes_new_settings) {
   Recover(session);
   session.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
   RequirePlanIntact(session);
@@ -101,6 +102,7 @@ bool TakeInPullRequest(Session& session, bool with_note) {
   const Forge forge =
       Forge::Choose(session.context(), repository, LoadSettings(repository.checkout()));
   const sdk::Pull pull = OpenPullOf(session, forge);
+  SettleSettings(session, takes_new_settings);
   const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), session.state().answered_marks);
   TakeInCommits(session);
   WarnOfStrangers(session.reporter(), feedback.ignored);

@@ -1,6 +1,7 @@
 // `new --issue` and `resume --from-pr`
 #pragma once
 
+#include "core/config/frozen.hpp"
 #include "core/task/create.hpp"
 
 namespace bottega::task {
@@ -13,6 +14,6 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
 /// Merges in what others pushed to the task's branch, and records the pull request's open feedback.
 /// Feedback that a round has had already starts another only `with_note`. True when there is now
 /// something for Resume to do.
-bool TakeInPullRequest(Session& session, bool with_note);
+bool TakeInPullRequest(Session& session, bool with_note, const SettingsConsent& takes_new_settings);
 
 }  // namespace bottega::task

@@ -138,21 +138,13 @@ void Proceed(Session& session, const LoopOptions& options, const engine::Resumed
   }
 }
 
-void RereadSettings(Session& session) {
-  const Settings settings = LoadSettings(session.repository().checkout());
-  if (settings == session.settings()) return;
-  if (settings.test_cmd.empty() && !session.settings().test_cmd.empty()) {
-    session.reporter().Warning("bottega.json no longer sets \"test_cmd\", so no tests will be run");
-  }
-  session.store().Record(SettingsReread{settings});
-}
-
 }  // namespace
 
 void Start(Session& session, const LoopOptions& options) {
   // A `run` that failed or died can simply be run again.
   const bool was_running = Recover(session);
   if (!was_running) session.RequirePhase("run", {Phase::kApproved});
+  SettleSettings(session, options.takes_new_settings);
   CheckReady(session, options);
   const int cap = session.state().cap();
   Proceed(session, options,
@@ -163,17 +155,15 @@ void Resume(Session& session, const LoopOptions& options) {
   Recover(session);
   const State& state = session.state();
   const bool has_note = !Trim(options.note).empty();
-  if (state.phase() != Phase::kDone) {
-    session.RequirePhase("resume", {Phase::kApproved, Phase::kStopped});
-  } else if (!has_note && state.position.finished == session.workspace().Current().tree) {
+  session.RequirePhase("resume", {Phase::kApproved, Phase::kStopped, Phase::kDone});
+  SettleSettings(session, options.takes_new_settings);
+  if (state.phase() == Phase::kDone && !has_note &&
+      state.position.finished == session.workspace().Current().tree) {
     throw Refused(fmt::format("task {} is done, and its work has not changed since", session.id()),
                   fmt::format("{}, or ask for more: {} --note '...'", session.Command("pr"),
                               session.Command("resume")));
   }
   CheckReady(session, options);
-  if (const auto stop = state.stop(); stop && stop->reason == engine::kFloorEscalated) {
-    RereadSettings(session);
-  }
   const int usual =
       state.phase() == Phase::kApproved ? state.cap() : session.agents().config().rounds;
   Proceed(session, options, ResumptionOf(state, options.rounds.value_or(usual), has_note));

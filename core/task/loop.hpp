@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "core/config/frozen.hpp"
 #include "core/engine/route.hpp"
 #include "core/task/session.hpp"
 
@@ -14,6 +15,7 @@ struct LoopOptions {
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
   bool wait = false;  ///< Sleep through a usage limit.
+  SettingsConsent takes_new_settings;
   /// Hears of each dispatch once it is known what it counted as.
   std::function<void(const Run&)> on_run;
 };

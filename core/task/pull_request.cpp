@@ -6,6 +6,7 @@
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/landing/forge.hpp"
+#include "core/task/approval.hpp"
 #include "core/task/pull_body.hpp"
 #include "core/task/turns.hpp"
 
@@ -48,6 +49,12 @@ void WarnOfWhatIsMissing(Session& session, const std::string& tree) {
   if (!workspace.nested().empty()) {
     session.reporter().Warning("work inside these repositories is not pushed: " +
                                Summarize(workspace.nested()));
+  }
+  if (const std::string difference = ChangedSettings(session); !difference.empty()) {
+    session.reporter().Warning(
+        fmt::format("the work was proved by earlier settings; to prove it by these: {} "
+                    "--new-settings\n{}",
+                    session.Command("resume"), difference));
   }
   if (!WasReviewed(session.state(), tree)) {
     session.reporter().Warning("the commit's tree is not one that was reviewed; the body says so");

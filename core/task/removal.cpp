@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/salvage.hpp"
 #include "core/dispatch/ticket.hpp"
 #include "core/floors/tests.hpp"
+#include "core/git/branches.hpp"
 #include "core/git/worktree.hpp"
 #include "core/landing/forge.hpp"
 #include "core/system/interrupt.hpp"
@@ -14,13 +16,8 @@ namespace {
 
 /// Opened as it is, so that removing a task never depends on its setup_cmd or the configuration.
 std::optional<Workspace> ExistingWorkspace(Session& session) {
-  const fs::path& path = session.state().task.worktree;
-  if (!git::IsWorktree(path)) return std::nullopt;
-  Workspace workspace(path, session.store().refs());
-  if (workspace.nested().empty()) return workspace;
-  throw Refused(fmt::format("a snapshot cannot hold the work inside {} in {}",
-                            Summarize(workspace.nested()), path.string()),
-                "push that work and reset it, or delete the folder; then run the command again");
+  return Workspace::Find(session.repository(), session.state().task.worktree,
+                         session.store().refs());
 }
 
 std::string SaveEverything(Session& session) {
@@ -40,7 +37,16 @@ std::string SaveEverything(Session& session) {
     return refs + "saved/rm-branch";
   }
   if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});
+  Salvage(*workspace, session.store().directory(), session.reporter());
   return workspace->KeepEverything("saved/rm");
+}
+
+/// After `rm`, a person gets the work back by making a branch of that name from the save.
+bool HasOwnBranch(Session& session) {
+  const git::Git& git = session.repository().git();
+  const auto tip = git.FindCommit("refs/heads/" + session.state().task.branch);
+  const auto& removed = session.state().removed;
+  return tip && !(removed && !removed->saved.empty() && git.IsAncestor(removed->saved, *tip));
 }
 
 void DeleteWorktreeAndBranch(Session& session) {
@@ -48,12 +54,12 @@ void DeleteWorktreeAndBranch(Session& session) {
   for (const Run& run : session.state().runs) WithdrawTicket(session.store().RunDir(run));
   git::RemoveWorktree(session.repository(), floors::BaseWorktreeOf(task.worktree));
   git::RemoveWorktree(session.repository(), task.worktree);
-  git::DeleteBranch(session.repository(), task.branch);
+  if (HasOwnBranch(session)) git::DeleteBranch(session.repository(), task.branch);
 }
 
 bool HasAnythingToRemove(Session& session) {
   const Created& task = session.state().task;
-  return git::IsWorktree(task.worktree) || session.repository().HasBranch(task.branch);
+  return git::IsWorktree(task.worktree) || HasOwnBranch(session);
 }
 
 bool HasLaterWork(Session& session, const Proposed& pull) {
@@ -72,6 +78,7 @@ Pruned PruneTask(Session& session, const Proposed& pull) {
   // After a crash, a file of the user's own can pass for a leftover.
   std::optional<Workspace> workspace = ExistingWorkspace(session);
   if (workspace && !workspace->leftovers().empty()) workspace->KeepEverything("saved/leftovers");
+  if (workspace) Salvage(*workspace, session.store().directory(), session.reporter());
   if (!session.state().removed) session.store().Record(Removed{});
   DeleteWorktreeAndBranch(session);
   const git::Git& git = session.repository().git();

@@ -18,11 +18,11 @@ NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
 }
 
 /// The repository may have been moved since the last command, with or without its worktrees.
-void FollowRepository(Store& store, const git::Repository& repository) {
+void FollowRepository(Store& store, const git::Repository& repository, Reporter& reporter) {
   const Created& task = store.state().task;
   if (task.id.empty()) return;
   const fs::path place = git::PlaceOfWorktree(repository, task.worktree);
-  git::ReconnectWorktree(repository, place);
+  ReclaimWorkspace(repository, place, store.refs(), reporter);
   if (place != task.worktree) store.Record(Relocated{place});
 }
 
@@ -32,10 +32,11 @@ Session::Session(Context& context, const git::Repository& repository, const fs::
     : context_(context),
       repository_(repository),
       lock_(LockTask(directory, context.reporter)),
-      store_(context, directory) {
+      store_(context, directory),
+      protection_(repository) {
   LogToFile(directory / "debug.log");
   store_.MendView();
-  FollowRepository(store_, repository);
+  FollowRepository(store_, repository, context.reporter);
 }
 
 std::string Session::Command(const std::string& verb) const {
@@ -65,10 +66,10 @@ Settings Session::settings() const {
   return approval ? approval->settings : LoadSettings(repository_.checkout());
 }
 
-const Site& Session::site() {
-  if (site_) return *site_;
-  masker_ = LoadMasker(context_.paths);
-  return site_.emplace(Site{context_, repository_, lock_, masker_});
+Site Session::site() {
+  if (!masker_) masker_ = LoadMasker(context_.paths);
+  return {context_, repository_, lock_,
+          *masker_, protection_, {state().task.base, state().base_commit}};
 }
 
 Workspace& Session::workspace() {
@@ -78,9 +79,11 @@ Workspace& Session::workspace() {
     reporter().Warning(fmt::format(
         "the worktree {} is gone; making it again from its last snapshot", task.worktree.string()));
   }
+  const bool is_unmerged = state().base_commit == task.fork;
+  const std::string& start = is_unmerged ? task.start : state().base_commit;
   const Placement placement{.path = task.worktree,
                             .branch = task.branch,
-                            .start = state().pull ? state().pull->commit : state().base_commit,
+                            .start = state().pull ? state().pull->commit : start,
                             .tree = state().tree,
                             .refs = store_.refs(),
                             .setup_log = store_.directory() / "setup.log"};

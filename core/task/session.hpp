@@ -32,7 +32,7 @@ class Session {
   Bindings roles();
   /// As approval froze them; before that, the checkout's.
   Settings settings() const;
-  const Site& site();
+  Site site();
   /// Makes the worktree again, from its last snapshot, if it was deleted.
   Workspace& workspace();
 
@@ -42,8 +42,8 @@ class Session {
   NodeLock lock_;
   Store store_;
   std::optional<Agents> agents_;
-  Masker masker_;
-  std::optional<Site> site_;
+  std::optional<Masker> masker_;
+  Protection protection_;
   std::optional<Workspace> workspace_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/salvage.hpp"
 #include "core/git/worktree.hpp"
 #include "core/task/turns.hpp"
 
@@ -27,11 +28,12 @@ std::string PresentWork(const Store& store, const git::Repository& repository) {
   const State& state = store.state();
   const fs::path worktree = git::PlaceOfWorktree(repository, state.task.worktree);
   git::ReconnectWorktree(repository, worktree);
-  if (git::IsWorktree(worktree)) return Workspace(worktree, "").Peek();
+  if (auto workspace = Workspace::Find(repository, worktree, "")) return workspace->Peek();
   if (state.removed && repository.git().FindCommit(state.removed->saved)) {
     return repository.git().TreeOf(state.removed->saved);
   }
-  return state.tree.empty() ? state.base_commit : state.tree;
+  if (!state.tree.empty()) return state.tree;
+  return state.task.fork.empty() ? state.base_commit : state.task.start;
 }
 
 }  // namespace
@@ -69,6 +71,7 @@ RewindReport Rewind(Session& session, int number) {
   const Document document(ReadSavedText(DocumentAfter(store.RunDir(run))));
 
   RewindReport report{.saved = session.workspace().KeepEverything("saved/rewind", run.tree)};
+  Salvage(session.workspace(), store.directory(), session.reporter());
   report.saved_document =
       store.directory() /
       fmt::format("task-before-{}.md", fs::path(report.saved).filename().string());

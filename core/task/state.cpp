@@ -76,7 +76,7 @@ void Update(State& state, const engine::WorkFinished& finished) {
 
 void Update(State& state, const Created& created) {
   state.task = created;
-  state.base_commit = created.start;
+  state.base_commit = created.fork.empty() ? created.start : created.fork;
 }
 
 void Update(State& state, const Approved& approved) {
@@ -88,6 +88,13 @@ void Update(State& state, const Approved& approved) {
 
 void Update(State& state, const SettingsReread& reread) {
   if (state.approval) state.approval->settings = reread.settings;
+}
+
+void Update(State& state, const ProofsLapsed& lapsed) {
+  state.Progress::Apply(lapsed);
+  state.position.passed.clear();
+  if (state.phase() != Phase::kDone) return;
+  HoldAt(state, kReviewStep, {kNewSettings, "the settings changed, so the proofs have lapsed"});
 }
 
 void Update(State& state, const TestsWaived& waived) { state.waiver = waived.reason; }

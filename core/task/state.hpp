@@ -19,6 +19,7 @@ inline constexpr const char* kPlanModified = "plan-modified";
 inline constexpr const char* kPlanIncomplete = "plan-incomplete";
 inline constexpr const char* kRewound = "rewound";
 inline constexpr const char* kSynced = "synced";
+inline constexpr const char* kNewSettings = "new-settings";
 inline constexpr const char* kFeedback = "feedback";
 
 /// How a good planner run ends.

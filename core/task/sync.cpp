@@ -13,21 +13,23 @@ namespace {
 
 bool AwaitsLoop(const State& state) {
   const auto stop = state.stop();
-  return stop && stop->reason == kSynced;
+  return stop && (stop->reason == kSynced || stop->reason == kNewSettings);
 }
 
 }  // namespace
 
-SyncReport Sync(Session& session) {
+SyncReport Sync(Session& session, const SettingsConsent& takes_new_settings) {
   Recover(session);
   session.RequirePhase("sync", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
                                 Phase::kStopped, Phase::kDone});
   const State& state = session.state();
   if (state.approval) RequirePlanIntact(session);
+  SettleSettings(session, takes_new_settings);
   Workspace& workspace = session.workspace();
   const git::Git& git = workspace.git();
 
   std::string tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
+  git::WarnIfAhead(session.repository(), state.task.base, tip, session.reporter());
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   Strings conflicts;

@@ -1,6 +1,7 @@
 // `sync`
 #pragma once
 
+#include "core/config/frozen.hpp"
 #include "core/task/session.hpp"
 
 namespace bottega::task {
@@ -12,6 +13,6 @@ struct SyncReport {
 };
 
 /// Commits the work and merges the base's fresh tip into it.
-SyncReport Sync(Session& session);
+SyncReport Sync(Session& session, const SettingsConsent& takes_new_settings);
 
 }  // namespace bottega::task

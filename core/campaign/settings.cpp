@@ -1,0 +1,112 @@
+#include "core/campaign/settings.hpp"
+
+#include <set>
+
+#include "core/campaign/node.hpp"
+#include "core/runner/uncommitted.hpp"
+
+namespace bottega::campaign {
+namespace {
+
+struct OpenTree {
+  std::string root;
+  Frozen settings;
+  Strings nodes;  ///< The open ones, with the root last.
+  bool floor_could_not_run = false;
+};
+
+bool IsOpen(const Entry& entry) {
+  return entry.record.is_managed() && entry.damage.empty() && !IsSettled(entry);
+}
+
+std::vector<OpenTree> OpenTreesOf(const Forest& forest, const std::string& scope) {
+  std::map<std::string, OpenTree> trees;
+  for (const Entry* entry : forest.Subtree(scope)) {
+    const Entry& root = forest.RootOf(*entry);
+    if (IsOpen(root)) trees.try_emplace(root.id(), OpenTree{root.id(), root.record.settings});
+  }
+  for (const Entry& entry : forest.entries()) {
+    const auto tree = trees.find(forest.RootOf(entry).id());
+    if (tree == trees.end() || !IsOpen(entry)) continue;
+    const auto& parked = entry.record.progress.position.parked;
+    if (parked && parked->stop.reason == engine::kFloorEscalated)
+      tree->second.floor_could_not_run = true;
+    if (entry.id() != tree->first) tree->second.nodes.push_back(entry.id());
+  }
+  std::vector<OpenTree> open;
+  for (auto& [root, tree] : trees) {
+    tree.nodes.push_back(root);
+    open.push_back(std::move(tree));
+  }
+  return open;
+}
+
+/// The root is last, so that after a crash the person is asked again.
+void TakeNewSettings(Board& board, const OpenTree& tree, const Frozen& now) {
+  for (const std::string& id : tree.nodes) {
+    NodeLock lock = board.Lock(id);
+    CampaignNode node(board, board.Fresh(id), std::move(lock));
+    if (id == tree.root) node.record().settings = now;
+    if (!node.progress().base_commit.empty()) node.LapseProofs();
+    node.Save();
+  }
+}
+
+void Freeze(Board& board, const std::string& root, const Frozen& now) {
+  const std::optional<NodeLock> lock = board.TryLock(root);
+  if (!lock) return;  // The run that has it freezes them.
+  Entry entry = board.Fresh(root);
+  if (!IsOpen(entry) || !entry.record.settings.empty()) return;
+  entry.record.settings = now;
+  board.Save(entry);
+}
+
+}  // namespace
+
+Frozen ProvingSettingsOf(Board& board) {
+  Frozen settings = ProvingSettings(board.crew().settings());
+  const Manifest& manifest = board.manifest();
+  for (const RouteKind route : {RouteKind::kRoot, RouteKind::kCompound, RouteKind::kLeaf}) {
+    for (const std::string& step : manifest.StepsOf(route)) {
+      const StepRule& rule = manifest.steps.at(step);
+      if (!rule.verify.empty()) settings["steps." + step + ".verify"] = sdk::Encode(rule.verify);
+      if (rule.gate) settings["steps." + step + ".gate"] = sdk::Encode(*rule.gate);
+    }
+  }
+  return settings;
+}
+
+bool IsRoot(const Board& board, const Entry& entry) {
+  return board.Read([&](const Forest& forest) { return forest.ContainerOf(entry) == nullptr; });
+}
+
+void SettleSettings(Board& board, const std::string& scope) {
+  const Frozen now = ProvingSettingsOf(board);
+  std::vector<OpenTree> trees =
+      board.Read([&](const Forest& all) { return OpenTreesOf(all, scope); });
+  std::erase_if(trees, [&](const OpenTree& tree) { return tree.settings == now; });
+  std::set<Frozen> agreed{Frozen{}};
+  for (const OpenTree& tree : trees) {
+    if (tree.floor_could_not_run || !agreed.insert(tree.settings).second) continue;
+    RequireConsent(board.crew().options().takes_new_settings, "the work on " + tree.root,
+                   tree.settings, now);
+  }
+  const auto is_new = [](const OpenTree& tree) { return tree.settings.empty(); };
+  if (std::ranges::any_of(trees, is_new)) WarnOfUncommitted(board.repository(), board.reporter());
+  for (const OpenTree& tree : trees) {
+    if (is_new(tree)) {
+      Freeze(board, tree.root, now);
+    } else {
+      TakeNewSettings(board, tree, now);
+    }
+  }
+}
+
+void RereadSettingsAfterFloor(Board& board, const std::string& id) {
+  const Frozen now = ProvingSettingsOf(board);
+  for (const OpenTree& tree : board.Read([&](const Forest& all) { return OpenTreesOf(all, id); })) {
+    if (tree.floor_could_not_run && tree.settings != now) TakeNewSettings(board, tree, now);
+  }
+}
+
+}  // namespace bottega::campaign

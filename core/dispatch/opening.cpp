@@ -1,0 +1,39 @@
+#include "core/dispatch/opening.hpp"
+
+#include "core/config/config.hpp"
+#include "core/config/settings.hpp"
+#include "core/git/locks.hpp"
+#include "core/git/worktree.hpp"
+#include "core/system/log.hpp"
+
+namespace bottega {
+namespace {
+
+void UnlessUnreadable(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    LogDebug("using the defaults: {}", error.what());
+  }
+}
+
+}  // namespace
+
+git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
+  git::Repository repository = git::Repository::Discover(directory);
+  git::Preferences preferences{.data_dir = paths.data};
+  UnlessUnreadable(
+      [&] { preferences.timeout_seconds = LoadSettings(repository.checkout()).git_timeout; });
+  if (fs::exists(paths.config_file()))
+    UnlessUnreadable([&] { preferences.worktrees_dir = LoadConfig(paths).worktrees_dir; });
+  repository.Prefer(preferences);
+  return repository;
+}
+
+void PrepareForWork(git::Repository& repository) {
+  git::ForgetHalfAdded(repository);
+  git::RemoveStaleLocks(repository);
+  repository.FindHooks();
+}
+
+}  // namespace bottega

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/config/paths.hpp"
+#include "core/git/repository.hpp"
+
+namespace bottega {
+
+/// The user's repository as their settings have it. Settings that cannot be read count as the
+/// defaults here, so that they stand in the way only of the commands that need them.
+git::Repository OpenRepository(const Paths& paths, const fs::path& directory);
+
+/// Before a command changes anything: finds the user's hooks, and mends what a kill inside git
+/// left.
+void PrepareForWork(git::Repository& repository);
+
+}  // namespace bottega

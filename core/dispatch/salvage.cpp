@@ -1,0 +1,97 @@
+#include "core/dispatch/salvage.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/commits.hpp"
+#include "core/git/git_dir.hpp"
+#include "core/git/inner.hpp"
+
+namespace bottega {
+namespace {
+
+std::optional<std::string> KeepStaged(Workspace& workspace) {
+  if (workspace.only_staged().empty()) return std::nullopt;
+  const Snapshot& now = workspace.Current();
+  const git::TreeBuilder builder(workspace.git(), now.tree);
+  builder.Take(workspace.only_staged());
+  const std::string tree = builder.Write();
+  const std::string ref = workspace.refs() + "saved/staged-" + git::Abbreviated(tree);
+  git::SaveTree(workspace.git(), ref, tree, now.head);
+  return ref;
+}
+
+/// The outermost ones that are, or hold, a repository with work or a history of its own.
+Strings RepositoriesToKeep(Workspace& workspace) {
+  Strings all = git::InnerRepositories(workspace.git());
+  Strings precious = workspace.nested();
+  for (std::string& path : precious) {
+    if (path.ends_with('/')) path.pop_back();
+    all.push_back(path);
+  }
+  std::ranges::copy_if(all, std::back_inserter(precious), [&](const std::string& path) {
+    return fs::is_directory(workspace.path() / path / ".git");
+  });
+  std::ranges::sort(all);
+  Strings outermost;
+  for (const std::string& path : all) {
+    const auto is_below = [&](const std::string& other) { return IsWithin(other, path); };
+    const auto is_above = [&](const std::string& other) { return IsWithin(path, other); };
+    const bool is_needed =
+        std::ranges::any_of(precious, is_below) && std::ranges::none_of(outermost, is_above);
+    if (is_needed && fs::exists(workspace.path() / path)) outermost.push_back(path);
+  }
+  return outermost;
+}
+
+void CopyBelow(const fs::path& from, const std::string& path, const fs::path& kept) {
+  fs::create_directories((kept / path).parent_path());
+  if (!fs::exists(kept / path)) CopyTree(from / path, kept / path);
+}
+
+/// A submodule's history is in the worktree's git directory, which goes when the worktree does.
+void CopySubmoduleHistories(const Workspace& workspace, const fs::path& kept) {
+  if (!fs::exists(workspace.git_dir() / "modules")) return;
+  const fs::path histories = kept / ".submodules";
+  CopyBelow(workspace.git_dir(), "modules", histories);
+  if (fs::exists(workspace.path() / ".gitmodules"))
+    CopyBelow(workspace.path(), ".gitmodules", kept);
+  git::ReconnectSubmodules(workspace.repository().git(), kept, histories);
+}
+
+Strings EditedIncludedFiles(const Workspace& workspace) {
+  Strings files = workspace.included();
+  std::erase_if(files, [&](const std::string& file) {
+    const fs::path copy = workspace.path() / file;
+    const fs::path original = workspace.repository().checkout() / file;
+    if (!fs::is_regular_file(fs::symlink_status(copy))) return true;
+    return fs::is_regular_file(original) && ReadBytes(original) == ReadBytes(copy);
+  });
+  return files;
+}
+
+}  // namespace
+
+void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter) {
+  workspace.Refresh();
+  if (const auto ref = KeepStaged(workspace))
+    reporter.Warning("what was staged, and is in no file, is kept as " + *ref);
+  const Strings repositories = RepositoriesToKeep(workspace);
+  const Strings included = EditedIncludedFiles(workspace);
+  if (repositories.empty() && included.empty()) return;
+  const fs::path kept = fs::weakly_canonical(FreePath(node_dir / "kept"));
+  fs::create_directories(kept);
+  fs::permissions(kept, fs::perms::owner_all);  // Included files are often secrets.
+  for (const std::string& path : repositories) {
+    CopyBelow(workspace.path(), path, kept);
+    reporter.Warning(fmt::format("the repository {} is kept in {}", path, (kept / path).string()));
+  }
+  if (!repositories.empty()) CopySubmoduleHistories(workspace, kept);
+  for (const std::string& file : included) {
+    CopyBelow(workspace.path(), file, kept);
+    fs::permissions(kept / file, fs::perms::owner_read | fs::perms::owner_write);
+    reporter.Warning(
+        fmt::format("{} differs from yours, and is kept as {}", file, (kept / file).string()));
+  }
+}
+
+}  // namespace bottega

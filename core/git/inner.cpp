@@ -1,0 +1,80 @@
+#include "core/git/inner.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/git/git_dir.hpp"
+
+namespace bottega::git {
+
+Strings InnerRepositories(const Git& worktree) {
+  std::set<std::string> folders;
+  for (const std::string& entry : Split(worktree.Run({"ls-files", "--stage", "-z"}), '\0')) {
+    const fs::path path = entry.substr(entry.find('\t') + 1);
+    fs::path folder = entry.starts_with("160000") ? path : path.parent_path();
+    while (!folder.empty() && folders.insert(folder).second) folder = folder.parent_path();
+  }
+  Strings repositories;
+  for (const std::string& folder : folders) {
+    const fs::path path = worktree.directory() / folder;
+    if (fs::is_symlink(path) || (!fs::exists(path / ".git/HEAD") && !GitDirOf(path))) continue;
+    repositories.push_back(folder);
+    for (const std::string& deeper : InnerRepositories(worktree.In(path)))
+      repositories.push_back(fs::path(folder) / deeper);
+  }
+  return repositories;
+}
+
+bool HasOwnCommits(const Git& inner) {
+  // FETCH_HEAD stands for a pinned commit that is on no branch.
+  return inner.Ask({"rev-list", "--max-count=1", "--ignore-missing", "HEAD", "refs/stash",
+                    "--branches", "--not", "--remotes", "--tags", "FETCH_HEAD"}) != "";
+}
+
+void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+                        Reporter& reporter) {
+  if (!fs::exists(worktree.directory() / ".gitmodules")) return;
+  // Git cannot go on with a clone that a kill cut short.
+  const fs::path under_way = git_dir / "bottega-submodules";
+  if (fs::exists(under_way)) {
+    for (const std::string& inner : InnerRepositories(worktree)) {
+      const fs::path path = worktree.directory() / inner;
+      if (!LinkIn(path)) continue;
+      for (const fs::path& entry : ListDirectory(path)) RemoveTree(entry);
+    }
+    RemoveTree(git_dir / "modules");
+  }
+  WriteFile(under_way, "");
+  {
+    const FileLock lock = repository.LockSharedFiles();  // It writes the shared settings.
+    worktree.Attempt({"submodule", "--quiet", "init"});
+  }
+  const Completed update =
+      worktree.Attempt({"submodule", "--quiet", "update", "--init", "--recursive"},
+                       {.remote = "of a submodule", .interruptible = true});
+  fs::remove(under_way);
+  if (!update.ok()) reporter.Warning("cannot check out the submodules: " + ComplaintOf(update));
+}
+
+void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir) {
+  constexpr std::string_view kPrefix = "submodule.";
+  const Completed listed = git.Attempt({"config", "--file", checkout / ".gitmodules", "-z",
+                                        "--get-regexp", R"(^submodule\..+\.path$)"});
+  for (const std::string& entry : Split(listed.out, '\0')) {
+    const Strings key_and_path = Split(entry, '\n');
+    if (key_and_path.size() != 2) continue;
+    const std::string& key = key_and_path[0];
+    const std::string name = key.substr(kPrefix.size(), key.rfind('.') - kPrefix.size());
+    const fs::path module = fs::weakly_canonical(git_dir / "modules" / name);
+    const fs::path folder = fs::weakly_canonical(checkout / key_and_path[1]);
+    // An agent may have written .gitmodules, so its names must not lead elsewhere.
+    if (!IsWithin(module, git_dir / "modules") || !IsWithin(folder, checkout)) continue;
+    if (!fs::exists(module / "config") || !fs::is_regular_file(folder / ".git")) continue;
+    WriteFile(folder / ".git", fmt::format("gitdir: {}\n", fs::relative(module, folder).string()));
+    git.Run({"config", "--file", module / "config", "core.worktree", fs::relative(folder, module)});
+    ReconnectSubmodules(git, folder, module);
+  }
+}
+
+}  // namespace bottega::git

@@ -1,0 +1,22 @@
+// Submodules, and other repositories inside a worktree.
+#pragma once
+
+#include "core/git/repository.hpp"
+#include "core/system/reporter.hpp"
+
+namespace bottega::git {
+
+/// The folders, at any depth, that the index knows and that have a .git of their own.
+Strings InnerRepositories(const Git& worktree);
+
+/// Whether it holds commits that none of its remotes has.
+bool HasOwnCommits(const Git& inner);
+
+void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+                        Reporter& reporter);
+
+/// Links the submodules of `checkout` to their git directories below `git_dir`, after either was
+/// moved. `git worktree repair` leaves that out.
+void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir);
+
+}  // namespace bottega::git

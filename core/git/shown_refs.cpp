@@ -1,0 +1,82 @@
+#include "core/git/shown_refs.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/json_file.hpp"
+
+namespace bottega::git {
+namespace {
+
+const Strings& ShownPrefixes() {
+  static const Strings prefixes{"refs/remotes", "refs/replace", "refs/tags"};
+  return prefixes;
+}
+
+struct RefListing {
+  static constexpr int kVersion = 1;
+  /// When each file and folder that holds the refs last changed. Git replaces a ref's file, which
+  /// changes its folder.
+  std::map<std::string, std::int64_t> changed;
+  std::map<std::string, std::string> symbolic;
+};
+BOOST_DESCRIBE_STRUCT(RefListing, (), (changed, symbolic))
+
+std::int64_t ChangeTimeOf(const fs::path& path) {
+  std::error_code absent;
+  const fs::file_time_type time = fs::last_write_time(path, absent);
+  return absent ? 0 : time.time_since_epoch().count();
+}
+
+bool IsCurrent(const RefListing& listing, const fs::path& common_dir) {
+  return std::ranges::all_of(listing.changed, [&](const auto& entry) {
+    return ChangeTimeOf(common_dir / entry.first) == entry.second;
+  });
+}
+
+std::map<std::string, std::int64_t> ChangeTimes(const fs::path& common_dir) {
+  std::map<std::string, std::int64_t> times;
+  const auto note = [&](const fs::path& name) { times[name] = ChangeTimeOf(common_dir / name); };
+  note("packed-refs");
+  note("reftable/tables.list");
+  for (const std::string& prefix : ShownPrefixes()) {
+    note(prefix);
+    std::error_code gone;
+    for (fs::recursive_directory_iterator entry(common_dir / prefix, gone), end;
+         !gone && entry != end; entry.increment(gone)) {
+      if (entry->is_directory(gone)) note(entry->path().lexically_relative(common_dir));
+    }
+  }
+  return times;
+}
+
+RefListing ListInto(const fs::path& packed_file, const Repository& repository) {
+  RefListing listing{.changed = ChangeTimes(repository.common_dir())};
+  Strings args{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"};
+  args.insert(args.end(), ShownPrefixes().begin(), ShownPrefixes().end());
+  std::string packed = "# pack-refs with: sorted \n";
+  for (const std::string& line : Split(repository.git().Run(args), '\n')) {
+    const Strings fields = Split(line, ' ');
+    if (fields.size() == 3) {
+      listing.symbolic[fields[1]] = fields[2];
+    } else {
+      packed += fmt::format("{} {}\n", fields.at(0), fields.at(1));
+    }
+  }
+  WriteFile(packed_file, packed);
+  return listing;
+}
+
+}  // namespace
+
+ShownRefs ListShownRefs(const Repository& repository, const fs::path& git_dir) {
+  const fs::path packed = git_dir / "bottega-refs";
+  const fs::path about = git_dir / "bottega-refs.json";
+  std::optional<RefListing> listing = ReadStored<RefListing>(about);
+  if (!listing || !fs::exists(packed) || !IsCurrent(*listing, repository.common_dir())) {
+    listing = ListInto(packed, repository);
+    WriteStored(about, *listing);
+  }
+  return {packed, listing->symbolic};
+}
+
+}  // namespace bottega::git
