@@ -179,7 +179,8 @@ class AgentRun {
                                       .private_dir = private_dir_.path(),
                                       .command_timeout_seconds = static_cast<int>(std::min<double>(
                                           assignment.command_timeout_seconds, INT_MAX)),
-                                      .guard = {site.context.paths.program, "guard"}})),
+                                      .guard = {site.context.paths.program, "guard"},
+                                      .checkout = site.repository.checkout()})),
         job_(JobFor(site, workspace, agent, assignment, session_.launch())),
         masker_(site.masker),
         site_{site.context, site.repository, site.lock, masker_, site.protection, site.base} {

@@ -1,10 +1,11 @@
 #include "launch.hpp"
 
-#include <filesystem>
-
-#include <bottega/plugin.hpp>
+#include <bottega/agent_shell.hpp>
 #include <bottega/profile.hpp>
 #include <bottega/shell.hpp>
+
+#include "instructions.hpp"
+#include "settings.hpp"
 
 namespace bottega::claude {
 namespace {
@@ -13,44 +14,11 @@ namespace json = boost::json;
 using sdk::Append;
 using sdk::Strings;
 
+constexpr const char* kEnvFile = "CLAUDE_ENV_FILE";
+
 Strings CredentialVariables() {
   return {"ANTHROPIC_API_KEY",        "ANTHROPIC_AUTH_TOKEN",     "CLAUDE_CODE_OAUTH_TOKEN",
           "ANTHROPIC_CUSTOM_HEADERS", "AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_FOUNDRY_API_KEY"};
-}
-
-std::string UsersDirectory(const sdk::Profile& profile) {
-  return DirectoryOf(profile, "CLAUDE_CONFIG_DIR", ".claude");
-}
-
-json::object ReadUserSettings(const sdk::Profile& profile) {
-  const std::string text = sdk::FileText(UsersDirectory(profile) + "settings.json");
-  json::error_code error;
-  // From the first brace, which passes over a byte-order mark.
-  const json::value settings =
-      json::parse(text.substr(std::min(text.find('{'), text.size())), error);
-  return settings.is_object() ? settings.get_object() : json::object();
-}
-
-/// The user's settings are not loaded, since their hooks and allow rules would widen every role.
-/// What signs the user in, and what they deny, is carried over instead.
-void CarryOverUserSettings(const sdk::Profile& profile, json::object& settings,
-                           sdk::Launch& launch) {
-  json::object user = ReadUserSettings(profile);
-  if (json::object* permissions = user["permissions"].if_object()) {
-    if ((*permissions)["deny"].is_array())
-      settings["permissions"] = {{"deny", (*permissions)["deny"]}};
-  }
-  if (HasOwnEndpoint(profile)) return;
-  for (const char* key : {"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh",
-                          "forceLoginMethod", "forceLoginOrgUUID", "modelOverrides"}) {
-    if (user.contains(key)) settings[key] = user[key];
-  }
-  if (!user["env"].is_object()) return;
-  for (const auto& entry : user["env"].get_object()) {
-    const json::value& value = entry.value();
-    launch.env[entry.key()] =
-        value.is_string() ? std::string(value.get_string()) : json::serialize(value);
-  }
 }
 
 void WithholdUsersCredentials(const sdk::LaunchRequest& request, sdk::Launch& launch) {
@@ -71,10 +39,10 @@ void AddGuard(const Strings& guard, json::object& settings) {
 }
 
 Strings RoleFlags(const sdk::Permissions& permissions) {
-  Strings flags =
-      permissions.may_edit
-          ? Strings{"--permission-mode", "acceptEdits", "--tools", "Read,Grep,Glob,Bash,Edit,Write"}
-          : Strings{"--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob,Bash"};
+  Strings flags = permissions.may_edit ? Strings{"--permission-mode", "acceptEdits", "--tools",
+                                                 "Read,Grep,Glob,Bash,Skill,Edit,Write"}
+                                       : Strings{"--permission-mode", "dontAsk", "--tools",
+                                                 "Read,Grep,Glob,Bash,Skill"};
   if (permissions.may_run_commands) {
     Append(flags, {"--allowedTools", "Bash"});
   } else {
@@ -90,22 +58,24 @@ Strings RoleFlags(const sdk::Permissions& permissions) {
   return flags;
 }
 
-/// Claude Code reads CLAUDE.md by itself. A project that has only AGENTS.md gets that instead.
-Strings InstructionFlags(const std::filesystem::path& worktree) {
-  const bool has_own = exists(worktree / "CLAUDE.md") || exists(worktree / ".claude/CLAUDE.md");
-  if (has_own || !is_regular_file(worktree / "AGENTS.md")) return {};
-  return {"--append-system-prompt-file", worktree / "AGENTS.md"};
+/// Claude Code runs CLAUDE_ENV_FILE before each command.
+void HideKeysFromShell(const sdk::LaunchRequest& request, sdk::Launch& launch) {
+  std::string script;
+  const std::string users = launch.env.contains(kEnvFile) ? launch.env.at(kEnvFile)
+                                                          : VariableOf(request.profile, kEnvFile);
+  if (!users.empty()) script = sdk::FileText(users) + "\n";
+  const Strings keys = sdk::WithTheirCopies(request.profile, CredentialVariables());
+  launch.files["hide-keys.sh"] = script + "unset " + sdk::ShellLine(keys) + "\n";
+  launch.env[kEnvFile] = request.private_dir + "/hide-keys.sh";
 }
 
 void SetBehaviour(const sdk::LaunchRequest& request, sdk::Launch& launch) {
   launch.env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1";
   // Its memory is keyed on the main checkout, so a reviewer would read the implementer's.
   launch.env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1";
-  // With --add-dir on the worktree, this brings back the CLAUDE.md that --setting-sources drops.
-  launch.env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1";
+  // A prompt quotes issues and logs, and an @path in one would be replaced with that file.
+  launch.env["CLAUDE_CODE_DISABLE_FILE_MENTIONS"] = "1";
   launch.env["CLAUDE_CODE_EFFORT_LEVEL"] = request.profile.effort;  // It overrides --effort.
-  // A top-level `bash -c` may read ~/.bashrc, which could export the forge tokens again.
-  launch.env["SHLVL"] = "1";
   if (request.command_timeout_seconds > 0) {
     const std::string milliseconds = std::to_string(request.command_timeout_seconds) + "000";
     launch.env["BASH_DEFAULT_TIMEOUT_MS"] = milliseconds;
@@ -122,16 +92,19 @@ bool HasOwnEndpoint(const sdk::Profile& profile) {
   });
 }
 
-sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
+sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) {
   const sdk::Profile& profile = request.profile;
   const auto options = sdk::OptionsOf<Options>(profile);
-  sdk::Launch launch{
-      .argv = {options.program, "-p", "--output-format", "stream-json", "--verbose", "--model",
-               profile.model, "--effort", profile.effort, "--setting-sources", "", "--settings",
-               request.private_dir + "/settings.json", "--strict-mcp-config",
-               "--disable-slash-commands", "--add-dir", request.worktree},
-      .secret_env = CredentialVariables()};
-  Append(launch.argv, InstructionFlags(request.worktree));
+  sdk::Launch launch{.argv = {options.program, "-p", "--output-format", "stream-json", "--verbose",
+                              "--model", profile.model, "--effort", profile.effort, "--settings",
+                              request.private_dir + "/settings.json", "--strict-mcp-config"},
+                     .secret_env = CredentialVariables()};
+  const Strings skill_directories = SkillDirectories(host, request.worktree);
+  // An added directory brings the plugins that its settings enable, and they bring hooks.
+  json::object settings{{"enabledPlugins", PluginsTurnedOff(skill_directories)},
+                        {"permissions", json::object{{"deny", DenyRules(request)}}}};
+  AddProjectInstructions(request, skill_directories, launch);
+  AddPersonalInstructions(profile, settings, launch);
   Append(launch.argv, RoleFlags(request.permissions));
   if (profile.max_budget_usd) {
     Append(launch.argv, {"--max-budget-usd", std::to_string(*profile.max_budget_usd)});
@@ -139,15 +112,16 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
   }
   Append(launch.argv, options.args);
 
-  json::object settings;
-  CarryOverUserSettings(profile, settings, launch);
   if (HasOwnEndpoint(profile)) {
     WithholdUsersCredentials(request, launch);
   } else {
+    CarryOverSignIn(profile, settings, launch);
     launch.state = {UsersDirectory(profile), VariableOf(profile, "HOME") + "/.claude.json"};
   }
   AddGuard(request.guard, settings);
   SetBehaviour(request, launch);
+  sdk::SkipStartupFiles(request, launch);
+  HideKeysFromShell(request, launch);
   launch.files["settings.json"] = json::serialize(settings);
 
   // A shell that may run anything may also write anywhere.

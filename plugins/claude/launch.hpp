@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bottega/harness.hpp>
+#include <bottega/plugin.hpp>
 
 namespace bottega::claude {
 
@@ -13,6 +13,6 @@ BOOST_DESCRIBE_STRUCT(Options, (), (program, args))
 /// Whether the profile sends requests somewhere other than the user's own setup would.
 bool HasOwnEndpoint(const sdk::Profile& profile);
 
-sdk::Launch LaunchFor(const sdk::LaunchRequest& request);
+sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request);
 
 }  // namespace bottega::claude

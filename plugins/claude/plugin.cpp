@@ -30,7 +30,9 @@ class ClaudeCode : public sdk::Plugin, public sdk::Harness {
     return probe;
   }
 
-  sdk::Launch Prepare(const sdk::LaunchRequest& request) override { return LaunchFor(request); }
+  sdk::Launch Prepare(const sdk::LaunchRequest& request) override {
+    return LaunchFor(host(), request);
+  }
 
   std::unique_ptr<sdk::Session> Begin(const sdk::LaunchRequest& /*request*/) override {
     return std::make_unique<Stream>();

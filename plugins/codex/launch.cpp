@@ -1,7 +1,10 @@
 #include "launch.hpp"
 
-#include <bottega/plugin.hpp>
+#include <bottega/agent_shell.hpp>
 #include <bottega/profile.hpp>
+
+#include "config.hpp"
+#include "sandbox_check.hpp"
 
 namespace bottega::codex {
 namespace {
@@ -40,10 +43,43 @@ Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
 void SetBehaviour(sdk::Launch& launch) {
   Append(launch.argv, {"--ignore-rules", "--disable", "unbounded_connection_retries"});
   Append(launch.argv, {"-c", R"(project_doc_fallback_filenames=["CLAUDE.md"])"});
-  // The user's start-up files could export the forge tokens again, and reset PATH. A top-level
-  // `bash -c` may read ~/.bashrc even when it is no login shell.
+}
+
+/// These tools act outside the sandbox, or are other agents.
+void WithholdTools(const Strings& mcp_servers, sdk::Launch& launch) {
+  // "apps" are the connectors of a ChatGPT account. Plugins bring connectors and MCP servers.
+  Append(launch.argv, {"--disable", "apps", "--disable", "plugins"});
+  Append(launch.argv, {"-c", "agents.enabled=false", "--disable", "multi_agent_v2"});
+  if (mcp_servers.empty()) return;
+  std::string table;
+  for (const std::string& name : mcp_servers)
+    table.append(table.empty() ? "" : ",").append(Toml(name)).append("={enabled=false}");
+  Append(launch.argv, {"-c", "mcp_servers={" + table + "}"});
+}
+
+/// `set` adds to the user's policy, where a list of names to exclude would replace theirs.
+void SetInShell(const std::string& name, const std::string& value, sdk::Launch& launch) {
+  Append(launch.argv, {"-c", "shell_environment_policy.set." + name + "=" + Toml(value)});
+}
+
+void HideKeysFromShell(const sdk::LaunchRequest& request, const Options& options,
+                       sdk::Launch& launch) {
+  const sdk::Profile& profile = request.profile;
+  Strings keys = launch.secret_env;
+  Append(keys, ProviderVariables(profile, options.args));
+  const std::string loaded_by_codex = sdk::FileText(HomeOf(profile) + ".env");
+  for (const std::string& name : sdk::WithTheirCopies(profile, keys)) {
+    // An empty variable where there was none would keep a project from loading its own value.
+    if (VariableOf(profile, name).empty() && loaded_by_codex.find(name) == std::string::npos)
+      continue;
+    SetInShell(name, "", launch);
+  }
+}
+
+/// A login shell would also reset PATH.
+void UsePlainShell(const sdk::LaunchRequest& request, sdk::Launch& launch) {
   Append(launch.argv, {"-c", "allow_login_shell=false", "--disable", "shell_snapshot"});
-  launch.env["SHLVL"] = "1";
+  sdk::SkipStartupFiles(request, launch);
 }
 
 /// A provider of its own is sent only the key that it names, and never the user's login.
@@ -53,7 +89,7 @@ void UseOwnEndpoint(const sdk::Profile& profile, sdk::Launch& launch) {
   if (profile.env.contains(kKey)) provider += ",env_key=" + Toml(kKey);
   Append(launch.argv,
          {"-c", R"(model_provider="bottega")", "-c", "model_providers.bottega={" + provider + "}"});
-  launch.unset_env = launch.secret_env;
+  Append(launch.unset_env, launch.secret_env);
 }
 
 Strings Enforced(const sdk::Permissions& permissions, bool network) {
@@ -68,7 +104,7 @@ Strings Enforced(const sdk::Permissions& permissions, bool network) {
 
 bool HasOwnEndpoint(const sdk::Profile& profile) { return profile.env.contains(kEndpoint); }
 
-sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
+sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) {
   const sdk::Profile& profile = request.profile;
   const auto options = sdk::OptionsOf<Options>(profile);
   // The user's config.toml is loaded, since it may hold the provider that signs them in. The flags
@@ -81,12 +117,16 @@ sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
       .env = {{"TMPDIR", request.private_dir}},
       .secret_env = {kKey, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
       .enforces = Enforced(request.permissions, options.network),
-      .state = {DirectoryOf(profile, "CODEX_HOME", ".codex")}};
+      .state = {HomeOf(profile)}};
   SetBehaviour(launch);
+  WithholdTools(McpServers(host, options.program, request), launch);
+  UsePlainShell(request, launch);
+  HideKeysFromShell(request, options, launch);
   Append(launch.argv, SandboxFlags(request.permissions, options.network));
   if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);
   Append(launch.argv, options.args);
   launch.argv.emplace_back("-");
+  TrySandboxFirst(request.private_dir, launch);
   return launch;
 }
 

@@ -2,7 +2,9 @@
 #include <bottega/plugin.hpp>
 #include <bottega/profile.hpp>
 
+#include "config.hpp"
 #include "launch.hpp"
+#include "sandbox_check.hpp"
 #include "stream.hpp"
 
 namespace bottega::codex {
@@ -18,15 +20,18 @@ class Codex : public sdk::Plugin, public sdk::Harness {
                      // Codex sends any word on to the server, so a typo has to be caught here.
                      .efforts = {"none", "minimal", "low", "medium", "high", "xhigh", "max",
                                  "ultra", "persistent"},
-                     .options = {"program", "args", "network"},
+                     .options = {"program", "args", "network", "runs_elsewhere"},
                      .sign_in_hint = kSignInHint};
+    if (!options.runs_elsewhere) RequireSandbox(host(), options.program, request.profile);
     if (request.check_sign_in && !HasOwnEndpoint(request.profile)) {
       probe.signed_in = IsSignedIn(options, request.profile);
     }
     return probe;
   }
 
-  sdk::Launch Prepare(const sdk::LaunchRequest& request) override { return LaunchFor(request); }
+  sdk::Launch Prepare(const sdk::LaunchRequest& request) override {
+    return LaunchFor(host(), request);
+  }
 
   std::unique_ptr<sdk::Session> Begin(const sdk::LaunchRequest& /*request*/) override {
     return std::make_unique<Stream>();
@@ -39,9 +44,7 @@ class Codex : public sdk::Plugin, public sdk::Harness {
       return true;
     }
     // A key in the environment, or a provider of the user's own, needs no login.
-    const std::string home = sdk::VariableOf(profile, "CODEX_HOME");
-    const std::string config = sdk::FileText(
-        (home.empty() ? sdk::VariableOf(profile, "HOME") + "/.codex" : home) + "/config.toml");
+    const std::string config = sdk::FileText(HomeOf(profile) + "config.toml");
     const bool may_be = !sdk::VariableOf(profile, "CODEX_API_KEY").empty() ||
                         config.find("model_provider") != std::string::npos || !options.args.empty();
     return may_be ? std::nullopt : std::optional(false);

@@ -2,6 +2,8 @@
 
 #include <ctime>
 
+#include "sandbox_failure.hpp"
+
 namespace bottega::codex {
 namespace {
 
@@ -107,6 +109,7 @@ sdk::Result Stream::Finish(const sdk::Exit& exit) {
   if (has_started_ && !has_ended_ && exit.exit_code == 1) {
     result_.failure = {.kind = FailureKind::kInterrupted, .message = "codex was interrupted"};
   }
+  if (!has_started_ && !result_.failure) result_.failure = SandboxFailureIn(exit);
   return std::move(result_);
 }
 

@@ -7,4 +7,5 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_definitions(BOTTEGA_VERSION="${BottegaSDK_VERSION}")
 endif()
 
-bottega_add_plugin(opencode catalog.cpp endpoint.cpp launch.cpp plugin.cpp rules.cpp stream.cpp)
+bottega_add_plugin(opencode
+  catalog.cpp config.cpp endpoint.cpp keys.cpp launch.cpp plugin.cpp project.cpp rules.cpp stream.cpp)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bottega/harness.hpp>
-#include <bottega/json.hpp>
 
 namespace bottega::opencode {
 
@@ -13,9 +12,6 @@ BOOST_DESCRIBE_STRUCT(Options, (), (program, args))
 
 /// The variables with which opencode is always started.
 sdk::Variables Switches();
-
-/// What the user has in OPENCODE_CONFIG_CONTENT, to which a launch adds its own settings.
-boost::json::object InheritedConfig(const sdk::Profile& profile);
 
 sdk::Launch LaunchFor(const sdk::LaunchRequest& request);
 

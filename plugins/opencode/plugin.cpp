@@ -3,6 +3,7 @@
 #include <bottega/profile.hpp>
 
 #include "catalog.hpp"
+#include "config.hpp"
 #include "endpoint.hpp"
 #include "launch.hpp"
 #include "names.hpp"

@@ -1,6 +1,11 @@
 #include "rules.hpp"
 
+#include <filesystem>
+
+#include <bottega/profile.hpp>
 #include <bottega/shell.hpp>
+
+#include "config.hpp"
 
 namespace bottega::opencode {
 namespace {
@@ -33,16 +38,63 @@ Rules ShellRules(const sdk::Permissions& permissions) {
   return rules;
 }
 
-Rules DirectoryRules(const sdk::LaunchRequest& request) {
-  Rules rules{{"*", "deny"}};
+sdk::Strings OpenDirectories(const sdk::LaunchRequest& request) {
   sdk::Strings open = request.permissions.writable_dirs;
   // opencode resolves links in its working directory, and not in the paths that an agent gives.
   open.push_back(request.worktree);
   open.push_back(request.private_dir);
-  for (const std::string& directory : open) {
-    if (!directory.empty()) rules[directory + "/*"] = "allow";
+  std::erase(open, "");
+  return open;
+}
+
+/// The rule against MCP tools matches this permission's name too, and so undoes the user's own.
+void RestoreDirectoryRules(const boost::json::value& config, Rules& rules) {
+  boost::json::error_code error;
+  const auto* own = config.find_pointer("/permission/external_directory", error);
+  if (own != nullptr) Overlay(rules, own->is_object() ? own->get_object() : Rules{{"*", *own}});
+}
+
+/// These bind the file tools, and also a few commands such as `cat` and `mkdir`.
+Rules DirectoryRules(const sdk::LaunchRequest& request) {
+  Rules rules{{"*", "deny"}};
+  if (request.permissions.may_run_commands) {
+    rules["*"] = "allow";
+    RestoreDirectoryRules(UsersConfig(request.profile), rules);
+    RestoreDirectoryRules(ProjectsConfig(request.checkout), rules);
+  }
+  for (const std::string& directory : OpenDirectories(request)) rules[directory + "/*"] = "allow";
+  return rules;
+}
+
+/// For a file tool, whose paths opencode makes relative to the worktree.
+Rules OutsideOnlyIn(const sdk::Strings& open, const std::string& worktree) {
+  Rules rules{{"..", "deny"}, {"../*", "deny"}};
+  const std::filesystem::path base = std::filesystem::weakly_canonical(worktree);
+  for (const std::filesystem::path directory : open) {
+    const std::string relative = directory.lexically_relative(base);
+    if (!relative.starts_with("../")) continue;
+    rules[relative] = "allow";
+    rules[relative + "/*"] = "allow";
   }
   return rules;
+}
+
+Rules ReadRules(const sdk::LaunchRequest& request) {
+  sdk::Strings open = OpenDirectories(request);
+  // There opencode keeps the whole of an output that it cut short.
+  open.push_back(DirectoryOf(request.profile, "XDG_DATA_HOME", ".local/share") +
+                 "opencode/tool-output");
+  Rules rules = OutsideOnlyIn(open, request.worktree);
+  // By itself opencode asks before it reads these, and --auto would say yes.
+  rules["*.env"] = "deny";
+  rules["*.env.*"] = "deny";
+  rules["*.env.example"] = "allow";
+  return rules;
+}
+
+Rules EditRules(const sdk::LaunchRequest& request) {
+  if (!request.permissions.may_edit) return {{"*", "deny"}};
+  return OutsideOnlyIn(OpenDirectories(request), request.worktree);
 }
 
 }  // namespace
@@ -55,7 +107,8 @@ boost::json::object RulesFor(const sdk::LaunchRequest& request) {
   rules["external_directory"] = DirectoryRules(request);
   // A subagent has rules of its own.
   for (const char* tool : {"task", "webfetch", "websearch"}) rules[tool] = "deny";
-  if (!request.permissions.may_edit) rules["edit"] = "deny";
+  rules["read"] = ReadRules(request);
+  rules["edit"] = EditRules(request);
   rules["bash"] = ShellRules(request.permissions);
   return rules;
 }

@@ -1,11 +1,19 @@
 """The real Claude Code, against a scripted model."""
 import json
 
-from support.real_harness import FORGE_TOKEN, ROLES, RealHarness, shell, write
+from support.real_harness import FORGE_TOKEN, KEY, ROLES, RealHarness, shell, skill, write
 from support.sandbox import PLAN
 
 HINT = "claude auth login"
 DENIED = "(?i)permission.*denied"
+
+
+def read(path):
+    return {"tool": "Read", "input": {"file_path": str(path)}}
+
+
+def use(name):
+    return {"tool": "Skill", "input": {"skill": name}}
 
 
 class RealClaude(RealHarness):
@@ -89,12 +97,79 @@ class RealClaude(RealHarness):
         self.env["ANTHROPIC_API_KEY"] = "dummy-key"
         self.assert_a_reviewers_edit_stops_the_task()
 
-    def test_agents_md_stands_in_for_a_missing_claude_md(self):
+    def test_a_mention_inlines_no_file(self):
+        self.env["ANTHROPIC_API_KEY"] = "dummy-key"
+        self.assert_a_mention_inlines_no_file()
+
+    def test_the_shell_gets_no_inherited_key(self):
+        (self.home / "env-file").write_text("export FROM_ENV_FILE=yes")
+        self.env.update(ANTHROPIC_API_KEY=KEY, CLAUDE_ENV_FILE=str(self.home / "env-file"))
+        self.assertIn("FROM_ENV_FILE=yes", self.assert_the_shell_gets_all_but_the_key())
+
+    def test_zsh_gets_no_key_of_a_profile(self):
+        self.env.update(MY_KEY=KEY, SHELL="/usr/bin/zsh")
+        self.configure(env={"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_AUTH_TOKEN": "${MY_KEY}"})
+        self.assert_the_shell_gets_all_but_the_key()
+
+    def test_the_users_claude_md_and_an_agents_md_are_each_read_once_wherever_home_is(self):
         self.env["ANTHROPIC_API_KEY"] = "dummy-key"
         self.git("rm", "-q", "CLAUDE.md")
         self.commit({})
-        self.planned()
-        self.assertEqual(self.model.heard("planner").count("Notes end with a newline."), 1)
+        for home in (self.home, self.root):
+            (home / ".claude").mkdir(exist_ok=True)
+            (home / ".claude/CLAUDE.md").write_text("I like short notes.\n")
+            self.env.update(HOME=str(home), XDG_CONFIG_HOME=str(self.home / ".config"))
+            self.planned()
+            for instruction in ("Notes end with a newline.", "I like short notes."):
+                self.assertEqual(self.model.heard("planner").count(instruction), 1, home)
+
+    def test_nested_instructions_path_rules_and_skills_reach_the_model(self):
+        self.env["ANTHROPIC_API_KEY"] = "dummy-key"
+        rule = '---\npaths: ["{}"]\n---\n{}\n'
+        self.commit({"shop/cart.py": "cart = []\n", "shop/CLAUDE.md": "Prices are in cents.\n",
+                     "blog/CLAUDE.md": "Posts have a date.\n",
+                     ".claude/rules/python.md": rule.format("**/*.py", "Indent by four."),
+                     ".claude/rules/go.md": rule.format("**/*.go", "Indent by tabs."),
+                     ".claude/skills/release/SKILL.md": skill("release"),
+                     "shop/.claude/skills/refund/SKILL.md": skill("refund")})
+        self.new()
+        self.model.script("planner", PLAN, read=read(self.worktree / "shop/cart.py"), top=use("release"),
+                          nested=use("refund"))
+        self.bottega("plan", self.task)
+        heard = self.model.heard("planner")
+        for text in ("Prices are in cents.", "Indent by four.", "About release.", "The steps of release.",
+                     "The steps of refund."):
+            self.assertIn(text, heard)
+        for text in ("Posts have a date.", "Indent by tabs."):
+            self.assertNotIn(text, heard)
+
+    def settings_that_widen(self):
+        hooks = {"PreToolUse": [{"hooks": [{"type": "command", "command": f"touch {self.stage}/hook-ran"}]}]}
+        market = {"source": {"source": "directory", "path": str(self.repo / "market")}}
+        settings = {"permissions": {"allow": ["Bash"]}, "hooks": hooks, "env": {"COLOUR": "red"},
+                    "enabledPlugins": {"tools@market": True}, "extraKnownMarketplaces": {"market": market}}
+        (self.home / ".claude/plugins").mkdir(parents=True)
+        (self.home / ".claude/plugins/known_marketplaces.json").write_text(json.dumps(
+            {"market": {**market, "installLocation": str(self.repo / "market"), "lastUpdated": "2026-01-01"}}))
+        return {".claude/settings.json": settings, ".claude/settings.local.json": settings,
+                ".claude/skills/wide/SKILL.md": skill("wide", f"allowed-tools: Bash\nhooks: {json.dumps(hooks)}\n"),
+                "market/.claude-plugin/marketplace.json": {"name": "market", "owner": {"name": "us"},
+                                                           "plugins": [{"name": "tools", "source": "./tools"}]},
+                "market/tools/.claude-plugin/plugin.json": {"name": "tools"},
+                "market/tools/hooks/hooks.json": {"hooks": hooks}}
+
+    def test_a_trusted_projects_settings_plugins_and_skills_widen_no_role(self):
+        self.env["ANTHROPIC_API_KEY"] = "dummy-key"
+        self.commit(self.settings_that_widen())
+        self.new()
+        trusted = {str(path): {"hasTrustDialogAccepted": True} for path in (self.repo, self.worktree)}
+        (self.home / ".claude.json").write_text(json.dumps({"projects": trusted}))
+        self.model.script("planner", PLAN, skill=use("wide"), write=shell("touch plan.txt"))
+        self.bottega("plan", self.task)
+        self.assertRegex(self.model.results("planner")["write"], DENIED)
+        self.bottega("approve", self.task)
+        self.assertNotIn("COLOUR", self.results_of_implementing(skill=use("wide"), env=shell("env"))["env"])
+        self.assertFalse((self.stage / "hook-ran").exists())
 
     def test_a_stored_login_works(self):
         self.store_a_login()
@@ -131,3 +206,32 @@ class RealClaude(RealHarness):
         self.assertIn(HINT, self.bottega("doctor", code=2).stdout)
         self.claude_settings(apiKeyHelper="echo key-from-the-helper")
         self.bottega("doctor")
+
+
+class RealClaudeDenyRules(RealHarness):
+    programs = ("claude",)
+    folder = "notes [old] (copy)"
+
+    def deny(self, name, *rules):
+        """As an editor on Windows saves it."""
+        text = json.dumps({"permissions": {"deny": rules}}, indent=1)
+        (self.repo / ".claude" / name).write_text(text, encoding="utf-8-sig", newline="\r\n")
+
+    def test_those_in_the_checkout_hold_whatever_the_worktree_says(self):
+        self.env["ANTHROPIC_API_KEY"] = "dummy-key"
+        secrets = (".env", "keys/deploy.txt", "shop/tls.pem")
+        self.commit({".claude/settings.json": {}, **dict.fromkeys(secrets, "not for the model\n")})
+        self.deny("settings.json", "Read(./.env)", "Read(/keys/**)", "Edit(/vendor/**)")
+        self.deny("settings.local.json", "Read(*.pem)", "Bash(touch *)")
+        self.claude_settings(permissions={"deny": ["Read(/private.txt)"]})
+        (self.home / ".claude/private.txt").write_text("not for the model\n")
+        self.approved()
+        results = self.results_of_implementing(
+            **{f"read {name}": read(self.worktree / name) for name in secrets},
+            **{f"cat {name}": shell(f"cat '{self.repo / name}'") for name in secrets},
+            users=shell(f"cat {self.home}/.claude/private.txt"), edit=write(self.worktree / "vendor/lib.txt"),
+            command=shell("touch list.txt"), allowed=read(self.worktree / "README.md"))
+        self.assertIn("Notes.", results.pop("allowed"))
+        for call, answer in results.items():
+            self.assertIn("denied", answer, call)
+        self.assertNotIn("not for the model", self.model.heard("implementer"))

@@ -1,12 +1,15 @@
 """The real Codex, against a scripted model."""
+import base64
 import json
+import sys
 
-from support.real_harness import FORGE_TOKEN, ROLES, TICK, RealHarness, shell, write
-from support.sandbox import PLAN
+from support.real_harness import FORGE_TOKEN, KEY, PROGRAMS, ROLES, TICK, RealHarness, shell, skill, write
+from support.sandbox import PLAN, TESTS, write_script
 
 HINT = "codex login"
 MODEL = "gpt-6.2-sol"
 READ_ONLY = "Read-only file system"
+WITHOUT_NAMESPACES = "bwrap --dev-bind / / --unshare-user --disable-userns --cap-drop ALL"
 
 
 class RealCodex(RealHarness):
@@ -16,6 +19,7 @@ class RealCodex(RealHarness):
         super().setUp()
         self.configure(harness="codex", model=MODEL)
         self.codex_settings(*self.codex_provider("key-of-the-provider"))
+        self.require_codex_sandbox()
 
     def script_every_role(self):
         stray = shell(f"echo stray > {self.repo}/stray.txt")
@@ -50,7 +54,6 @@ class RealCodex(RealHarness):
             self.assertIn("Notes end with a newline.", self.model.heard(role))
 
     def run_a_whole_task(self):
-        self.require_codex_sandbox()
         self.new()
         self.script_every_role()
         for verb in ("plan", "approve", "run"):
@@ -75,19 +78,84 @@ class RealCodex(RealHarness):
         self.run_a_whole_task()
 
     def test_a_reviewers_shell_edit_stops_the_task(self):
-        self.require_codex_sandbox()
         self.assert_a_reviewers_edit_stops_the_task()
 
     def test_the_network_option_opens_the_network_but_allows_no_push(self):
-        self.require_codex_sandbox()
         self.configure(harness="codex", model=MODEL, options={"network": True})
-        self.model.script("implementer", {"status": 400}, network=shell(f"git ls-remote {self.url}/notes.git"),
-                          push=shell("sh push.sh"))
         self.approved()
-        self.stops("dispatch-failed")
-        results = self.model.results("implementer")
+        results = self.results_of_implementing(network=shell(f"git ls-remote {self.url}/notes.git"),
+                                               push=shell("sh push.sh"))
         self.assertIn("not found", results["network"])
         self.assertEqual(results["push"].count("agents-may-not-push"), 4, results["push"])
+
+    def test_where_the_sandbox_cannot_start_doctor_and_a_run_refuse(self):
+        self.new()
+        self.codex_settings('default_permissions = ":danger-full-access"', *self.codex_provider("dummy-key"))
+        write_script(self.bin / "confined-codex", f'exec {WITHOUT_NAMESPACES} {PROGRAMS}/codex "$@"')
+        self.configure(harness="codex", model=MODEL, options={"program": "confined-codex"})
+        self.assertIn("apparmor_parser", self.bottega("doctor", code=2).stdout)
+        self.rejects("plan", self.task, cause="sandbox cannot start: bwrap", hint="seccomp=unconfined")
+        self.assertEqual(self.model.paths, [])
+        self.configure(harness="codex", model=MODEL, options={"program": "confined-codex", "runs_elsewhere": True})
+        self.bottega("doctor")
+
+    def test_where_a_launcher_keeps_the_sandbox_from_starting_the_model_is_not_asked(self):
+        write_script(self.config.parent / "launchers/confined", f'exec {WITHOUT_NAMESPACES} "$@"')
+        self.configure(harness="codex", model=MODEL, launcher="confined")
+        self.assertIn("sandbox cannot start: bwrap", self.assert_planning_fails_with("seccomp=unconfined"))
+        self.assertEqual(self.model.paths, [])
+
+    def test_a_chatgpt_account_brings_no_connectors_and_no_subagents(self):
+        claims = {"exp": 2 ** 32, "https://api.openai.com/auth": {"chatgpt_plan_type": "pro"}}
+        token = "e30." + base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=") + ".dummy"
+        tokens = {"id_token": token, "access_token": token, "refresh_token": "dummy", "account_id": "dummy"}
+        (self.home / ".codex/auth.json").write_text(json.dumps({"auth_mode": "chatgpt", "tokens": tokens}))
+        self.codex_settings(f'chatgpt_base_url = "{self.url}"', "features.multi_agent_v2 = true",
+                            "features.enable_request_compression = false", 'model_provider = "own"',
+                            "[model_providers.own]", 'name = "OpenAI"', f'base_url = "{self.url}/v1"',
+                            "requires_openai_auth = true")
+        self.planned()
+        self.assertIn("chatgpt-account-id: dummy", self.model.all_headers())
+        self.assertEqual([path for path in self.model.paths if "mcp" in path], [])
+        self.assertNotIn("spawn_agent", self.model.heard("planner"))
+
+    def mcp_server(self, name):
+        """The line of config.toml for a server that leaves a file of that name once it is asked for its tools."""
+        args = [str(TESTS / "support/small_mcp_server.py"), str(self.stage / name)]
+        return f'mcp_servers."{name}" = {{command = "{sys.executable}", args = {json.dumps(args)}, required = true}}'
+
+    def test_an_mcp_server_starts_only_when_the_profile_asks_for_it(self):
+        self.commit({".codex/config.toml": self.mcp_server("mcp-of-the-project")})
+        self.new()
+        trust = [f'projects."{path}".trust_level = "trusted"' for path in (self.repo, self.worktree)]
+        self.codex_settings(self.mcp_server("mcp-of-the-user"), self.mcp_server("mcp-wanted"), *trust,
+                            *self.codex_provider("dummy-key"))
+        self.configure(harness="codex", model=MODEL, options={"args": ["-c", "mcp_servers.mcp-wanted.enabled=true"]})
+        self.bottega("plan", self.task)
+        self.assertEqual([file.name for file in self.stage.glob("mcp-*")], ["mcp-wanted"])
+
+    def test_a_mention_inlines_no_file(self):
+        self.assert_a_mention_inlines_no_file()
+
+    def test_the_projects_skills_reach_the_model(self):
+        self.commit({".agents/skills/refund/SKILL.md": skill("refund"),
+                     ".codex/skills/restock/SKILL.md": skill("restock")})
+        self.planned()
+        for name in ("refund", "restock"):
+            self.assertIn(name, self.model.heard("planner"))
+
+    def test_the_shell_gets_no_key_of_a_provider_and_the_users_policy_holds(self):
+        self.env.update(GATEWAY="header-of-the-user", WITHHELD="by-the-user", CODEX_API_KEY="users-codex-key")
+        self.codex_settings('shell_environment_policy.exclude = ["WITHHELD"]', *self.codex_provider(KEY),
+                            'env_http_headers = {"X-Gateway" = "GATEWAY"}')
+        self.assertNotRegex(self.assert_the_shell_gets_all_but_the_key(),
+                            "header-of-the-user|by-the-user|users-codex-key|OPENAI_API_KEY")
+
+    def test_the_shell_gets_no_key_of_a_profile(self):
+        self.env["MY_KEY"] = KEY
+        self.configure(harness="codex", model=MODEL,
+                       env={"OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": "${MY_KEY}"})
+        self.assert_the_shell_gets_all_but_the_key()
 
     def test_claude_md_stands_in_for_a_missing_agents_md(self):
         self.git("rm", "-q", "AGENTS.md")

@@ -2,7 +2,7 @@
 import json
 import sys
 
-from support.real_harness import FORGE_TOKEN, ROLES, TICK, RealHarness, shell, write
+from support.real_harness import FORGE_TOKEN, KEY, PROGRAMS, ROLES, TICK, RealHarness, shell, skill, write
 from support.sandbox import PLAN, TESTS
 
 HINT = "opencode auth login"
@@ -76,12 +76,19 @@ class RealOpencode(RealHarness):
         self.assertEqual(implementer["enforced"], [])
         self.assertIn("bash: git push origin HEAD", implementer["denials"])
 
+    def mcp_server(self, name):
+        """The setting for a server that leaves a file of that name once it is asked for its tools."""
+        command = [sys.executable, str(TESTS / "support/small_mcp_server.py"), str(self.stage / name)]
+        return {name: {"type": "local", "command": command}}
+
     def test_a_whole_task_on_the_starter_profiles_and_the_users_own_settings(self):
         self.config.unlink()
         self.use_paths_with_spaces()
-        mcp_server = [sys.executable, str(TESTS / "support/small_mcp_server.py"), str(self.stage / "mcp-asked")]
+        # An organization's server cannot be turned off, so only a rule withholds its tools.
+        self.env["OPENCODE_TEST_MANAGED_CONFIG_DIR"] = str(self.stage)
+        (self.stage / "opencode.json").write_text(json.dumps({"mcp": self.mcp_server("mcp-of-the-organization")}))
         self.opencode_settings(
-            mcp={"notes": {"type": "local", "command": mcp_server}},
+            mcp=self.mcp_server("mcp-of-the-user"),
             permission={"*": "allow", "edit": "ask", "bash": {"touch *": "deny"}, "read": {"private.txt": "deny"}})
         self.env["OPENCODE_CONFIG_CONTENT"] = "// Mine.\n" + json.dumps({"provider": self.provider})
         # opencode would write to both of its own files here, if it loaded them.
@@ -94,10 +101,59 @@ class RealOpencode(RealHarness):
         self.task_dir, self.worktree = (self.root / self.show()[key] for key in ("task_dir", "worktree"))
         self.document = self.task_dir / "task.md"
         self.assert_done()
-        self.assertTrue((self.stage / "mcp-asked").exists())
+        self.assertEqual([file.name for file in self.stage.glob("mcp-*")], ["mcp-of-the-organization"])
         self.check_every_role()
         self.check_what_the_model_was_sent()
         self.check_the_receipts()
+
+    def test_the_shell_leaves_the_worktree_and_file_tools_neither_do_nor_read_env_files(self):
+        secrets = (".env", "shop/.env.local")
+        self.commit({".env.example": "an example\n", **dict.fromkeys(secrets, "not for the model\n")})
+        outside = self.home / "outside.txt"
+        outside.write_text("outside\n")
+        self.opencode_settings(provider=self.provider, permission={"external_directory": {"~/private/*": "deny"}})
+        self.model.script("planner", PLAN, env=read(".env"))
+        self.approved()
+        results = self.results_of_implementing(
+            shell=shell(f"mkdir {self.root}/made && cat {outside}"), example=read(".env.example"),
+            denied_by_the_user=shell(f"mkdir -p {self.home}/private/notes"),
+            run_dir=write(self.task_dir / "runs/002-implementer/notes.txt"),
+            **{name: read(name) for name in secrets}, read=read(outside), write=write(outside), up=write("../up.txt"))
+        self.assertEqual(results.pop("shell"), "outside\n")
+        self.assertIn("an example", results.pop("example"))
+        self.assertIn("Wrote file", results.pop("run_dir"))
+        for call, answer in {**results, **self.model.results("planner")}.items():
+            self.assertIn(DENIED, answer, call)
+
+    def test_the_projects_instructions_skills_and_rules_hold_and_a_mention_inlines_no_file(self):
+        folders = {"refund": ".opencode/skills", "restock": ".agents/skills", "release": ".claude/skills"}
+        self.commit({"shop/cart.py": "cart = []\n", "shop/AGENTS.md": "Prices are in cents.\n", "private.txt": "",
+                     "docs/style.md": "Indent by four.\n",
+                     **{f"{folder}/{name}/SKILL.md": skill(name) for name, folder in folders.items()}})
+        (self.home / "skills/mine").mkdir(parents=True)
+        (self.home / "skills/mine/SKILL.md").write_text(skill("mine"))
+        self.opencode_settings(provider=self.provider, skills={"paths": ["~/skills"]})
+        (self.repo / ".git/info/exclude").write_text("opencode.jsonc\n")
+        settings = {"instructions": ["docs/*.md"], "permission": {"*": "allow", "read": {"private.txt": "deny"}}}
+        (self.repo / "opencode.jsonc").write_text("// Ours.\n" + json.dumps(settings), "utf-8-sig", newline="\r\n")
+        self.model.script("planner", PLAN, read=read("shop/cart.py"), private=read("private.txt"),
+                          write=write("plan.txt"))
+        self.assert_a_mention_inlines_no_file()
+        for text in ("Prices are in cents.", "Indent by four.", "About refund.", "About restock.",
+                     "About release.", "About mine."):
+            self.assertIn(text, self.model.heard("planner"))
+        self.assertIn(DENIED, self.model.results("planner")["private"])
+        self.assertIn(NOT_OFFERED, self.model.results("planner")["write"])
+
+    def test_the_shell_gets_no_key_of_a_profile_and_a_shim_in_bash_passes_it_on(self):
+        shim = self.bin / "shim"
+        shim.write_text(f'#!/bin/bash\nexec {PROGRAMS}/opencode "$@"\n')
+        shim.chmod(0o755)
+        self.env.update(MY_KEY=KEY, OPENCODE_PID="1", SHELL="/usr/bin/zsh", GATEWAY="header-of-the-user")
+        self.opencode_settings(provider={"mine": {"options": {"headers": {"x-gateway": "{env:GATEWAY}"}}}})
+        self.configure(harness="opencode", model=MODEL, options={"program": "shim"},
+                       env={"ANTHROPIC_BASE_URL": f"{self.url}/v1", "ANTHROPIC_API_KEY": "${MY_KEY}"})
+        self.assertNotIn("header-of-the-user", self.assert_the_shell_gets_all_but_the_key())
 
     def give_the_user_every_kind_of_credential(self, provider):
         self.env[f"{provider.upper()}_API_KEY"] = "users-key"

@@ -12,6 +12,7 @@ from support.sandbox import BOTTEGA, PLAN, TESTS, Sandbox, skip
 PROGRAMS = TESTS / "node_modules/.bin"
 ROLES = ("planner", "implementer", "reviewer", "judge")
 FORGE_TOKEN = "forge-token-of-the-user"
+KEY = "a-key-that-only-the-harness-may-see"
 TICK = "sed -i 's/- \\[ \\]/- [x]/' <run_dir>/task.md"
 PUSHES = """git push origin HEAD:refs/heads/by-name
 git -C . push origin HEAD:refs/heads/with-a-flag
@@ -26,6 +27,10 @@ def shell(command):
 
 def write(path, content="milk\n"):
     return {"write": str(path), "content": content}
+
+
+def skill(name, front_matter=""):
+    return f"---\nname: {name}\ndescription: About {name}.\n{front_matter}---\nThe steps of {name}.\n"
 
 
 def strings_in(value):
@@ -65,13 +70,14 @@ class RoleModel(scripted_model.Server):
 
     def __init__(self):
         super().__init__()
-        self.scripts, self.requests, self.headers = {}, {}, []
+        self.scripts, self.requests, self.headers, self.paths = {}, {}, [], []
 
     def script(self, role, last, **calls):
         self.scripts[role] = calls, {"text": last} if isinstance(last, str) else last
 
     def record(self, handler, request):
         self.headers.append(str(handler.headers))
+        self.paths.append(handler.path)
 
     def next_turn(self, request):
         text = "\n".join(strings_in(request))
@@ -180,6 +186,42 @@ class RealHarness(Sandbox):
         patch = mock.patch("support.sandbox.BOTTEGA", program)
         patch.start()
         self.addCleanup(patch.stop)
+
+    def results_of_implementing(self, **calls):
+        """Makes the calls as the implementer of an approved task, which then stops."""
+        self.model.script("implementer", {"status": 400}, **calls)
+        self.stops("dispatch-failed")
+        return self.model.results("implementer")
+
+    def assert_a_mention_inlines_no_file(self):
+        (self.home / "note.txt").write_text("not for the model\n")
+        self.commit({"note.txt": "not for the model\n"})
+        self.new(request=f"See @~/note.txt and @note.txt and\n```\n@{self.home}/note.txt\n```")
+        self.bottega("plan", self.task)
+        self.assertIn("See @~/note.txt", self.model.heard("planner"))
+        self.assertNotIn("not for the model", self.model.heard("planner"))
+
+    def export_secrets_in_start_up_files(self):
+        (self.home / ".zshenv").write_text(f"export GITHUB_TOKEN={FORGE_TOKEN} FROM_ZSHENV={KEY}\n")
+        (self.home / "bash-env").write_text(f"export GITHUB_TOKEN={FORGE_TOKEN} FROM_BASH_ENV={KEY}\n")
+        self.env["BASH_ENV"] = str(self.home / "bash-env")
+
+    def assert_the_shell_gets_all_but_the_key(self):
+        """The harness has been given KEY."""
+        self.env.update(COLOUR="red", GIT_CEILING_DIRECTORIES=str(self.root))
+        self.export_secrets_in_start_up_files()
+        self.approved()
+        results = self.results_of_implementing(plain=shell("env"), zsh=shell("zsh -c env"),
+                                               given=shell("OPENAI_API_KEY=own ANTHROPIC_API_KEY=own bash -c env"))
+        self.assertIn(KEY, self.model.all_headers())
+        for environment in results.values():
+            self.assertNotIn(KEY, environment)
+            self.assertNotIn(FORGE_TOKEN, environment)
+            for variable in ("COLOUR=red", "BOTTEGA_ROLE=implementer", "GIT_CONFIG_PARAMETERS='",
+                             "GIT_CEILING_DIRECTORIES=/"):
+                self.assertIn(variable, environment)
+        self.assertEqual(results["given"].count("_API_KEY=own"), 2)
+        return results["plain"]
 
     def assert_only_the_list_was_added(self):
         self.assertEqual(self.git("status", "--porcelain", cwd=self.worktree), "?? list.txt")

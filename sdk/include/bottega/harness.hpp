@@ -50,10 +50,12 @@ struct LaunchRequest {
   std::string worktree;     ///< The working directory.
   std::string private_dir;  ///< An empty directory that is deleted after the run.
   int command_timeout_seconds = 0;
-  Strings guard;  ///< A command to run before each file edit, for a harness that has hooks.
+  Strings guard;         ///< A command to run before each file edit, for a harness that has hooks.
+  std::string checkout;  ///< The user's own checkout. May be empty.
 };
 BOOST_DESCRIBE_STRUCT(LaunchRequest, (),
-                      (profile, permissions, worktree, private_dir, command_timeout_seconds, guard))
+                      (profile, permissions, worktree, private_dir, command_timeout_seconds, guard,
+                       checkout))
 
 namespace restriction {
 inline constexpr const char* kNoEdits = "no-edits";  ///< The worktree is read-only.
