@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/handlers.hpp"
-#include "cli/json_output.hpp"
+#include "cli/json_stream.hpp"
 #include "cli/render.hpp"
 #include "cli/task_steps.hpp"
 #include "core/campaign/standing.hpp"
@@ -111,15 +111,17 @@ class RunPrinter {
 };
 
 void PrintRunAsJson(Invocation& call, const StoredRun& run) {
-  json::array events;
+  JsonStream out(call.console());
+  out.Add("run", run.number());
+  out.Add("run_dir", sdk::ToJson(run.directory));
+  out.Add("receipt", sdk::ToJson(run.receipt));
+  out.BeginList("events");
   overview::Replay(call.context(), run, [&](std::string_view kind, std::string_view text) {
-    if (IsSpoken(kind)) events.push_back(json::object{{"kind", kind}, {"text", ValidUtf8(text)}});
+    if (IsSpoken(kind)) out.AddItem(json::object{{"kind", kind}, {"text", ValidUtf8(text)}});
   }).Finish();
-  PrintJson(call.console(), json::object{{"run", run.number()},
-                                         {"run_dir", run.directory.string()},
-                                         {"receipt", sdk::ToJson(run.receipt)},
-                                         {"events", events},
-                                         {"final_message", FinalMessageOf(run)}});
+  out.EndList();
+  out.Add("final_message", sdk::ToJson(FinalMessageOf(run)));
+  out.Finish();
 }
 
 StoredRun ChosenRun(const overview::Subject& subject, std::optional<int> number) {

@@ -4,6 +4,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/overview/status.hpp"
+#include "core/runner/inheritance.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
@@ -111,11 +112,11 @@ int WatchStatus(Invocation& call, overview::Status& status) {
 int Status(Invocation& call) {
   Console& console = call.console();
   overview::Status status(call.context(), call.repository());
-  if (call.arguments().Has("--watch")) {
-    if (console.is_json())
-      throw BadUsage("--json prints one value, so it cannot watch", "leave out one of them");
-    return WatchStatus(call, status);
-  }
+  const bool watches = call.arguments().Has("--watch");
+  if (watches && console.is_json())
+    throw BadUsage("--json prints one value, so it cannot watch", "leave out one of them");
+  WarnOfEarlierWork(call.context().paths.data, call.repository(), console);
+  if (watches) return WatchStatus(call, status);
   const std::vector<Item> items = status.Look();
   const bool is_whole = status.problems().empty();
   if (!PrintJson(console, items)) console.Lines(StatusLines(items, is_whole, console.output()));

@@ -5,6 +5,7 @@
 #include "cli/render.hpp"
 #include "cli/task_steps.hpp"
 #include "core/landing/forge.hpp"
+#include "core/runner/inheritance.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/snapshots.hpp"
 
@@ -12,6 +13,7 @@ namespace bottega::cli {
 
 int List(Invocation& call) {
   const std::vector<task::Summary> tasks = task::Catalog(call.context(), call.repository()).List();
+  WarnOfEarlierWork(call.context().paths.data, call.repository(), call.console());
   if (PrintJson(call.console(), tasks)) return kExitDone;
   if (tasks.empty()) {
     call.console().Progress("no tasks here yet; start one with: bottega go '<request>'");

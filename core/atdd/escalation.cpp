@@ -4,6 +4,7 @@
 
 #include "core/markdown/embed.hpp"
 #include "core/system/hash.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -79,14 +80,16 @@ void Escalate(Story& story, ScenarioNode& node) {
                                       Sha256(scenario.updated_at).substr(0, 8));
   story.tracker().Comment(scenario.filed.issue.id, report, key);
   if (scenario.pull) story.forge().Comment(scenario.pull->number, report, key);
-  story.store().Record(slug, escalated);
-  ListEscalation(story, scenario);
 
   const std::string message =
       fmt::format("ATDD {}: scenario {} ({}) escalated at {}: {}", story.slug(), slug,
                   scenario.filed.issue.reference, escalated.phase, escalated.reason);
   story.reporter().Warning(message);
+  // Before the record, which ends all repeats. An interrupt may have cut the notification short.
   story.crew().Notify(message);
+  if (Interrupted()) throw InterruptedError();
+  story.store().Record(slug, escalated);
+  ListEscalation(story, scenario);
 }
 
 void ListEscalation(Story& story, const ScenarioState& scenario) {

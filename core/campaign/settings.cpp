@@ -94,10 +94,10 @@ void SettleSettings(Board& board, const std::string& scope) {
   const auto is_new = [](const OpenTree& tree) { return tree.settings.empty(); };
   if (std::ranges::any_of(trees, is_new)) WarnOfUncommitted(board.repository(), board.reporter());
   for (const OpenTree& tree : trees) {
-    if (is_new(tree)) {
-      Freeze(board, tree.root, now);
-    } else {
+    if (!is_new(tree)) {
       TakeNewSettings(board, tree, now);
+    } else if (tree.nodes.size() > 1) {  // A root that is alone freezes them in its first turn.
+      Freeze(board, tree.root, now);
     }
   }
 }

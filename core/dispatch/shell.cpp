@@ -4,6 +4,7 @@
 
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/ticker.hpp"
+#include "core/system/bounded_log.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -33,7 +34,7 @@ Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& comm
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();
   workspace.OpenView(site.base, false);
-  MaskedFile log(command.log, site.masker);
+  BoundedLog log(command.log, site.masker);
   Ticker ticker(site,
                 {.name = command.confined ? "tests" : "setup", .detail = OneLine(command.line)});
   const auto on_output = [&](std::string_view bytes) {

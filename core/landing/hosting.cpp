@@ -30,7 +30,11 @@ git::Url UrlOfRemote(const git::Git& git, const std::string& name, const ForgeDe
 sdk::Remote RemoteAt(const git::Url& url, const git::Repository& repository, const Paths& paths,
                      const Hosts& hosts) {
   sdk::Remote remote{
-      .url = url.text, .host = url.host, .path = url.path, .git_dir = repository.common_dir()};
+      .url = url.text,
+      .host = url.host,
+      .path = url.path,
+      .git_dir = repository.common_dir(),
+      .git_timeout_seconds = static_cast<int>(std::ceil(repository.git().rules().timeout_seconds))};
   if (url.host.empty() && !Contains(url.text, "://")) {
     remote.url = fs::weakly_canonical(repository.checkout() / url.text);
   }

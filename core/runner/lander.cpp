@@ -219,10 +219,8 @@ Acted Lander::Clear() {
   if (!delivery_.is_direct) pull = delivery_.forge.GetPull(progress().pull->number);
   const Placement placement = node_.placement();
   const auto local = git().FindCommit("refs/heads/" + placement.branch);
-  bool is_covered = !local || IsCovered(*local, pull);
-  if (is_covered && git::IsWorktree(placement.path)) {
-    is_covered = !HasUncommittedWork() && node_.workspace().nested().empty();
-  }
+  const bool is_covered = (!local || IsCovered(*local, pull)) &&
+                          (!git::IsWorktree(placement.path) || !HasUncommittedWork());
   if (!is_covered) {
     node_.reporter().Warning(fmt::format("{} holds work that did not land, so it stays, in {}",
                                          placement.branch, placement.path.string()));

@@ -1,5 +1,6 @@
 // A repository's folder under the data directory. It has the repository's name; a second repository
-// of that name gets a hash of its path added. A repository that is moved keeps its folder.
+// of that name gets a hash of its path added. A repository that is moved keeps its folder, and a
+// clone in its old place gets another.
 #pragma once
 
 #include "core/git/repository.hpp"

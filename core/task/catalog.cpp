@@ -3,10 +3,26 @@
 #include <fmt/core.h>
 
 #include "core/git/worktree.hpp"
+#include "core/runner/inheritance.hpp"
 #include "core/runner/project.hpp"
 #include "core/task/store.hpp"
 
 namespace bottega::task {
+namespace {
+
+Error NoSuchTask(const std::string& name, const fs::path& data, const git::Repository& repository) {
+  const std::string message = fmt::format("no task in this repository matches \"{}\"", name);
+  std::vector<fs::path> earlier = EarlierWork(data, repository);
+  std::erase_if(earlier, [&](const fs::path& directory) {
+    return name.empty() || !Contains(directory.filename().string(), Lowercase(name));
+  });
+  if (earlier.empty()) return BadUsage(message, "bottega list");
+  return BadUsage(fmt::format("{}, but an earlier repository in this place left {}", message,
+                              earlier.front().filename().string()),
+                  InheritanceHint(earlier, repository));
+}
+
+}  // namespace
 
 Catalog::Catalog(Context& context, const git::Repository& repository)
     : context_(context),
@@ -23,9 +39,7 @@ fs::path Catalog::Find(const std::string& name) const {
       matches.push_back(id);
   }
   if (matches.size() == 1) return directory_ / matches.front();
-  if (matches.empty()) {
-    throw BadUsage(fmt::format("no task in this repository matches \"{}\"", name), "bottega list");
-  }
+  if (matches.empty()) throw NoSuchTask(name, context_.paths.data, repository_);
   throw BadUsage(
       fmt::format("\"{}\" matches {} tasks: {}", name, matches.size(), Summarize(matches)),
       "give more of the id");

@@ -2,9 +2,8 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <sstream>
-
-#include "patience.hpp"
 
 namespace bottega::local {
 namespace {
@@ -12,6 +11,29 @@ namespace {
 sdk::Error GitFailed(const sdk::RunResult& result) {
   return {BOTTEGA_UNAVAILABLE, "git failed: " + ComplaintOf(result),
           "fix that, then run the command again"};
+}
+
+int TimeoutOf(const sdk::Remote& remote) {
+  constexpr int kDefaultSeconds = 600;
+  return remote.git_timeout_seconds > 0 ? remote.git_timeout_seconds : kDefaultSeconds;
+}
+
+/// "push" or the like: the first word that is neither an option nor a setting.
+std::string VerbIn(const sdk::Strings& args) {
+  return *std::ranges::find_if(args, [](const std::string& word) {
+    return !word.starts_with('-') && word.find('=') == std::string::npos;
+  });
+}
+
+sdk::Error GitTimedOut(const std::string& verb, const std::string& address, int seconds) {
+  return {BOTTEGA_UNAVAILABLE,
+          "git " + verb + " for the remote " + address + " did not end within the git_timeout of " +
+              std::to_string(seconds) + " s",
+          "see what holds up that remote or its hooks, or raise \"git_timeout\" in bottega.json"};
+}
+
+bool IsOnThisMachine(const std::string& url) {
+  return url.starts_with('/') || url.starts_with("file://");
 }
 
 /// The name brings the credentials and the push URL that `url` lacks. It will not do for a path,
@@ -42,18 +64,28 @@ std::string ComplaintOf(const sdk::RunResult& result) {
   return complaint;
 }
 
-sdk::RunResult Git::Attempt(sdk::RunRequest request) const {
-  request.argv.insert(request.argv.begin(), {"git", "--git-dir", git_dir_});
+sdk::RunResult Git::Attempt(sdk::RunRequest request, const std::string& address) const {
+  const std::string verb = VerbIn(request.argv);
+  request.argv.insert(request.argv.begin(), {"git", "--git-dir", remote_.git_dir});
   // Git takes the present folder for a checkout, whose attributes must not sway a merge.
-  request.cwd = git_dir_;
+  request.cwd = remote_.git_dir;
   request.env["LC_ALL"] = "C";
   if (::isatty(STDIN_FILENO) == 0) request.env["GIT_TERMINAL_PROMPT"] = "0";
-  request.timeout_seconds = kPatienceSeconds;
-  return host_.Run(request);
+  request.timeout_seconds = TimeoutOf(remote_);
+  // The host has one status for a program that ran out of time, was cancelled or could not start.
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::seconds(request.timeout_seconds);
+  try {
+    sdk::RunResult result = host_.Run(request);
+    if (result.exit_code == 0 || Clock::now() < deadline) return result;
+  } catch (const sdk::Error&) {
+    if (Clock::now() < deadline) throw;
+  }
+  throw GitTimedOut(verb, address.empty() ? AddressOf(remote_) : address, request.timeout_seconds);
 }
 
-std::string Git::Run(const sdk::RunRequest& request) const {
-  sdk::RunResult result = Attempt(request);
+std::string Git::Run(const sdk::RunRequest& request, const std::string& address) const {
+  sdk::RunResult result = Attempt(request, address);
   if (result.exit_code != 0) throw GitFailed(result);
   if (result.out.ends_with('\n')) result.out.pop_back();
   return std::move(result.out);
@@ -72,7 +104,7 @@ sdk::Strings Git::Tips(const std::string& address, const sdk::Strings& branches)
   sdk::Strings argv{"ls-remote", "--heads", "--", address};
   for (const std::string& branch : branches) argv.push_back("refs/heads/" + branch);
   sdk::Variables commits;
-  for (const std::string& line : Split(Run({argv}), '\n')) {
+  for (const std::string& line : Split(Run({argv}, address), '\n')) {
     const sdk::Strings row = Split(line, '\t');
     commits[row.at(1)] = row.at(0);
   }
@@ -96,19 +128,27 @@ bool Git::Has(const sdk::Strings& commits) {
 void Git::Obtain(const std::string& address, const sdk::Strings& commits) {
   if (Has(commits)) return;
   sdk::Strings argv{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head"};
-  sdk::Append(argv, {"--no-recurse-submodules", "--no-auto-gc", "--", address});
+  // Upkeep takes lock files, which fetches would meet side by side and a kill would leave behind.
+  sdk::Append(argv, {"--no-auto-gc", "--no-write-commit-graph"});
+  sdk::Append(argv, {"--no-recurse-submodules", "--", address});
   sdk::Append(argv, commits);
-  Run({argv});
+  Run({argv}, address);
   present_.insert(commits.begin(), commits.end());
 }
 
 // A push by name would move the clone's tracking refs, and fail a fetch that runs beside it. The
 // URL may hold a password, so it stays out of argv.
-sdk::RunResult Git::Push(const sdk::Remote& remote, const sdk::Strings& options,
-                         const sdk::Strings& refspecs) const {
-  const std::string url =
-      GoesByName(remote) ? Run({{"remote", "get-url", "--push", "--", remote.name}}) : remote.url;
+sdk::RunResult Git::Push(const sdk::Strings& options, const sdk::Strings& refspecs) const {
+  const std::string url = GoesByName(remote_)
+                              ? Run({{"remote", "get-url", "--push", "--", remote_.name}})
+                              : remote_.url;
   sdk::Strings argv{"--config-env=remote.bottega-landing.url=BOTTEGA_PUSH_URL", "push"};
+  if (IsOnThisMachine(url)) {
+    // `timeout` gives the receiving end a process group of its own. So a kill of ours leaves no
+    // lock file in the remote, and a hook that hangs there is ended with all that it started.
+    argv.push_back("--receive-pack=timeout " + std::to_string(TimeoutOf(remote_)) +
+                   " git-receive-pack");
+  }
   sdk::Append(argv, options);
   sdk::Append(argv, {"--", "bottega-landing"});
   sdk::Append(argv, refspecs);

@@ -12,12 +12,13 @@ using MergedTree = std::optional<std::string>;
 /// Git in the clone's object store. It uses no checkout and no index, and moves no ref there.
 class Git {
  public:
-  Git(sdk::Host host, std::string git_dir) : host_(host), git_dir_(std::move(git_dir)) {}
+  Git(sdk::Host host, sdk::Remote remote) : host_(host), remote_(std::move(remote)) {}
 
-  /// `request.argv` is what follows "git".
-  sdk::RunResult Attempt(sdk::RunRequest request) const;
+  /// `request.argv` is what follows "git". Throws when it runs out of time, naming `address`, or
+  /// else the clone's remote: in a partial clone any command may fetch from that.
+  sdk::RunResult Attempt(sdk::RunRequest request, const std::string& address = {}) const;
   /// Gives stdout without its last line feed.
-  std::string Run(const sdk::RunRequest& request) const;
+  std::string Run(const sdk::RunRequest& request, const std::string& address = {}) const;
   /// The words of each line that `git rev-list` prints in `format`.
   std::vector<sdk::Strings> List(const std::string& format, const sdk::Strings& args) const;
 
@@ -28,8 +29,7 @@ class Git {
   /// Fetches them unless the clone has them.
   void Obtain(const std::string& address, const sdk::Strings& commits);
 
-  sdk::RunResult Push(const sdk::Remote& remote, const sdk::Strings& options,
-                      const sdk::Strings& refspecs) const;
+  sdk::RunResult Push(const sdk::Strings& options, const sdk::Strings& refspecs) const;
 
   bool IsAncestor(const std::string& ancestor, const std::string& descendant) const;
   /// Merges `head` into each of `bases`, in one process.
@@ -38,7 +38,7 @@ class Git {
 
  private:
   sdk::Host host_;
-  std::string git_dir_;
+  sdk::Remote remote_;
   std::set<std::string> present_;
 };
 

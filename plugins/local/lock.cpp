@@ -1,7 +1,8 @@
 #include "lock.hpp"
 
-#include <sys/file.h>
+#include <fcntl.h>
 
+#include <limits>
 #include <system_error>
 
 #include "patience.hpp"
@@ -14,14 +15,21 @@ sdk::Error CannotLock(const std::string& path, int code) {
           "fix that, then run the command again"};
 }
 
+flock RegionOf(const std::string& subject) {
+  const std::size_t byte = std::hash<std::string>()(subject) % std::numeric_limits<off_t>::max();
+  return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(byte), .l_len = 1};
+}
+
 }  // namespace
 
-Lock::Lock(const sdk::Host& host, const std::string& path)
+Lock::Lock(const sdk::Host& host, const std::string& path, const std::string& subject)
     : file_(std::fopen(path.c_str(), "ae"), std::fclose) {
-  for (int tries = 0; !file_ || ::flock(::fileno(file_.get()), LOCK_EX | LOCK_NB) != 0; ++tries) {
-    if (errno != EWOULDBLOCK || !file_) throw CannotLock(path, errno);
+  if (!file_) throw CannotLock(path, errno);
+  flock region = RegionOf(subject);
+  for (int tries = 0; ::fcntl(::fileno(file_.get()), F_OFD_SETLK, &region) != 0; ++tries) {
+    if (errno != EAGAIN && errno != EACCES) throw CannotLock(path, errno);
     if (!PauseForLock(host, tries)) {
-      throw sdk::Error(BOTTEGA_UNAVAILABLE, path + " is locked by another command",
+      throw sdk::Error(BOTTEGA_UNAVAILABLE, subject + " is locked by another command",
                        "run the command again when that one has ended");
     }
   }

@@ -6,10 +6,11 @@
 
 namespace bottega::local {
 
-/// Keeps out other threads and processes for as long as it lives.
+/// Keeps other threads and processes from one `subject` for as long as it lives. Each subject is a
+/// byte of the file at `path`, so those of other subjects do not wait.
 class Lock {
  public:
-  Lock(const sdk::Host& host, const std::string& path);
+  Lock(const sdk::Host& host, const std::string& path, const std::string& subject);
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;

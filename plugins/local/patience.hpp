@@ -7,7 +7,7 @@
 
 namespace bottega::local {
 
-/// As long as git may take, since another call may hold a lock while git runs.
+/// As long as git may take by default, since another call may hold a lock while git runs.
 constexpr int kPatienceSeconds = 600;
 
 /// Pauses before another try at a lock. False when it is time to give up instead.

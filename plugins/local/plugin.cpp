@@ -17,7 +17,7 @@ class Local : public sdk::Plugin, public sdk::Forge, public Tracker {
 
   sdk::ForgeInfo Handle(const sdk::DescribeForge& request) override {
     const Database database(host(), request.repository);
-    Git(host(), request.repository.git_dir).Tips(AddressOf(request.repository), {"HEAD"});
+    Git(host(), request.repository).Tips(AddressOf(request.repository), {"HEAD"});
     return {.account = Account()};
   }
 

@@ -22,6 +22,30 @@ StoredPull PullFrom(const Database::Row& row) {
   return {std::move(pull), row[11], row[12], row[13], row[14]};
 }
 
+Database::Row RowOf(const StoredPull& pull) {
+  return {std::to_string(pull.number),
+          pull.title,
+          pull.body,
+          pull.head,
+          pull.base,
+          pull.draft ? "1" : "0",
+          sdk::NameOf(pull.state),
+          pull.head_commit,
+          pull.merge_commit,
+          sdk::NameOf(pull.mergeability),
+          sdk::Encode(pull.labels),
+          pull.head_url,
+          pull.searched_to,
+          pull.landing,
+          pull.landing_head};
+}
+
+void WritePull(Database& database, const StoredPull& pull) {
+  database.Query(std::string("REPLACE INTO pulls (") + kPullColumns +
+                     ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 RowOf(pull));
+}
+
 std::vector<StoredPull> SelectPulls(Database& database, const std::string& condition,
                                     const std::string& value) {
   const std::string sql = std::string("SELECT ") + kPullColumns + " FROM pulls WHERE " + condition +
@@ -47,13 +71,21 @@ std::vector<StoredPull> LoadPullsFrom(Database& database, const std::string& hea
 void SavePull(Database& database, StoredPull& pull) {
   database.Begin();
   if (pull.number == 0) pull.number = database.NextNumber();
-  database.Query(std::string("REPLACE INTO pulls (") + kPullColumns +
-                     ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 {std::to_string(pull.number), pull.title, pull.body, pull.head, pull.base,
-                  pull.draft ? "1" : "0", sdk::NameOf(pull.state), pull.head_commit,
-                  pull.merge_commit, sdk::NameOf(pull.mergeability), sdk::Encode(pull.labels),
-                  pull.head_url, pull.searched_to, pull.landing, pull.landing_head});
+  WritePull(database, pull);
   database.Commit();
+}
+
+bool ReplacePull(Database& database, const StoredPull& before, const StoredPull& after) {
+  database.Begin();
+  const bool is_unchanged = RowOf(LoadPull(database, before.number)) == RowOf(before);
+  if (is_unchanged) WritePull(database, after);
+  database.Commit();
+  return is_unchanged;
+}
+
+void SaveLanding(Database& database, const StoredPull& pull) {
+  database.Query("UPDATE pulls SET landing = ?, landing_head = ? WHERE number = ?",
+                 {pull.landing, pull.landing_head, std::to_string(pull.number)});
 }
 
 }  // namespace bottega::local

@@ -21,5 +21,9 @@ StoredPull LoadPull(Database& database, std::int64_t number);
 std::vector<StoredPull> LoadPullsFrom(Database& database, const std::string& head);
 /// One without a number gets the next.
 void SavePull(Database& database, StoredPull& pull);
+/// Saves `after` only if the row is still `before`, and says whether it was.
+bool ReplacePull(Database& database, const StoredPull& before, const StoredPull& after);
+/// Saves `landing` and `landing_head`, and leaves the rest of the row as it is.
+void SaveLanding(Database& database, const StoredPull& pull);
 
 }  // namespace bottega::local

@@ -36,10 +36,11 @@ sdk::Error PushRefused(const sdk::Pull& pull, const sdk::RunResult& push) {
 }  // namespace
 
 Pulls::Pulls(const sdk::Host& host, const sdk::Remote& repository)
-    : remote_(repository),
+    : host_(host),
+      remote_(repository),
       database_(host, repository),
-      lock_(host, std::filesystem::path(database_.path()).replace_extension("lock")),
-      git_(host, repository.git_dir) {}
+      lock_file_(std::filesystem::path(database_.path()).replace_extension("lock")),
+      git_(host, repository) {}
 
 sdk::Pulls Pulls::Find(const sdk::FindPulls& request) {
   sdk::Pulls found;
@@ -52,10 +53,11 @@ sdk::Pulls Pulls::Find(const sdk::FindPulls& request) {
 sdk::Pull Pulls::Get(std::int64_t number) {
   StoredPull pull = Current(number);
   if (pull.state == PullState::kOpen && pull.mergeability == sdk::Mergeability::kUnknown) {
+    const StoredPull before = pull;
     Obtain(pull, {pull.head_commit, pull.searched_to});
     const bool is_clean = git_.Merge(pull.searched_to, pull.head_commit).has_value();
     pull.mergeability = is_clean ? sdk::Mergeability::kMergeable : sdk::Mergeability::kConflicting;
-    SavePull(database_, pull);
+    ReplacePull(database_, before, pull);
   }
   sdk::Pull shown = Shown(pull);
   if (pull.state == PullState::kOpen) shown.mergeability = pull.mergeability;
@@ -69,13 +71,22 @@ sdk::Pull Pulls::Open(const sdk::OpenPull& request) {
                    .base = request.base,
                    .draft = request.draft}};
   if (request.head_repository.url != remote_.url) pull.head_url = request.head_repository.url;
+  const Lock head_lock = LockHead(pull.head);
   Start(pull);
   SavePull(database_, pull);
   return Shown(pull);
 }
 
 sdk::Pull Pulls::Edit(const sdk::EditPull& request) {
-  const StoredPull before = Current(request.number);
+  const Lock head_lock = LockHead(LoadPull(database_, request.number).head);
+  for (;;) {
+    const StoredPull before = Current(request.number);
+    const StoredPull pull = Edited(before, request);
+    if (ReplacePull(database_, before, pull)) return Shown(pull);
+  }
+}
+
+StoredPull Pulls::Edited(const StoredPull& before, const sdk::EditPull& request) {
   StoredPull pull = before;
   if (request.title) pull.title = CheckedTitle(*request.title);
   pull.body = request.body.value_or(pull.body);
@@ -89,12 +100,14 @@ sdk::Pull Pulls::Edit(const sdk::EditPull& request) {
     Start(pull);
   }
   if (is_open != was_open) pull.state = is_open ? PullState::kOpen : PullState::kClosed;
-  SavePull(database_, pull);
-  return Shown(pull);
+  return pull;
 }
 
 sdk::Pull Pulls::Merge(const sdk::MergePull& request) {
   constexpr int kMostPushes = 5;
+  // Always in this order, so that no two calls wait for each other.
+  const Lock head_lock = LockHead(LoadPull(database_, request.number).head);
+  const Lock base_lock = LockBase(request.expected_base);
   StoredPull pull = Current(request.number);
   CheckMerge(pull, request);
   for (int pushes = 1; pull.state == PullState::kOpen; ++pushes) {
@@ -102,7 +115,7 @@ sdk::Pull Pulls::Merge(const sdk::MergePull& request) {
     Obtain(pull, {pull.head_commit, base});
     pull.landing = MakeLanding(git_, pull, base, request);
     pull.landing_head = pull.head_commit;
-    SavePull(database_, pull);
+    SaveLanding(database_, pull);
     const sdk::RunResult push = PushLanding(pull);
     if (push.exit_code == 0) {
       pull.state = PullState::kMerged;
@@ -111,12 +124,21 @@ sdk::Pull Pulls::Merge(const sdk::MergePull& request) {
       break;
     }
     // It may have landed all the same, or someone else may have pushed first.
-    Refresh(pull);
+    pull = Current(request.number);
     CheckMerge(pull, request);
     if (pull.state == PullState::kOpen && (pull.searched_to == base || pushes == kMostPushes))
       throw PushRefused(pull, push);
   }
   return Shown(pull);
+}
+
+Lock Pulls::LockHead(const std::string& head) const {
+  return {host_, lock_file_, "the pull request from " + head};
+}
+
+// Pushes that race would each make the others start over, or find the branch locked on the remote.
+Lock Pulls::LockBase(const std::string& base) const {
+  return {host_, lock_file_, "merging into " + base};
 }
 
 const std::string& Pulls::HeadUrl(const StoredPull& pull) const {
@@ -159,19 +181,27 @@ void Pulls::Obtain(const StoredPull& pull, const Tips& tips) {
   git_.Obtain(HeadUrl(pull), {tips.head});
 }
 
+// The remote is asked after the row is read, so what is saved is never older than what it replaces.
+void Pulls::Refresh(StoredPull& pull) {
+  while (pull.state == PullState::kOpen) {
+    const Tips tips = TipsOf(pull);
+    if (tips.head == pull.head_commit && tips.base == pull.searched_to) return;
+    const StoredPull before = std::exchange(pull, Advanced(pull, tips));
+    if (ReplacePull(database_, before, pull)) return;
+    pull = LoadPull(database_, pull.number);
+  }
+}
+
 // An open pull request is merged once its work is in the base, and closed once a branch is deleted
 // without that.
-void Pulls::Refresh(StoredPull& pull) {
-  if (pull.state != PullState::kOpen) return;
-  const Tips tips = TipsOf(pull);
-  if (tips.head == pull.head_commit && tips.base == pull.searched_to) return;
+StoredPull Pulls::Advanced(StoredPull pull, const Tips& tips) {
   if (!tips.head.empty()) pull.head_commit = tips.head;
   if (!tips.base.empty()) LookForLanding(pull, tips);
   if (pull.state == PullState::kOpen && (tips.head.empty() || tips.base.empty()))
     pull.state = PullState::kClosed;
   pull.searched_to = tips.base;
   pull.mergeability = sdk::Mergeability::kUnknown;
-  SavePull(database_, pull);
+  return pull;
 }
 
 void Pulls::LookForLanding(StoredPull& pull, const Tips& tips) {
@@ -225,7 +255,7 @@ sdk::RunResult Pulls::PushLanding(const StoredPull& pull) const {
   };
   move(pull.base, pull.searched_to, pull.landing);
   if (HeadUrl(pull) == remote_.url) move(pull.head, pull.head_commit, pull.head_commit);
-  return git_.Push(remote_, options, refspecs);
+  return git_.Push(options, refspecs);
 }
 
 }  // namespace bottega::local

@@ -8,6 +8,9 @@ namespace bottega::local {
 
 /// A clone's pull requests, for the length of one call. Each method first brings what it reads up
 /// to date with the remote.
+///
+/// Calls that change pull requests from one branch take turns, as do merges into one branch. Those
+/// that read take no lock, and save what they learn only if the row has not changed meanwhile.
 class Pulls {
  public:
   Pulls(const sdk::Host& host, const sdk::Remote& repository);
@@ -25,6 +28,9 @@ class Pulls {
     std::string base;
   };
 
+  Lock LockHead(const std::string& head) const;
+  Lock LockBase(const std::string& base) const;
+
   const std::string& HeadUrl(const StoredPull& pull) const;
   sdk::Pull Shown(const StoredPull& pull) const;
   std::vector<StoredPull> From(const std::string& head_url, const std::string& head);
@@ -33,15 +39,17 @@ class Pulls {
   Tips TipsOf(const StoredPull& pull) const;
   void Obtain(const StoredPull& pull, const Tips& tips);
   void Refresh(StoredPull& pull);
+  StoredPull Advanced(StoredPull pull, const Tips& tips);
+  StoredPull Edited(const StoredPull& before, const sdk::EditPull& request);
   void LookForLanding(StoredPull& pull, const Tips& tips);
   /// For one that is opened, opened again or given another base.
   void Start(StoredPull& pull);
   sdk::RunResult PushLanding(const StoredPull& pull) const;
 
+  sdk::Host host_;
   sdk::Remote remote_;
   Database database_;
-  /// A row has to hold still while git runs, and a transaction that long would stall the tracker.
-  Lock lock_;
+  std::string lock_file_;
   Git git_;
 };
 

@@ -2,6 +2,7 @@
 import contextlib
 import fcntl
 import json
+import os
 import shutil
 import signal
 import sqlite3
@@ -12,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from support import forge_conformance, tracker_conformance
 from support.local_forge import LocalTraits
 from support.plugin_client import PluginClient, PluginError
-from support.sandbox import Sandbox, write_script
+from support.sandbox import Sandbox, is_running, write_script
 
 
 class Shared:
@@ -198,6 +199,122 @@ class Merging(LocalPulls):
                 self.lands("rebase")
 
 
+class SlowGit(LocalPulls):
+    wait_until = Sandbox.wait_until
+
+    def setUp(self):
+        super().setUp()
+        self.pool = ThreadPoolExecutor(8)
+        self.addCleanup(self.pool.shutdown)
+        self.held, self.released = self.traits.root / "held", self.traits.root / "released"
+        self.held.unlink(missing_ok=True)
+        self.released.unlink(missing_ok=True)
+        self.addCleanup(self.released.touch)
+        # Shell that stands still until the test lets it go.
+        self.hold = f"echo $$ > '{self.held}'; until [ -e '{self.released}' ]; do sleep 0.05; done"
+
+    def hold_hook(self, name, condition="true"):
+        self.script(self.traits.origin / "hooks" / name, f'{condition} || exit 0; rm "$0"; {self.hold}')
+
+    def hold_answer_of(self, verb):
+        self.script(self.traits.root / "bin/git", f"""[ "$3" = {verb} ] || exec /usr/bin/git "$@"
+            rm "$0"; /usr/bin/git "$@"; {self.hold}""")
+
+    def begin(self, method, plugin=None, **request):
+        plugin = plugin or self.traits.start_plugin()
+        return self.pool.submit(plugin.call, method, repository=self.traits.repository, **request)
+
+    def begin_until_held(self, method, **request):
+        call = self.begin(method, **request)
+        self.wait_until(self.held.exists, "git to stand still")
+        return call
+
+    def finish(self, method, **request):
+        return self.begin(method, **request).result(timeout=60)
+
+    def assert_times_out(self, verb, method, **request):
+        hasty = {**self.traits.repository, "git_timeout_seconds": 2}
+        call = self.pool.submit(self.refuses, "unavailable", method, repository=hasty, **request)
+        error = call.result(timeout=60)
+        self.assertIn(f"git {verb} for the remote {self.traits.origin} did not end", error.message)
+        self.assertIn('"git_timeout" in bottega.json', error.hint)
+
+    def test_a_hook_that_hangs_is_ended_and_the_merge_can_be_made_again(self):
+        pull = self.propose("hung-hook")
+        self.hold_hook("pre-receive")
+        self.assert_times_out("push", "merge_pull", **self.merging(pull))
+        self.wait_until(lambda: not is_running(int(self.held.read_text())), "the hook to end")
+        self.assert_has(self.get(pull), state="open")
+        self.assert_has(self.call("merge_pull", **self.merging(pull)), state="merged")
+
+    def test_a_remote_that_does_not_answer_is_given_up(self):
+        for verb in ("ls-remote", "fetch"):
+            branches = self.branches(f"silent-{verb}")
+            self.hold_answer_of(verb)
+            self.assert_times_out(verb, "open_pull", **self.opening(*branches))
+
+    def test_a_merge_in_a_hook_holds_up_no_reader_and_no_other_branch(self):
+        pull, others = self.propose("held"), self.branches("free")
+        self.hold_hook("pre-receive")
+        merge = self.begin_until_held("merge_pull", **self.merging(pull))
+        self.assert_has(self.finish("get_pull", number=pull["number"]), state="open")
+        self.assertEqual(len(self.finish("find_pulls", head_repository=self.traits.repository,
+                                         head=pull["head"])["pulls"]), 1)
+        other = self.finish("open_pull", **self.opening(*others))
+        self.assert_has(self.finish("merge_pull", **self.merging(other)), state="merged")
+        closing = self.begin("edit_pull", number=pull["number"], closed=True, title="Late")
+        self.released.touch()
+        self.assert_has(merge.result(), state="merged")
+        self.assert_has(closing.result(), state="merged")
+        self.assert_has(self.get(pull), state="merged", title="Late")
+
+    def test_a_slow_reader_holds_up_no_edit_and_undoes_none(self):
+        pull = self.propose("slow-reader")
+        head = self.clone.commit(pull["head"], {"more.txt": "More.\n"})
+        self.push(pull["head"])
+        self.hold_answer_of("ls-remote")
+        reading = self.begin_until_held("get_pull", number=pull["number"])
+        self.finish("edit_pull", number=pull["number"], title="Edited")
+        self.released.touch()
+        reading.result()
+        self.assert_has(self.get(pull), title="Edited", head_commit=head)
+
+    def test_a_slow_edit_does_not_close_what_a_reader_saw_merged(self):
+        pull = self.propose("slow-edit")
+        self.hold_answer_of("ls-remote")
+        closing = self.begin_until_held("edit_pull", number=pull["number"], closed=True)
+        self.traits.merge_by_hand(pull)
+        self.assert_has(self.finish("get_pull", number=pull["number"]), state="merged")
+        self.released.touch()
+        self.assert_has(closing.result(), state="merged")
+
+    def test_of_calls_that_open_the_same_one_only_one_does(self):
+        opening = self.opening(*self.branches("twins"))
+        calls = [self.begin("open_pull", **opening) for _ in range(4)]
+        self.assertCountEqual([call.exception() and call.exception().kind for call in calls], [None] + ["conflict"] * 3)
+
+    def test_a_kill_of_the_process_group_leaves_no_lock_in_the_remote(self):
+        pull, plugin = self.propose("killed"), self.traits.start_plugin(own_group=True)
+        self.hold_hook("reference-transaction", '[ "$1" = prepared ]')
+        merge = self.begin_until_held("merge_pull", plugin=plugin, **self.merging(pull))
+        self.assertTrue(list(self.traits.origin.rglob("*.lock")))
+        os.killpg(plugin.process.pid, signal.SIGKILL)
+        self.assertIsInstance(merge.exception(), EOFError)
+        self.released.touch()
+        self.wait_until(lambda: not list(self.traits.origin.rglob("*.lock")), "the remote's locks to go")
+        self.assert_has(self.call("merge_pull", **self.merging(pull)), state="merged")
+        self.assertEqual(self.show(self.clone.fetch(pull["base"]), "%P"), self.clone.git("rev-parse", pull["base"]))
+
+    def test_a_fetch_neither_takes_nor_minds_the_commit_graphs_lock(self):
+        self.traits = LocalTraits(self.addCleanup)
+        self.clone = self.traits.person
+        self.traits.git("-C", self.traits.checkout, "config", "fetch.writeCommitGraph", "true")
+        graphs = self.traits.checkout / ".git/objects/info/commit-graphs"
+        graphs.mkdir()
+        (graphs / "commit-graph-chain.lock").touch()
+        self.assert_has(self.propose("graph"), state="open")
+
+
 class MergedByHand(LocalPulls):
     def after(self, name, *commands):
         """A person runs these on the base, works on, pushes and deletes the branch."""
@@ -325,9 +442,9 @@ class Storage(Shared, tracker_conformance.Issues, unittest.TestCase):
         self.create()
         with open(self.traits.database.with_suffix(".lock"), "w") as lock, \
                 contextlib.closing(sqlite3.connect(self.traits.database)) as writer:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            fcntl.lockf(lock, fcntl.LOCK_EX)
             writer.execute("BEGIN IMMEDIATE")
-            for method, request in (("get_pull", {"number": 1}), ("create_issue", {"title": "Waiting"})):
+            for method, request in (("open_pull", {"title": "Waiting"}), ("create_issue", {"title": "Waiting"})):
                 plugin, remote = self.traits.start_plugin(), self.traits.repository
                 plugin.call("describe_tracker", repository=remote)
                 plugin.process.send_signal(signal.SIGINT)

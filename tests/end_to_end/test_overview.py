@@ -1,9 +1,11 @@
 """`status`, `log` and `cost`."""
+import json
 import shlex
 import subprocess
 
 from support.campaign import BUILD, DIRECT, Campaign, only_for
-from support.sandbox import IMPLEMENT, NEEDS_WORK, PLAN, QUESTIONS, READY, Sandbox, act, say, until, usage_limit
+from support.sandbox import (BOTTEGA, IMPLEMENT, NEEDS_WORK, PLAN, QUESTIONS, READY, Sandbox, act, say, until,
+                             usage_limit)
 from support.story import GREEN, Story
 from support.story import only_for as only_for_scenario
 
@@ -89,6 +91,27 @@ class Log(Sandbox):
                          [{"kind": "message", "text": "Let me build it."},
                           {"kind": "action", "text": "Bash: make test"}])
         self.rejects("log", self.task, "--run", "9", code=64, cause="no run 9", hint="its last is 6")
+
+    def test_its_json_is_laid_out_like_any_other(self):
+        self.turns(implementer=f"{act('make test', 'Two lines,' + chr(10) + 'é')}; {IMPLEMENT}")
+        self.done()
+        for run, events in ((1, 0), (2, 2)):
+            text = self.bottega("log", self.task, "--run", run, "--json").stdout
+            value = json.loads(text)
+            self.assertEqual(list(value), ["run", "run_dir", "receipt", "events", "final_message"])
+            self.assertEqual(len(value["events"]), events)
+            self.assertEqual(text, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+    def test_its_json_needs_less_memory_than_the_events_take(self):
+        self.planned()
+        event = {"type": "assistant", "message": {"content": [{"type": "text", "text": "word " * 2000}]}}
+        (self.task_dir / "runs/001-planner/events.jsonl").write_text((json.dumps(event) + "\n") * 2000)
+        # AddressSanitizer reserves more than any limit allows.
+        limit = "unlimited" if b"__asan_init" in BOTTEGA.read_bytes() else "16000"
+        done = subprocess.run(["sh", "-c", f'ulimit -d {limit}; exec "$@"', "sh", BOTTEGA, "log", self.task, "--json"],
+                              cwd=self.repo, env=self.env, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(len(json.loads(done.stdout)["events"]), 2000)
 
     def test_a_failure_shows_its_cause_and_no_escape(self):
         self.turns(planner=r"printf 'no \033[2Jlogin' >&2; exit 3")

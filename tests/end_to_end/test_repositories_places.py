@@ -228,6 +228,7 @@ class ClonedAgain(Sandbox):
     def clone_again(self):
         shutil.rmtree(self.repo)
         self.git("clone", "-q", self.origin, self.repo, cwd=self.root)
+        self.git("config", "bottega.inherit", "true")
 
     def set_worktree_aside(self, verb):
         refusal = self.rejects(verb, self.task, cause="belongs to an earlier clone", hint="mv ")

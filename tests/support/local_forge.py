@@ -45,8 +45,8 @@ class LocalTraits(Traits):
     def remote(self, url):
         return {"url": url, "host": "", "path": url, "git_dir": str(self.checkout / ".git")}
 
-    def start_plugin(self):
-        plugin = PluginClient("local", self.env, cwd=self.root)
+    def start_plugin(self, **options):
+        plugin = PluginClient("local", self.env, cwd=self.root, **options)
         self.cleanup(plugin.close)
         return plugin
 

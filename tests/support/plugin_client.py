@@ -28,14 +28,15 @@ class PluginError(Exception):
 class PluginClient:
     """One loaded plugin, which lives until `close`. `plugin` is a bundled one's name, or a Path.
 
-    `env` is its whole environment.
+    `env` is its whole environment. With `own_group`, a test may kill its process group.
     """
 
-    def __init__(self, plugin, env, cwd=None):
+    def __init__(self, plugin, env, cwd=None, own_group=False):
         file = plugin if isinstance(plugin, Path) else BUILD / f"lib/bottega/plugins/{plugin}.so"
         self._log = tempfile.NamedTemporaryFile(prefix="bottega-driver-")
         self.process = subprocess.Popen([BUILD / "tests/plugin_driver", file], env=env, cwd=cwd, encoding="utf-8",
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log)
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log,
+                                        start_new_session=own_group)
 
     def close(self):
         try:

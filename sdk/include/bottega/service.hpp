@@ -21,8 +21,11 @@ struct Remote {
   std::string api_url;
   std::string token;
   std::string name;  ///< The clone's name for it, such as "origin". May be empty.
+  /// How long one git command of the plugin's own may take. 0 means 600.
+  int git_timeout_seconds = 0;
 };
-BOOST_DESCRIBE_STRUCT(Remote, (), (url, host, path, git_dir, api_url, token, name))
+BOOST_DESCRIBE_STRUCT(Remote, (),
+                      (url, host, path, git_dir, api_url, token, name, git_timeout_seconds))
 
 struct Author {
   std::string login;
