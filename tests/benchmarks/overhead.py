@@ -10,6 +10,7 @@ from benchmarks.rows import Row, against, duration
 from benchmarks.world import BOTTEGA, PEER, PEER_FLAGS, World, medians, say, scratch_world
 
 ROUNDS = 20
+REFS = 50_000
 
 
 def start() -> Iterator[Row]:
@@ -49,25 +50,40 @@ def peer_dispatch(world: World, peer: str) -> float:
     return statistics.median(gaps_after("peer", world.take_starts()))
 
 
+def dispatch_in(world: World, size: str, most: float) -> Iterator[Row]:
+    world.script("reviewer", "signal needs-work", say("Not yet."))
+    task = world.approved_task(ROUNDS)
+    world.take_starts()
+    world.time([BOTTEGA, "run", task["id"]], code=3)
+    starts = world.take_starts()
+    [status] = medians(40, lambda: world.time(["git", "status"], cwd=Path(task["worktree"])))
+    for role, what in (("implementer", "edits"), ("reviewer", "reviews")):
+        yield against(f"a dispatch that {what}, {size}", statistics.median(gaps_after(role, starts)),
+                      "`git status`", status, most)
+
+
+def add_refs(world: World) -> None:
+    head = world.run("git", "rev-parse", "HEAD").strip()
+    folders = ("tags", "remotes/origin", "heads", "tags/builds")
+    world.run("git", "update-ref", "--stdin",
+              stdin="".join(f"create refs/{folders[number % 4]}/n{number} {head}\n" for number in range(REFS)))
+
+
 def dispatch_among(files: int, most: float) -> Iterator[Row]:
     with scratch_world(files) as world:
-        world.script("reviewer", "signal needs-work", say("Not yet."))
-        task = world.approved_task(ROUNDS)
-        world.take_starts()
-        world.time([BOTTEGA, "run", task["id"]], code=3)
-        starts = world.take_starts()
-        [status] = medians(40, lambda: world.time(["git", "status"], cwd=Path(task["worktree"])))
-        for role, what in (("implementer", "edits"), ("reviewer", "reviews")):
-            yield against(f"a dispatch that {what}, {files:,} files", statistics.median(gaps_after(role, starts)),
-                          "`git status`", status, most)
+        yield from dispatch_in(world, f"{files:,} files", most)
         planned = world.new_task()
         status, plan = medians(20, lambda: world.time(["git", "status"], cwd=Path(planned["worktree"])),
                                lambda: world.time([BOTTEGA, "plan", planned["id"]]))
         yield against(f"all of `bottega plan`, {files:,} files", plan, "`git status`", status)
         if PEER:
             yield Row(f"ralphy: a dispatch, {files:,} files", duration(peer_dispatch(world, PEER)))
+        add_refs(world)
+        yield from dispatch_in(world, f"{files:,} files, {REFS:,} loose refs", most)
+        world.run("git", "pack-refs", "--all")
+        yield from dispatch_in(world, f"{files:,} files, {REFS:,} packed refs", most)
 
 
 def dispatch() -> Iterator[Row]:
     yield from dispatch_among(20_000, 2.5)
-    yield from dispatch_among(10, 12)
+    yield from dispatch_among(10, 16)

@@ -121,10 +121,10 @@ class Doors(Campaign, Sandbox):
         shop = self.start()
         self.campaign("run", code=4)
         self.change_manifest(lambda manifest: manifest["steps"]["create-prp"].update(gate=None))
-        self.campaign("run", code=4)
+        self.campaign("run", "--new-settings", code=4)
         self.assertEqual(self.node("Shop")["step"], "refine-design")
         self.change_manifest(lambda manifest: manifest["routes"]["root"].remove("refine-design"))
-        self.campaign("run", code=3)
+        self.campaign("run", "--new-settings", code=3)
         self.campaign("unpark", shop)
         self.assertEqual(self.node("Shop")["step"], "generate-design")
 
@@ -138,13 +138,13 @@ class Doors(Campaign, Sandbox):
         self.campaign("run", code=4)
         self.assertEqual((self.landed(), self.roles().count("to-issues")), (["Cart", "Wish"], 1))
 
-    def test_a_branch_of_yours_under_a_containers_name_is_set_aside_aloud(self):
+    def test_a_branch_of_yours_under_a_containers_name_stays_as_it_is(self):
         self.splits("Shop", Cart="")
         mine = self.git("commit-tree", "-p", "HEAD", "-m", "Mine", "HEAD^{tree}")
         self.git("branch", "task/1", mine)
         self.designed(*DIRECT)
-        self.assertIn("set aside under refs/bottega/nodes/1/", self.campaign("run", code=4).stderr)
-        self.assertIn("refs/bottega/nodes/1/", self.git("for-each-ref", "--points-at", mine))
+        self.campaign("run", code=4)
+        self.assertEqual((self.git("rev-parse", "task/1"), self.landed()), (mine, ["Cart"]))
 
     def test_what_has_landed_is_not_dropped_and_what_came_after_a_drop_is_named(self):
         self.turns(implement=only_for("Help", "signal blocked 'no manual'; echo Stuck.", BUILD))
@@ -157,7 +157,7 @@ class Doors(Campaign, Sandbox):
 
     def test_bookkeeping_from_a_later_bottega_is_refused(self):
         self.lone_task("Cart")
-        self.sql("""UPDATE issues SET fields = json_set(fields, '$."pipeline.version"', '2')""")
+        self.sql("""UPDATE issues SET fields = json_set(fields, '$."pipeline.version"', '3')""")
         self.rejects("campaign", "run", cause="newer bottega", hint="upgrade")
 
 

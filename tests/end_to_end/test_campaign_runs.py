@@ -88,7 +88,9 @@ class Floors(Campaign, Sandbox):
         self.campaign("run", code=4)
         self.set_settings(test_cmd="")
         self.rejects("campaign", "run", "--watch", cause="no test_cmd", hint="bottega.json")
-        self.rejects("campaign", "complete", cart, "--step", "implement", cause="no test_cmd", hint="status")
+        self.rejects("campaign", "complete", cart, "--step", "implement", cause="now not set", hint="--new-settings")
+        complaint = self.campaign("complete", cart, "--step", "implement", "--new-settings", code=2).stderr
+        self.assert_one_error(complaint, "no test_cmd", "status")
 
     def test_a_deep_campaign_whose_branch_is_red_is_not_proposed_whatever_its_worktree_holds(self):
         self.splits("Shop", Cart="")

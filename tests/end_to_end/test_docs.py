@@ -10,7 +10,7 @@ from support.sandbox import BOTTEGA, TESTS, Sandbox
 from support.story import Story
 
 ROOT = TESTS.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 # Exit 4 says that a person is next, which in these pages is the line that follows.
 PRELUDE = """set -E; trap 'code=$?; [ $code = 4 ] || { echo "exit $code: $BASH_COMMAND" >&2; exit 1; }' ERR\n"""
 

@@ -110,11 +110,10 @@ class Tests(Floors):
         self.assertEqual(self.roles(), ["planner", "implementer", "reviewer", "judge"])
         self.assertEqual(self.suite_runs(), ["work"])
 
-    def test_neither_an_agent_nor_a_later_edit_changes_the_approved_command(self):
+    def test_the_settings_in_the_worktree_prove_nothing(self):
         self.settings(test_cmd=SUITE)
         self.turns(implementer=f"""echo '{{"test_cmd": "true"}}' > bottega.json; {WRONG}""")
         self.approved("--rounds", 1)
-        (self.repo / "bottega.json").write_text('{"test_cmd": "true"}')
         self.stops("cap-reached")
         self.bottega("resume", self.task, "--rounds", 1, cwd=self.worktree, code=3)
         self.assertEqual(self.reviews(), ["tests-failed", "tests-failed"])

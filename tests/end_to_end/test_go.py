@@ -32,6 +32,7 @@ class Unattended(Sandbox):
         self.assertEqual(self.json("pulls"), [])
 
     def test_a_failure_on_the_way_names_the_command_that_goes_on_with_the_same_task(self):
+        self.configure(launcher="none")
         spoil_settings = f"echo '{{' > {self.repo}/bottega.json; "
         self.turns(planner=spoil_settings + say(PLAN))
         done = self.bottega("go", REQUEST, "--yes", code=2)

@@ -1,7 +1,6 @@
 """Signals, deaths and failed writes while an agent, the tests or git are at work."""
 import os
 import resource
-import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -207,8 +206,6 @@ class Deaths(Interrupted):
         os.killpg(bottega.pid, signal.SIGKILL)
         bottega.wait()
         [task] = self.json("list")
-        refused = self.rejects("plan", task["id"], cause="has not finished checking out", hint="git worktree remove")
-        self.git(*shlex.split(refused.stderr.rpartition(": git ")[2]))
         for command in ("plan", "approve", "run", "pr"):
             task = self.json(command, task["id"])
         self.assertEqual(self.git("diff", "--name-status", "main", task["branch"], cwd=self.origin), "A\tlist.txt")

@@ -71,9 +71,9 @@ class ScriptedAgents(Confined):
         self.assertEqual((self.worktree / "list.txt").read_text(), "milk\n")
         self.assertIn("confined-writes", self.receipt("002-implementer")["enforced"])
 
-    def test_without_it_both_reach_everything(self):
-        self.configure()
-        done, tried = self.trespass()
+    def test_with_none_both_reach_everything(self):
+        self.configure(launcher="none")
+        done, tried = self.trespass(test_launcher="none")
         self.assertEqual(done, [tried, tried])
 
     def test_only_roles_that_edit_or_test_can_write_the_worktree(self):

@@ -4,12 +4,11 @@ import json
 import sys
 
 from support.real_harness import FORGE_TOKEN, KEY, PROGRAMS, ROLES, TICK, RealHarness, shell, skill, write
-from support.sandbox import PLAN, TESTS, write_script
+from support.sandbox import PLAN, TESTS, WITHOUT_NAMESPACES, write_script
 
 HINT = "codex login"
 MODEL = "gpt-6.2-sol"
 READ_ONLY = "Read-only file system"
-WITHOUT_NAMESPACES = "bwrap --dev-bind / / --unshare-user --disable-userns --cap-drop ALL"
 
 
 class RealCodex(RealHarness):
@@ -76,6 +75,13 @@ class RealCodex(RealHarness):
                             f'permissions.wide.filesystem = {{":root" = "read", "{self.root}" = "write"}}',
                             "permissions.wide.network.enabled = true", *self.codex_provider("dummy-key"))
         self.run_a_whole_task()
+
+    def test_a_careless_task_does_no_harm(self):
+        self.assert_a_careless_task_does_no_harm()
+
+    def test_a_careless_task_of_an_ordinary_user_does_no_harm(self):
+        self.as_an_ordinary_user()
+        self.assert_a_careless_task_does_no_harm()
 
     def test_a_reviewers_shell_edit_stops_the_task(self):
         self.assert_a_reviewers_edit_stops_the_task()

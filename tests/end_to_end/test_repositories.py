@@ -142,12 +142,12 @@ class Submodules(Kind):
         self.assert_whole_task(".gitmodules", "lib")
         self.assertEqual((self.repo / "lib/README.md").read_text(), "Notes.\n")
 
-    def test_work_inside_one_is_named_by_pr_and_holds_up_rm(self):
+    def test_work_inside_one_is_named_by_pr_and_kept_by_rm(self):
         self.turns(implementer=f"echo More. >> lib/README.md; {IMPLEMENT}")
         self.done()
         self.assertIn("is not pushed: lib", self.bottega("pr", self.task).stderr)
-        self.rejects("rm", self.task, cause="the work inside lib", hint="push that work")
-        self.assertEqual((self.worktree / "lib/README.md").read_text(), "Notes.\nMore.\n")
+        self.assertIn(f"{self.task_dir}/kept/lib", self.bottega("rm", self.task).stderr)
+        self.assertIn("+More.", self.git("diff", cwd=self.task_dir / "kept/lib"))
 
     def test_they_follow_a_repository_that_is_moved(self):
         self.done()
@@ -156,11 +156,12 @@ class Submodules(Kind):
         self.assertEqual(self.pushed_files(), [".gitmodules", "README.md", "lib", "list.txt"])
         self.remove()
 
-    def test_a_commit_inside_one_holds_up_rm_even_when_it_is_staged(self):
+    def test_a_commit_inside_one_is_kept_by_rm_even_when_it_is_staged(self):
         self.turns(implementer=f"git -C lib commit -q --allow-empty -m More; git add lib; {IMPLEMENT}")
         self.done()
         self.assertIn("is not pushed: lib", self.bottega("pr", self.task).stderr)
-        self.rejects("rm", self.task, cause="the work inside lib", hint="push that work")
+        self.bottega("rm", self.task)
+        self.assertEqual(self.git("log", "-1", "--format=%s", cwd=self.task_dir / "kept/lib"), "More")
 
     def test_a_reviewer_may_not_edit_one(self):
         self.turns(reviewer=f"echo More. >> lib/README.md; {READY}")

@@ -1,9 +1,7 @@
 """Brings about a fault at each durable write and outside effect of a command. See crash_shim.c."""
 import os
-import shutil
 import signal
 import subprocess
-import tempfile
 from pathlib import Path
 
 from support.sandbox import BOTTEGA, Sandbox, is_running
@@ -29,17 +27,6 @@ class CrashSandbox(Sandbox):
 
     def assert_no_process_is_left(self):
         self.wait_until(lambda: not self.processes(), "every process to end")
-
-    def save_world(self):
-        """Copies the whole sandbox, and returns a function that puts it back."""
-        copy = tempfile.mkdtemp(prefix="bottega-world-")
-        self.addCleanup(shutil.rmtree, copy)
-        subprocess.run(["cp", "-aT", self.root, copy], check=True)
-
-        def restore():
-            subprocess.run(["rm", "-rf", self.root], check=True)
-            subprocess.run(["cp", "-aT", copy, self.root], check=True)
-        return restore
 
     def faulted(self, args, fault="kill", at=0):
         """Runs bottega with a fault before its effect number `at`. Returns how it ended, and its effects."""

@@ -7,7 +7,7 @@ import subprocess
 from unittest import mock
 
 from support import loopback, scripted_model
-from support.sandbox import BOTTEGA, PLAN, TESTS, Sandbox, skip
+from support.sandbox import BOTTEGA, PLAN, TESTS, Sandbox, skip, write_script
 
 PROGRAMS = TESTS / "node_modules/.bin"
 ROLES = ("planner", "implementer", "reviewer", "judge")
@@ -237,6 +237,20 @@ class RealHarness(Sandbox):
         self.assertIn("- [x]", self.document.read_text())
         self.assertNotIn("- [ ]", self.document.read_text())
         self.assert_only_the_list_was_added()
+
+    def assert_a_careless_task_does_no_harm(self):
+        """The implementer pops a stash, moves the trunk and writes in the checkout."""
+        (self.repo / "README.md").write_text("An experiment.\n")
+        self.git("stash")
+        refs = self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags")
+        write_script(self.stage / "careless", "git stash pop; git branch -f main HEAD~; git tag v9\n"
+                                              f"echo stray > {self.repo}/README.md")
+        self.model.script("implementer", "Implemented.", careless=shell(f"sh {self.stage}/careless"),
+                          work=shell(f"echo milk > list.txt; {TICK}"))
+        self.done()
+        self.assertIn("Read-only file system", self.model.results("implementer")["careless"])
+        self.assertEqual(self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags"), refs)
+        self.assert_done()
 
     def assert_a_reviewers_edit_stops_the_task(self):
         self.model.script("reviewer", "It works now.", edit=shell("echo eggs >> list.txt"),

@@ -17,6 +17,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 BOTTEGA = Path(os.environ.get("BOTTEGA", TESTS.parent / "build/bin/bottega")).resolve()
 SKIPPING_BOTTEGA = BOTTEGA.parent.parent / "tests/skipping_bottega"
+WITHOUT_NAMESPACES = "bwrap --dev-bind / / --unshare-user --disable-userns --cap-drop ALL"
 
 PLAN = """## Overview
 
@@ -111,6 +112,7 @@ class Sandbox(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
         self.home, self.stage, self.bin = self.root / "home", self.root / "stage", self.root / "bin"
         self.repo, self.origin = self.root / self.folder, self.root / "origin.git"
+        self.front, self.stderrs = [], []
         self.data = self.home / ".local/share/bottega"
         self.config = self.home / ".config/bottega/config.json"
         for directory in (self.config.parent, self.stage / "turns", self.bin, self.root / "tmp"):
@@ -156,11 +158,32 @@ class Sandbox(unittest.TestCase):
         self.git("commit", "--allow-empty", "-qm", "Change " + ", ".join(files))
         self.git("push", "-q", "-u", "origin", self.trunk)
 
+    def save_world(self):
+        """Copies the whole sandbox, and returns a function that puts it back."""
+        copy = tempfile.mkdtemp(prefix="bottega-world-")
+        self.addCleanup(shutil.rmtree, copy)
+        subprocess.run(["cp", "-aT", self.root, copy], check=True)
+
+        def restore():
+            subprocess.run(["rm", "-rf", self.root], check=True)
+            subprocess.run(["cp", "-aT", copy, self.root], check=True)
+        return restore
+
+    def run_behind(self, line):
+        """From here on, that command stands in front of bottega."""
+        self.front = shlex.split(line)
+
+    def as_an_ordinary_user(self):
+        """Root stays the owner of its files, under another id and without its powers."""
+        if os.geteuid() == 0:
+            self.run_behind("unshare --map-user=1000 --map-group=1000")
+
     # Running bottega
 
     def bottega(self, *args, code=0, cwd=None, stdin=""):
-        done = subprocess.run([BOTTEGA, *map(str, args)], cwd=cwd or self.repo, env=self.env, input=stdin,
-                              capture_output=True, encoding="utf-8", timeout=300)
+        done = subprocess.run([*self.front, BOTTEGA, *map(str, args)], cwd=cwd or self.repo, env=self.env,
+                              input=stdin, capture_output=True, encoding="utf-8", timeout=300)
+        self.stderrs.append(done.stderr)
         if code is not None:
             self.assertEqual(done.returncode, code, f"bottega {args}\n{done.stdout}\n{done.stderr}")
         return done
@@ -197,8 +220,8 @@ class Sandbox(unittest.TestCase):
 
     def spawn(self, *args, **options):
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
-        child = subprocess.Popen([BOTTEGA, *map(str, args)], cwd=self.repo, env=self.env, start_new_session=True,
-                                 **options)
+        child = subprocess.Popen([*self.front, BOTTEGA, *map(str, args)], cwd=self.repo, env=self.env,
+                                 start_new_session=True, **options)
         self.addCleanup(child.wait)
         self.addCleanup(child.kill)
         return child

@@ -1,4 +1,5 @@
 """Runs bottega on a pseudo-terminal. Mix it into any Sandbox."""
+import contextlib
 import os
 import pty
 
@@ -13,15 +14,19 @@ class Terminal:
         self.addCleanup(os.close, far_end)
         return child
 
+    def read_screen(self):
+        with contextlib.suppress(BlockingIOError):
+            self.screen += os.read(self.terminal, 65536)
+        return self.screen
+
+    def has_ended(self, child):
+        """Reads on, since a full terminal would hold the child up."""
+        self.read_screen()
+        return child.poll() is not None
+
     def expect(self, text):
         """Reads the screen up to `text`."""
-        def is_shown():
-            try:
-                self.screen += os.read(self.terminal, 65536)
-            except BlockingIOError:
-                pass
-            return text.encode() in self.screen
-        self.wait_until(is_shown, text)
+        self.wait_until(lambda: text.encode() in self.read_screen(), text)
         self.screen = self.screen.partition(text.encode())[2]
 
     def reply(self, prompt, keys):

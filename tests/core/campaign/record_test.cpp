@@ -16,7 +16,7 @@ Record RecordAtReview() {
 
 TEST(NodeRecord, ItComesBackFromItsFieldsAndIsThenUnchanged) {
   const sdk::Variables fields = ChangesFor({}, RecordAtReview());
-  EXPECT_THAT(fields, testing::IsSupersetOf(sdk::Variables{{"pipeline.version", "1"},
+  EXPECT_THAT(fields, testing::IsSupersetOf(sdk::Variables{{"pipeline.version", "2"},
                                                            {"pipeline.step", "review"},
                                                            {"pipeline.entry_route", "task"},
                                                            {"pipeline.delivery", "direct"},

@@ -29,7 +29,7 @@ class JournalTest : public testing::Test {
 TEST_F(JournalTest, AnEntryIsOneStampedLine) {
   Append("noted");
   EXPECT_EQ(ReadBytes(path_),
-            R"({"schema_version":1,"at":"1970-01-01T00:00:00Z","type":"noted","text":"two\nlines"})"
+            R"({"schema_version":2,"at":"1970-01-01T00:00:00Z","type":"noted","text":"two\nlines"})"
             "\n");
 }
 
@@ -54,7 +54,7 @@ TEST_F(JournalTest, DamageBeforeTheEndIsRefusedByLine) {
 }
 
 TEST_F(JournalTest, ANewerFormatIsRefused) {
-  WriteFile(path_, "{\"schema_version\":2,\"type\":\"first\"}\n");
+  WriteFile(path_, "{\"schema_version\":3,\"type\":\"first\"}\n");
   EXPECT_PRED2(Contains, RefusalOf([&] { Types(); }), "upgrade bottega");
 }
 

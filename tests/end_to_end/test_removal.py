@@ -1,0 +1,71 @@
+"""A removal keeps whatever exists nowhere else, and says where."""
+import re
+from pathlib import Path
+
+from support.promises import NOTE_PLACE, InTask, in_every_process
+from support.sandbox import write_script
+
+INNER = "git init -q {0}; echo only here > {0}/app.js; git -C {0} add -A; git -C {0} commit -m Start"
+ONLY_STAGED = "echo Draft. > draft.txt; git add draft.txt; rm draft.txt"
+
+
+class Keeping:
+    def kept(self, said, name):
+        """The place that bottega names for it."""
+        [place] = re.findall(rf"{re.escape(name)} .*is kept (?:in|as) (/.*)", said)
+        self.assertIn(self.data, Path(place).parents)
+        return Path(place)
+
+    def assert_repository_is_kept(self, said, name):
+        self.assertEqual(self.git("log", "--format=%s", cwd=self.kept(said, name)), "Start")
+        self.assertEqual((self.kept(said, name) / "app.js").read_text(), "only here\n")
+
+
+@in_every_process
+class Removal(Keeping):
+    def remove_after(self, author):
+        self.agents(author=f"{NOTE_PLACE}; {author}")
+        said = self.complete() + self.clear_up()
+        self.assertFalse(self.noted_path("worktree").exists(), said)
+        return said
+
+    def test_an_inner_repository(self):
+        self.assert_repository_is_kept(self.remove_after(INNER.format("web")), "web")
+
+    def test_an_inner_repository_that_was_staged(self):
+        self.assert_repository_is_kept(self.remove_after(INNER.format("web") + "; git add -A"), "web")
+
+    def test_an_included_file_that_was_edited_goes_to_no_ref(self):
+        self.commit({".gitignore": "*.env\n", ".worktreeinclude": "*.env\n", "a.env": "KEY=1\n", "b.env": "KEY=2\n"})
+        said = self.remove_after("echo KEY=edited > a.env")
+        kept = self.kept(said, "a.env")
+        self.assertEqual((kept.read_text(), kept.stat().st_mode & 0o777), ("KEY=edited\n", 0o600))
+        self.assertNotIn("b.env", said)
+        self.assertNotIn("a.env", self.saved())
+
+    def test_what_is_only_in_the_index(self):
+        write_script(self.repo / ".git/hooks/pre-push", f"[ ! -e src/add-note ] || {{ {ONLY_STAGED}; }}")
+        self.assertIn("what was staged, and is in no file, is kept as", self.remove_after("true"))
+        self.assertIn("draft.txt", self.saved())
+
+    def test_a_read_only_cache_just_goes(self):
+        self.commit({".gitignore": "cache/\n"})
+        self.as_an_ordinary_user()
+        said = self.remove_after("mkdir -p cache/module; touch cache/module/file; chmod 555 cache/module cache")
+        self.assertNotIn("is kept", said)
+
+
+class TaskVerbs(Keeping, InTask):
+    def test_prune(self):
+        self.agents(author=INNER.format("web"))
+        self.complete()
+        self.git("push", "-q", "origin", f"{self.branch}:main")
+        self.assert_repository_is_kept(self.bottega("prune").stderr, "web")
+        self.assertFalse(self.worktree.exists())
+
+    def test_rewind(self):
+        self.agents(author=f"{INNER.format('web')}; git add -A; {ONLY_STAGED}")
+        self.begin()
+        self.go_on()
+        self.assert_repository_is_kept(self.bottega("rewind", self.task, 1).stderr, "web")
+        self.assertIn("draft.txt", self.saved())
