@@ -9,7 +9,7 @@ get_target_property(plugins bottega_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} LIBRARY DESTINATION lib/bottega/plugins)
 install(DIRECTORY profiles DESTINATION share/bottega USE_SOURCE_PERMISSIONS
   REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
-install(FILES LICENSE README.md DESTINATION share/doc/bottega)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/bottega)
 install(DIRECTORY docs DESTINATION share/doc/bottega)
 install(FILES LICENSE DESTINATION share/doc/bottega RENAME copyright)
 install(DIRECTORY schemas DESTINATION share/bottega)
