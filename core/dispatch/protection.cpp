@@ -1,5 +1,7 @@
 #include "core/dispatch/protection.hpp"
 
+#include <unistd.h>
+
 #include <set>
 
 #include "core/git/git_dir.hpp"
@@ -53,6 +55,10 @@ void SaveUncommitted(const git::Git& checkout) {
   if ((status.is_clean && status.untracked.empty()) || status.head == "(initial)") return;
   Strings paths = status.changed;
   paths.insert(paths.end(), status.untracked.begin(), status.untracked.end());
+  std::erase_if(paths, [&](const std::string& path) {  // Such as a file that a container wrote.
+    const fs::path file = checkout.directory() / path;
+    return !fs::is_symlink(file) && ::access(file.c_str(), R_OK) != 0 && errno == EACCES;
+  });
   const std::string tree = git::ScratchIndex(checkout, *index).WriteTree(paths);
   const std::string ref = "refs/bottega/checkout/" + git::Abbreviated(tree);
   if (!checkout.FindCommit(ref)) git::SaveTree(checkout, ref, tree, status.head);
@@ -92,6 +98,7 @@ std::vector<Mount> Protection::MountsFor(const fs::path& worktree, const Strings
   add(fs::temp_directory_path(), true);
   add(GetVariable("XDG_CACHE_HOME").value_or(GetVariable("HOME").value_or("") + "/.cache"), true);
   for (const fs::path& folder : FoldersOf(repository_)) add(folder, false);
+  add(repository_.git().rules().hooks, false);
   add(worktree, true);
   add(worktree / ".git", false);
   for (const fs::path& folder : git::FoldersOfView(git::GitDirOf(worktree).value()))

@@ -24,6 +24,8 @@ std::optional<std::string> KeepStaged(Workspace& workspace) {
 Strings RepositoriesToKeep(Workspace& workspace) {
   Strings all = git::InnerRepositories(workspace.git());
   Strings precious = workspace.nested();
+  std::ranges::copy(git::IgnoredRepositoriesWithWork(workspace.git()),
+                    std::back_inserter(precious));
   for (std::string& path : precious) {
     if (path.ends_with('/')) path.pop_back();
     all.push_back(path);

@@ -6,6 +6,7 @@
 #include <future>
 #include <set>
 
+#include "core/git/commits.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/locks.hpp"
 #include "core/git/worktree.hpp"
@@ -65,7 +66,26 @@ void Workspace::OpenView(const git::Tip& base, bool may_commit) {
 }
 
 Strings Workspace::CloseView() {
-  return git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
+  git::ViewEnd end = git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
+  if (end.switched_to.empty()) return end.remarks;
+  const auto fork = git_.Ask({"merge-base", "HEAD", end.switched_to});
+  if (fork && fork != git_.FindCommit("HEAD")) end.remarks.push_back(MergeFilesFrom(*fork));
+  return end.remarks;
+}
+
+std::string Workspace::MergeFilesFrom(const std::string& fork) {
+  const Snapshot left = Refresh();
+  const std::string ref = refs_ + "saved/switched-" + git::Abbreviated(left.tree);
+  git::SaveTree(git_, ref, left.tree, fork);
+  const auto merged = git::MergedTree(git_, left.head, ref);
+  if (!merged) {
+    return "switched to an older commit and made conflicting edits there, so its files undo part "
+           "of the branch; they stay as it left them";
+  }
+  Restore(*merged);
+  return "switched to an older commit, so its edits there were merged with the branch; as it left "
+         "them, they are kept as " +
+         ref;
 }
 
 const Snapshot& Workspace::Current() { return current_ ? *current_ : Refresh(); }

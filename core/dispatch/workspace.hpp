@@ -105,6 +105,8 @@ class Workspace {
   Workspace(const git::Repository& repository, const fs::path& path, const fs::path& git_dir,
             std::string refs);
 
+  /// For files that grew from `fork`, and would undo the branch's later commits. Says what it did.
+  std::string MergeFilesFrom(const std::string& fork);
   void SetDue(std::optional<Snapshot> due);
   /// Takes in a look at the worktree, and gives the ledger as it should be now.
   WorkspaceLedger Survey(git::Status status);

@@ -32,6 +32,27 @@ bool HasOwnCommits(const Git& inner) {
                     "--branches", "--not", "--remotes", "--tags", "FETCH_HEAD"}) != "";
 }
 
+Strings IgnoredRepositoriesWithWork(const Git& worktree) {
+  const std::string ignored = worktree.Run(
+      {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
+  Strings repositories;
+  for (const std::string& folder : Split(ignored, '\0')) {
+    if (!folder.ends_with('/')) continue;
+    for (fs::recursive_directory_iterator
+             entry(worktree.directory() / folder, fs::directory_options::skip_permission_denied),
+         end;
+         entry != end; ++entry) {
+      if (entry->path().filename() != ".git" || !fs::exists(entry->path() / "HEAD")) continue;
+      entry.disable_recursion_pending();
+      const Git inner = worktree.In(entry->path().parent_path());
+      if (HasOwnCommits(inner) ||
+          inner.Ask({"status", "--porcelain", "--untracked-files=no"}) != "")
+        repositories.push_back(inner.directory().lexically_relative(worktree.directory()));
+    }
+  }
+  return repositories;
+}
+
 void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
                         Reporter& reporter) {
   if (!fs::exists(worktree.directory() / ".gitmodules")) return;

@@ -12,6 +12,9 @@ Strings InnerRepositories(const Git& worktree);
 /// Whether it holds commits that none of its remotes has.
 bool HasOwnCommits(const Git& inner);
 
+/// Those in ignored folders that have commits or edits of their own. A mere clone is a cache.
+Strings IgnoredRepositoriesWithWork(const Git& worktree);
+
 void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
                         Reporter& reporter);
 

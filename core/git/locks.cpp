@@ -58,8 +58,17 @@ std::vector<FoundLock> FindLocks(const Repository& repository) {
 
 /// The working directory of each live git, but for those that stay for hours and take no lock.
 std::vector<fs::path> WhereGitsWork() {
-  static const Strings readers{
-      "cat-file", "log", "show", "blame", "fsmonitor--daemon", "credential-cache--daemon"};
+  static const Strings readers{"cat-file",
+                               "log",
+                               "show",
+                               "blame",
+                               "diff",
+                               "grep",
+                               "shortlog",
+                               "range-diff",
+                               "help",
+                               "fsmonitor--daemon",
+                               "credential-cache--daemon"};
   std::vector<fs::path> places;
   for (const ProcessEntry& process : ListProcesses()) {
     const fs::path about = fs::path("/proc") / std::to_string(process.pid);

@@ -28,10 +28,24 @@ void ReadTrackedRecord(const std::string& record, Status& status) {
   status.is_clean = false;
 }
 
-void UpdateIndex(const Git& worktree, const Strings& paths, Options options) {
-  if (paths.empty()) return;
-  options.input = Join(paths, std::string(1, '\0')) + '\0';
-  worktree.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, options);
+bool IsBeyondLink(const fs::path& worktree, const fs::path& path) {
+  for (fs::path folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (fs::is_symlink(worktree / folder)) return true;
+  }
+  return false;
+}
+
+void UpdateIndex(const Git& worktree, Strings paths, Options options) {
+  // Git refuses to look at the files of a folder that has become a link.
+  const auto present = std::ranges::stable_partition(
+      paths, [&](const std::string& path) { return IsBeyondLink(worktree.directory(), path); });
+  const auto update = [&](const char* removal, const Strings& some) {
+    if (some.empty()) return;
+    options.input = Join(some, std::string(1, '\0')) + '\0';
+    worktree.Run({"update-index", "--add", removal, "--replace", "-z", "--stdin"}, options);
+  };
+  update("--force-remove", {paths.begin(), present.begin()});
+  update("--remove", {present.begin(), present.end()});
 }
 
 void CopyIndex(const fs::path& original, const fs::path& copy) {

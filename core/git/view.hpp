@@ -31,10 +31,15 @@ struct ViewReturn {
   Strings secret_files;  ///< A commit that holds one of these neither joins it nor is saved.
 };
 
+struct ViewEnd {
+  Strings remarks;          ///< What there is to say of it, as in "left a stash".
+  std::string switched_to;  ///< The commit on which an agent ended, if that was off its branch.
+};
+
 /// Puts the worktree back on its own git directory and branch, with its files as they are, and with
-/// the commits that the job added. Gives what there is to say about that, as in "left a stash".
-/// It also closes a view that a crash left open, and never runs git with the view's settings.
-Strings CloseView(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+/// the commits that the job added. It also closes a view that a crash left open, and never runs git
+/// with the view's settings.
+ViewEnd CloseView(const Repository& repository, const Git& worktree, const fs::path& git_dir,
                   const ViewReturn& how);
 
 }  // namespace bottega::git

@@ -18,8 +18,10 @@ constexpr std::string_view kHeads = "refs/heads/";
 /// Where a job left the refs of its view.
 struct LeftRefs {
   std::map<std::string, std::string> branches;
-  std::string head;  ///< Empty when HEAD names no commit.
+  std::string head;         ///< Empty when HEAD names no commit.
+  std::string head_branch;  ///< Empty when HEAD is detached.
   Strings stashes;
+  Strings others;  ///< What its new tags name, and the commits that it switched away from.
 };
 
 std::string FirstLineOf(const fs::path& file) {
@@ -49,8 +51,16 @@ LeftRefs ReadLeftRefs(const fs::path& view) {
   for (const fs::path& file : FilesBelow(view / kHeads))
     refs.branches[file.lexically_relative(view / kHeads)] = FirstLineOf(file);
   refs.head = FirstLineOf(view / "HEAD");
-  if (const std::size_t name = refs.head.find(kHeads); name != std::string::npos)
-    refs.head = refs.branches[refs.head.substr(name + kHeads.size())];
+  if (const std::size_t name = refs.head.find(kHeads); name != std::string::npos) {
+    refs.head_branch = refs.head.substr(name + kHeads.size());
+    refs.head = refs.branches[refs.head_branch];
+  }
+  for (const fs::path& tag : FilesBelow(view / "refs/tags"))
+    refs.others.push_back(FirstLineOf(tag));
+  std::ifstream moves(view / "logs/HEAD");
+  for (std::string line; std::getline(moves, line);) {
+    if (Contains(line, "\tcheckout: ")) refs.others.push_back(line.substr(0, line.find(' ')));
+  }
   std::ifstream stashes(view / "logs/refs/stash");
   for (std::string line; std::getline(stashes, line);) {
     if (const Strings fields = Split(line, ' '); fields.size() > 1)
@@ -86,7 +96,7 @@ class ViewCloser {
       : git_(worktree), git_dir_(git_dir), start_(std::move(start)), how_(how) {}
 
   /// `has_objects`: the job made some. Without any, it has no commit of its own.
-  Strings TakeBack(bool has_objects) {
+  ViewEnd TakeBack(bool has_objects) {
     LeftRefs refs = ReadLeftRefs(view());
     const Strings tips{refs.head, refs.branches[start_.branch]};
     if (start_.may_commit) {
@@ -94,13 +104,15 @@ class ViewCloser {
           std::ranges::any_of(tips, [&](const auto& tip) { return Advance(tip); });
       TakeIndex();
       if (has_moved || refs.head == start_.commit) TakeMergeState();
+      if (refs.head_branch != start_.branch) end_.switched_to = refs.head;
     }
-    if (!has_objects) return remarks_;
-    std::set<std::string> commits{refs.head};
+    if (!has_objects) return end_;
+    std::set<std::string> commits(refs.others.begin(), refs.others.end());
+    commits.insert(refs.head);
     for (const auto& [name, commit] : refs.branches) commits.insert(commit);
     for (const std::string& commit : commits) SetAside(commit, "commits");
     for (const std::string& stash : refs.stashes) SetAside(stash, "stash");
-    return remarks_;
+    return end_;
   }
 
  private:
@@ -139,10 +151,36 @@ class ViewCloser {
       return !file.filename().string().starts_with(kSharedIndex);
     });
     files.push_back(view() / "index");
+    const auto patterns_in = [](const fs::path& folder) {
+      const fs::path file = folder / "info/sparse-checkout";
+      return fs::is_regular_file(file) ? ReadBytes(file) : "";
+    };
+    const bool has_own_patterns = patterns_in(view()) != patterns_in(git_dir_);
+    const Strings skipped = has_own_patterns ? SkippedFiles() : Strings{};
     for (const fs::path& file : files) {
       if (fs::is_regular_file(fs::symlink_status(file)))
         fs::rename(file, git_dir_ / file.filename());
     }
+    if (has_own_patterns) WidenTo(skipped);
+  }
+
+  /// Those outside a sparse checkout, sorted.
+  Strings SkippedFiles() const {
+    Strings files;
+    for (const std::string& entry : Split(git_.Run({"ls-files", "-t", "-z"}), '\0')) {
+      if (entry.starts_with("S ")) files.push_back(entry.substr(2));
+    }
+    return files;
+  }
+
+  /// A job's own sparse checkout goes with its view. Git would go on ignoring the files outside it.
+  void WidenTo(const Strings& skipped) const {
+    Strings hidden;
+    std::ranges::set_difference(SkippedFiles(), skipped, std::back_inserter(hidden));
+    if (hidden.empty()) return;
+    const Options listed{.input = Join(hidden, std::string(1, '\0')) + '\0'};
+    git_.Run({"update-index", "--no-skip-worktree", "-z", "--stdin"}, listed);
+    git_.Attempt({"checkout-index", "--quiet", "-z", "--stdin"}, listed);  // It replaces no file.
   }
 
   void TakeMergeState() const {
@@ -162,16 +200,33 @@ class ViewCloser {
     if (git_.Run(own).empty()) return;
     const std::string ref = fmt::format("{}saved/{}-{}", how_.refs, kind, Abbreviated(commit));
     if (HoldsSecret(*files)) {
-      SaveTree(git_, ref, WithoutSecrets(commit), start_.commit);
+      const auto untracked = kind == "stash" ? git_.FindCommit(commit + "^3") : std::nullopt;
+      if (untracked) PutSecretsBack(*untracked);
+      SaveTree(git_, ref, WithoutSecrets(commit, untracked), start_.commit);
     } else {
       git_.Run({"update-ref", ref, commit});
     }
-    remarks_.push_back(
+    end_.remarks.push_back(
         fmt::format("left {} off the branch, kept as {}", kind == "stash" ? "a stash" : kind, ref));
   }
 
-  std::string WithoutSecrets(const std::string& commit) const {
+  /// Those that `git stash --all` took from the worktree.
+  void PutSecretsBack(const std::string& untracked) const {
+    for (const std::string& name : how_.secret_files) {
+      const fs::path file = git_.directory() / name;
+      const auto content = fs::exists(file) ? std::nullopt : FileIn(git_, untracked, name);
+      if (!content) continue;
+      fs::create_directories(file.parent_path());
+      WriteFile(file, *content);
+      fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+    }
+  }
+
+  /// `untracked` is the commit in which a stash keeps such files.
+  std::string WithoutSecrets(const std::string& commit,
+                             const std::optional<std::string>& untracked) const {
     const TreeBuilder builder(git_, commit);
+    if (untracked) builder.Take(Split(git_.Run({"ls-tree", "-r", "-z", *untracked}), '\0'));
     Strings removals;
     for (const std::string& file : how_.secret_files)
       removals.push_back(fmt::format("0 {}\t{}", std::string(commit.size(), '0'), file));
@@ -183,7 +238,7 @@ class ViewCloser {
   const fs::path& git_dir_;
   ViewStart start_;
   const ViewReturn& how_;
-  Strings remarks_;
+  ViewEnd end_;
 };
 
 /// Says where it kept a repository that stood in the place of the .git file.
@@ -204,31 +259,31 @@ std::optional<fs::path> Relink(const Repository& repository, const fs::path& wor
 
 }  // namespace
 
-Strings CloseView(const Repository& repository, const Git& worktree, const fs::path& git_dir,
+ViewEnd CloseView(const Repository& repository, const Git& worktree, const fs::path& git_dir,
                   const ViewReturn& how) {
   const fs::path view = git_dir / kViewFolder;
   const fs::path& path = worktree.directory();
   const auto link = LinkIn(path);
   if (!fs::exists(view) && link && BehindView(*link) == *link) return {};
-  Strings remarks;
   // Until the view goes, the link leads there: what a person does after a crash still comes back.
-  if (const auto kept = link == view ? std::nullopt : Relink(repository, path, view))
-    remarks.push_back("put another repository in the place of .git, kept in " + kept->string());
+  const auto kept = link == view ? std::nullopt : Relink(repository, path, view);
+  ViewEnd end;
   if (const auto start = ReadStored<ViewStart>(view / ViewStart::kFile)) {
     // The folders stay when their files move, so this holds after a crash too.
     const bool has_objects = ListDirectory(view / "objects").size() > 1;
     MoveObjects(view / "objects", repository.common_dir() / "objects");
     MoveObjects(view / "lfs/objects", repository.common_dir() / "lfs/objects");
-    std::ranges::move(ViewCloser(worktree, git_dir, *start, how).TakeBack(has_objects),
-                      std::back_inserter(remarks));
+    end = ViewCloser(worktree, git_dir, *start, how).TakeBack(has_objects);
   }
+  if (kept)
+    end.remarks.push_back("put another repository in the place of .git, kept in " + kept->string());
   RemoveTree(git_dir / kViewDraft);
   if (fs::exists(view)) fs::rename(view, git_dir / kViewDraft);
   Link(path, git_dir);
   RemoveTree(git_dir / kViewDraft);
   std::error_code in_use;  // Even an empty one would make `git worktree remove` refuse.
   fs::remove(git_dir / "modules", in_use);
-  return remarks;
+  return end;
 }
 
 }  // namespace bottega::git

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <fmt/core.h>
 
@@ -49,9 +50,9 @@ std::string SettingsOfView(const Repository& repository, const fs::path& git_dir
       Quoted(repository.common_dir() / "config"), Quoted(git_dir / "config.worktree"),
       is_sha1 ? 0 : 1);
   if (!is_sha1) settings += "[extensions]\n\tobjectformat = sha256\n";
-  const fs::path& hooks = repository.git().rules().hooks;
-  if (!hooks.empty()) settings += fmt::format("[core]\n\thooksPath = {}\n", Quoted(hooks));
-  return settings;
+  if (repository.git().rules().hooks.empty()) return settings;
+  return settings +
+         fmt::format("[core]\n\thooksPath = {}\n", Quoted(git_dir / kViewFolder / "hooks"));
 }
 
 void LayOutRefs(const fs::path& view, const ShownRefs& shown, const ViewRequest& request) {
@@ -77,6 +78,17 @@ void LayOutHooks(const fs::path& view, const fs::path& hooks) {
     } else {
       fs::create_symlink(fs::canonical(hook), copy);
     }
+  }
+}
+
+/// For the hooks of a folder in the checkout, which find their helpers beside themselves.
+void LayOutCallsOfHooks(const fs::path& view, const fs::path& hooks) {
+  fs::create_directory(view / "hooks");
+  for (const fs::path& hook : ListDirectory(hooks)) {
+    if (!fs::is_regular_file(hook) || ::access(hook.c_str(), X_OK) != 0) continue;
+    const fs::path call = view / "hooks" / hook.filename();
+    Put(call, fmt::format("#!/bin/sh\nexec {} \"$@\"\n", ShellQuoted(hook.string())));
+    fs::permissions(call, fs::perms::owner_all);
   }
 }
 
@@ -106,7 +118,11 @@ void OpenView(const Repository& repository, const fs::path& worktree, const fs::
   for (const char* name : {"shallow", "info/exclude", "info/attributes", "info/grafts"})
     CopyIfThere(common / name, view / name);
   LayOutRefs(view, ListShownRefs(repository, git_dir), request);
-  LayOutHooks(view, common / "hooks");
+  if (const fs::path& hooks = repository.git().rules().hooks; hooks.empty()) {
+    LayOutHooks(view, common / "hooks");
+  } else {
+    LayOutCallsOfHooks(view, hooks);
+  }
   LayOutWorktreeState(view, git_dir);
   const ViewStart start{request.head.branch, request.head.commit, request.may_commit};
   Put(view / ViewStart::kFile, Pretty(WithVersion(sdk::ToJson(start), ViewStart::kVersion)));

@@ -28,7 +28,7 @@ constexpr double kPatienceSeconds = kGraceSeconds + 5;
   ::setpgid(0, 0);
   try {
     if (!job.mounts.empty()) EnterMounts(job.mounts);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     failure.Write(error.what());
     ::_exit(127);
   }

@@ -13,14 +13,28 @@
 
 #include "core/system/error.hpp"
 #include "core/system/files.hpp"
+#include "core/system/ssh_settings.hpp"
 
 namespace bottega {
 namespace {
+
+/// In a user namespace, root's files are nobody's. This puts one of the user's in the place of
+/// each.
+void CoverWithCopies(const std::vector<fs::path>& files) {
+  for (const fs::path& file : files) {
+    const TemporaryDirectory directory;  // The mount outlasts it.
+    const fs::path copy = directory.path() / "copy";
+    fs::copy_file(file, copy);
+    if (::mount(copy.c_str(), file.c_str(), nullptr, MS_BIND, nullptr) != 0)
+      throw SystemError("mount " + file.string());
+  }
+}
 
 /// Only root may mount, so anyone else first takes a user namespace, with the same ids in it.
 void EnterNamespace() {
   const uid_t user = ::geteuid();
   const gid_t group = ::getegid();
+  const auto ssh_settings = user == 0 ? std::vector<fs::path>() : SshSettingsOfRoot();
   if (::unshare(CLONE_NEWNS | (user == 0 ? 0 : CLONE_NEWUSER)) != 0) {
     throw SystemError("make a namespace");
   }
@@ -33,6 +47,7 @@ void EnterNamespace() {
   if (::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) != 0) {
     throw SystemError("mount in a namespace");
   }
+  CoverWithCopies(ssh_settings);
 }
 
 /// A user namespace refuses a remount that leaves out one of these.

@@ -66,7 +66,13 @@ struct Removed {
 };
 BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
 
+/// From here on, a branch of its name is somebody else's.
+struct BranchDeleted {
+  static constexpr const char* kType = "branch-deleted";
+};
+BOOST_DESCRIBE_STRUCT(BranchDeleted, (), ())
+
 using Event = boost::mp11::mp_push_back<NodeEvent, Created, Approved, SettingsReread, TestsWaived,
-                                        Rewound, Relocated, Removed>;
+                                        Rewound, Relocated, Removed, BranchDeleted>;
 
 }  // namespace bottega::task

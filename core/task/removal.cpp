@@ -43,6 +43,7 @@ std::string SaveEverything(Session& session) {
 
 /// After `rm`, a person gets the work back by making a branch of that name from the save.
 bool HasOwnBranch(Session& session) {
+  if (session.state().is_branch_deleted) return false;
   const git::Git& git = session.repository().git();
   const auto tip = git.FindCommit("refs/heads/" + session.state().task.branch);
   const auto& removed = session.state().removed;
@@ -55,6 +56,7 @@ void DeleteWorktreeAndBranch(Session& session) {
   git::RemoveWorktree(session.repository(), floors::BaseWorktreeOf(task.worktree));
   git::RemoveWorktree(session.repository(), task.worktree);
   if (HasOwnBranch(session)) git::DeleteBranch(session.repository(), task.branch);
+  if (!session.state().is_branch_deleted) session.store().Record(BranchDeleted{});
 }
 
 bool HasAnythingToRemove(Session& session) {

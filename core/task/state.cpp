@@ -138,6 +138,8 @@ void Update(State& state, const Relocated& relocated) { state.task.worktree = re
 
 void Update(State& state, const Removed& removed) { state.removed = removed; }
 
+void Update(State& state, const BranchDeleted& /*deleted*/) { state.is_branch_deleted = true; }
+
 }  // namespace
 
 void State::Apply(const Event& event) {

@@ -57,6 +57,7 @@ struct State : Progress {
   std::optional<std::string> waiver;
   int run_before_merge = 0;  ///< The last run before other people's commits were last merged in.
   std::optional<Removed> removed;
+  bool is_branch_deleted = false;
 
   void Apply(const Event& event);
 

@@ -44,6 +44,13 @@ class Tasks(InTask):
         self.change_settings(branch_prefix="my team/")
         self.rejects("new", "--request", "List notes", cause="my team/", hint="branch_prefix")
 
+    def test_a_branch_that_you_make_under_a_removed_tasks_name_stays(self):
+        self.new()
+        self.bottega("rm", self.task)
+        self.git("branch", self.branch, "main")
+        self.bottega("rm", self.task, code=2)
+        self.git("rev-parse", "--verify", self.branch)
+
     def test_the_commits_of_from_are_in_the_diff_the_review_and_the_floors(self):
         self.change_settings(quick_test_cmd='echo "$@" > "$STAGE/changed"')
         self.git("switch", "-qc", "mine")

@@ -1,7 +1,7 @@
 """What a job does with git stays in its own view. These run without a namespace, as on any Linux."""
 from support.campaign import SUITE, Campaign, only_for
 from support.promises import careless, in_every_process
-from support.sandbox import IMPLEMENT, Sandbox, until
+from support.sandbox import IMPLEMENT, NEEDS_WORK, READY, Sandbox, until, write_script
 
 MEDDLE = "git branch -f main; git branch -D mine; git config user.name Agent; git tag v9; git remote remove origin"
 
@@ -62,6 +62,33 @@ class PrivateView:
         self.assertIn("src/add-note", self.delivered())
         self.assertNotIn("private.txt", self.ever_pushed())
 
+    def test_a_switch_to_an_older_commit_undoes_nothing(self):
+        self.agents(author="git add -A; git commit -m Work; git checkout main; echo Later. > later.txt")
+        self.assertIn("switched to an older commit", self.complete())
+        self.assertLessEqual({"src/add-note", "later.txt"}, set(self.delivered()))
+
+    def test_commits_that_an_agent_tags_or_leaves_behind_are_kept(self):
+        self.agents(author="git checkout --detach; touch a; git add a; git commit -m A; git checkout -\n"
+                           "touch b; git add b; git commit -m B; git tag b; git reset HEAD~; rm b")
+        self.complete()
+        self.assertLessEqual({"a", "b"}, self.saved())
+
+    def test_a_folder_that_becomes_a_link(self):
+        self.commit({"lib/a": "A.\n"})
+        self.agents(author="mv lib lib2; ln -s lib2 lib")
+        self.complete()
+        self.assertLessEqual({"lib", "lib2/a"}, set(self.delivered()))
+
+    def test_an_installer_of_hooks_does_not_reach_yours(self):
+        self.commit({".gitignore": ".hooks/\n"})
+        write_script(self.repo / ".hooks/post-commit", 'echo "$0" >> "$STAGE/hooked"')
+        self.git("config", "core.hooksPath", ".hooks")
+        self.agents(author='git commit --allow-empty -m Own; cp "$STAGE/hooked" "$STAGE/by-agent"\n'
+                           'echo other > "$(git rev-parse --git-path hooks)/post-commit"')
+        self.complete()
+        self.assertIn(f"{self.repo}/.hooks/post-commit", (self.stage / "by-agent").read_text())
+        self.assertIn("hooked", (self.repo / ".hooks/post-commit").read_text())
+
     def test_a_deleted_dot_git_is_put_back_and_leads_into_no_outer_repository(self):
         self.git("init", "-q", self.root)
         self.agents(author="rm .git; git add -A; git commit -m Outer")
@@ -119,6 +146,21 @@ class OwnCommits(Sandbox):
         self.git("merge-base", "--is-ancestor", "main", self.branch, cwd=self.origin)
         self.assertIn("list.txt", self.pushed_files())
         self.assertIn("Rewritten", self.git("log", "--glob=refs/bottega", "--format=%s"))
+
+    def test_a_stash_of_everything_loses_no_file_and_saves_no_secret(self):
+        self.commit({".gitignore": ".env\n", ".worktreeinclude": ".env\n", ".env": "KEY=1\n"})
+        self.turns(implementer=f"echo Idea. > idea.txt; echo KEY=2 > .env; git stash -qa; {IMPLEMENT}")
+        self.done()
+        saved = self.git("log", "--glob=refs/bottega", "-m", "--format=", "--name-only").split()
+        self.assertEqual(("idea.txt" in saved, ".env" in saved), (True, False))
+        self.assertEqual((self.worktree / ".env").read_text(), "KEY=2\n")
+
+    def test_an_agents_sparse_checkout_hides_no_later_edit(self):
+        self.commit({"docs/a": "Old.\n", "docs/b": "Old.\n", "src/c": "Old.\n"})
+        self.turns(implementer=[f"git sparse-checkout set src; {IMPLEMENT}", "echo New. > docs/a; echo Done."],
+                   reviewer=[NEEDS_WORK, READY])
+        self.done()
+        self.assertEqual(self.json("diff", self.task)["files"], ["docs/a", "list.txt"])
 
     def test_a_tag_made_between_two_jobs_is_seen_by_the_second(self):
         self.planned()

@@ -1,6 +1,11 @@
 """Your checkout, your repository and other worktrees are read-only to jobs."""
+import os
+import subprocess
+from unittest import mock
+
+from support.plugin_files import BUILD
 from support.promises import careless, in_every_process
-from support.sandbox import WITHOUT_NAMESPACES
+from support.sandbox import WITHOUT_NAMESPACES, Sandbox, skip
 from support.story import SUITE
 
 # Tries each file that is listed, and notes those that it could write.
@@ -59,3 +64,29 @@ class Protection:
         [check] = [check for check in self.json("doctor") if check["check"] == "protection"]
         self.assertEqual(check["status"], "warning")
         self.assertTrue(check["hint"])
+
+
+class OrdinaryUser(Sandbox):
+    def test_a_file_that_cannot_be_read_does_not_keep_the_others_from_being_saved(self):
+        self.configure(launcher="none")
+        self.as_an_ordinary_user()
+        for name, mode in (("dump", 0), ("draft.txt", 0o644)):
+            (self.repo / name).touch(mode)
+        self.planned()
+        [saved] = self.git("for-each-ref", "--format=%(refname)", "refs/bottega/checkout").split()
+        self.assertEqual(self.git("diff", "--name-only", "main", saved), "draft.txt")
+
+    def test_ssh_reads_the_systems_settings(self):
+        if os.geteuid() != 0:
+            skip("only root can give files to two users")
+        self.commit({"bottega.json": {"setup_cmd": 'ssh -G example.invalid > "$STAGE/ssh"; ! touch "$CHECKOUT/new"'}})
+        self.env["CHECKOUT"] = str(self.repo)
+        subprocess.run(["cmake", "--install", BUILD, "--prefix", self.root / "usr"], check=True, capture_output=True)
+        subprocess.run(["chown", "-R", "daemon:daemon", self.root], check=True)
+        (self.root / "ssh").mkdir()
+        (self.root / "ssh/port.conf").write_text("Port 2222\n")
+        as_daemon = 'mount --bind "$0" /etc/ssh/ssh_config.d && exec setpriv --reuid=1 --regid=1 --clear-groups "$@"'
+        self.front = ["unshare", "--mount", "sh", "-c", as_daemon, self.root / "ssh"]
+        with mock.patch("support.sandbox.BOTTEGA", self.root / "usr/bin/bottega"):
+            self.new()
+        self.assertIn("port 2222", (self.stage / "ssh").read_text())

@@ -35,6 +35,12 @@ class Removal(Keeping):
     def test_an_inner_repository_that_was_staged(self):
         self.assert_repository_is_kept(self.remove_after(INNER.format("web") + "; git add -A"), "web")
 
+    def test_an_inner_repository_in_an_ignored_folder_unless_it_is_a_mere_clone(self):
+        self.commit({".gitignore": "vendor/\n"})
+        said = self.remove_after(f"{INNER.format('vendor/web')}; git clone -q vendor/web vendor/clone")
+        self.assert_repository_is_kept(said, "vendor/web")
+        self.assertNotIn("vendor/clone", said)
+
     def test_an_included_file_that_was_edited_goes_to_no_ref(self):
         self.commit({".gitignore": "*.env\n", ".worktreeinclude": "*.env\n", "a.env": "KEY=1\n", "b.env": "KEY=2\n"})
         said = self.remove_after("echo KEY=edited > a.env")
