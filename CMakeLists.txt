@@ -3,6 +3,7 @@ project(bottega VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BOTTEGA_TESTS "Build the tests" OFF)
 option(BOTTEGA_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(BOTTEGA_RACES "Build with ThreadSanitizer" OFF)
 option(BOTTEGA_FUZZ "Make programs of the fuzz targets; needs Clang" OFF)
 
 include(cmake/toolchain.cmake)

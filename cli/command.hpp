@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "core/git/repository.hpp"
 #include "core/host/context.hpp"
+#include "core/node/run.hpp"
 
 namespace bottega::cli {
 
@@ -70,6 +71,8 @@ class Invocation {
 
   Context& context();
   const git::Repository& repository();
+  /// For its tasks.
+  Run& run() { return run_ ? *run_ : run_.emplace(context(), repository()); }
 
  private:
   std::vector<PinFile> LocksInForce();
@@ -84,6 +87,7 @@ class Invocation {
   std::optional<Plugins> plugins_;
   std::optional<Context> context_;
   std::optional<git::Repository> repository_;
+  std::optional<Run> run_;
 };
 
 struct Command {

@@ -76,7 +76,7 @@ std::vector<Command> LoopCommands() {
        Access::kChanges, Task() + rounds, Approve},
       {"run", "Implement, test, review and judge an approved task",
        "bottega run dry-run --budget 20 --wait", Access::kChanges,
-       Task() + Limits() + NewSettings(), Run},
+       Task() + Limits() + NewSettings(), RunTask},
       {"resume", "Go on with a stopped task, or reopen a done one with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
        Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() +
@@ -91,22 +91,22 @@ std::vector<Command> LoopCommands() {
 }
 
 std::vector<Command> OverviewCommands() {
-  const auto subject = [](const char* help) {
+  const auto work = [](const char* help) {
     return Offering(Offer::kSubjects, Value("task", "", help));
   };
   return {
       {"status", "Show all work here, with what needs you first", "bottega status --watch",
        Access::kReads, Flag("--watch", "Keep it fresh, until Ctrl-C") + Json(), Status},
       {"log", "Show what an agent said and did", "bottega log dry-run --follow", Access::kReads,
-       subject("A task, a story, STORY/SCENARIO or a campaign's node") +
+       work("A task, a story, STORY/SCENARIO or a campaign's node") +
            Value("--run", "N", "This dispatch (default: the last)") +
            Flag("--follow", "Go on as it works, and with the dispatches after it") + Json(),
        Log},
       {"cost", "Sum up spending by task, role and model", "bottega cost", Access::kReads,
-       subject("Only this task, story or campaign") + Json(), Cost},
+       work("Only this task, story or campaign") + Json(), Cost},
       {"report", "Write one HTML page with the evidence",
        "bottega report dry-run --output report.html", Access::kReads,
-       subject("A task, a story or a campaign's node") +
+       work("A task, a story or a campaign's node") +
            Value("--output", "FILE", "Default: report.html beside its receipts; - is stdout") +
            Json(),
        Report},

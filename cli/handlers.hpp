@@ -11,7 +11,7 @@ int Demo(Invocation& call);
 int New(Invocation& call);
 int Plan(Invocation& call);
 int Approve(Invocation& call);
-int Run(Invocation& call);
+int RunTask(Invocation& call);
 int Resume(Invocation& call);
 int Pr(Invocation& call);
 int Sync(Invocation& call);

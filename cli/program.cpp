@@ -2,13 +2,13 @@
 
 #include <csignal>
 
-#include "cli/completion.hpp"
 #include "cli/parser.hpp"
+#include "cli/setup/completion.hpp"
 #include "core/dispatch/ticket.hpp"
 #include "core/kit/worker.hpp"
-#include "core/system/keeper.hpp"
+#include "core/process/keeper.hpp"
+#include "core/process/relay.hpp"
 #include "core/system/log.hpp"
-#include "core/system/relay.hpp"
 
 namespace bottega::cli {
 namespace {

@@ -9,7 +9,7 @@
 namespace bottega::cli {
 namespace {
 
-std::string LastSignal(const std::vector<task::Run>& runs) {
+std::string LastSignal(const std::vector<task::Dispatched>& runs) {
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     if (!run->signal) continue;
     return fmt::format("{} by {} (run {}): {}", *run->signal, run->role,
@@ -18,9 +18,9 @@ std::string LastSignal(const std::vector<task::Run>& runs) {
   return {};
 }
 
-std::string RunTable(const std::vector<task::Run>& runs) {
+std::string RunTable(const std::vector<task::Dispatched>& runs) {
   std::vector<Strings> rows{{"seq", "role", "profile", "status", "reason", "signal", "duration"}};
-  for (const task::Run& run : runs) {
+  for (const task::Dispatched& run : runs) {
     const bool needs_reason = run.status == "failed" || (run.signal && run.signal != run.outcome);
     const std::string signal = run.signal.value_or(run.outcome == "no-signal" ? run.outcome : "-");
     rows.push_back({fmt::format("{:03}", run.seq), run.role, run.profile, run.status,
@@ -47,7 +47,7 @@ std::string Table(const std::vector<Strings>& rows) {
   return Join(lines, "\n");
 }
 
-std::string RunLine(const task::Run& run) {
+std::string RunLine(const task::Dispatched& run) {
   return fmt::format("{:03} {} {} {} → {} ({})", run.seq, run.role, run.profile, run.model,
                      run.outcome, DurationText(run.duration_ms));
 }
@@ -84,7 +84,7 @@ std::string TaskText(const task::View& view) {
   text += Field("next", view.next_role.value_or(""));
   text += Field("signal", LastSignal(view.runs));
   if (view.stopped) text += Field("stopped", StopText(*view.stopped));
-  for (const engine::FloorChecked& checked : view.floors) text += Field("floor", checked.detail);
+  for (const engine::Proof& checked : view.floors) text += Field("floor", checked.detail);
   text += Field("waived", view.tests_waived.value_or(""));
   for (const std::string& note : view.notes) text += Field("note", Clipped(OneLine(note), 200));
   if (view.cost_usd) text += Field("cost", MoneyText(view.cost_usd) + " reported");

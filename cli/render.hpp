@@ -14,7 +14,7 @@ std::string Field(const std::string& name, const std::string& value);
 std::string Table(const std::vector<Strings>& rows);
 
 /// "003 reviewer builder opus → needs-work (2m14s)"
-std::string RunLine(const task::Run& run);
+std::string RunLine(const task::Dispatched& run);
 
 /// "blocked: no upload server", with the reset time of a limit.
 std::string StopText(const engine::Stop& stop);

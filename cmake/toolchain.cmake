@@ -33,6 +33,11 @@ if(BOTTEGA_SANITIZE OR BOTTEGA_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(BOTTEGA_RACES)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
+
 if(BOTTEGA_FUZZ)
   add_compile_options(-O1 -fsanitize=fuzzer-no-link)
 endif()

@@ -17,7 +17,7 @@ target_link_libraries(bottega_tests PRIVATE bottega_setup bottega_terminal GTest
 add_dependencies(bottega_tests bottega)
 add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
 
-if(BOTTEGA_SANITIZE)
+if(BOTTEGA_SANITIZE OR BOTTEGA_RACES)
   target_link_libraries(bottega PRIVATE sanitizer_options)
   target_link_libraries(bottega_tests PRIVATE sanitizer_options)
 endif()

@@ -20,14 +20,14 @@ Html Fact(const char* name, const Html& value) {
   return value.empty() ? value : Tag("div", "", Tag("dt", "", name) + Tag("dd", "", value));
 }
 
-Html HeaderOf(const overview::Evidence& evidence) {
-  const overview::Chapter& top = evidence.chapters.front();
+Html HeaderOf(const overview::Report& report) {
+  const overview::Chapter& top = report.chapters.front();
   std::int64_t milliseconds = 0;
-  for (const overview::Chapter& chapter : evidence.chapters) {
+  for (const overview::Chapter& chapter : report.chapters) {
     for (const overview::Moment& moment : chapter.moments)
       milliseconds += moment.receipt ? moment.receipt->duration_ms : 0;
   }
-  const overview::Sum& total = evidence.spending.total;
+  const overview::Sum& total = report.spending.total;
   const Html facts = Fact("State", Badge(top.state, top.tone)) +
                      Fact("Tests", Badge(top.tests.word, top.tests.tone)) +
                      Fact("Dispatches", std::to_string(total.dispatches)) +
@@ -35,16 +35,15 @@ Html HeaderOf(const overview::Evidence& evidence) {
                      Fact("Cost", CostText(total)) +
                      Fact("Pull request", Address(top.pull_request));
   return Tag("header", {{"id", AnchorOf(top.id)}},
-             Tag("p", "muted", fmt::format("bottega {} {}", sdk::NameOf(evidence.kind), top.id)) +
+             Tag("p", "muted", fmt::format("bottega {} {}", sdk::NameOf(report.kind), top.id)) +
                  Tag("h1", "", top.title.empty() ? top.id : top.title) + Tag("dl", "facts", facts));
 }
 
-Html NeedsOf(const overview::Evidence& evidence) {
+Html NeedsOf(const overview::Report& report) {
   Html needs;
-  for (const overview::Item& item : evidence.needs) {
-    const Html whose = evidence.chapters.size() > 1
-                           ? Tag("code", "", item.id) + " is " + item.state + ": "
-                           : Html();
+  for (const overview::Item& item : report.needs) {
+    const Html whose =
+        report.chapters.size() > 1 ? Tag("code", "", item.id) + " is " + item.state + ": " : Html();
     needs += Tag(
         "p", "",
         whose + Sentence(item.detail) + Html::Open("br") + Tag("code", "", item.next.value_or("")));
@@ -116,29 +115,28 @@ Html CostOf(const overview::Spending& spending) {
 
 }  // namespace
 
-std::string PageOf(const overview::Evidence& evidence, const std::string& style_sheet,
+std::string PageOf(const overview::Report& report, const std::string& style_sheet,
                    const std::string& written_at) {
-  const overview::Chapter& top = evidence.chapters.front();
+  const overview::Chapter& top = report.chapters.front();
   Html caveats;
   for (const std::string& caveat : top.caveats) caveats += Tag("p", "lead", Sentence(caveat));
-  Html body =
-      HeaderOf(evidence) + (caveats.empty() ? caveats : Tag("aside", "card is-bad", caveats));
-  body += NeedsOf(evidence);
+  Html body = HeaderOf(report) + (caveats.empty() ? caveats : Tag("aside", "card is-bad", caveats));
+  body += NeedsOf(report);
   Html parts;
-  for (const overview::Chapter& chapter : evidence.chapters) {
+  for (const overview::Chapter& chapter : report.chapters) {
     if (&chapter != &top) parts += PartOf(chapter);
   }
   if (!parts.empty()) {
     body += Tag("section", "",
-                Tag("h2", "", "Tree") + Tag("ul", "tree", TreeWriter(evidence.chapters).Item(top)));
+                Tag("h2", "", "Tree") + Tag("ul", "tree", TreeWriter(report.chapters).Item(top)));
   }
   body += ChapterBody(top, "h2");
   if (!parts.empty()) {
     body +=
         Tag("section", "",
-            Tag("h2", "", evidence.kind == overview::Kind::kStory ? "Scenarios" : "Nodes") + parts);
+            Tag("h2", "", report.kind == overview::Kind::kStory ? "Scenarios" : "Nodes") + parts);
   }
-  body += CostOf(evidence.spending);
+  body += CostOf(report.spending);
   body += Tag("footer", "muted",
               fmt::format("Written by bottega {} at {}. Times are in UTC.", Version(), written_at));
   const Html page = Html::Trusted(kHead) +

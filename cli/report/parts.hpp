@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/markdown/html.hpp"
-#include "core/overview/evidence.hpp"
+#include "core/overview/report.hpp"
 
 namespace bottega::report {
 

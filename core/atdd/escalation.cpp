@@ -38,11 +38,13 @@ std::string Findings(const ScenarioNode& node) {
   return findings;
 }
 
-std::string AttemptDiffs(const git::Git& git, const ScenarioState& scenario) {
+std::string AttemptDiffs(const ScenarioNode& node) {
+  const git::Git& git = node.repository().git();
+  const ScenarioState& scenario = node.state();
   Strings attempts;
   std::string before = scenario.start_tree;
   for (const engine::WorkFinished& run : scenario.runs) {
-    if (IsReviewer(run.worker)) continue;
+    if (node.route().TakesVerdictOf(run.worker)) continue;
     std::string diff;
     git::WriteDiff(git, std::exchange(before, run.subject), run.subject,
                    [&](std::string_view bytes) {
@@ -68,11 +70,11 @@ void Escalate(Story& story, ScenarioNode& node) {
           OneLine(fmt::format("{}: {} ({})", CulpritOf(scenario), stop.detail, stop.reason)), 500),
       .artifacts =
           fmt::format("{}/escalation-{}.md", node.CycleFolder(), scenario.escalations + 1)};
-  const std::string report = story.crew().masker().Mask(
+  const std::string report = story.run().masker().Mask(
       fmt::format("ESCALATED: scenario {} stopped at {}.\n\n{}To try again: `{} {}`\n\n{}{}", slug,
                   escalated.phase, Quoting(escalated.reason, kReportBytes), story.Command("retry"),
-                  slug, Findings(node), AttemptDiffs(story.repository().git(), scenario)));
-  const fs::path file = story.store().worktree() / escalated.artifacts;
+                  slug, Findings(node), AttemptDiffs(node)));
+  const fs::path file = story.folder().worktree() / escalated.artifacts;
   fs::create_directories(file.parent_path());
   WriteFile(file, report);
 
@@ -86,9 +88,9 @@ void Escalate(Story& story, ScenarioNode& node) {
                   scenario.filed.issue.reference, escalated.phase, escalated.reason);
   story.reporter().Warning(message);
   // Before the record, which ends all repeats. An interrupt may have cut the notification short.
-  story.crew().Notify(message);
+  story.run().Notify(message);
   if (Interrupted()) throw InterruptedError();
-  story.store().Record(slug, escalated);
+  story.folder().Record(slug, escalated);
   ListEscalation(story, scenario);
 }
 
@@ -99,8 +101,8 @@ void ListEscalation(Story& story, const ScenarioState& scenario) {
       scenario.filed.slug, scenario.filed.issue.id,
       scenario.pull ? fmt::format("#{}", scenario.pull->number) : "—", escalated.phase,
       scenario.escalated_at, escalated.reason, escalated.artifacts);
-  const auto lock = story.store().Lock();
-  const fs::path file = story.store().spec_dir() / "escalations.md";
+  const auto lock = story.folder().Lock();
+  const fs::path file = story.folder().spec_dir() / "escalations.md";
   const std::string earlier = TextIn(file);
   if (Contains(earlier, TrimEnd(entry))) return;
   WriteFile(file, earlier.empty() ? entry : std::string(TrimEnd(earlier)) + "\n" + entry);

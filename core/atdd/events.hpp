@@ -4,7 +4,7 @@
 
 #include "core/atdd/scenarios.hpp"
 #include "core/config/frozen.hpp"
-#include "core/runner/events.hpp"
+#include "core/node/events.hpp"
 
 namespace bottega::atdd {
 

@@ -7,10 +7,10 @@
 namespace bottega::atdd {
 namespace {
 
-std::string LandingStep(const char* name) { return std::string(kLandingPrefix) + name; }
+std::string LandingStep(const char* name) { return engine::StepAt(kLandingStage, name); }
 
 Frozen ProvingSettingsOf(Story& story) {
-  Frozen settings = ProvingSettings(story.crew().settings());
+  Frozen settings = ProvingSettings(story.run().settings());
   settings["paths.tests"] = sdk::Encode(story.pipeline().paths.tests);
   return settings;
 }
@@ -27,12 +27,12 @@ bool MayChangeSettingsFreely(const State& state) {
   return !has_work;
 }
 
-class StoryTree : public Tree {
+class Scenarios : public NodeSet {
  public:
-  StoryTree(Story& story, const Spec& spec, const ExecuteOptions& options)
+  Scenarios(Story& story, const Spec& spec, const ExecuteOptions& options)
       : story_(story),
         options_(options),
-        execution_{story, spec, ScenarioRoute(story.context().paths, story.crew().settings())} {
+        execution_{story, spec, ScenarioRoute(story.context().paths, story.run().settings())} {
     for (const ScenarioState* scenario : story.state().InOrder()) {
       const std::string& slug = scenario->filed.slug;
       nodes_.try_emplace(slug, execution_, slug,
@@ -63,23 +63,21 @@ class StoryTree : public Tree {
     if (frozen == now) return;
     if (!frozen.empty()) {
       for (auto& [slug, node] : nodes_) {
-        if (!node.state().is_settled() && !node.position().step.empty()) node.LapseProofs();
+        if (!node.state().is_settled() && !node.position().step.empty()) landing::LapseProofs(node);
       }
-      story_.store().Record(ProofsLapsed{});
+      story_.folder().Record(ProofsLapsed{});
     }
-    story_.store().Record(SettingsFrozen{now});
+    story_.folder().Record(SettingsFrozen{now});
   }
 
   void CheckRoles() {
     if (options_.only_reconciles || Due().empty()) return;
     story_.repository().RequireIdentity();
-    for (const engine::Step& step : execution_.route.steps) {
-      for (const std::string& role : step.roles) story_.crew().CheckRole(role, role);
-    }
+    story_.CheckRoles(execution_.route, std::bind_front(DutyIn, execution_.route));
   }
 
   Strings Due() override {
-    const auto lock = story_.store().Lock();
+    const auto lock = story_.folder().Lock();
     Strings due;
     for (const ScenarioState* scenario : story_.state().InOrder()) {
       const std::string& slug = scenario->filed.slug;
@@ -95,11 +93,11 @@ class StoryTree : public Tree {
   TurnEnd TakeTurn(const std::string& slug, const std::string& lane) override {
     ScenarioNode& node = nodes_.at(slug);
     if (node.position().step.empty()) node.StartAt(kBeginStep);
-    TurnEnd end = node.TakeTurn(story_.lock(), lane);
+    TurnEnd end = node.TakeTurn(lane);
     if (end.goes_on) return end;
     Escalate(story_, node);
-    if (node.position().parked && !node.state().escalation) story_.crew().Halt();
-    const auto lock = story_.store().Lock();
+    if (node.position().parked && !node.state().escalation) story_.run().Halt();
+    const auto lock = story_.folder().Lock();
     if (!node.state().is_settled()) resting_.insert(slug);
     return end;
   }
@@ -111,7 +109,7 @@ class StoryTree : public Tree {
     const ScenarioState& scenario = node.state();
     const std::string& phase = options_.redo_phase;
     if (phase == kRed && !scenario.position.step.empty()) {
-      story_.store().Record(scenario.filed.slug, Requeued{});
+      story_.folder().Record(scenario.filed.slug, Requeued{});
     } else if (phase == kGreen && scenario.phase() != kRed) {
       node.StartAt(kGreen);
     } else if (phase == "auto-merge" && scenario.phase() == phase) {
@@ -156,18 +154,17 @@ void RequireSettingsAgreed(Story& story) {
   const State& state = story.state();
   const Frozen now = ProvingSettingsOf(story);
   if (state.settings.empty() || state.settings == now || MayChangeSettingsFreely(state)) return;
-  RequireConsent(story.crew().options().takes_new_settings, "the story " + story.slug(),
+  RequireConsent(story.run().policy().takes_new_settings, "the story " + story.slug(),
                  state.settings, now);
 }
 
 void Execute(Story& story, const Spec& spec, const ExecuteOptions& options) {
   RequireSafeIntegrationBranch(story, story.state().filed->integration_branch);
-  story.forge();
-  StoryTree tree(story, spec, options);
-  tree.Reconcile();
-  tree.FreezeSettings();
-  tree.CheckRoles();
-  Schedule(tree, story.crew());
+  Scenarios scenarios(story, spec, options);
+  scenarios.Reconcile();
+  scenarios.FreezeSettings();
+  scenarios.CheckRoles();
+  Schedule(scenarios, story.run());
 }
 
 }  // namespace bottega::atdd

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/atdd/sync.hpp"
+#include "core/landing/proposal.hpp"
 #include "core/markdown/embed.hpp"
 
 namespace bottega::atdd {
@@ -75,7 +76,7 @@ std::optional<sdk::Pull> OpenFinalPull(Story& story) {
 }
 
 void RecordPresented(Story& story, const Presented& presented) {
-  if (story.state().final_pull != presented) story.store().Record(presented);
+  if (story.state().final_pull != presented) story.folder().Record(presented);
 }
 
 }  // namespace
@@ -86,10 +87,11 @@ void PresentStory(Story& story, const Spec& spec) {
   const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
   const std::string title =
       Clipped(fmt::format("[US] {}: {}", story.slug(), spec.context.goal), 230);
-  const std::string body = story.crew().masker().Mask(FinalBody(state, spec));
+  const Body body{.opening = FinalBody(state, spec)};
   const std::optional<sdk::Pull> existing = OpenFinalPull(story);
   if (!existing) IntegrationTip(story);  // For its clear word on a branch that is gone.
-  const sdk::Pull pull = forge.Propose(
+  const sdk::Pull pull = Propose(
+      story.run(), forge,
       {state.filed->integration_branch, state.opened->trunk, title, body, !is_complete}, existing);
 
   // Only when something changed: a person may have made it ready, or a draft, on purpose.

@@ -5,10 +5,11 @@
 
 #include "core/atdd/final_pull.hpp"
 #include "core/atdd/specify.hpp"
+#include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
-#include "core/runner/briefing.hpp"
-#include "core/runner/questions.hpp"
-#include "core/runner/uncommitted.hpp"
+#include "core/node/briefing.hpp"
+#include "core/node/questions.hpp"
+#include "core/node/uncommitted.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -32,27 +33,25 @@ void OpenStory(Story& story, bool is_told) {
   repository.RequireCommits();
   const std::string folder = story.pipeline().SpecFolderOf(story.slug());
   const bool has_context = fs::exists(repository.checkout() / folder / kContextFile) ||
-                           fs::exists(story.store().worktree() / folder / kContextFile);
+                           fs::exists(story.folder().worktree() / folder / kContextFile);
   if (!is_told && !has_context) throw Untold(story);
   const std::string& named = story.pipeline().trunk_branch;
   Opened opened{.spec_folder = folder};
   try {
-    opened.trunk =
-        git::ChooseBase(repository, named.empty() ? story.crew().settings().base : named);
+    opened.trunk = git::ChooseBase(repository, named.empty() ? story.run().settings().base : named);
     opened.start = git::FreshTipOf(repository, opened.trunk, story.reporter());
-  } catch (const Error& error) {
-    if (!Contains(error.hint(), "--base")) throw;
+  } catch (const git::NoBase& error) {
     throw Refused(error.what(), "name the trunk with \"trunk_branch\" in .atdd-pipeline.json");
   }
   git::WarnIfAhead(repository, opened.trunk, opened.start, story.reporter());
   WarnOfUncommitted(repository, story.reporter(), folder);
-  story.store().Record(opened);
+  story.folder().Record(opened);
 }
 
 void Tell(Story& story, const Told& told, const RunOptions& options) {
   const State& state = story.state();
   if (told.text.empty() || told.text == state.told.text) return;
-  const fs::path context = story.store().spec_dir() / kContextFile;
+  const fs::path context = story.folder().spec_dir() / kContextFile;
   const bool has_context = fs::exists(context);
   const bool is_captured = !state.told.text.empty() && has_context;
   const bool starts_over = options.force && options.from == FromStage::kStart;
@@ -68,7 +67,7 @@ void Tell(Story& story, const Told& told, const RunOptions& options) {
         fmt::format("{} exists already and is used as it is; --force writes it anew from the story",
                     context.string()));
   }
-  story.store().Record(told);
+  story.folder().Record(told);
 }
 
 std::optional<engine::Stop> RunSpecStages(Story& story, const RunOptions& options) {
@@ -76,7 +75,7 @@ std::optional<engine::Stop> RunSpecStages(Story& story, const RunOptions& option
   if (options.force && options.from <= FromStage::kSpec) {
     RedoAsked redo{{kSpecGenerate}};
     if (options.from == FromStage::kStart && is_told) redo.roles.emplace_back(kImpactMap);
-    story.store().Record(redo);
+    story.folder().Record(redo);
   }
   Strings due = SpecRolesDue(story);
   if (options.from > FromStage::kSpec) std::erase(due, kSpecReview);
@@ -113,7 +112,7 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
 
 /// People push and merge there too, and nothing has proved what they made of it.
 std::optional<engine::Stop> StopAtIntegrationTip(Story& story) {
-  const engine::FloorChecked checked = story.ProveCommit(IntegrationTip(story));
+  const engine::Proof checked = story.ProveCommit(IntegrationTip(story));
   if (checked.answer == engine::Answer::kPass) return std::nullopt;
   const std::string see = checked.log.empty() ? "" : "; see " + checked.log;
   return engine::Stop{
@@ -145,16 +144,14 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
   return {Ending::kPresented};
 }
 
-}  // namespace
-
-Outcome Run(Story& story, const RunOptions& options) {
+Outcome RunStages(Story& story, const RunOptions& options) {
   const State& state = story.state();
-  if (story.crew().settings().test_cmd.empty()) {
+  if (story.run().settings().test_cmd.empty()) {
     throw Refused(
         "bottega.json sets no \"test_cmd\", and red and green cannot be proved without one",
         R"(add it, as in: {"test_cmd": "make test"})");
   }
-  story.crew().CheckTestLauncher();
+  Preflight(story.run(), {.test_launcher = story.run().settings().test_launcher});
   const Told told = ToldIn(story, options);
   if (!state.opened) OpenStory(story, !told.text.empty());
   if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};
@@ -180,12 +177,23 @@ Outcome Run(Story& story, const RunOptions& options) {
     story.repository().RequireIdentity();
     SyncStory(story, spec);
   }
-  story.store().MendViews();
+  story.folder().MendViews();
   return RunScenarios(story, spec, options);
 }
 
+}  // namespace
+
+Outcome GoOn(Story& story, const RunOptions& options) {
+  Outcome outcome = RunStages(story, options);
+  if (outcome.ending == Ending::kStopped) {
+    story.run().Notify(fmt::format("ATDD {}: stopped: {}: {}\nnext: {}", story.slug(),
+                                   outcome.stop.reason, outcome.stop.detail, story.Command("run")));
+  }
+  return outcome;
+}
+
 Spec Approve(Story& story) {
-  story.store().RequireOpened();
+  story.folder().RequireOpened();
   const fs::path folder = story.OpenSpecFolder();
   if (!fs::exists(folder / kContextFile) || ReadFeatures(folder).empty() ||
       !story.state().position.unfinished.empty()) {
@@ -194,20 +202,20 @@ Spec Approve(Story& story) {
   }
   Spec spec = story.ReadSpec();
   story.BackUpSpec();
-  story.store().Record(SpecApproved{spec.sha256});
+  story.folder().Record(SpecApproved{spec.sha256});
   return spec;
 }
 
 void Regenerate(Story& story, const std::string& reason) {
-  story.store().RequireOpened();
+  story.folder().RequireOpened();
   if (Trim(reason).empty())
     throw BadUsage("the reason is empty", story.Command("regenerate") + " 'what to change'");
-  if (const auto noted = NoteFor(story.state(), reason)) story.store().Record(*noted);
-  story.store().Record(RedoAsked{{kSpecGenerate}});
+  if (const auto noted = NoteFor(story.state(), reason)) story.folder().Record(*noted);
+  story.folder().Record(RedoAsked{{kSpecGenerate}});
 }
 
 void Retry(Story& story, const std::string& scenario, const std::string& note) {
-  story.store().RequireOpened();
+  story.folder().RequireOpened();
   Strings escalated;
   for (const ScenarioState* known : story.state().InOrder()) {
     if (known->escalation) escalated.push_back(known->filed.slug);
@@ -222,8 +230,8 @@ void Retry(Story& story, const std::string& scenario, const std::string& note) {
                   "tell what is missing as a new story");
   }
   if (const auto noted = NoteFor(story.state().scenarios.at(scenario), note))
-    story.store().Record(scenario, *noted);
-  story.store().Record(scenario, Requeued{});
+    story.folder().Record(scenario, *noted);
+  story.folder().Record(scenario, Requeued{});
 }
 
 }  // namespace bottega::atdd

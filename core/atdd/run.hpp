@@ -37,7 +37,7 @@ struct Outcome {
 };
 
 /// Goes as far as it can without a person.
-Outcome Run(Story& story, const RunOptions& options);
+Outcome GoOn(Story& story, const RunOptions& options);
 
 /// Gives what was approved.
 Spec Approve(Story& story);

@@ -3,26 +3,18 @@
 #include <fmt/core.h>
 
 #include "core/git/commits.hpp"
-#include "core/runner/lander.hpp"
+#include "core/landing/route.hpp"
 
 namespace bottega::atdd {
 namespace {
 
 using engine::Answer;
-using engine::FloorChecked;
+using engine::Proof;
 
-FloorChecked Answered(FloorChecked checked, Answer answer, const char* label,
-                      const std::string& detail) {
+Proof Answered(Proof checked, Answer answer, const char* label, const std::string& detail) {
   checked.answer = answer;
   checked.label = label;
   checked.detail = detail;
-  return checked;
-}
-
-/// The suite ran before the scenario began, so a command that is not found is the work's doing: a
-/// test may well call a program that does not exist yet.
-FloorChecked CountingAsFailure(FloorChecked checked) {
-  if (checked.answer == Answer::kEscalate) checked.answer = Answer::kRefuse;
   return checked;
 }
 
@@ -85,7 +77,7 @@ Strings ScenarioFloors::TestFiles() const {
 }
 
 bool ScenarioFloors::IsTestScript(const std::string& path) const {
-  const Settings& settings = story_.crew().settings();
+  const Settings& settings = story_.run().settings();
   if (!NamesFile(settings.test_cmd + " " + settings.quick_test_cmd, path)) return false;
   return path.ends_with(".sh") || git::IsExecutableIn(workspace_.git(), scenario_.tests.tree, path);
 }
@@ -101,7 +93,7 @@ Strings ScenarioFloors::DeletedTests(const std::string& tree) const {
 
 std::set<std::string> ScenarioFloors::MergedTests() const {
   std::set<std::string> files;
-  const auto others = story_.store().Lock();
+  const auto others = story_.folder().Lock();
   for (const ScenarioState* other : story_.state().InOrder()) {
     if (other != &scenario_ && landing::IsAfterMerge(other->position.step))
       files.insert(other->tests.files.begin(), other->tests.files.end());
@@ -128,17 +120,15 @@ std::string ScenarioFloors::HarmDoneByRed() const {
   return deleted.empty() ? "" : "tests were deleted: " + Summarize(deleted);
 }
 
-FloorChecked ScenarioFloors::CheckRed() {
-  const FloorChecked blank{.floor = kRedFloor, .subject = workspace_.Current().tree};
+Proof ScenarioFloors::CheckRed() {
   if (const std::string harm = HarmDoneByRed(); !harm.empty())
-    return Answered(blank, Answer::kRefuse, "tests-changed", harm);
+    return proof::Refusal("tests-changed", harm);
   const Strings files = TestFiles();
-  if (files.empty())
-    return Answered(blank, Answer::kRefuse, "no-test", "no test file was added or changed");
+  if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
 
-  const bool is_quick = !story_.crew().settings().quick_test_cmd.empty();
-  FloorChecked checked =
-      ProveFailure(tests_.CommandFor(is_quick ? floors::kQuickTests : floors::kTests, files));
+  const bool is_quick = !story_.run().settings().quick_test_cmd.empty();
+  Proof checked =
+      ProveFailure(tests_.CommandFor(is_quick ? proof::kQuickTests : proof::kTests, files));
   // The failure may come from these and not from the test, which only the reviewer can tell.
   Strings others = ChangedSince(scenario_.base_commit, "DMT");
   std::erase_if(others, [&](const std::string& path) { return Has(files, path); });
@@ -147,11 +137,15 @@ FloorChecked ScenarioFloors::CheckRed() {
   return checked;
 }
 
-FloorChecked ScenarioFloors::ProveFailure(const ShellCommand& command) {
-  FloorChecked first = tests_.RunOnce(kRedFloor, command);
+Proof ScenarioFloors::ProveFailure(const ShellCommand& command) {
+  Proof first = tests_.RunOnce(kRedFloor, command);
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
-  FloorChecked second = tests_.RunOnce(kRedFloor, command);
+  // A test may well call a program that does not exist yet, but the runner itself has to.
+  first = tests_.Blame(
+      story_.run().settings().quick_test_cmd.empty() ? proof::kTests : proof::kQuickTests, first);
+  if (!first.refuses()) return first;
+  Proof second = tests_.RunOnce(kRedFloor, command);
   if (tests_.timed_out()) return second;
   if (second.answer == Answer::kPass) {
     return Answered(first, Answer::kRefuse, "flaky",
@@ -161,7 +155,7 @@ FloorChecked ScenarioFloors::ProveFailure(const ShellCommand& command) {
                   fmt::format("`{}` fails with the new test, twice running", command.line));
 }
 
-FloorChecked ScenarioFloors::TryOnStoryStart(const ShellCommand& command, FloorChecked checked) {
+Proof ScenarioFloors::TryOnStoryStart(const ShellCommand& command, Proof checked) {
   const git::Git& git = workspace_.git();
   const auto refuse = [&](const std::string& why) {
     return Answered(checked, Answer::kRefuse, "proves-nothing",
@@ -182,8 +176,7 @@ FloorChecked ScenarioFloors::TryOnStoryStart(const ShellCommand& command, FloorC
   }
   const git::TreeBuilder builder(git, start);
   builder.TakeFrom(checked.subject, files);
-  const FloorChecked there =
-      tests_.RunElsewhere(floors::kBaseTests, command, start, builder.Write());
+  const Proof there = tests_.RunElsewhere(proof::kBaseTests, command, start, builder.Write());
   if (there.log.empty()) return Answered(checked, Answer::kEscalate, "cannot-start", there.detail);
   if (there.answer == Answer::kPass)
     return refuse(", also on the code at which the story began, so the test proves nothing");
@@ -193,9 +186,8 @@ FloorChecked ScenarioFloors::TryOnStoryStart(const ShellCommand& command, FloorC
                   "earlier scenario delivered this behaviour");
 }
 
-FloorChecked ScenarioFloors::CheckKeptTests() const {
+Proof ScenarioFloors::CheckKeptTests() const {
   const git::Git& git = workspace_.git();
-  const FloorChecked blank{.floor = kKeptTestsFloor, .subject = workspace_.Current().tree};
   const TestsWritten& tests = scenario_.tests;
   std::set<std::string> frozen = MergedTests();
   frozen.insert(tests.files.begin(), tests.files.end());
@@ -205,40 +197,29 @@ FloorChecked ScenarioFloors::CheckKeptTests() const {
     if (!frozen.contains(path) && !IsTestScript(path)) return !IsSpecFile(path);
     return Has(scenario_.conflicts, path) &&
            KeepsBothSides(git::FileIn(git, tests.tree, path).value_or(""),
-                          git::FileIn(git, blank.subject, path).value_or(""));
+                          git::FileIn(git, workspace_.Current().tree, path).value_or(""));
   });
-  if (changed.empty())
-    return Answered(blank, Answer::kPass, "passed", "red's test files are unchanged");
-  return Answered(
-      blank, Answer::kRefuse, "tests-changed",
+  if (changed.empty()) return proof::Passed("red's test files are unchanged");
+  return proof::Refusal(
+      "tests-changed",
       fmt::format(
           "{} must stay as it was, which `git show {}:<path>` prints. In a conflict, keep the "
           "lines of both sides and add none",
           Summarize(changed), tests.tree));
 }
 
-FloorChecked ScenarioFloors::CheckRedsTests() {
-  return CountingAsFailure(tests_.RunOnce(
-      floors::kQuickTests, tests_.CommandFor(floors::kQuickTests, scenario_.tests.files)));
-}
-
-FloorChecked ScenarioFloors::CheckSuite() {
-  return CountingAsFailure(tests_.Check(floors::kTests));
-}
-
-FloorChecked ScenarioFloors::CheckFreshSuite() {
-  const Snapshot now = workspace_.Current();
-  return CountingAsFailure(tests_.CheckFresh(now.head, now.tree));
+Proof ScenarioFloors::CheckRedsTests() {
+  const ShellCommand command = tests_.CommandFor(proof::kQuickTests, scenario_.tests.files);
+  return tests_.Blame(proof::kQuickTests, tests_.RunOnce(proof::kQuickTests, command));
 }
 
 // Red could make the suite fail by breaking the code, and green pass by undoing that.
-FloorChecked ScenarioFloors::CheckHasCode() const {
-  const FloorChecked blank{.floor = kHasCodeFloor, .subject = workspace_.Current().tree};
+Proof ScenarioFloors::CheckHasCode() const {
   const auto is_reds = [&](const std::string& path) { return Has(scenario_.tests.files, path); };
   if (!std::ranges::all_of(ChangedSince(scenario_.base_commit), is_reds))
-    return Answered(blank, Answer::kPass, "passed", "the work changes more than its test");
-  return Answered(blank, Answer::kRefuse, "proves-nothing",
-                  "the test passes although no code has changed, so it proves nothing");
+    return proof::Passed("the work changes more than its test");
+  return proof::Refusal("proves-nothing",
+                        "the test passes although no code has changed, so it proves nothing");
 }
 
 }  // namespace bottega::atdd

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/atdd/story.hpp"
-#include "core/floors/tests.hpp"
+#include "core/proof/suite.hpp"
 
 namespace bottega::atdd {
 
@@ -14,20 +14,18 @@ inline constexpr const char* kDelivered = "delivered";
 class ScenarioFloors {
  public:
   ScenarioFloors(Story& story, const ScenarioState& scenario, Workspace& workspace,
-                 floors::TestFloor tests)
+                 proof::Suite tests)
       : story_(story), scenario_(scenario), workspace_(workspace), tests_(std::move(tests)) {}
 
   /// The test files that the work adds or changes.
   Strings TestFiles() const;
 
   /// Passes with the label kDelivered when an earlier scenario has done green's work.
-  engine::FloorChecked CheckRed();
-  engine::FloorChecked CheckKeptTests() const;
+  engine::Proof CheckRed();
+  engine::Proof CheckKeptTests() const;
   /// The command with which red was proved, when that was not the whole suite.
-  engine::FloorChecked CheckRedsTests();
-  engine::FloorChecked CheckSuite();
-  engine::FloorChecked CheckFreshSuite();
-  engine::FloorChecked CheckHasCode() const;
+  engine::Proof CheckRedsTests();
+  engine::Proof CheckHasCode() const;
 
  private:
   Strings ChangedSince(const std::string& tree, const std::string& changes = "ACDMT") const;
@@ -38,13 +36,13 @@ class ScenarioFloors {
   std::set<std::string> MergedTests() const;
   /// Empty when red's work leaves the spec and the other tests whole.
   std::string HarmDoneByRed() const;
-  engine::FloorChecked ProveFailure(const ShellCommand& command);
-  engine::FloorChecked TryOnStoryStart(const ShellCommand& command, engine::FloorChecked checked);
+  engine::Proof ProveFailure(const ShellCommand& command);
+  engine::Proof TryOnStoryStart(const ShellCommand& command, engine::Proof checked);
 
   Story& story_;
   const ScenarioState& scenario_;
   Workspace& workspace_;
-  floors::TestFloor tests_;
+  proof::Suite tests_;
 };
 
 /// Whether `resolved` has the lines of both sides of `conflicted`, and no others.

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "core/atdd/sync.hpp"
+#include "core/forge/own_part.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
 #include "core/git/worktree.hpp"
 #include "core/landing/landed.hpp"
-#include "core/landing/own_part.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/runner/routes.hpp"
+#include "core/node/routes.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -22,26 +22,53 @@ std::string BudgetOf(const ScenarioState& scenario) {
 }  // namespace
 
 engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
-  engine::Route landing = LoadRoute(paths, "landing");
-  for (engine::Step& step : landing.steps) {
-    const auto tests =
-        std::ranges::find_first_of(step.floors, Strings{floors::kTests, floors::kFreshTests});
-    if (tests != step.floors.end()) step.floors.insert(tests, kKeptTestsFloor);
-  }
   engine::Route route = LoadRoute(paths, "scenario");
-  if (settings.quick_test_cmd.empty()) route.RemoveFloor(floors::kQuickTests);
-  route.Append(std::move(landing), kLandingPrefix);
+  if (settings.quick_test_cmd.empty()) route.RemoveFloor(proof::kQuickTests);
+  landing::Append(route, LoadRoute(paths, "landing"),
+                  {.stage = kLandingStage,
+                   .floors = {kKeptTestsFloor},
+                   .floors_after_catching_up = {kKeptTestsFloor},
+                   .review = kGreenReview,
+                   .other_review = "fidelity"});  // Work that needs no green is only red's.
   return route;
 }
 
+Duty DutyIn(const engine::Route& route, const std::string& role) {
+  return route.TakesVerdictOf(role) ? Duty::kRunsCommands : Duty::kEdits;
+}
+
 ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool merges)
-    : CrewNode(execution.story.crew(), slug,
-               execution.story.store().directory() / "scenarios" / slug),
+    : Node(execution.story.run(), slug, execution.story.folder().directory() / "scenarios" / slug),
       execution_(execution),
       story_(execution.story),
       state_(story_.state().scenarios.at(slug)),
-      integration_branch_(story_.state().filed->integration_branch),
-      merges_(merges) {}
+      lander_(*this, [this] { return delivery(); }) {
+  policy().merges = merges;
+  policy().outlasts_outage = true;
+  AddAction(kBeginStep, [this] { return Begin(); }, {"merged", "adopted"});
+  AddAction(landing::kClearAction, [this] {
+    CloseIssue();
+    return lander_.Clear();
+  });
+  AddOwnFloors();
+  Follow(execution.route);
+}
+
+void ScenarioNode::AddOwnFloors() {
+  AddFloor(kRedFloor, [this] { return CheckRed(); });
+  AddFloor(kHasCodeFloor, [this] { return Floors().CheckHasCode(); });
+  AddFloor(kKeptTestsFloor, [this] { return Floors().CheckKeptTests(); });
+  AddFloor(proof::kQuickTests, [this] { return Floors().CheckRedsTests(); });
+  AddFloor(proof::kTests, [this] {
+    return position().step == kBaselineStep ? CheckBaseline()
+                                            : proof::Suite(trial()).Check(proof::kTests);
+  });
+  const auto check_owed = [this] {
+    return state_.tests.was_delivered ? proof::Passed("green is skipped", kDelivered)
+                                      : proof::Passed("the test awaits its code", "owed");
+  };
+  AddFloor("owed", check_owed, {kDelivered});
+}
 
 void ScenarioNode::StartAt(const std::string& step) {
   engine::Resumed resumed{.step = step, .limits = FreshLimits(route(), position(), kAttempts)};
@@ -50,29 +77,10 @@ void ScenarioNode::StartAt(const std::string& step) {
   Store(resumed);
 }
 
-Lander& ScenarioNode::lander() {
-  if (lander_) return *lander_;
-  const FiledScenario& filed = state_.filed;
-  const std::string subject = story_.CommitSubjectFor(
-      state_.tests.was_delivered ? "test" : "feat", filed.title.empty() ? filed.slug : filed.title);
-  return lander_.emplace(*this, Delivery{.forge = story_.forge(),
-                                         .branch = state_.branch,
-                                         .target = integration_branch_,
-                                         .trunks = story_.trunks(),
-                                         .rules = story_.merge_rules(),
-                                         .merges = merges_,
-                                         .opens_draft = true,
-                                         .outlasts_outage = true,
-                                         .title = subject,
-                                         .commit_message = fmt::format("{}\n\nRefs: {}\n", subject,
-                                                                       filed.issue.reference),
-                                         .body = [this] { return PullBody(); }});
-}
-
 void ScenarioNode::Store(const NodeEvent& event) {
   std::visit([this](const auto& alternative) { RecordOwn(alternative); }, event);
-  if (!position().step.starts_with(kLandingPrefix)) return;
-  if (const auto* checked = std::get_if<engine::FloorChecked>(&event)) LogLanding(checked->detail);
+  if (!state_.is_landing()) return;
+  if (const auto* checked = std::get_if<engine::Proof>(&event)) LogLanding(checked->detail);
   if (const auto* parked = std::get_if<engine::Parked>(&event))
     LogLanding("stopped: " + parked->stop.reason);
   if (const auto* finished = std::get_if<engine::WorkFinished>(&event)) {
@@ -81,7 +89,7 @@ void ScenarioNode::Store(const NodeEvent& event) {
 }
 
 void ScenarioNode::LogLanding(const std::string& line) const {
-  const fs::path folder = story_.store().worktree() / CycleFolder();
+  const fs::path folder = story_.folder().worktree() / CycleFolder();
   fs::create_directories(folder);
   AppendToFile(folder / "auto-merge.log", fmt::format("{} {}\n", state_.updated_at, OneLine(line)));
 }
@@ -96,12 +104,12 @@ std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
 }
 
 Placement ScenarioNode::placement() {
-  const std::string name = story_.store().worktree().filename().string() + "--" + label();
+  const std::string name = story_.folder().worktree().filename().string() + "--" + label();
   return {.path = git::FindWorktree(story_.repository(), name),
           .branch = state_.local_branch,
           .start = state_.pull ? state_.pull->commit : state_.base_commit,
           .tree = state_.tree,
-          .refs = story_.store().refs() + "scenarios/" + label() + "/",
+          .refs = story_.folder().refs() + "scenarios/" + label() + "/",
           .setup_log = directory() / "setup.log",
           .node_dir = directory()};
 }
@@ -116,13 +124,11 @@ Briefing ScenarioNode::Brief(const std::string& role) {
   const int rounds =
       budget == landing::kFixes ? story_.merge_rules().max_fix_iterations : kAttempts;
   return {.prompt = role,
-          .duty = IsReviewer(role) ? Duty::kRunsCommands : Duty::kEdits,
+          .duty = DutyIn(route(), role),
           .id = label(),
           .title = state_.filed.title,
           .task = Material(),
-          .context = ContextSections(true),
-          .base = integration_branch_,
-          .base_commit = state_.base_commit,
+          .context = ContextSections(*this, true),
           .round = std::max(1, rounds - (position().Limit(budget) - position().Try(budget))),
           .rounds = rounds};
 }
@@ -147,24 +153,17 @@ std::string ScenarioNode::Material() {
 }
 
 void ScenarioNode::TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) {
-  if (!IsReviewer(finished.worker)) return;
-  const fs::path report = story_.store().worktree() / ReportOf(finished);
+  if (!route().TakesVerdictOf(finished.worker)) return;
+  const fs::path report = story_.folder().worktree() / ReportOf(finished);
   fs::create_directories(report.parent_path());
   WriteFile(report, ReadFinalMessage(run_dir));
 }
 
-Acted ScenarioNode::Act(const std::string& action) {
-  if (action == kBeginStep) return Begin();
-  if (action == landing::kClearAction) CloseIssue();
-  return lander().Act(action);
-}
-
 // The forge is the truth: whatever the journal lacks, a pull request of this scenario is taken up.
-Acted ScenarioNode::Begin() {
+ActionResult ScenarioNode::Begin() {
   const Forge& forge = story_.forge();
   const std::string tip = IntegrationTip(story_);
   Vacate();
-  lander_.reset();
   git::BranchNames taken = git::RemoteBranches(story_.repository(), forge.head_remote());
   taken.merge(git::LocalBranches(story_.repository()));
   const std::string stem =
@@ -191,16 +190,16 @@ Acted ScenarioNode::Begin() {
   return {};
 }
 
-std::optional<Acted> ScenarioNode::Adopt(const sdk::Pull& pull, const std::string& tip) {
+std::optional<ActionResult> ScenarioNode::Adopt(const sdk::Pull& pull, const std::string& tip) {
   const git::Git& git = story_.repository().git();
   const bool is_its_own =
       Contains(pull.body, Digest()) && !state_.abandoned_pulls.contains(pull.number);
-  if (!is_its_own || pull.base != integration_branch_) return std::nullopt;
+  if (!is_its_own || pull.base != BaseBranch()) return std::nullopt;
   const std::string local = git::FreeName(pull.head, git::LocalBranches(story_.repository()));
   if (HoldsMergeOf(git, tip, pull)) {
     RecordOwn(Begun{pull.head, tip, "", local});
     RecordOwn(Proposed{pull.number, pull.url, pull.head_commit});
-    return Acted{"merged", pull.url + " is merged already"};
+    return ActionResult{"merged", pull.url + " is merged already"};
   }
   if (pull.state != sdk::PullState::kOpen) return std::nullopt;
   const auto head = git::TipOnRemote(story_.repository(), story_.forge().head_remote(), pull.head);
@@ -209,37 +208,23 @@ std::optional<Acted> ScenarioNode::Adopt(const sdk::Pull& pull, const std::strin
   RecordOwn(Begun{pull.head, git.Run({"merge-base", tip, *head}), tree, local});
   RecordOwn(Proposed{pull.number, pull.url, *head, tree});
   RecordOwn(TestsWritten{Floors().TestFiles(), tree});
-  return Acted{"adopted", "going on with " + pull.url};
+  return ActionResult{"adopted", "going on with " + pull.url};
 }
 
 void ScenarioNode::CloseIssue() {
   const std::string& id = state_.filed.issue.id;
-  story_.tracker().Comment(id,
-                           fmt::format("Merged into {} by {}",
-                                       markdown::CodeSpan(integration_branch_), state_.pull->url),
-                           fmt::format("merged/{}", state_.pull->number));
+  story_.tracker().Comment(
+      id, fmt::format("Merged into {} by {}", markdown::CodeSpan(BaseBranch()), state_.pull->url),
+      fmt::format("merged/{}", state_.pull->number));
   story_.tracker().Edit(id, {.closed = true});
 }
 
 ScenarioFloors ScenarioNode::Floors() {
-  return {story_, state_, workspace(), Tests(state_.checks)};
+  return {story_, state_, workspace(), proof::Suite(trial())};
 }
 
-engine::FloorChecked ScenarioNode::Check(const std::string& floor) {
-  if (position().step == kBaselineStep) return CheckBaseline();
-  if (floor == floors::kTests) return Floors().CheckSuite();
-  if (floor == floors::kFreshTests) return Floors().CheckFreshSuite();
-  if (floor == kHasCodeFloor) return Floors().CheckHasCode();
-  if (floor == floors::kQuickTests) return Floors().CheckRedsTests();
-  if (floor == kKeptTestsFloor) return Floors().CheckKeptTests();
-  if (floor == "owed") {
-    const bool is_delivered = state_.tests.was_delivered;
-    return {floor, Subject(), engine::Answer::kPass, is_delivered ? kDelivered : "owed",
-            is_delivered ? "green is skipped" : "the test awaits its code"};
-  }
-  if (floor != kRedFloor) return lander().Check(floor).value();
-
-  engine::FloorChecked checked = Floors().CheckRed();
+engine::Proof ScenarioNode::CheckRed() {
+  engine::Proof checked = Floors().CheckRed();
   if (!checked.command.empty()) reporter().Progress(checked.detail);
   if (checked.answer == engine::Answer::kPass) {
     RecordOwn(TestsWritten{Floors().TestFiles(), checked.subject, checked.label == kDelivered});
@@ -247,43 +232,45 @@ engine::FloorChecked ScenarioNode::Check(const std::string& floor) {
   return checked;
 }
 
-engine::FloorChecked ScenarioNode::CheckBaseline() {
+engine::Proof ScenarioNode::CheckBaseline() {
   const std::scoped_lock lock(execution_.baseline_mutex);
-  std::vector<engine::FloorChecked> proofs = execution_.baselines;
+  proof::Trial shared = trial();
+  shared.history = execution_.baselines;
   {
     // A tip that the lane merged has the tree that was proved there.
-    const auto others = story_.store().Lock();
-    for (engine::FloorChecked proof : story_.state().FreshProofs()) {
-      proof.floor = floors::kTests;
-      proofs.push_back(std::move(proof));
+    const auto others = story_.folder().Lock();
+    for (engine::Proof proof : story_.state().FreshProofs()) {
+      proof.floor = proof::kTests;
+      shared.history.push_back(std::move(proof));
     }
   }
-  return execution_.baselines.emplace_back(Tests(proofs).Check(floors::kTests));
+  return execution_.baselines.emplace_back(proof::Suite(shared).Check(proof::kTests));
 }
 
 std::string ScenarioNode::Digest() const {
   return fmt::format("<!-- scenario {} -->", state_.filed.behaviour_sha256.substr(0, 16));
 }
 
-std::string ScenarioNode::PullBody() const {
-  Strings proofs;
-  for (const char* floor : {kRedFloor, kKeptTestsFloor, floors::kTests}) {
-    const auto last = std::find_if(state_.checks.rbegin(), state_.checks.rend(),
-                                   [&](const auto& checked) { return checked.floor == floor; });
-    if (last != state_.checks.rend()) proofs.push_back("- " + OneLine(last->detail));
-  }
-  std::map<std::string, std::string> verdicts;
-  for (const engine::WorkFinished& run : state_.runs) {
-    if (IsReviewer(run.worker))
-      verdicts[run.worker] = run.signal + " " + markdown::CodeSpan(run.reason);
-  }
-  std::string body =
-      fmt::format("Scenario {} of the story {}.\n{}\n\n{}\n\n## What bottega proved\n\n{}\n",
-                  state_.filed.issue.reference, story_.state().filed->us.reference, Digest(),
-                  markdown::Fenced(state_.filed.text), Join(proofs, "\n"));
-  if (!verdicts.empty()) body += "\n## Reviews\n\n";
-  for (const auto& [role, verdict] : verdicts) body += fmt::format("- {}: {}\n", role, verdict);
-  return body;
+Delivery ScenarioNode::delivery() const {
+  const FiledScenario& filed = state_.filed;
+  std::string opening =
+      fmt::format("Scenario {} of the story {}.\n{}\n\n{}", filed.issue.reference,
+                  story_.state().filed->us.reference, Digest(), markdown::Fenced(filed.text));
+  const auto red =
+      std::find_if(state_.checks.rbegin(), state_.checks.rend(),
+                   [](const engine::Proof& proof) { return proof.floor == kRedFloor; });
+  if (red != state_.checks.rend())
+    opening += fmt::format("\n\nBefore its code: {}.", OneLine(red->detail));
+  return {.forge = story_.forge(),
+          .branch = state_.branch,
+          .target = BaseBranch(),
+          .trunks = story_.trunks(),
+          .rules = story_.merge_rules(),
+          .opens_draft = true,
+          .title = story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
+                                           filed.title.empty() ? filed.slug : filed.title),
+          .issue = filed.issue.reference,
+          .opening = opening};
 }
 
 }  // namespace bottega::atdd

@@ -4,7 +4,7 @@
 
 #include "core/markdown/outline.hpp"
 #include "core/markdown/sections.hpp"
-#include "core/runner/questions.hpp"
+#include "core/node/questions.hpp"
 #include "core/system/error.hpp"
 #include "core/system/hash.hpp"
 

@@ -5,52 +5,52 @@
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
 #include "core/markdown/sections.hpp"
-#include "core/runner/crew_node.hpp"
-#include "core/runner/questions.hpp"
-#include "core/runner/routes.hpp"
+#include "core/node/node.hpp"
+#include "core/node/questions.hpp"
+#include "core/node/routes.hpp"
 
 namespace bottega::atdd {
 namespace {
 
-class SpecNode : public CrewNode {
+Duty DutyInSpec(const std::string& role) {
+  return role == kImpactMap ? Duty::kReads : Duty::kRunsCommands;
+}
+
+class SpecNode : public Node {
  public:
   SpecNode(Story& story, const Strings& roles)
-      : CrewNode(story.crew(), story.slug(), story.store().directory()),
+      : Node(story.run(), story.slug(), story.folder().directory()),
         story_(story),
-        folder_(story.store().spec_dir()),
-        route_(LoadRoute(story.context().paths, "story")) {
-    std::erase_if(route_.steps, [&](const engine::Step& step) {
+        spec_dir_(story.folder().spec_dir()) {
+    engine::Route route = LoadRoute(context().paths, "story");
+    std::erase_if(route.steps, [&](const engine::Step& step) {
       return !step.roles.empty() && !Has(roles, step.name);
     });
+    vocabulary().products = {kAsked};
+    Follow(std::move(route));
   }
 
-  const engine::Route& route() const override { return route_; }
   const Progress& progress() const override { return story_.state(); }
   Placement placement() override { return story_.placement(); }
 
   void Store(const NodeEvent& event) override {
-    std::visit([&](const auto& alternative) { story_.store().Record(alternative); }, event);
+    std::visit([&](const auto& alternative) { story_.folder().Record(alternative); }, event);
   }
 
-  engine::FloorChecked Check(const std::string& floor) override {
-    throw Failed("a spec has no floor " + floor);
-  }
-
- private:
   // A person judges the spec, so no verdict here has anything to lapse with.
   std::string Subject() override { return {}; }
-  std::string BaseBranch() override { return story_.state().opened->trunk; }
-  Acted Act(const std::string& action) override { throw Failed("a spec has no action " + action); }
+
+ private:
+  const NodeLock& lock() const override { return story_.lock(); }
+  std::string BaseBranch() const override { return story_.state().opened->trunk; }
 
   Briefing Brief(const std::string& role) override {
     return {.prompt = role,
-            .duty = role == kImpactMap ? Duty::kReads : Duty::kRunsCommands,
+            .duty = DutyInSpec(role),
             .id = story_.slug(),
             .title = story_.slug(),
             .task = Material(),
-            .context = ContextSections(false),
-            .base = story_.state().opened->trunk,
-            .base_commit = progress().base_commit,
+            .context = ContextSections(*this, false),
             .round = kAttempts - (position().Limit(role) - position().Try(role)),
             .rounds = kAttempts};
   }
@@ -59,9 +59,9 @@ class SpecNode : public CrewNode {
     const std::string& told = story_.state().told.text;
     std::string material =
         told.empty() ? "" : Section("The story, as the user told it", markdown::Verbatim(told));
-    Features files = ReadFeatures(folder_);
+    Features files = ReadFeatures(spec_dir_);
     for (const char* name : {kContextFile, kQuestionsFile}) {
-      if (const std::string text = TextIn(folder_ / name); !text.empty())
+      if (const std::string text = TextIn(spec_dir_ / name); !text.empty())
         material += Section(name, markdown::Fenced(text));
     }
     for (const auto& [name, text] : files)
@@ -99,13 +99,13 @@ class SpecNode : public CrewNode {
       RequireNoFeatureBelow(run_dir / "scratch");
       features = ReadFeatures(run_dir / "scratch");
       if (Asks(QuestionsIn(message, !features.empty()), finished)) return;
-      CheckedScenarios(features, crew().context().paths.profiles);
+      CheckedScenarios(features, context().paths.profiles);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kRefused) throw;
       return SendBack(finished, fmt::format("{} ({})", error.what(), error.hint()));
     }
     for (const auto& [name, text] : features) Replace(run_dir, name, text);
-    for (const fs::path& file : ListDirectory(folder_)) {
+    for (const fs::path& file : ListDirectory(spec_dir_)) {
       if (!IsFeatureFile(file) || features.contains(file.filename())) continue;
       KeepReplaced(run_dir, file.filename());
       fs::remove(file);
@@ -114,34 +114,33 @@ class SpecNode : public CrewNode {
 
   bool Asks(const std::string& questions, engine::WorkFinished& finished) const {
     if (questions.empty()) return false;
-    AddQuestions(folder_ / kQuestionsFile, questions);
+    AddQuestions(spec_dir_ / kQuestionsFile, questions);
     finished.signal = kAsked;
     return true;
   }
 
   void Replace(const fs::path& run_dir, const std::string& name, std::string_view text) const {
     KeepReplaced(run_dir, name);
-    WriteFile(folder_ / name, std::string(Trim(text)) + "\n", Durability::kSynced);
+    WriteFile(spec_dir_ / name, std::string(Trim(text)) + "\n", Durability::kSynced);
   }
 
   /// A person may have edited it, and git may ignore the folder, so that no snapshot has it.
   void KeepReplaced(const fs::path& run_dir, const std::string& name) const {
     const fs::path copy = run_dir / "replaced" / name;
-    if (!fs::is_regular_file(folder_ / name) || fs::exists(copy)) return;
+    if (!fs::is_regular_file(spec_dir_ / name) || fs::exists(copy)) return;
     fs::create_directories(copy.parent_path());
-    WriteFile(copy, ReadBytes(folder_ / name), Durability::kSynced);
+    WriteFile(copy, ReadBytes(spec_dir_ / name), Durability::kSynced);
   }
 
   Story& story_;
-  fs::path folder_;
-  engine::Route route_;
+  fs::path spec_dir_;
 };
 
 }  // namespace
 
 Strings SpecRolesDue(Story& story) {
   const State& state = story.state();
-  const fs::path folder = story.store().spec_dir();
+  const fs::path folder = story.folder().spec_dir();
   const auto is_asked = [&](const char* role) {
     return state.redo.contains(role) || state.position.unfinished.contains(role);
   };
@@ -156,14 +155,14 @@ Strings SpecRolesDue(Story& story) {
 }
 
 std::optional<engine::Stop> Specify(Story& story, const Strings& roles) {
-  for (const std::string& role : roles) story.crew().CheckRole(role, role);
   SpecNode node(story, roles);
+  story.CheckRoles(node.route(), DutyInSpec);
   const engine::Position& position = node.position();
   if (position.unfinished.empty()) {
     node.Store(engine::Resumed{.step = roles.front(),
                                .limits = FreshLimits(node.route(), position, kAttempts)});
   }
-  RunAlone(node, story.lock());
+  node.RunAlone();
   return position.parked ? std::optional(position.parked->stop) : std::nullopt;
 }
 

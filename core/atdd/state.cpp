@@ -2,8 +2,8 @@
 
 #include "core/dispatch/launcher.hpp"
 #include "core/engine/route.hpp"
-#include "core/floors/tests.hpp"
-#include "core/runner/questions.hpp"
+#include "core/landing/route.hpp"
+#include "core/node/questions.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -23,7 +23,8 @@ void FoldScenario(ScenarioState& state, const engine::WorkFinished& finished) {
   if (finished.failure) return;
   if (finished.run != 0) state.runs.push_back(finished);
   // The user's own commit hooks may format the tests.
-  if (finished.worker == "commit" && finished.signal.empty()) state.tests.tree = finished.subject;
+  if (finished.worker == landing::kCommitAction && finished.signal.empty())
+    state.tests.tree = finished.subject;
 }
 
 void FoldScenario(ScenarioState& state, const Synced& synced) {
@@ -126,8 +127,8 @@ bool ScenarioState::needs_escalation() const {
 
 std::string ScenarioState::phase() const {
   if (is_merged()) return "merged";
-  if (position.step.starts_with(kLandingPrefix)) return "auto-merge";
-  return position.step == kGreen || position.step == "review" ? kGreen : kRed;
+  if (is_landing()) return "auto-merge";
+  return position.step == kGreen || position.step == kGreenReview ? kGreen : kRed;
 }
 
 std::string ScenarioState::status() const {
@@ -160,11 +161,11 @@ Strings State::MergedThatChange(const std::vector<Scenario>& spec) const {
   return slugs;
 }
 
-std::vector<engine::FloorChecked> State::FreshProofs() const {
-  const auto is_proof = [](const engine::FloorChecked& checked) {
-    return checked.floor == floors::kFreshTests && checked.answer == engine::Answer::kPass;
+std::vector<engine::Proof> State::FreshProofs() const {
+  const auto is_proof = [](const engine::Proof& checked) {
+    return checked.floor == proof::kFreshTests && checked.answer == engine::Answer::kPass;
   };
-  std::vector<engine::FloorChecked> proofs;
+  std::vector<engine::Proof> proofs;
   std::ranges::copy_if(checks, std::back_inserter(proofs), is_proof);
   for (const auto& [slug, scenario] : scenarios)
     std::ranges::copy_if(scenario.checks, std::back_inserter(proofs), is_proof);

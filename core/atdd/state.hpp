@@ -4,7 +4,8 @@
 #include <set>
 
 #include "core/atdd/events.hpp"
-#include "core/runner/progress.hpp"
+#include "core/engine/route.hpp"
+#include "core/node/progress.hpp"
 
 namespace bottega::atdd {
 
@@ -16,14 +17,13 @@ inline constexpr const char* kBeginStep = "begin";
 inline constexpr const char* kBaselineStep = "baseline";
 inline constexpr const char* kRed = "red";
 inline constexpr const char* kGreen = "green";
+inline constexpr const char* kGreenReview = "review";
 inline constexpr const char* kRedAttempts = "red_fidelity";
 inline constexpr const char* kGreenAttempts = "green_review";
-inline constexpr const char* kLandingPrefix = "land/";
+inline constexpr const char* kLandingStage = "land";
 inline constexpr const char* kSuiteRed = "suite-red";
 inline constexpr const char* kIssueClosed = "issue-closed";
 inline constexpr int kAttempts = 3;
-
-inline bool IsReviewer(const std::string& role) { return role.starts_with("review-"); }
 
 struct ScenarioState : Progress {
   FiledScenario filed;
@@ -43,6 +43,7 @@ struct ScenarioState : Progress {
   void Apply(const ScenarioEvent& event, const std::string& time);
 
   bool is_merged() const { return position.finished.has_value(); }
+  bool is_landing() const { return engine::StageOf(position.step) == kLandingStage; }
   bool is_settled() const { return is_merged() || escalation; }
   /// Parked for a reason that is the scenario's own, as opposed to one that stops the run.
   bool needs_escalation() const;
@@ -72,7 +73,7 @@ struct State : Progress {
   /// The merged scenarios that start over if these become the spec.
   Strings MergedThatChange(const std::vector<Scenario>& spec) const;
   /// Every pass of the suite on a tree alone.
-  std::vector<engine::FloorChecked> FreshProofs() const;
+  std::vector<engine::Proof> FreshProofs() const;
   std::optional<double> total_cost_usd() const;
 };
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/floors/tests.hpp"
 #include "core/git/base.hpp"
 #include "core/git/worktree.hpp"
-#include "core/runner/project.hpp"
+#include "core/node/project.hpp"
+#include "core/proof/suite.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega::atdd {
@@ -39,17 +39,18 @@ void MirrorFiles(const fs::path& from, const fs::path& to) {
 }  // namespace
 
 Story::Story(Context& context, const git::Repository& repository, const std::string& slug,
-             Pipeline pipeline, CrewOptions options)
+             Pipeline pipeline, Policy policy)
     : pipeline_(std::move(pipeline)),
-      crew_(context, repository, std::move(options)),
+      run_(context, repository, std::move(policy)),
       lock_(LockStory(context, repository, slug)),
-      store_(context, repository, StoryDirectory(context.paths, repository, slug)) {
-  LogToFile(store_.directory() / "debug.log");
-  crew_.Spend(state().total_cost_usd().value_or(0));
+      folder_(context, repository, StoryDirectory(context.paths, repository, slug)) {
+  run_.masker();  // A bad config.json is refused before anything is recorded.
+  LogToFile(folder_.directory() / "debug.log");
+  run_.Spend(state().total_cost_usd().value_or(0));
 }
 
 const MergeRules& Story::merge_rules() const {
-  return pipeline_.auto_merge ? *pipeline_.auto_merge : crew_.settings().auto_merge;
+  return pipeline_.auto_merge ? *pipeline_.auto_merge : run_.settings().auto_merge;
 }
 
 std::string Story::Command(const std::string& verb) const {
@@ -57,9 +58,9 @@ std::string Story::Command(const std::string& verb) const {
 }
 
 std::string Story::CommitSubjectFor(const std::string& kind, const std::string& title) const {
-  const bool has_own = crew_.settings().commit_subject != Settings().commit_subject;
+  const bool has_own = run_.settings().commit_subject != Settings().commit_subject;
   if (has_own || Lowercase(pipeline_.commits) != "conventional")
-    return CommitSubject(crew_.settings(), title, slug());
+    return CommitSubject(run_.settings(), title, slug());
   std::string summary = OneLine(title);
   // Linters of this convention want no capital there, but an acronym keeps its own.
   if (summary.size() > 1 && std::islower(static_cast<unsigned char>(summary[1])) != 0) {
@@ -69,46 +70,59 @@ std::string Story::CommitSubjectFor(const std::string& kind, const std::string& 
 }
 
 const Forge& Story::forge() {
-  if (!forge_) forge_ = Forge::Choose(context(), repository(), crew_.settings()).WithinBase();
-  return *forge_;
+  return forge_.Get([&] {
+    Settings settings = run_.settings();
+    settings.auto_merge = merge_rules();
+    return Forge::Choose(context(), repository(), settings).WithinBase();
+  });
 }
 
 const Tracker& Story::tracker() {
-  const auto& [kind, repo] = pipeline_.tracker;
-  if (!tracker_) tracker_ = Tracker::Choose(context(), repository(), crew_.settings(), kind, repo);
-  return *tracker_;
+  return tracker_.Get([&] {
+    return Tracker::Choose(context(), repository(), run_.settings(), pipeline_.tracker.kind,
+                           pipeline_.tracker.repo);
+  });
 }
 
 const Strings& Story::trunks() {
-  if (!trunks_) {
-    trunks_ = git::Trunks(repository(),
-                          {state().opened->trunk, pipeline_.trunk_branch, crew_.settings().base});
+  return trunks_.Get([&] {
+    return git::Trunks(repository(),
+                       {state().opened->trunk, pipeline_.trunk_branch, run_.settings().base});
+  });
+}
+
+void Story::CheckRoles(const engine::Route& route,
+                       const std::function<Duty(const std::string&)>& duty_of) {
+  Needs needs{.has_budget = run_.policy().budget_usd.has_value()};
+  for (const engine::Step& step : route.steps) {
+    for (const std::string& role : step.roles)
+      needs.roles.push_back({role, run_.config().ProfileFor(role), role, duty_of(role)});
   }
-  return *trunks_;
+  Preflight(run_, needs);
 }
 
 std::string Story::BranchNamed(const std::string& name) const {
-  const Settings& settings = crew_.settings();
+  const Settings& settings = run_.settings();
   return name.starts_with(settings.branch_prefix) ? name : BranchName(settings, "", name);
 }
 
-Site Story::site() {
-  return {context(),      repository(),       lock_,
-          crew_.masker(), crew_.protection(), {state().opened->trunk, state().opened->start}};
+JobSite Story::site() {
+  return {context(),     repository(),      lock_,
+          run_.masker(), run_.protection(), {state().opened->trunk, state().opened->start}};
 }
 
 Placement Story::placement() const {
-  return {.path = store_.worktree(),
+  return {.path = folder_.worktree(),
           .start = state().opened->start,
-          .refs = store_.refs(),
-          .setup_log = store_.directory() / "setup.log",
-          .node_dir = store_.directory()};
+          .refs = folder_.refs(),
+          .setup_log = folder_.directory() / "setup.log",
+          .node_dir = folder_.directory()};
 }
 
 fs::path Story::OpenSpecFolder() {
   const Workspace workspace = OpenWorkspace(site(), placement());
-  fs::path folder = store_.spec_dir();
-  if (!IsWithin(fs::weakly_canonical(folder), fs::canonical(store_.worktree()))) {
+  fs::path folder = folder_.spec_dir();
+  if (!IsWithin(fs::weakly_canonical(folder), fs::canonical(folder_.worktree()))) {
     throw Refused(folder.string() + " is a link that leads out of the story's worktree",
                   "set \"paths.specs\" in .atdd-pipeline.json to a real folder");
   }
@@ -125,7 +139,7 @@ fs::path Story::OpenSpecFolder() {
     return folder;
   }
   fs::create_directories(folder);
-  for (const fs::path& source : {store_.directory() / kBackUpFolder, checkouts}) {
+  for (const fs::path& source : {folder_.directory() / kBackUpFolder, checkouts}) {
     if (ListDirectory(source).empty()) continue;
     RequireNoFeatureBelow(source);
     MirrorFiles(source, folder);
@@ -135,22 +149,21 @@ fs::path Story::OpenSpecFolder() {
   return folder;
 }
 
-engine::FloorChecked Story::ProveCommit(const std::string& commit) {
+engine::Proof Story::ProveCommit(const std::string& commit) {
   Workspace workspace = OpenWorkspace(site(), placement());
-  const std::vector<engine::FloorChecked> proofs = state().FreshProofs();
-  engine::FloorChecked checked = floors::TestFloor({.site = site(),
-                                                    .workspace = workspace,
-                                                    .settings = crew_.settings(),
-                                                    .refs = store_.refs(),
-                                                    .log_dir = store_.directory() / "tests",
-                                                    .history = proofs})
-                                     .CheckFresh(commit, repository().git().TreeOf(commit));
-  if (checked.answer == engine::Answer::kPass && !Has(proofs, checked)) store_.Record(checked);
-  return checked;
+  proof::Trial trial{.site = site(),
+                     .workspace = workspace,
+                     .settings = run_.settings(),
+                     .log_dir = folder_.directory() / "tests",
+                     .history = state().FreshProofs()};
+  trial.site.base.commit = commit;  // It is nobody's work, so there is no other base to try.
+  engine::Proof proof = proof::Suite(trial).CheckFresh(commit);
+  if (proof.passes() && !Has(trial.history, proof)) folder_.Record(proof);
+  return proof;
 }
 
 void Story::BackUpSpec() const {
-  MirrorFiles(store_.spec_dir(), store_.directory() / kBackUpFolder);
+  MirrorFiles(folder_.spec_dir(), folder_.directory() / kBackUpFolder);
 }
 
 }  // namespace bottega::atdd

@@ -1,31 +1,30 @@
 #pragma once
 
+#include "core/atdd/folder.hpp"
 #include "core/atdd/pipeline.hpp"
 #include "core/atdd/spec.hpp"
-#include "core/atdd/store.hpp"
 #include "core/dispatch/provision.hpp"
-#include "core/landing/forge.hpp"
-#include "core/landing/tracker.hpp"
-#include "core/runner/crew.hpp"
+#include "core/forge/forge.hpp"
+#include "core/forge/tracker.hpp"
+#include "core/node/preflight.hpp"
 
 namespace bottega::atdd {
 
-/// A story that this process has locked, with what is needed to work on it. The forge and the
-/// tracker are made on their first use, which has to come before scenarios run side by side.
+/// A story that this process has locked, with what is needed to work on it.
 class Story {
  public:
   /// Refuses a story that another bottega holds.
   Story(Context& context, const git::Repository& repository, const std::string& slug,
-        Pipeline pipeline, CrewOptions options = {});
+        Pipeline pipeline, Policy policy = {});
 
-  Context& context() const { return crew_.context(); }
+  Context& context() const { return run_.context(); }
   Reporter& reporter() const { return context().reporter; }
-  const git::Repository& repository() const { return crew_.repository(); }
-  Crew& crew() { return crew_; }
+  const git::Repository& repository() const { return run_.repository(); }
+  Run& run() { return run_; }
   const NodeLock& lock() const { return lock_; }
-  Store& store() { return store_; }
-  const State& state() const { return store_.state(); }
-  std::string slug() const { return store_.slug(); }
+  Folder& folder() { return folder_; }
+  const State& state() const { return folder_.state(); }
+  std::string slug() const { return folder_.slug(); }
   const Pipeline& pipeline() const { return pipeline_; }
   const MergeRules& merge_rules() const;
 
@@ -39,28 +38,32 @@ class Story {
   const Tracker& tracker();
   const Strings& trunks();
 
+  /// Checks the roles of `route` that are to work. `duty_of` says what each may do.
+  void CheckRoles(const engine::Route& route,
+                  const std::function<Duty(const std::string&)>& duty_of);
+
   /// `name`, with any "branch_prefix" before it.
   std::string BranchNamed(const std::string& name) const;
 
   Placement placement() const;
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
-  Spec ReadSpec() const { return atdd::ReadSpec(store_.spec_dir(), context().paths.profiles); }
+  Spec ReadSpec() const { return atdd::ReadSpec(folder_.spec_dir(), context().paths.profiles); }
   /// Runs the suite on `commit`, unless it has passed on that tree.
-  engine::FloorChecked ProveCommit(const std::string& commit);
+  engine::Proof ProveCommit(const std::string& commit);
   /// Keeps a copy from which a deleted worktree gets its spec back.
   void BackUpSpec() const;
 
  private:
-  Site site();
+  JobSite site();
 
   Pipeline pipeline_;
-  Crew crew_;
+  Run run_;
   NodeLock lock_;
-  Store store_;
-  std::optional<Forge> forge_;
-  std::optional<Tracker> tracker_;
-  std::optional<Strings> trunks_;
+  Folder folder_;
+  Lazy<Forge> forge_;
+  Lazy<Tracker> tracker_;
+  Lazy<Strings> trunks_;
 };
 
 }  // namespace bottega::atdd

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/atdd/views.hpp"
+#include "core/forge/own_part.hpp"
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
-#include "core/landing/own_part.hpp"
 #include "core/markdown/embed.hpp"
 
 namespace bottega::atdd {
@@ -37,20 +37,20 @@ std::string TrunkTip(Story& story) {
 
 void PushIntegration(Story& story, const std::string& commit, const std::string& branch) {
   RequireSafeIntegrationBranch(story, branch);
-  const git::Git git = story.repository().git().In(story.store().worktree());
+  const git::Git git = story.repository().git().In(story.folder().worktree());
   if (git::Push(git, story.forge().base_remote(), commit, branch)) return;
   throw Failed("someone pushed to " + branch + " meanwhile", story.Command("run"));
 }
 
 void CommitSpec(Story& story, const std::string& branch) {
-  const git::Git git = story.repository().git().In(story.store().worktree());
+  const git::Git git = story.repository().git().In(story.folder().worktree());
   const std::string& folder = story.state().opened->spec_folder;
   const auto existing = git::TipOnRemote(story.repository(), story.forge().base_remote(), branch);
   std::string tip = existing ? *existing : TrunkTip(story);
 
   Strings paths = git::FilesIn(git, tip, folder);
   std::erase_if(paths, [](const std::string& path) { return !IsFeatureFile(path); });
-  for (const auto& [name, text] : ReadFeatures(story.store().spec_dir()))
+  for (const auto& [name, text] : ReadFeatures(story.folder().spec_dir()))
     paths.push_back(fmt::format("{}/{}", folder, name));
   for (const char* name : {kContextFile, kReviewFile})
     paths.push_back(fmt::format("{}/{}", folder, name));
@@ -103,7 +103,7 @@ class Filer {
   /// `known` is its id, if it was filed before, by bottega or by whatever wrote issues.json.
   IssueLink File(const PlannedIssue& planned, const std::string& known,
                  const std::string& parent) const {
-    const std::string body = story_.crew().masker().Mask(planned.body);
+    const std::string body = story_.run().masker().Mask(planned.body);
     std::optional<sdk::Issue> issue = Find(known);
     if (!issue) {
       issue = tracker_.Create({.title = planned.title,
@@ -196,7 +196,7 @@ void SyncStory(Story& story, const Spec& spec) {
   const Filer filer(story, plan);
   const Filed known =
       state.filed ? *state.filed
-                  : ReadIssuesFile(story.store().spec_dir() / kIssuesFile).value_or(Filed{});
+                  : ReadIssuesFile(story.folder().spec_dir() / kIssuesFile).value_or(Filed{});
   story.reporter().Progress(
       fmt::format("syncing {} scenario(s) and {}", spec.scenarios.size(), plan.integration_branch));
   CommitSpec(story, plan.integration_branch);
@@ -213,7 +213,7 @@ void SyncStory(Story& story, const Spec& spec) {
     if (std::ranges::count(spec.scenarios, scenario->filed.slug, &Scenario::slug) == 0)
       filer.Withdraw(*scenario);
   }
-  story.store().Record(filed);
+  story.folder().Record(filed);
 }
 
 void RequireSafeIntegrationBranch(Story& story, const std::string& branch) {
@@ -234,7 +234,7 @@ std::string IntegrationTip(Story& story) {
 }
 
 void TakeInTrunk(Story& story) {
-  const git::Git git = story.repository().git().In(story.store().worktree());
+  const git::Git git = story.repository().git().In(story.folder().worktree());
   const std::string& branch = story.state().filed->integration_branch;
   const std::string& trunk = story.state().opened->trunk;
   const std::string tip = IntegrationTip(story);

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "core/atdd/spec.hpp"
-#include "core/runner/lander.hpp"
+#include "core/landing/route.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::atdd {

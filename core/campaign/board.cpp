@@ -7,8 +7,7 @@
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
-#include "core/runner/project.hpp"
-#include "core/system/hash.hpp"
+#include "core/node/history.hpp"
 #include "core/system/heap.hpp"
 #include "core/system/json_file.hpp"
 
@@ -34,6 +33,13 @@ WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
   return copy;
 }
 
+/// A run resumes from the tracker, so this need not wait for the disk.
+void AddToHistory(const fs::path& directory, Record& record, Reporter& reporter) {
+  fs::create_directories(directory);
+  History history(directory, reporter, [](const StoredEvent& /*earlier*/) {}, Durability::kCached);
+  for (const auto& [event, time] : std::exchange(record.unsaved, {})) history.Add(event, time);
+}
+
 /// The bookkeeping of one part is read while the tracker lists the next.
 Forest ListForest(const Tracker& tracker, const Strings& labels,
                   Entry (*read)(sdk::Issue) = ReadEntry) {
@@ -51,24 +57,19 @@ Forest ListForest(const Tracker& tracker, const Strings& labels,
 
 }  // namespace
 
-Board::Board(Context& context, const git::Repository& repository, CrewOptions options,
-             Purpose purpose)
-    : crew_(context, repository, std::move(options)),
+Board::Board(Context& context, const git::Repository& repository, Policy policy, Purpose purpose)
+    : run_(context, repository, std::move(policy)),
       manifest_(LoadManifest(ManifestFile(context.paths, repository.checkout()))),
-      tracker_(Tracker::Choose(context, repository, crew_.settings())),
-      trunk_(purpose == Purpose::kWork ? git::ChooseBase(repository, crew_.settings().base)
-                                       : git::KnownBase(repository, crew_.settings().base)) {}
+      tracker_(Tracker::Choose(context, repository, run_.settings())),
+      trunk_(purpose == Purpose::kWork ? git::ChooseBase(repository, run_.settings().base)
+                                       : git::KnownBase(repository, run_.settings().base)) {}
 
 const Forge& Board::forge() {
-  const std::scoped_lock lock(remote_mutex_);
-  if (!forge_) forge_ = Forge::Choose(context(), repository(), crew_.settings());
-  return *forge_;
+  return forge_.Get([&] { return Forge::Choose(context(), repository(), run_.settings()); });
 }
 
 const Strings& Board::trunks() {
-  const std::scoped_lock lock(remote_mutex_);
-  if (!trunks_) trunks_ = git::Trunks(repository(), {trunk_});
-  return *trunks_;
+  return trunks_.Get([&] { return git::Trunks(repository(), {trunk_}); });
 }
 
 std::string Board::TargetOf(const Mode& mode) const {
@@ -87,16 +88,7 @@ std::string Board::PromptOf(const StepRule& rule) const {
 }
 
 void Board::Relist() {
-  {
-    const std::scoped_lock lock(forest_mutex_);
-    newer_than_listing_.clear();
-  }
-  Forest listed = ListForest(tracker_, {kListedLabel});
-  const std::scoped_lock lock(forest_mutex_);
-  for (const Entry& entry : forest_.entries()) {
-    if (newer_than_listing_.contains(entry.id())) listed.Put(entry);
-  }
-  forest_ = std::move(listed);
+  listing_.Replace([&] { return ListForest(tracker_, {kListedLabel}); });
 }
 
 Forest Board::ListOutline() const {
@@ -107,17 +99,13 @@ Forest Board::ListOutline() const {
 
 void Board::ListBelow(const std::string& id) {
   const Forest all = ListForest(tracker_, {});
-  const std::scoped_lock lock(forest_mutex_);
   for (const Entry* entry : all.Subtree(id)) {
-    const Entry* known = forest_.Find(entry->id());
-    if (known == nullptr || !known->record.is_managed()) forest_.Put(*entry);
+    const bool is_managed = Read([&](const Forest& forest) {
+      const Entry* known = forest.Find(entry->id());
+      return known != nullptr && known->record.is_managed();
+    });
+    if (!is_managed) Put(*entry);
   }
-}
-
-void Board::Put(Entry entry) {
-  const std::scoped_lock lock(forest_mutex_);
-  newer_than_listing_.insert(entry.id());
-  forest_.Put(std::move(entry));
 }
 
 Mode Board::ModeOf(const Entry& entry) const {
@@ -128,8 +116,8 @@ RouteKind Board::RouteOf(const Entry& entry) const {
   return Read([&](const Forest& forest) { return forest.RouteOf(entry, manifest_); });
 }
 
-Standing Board::StandingOf(const Entry& entry) const {
-  return Read([&](const Forest& forest) { return campaign::StandingOf(forest, entry, manifest_); });
+Status Board::StatusOf(const Entry& entry) const {
+  return Read([&](const Forest& forest) { return campaign::StatusOf(forest, entry, manifest_); });
 }
 
 Entry Board::Get(const std::string& id) const {
@@ -166,19 +154,20 @@ Entry Board::File(sdk::CreateIssue issue) {
 }
 
 void Board::Save(Entry& entry, sdk::EditIssue edit) {
+  if (!entry.record.unsaved.empty())
+    AddToHistory(files_.DirectoryOf(entry.id()), entry.record, reporter());
   if (entry.record.is_managed()) edit.fields.merge(ChangesFor(entry.issue.fields, entry.record));
   if (sdk::Encode(edit) == sdk::Encode(sdk::EditIssue{})) return;
   // First, so that no run can miss a change for want of the copy.
-  WriteStored(PrivateFile(entry.id(), ".json"), CopyAfter(entry.issue, edit));
+  WriteStored(files_.PrivateFile(entry.id(), ".json"), CopyAfter(entry.issue, edit));
   entry.issue = tracker_.Edit(entry.id(), std::move(edit));
   Put(entry);
-  const std::scoped_lock lock(forest_mutex_);
   ++writes_;
 }
 
 std::optional<sdk::Issue> Board::LastWritten(const std::string& id) const {
   sdk::Issue issue = Get(id).issue;
-  const auto copy = ReadStored<WrittenCopy>(PrivateFile(id, ".json"));
+  const auto copy = ReadStored<WrittenCopy>(files_.PrivateFile(id, ".json"));
   if (!copy || copy->url != issue.url) return std::nullopt;
   issue.parent = copy->parent;
   issue.blocked_by = copy->blocked_by;
@@ -186,47 +175,5 @@ std::optional<sdk::Issue> Board::LastWritten(const std::string& id) const {
   issue.damage.clear();
   return issue;
 }
-
-int Board::writes() const {
-  const std::scoped_lock lock(forest_mutex_);
-  return writes_;
-}
-
-std::optional<NodeLock> Board::TryLock(const std::string& id) const {
-  return NodeLock::Acquire(PrivateFile(id, ".lock"), reporter());
-}
-
-NodeLock Board::Lock(const std::string& id) const {
-  if (auto lock = TryLock(id)) return std::move(*lock);
-  throw Refused(fmt::format("{} is locked: another bottega is working on it", id),
-                "wait for it or stop it; to see where it is: " + CommandFor("status", id));
-}
-
-bool Board::IsLocked(const std::string& id) const {
-  return NodeLock::IsHeld(PrivatePathOf(repository(), id, ".lock"));
-}
-
-fs::path Board::PrivateFile(const std::string& id, const std::string& extension) const {
-  fs::path file = PrivatePathOf(repository(), id, extension);
-  fs::create_directories(file.parent_path());
-  return file;
-}
-
-fs::path Board::DirectoryOf(const std::string& id) const {
-  return ClaimProjectDirectory(context().paths.data / "campaigns", repository()) / NameOfNode(id);
-}
-
-std::string NameOfNode(const std::string& id) {
-  constexpr std::size_t kLongest = 60;
-  const std::string slug = Slug(id, kLongest);
-  return slug == Lowercase(id) ? id : slug + "_" + Sha256(id).substr(0, 8);
-}
-
-fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
-                       const std::string& extension) {
-  return repository.private_dir() / "campaign" / (NameOfNode(id) + extension);
-}
-
-std::string RefsOf(const std::string& id) { return "refs/bottega/nodes/" + NameOfNode(id) + "/"; }
 
 }  // namespace bottega::campaign

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/campaign/files.hpp"
+#include "core/campaign/listing.hpp"
 #include "core/campaign/routes.hpp"
-#include "core/campaign/standing.hpp"
-#include "core/landing/forge.hpp"
-#include "core/landing/tracker.hpp"
-#include "core/runner/crew.hpp"
+#include "core/campaign/status.hpp"
+#include "core/forge/forge.hpp"
+#include "core/forge/tracker.hpp"
 
 namespace bottega::campaign {
 
@@ -14,16 +15,17 @@ enum class Purpose { kWork, kReport };
 /// One command's view of the tracker, and its way to change it. Several threads may use it at once.
 class Board {
  public:
-  Board(Context& context, const git::Repository& repository, CrewOptions options = {},
+  Board(Context& context, const git::Repository& repository, Policy policy = {},
         Purpose purpose = Purpose::kWork);
 
-  Crew& crew() { return crew_; }
-  Context& context() const { return crew_.context(); }
-  const git::Repository& repository() const { return crew_.repository(); }
+  Run& run() { return run_; }
+  Context& context() const { return run_.context(); }
+  const git::Repository& repository() const { return run_.repository(); }
   Reporter& reporter() const { return context().reporter; }
   EpochSeconds now() const { return context().clock.Now(); }
   const Manifest& manifest() const { return manifest_; }
   const Tracker& tracker() const { return tracker_; }
+  const NodeFiles& files() const { return files_; }
   const Forge& forge();
   const std::string& trunk() const { return trunk_; }
   /// All that are never merged into or pushed to. The first call asks the remote.
@@ -44,66 +46,44 @@ class Board {
   /// Gives what `read` makes of the forest, which nobody changes meanwhile.
   template <class Reader>
   auto Read(const Reader& read) const {
-    const std::scoped_lock lock(forest_mutex_);
-    return read(forest_);
+    return listing_.Read(read);
   }
   /// These three ask the forest as last read.
   Mode ModeOf(const Entry& entry) const;
   RouteKind RouteOf(const Entry& entry) const;
-  Standing StandingOf(const Entry& entry) const;
+  Status StatusOf(const Entry& entry) const;
   /// As last read. It must be listed.
   Entry Get(const std::string& id) const;
   /// Asks the tracker about an id that a person typed, and refuses one that is not there.
   Entry Fetch(const std::string& typed);
   /// For the holder of its lock: what another bottega did since the listing is taken into account.
   Entry Fresh(const std::string& id);
-  /// Likewise for what it has from those above it.
+  /// Its mode, after Fresh on each node above it.
   Mode FreshModeOf(const Entry& entry);
 
   /// Files an issue that is listed, but not managed.
   Entry File(sdk::CreateIssue issue);
-  /// Makes `edit` and writes the record, if that changes anything. `entry` follows.
+  /// Makes `edit` and writes the record, to the tracker and to the local history, if that changes
+  /// anything. `entry` follows.
   void Save(Entry& entry, sdk::EditIssue edit = {});
   /// Believes `entry` until the next listing, whatever the tracker holds.
-  void Put(Entry entry);
+  void Put(Entry entry) { listing_.Put(std::move(entry)); }
   /// The issue as this clone last wrote it.
   std::optional<sdk::Issue> LastWritten(const std::string& id) const;
   /// How many writes this command has made.
-  int writes() const;
-
-  /// Nothing when a live bottega works on the node.
-  std::optional<NodeLock> TryLock(const std::string& id) const;
-  /// Refuses instead.
-  NodeLock Lock(const std::string& id) const;
-  bool IsLocked(const std::string& id) const;
-
-  /// A file about the node that this clone keeps in its git directory.
-  fs::path PrivateFile(const std::string& id, const std::string& extension) const;
-  /// For the node's receipts and logs.
-  fs::path DirectoryOf(const std::string& id) const;
+  int writes() const { return writes_; }
 
  private:
-  Crew crew_;
+  Run run_;
   Manifest manifest_;
   Tracker tracker_;
   std::string trunk_;
 
-  std::mutex remote_mutex_;
-  std::optional<Forge> forge_;
-  std::optional<Strings> trunks_;
-
-  mutable std::mutex forest_mutex_;
-  Forest forest_;
-  std::set<std::string> newer_than_listing_;
-  int writes_ = 0;
+  NodeFiles files_{run_};
+  Lazy<Forge> forge_;
+  Lazy<Strings> trunks_;
+  Listing listing_;
+  std::atomic<int> writes_ = 0;
 };
-
-/// An id as it stands in the names of files and refs.
-std::string NameOfNode(const std::string& id);
-/// As Board::PrivateFile, without making its folder.
-fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
-                       const std::string& extension);
-/// Where its snapshots go.
-std::string RefsOf(const std::string& id);
 
 }  // namespace bottega::campaign

@@ -62,14 +62,14 @@ std::string ClaimBranch(const Board& board, Entry& entry, const Settings& settin
     git::RequireBranchName(repository.git(), wanted);
     name = remote_name.empty() ? git::FreeName(wanted, git::AllBranches(repository))
                                : git::FreeName(remote_name, git::LocalBranches(repository));
-    WriteStored(board.PrivateFile(entry.id(), kClaimExtension), BranchClaim{name});
+    WriteStored(board.files().PrivateFile(entry.id(), kClaimExtension), BranchClaim{name});
   }
   if (remote_name.empty()) remote_name = name;
   return name;
 }
 
 void ReleaseBranch(const Board& board, const Entry& entry) {
-  WriteStored(board.PrivateFile(entry.id(), kClaimExtension), BranchClaim{});
+  WriteStored(board.files().PrivateFile(entry.id(), kClaimExtension), BranchClaim{});
 }
 
 }  // namespace bottega::campaign

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/campaign/children.hpp"
-#include "core/campaign/standing.hpp"
+#include "core/campaign/status.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
 
@@ -62,8 +62,8 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
   const Entry parent = RequireBacklog(board, found.parent);
   const std::string tree = board.Read([&](const Forest& forest) { return TreeOf(forest, finder); });
   // Always in this order. Without them, two finders could both pass the cap or the duplicate check.
-  const FileLock tree_lock(board.PrivateFile(tree, ".finds"));
-  const FileLock parent_lock(board.PrivateFile(parent.id(), ".gathers"));
+  const FileLock tree_lock(board.files().PrivateFile(tree, ".finds"));
+  const FileLock parent_lock(board.files().PrivateFile(parent.id(), ".gathers"));
   board.Relist();
   board.ListBelow(parent.id());
 
@@ -110,7 +110,7 @@ void QueueDiscovery(const fs::path& run_dir, const NewIssue& issue) {
 }
 
 void FileQueuedDiscoveries(Board& board, const std::string& finder, const fs::path& run_dir) {
-  const Masker& masker = board.crew().masker();
+  const Masker& masker = board.run().masker();
   std::vector<fs::path> files = ListDirectory(run_dir / kQueueFolder);
   files.resize(std::min(files.size(), kMostQueued));
   for (const fs::path& file : files) {

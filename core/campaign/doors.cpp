@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/campaign/children.hpp"
-#include "core/campaign/standing.hpp"
+#include "core/campaign/status.hpp"
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 
@@ -65,9 +65,9 @@ bool HasCode(const Manifest& manifest, const Record& record) {
 }
 
 bool IsBeingDelivered(const Board& board, const Entry& entry) {
-  const std::optional<Proposed>& pull = entry.record.progress.pull;
-  if (!pull || entry.record.is_container() || IsSettled(entry)) return false;
-  return pull->number != 0 || board.TargetHolds(entry, pull->commit);
+  const Progress& progress = entry.record.progress;
+  if (entry.record.is_container() || IsSettled(entry)) return false;
+  return progress.pull || (progress.push && board.TargetHolds(entry, progress.push->commit));
 }
 
 /// Refuses a change that work under way could not follow. Gives the locks of those that it touches.
@@ -79,7 +79,7 @@ std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Deci
   if (!moves && !redelivers) return locks;
   const Strings ids = board.Read([&](const Forest& all) { return IdsOf(all.Subtree(entry.id())); });
   for (const std::string& id : ids) {
-    if (id != entry.id() && !IsSettled(board.Get(id))) locks.push_back(board.Lock(id));
+    if (id != entry.id() && !IsSettled(board.Get(id))) locks.push_back(board.files().Lock(id));
     const Entry below = board.Fresh(id);
     if (below.record.dropped) continue;
     if (moves && HasCode(board.manifest(), below.record)) {
@@ -119,7 +119,7 @@ std::string Add(Board& board, const NewIssue& issue) {
 void Init(Board& board, const std::string& id, const std::string& brief,
           const Decisions& decisions) {
   const std::string text = CheckedDocument(brief, "the brief");
-  const NodeLock lock = board.Lock(RequireOutside(board, id).id());
+  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
   Entry entry = RequireOutside(board, id);
   if (const Strings children = OpenChildrenOf(board, entry); !children.empty()) {
     throw Refused(fmt::format("{} is split already, into {}", entry.id(), Summarize(children)),
@@ -149,7 +149,7 @@ void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
                   "give --ruling, or set \"standing_ruling\" in the manifest");
   }
   const std::string prp = door.prp ? CheckedDocument(*door.prp, "the PRP") : "";
-  const NodeLock lock = board.Lock(RequireOutside(board, id).id());
+  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
   Entry entry = RequireOutside(board, id);
   Record& record = entry.record;
   record.Log("came through the task door", board.now());
@@ -167,7 +167,7 @@ void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
 }
 
 void Adopt(Board& board, const std::string& id) {
-  const NodeLock lock = board.Lock(RequireOutside(board, id).id());
+  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
   Entry entry = RequireOutside(board, id);
   Record& record = entry.record;
   record.fan_out = OpenChildrenOf(board, entry);
@@ -181,7 +181,7 @@ void Adopt(Board& board, const std::string& id) {
 }
 
 Mode SetMode(Board& board, const std::string& id, Decisions decisions, bool from_staged) {
-  const NodeLock lock = board.Lock(RequireEntered(board, id).id());
+  const NodeLock lock = board.files().Lock(RequireEntered(board, id).id());
   Entry entry = board.Fetch(id);
   if (!entry.record.is_managed() || !entry.damage.empty())
     throw Refused(entry.id() + " has lost its bookkeeping", CommandFor("unpark", entry.id()));

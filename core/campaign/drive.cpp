@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "core/campaign/briefing.hpp"
 #include "core/campaign/doors.hpp"
-#include "core/campaign/glances.hpp"
+#include "core/campaign/idle_pulls.hpp"
 #include "core/campaign/node.hpp"
 #include "core/campaign/settings.hpp"
-#include "core/campaign/standing.hpp"
+#include "core/campaign/status.hpp"
+#include "core/git/remote.hpp"
+#include "core/node/preflight.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
@@ -17,37 +20,47 @@ namespace {
 /// Stands among the nodes for `--watch`, so that the scheduler does its waiting. No id is empty.
 constexpr const char* kWatcher = "";
 
+bool IsParkedAs(const Entry& entry, const char* reason) {
+  const auto& parked = entry.record.progress.position.parked;
+  return parked && parked->stop.reason == reason;
+}
+
 /// Tells notify_cmd, once, of each node that needs a person.
 void Announce(Board& board, const std::string& scope) {
   const auto news = board.Read([&](const Forest& forest) {
     std::map<std::string, std::pair<std::string, std::string>> all;
     for (const Entry* entry : forest.Subtree(scope)) {
-      const Standing standing = StandingOf(forest, *entry, board.manifest());
-      if (standing.hint.empty()) continue;
+      const Status status = StatusOf(forest, *entry, board.manifest());
+      if (status.hint.empty()) continue;
       const std::string message =
-          fmt::format("bottega: {} is {}: {}\nnext: {}", LabelOf(*entry),
-                      sdk::NameOf(standing.state), standing.reason, standing.hint);
+          fmt::format("bottega: {} is {}: {}\nnext: {}", LabelOf(*entry), sdk::NameOf(status.state),
+                      status.reason, status.hint);
       const Strings& log = entry->record.log;
-      all[entry->id()] = {message, Sha256(message + (log.empty() ? "" : log.back()))};
+      const bool is_same_again = log.empty() || IsParkedAs(*entry, kRemoteAway);
+      all[entry->id()] = {message, Sha256(message + (is_same_again ? "" : log.back()))};
     }
     return all;
   });
   for (const auto& [id, item] : news) {
     const auto& [message, digest] = item;
-    const fs::path told = board.PrivateFile(id, ".told");
+    const fs::path told = board.files().PrivateFile(id, ".told");
     if (fs::exists(told) && ReadBytes(told) == digest) continue;
-    board.crew().Notify(message);
+    board.run().Notify(message);
     WriteFile(told, digest);
   }
 }
 
-void Park(CampaignNode& node, const std::exception& error) {
+void Park(CampaignNode& node, const std::exception& error, bool is_remote_away) {
+  const auto* plugins = dynamic_cast<const PluginError*>(&error);
+  const bool is_outage =
+      is_remote_away || (plugins != nullptr && plugins->status() == BOTTEGA_UNAVAILABLE);
   const auto* known = dynamic_cast<const Error*>(&error);
-  const Masker& masker = node.crew().masker();
+  const Masker& masker = node.run().masker();
   node.reporter().Warning(error.what());
   const bool was_held_up = node.position().parked || node.entry().issue.closed;
   if (was_held_up && !node.position().finished) return;  // It only had a look.
-  engine::Stop stop{kCannotGoOn, masker.Mask(WithoutCredentials(error.what())),
+  engine::Stop stop{is_outage ? kRemoteAway : kCannotGoOn,
+                    masker.Mask(WithoutCredentials(error.what())),
                     known == nullptr ? "" : masker.Mask(known->hint())};
   node.Store(engine::Parked{stop});
   try {
@@ -60,23 +73,18 @@ void Park(CampaignNode& node, const std::exception& error) {
   }
 }
 
-bool AwaitsTracker(const Entry& entry) {
-  const auto& parked = entry.record.progress.position.parked;
-  return parked && parked->stop.reason == kTrackerAway;
-}
-
-class CampaignTree : public Tree {
+class Campaigns : public NodeSet {
  public:
-  CampaignTree(Board& board, std::string scope, bool watches)
+  Campaigns(Board& board, std::string scope, bool watches)
       : board_(board), scope_(std::move(scope)), watches_(watches) {}
 
-  void Run() {
+  void Drive() {
     CheckRoles();
     SettleSettings(board_, scope_);
     for (int writes = -1; writes != board_.writes();) {
       if (writes >= 0 && !Relist()) break;
       writes = board_.writes();
-      Schedule(*this, board_.crew());
+      Schedule(*this, board_.run());
       if (watches_) break;
     }
     Announce(board_, scope_);
@@ -90,14 +98,16 @@ class CampaignTree : public Tree {
       for (const Entry* entry : forest.Subtree(scope_)) {
         const std::string& id = entry->id();
         if (done_for_run_.contains(id)) continue;
-        const Standing standing = StandingOf(forest, *entry, board_.manifest());
-        if (active_.contains(id) || (standing.is_due && !rested_.contains(id))) due.push_back(id);
-        const bool awaits_person = standing.state == State::kWaiting && !standing.hint.empty();
-        awaits_others = awaits_others || awaits_person || standing.state == State::kReady ||
-                        AwaitsTracker(*entry);
+        const Status status = StatusOf(forest, *entry, board_.manifest());
+        const bool rests = rested_.contains(id) || awaiting_remote_.contains(id) || is_remote_away_;
+        if (active_.contains(id) || (status.is_due && !rests)) due.push_back(id);
+        const bool awaits_person = status.state == State::kWaiting && !status.hint.empty();
+        awaits_others = awaits_others || awaits_person || status.state == State::kReady ||
+                        IsParkedAs(*entry, kTrackerAway);
       }
     });
-    if (watches_ && (awaits_others || !due.empty())) due.insert(due.begin(), kWatcher);
+    if (watches_ && (awaits_others || !due.empty() || !awaiting_remote_.empty()))
+      due.insert(due.begin(), kWatcher);
     return due;
   }
 
@@ -116,17 +126,21 @@ class CampaignTree : public Tree {
  private:
   void CheckRoles() {
     if (Due().empty()) return;
-    Crew& crew = board_.crew();
-    board_.repository().RequireIdentity();
-    const Manifest& manifest = board_.manifest();
-    for (const auto& [name, rule] : manifest.steps) {
-      if (rule.product) crew.CheckRole(rule.role, board_.PromptOf(rule));
-      if (!rule.Verifies(predicate::kTestsPass) || !crew.settings().test_cmd.empty()) continue;
+    Run& run = board_.run();
+    Needs needs{.test_launcher = run.settings().test_launcher,
+                .commits = true,
+                .has_budget = run.policy().budget_usd.has_value()};
+    for (const auto& [name, rule] : board_.manifest().steps) {
+      if (rule.product)
+        needs.roles.push_back(
+            {name, run.config().ProfileFor(rule.role), board_.PromptOf(rule), DutyOf(rule)});
+      if (!rule.Verifies(predicate::kTestsPass) || !run.settings().test_cmd.empty()) continue;
       throw Refused(fmt::format("the step {} must pass the tests, and no test_cmd is set", name),
                     R"(put it in bottega.json, as in {"test_cmd": "make test"})");
     }
-    crew.CheckTestLauncher();
-    crew.CheckRole(landing::kFixer, landing::kFixer);
+    needs.roles.push_back(
+        {landing::kFixer, run.config().ProfileFor(landing::kFixer), landing::kFixer, Duty::kEdits});
+    Preflight(run, needs);
   }
 
   /// False when the tracker is away.
@@ -156,6 +170,7 @@ class CampaignTree : public Tree {
         return entry->record.progress.pull && !entry->issue.closed;
       }));
     });
+    EndOutageIfOver();
     if (Relist()) {
       const std::scoped_lock lock(announcing_);
       Announce(board_, scope_);
@@ -190,14 +205,13 @@ class CampaignTree : public Tree {
 
   /// Null when another bottega has it or has moved it since the listing, or a turn would be idle.
   std::shared_ptr<CampaignNode> Activate(const std::string& id) {
-    std::optional<NodeLock> node_lock = board_.TryLock(id);
+    std::optional<NodeLock> node_lock = board_.files().TryLock(id);
     if (!node_lock || !IsListed(id)) return nullptr;
     std::shared_ptr<CampaignNode> node;
     try {
       Entry entry = board_.Fresh(id);
-      const Standing standing = board_.StandingOf(entry);
-      if (!standing.is_due || (watches_ && glances_.ShowNothingNew(entry, standing)))
-        return nullptr;
+      const Status status = board_.StatusOf(entry);
+      if (!status.is_due || (watches_ && idle_pulls_.ShowNothingNew(entry, status))) return nullptr;
       node = std::make_shared<CampaignNode>(board_, std::move(entry), std::move(*node_lock));
     } catch (const Error& error) {
       if (Interrupted()) throw;
@@ -208,15 +222,34 @@ class CampaignTree : public Tree {
     return active_[id] = node;
   }
 
-  static TurnEnd GuardedTurn(CampaignNode& node, const std::string& lane, bool is_first) {
+  TurnEnd GuardedTurn(CampaignNode& node, const std::string& lane, bool is_first) {
     try {
       if (is_first) node.Reconcile();
       return node.Turn(lane);
     } catch (const std::exception& error) {
       if (Interrupted()) throw;
-      Park(node, error);
+      // Nodes that have not met the outage are left as they are.
+      const bool is_away = is_remote_away_ = !IsRemoteThere();
+      Park(node, error, is_away);
+      const std::scoped_lock lock(mutex_);
+      if (!is_away && !IsParkedAs(node.entry(), kRemoteAway)) return {};
+      awaiting_remote_.insert(node.entry().id());
+      constexpr int kSlowly = 10;
+      retry_at_ = board_.now() + PollDelay(++outages_, kSlowly);
       return {};
     }
+  }
+
+  bool IsRemoteThere() const {
+    const git::Git& git = board_.repository().git();
+    return git::IsReachable(git, git::BaseRemote(git));
+  }
+
+  void EndOutageIfOver() {
+    if (board_.now() < retry_at_ || (is_remote_away_ && !IsRemoteThere())) return;
+    const std::scoped_lock lock(mutex_);
+    awaiting_remote_.clear();
+    is_remote_away_ = false;
   }
 
   void Rest(const std::string& id, const CampaignNode* node) {
@@ -225,7 +258,8 @@ class CampaignTree : public Tree {
     if (node == nullptr) return;
     const auto& parked = node->position().parked;
     const bool is_done_for_run =
-        parked && (parked->stop.reason == engine::kBudgetReached || IsClosing(*node));
+        parked && !awaiting_remote_.contains(id) &&
+        (parked->stop.reason == engine::kBudgetReached || IsClosing(*node));
     if (node->has_had_its_step() || is_done_for_run) done_for_run_.insert(id);
     if (IsSettled(node->entry())) rested_.erase(node->entry().issue.parent);
     active_.erase(id);
@@ -238,7 +272,7 @@ class CampaignTree : public Tree {
   Board& board_;
   std::string scope_;
   bool watches_;
-  Glances glances_{board_};
+  IdlePulls idle_pulls_{board_};
   int looks_ = 0;
   int writes_at_last_look_ = 0;
   std::unique_ptr<LiveLine> watch_line_;
@@ -248,6 +282,10 @@ class CampaignTree : public Tree {
   std::map<std::string, std::shared_ptr<CampaignNode>> active_;
   std::set<std::string> rested_;  ///< Until the next listing.
   std::set<std::string> done_for_run_;
+  std::set<std::string> awaiting_remote_;
+  int outages_ = 0;
+  std::atomic<bool> is_remote_away_ = false;
+  std::atomic<EpochSeconds> retry_at_ = 0;
 };
 
 std::string ScopeOf(Board& board, const std::string& typed) {
@@ -266,7 +304,7 @@ std::string ScopeOf(Board& board, const std::string& typed) {
 
 std::string DriveCampaigns(Board& board, const DriveOptions& options) {
   std::string scope = ScopeOf(board, options.id);
-  CampaignTree(board, scope, options.watches).Run();
+  Campaigns(board, scope, options.watches).Drive();
   return scope;
 }
 

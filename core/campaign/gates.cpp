@@ -6,26 +6,26 @@
 #include "core/campaign/doors.hpp"
 #include "core/campaign/node.hpp"
 #include "core/campaign/settings.hpp"
-#include "core/campaign/standing.hpp"
+#include "core/campaign/status.hpp"
 
 namespace bottega::campaign {
 namespace {
 
 constexpr std::size_t kMaxNotesBytes = 12000;
 
-Error NotThere(const Entry& entry, const Standing& standing, const std::string& wanted) {
+Error NotThere(const Entry& entry, const Status& status, const std::string& wanted) {
   return Refused(fmt::format("{} is not {}: it is {} at {}", entry.id(), wanted,
-                             sdk::NameOf(standing.state), entry.record.step()),
-                 standing.hint.empty() ? CommandFor("status", entry.id()) : standing.hint);
+                             sdk::NameOf(status.state), entry.record.step()),
+                 status.hint.empty() ? CommandFor("status", entry.id()) : status.hint);
 }
 
 /// Refuses a node that is closed or parked, or has lost its bookkeeping.
 CampaignNode OpenLive(Board& board, const std::string& id) {
-  NodeLock lock = board.Lock(RequireEntered(board, id).id());
+  NodeLock lock = board.files().Lock(RequireEntered(board, id).id());
   Entry entry = board.Fetch(id);
-  const Standing standing = board.StandingOf(entry);
-  if (standing.state == State::kClosed || standing.state == State::kParked)
-    throw NotThere(entry, standing, "waiting for you");
+  const Status status = board.StatusOf(entry);
+  if (status.state == State::kClosed || status.state == State::kParked)
+    throw NotThere(entry, status, "waiting for you");
   return {board, std::move(entry), std::move(lock)};
 }
 
@@ -43,10 +43,10 @@ void RequireFloors(CampaignNode& node, const engine::Step& step) {
   Strings floors = step.evidence;
   std::ranges::copy(step.floors, std::back_inserter(floors));
   for (const std::string& floor : floors) {
-    const engine::FloorChecked checked = node.Check(floor);
+    const engine::Proof checked = node.Check(floor);
     if (checked.answer != engine::Answer::kPass) {
-      throw Refused(fmt::format("{} does not pass its floor {}: {}", StepOf(step.name), floor,
-                                checked.detail),
+      throw Refused(fmt::format("{} does not pass its floor {}: {}", engine::StageOf(step.name),
+                                floor, checked.detail),
                     CommandFor("status", node.entry().id()));
     }
     node.Record(checked);
@@ -103,7 +103,7 @@ std::string StepToResume(CampaignNode& node) {
   if (!position.parked || !position.unfinished.empty() || landing::IsAfterMerge(position.step))
     return {};
   // The person may have mended it, so it is proved before any agent is sent.
-  std::string proof = node.record().step() + "/" + landing::kFirstStep;
+  std::string proof = engine::StepAt(node.record().step(), landing::kFirstStep);
   if (node.route().Find(proof) != nullptr) return proof;
   return position.parked->stop.reason == kAttemptsExhausted ? MenderOf(*step) : "";
 }
@@ -185,7 +185,7 @@ void DropOne(Board& board, const std::string& id, const std::string& note, NodeL
   node.record().Log("dropped", board.now());
   node.Save({.closed = true});
   const std::optional<Proposed>& pull = node.progress().pull;
-  if (pull && pull->number != 0 && !node.position().finished)
+  if (pull && !node.position().finished)
     node.reporter().Warning("close its pull request, unless you have: " + pull->url);
 }
 
@@ -197,7 +197,7 @@ void Complete(Board& board, const std::string& id, const Completion& completion)
   const Entry& entry = node.entry();
   const engine::Step* step = node.route().Find(node.position().step);
   if (entry.record.step() != completion.step || step == nullptr)
-    throw NotThere(entry, board.StandingOf(entry), "at " + completion.step);
+    throw NotThere(entry, board.StatusOf(entry), "at " + completion.step);
   const bool splits = Splits(node, completion);
   if (!splits && !step->gate) {
     throw Refused(completion.step + " has no gate: its floors settle it, and nobody's word",
@@ -208,11 +208,11 @@ void Complete(Board& board, const std::string& id, const Completion& completion)
   if (splits) RecordSplit(node, completion);
   RequireFloors(node, *step);
 
-  const std::string subject = node.Observe().subject;
+  const std::string subject = node.Subject();
   const std::string usual = board.manifest().StepAfter(completion.step, node.route_kind());
   node.record().Log("a person completed " + completion.step, board.now());
   node.Store(engine::GateOpened{subject});
-  if (splits || PartOf(step->name) == kCompound) {
+  if (splits || engine::PartOf(step->name) == kCompound) {
     node.Store(engine::Entered{splits ? completion.next : usual, {}, subject});
   } else if (const engine::Effect next = engine::Next(node.route(), node.position(), {subject});
              std::holds_alternative<engine::Entered>(next)) {
@@ -225,11 +225,11 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
   if (Trim(note).empty()) throw BadUsage("the note is empty", "say what must change");
   CampaignNode node = OpenLive(board, id);
   const engine::Step* step = node.route().Find(node.position().step);
-  const Standing standing = board.StandingOf(node.entry());
+  const Status status = board.StatusOf(node.entry());
   const bool awaits_merge =
-      standing.state == State::kWaiting && node.progress().pull && !node.record().is_container();
+      status.state == State::kWaiting && node.progress().pull && !node.record().is_container();
   if (step == nullptr || (!node.record().at_gate && !awaits_merge))
-    throw NotThere(node.entry(), standing, "at a gate");
+    throw NotThere(node.entry(), status, "at a gate");
   const std::string code = board.manifest().StepMaking(Product::kCode, RouteKind::kLeaf);
   std::string again = MenderOf(*step);
   const bool has_agent = !again.empty() && !node.route().Find(again)->roles.empty();
@@ -246,11 +246,11 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
 std::string Unpark(Board& board, const std::string& id, const std::string& note) {
   const std::string own_id = RequireEntered(board, id).id();
   RereadSettingsAfterFloor(board, own_id);
-  NodeLock lock = board.Lock(own_id);
+  NodeLock lock = board.files().Lock(own_id);
   Entry entry = board.Fetch(id);
   if (entry.record.is_container()) board.ListBelow(entry.id());
-  const Standing standing = board.StandingOf(entry);
-  if (standing.state != State::kParked) throw NotThere(entry, standing, "parked");
+  const Status status = board.StatusOf(entry);
+  if (status.state != State::kParked) throw NotThere(entry, status, "parked");
   if (!entry.record.is_managed() || !entry.damage.empty()) Restore(board, entry);
   if (IsSettled(entry)) return "has its bookkeeping back";
 
@@ -265,7 +265,7 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note)
   record.progress.position.spent.clear();
   record.Log("unparked", board.now());
   if (node.position().parked || !step.empty()) node.Store(engine::Resumed{.step = step});
-  if (reason == kStrayChildren) node.SetWorkAside();
+  if (reason == kStrayChildren) node.worktree().SetWorkAside();
   if (reason == kStrayChildren || record.is_container()) GatherChildren(node);
   node.Save(entry.issue.closed ? sdk::EditIssue{.closed = false} : sdk::EditIssue{});
   return "is unparked";
@@ -275,7 +275,7 @@ std::string Drop(Board& board, const std::string& id, const std::string& note) {
   Entry entry = RequireEntered(board, id);
   const Strings missing = board.Read([&](const Forest& all) { return all.MissingOf(entry); });
   if (!missing.empty() && missing.size() < entry.record.fan_out.size() && !entry.issue.closed) {
-    const NodeLock lock = board.Lock(entry.id());
+    const NodeLock lock = board.files().Lock(entry.id());
     entry = board.Fresh(entry.id());
     std::erase_if(entry.record.fan_out, [&](const auto& child) { return Has(missing, child); });
     entry.record.Log("goes on without " + Summarize(missing), board.now());
@@ -293,7 +293,7 @@ std::string Drop(Board& board, const std::string& id, const std::string& note) {
     return open;
   });
   std::vector<NodeLock> locks;
-  for (const std::string& one : ids) locks.push_back(board.Lock(one));
+  for (const std::string& one : ids) locks.push_back(board.files().Lock(one));
   for (std::size_t n = 0; n < ids.size(); ++n) DropOne(board, ids[n], note, std::move(locks[n]));
   WarnOfDependents(board, entry);
   return "is dropped; any work that it had is under " + RefsOf(entry.id());

@@ -6,29 +6,29 @@
 #include "core/git/worktree.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
-#include "core/runner/questions.hpp"
-#include "core/runner/routes.hpp"
+#include "core/node/preflight.hpp"
+#include "core/node/questions.hpp"
 
 namespace bottega::campaign {
 namespace {
 
 /// Its history lasts for one command: the interview itself is all that there is to keep.
-class GrillNode : public CrewNode {
+class GrillNode : public Node {
  public:
-  GrillNode(Board& board, const Entry& entry)
-      : CrewNode(board.crew(), LabelOf(entry), board.DirectoryOf(entry.id())),
+  GrillNode(Board& board, const Entry& entry, const NodeLock& lock)
+      : Node(board.run(), LabelOf(entry), board.files().DirectoryOf(entry.id())),
         board_(board),
         entry_(entry),
-        route_(LoadRoute(board.context().paths, "grill")) {
+        lock_(lock) {
+    Follow(LoadRoute(context().paths, "grill"));
     progress_.base_commit = git::FreshTipOf(board.repository(), board.trunk(), reporter());
-    progress_.position.limits = FreshLimits(route_, {}, board.manifest().max_attempts);
+    progress_.position.limits = FreshLimits(route(), {}, board.manifest().max_attempts);
   }
 
   fs::path questions_file() const { return directory() / "questions.md"; }
   fs::path brief_file() const { return directory() / "brief.md"; }
   const std::string& questions() const { return questions_; }
 
-  const engine::Route& route() const override { return route_; }
   const Progress& progress() const override { return progress_; }
   void Store(const NodeEvent& event) override { progress_.Apply(event); }
 
@@ -40,17 +40,11 @@ class GrillNode : public CrewNode {
             .node_dir = directory()};
   }
 
-  engine::FloorChecked Check(const std::string& floor) override {
-    throw Failed("an interview has no floor " + floor);
-  }
-
- private:
-  std::string BaseBranch() override { return board_.trunk(); }
   std::string Subject() override { return {}; }
 
-  Acted Act(const std::string& action) override {
-    throw Failed("an interview has no action " + action);
-  }
+ private:
+  const NodeLock& lock() const override { return lock_; }
+  std::string BaseBranch() const override { return board_.trunk(); }
 
   Briefing Brief(const std::string& role) override {
     const auto text_of = [](const fs::path& file) {
@@ -63,9 +57,7 @@ class GrillNode : public CrewNode {
             .task = Section("What the user wants", markdown::Fenced(request)) +
                     Section("The interview so far", text_of(questions_file())) +
                     Section("The brief so far", text_of(brief_file())),
-            .context = ContextSections(false),
-            .base = board_.trunk(),
-            .base_commit = progress_.base_commit};
+            .context = ContextSections(*this, false)};
   }
 
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override {
@@ -82,7 +74,7 @@ class GrillNode : public CrewNode {
 
   Board& board_;
   const Entry& entry_;
-  engine::Route route_;
+  const NodeLock& lock_;
   Progress progress_;
   std::string questions_;
 };
@@ -106,11 +98,11 @@ void KeepOnNode(Board& board, const Entry& entry, const char* document, const fs
 
 Interview Grill(Board& board, const std::string& id, const Decisions& decisions,
                 const std::string& answers) {
-  const NodeLock lock = board.Lock(RequireOutside(board, id).id());
+  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
   Entry entry = RequireOutside(board, id);
-  GrillNode node(board, entry);
+  GrillNode node(board, entry, lock);
   const std::string role = node.route().steps.front().name;
-  board.crew().CheckRole(role, role);
+  Preflight(board.run(), {.roles = {{role, board.run().config().ProfileFor(role), role}}});
 
   fs::create_directories(node.directory());
   sdk::Variables documents = board.tracker().DocumentsOf(entry.id());
@@ -121,7 +113,7 @@ Interview Grill(Board& board, const std::string& id, const Decisions& decisions,
   Stage(board, entry, decisions);
 
   node.Vacate();  // One that a crash left is at an older commit.
-  RunAlone(node, lock);
+  node.RunAlone();
   node.Vacate();
   Interview interview{.id = entry.id(), .questions_file = node.questions_file()};
   if (node.position().parked) {

@@ -1,7 +1,5 @@
 #include "core/campaign/record.hpp"
 
-#include <charconv>
-
 #include <fmt/core.h>
 
 #include "core/campaign/routes.hpp"
@@ -24,6 +22,8 @@ std::string LineFor(const engine::Entered& entered) { return "entered " + entere
 std::string LineFor(const engine::Finished& /*finished*/) { return "finished"; }
 std::string LineFor(const ProofsLapsed& /*lapsed*/) { return "the settings changed"; }
 std::string LineFor(const Noted& noted) { return "note: " + noted.text; }
+std::string LineFor(const Remarked& remarked) { return remarked.text; }
+std::string LineFor(const Pushed& pushed) { return "delivered " + pushed.commit; }
 
 std::string LineFor(const engine::Parked& parked) {
   return fmt::format("parked, {}: {}", parked.stop.reason, parked.stop.detail);
@@ -41,7 +41,7 @@ std::string LineFor(const engine::WorkFinished& finished) {
                      outcome.empty() ? "done" : outcome, finished.reason);
 }
 
-std::string LineFor(const engine::FloorChecked& checked) {
+std::string LineFor(const engine::Proof& checked) {
   return fmt::format("{} ({}): {}", checked.floor, sdk::NameOf(checked.answer), checked.detail);
 }
 
@@ -56,8 +56,9 @@ void Shrink(Progress& progress) {
   const auto clip = [](std::string& text) { text = Clipped(text, kDetailBytes); };
   engine::Position& position = progress.position;
   position.limits.clear();  // They are the manifest's.
-  progress.checks = progress.ChecksOf(progress.tree);
-  for (engine::FloorChecked& checked : progress.checks) clip(checked.detail);
+  progress.checks = progress.EvidenceAbout(progress.tree).proofs;
+  for (auto& [role, verdict] : progress.verdicts) clip(verdict.reason);
+  for (engine::Proof& checked : progress.checks) clip(checked.detail);
   for (auto& [floor, checked] : position.floors) clip(checked.detail);
   for (auto& [source, setback] : progress.setbacks) clip(setback.detail);
   for (auto& [worker, finished] : position.work) {
@@ -104,6 +105,16 @@ Record RecordIn(const sdk::Variables& fields) {
   return sdk::FromJson<Record>(record);
 }
 
+/// Version 1 kept a direct push as a pull request with no number, and counted no runs.
+void UpgradeFromVersion1(Progress& progress) {
+  if (progress.pull && progress.pull->number == 0) {
+    progress.push = Pushed{progress.pull->commit, progress.pull->tree};
+    progress.pull.reset();
+  }
+  for (const auto& [role, run] : progress.last_runs)
+    progress.highest_run = std::max(progress.highest_run, run);
+}
+
 std::string FieldOf(const sdk::Issue& issue, const std::string& name) {
   const auto found = issue.fields.find(name);
   return found == issue.fields.end() ? "" : found->second;
@@ -117,37 +128,22 @@ std::optional<Enum> StagedIn(const sdk::Issue& issue, const char* field) {
 
 }  // namespace
 
-std::string Record::step() const { return StepOf(progress.position.step); }
+std::string Record::step() const { return engine::StageOf(progress.position.step); }
 
 void Record::Apply(const NodeEvent& event, EpochSeconds now) {
   progress.Apply(event);
-  const bool stays =
-      std::holds_alternative<Noted>(event) || std::holds_alternative<ProofsLapsed>(event);
+  const bool stays = std::holds_alternative<Noted>(event) ||
+                     std::holds_alternative<Remarked>(event) ||
+                     std::holds_alternative<ProofsLapsed>(event);
   if (!stays) at_gate = false;
-  const std::string line = std::visit([](const auto& one) { return LineFor(one); }, event);
-  if (!line.empty()) Log(line, now);
+  if (std::string line = LogLineOf(event, IsoTime(now)); !line.empty())
+    log.push_back(std::move(line));
+  unsaved.emplace_back(event, now);
 }
 
-void Record::Log(const std::string& line, EpochSeconds now) {
-  log.push_back(IsoTime(now) + " " + Clipped(OneLine(line), kLineBytes));
-}
-
-LogLine ReadLogLine(const std::string& line) {
-  const std::size_t space = std::min(line.find(' '), line.size());
-  LogLine read{line.substr(0, space), std::string(Trim(line.substr(space)))};
-  const std::string& text = read.text;
-  read.is_move = text.starts_with("entered ");
-  constexpr std::string_view kRun = "run ";
-  if (text.starts_with(kRun))
-    std::from_chars(&text[kRun.size()], text.data() + text.size(), read.run);
-  const std::string floor = text.substr(0, text.find(' '));
-  using enum engine::Answer;
-  for (const engine::Answer answer : {kPass, kRefuse, kPending, kEscalate}) {
-    const std::string lead = LineFor(engine::FloorChecked{.floor = floor, .answer = answer});
-    if (text.starts_with(lead))
-      read.checked = {.floor = floor, .answer = answer, .detail = text.substr(lead.size())};
-  }
-  return read;
+std::string LogLineOf(const NodeEvent& event, const std::string& at) {
+  const std::string words = std::visit([](const auto& one) { return LineFor(one); }, event);
+  return words.empty() ? "" : at + " " + Clipped(OneLine(words), kLineBytes);
 }
 
 Decisions Entry::Staged() const {
@@ -172,6 +168,7 @@ Entry ReadEntry(sdk::Issue issue) {
     entry.damage = error.what();
     return entry;
   }
+  if (version == "1") UpgradeFromVersion1(entry.record.progress);
   if (FieldOf(entry.issue, kStepField) != entry.record.step())
     entry.damage = fmt::format("{} does not match the node's progress", kStepField);
   return entry;
@@ -183,7 +180,7 @@ Entry Outlined(Entry entry) {
   // Clearing would keep their memory.
   std::string().swap(entry.issue.body);
   Strings().swap(entry.record.log);
-  std::vector<engine::FloorChecked>().swap(entry.record.progress.checks);
+  std::vector<engine::Proof>().swap(entry.record.progress.checks);
   entry.record.progress.position.passed.clear();
   return entry;
 }

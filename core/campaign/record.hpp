@@ -5,7 +5,7 @@
 #include <bottega/tracker.hpp>
 
 #include "core/config/frozen.hpp"
-#include "core/runner/progress.hpp"
+#include "core/node/progress.hpp"
 #include "core/system/clock.hpp"
 
 namespace bottega::campaign {
@@ -53,7 +53,9 @@ struct Record : Decisions {
   bool dropped = false;
 
   Progress progress;
-  Strings log;  ///< Its transitions in words. ReadLogLine must go on reading the old ones.
+  Strings log;  ///< Its latest events in words, for people.
+  /// Those that the node's local history lacks as yet. Board::Save adds them.
+  std::vector<std::pair<NodeEvent, EpochSeconds>> unsaved;
 
   bool is_managed() const { return !progress.position.step.empty(); }
   bool is_container() const { return !fan_out.empty(); }
@@ -61,22 +63,15 @@ struct Record : Decisions {
   std::string step() const;
 
   void Apply(const NodeEvent& event, EpochSeconds now);
-  void Log(const std::string& line, EpochSeconds now);
+  void Log(const std::string& line, EpochSeconds now) { Apply(Remarked{line}, now); }
 };
 BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                       (entry_route, adopted, prp_waived, split_ruling, split_authority,
                        discovered_from, discovered_in, fan_out, settings, branch, cut_from,
                        landed_in, at_gate, rejected, dropped, progress, log))
 
-/// A line of a record's log, read back.
-struct LogLine {
-  std::string at;
-  std::string text;
-  bool is_move = false;
-  int run = 0;  ///< Of a dispatch that ended.
-  std::optional<engine::FloorChecked> checked;
-};
-LogLine ReadLogLine(const std::string& line);
+/// The line that the event has in a record's log: `at`, a space, and its words. Empty if none.
+std::string LogLineOf(const NodeEvent& event, const std::string& at);
 
 /// An issue, with its bookkeeping read.
 struct Entry {

@@ -1,20 +1,11 @@
 #include "core/campaign/routes.hpp"
 
-#include "core/floors/change.hpp"
-#include "core/runner/lander.hpp"
+#include "core/landing/route.hpp"
 
 namespace bottega::campaign {
 namespace {
 
-/// The engine's name for the floor. Those that landing knows too keep landing's.
-std::string FloorFor(const std::string& entry) {
-  const auto [name, argument] = ParseVerification(entry);
-  if (name == predicate::kTestsPass) return floors::kTests;
-  if (name == predicate::kBranchDiffers) return floors::kChange;
-  return argument.empty() ? name : name + ": " + argument;
-}
-
-void AddFloors(Strings& to, const Strings& floors) {
+void AddMissing(Strings& to, const Strings& floors) {
   for (const std::string& floor : floors) {
     if (!Has(to, floor)) to.push_back(floor);
   }
@@ -22,11 +13,12 @@ void AddFloors(Strings& to, const Strings& floors) {
 
 Strings FloorsOf(const StepRule& rule) {
   Strings floors;
-  for (const std::string& entry : rule.verify) AddFloors(floors, {FloorFor(entry)});
+  for (const std::string& entry : rule.verify) AddMissing(floors, {FloorFor(entry)});
   // These belong to the step's later parts.
   for (const char* later :
        {predicate::kDecisionsApplied, predicate::kFanOutRecorded, predicate::kLandedOnTarget})
     std::erase(floors, later);
+  if (rule.product == Product::kCode) proof::AddFloorsOfAllWork(floors);
   return floors;
 }
 
@@ -40,7 +32,7 @@ engine::Step MainPart(const std::string& name, const StepRule& rule, RouteKind r
   engine::Step step{.name = name, .signals = SignalsOf(rule, route), .gate = rule.gate.has_value()};
   if (rule.Verifies(predicate::kDecisionsApplied)) step.evidence = {predicate::kDecisionsApplied};
   if (rule.product) step.roles = {name};
-  if (rule.product == Product::kCode) step.action = landing::kCommitStep;
+  if (rule.product == Product::kCode) step.action = landing::kCommitAction;
   step.floors = FloorsOf(rule);
   const std::string& mender = rule.on_refusal.empty() ? name : rule.on_refusal;
   step.edges = {{engine::kNeedsWork, mender, name, kAttemptsExhausted}};
@@ -48,7 +40,7 @@ engine::Step MainPart(const std::string& name, const StepRule& rule, RouteKind r
 }
 
 engine::Step CompoundPart(const Manifest& manifest, const engine::Step& main, bool needs_ruling) {
-  engine::Step step{.name = main.name + "/" + kCompound,
+  engine::Step step{.name = engine::StepAt(main.name, kCompound),
                     .floors = main.floors,
                     .gate = main.gate || needs_ruling,
                     .edges = main.edges,
@@ -57,31 +49,23 @@ engine::Step CompoundPart(const Manifest& manifest, const engine::Step& main, bo
   return step;
 }
 
-/// Landing changes the work, so it holds it to the route's floors and reviews again.
-void AppendDelivery(engine::Route& route, const Manifest& manifest, engine::Route tail) {
+void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape& shape) {
   const engine::Step delivery = route.steps.back();
-  Strings floors;
-  std::string first_judge;
+  landing::Terms terms{.stage = delivery.name};
+  if (shape.has_tests) terms.floors_after_catching_up = {proof::kFreshTests};
   for (const std::string& name : manifest.routes.leaf) {
-    if (manifest.steps.at(name).product != Product::kCode) continue;
-    AddFloors(floors, FloorsOf(manifest.steps.at(name)));
-    first_judge = manifest.steps.at(name).gate ? name : manifest.StepAfter(name, RouteKind::kLeaf);
+    const StepRule& rule = manifest.steps.at(name);
+    if (rule.product != Product::kCode && name != delivery.name) continue;
+    AddMissing(terms.floors, FloorsOf(rule));
+    for (const std::string& entry : rule.verify) {
+      if (ParseVerification(entry).predicate == predicate::kCommand)
+        AddMissing(terms.floors_after_catching_up, {FloorFor(entry)});
+    }
+    if (name != delivery.name)
+      terms.review = rule.gate ? name : manifest.StepAfter(name, RouteKind::kLeaf);
   }
-  AddFloors(floors, delivery.floors);
-  Strings commands = floors;
-  std::erase_if(commands,
-                [](const auto& floor) { return !floor.starts_with(predicate::kCommand); });
-  for (engine::Step& step : tail.steps) {
-    if (step.name == landing::kFirstStep) AddFloors(step.floors, floors);
-    if (Has(step.floors, floors::kFreshTests)) AddFloors(step.floors, commands);
-  }
-
-  const std::string prefix = delivery.name + "/";
-  route.Append(std::move(tail), prefix);
-  if (first_judge == delivery.name && !delivery.gate) return;
-  const auto commit =
-      std::ranges::find(route.steps, prefix + landing::kCommitStep, &engine::Step::name);
-  route.steps.insert(commit, {.name = prefix + "reviewed", .stands_on = first_judge});
+  if (terms.review == delivery.name && !delivery.gate) terms.review.clear();
+  landing::Append(route, shape.tail, terms);
 }
 
 void AppendIntegration(engine::Route& route, engine::Route tail) {
@@ -91,18 +75,16 @@ void AppendIntegration(engine::Route& route, engine::Route tail) {
   Strings& floors = tail.steps.front().floors;
   floors.insert(floors.begin(), integration.floors.begin(), integration.floors.end());
   route.steps.back().floors.clear();
-  route.Append(std::move(tail), integration.name + "/");
+  route.Append(std::move(tail), integration.name);
 }
 
 }  // namespace
 
-std::string StepOf(const std::string& engine_step) {
-  return engine_step.substr(0, engine_step.find('/'));
-}
-
-std::string PartOf(const std::string& engine_step) {
-  const std::size_t slash = engine_step.find('/');
-  return slash == std::string::npos ? "" : engine_step.substr(slash + 1);
+std::string FloorFor(const std::string& entry) {
+  const auto [name, argument] = ParseVerification(entry);
+  if (name == predicate::kTestsPass) return proof::kTests;
+  if (name == predicate::kBranchDiffers) return proof::kChange;
+  return argument.empty() ? name : name + ": " + argument;
 }
 
 engine::Route Compile(const Manifest& manifest, Shape shape) {
@@ -113,22 +95,22 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
     const engine::Step main = MainPart(name, rule, shape.route);
     route.steps.push_back(main);
     if (Has(main.signals, kCompound)) {
-      route.steps.back().edges.push_back({kCompound, name + "/" + kCompound});
+      route.steps.back().edges.push_back({kCompound, engine::StepAt(name, kCompound)});
       route.steps.push_back(CompoundPart(manifest, main, shape.splits_by_ruling));
     }
     if (rule.product == Product::kChildren) {
-      route.steps.push_back({.name = name + "/" + kFanOut,
+      route.steps.push_back({.name = engine::StepAt(name, kFanOut),
                              .action = kFanOut,
                              .floors = {predicate::kFanOutRecorded}});
     }
   }
   if (!shape.has_tests) {  // Only those that the manifest did not ask for are left out.
-    shape.tail.RemoveFloor(floors::kTests);
-    shape.tail.RemoveFloor(floors::kFreshTests);
+    shape.tail.RemoveFloor(proof::kTests);
+    shape.tail.RemoveFloor(proof::kFreshTests);
   }
   const std::optional<Action> action = manifest.steps.at(names.back()).action;
-  if (action == Action::kDeliver) AppendDelivery(route, manifest, std::move(shape.tail));
-  if (action == Action::kIntegrate) AppendIntegration(route, std::move(shape.tail));
+  if (action == Action::kDeliver) AppendDelivery(route, manifest, shape);
+  if (action == Action::kIntegrate) AppendIntegration(route, shape.tail);
   return route;
 }
 

@@ -3,20 +3,15 @@
 #pragma once
 
 #include "core/campaign/manifest.hpp"
-#include "core/engine/route.hpp"
+#include "core/node/routes.hpp"
 
 namespace bottega::campaign {
 
-/// The signal of an agent that wants its piece split, and the part that this leads to.
-inline constexpr const char* kCompound = "compound";
 inline constexpr const char* kFanOut = "fan-out";
-inline constexpr const char* kBlocked = "blocked";
 inline constexpr const char* kAttemptsExhausted = "attempts-exhausted";
 
-/// The manifest's step to which an engine's step belongs.
-std::string StepOf(const std::string& engine_step);
-/// Empty for the step itself.
-std::string PartOf(const std::string& engine_step);
+/// The engine's name for an entry of `verify`. Those of core/proof keep theirs.
+std::string FloorFor(const std::string& entry);
 
 struct Shape {
   RouteKind route = RouteKind::kLeaf;

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/campaign/node.hpp"
-#include "core/runner/uncommitted.hpp"
+#include "core/node/uncommitted.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -44,16 +44,16 @@ std::vector<OpenTree> OpenTreesOf(const Forest& forest, const std::string& scope
 /// The root is last, so that after a crash the person is asked again.
 void TakeNewSettings(Board& board, const OpenTree& tree, const Frozen& now) {
   for (const std::string& id : tree.nodes) {
-    NodeLock lock = board.Lock(id);
+    NodeLock lock = board.files().Lock(id);
     CampaignNode node(board, board.Fresh(id), std::move(lock));
     if (id == tree.root) node.record().settings = now;
-    if (!node.progress().base_commit.empty()) node.LapseProofs();
+    if (!node.progress().base_commit.empty()) landing::LapseProofs(node);
     node.Save();
   }
 }
 
 void Freeze(Board& board, const std::string& root, const Frozen& now) {
-  const std::optional<NodeLock> lock = board.TryLock(root);
+  const std::optional<NodeLock> lock = board.files().TryLock(root);
   if (!lock) return;  // The run that has it freezes them.
   Entry entry = board.Fresh(root);
   if (!IsOpen(entry) || !entry.record.settings.empty()) return;
@@ -64,7 +64,7 @@ void Freeze(Board& board, const std::string& root, const Frozen& now) {
 }  // namespace
 
 Frozen ProvingSettingsOf(Board& board) {
-  Frozen settings = ProvingSettings(board.crew().settings());
+  Frozen settings = ProvingSettings(board.run().settings());
   const Manifest& manifest = board.manifest();
   for (const RouteKind route : {RouteKind::kRoot, RouteKind::kCompound, RouteKind::kLeaf}) {
     for (const std::string& step : manifest.StepsOf(route)) {
@@ -88,7 +88,7 @@ void SettleSettings(Board& board, const std::string& scope) {
   std::set<Frozen> agreed{Frozen{}};
   for (const OpenTree& tree : trees) {
     if (tree.floor_could_not_run || !agreed.insert(tree.settings).second) continue;
-    RequireConsent(board.crew().options().takes_new_settings, "the work on " + tree.root,
+    RequireConsent(board.run().policy().takes_new_settings, "the work on " + tree.root,
                    tree.settings, now);
   }
   const auto is_new = [](const OpenTree& tree) { return tree.settings.empty(); };

@@ -25,17 +25,17 @@ Worktrees WorktreesOf(const git::Repository& repository) {
 NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
                 const Worktrees& worktrees) {
   const Record& record = entry.record;
-  Standing standing = StandingOf(forest, entry, board.manifest());
-  const bool could_run = standing.is_due && standing.state != State::kParked;
-  if (could_run && board.IsLocked(entry.id())) standing = {State::kRunning};
+  Status status = StatusOf(forest, entry, board.manifest());
+  const bool could_run = status.is_due && status.state != State::kParked;
+  if (could_run && board.files().IsLocked(entry.id())) status = {State::kRunning};
   NodeView view{.id = entry.id(),
                 .parent = UnlessEmpty(forest.ParentOf(entry)),
                 .title = entry.issue.title,
                 .kind = record.is_container() ? Kind::kContainer : Kind::kLeaf,
                 .step = UnlessEmpty(record.step()),
-                .state = standing.state,
-                .reason = UnlessEmpty(standing.reason),
-                .next = UnlessEmpty(standing.hint),
+                .state = status.state,
+                .reason = UnlessEmpty(status.reason),
+                .next = UnlessEmpty(status.hint),
                 .after = entry.issue.blocked_by,
                 .url = entry.issue.url,
                 .cost_usd = record.progress.cost_usd};
@@ -46,7 +46,7 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   view.autonomy = mode.autonomy;
   view.delivery = mode.delivery;
   if (!record.progress.base_commit.empty()) view.branch = RemoteBranchOf(entry);
-  if (record.progress.pull) view.pull_request_url = UnlessEmpty(record.progress.pull->url);
+  if (record.progress.pull) view.pull_request_url = record.progress.pull->url;
   if (!view.branch || !worktrees.contains(*view.branch)) return view;
   view.worktree = worktrees.at(*view.branch);
   if (view.state == State::kClosed) view.reason = "work that did not land is in " + *view.worktree;
@@ -90,7 +90,7 @@ std::vector<NodeView> ListViews(Board& board, const std::string& typed) {
 NodeDetail DetailOf(Board& board, const std::string& id) {
   const Entry entry = board.Get(id);
   return {ViewOf(board, id), entry.issue.body, DocumentsOf(board, id), entry.record.log,
-          board.DirectoryOf(id) / "runs"};
+          board.files().DirectoryOf(id) / "runs"};
 }
 
 }  // namespace bottega::campaign

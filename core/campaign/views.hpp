@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/campaign/documents.hpp"
-#include "core/campaign/standing.hpp"
+#include "core/campaign/status.hpp"
 
 namespace bottega::campaign {
 

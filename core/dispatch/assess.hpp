@@ -3,7 +3,7 @@
 
 #include "core/config/config.hpp"
 #include "core/dispatch/receipt.hpp"
-#include "core/system/keeper.hpp"
+#include "core/process/keeper.hpp"
 
 namespace bottega {
 

@@ -16,21 +16,21 @@ namespace {
 std::string SnapshotName(const fs::path& run_dir) { return "runs/" + run_dir.filename().string(); }
 
 /// What bottega sets for the agent, in rising order of priority.
-Environment VariablesFor(const Site& site, const Agent& agent, const Assignment& assignment,
+Environment VariablesFor(const JobSite& site, const Agent& agent, const Assignment& assignment,
                          const sdk::Launch& launch) {
   Environment variables = launch.env;
   SetAll(variables, agent.resolved.env);
   SetAll(variables, assignment.variables);
   SetAll(variables, {{"BOTTEGA_BIN", site.context.paths.program},
                      {"BOTTEGA_ROLE", assignment.role},
-                     {"BOTTEGA_SUBJECT", assignment.subject},
+                     {"BOTTEGA_SUBJECT", assignment.node},
                      {"BOTTEGA_TITLE", assignment.title},
                      {"BOTTEGA_RUN_DIR", assignment.run_dir}});
   return variables;
 }
 
 /// Before it is confined.
-Job JobFor(const Site& site, const Workspace& workspace, const Agent& agent,
+Job JobFor(const JobSite& site, const Workspace& workspace, const Agent& agent,
            const Assignment& assignment, const sdk::Launch& launch) {
   Job job{.argv = launch.argv,
           .cwd = workspace.path(),
@@ -42,13 +42,13 @@ Job JobFor(const Site& site, const Workspace& workspace, const Agent& agent,
   return job;
 }
 
-void ConfineJob(const Site& site, const Workspace& workspace, const Agent& agent, Job& job) {
+void ConfineJob(const JobSite& site, const Workspace& workspace, const Agent& agent, Job& job) {
   Confine(site, workspace, job.environment);
   // A token that the user wrote into the profile is given on purpose, not inherited.
   for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
 }
 
-Receipt OpenReceipt(const Site& site, const Agent& agent, const Assignment& assignment,
+Receipt OpenReceipt(const JobSite& site, const Agent& agent, const Assignment& assignment,
                     const sdk::Launch& launch) {
   Receipt receipt{.role = assignment.role,
                   .profile = agent.name,
@@ -95,7 +95,7 @@ void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcri
 }
 
 /// For a dispatch whose bottega died. False unless the agent's result had reached events.jsonl.
-bool SalvageResult(const Site& site, const Workspace& workspace, const fs::path& run_dir,
+bool SalvageResult(const JobSite& site, const Workspace& workspace, const fs::path& run_dir,
                    Receipt& receipt) {
   try {
     Agents agents(site.context);
@@ -148,7 +148,7 @@ void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after
   receipt.warnings.push_back("left files that stay out of the change: " + Summarize(added));
 }
 
-Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
+Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
   if (IsLauncher(receipt.launcher)) RemoveAllButFiles(run_dir);
   MaskAgentsFiles(site.masker, run_dir);
   const Strings earlier_leftovers = workspace.leftovers();
@@ -169,7 +169,8 @@ Receipt Close(const Site& site, Workspace& workspace, const fs::path& run_dir, R
 /// One agent from its launch to its receipt. Only Stream may run beside another's.
 class AgentRun {
  public:
-  AgentRun(const Site& site, Workspace& workspace, const Agent& agent, const Assignment& assignment)
+  AgentRun(const JobSite& site, Workspace& workspace, const Agent& agent,
+           const Assignment& assignment)
       : agent_(agent),
         assignment_(assignment),
         private_dir_(PrivateDirPrefix(agent, assignment.run_dir)),
@@ -239,7 +240,7 @@ class AgentRun {
   HarnessSession session_;
   Job job_;
   Masker masker_;  ///< The node's, and this launch's own secrets.
-  Site site_;
+  JobSite site_;
   Receipt receipt_;
 };
 
@@ -249,12 +250,7 @@ Strings SignalCommand(const Paths& paths, const fs::path& run_dir) {
   return {paths.program, "signal", run_dir};
 }
 
-Receipt Dispatch(const Site& site, Workspace& workspace, const Agent& agent,
-                 const Assignment& assignment) {
-  return DispatchSideBySide(site, workspace, {&agent}, {assignment}).front();
-}
-
-std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
+std::vector<Receipt> DispatchSideBySide(const JobSite& site, Workspace& workspace,
                                         const std::vector<const Agent*>& agents,
                                         const std::vector<Assignment>& assignments) {
   std::list<AgentRun> runs;
@@ -277,7 +273,7 @@ std::vector<Receipt> DispatchSideBySide(const Site& site, Workspace& workspace,
   return receipts;
 }
 
-Receipt RecoverDispatch(const Site& site, Workspace& workspace, const fs::path& run_dir,
+Receipt RecoverDispatch(const JobSite& site, Workspace& workspace, const fs::path& run_dir,
                         const std::string& role) {
   fs::create_directories(run_dir);
   RemovePrivateDirs(run_dir);

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/system/process.hpp"
-#include "core/system/relay.hpp"
+#include "core/process/command.hpp"
+#include "core/process/relay.hpp"
 
 namespace bottega {
 namespace {
@@ -45,7 +45,7 @@ void RequireRunnable(const fs::path& program) {
 }
 
 /// A line for each path. A later one overrides those before it.
-std::string PathRules(const Site& site, const Reach& reach, const fs::path& worktree) {
+std::string PathRules(const JobSite& site, const Reach& reach, const fs::path& worktree) {
   const Paths& paths = site.context.paths;
   std::string rules;
   const auto add = [&](const char* access, const fs::path& path) {
@@ -72,7 +72,7 @@ std::string PathRules(const Site& site, const Reach& reach, const fs::path& work
 }
 
 /// Gives the job its mounts, or else the reason why it gets none.
-std::string Protect(const Site& site, const Launching& launching, Job& job) {
+std::string Protect(const JobSite& site, const Launching& launching, Job& job) {
   // Were its .git deleted, git would otherwise work on a repository further up.
   std::string& ceilings = job.environment["GIT_CEILING_DIRECTORIES"];
   ceilings = fs::path(job.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
@@ -90,7 +90,7 @@ std::string Protect(const Site& site, const Launching& launching, Job& job) {
   return {};
 }
 
-Ending LaunchBehind(const Site& site, const Launching& launching, const Job& job,
+Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& job,
                     const Supervision& supervision) {
   const std::string& launcher = launching.launcher;
   const Paths& paths = site.context.paths;
@@ -131,7 +131,7 @@ Strings CheckLauncher(const Paths& paths, const std::string& name, const Environ
                 "mend that, then try it with: bottega doctor");
 }
 
-Ending Launch(const Site& site, const Launching& launching, Job job, Supervision supervision) {
+Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision) {
   const std::string obstacle = Protect(site, launching, job);
   supervision.lock = site.lock.keepers_half();
   Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)

@@ -4,7 +4,7 @@
 
 #include "core/dispatch/site.hpp"
 #include "core/engine/history.hpp"
-#include "core/system/supervise.hpp"
+#include "core/process/supervise.hpp"
 
 namespace bottega {
 
@@ -39,7 +39,7 @@ struct Launching {
 
 /// As Supervise, behind the launcher if there is one, and with the user's checkout protected. The
 /// job's worktree must have a view.
-Ending Launch(const Site& site, const Launching& launching, Job job, Supervision supervision);
+Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision);
 
 /// For an ending of kLost.
 engine::Stop StopForLost(const Ending& ending);

@@ -7,7 +7,7 @@
 #include "core/git/git_dir.hpp"
 #include "core/git/trees.hpp"
 #include "core/git/view.hpp"
-#include "core/system/supervise.hpp"
+#include "core/process/supervise.hpp"
 
 namespace bottega {
 namespace {

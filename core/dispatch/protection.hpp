@@ -5,7 +5,7 @@
 
 #include "core/git/repository.hpp"
 #include "core/host/context.hpp"
-#include "core/system/mounts.hpp"
+#include "core/process/mounts.hpp"
 
 namespace bottega {
 

@@ -13,7 +13,7 @@
 namespace bottega {
 namespace {
 
-void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
+void RunSetup(const JobSite& site, Workspace& workspace, const Settings& settings,
               const fs::path& log) {
   site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
   const bool opts_out = settings.test_launcher == kNoLauncher;
@@ -33,7 +33,7 @@ void RunSetup(const Site& site, Workspace& workspace, const Settings& settings,
       "correct setup_cmd in bottega.json; the next command that needs the worktree runs it again");
 }
 
-void PutWorkBack(const Site& site, Workspace& workspace, const std::string& tree) {
+void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& tree) {
   // Only onto a clean checkout: anything else there is newer than the snapshot.
   if (tree.empty() || workspace.Current().tree != workspace.git().TreeOf("HEAD")) return;
   if (workspace.git().Ask({"cat-file", "-e", tree})) {
@@ -64,7 +64,7 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
   return workspace;
 }
 
-Workspace OpenWorkspace(const Site& site, const Placement& placement) {
+Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
   const git::Repository& repository = site.repository;
   Reporter& reporter = site.context.reporter;
   auto found = ReclaimWorkspace(repository, placement.path, placement.refs, reporter);

@@ -21,7 +21,7 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
 
 /// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules, the files
 /// of .worktreeinclude and one run of the checkout's setup_cmd.
-Workspace OpenWorkspace(const Site& site, const Placement& placement);
+Workspace OpenWorkspace(const JobSite& site, const Placement& placement);
 
 /// Keeps whatever the worktree and its branch hold, and removes both.
 void DiscardWorkspace(const git::Repository& repository, const Placement& placement,

@@ -10,7 +10,7 @@ fs::path SharedPrivateDirs(const fs::path& run_dir) {
 
 }  // namespace
 
-void LayOutRunDir(const Site& site, const Workspace& workspace, const Assignment& assignment) {
+void LayOutRunDir(const JobSite& site, const Workspace& workspace, const Assignment& assignment) {
   const fs::path& run_dir = assignment.run_dir;
   fs::create_directories(run_dir / "scratch");
   WriteFile(run_dir / "prompt.md", site.masker.Mask(assignment.prompt));

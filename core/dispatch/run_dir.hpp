@@ -6,7 +6,7 @@
 
 namespace bottega {
 
-void LayOutRunDir(const Site& site, const Workspace& workspace, const Assignment& assignment);
+void LayOutRunDir(const JobSite& site, const Workspace& workspace, const Assignment& assignment);
 
 /// For the TemporaryDirectory that holds the harness's files.
 std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir);

@@ -10,7 +10,7 @@
 namespace bottega {
 namespace {
 
-void UndoEdits(const Site& site, Workspace& workspace, const std::string& tree,
+void UndoEdits(const JobSite& site, Workspace& workspace, const std::string& tree,
                const ShellCommand& command) {
   const std::string edited = workspace.Refresh().tree;
   if (edited == tree) return;
@@ -23,7 +23,7 @@ void UndoEdits(const Site& site, Workspace& workspace, const std::string& tree,
 
 }  // namespace
 
-Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& command) {
+Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command) {
   Job job{.argv = {"/bin/sh", "-c", command.line, "sh"},
           .cwd = workspace.path(),
           .environment = CurrentEnvironment(),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dispatch/site.hpp"
-#include "core/system/keeper.hpp"
+#include "core/process/keeper.hpp"
 
 namespace bottega {
 
@@ -18,7 +18,7 @@ struct ShellCommand {
 /// Runs it under a keeper, as a visitor. What it does to the work is saved and then undone, so that
 /// its result speaks of the tree that it was given. Throws when interrupted, and a LauncherError
 /// when the launcher fails.
-Ending RunShell(const Site& site, Workspace& workspace, const ShellCommand& command);
+Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command);
 
 /// The end of a log, fit to show. Empty when the log is gone.
 std::string TailOfLog(const fs::path& log);

@@ -5,7 +5,7 @@
 
 namespace bottega {
 
-void Confine(const Site& site, const Workspace& workspace, Environment& environment) {
+void Confine(const JobSite& site, const Workspace& workspace, Environment& environment) {
   UnsetAll(environment, LoadForgeDefaults(site.context.paths).token_variables);
   git::BlockPushes(workspace.git(), environment);
 }

@@ -9,7 +9,7 @@
 namespace bottega {
 
 /// What every agent and command of one node runs with.
-struct Site {
+struct JobSite {
   Context& context;
   const git::Repository& repository;
   const NodeLock& lock;
@@ -20,6 +20,6 @@ struct Site {
 
 /// Takes the forge tokens out of `environment` and makes `git push` fail in it. For agents, and
 /// for the tests, which run code that agents wrote.
-void Confine(const Site& site, const Workspace& workspace, Environment& environment);
+void Confine(const JobSite& site, const Workspace& workspace, Environment& environment);
 
 }  // namespace bottega

@@ -21,7 +21,7 @@ std::optional<Number> AmountIn(std::string_view text) {
 
 }  // namespace
 
-Ticker::Ticker(const Site& site, Activity activity)
+Ticker::Ticker(const JobSite& site, Activity activity)
     : masker_(site.masker),
       activity_(std::move(activity)),
       spent_before_(activity_.cost_usd),

@@ -7,7 +7,7 @@ namespace bottega {
 /// Keeps the live line of an agent or a command up to date. It costs nothing when nobody watches.
 class Ticker {
  public:
-  Ticker(const Site& site, Activity activity);
+  Ticker(const JobSite& site, Activity activity);
 
   /// Takes an event of a harness's plugin.
   void TakeEvent(std::string_view kind, std::string_view text);

@@ -70,7 +70,7 @@ class Reader {
 
 }  // namespace
 
-Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session,
+Transcript StreamAgent(const JobSite& site, const Job& job, HarnessSession& session,
                        const Streaming& streaming) {
   Ticker ticker(site, streaming.activity);
   Reader reader(site.masker, session, &ticker);
@@ -91,7 +91,7 @@ Transcript StreamAgent(const Site& site, const Job& job, HarnessSession& session
   return reader.Finish(streaming.run_dir, ending);
 }
 
-std::optional<Transcript> ReplayAgent(const Site& site, HarnessSession& session,
+std::optional<Transcript> ReplayAgent(const JobSite& site, HarnessSession& session,
                                       const fs::path& run_dir) {
   if (!fs::is_regular_file(run_dir / kEventsFile)) return std::nullopt;
   Reader reader(site.masker, session);

@@ -38,8 +38,10 @@ class StepRules {
 
   std::optional<Effect> LapsedFooting() const {
     if (step_.stands_on.empty()) return std::nullopt;
-    const auto passed = position_.passed.find(step_.stands_on);
-    if (passed != position_.passed.end() && passed->second == facts_.subject) return std::nullopt;
+    for (const std::string& step : {step_.stands_on, step_.or_stands_on}) {
+      const auto passed = position_.passed.find(step);
+      if (passed != position_.passed.end() && passed->second == facts_.subject) return std::nullopt;
+    }
     return Entered{.step = step_.stands_on};
   }
 
@@ -88,7 +90,7 @@ class StepRules {
     for (const std::string& floor : step_.floors) {
       if (auto effect = LabelledEdge(floor)) return effect;
       if (auto effect = Unanswered(floor)) return effect;
-      const FloorChecked& checked = position_.floors.at(floor);
+      const Proof& checked = position_.floors.at(floor);
       if (checked.answer == Answer::kRefuse) return Follow({kNeedsWork, checked.detail});
     }
     return std::nullopt;
@@ -102,7 +104,7 @@ class StepRules {
   std::optional<Effect> LabelledEdge(const std::string& floor) const {
     const auto found = position_.floors.find(floor);
     if (found == position_.floors.end()) return std::nullopt;
-    const FloorChecked& checked = found->second;
+    const Proof& checked = found->second;
     const bool is_settled = checked.subject == facts_.subject && checked.answer != Answer::kPending;
     if (!is_settled || std::ranges::count(step_.edges, checked.label, &Edge::on) == 0) {
       return std::nullopt;
@@ -116,7 +118,7 @@ class StepRules {
     if (found == position_.floors.end() || found->second.subject != facts_.subject) {
       return Check{floor};
     }
-    const FloorChecked& checked = found->second;
+    const Proof& checked = found->second;
     if (checked.answer == Answer::kEscalate) {
       return Parked{.stop = {.reason = kFloorEscalated, .detail = checked.detail}};
     }

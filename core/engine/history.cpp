@@ -39,9 +39,7 @@ void Update(Position& position, const WorkFinished& finished) {
   if (!finished.repeats) position.work[finished.worker] = finished;
 }
 
-void Update(Position& position, const FloorChecked& checked) {
-  position.floors[checked.floor] = checked;
-}
+void Update(Position& position, const Proof& checked) { position.floors[checked.floor] = checked; }
 
 void Update(Position& position, const GateOpened& opened) { position.gate = opened.subject; }
 

@@ -74,7 +74,8 @@ BOOST_DESCRIBE_STRUCT(WorkFinished, (),
 /// kRefuse: work is owed. kPending: look again later. kEscalate: it cannot tell.
 BOOST_DEFINE_ENUM_CLASS(Answer, kPass, kRefuse, kPending, kEscalate)
 
-struct FloorChecked {
+/// What a floor says of one subject.
+struct Proof {
   static constexpr const char* kType = "floor-checked";
   std::string floor;
   std::string subject;
@@ -84,9 +85,11 @@ struct FloorChecked {
   std::string command;  ///< What was run, if anything.
   std::string log;      ///< Where its output is.
 
-  bool operator==(const FloorChecked&) const = default;
+  bool passes() const { return answer == Answer::kPass; }
+  bool refuses() const { return answer == Answer::kRefuse; }
+  bool operator==(const Proof&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(FloorChecked, (), (floor, subject, answer, label, detail, command, log))
+BOOST_DESCRIBE_STRUCT(Proof, (), (floor, subject, answer, label, detail, command, log))
 
 struct GateOpened {
   static constexpr const char* kType = "gate-opened";
@@ -109,8 +112,8 @@ struct Finished {
 };
 BOOST_DESCRIBE_STRUCT(Finished, (), (subject))
 
-using Transition = std::variant<Entered, Resumed, WorkStarted, WorkFinished, FloorChecked,
-                                GateOpened, Parked, Finished>;
+using Transition =
+    std::variant<Entered, Resumed, WorkStarted, WorkFinished, Proof, GateOpened, Parked, Finished>;
 
 /// Where a history leaves its node. It needs no route, so a changed route never rewrites the past.
 struct Position {
@@ -122,7 +125,7 @@ struct Position {
   // Of the present visit to the step.
   std::map<std::string, WorkStarted> unfinished;
   std::map<std::string, WorkFinished> work;
-  std::map<std::string, FloorChecked> floors;
+  std::map<std::string, Proof> floors;
   std::optional<std::string> gate;
 
   std::optional<Parked> parked;

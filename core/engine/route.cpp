@@ -4,6 +4,14 @@
 
 namespace bottega::engine {
 
+std::string StepAt(const std::string& stage, const std::string& part) { return stage + "/" + part; }
+
+std::string StageOf(const std::string& step) { return step.substr(0, step.find('/')); }
+
+std::string PartOf(const std::string& step) {
+  return step.substr(std::min(StageOf(step).size() + 1, step.size()));
+}
+
 const Step* Route::Find(const std::string& name) const {
   const auto found = std::ranges::find(steps, name, &Step::name);
   return found == steps.end() ? nullptr : &*found;
@@ -13,6 +21,12 @@ const Step* Route::After(const Step& step) const {
   auto next = std::ranges::find(steps, step.name, &Step::name);
   if (next != steps.end()) next = std::ranges::find(next + 1, steps.end(), false, &Step::detour);
   return next == steps.end() ? nullptr : &*next;
+}
+
+bool Route::TakesVerdictOf(const std::string& role) const {
+  return std::ranges::any_of(steps, [&](const Step& step) {
+    return std::ranges::count(step.roles, role) > 0 && std::ranges::count(step.signals, kReady) > 0;
+  });
 }
 
 void Route::RemoveStep(const std::string& name) {
@@ -26,12 +40,12 @@ void Route::RemoveFloor(const std::string& floor) {
   }
 }
 
-void Route::Append(Route tail, const std::string& prefix) {
+void Route::Append(Route tail, const std::string& stage) {
   for (Step& step : tail.steps) {
-    step.name.insert(0, prefix);
-    if (!step.stands_on.empty()) step.stands_on.insert(0, prefix);
+    step.name = StepAt(stage, step.name);
+    if (!step.stands_on.empty()) step.stands_on = StepAt(stage, step.stands_on);
     for (Edge& edge : step.edges) {
-      if (!edge.to.empty()) edge.to.insert(0, prefix);
+      if (!edge.to.empty()) edge.to = StepAt(stage, edge.to);
     }
     steps.push_back(std::move(step));
   }

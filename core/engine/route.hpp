@@ -27,6 +27,7 @@ struct Step {
   std::string name;
   /// An earlier step that must have passed on the present subject; if not, the node goes back.
   std::string stands_on;
+  std::string or_stands_on;  ///< Another step, whose pass serves as well.
   /// Floors whose answers the agents are shown. A refusal here does not end the step.
   std::vector<std::string> evidence;
   std::vector<std::string> roles;  ///< Agents, which may run side by side.
@@ -34,15 +35,22 @@ struct Step {
   std::vector<std::string> signals;
   std::string action;  ///< Work that bottega does itself.
   std::vector<std::string> floors;
-  bool gate = false;  ///< A person must let it through.
+  bool proves_work = false;  ///< It also gets the floors that hold for all work.
+  bool gate = false;         ///< A person must let it through.
   /// Without an edge for "ready", the next step follows.
   std::vector<Edge> edges;
   bool detour = false;  ///< Reached only by an edge, never as the next step.
   bool lane = false;    ///< Of the nodes that land on one branch, one at a time is in such steps.
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
-                      (name, stands_on, evidence, roles, signals, action, floors, gate, edges,
-                       detour, lane))
+                      (name, stands_on, or_stands_on, evidence, roles, signals, action, floors,
+                       proves_work, gate, edges, detour, lane))
+
+/// A history stores a step by one name, which is "stage" or "stage/part". Only these three know
+/// that.
+std::string StepAt(const std::string& stage, const std::string& part);
+std::string StageOf(const std::string& step);
+std::string PartOf(const std::string& step);
 
 struct Route {
   std::vector<Step> steps;
@@ -52,10 +60,13 @@ struct Route {
   /// The step that follows `step`; null after the last.
   const Step* After(const Step& step) const;
 
+  /// Whether some step needs a "ready" from the role.
+  bool TakesVerdictOf(const std::string& role) const;
+
   void RemoveStep(const std::string& name);
   void RemoveFloor(const std::string& floor);
-  /// Adds the steps of `tail`, each with `prefix` before its name.
-  void Append(Route tail, const std::string& prefix);
+  /// Adds the steps of `tail`, as the parts of `stage`.
+  void Append(Route tail, const std::string& stage);
 };
 BOOST_DESCRIBE_STRUCT(Route, (), (steps))
 

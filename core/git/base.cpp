@@ -12,8 +12,8 @@ namespace {
 std::string CheckedName(const Repository& repository, const std::string& remote,
                         const std::string& wanted) {
   if (!IsBranchName(repository.git(), wanted)) {
-    throw Refused(fmt::format("\"{}\" is not a branch name", wanted),
-                  "give --base a branch, or --from any commit");
+    throw NoBase(Refused(fmt::format("\"{}\" is not a branch name", wanted),
+                         "give --base a branch, or --from any commit"));
   }
   const bool names_remote = wanted.starts_with(remote + "/") && !repository.HasBranch(wanted);
   return names_remote ? wanted.substr(remote.size() + 1) : wanted;
@@ -91,8 +91,8 @@ std::string KnownBase(const Repository& repository, const std::string& wanted) {
   }
   const std::string current = git.Run({"branch", "--show-current"});
   if (!current.empty()) return current;
-  throw Refused("cannot tell which branch to build on: HEAD is detached",
-                "name one with --base, or with \"base\" in bottega.json");
+  throw NoBase(Refused("cannot tell which branch to build on: HEAD is detached",
+                       "name one with --base, or with \"base\" in bottega.json"));
 }
 
 std::string FreshTipOf(const Repository& repository, const std::string& base, Reporter& reporter) {
@@ -112,8 +112,8 @@ std::string FreshTipOf(const Repository& repository, const std::string& base, Re
     }
   }
   if (!tip && !local) {
-    throw Refused(fmt::format("there is no branch {} here, and {}", base, excuse),
-                  "name the base with --base, or with \"base\" in bottega.json");
+    throw NoBase(Refused(fmt::format("there is no branch {} here, and {}", base, excuse),
+                         "name the base with --base, or with \"base\" in bottega.json"));
   }
   if (!tip) {
     reporter.Warning(fmt::format("{}; using the local {}", excuse, base));

@@ -8,6 +8,11 @@
 
 namespace bottega::git {
 
+/// The branch to build on cannot be told or found, so a person has to name it.
+struct NoBase : Error {
+  explicit NoBase(Error error) : Error(std::move(error)) {}
+};
+
 bool IsBranchName(const Git& git, const std::string& name);
 
 /// The branches that bottega never moves: `named`, the remote's default, main and master.

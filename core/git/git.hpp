@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "core/process/command.hpp"
 #include "core/system/error.hpp"
 #include "core/system/files.hpp"
-#include "core/system/process.hpp"
 
 namespace bottega::git {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "core/git/git_dir.hpp"
-#include "core/system/child.hpp"
+#include "core/process/child.hpp"
 #include "core/system/clock.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"

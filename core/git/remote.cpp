@@ -99,6 +99,11 @@ std::string RequireOnRemote(const Repository& repository, const std::string& rem
               hint);
 }
 
+bool IsReachable(const Git& git, const std::string& remote) {
+  return git.Attempt({"ls-remote", "--", remote, "HEAD"}, {.remote = remote, .interruptible = true})
+      .ok();
+}
+
 std::string DefaultBranchOf(const Git& git, const std::string& remote) {
   constexpr std::string_view kPrefix = "ref: refs/heads/";
   const std::string listing = git.Run({"ls-remote", "--symref", "--", remote, "HEAD"},

@@ -2,10 +2,10 @@
 
 #include <bottega/call.hpp>
 
+#include "core/process/command.hpp"
 #include "core/system/clock.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
-#include "core/system/process.hpp"
 
 namespace bottega {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "core/kit/recordings.hpp"
+#include "core/process/supervise.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/json_file.hpp"
-#include "core/system/supervise.hpp"
 
 namespace bottega::kit {
 namespace {

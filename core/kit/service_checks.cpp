@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/host/service.hpp"
-#include "core/system/process.hpp"
+#include "core/process/command.hpp"
 
 namespace bottega::kit {
 namespace {

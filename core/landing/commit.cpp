@@ -22,10 +22,13 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
   workspace.Refresh();
   if (commit.ok()) return;
   if (commit.timed_out) throw git::TimedOut("commit", commit);
-  throw Failed("git commit failed: " + git::ComplaintOf(commit),
-               fmt::format("the work is staged in {}; fix that and run the command again "
-                           "(\"commit_subject\" in bottega.json sets the message)",
-                           workspace.path().string()));
+  const Error failure =
+      Failed("git commit failed: " + git::ComplaintOf(commit),
+             fmt::format("the work is staged in {}; fix that and run the command again "
+                         "(\"commit_subject\" in bottega.json sets the message)",
+                         workspace.path().string()));
+  if (commit.exit_code == 1) throw HookRefusal(failure);  // For its own failures, git gives 128.
+  throw Error(failure);
 }
 
 Strings MergeInto(Workspace& workspace, const std::string& commit, const std::string& message) {

@@ -6,6 +6,11 @@
 
 namespace bottega {
 
+/// A hook of the user's objects to the work, which an agent may be able to mend.
+struct HookRefusal : Error {
+  explicit HookRefusal(Error error) : Error(std::move(error)) {}
+};
+
 /// Refuses a worktree that has been switched away from `branch`.
 void RequireOnBranch(Workspace& workspace, const std::string& branch);
 

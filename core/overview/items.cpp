@@ -4,9 +4,9 @@
 #include "core/atdd/spec.hpp"
 #include "core/atdd/views.hpp"
 #include "core/dispatch/assess.hpp"
+#include "core/landing/lander.hpp"
 #include "core/overview/status.hpp"
-#include "core/runner/lander.hpp"
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::overview {
 namespace {
@@ -43,15 +43,15 @@ std::optional<Item> ItemOfScenario(const std::string& story, const atdd::Scenari
   return item.next ? std::optional(item) : std::nullopt;
 }
 
-void DescribeIdleStory(Item& item, const atdd::Store& store, atdd::Stage stage) {
-  const atdd::State& state = store.state();
-  const fs::path questions = store.spec_dir() / atdd::kQuestionsFile;
+void DescribeIdleStory(Item& item, const atdd::Folder& folder, atdd::Stage stage) {
+  const atdd::State& state = folder.state();
+  const fs::path questions = folder.spec_dir() / atdd::kQuestionsFile;
   item.next = StoryCommand("run", item.id);
   if (stage == atdd::Stage::kDone) {
     item.attention = Attention::kFinished;
     item.next.reset();
   } else if (stage == atdd::Stage::kApproval) {
-    Ask(item, "read the scenarios in " + store.spec_dir().string(),
+    Ask(item, "read the scenarios in " + folder.spec_dir().string(),
         StoryCommand("approve", item.id));
   } else if (stage < atdd::Stage::kApproval && state.position.parked) {
     Ask(item, state.position.parked->stop.detail, *item.next);
@@ -109,13 +109,13 @@ void SayItAwaitsLimit(Item& item, const engine::Stop& limit) {
   if (limit.resets_at) item.detail += ", at " + LocalTime(*limit.resets_at);
 }
 
-Item ItemOfTask(const task::Summary& task, const Subject& subject) {
+Item ItemOfTask(const task::Summary& task, const NamedWork& work) {
   using enum task::Phase;
   Item item{.id = task.id,
             .title = task.title,
             .state = sdk::NameOf(task.phase),
             .cost_usd = task.cost_usd};
-  const std::string document = subject.directory / "task.md";
+  const std::string document = work.directory / "task.md";
   const std::string next = fmt::format("bottega {} {}", task::NextVerb(task.phase), task.id);
   const bool is_over =
       task.phase == kRemoved || (task.phase == kDone && task.pushed && task.proved);
@@ -127,7 +127,7 @@ Item ItemOfTask(const task::Summary& task, const Subject& subject) {
     item.detail = task.next_role.value_or("");
     if (task.phase == kRunning)
       item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
-  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && subject.IsAtWork()) {
+  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && work.IsAtWork()) {
     item.attention = Attention::kRunning;
     SayItAwaitsLimit(item, *task.stopped);
   } else if (task.stopped) {
@@ -147,13 +147,13 @@ Item ItemOfTask(const task::Summary& task, const Subject& subject) {
   return item;
 }
 
-std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,
-                               const Subject& subject) {
-  const atdd::State& state = store.state();
-  const atdd::Stage stage = atdd::StageOf(state, store.spec_dir(), context.paths.profiles);
+std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folder,
+                               const NamedWork& work) {
+  const atdd::State& state = folder.state();
+  const atdd::Stage stage = atdd::StageOf(state, folder.spec_dir(), context.paths.profiles);
   Item story{.kind = Kind::kStory,
-             .id = subject.id,
-             .title = atdd::ReadContext(atdd::TextIn(store.spec_dir() / atdd::kContextFile)).goal,
+             .id = work.id,
+             .title = atdd::ReadContext(atdd::TextIn(folder.spec_dir() / atdd::kContextFile)).goal,
              .state = sdk::NameOf(stage),
              .cost_usd = state.total_cost_usd()};
   const auto scenarios = state.InOrder();
@@ -162,14 +162,14 @@ std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,
                                std::ranges::count_if(scenarios, &atdd::ScenarioState::is_merged),
                                scenarios.size());
   }
-  if (subject.IsAtWork()) {
+  if (work.IsAtWork()) {
     story.attention = Attention::kRunning;
   } else {
-    DescribeIdleStory(story, store, stage);
+    DescribeIdleStory(story, folder, stage);
   }
   std::vector<Item> items{story};
   for (const atdd::ScenarioState* scenario : scenarios) {
-    const auto item = ItemOfScenario(subject.id, *scenario);
+    const auto item = ItemOfScenario(work.id, *scenario);
     if (item && stage != atdd::Stage::kDone) items.push_back(*item);
   }
   return items;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/host/harness.hpp"
-#include "core/overview/subject.hpp"
+#include "core/overview/named_work.hpp"
 #include "core/system/line_splitter.hpp"
 
 namespace bottega::overview {

@@ -30,13 +30,13 @@ void Sum::Add(const Receipt& receipt) {
   }
 }
 
-Spending SpendingOf(const std::vector<Subject>& subjects) {
+Spending SpendingOf(const std::vector<NamedWork>& works) {
   Spending spending;
-  for (const Subject& subject : subjects) {
-    SubjectSum own{{.name = subject.id}, subject.kind};
-    std::vector<Subject> parts = ScenariosOf(subject);
-    parts.insert(parts.begin(), subject);
-    for (const Subject& part : parts) {
+  for (const NamedWork& work : works) {
+    WorkSum own{{.name = work.id}, work.kind};
+    std::vector<NamedWork> parts = ScenariosOf(work);
+    parts.insert(parts.begin(), work);
+    for (const NamedWork& part : parts) {
       for (const auto& [directory, receipt] : RunsOf(part)) {
         if (receipt.harness.empty()) continue;  // bottega died before it started the agent.
         own.Add(receipt);

@@ -1,7 +1,7 @@
 // `cost --json` prints these, so their keys are kept for good.
 #pragma once
 
-#include "core/overview/subject.hpp"
+#include "core/overview/named_work.hpp"
 
 namespace bottega::overview {
 
@@ -16,21 +16,21 @@ struct Sum {
 };
 BOOST_DESCRIBE_STRUCT(Sum, (), (name, dispatches, usage, cost_usd, without_cost))
 
-struct SubjectSum : Sum {
+struct WorkSum : Sum {
   Kind kind = Kind::kTask;
 };
-BOOST_DESCRIBE_STRUCT(SubjectSum, (Sum), (kind))
+BOOST_DESCRIBE_STRUCT(WorkSum, (Sum), (kind))
 
 struct Spending {
   Sum total{.name = "total"};
-  std::vector<SubjectSum> by_task;
+  std::vector<WorkSum> by_task;
   std::vector<Sum> by_role;
   std::vector<Sum> by_model;
 };
 BOOST_DESCRIBE_STRUCT(Spending, (), (total, by_task, by_role, by_model))
 
 /// From their receipts. A story counts with its scenarios.
-Spending SpendingOf(const std::vector<Subject>& subjects);
+Spending SpendingOf(const std::vector<NamedWork>& works);
 
 /// One dispatch's time, tokens and cost.
 Strings ExpenseOf(const Receipt& receipt);

@@ -3,17 +3,17 @@
 #include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
-#include "core/task/store.hpp"
+#include "core/task/folder.hpp"
 
 namespace bottega::overview {
 namespace {
 
 /// A node that sits out a usage limit holds its lock, and so looks as if it ran.
-void NoteLimit(Item& item, std::vector<Subject> parts) {
+void NoteLimit(Item& item, std::vector<NamedWork> parts) {
   if (item.attention != Attention::kRunning) return;
   std::ranges::move(ScenariosOf(parts.front()), std::back_inserter(parts));
   std::optional<engine::Stop> limit;
-  for (const Subject& part : parts) {
+  for (const NamedWork& part : parts) {
     const std::vector<StoredRun> runs = RunsOf(part);
     if (runs.empty()) continue;
     const Receipt& last = runs.back().receipt;
@@ -51,17 +51,17 @@ void Status::AddTasks(std::vector<Item>& items) {
   for (const fs::path& directory : task::Catalog(context_, repository_).Directories()) {
     Attempt([&] {
       items.push_back(
-          ItemOfTask(task::Store::ReadSummary(context_, directory), Subjects::Task(directory)));
+          ItemOfTask(task::Folder::ReadSummary(context_, directory), KnownWork::Task(directory)));
     });
   }
 }
 
 void Status::AddStories(std::vector<Item>& items) {
-  for (const Subject& story : Subjects(context_, repository_).Stories()) {
+  for (const NamedWork& story : KnownWork(context_, repository_).Stories()) {
     Attempt([&] {
-      const atdd::Store store(context_, repository_, story.directory);
-      if (!store.state().opened) return;
-      std::vector<Item> own = ItemsOfStory(context_, store, story);
+      const atdd::Folder folder(context_, repository_, story.directory);
+      if (!folder.state().opened) return;
+      std::vector<Item> own = ItemsOfStory(context_, folder, story);
       NoteLimit(own.front(), {story});
       std::ranges::move(own, std::back_inserter(items));
     });
@@ -99,9 +99,9 @@ void Status::AddCampaigns(std::vector<Item>& items) {
   RelistIfDue();
   if (!tracker_problem_.empty()) problems_.push_back(tracker_problem_);
   if (!board_) return;
-  const Subjects subjects(context_, repository_);
+  const KnownWork works(context_, repository_);
   for (Item& item : ItemsOfNodes(campaign::ViewsOf(*board_, outline_, ""))) {
-    NoteLimit(item, {subjects.Node(item.id)});
+    NoteLimit(item, {works.Node(item.id)});
     items.push_back(std::move(item));
   }
 }

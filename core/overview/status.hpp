@@ -1,9 +1,9 @@
 // Everything in a repository, by what it needs. `status --json` prints these keys.
 #pragma once
 
-#include "core/atdd/store.hpp"
+#include "core/atdd/folder.hpp"
 #include "core/campaign/views.hpp"
-#include "core/overview/subject.hpp"
+#include "core/overview/named_work.hpp"
 #include "core/task/view.hpp"
 
 namespace bottega::overview {
@@ -25,10 +25,10 @@ BOOST_DESCRIBE_STRUCT(Item, (), (kind, id, title, attention, state, detail, next
 
 void SayItAwaitsLimit(Item& item, const engine::Stop& limit);
 
-Item ItemOfTask(const task::Summary& task, const Subject& subject);
+Item ItemOfTask(const task::Summary& task, const NamedWork& work);
 /// The story, and then each of its scenarios that needs a person.
-std::vector<Item> ItemsOfStory(const Context& context, const atdd::Store& store,
-                               const Subject& subject);
+std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folder,
+                               const NamedWork& work);
 /// Each tree, and each node below its root that needs a person or is running.
 std::vector<Item> ItemsOfNodes(const std::vector<campaign::NodeView>& nodes);
 

@@ -12,14 +12,13 @@ constexpr std::size_t kLongestText = 400'000;
 
 /// What the entries that a person would care about have to say, under whichever key.
 struct Heading {
-  std::string at;
   std::string text;
   std::string reason;
   std::string url;
   int run = 0;
   engine::Stop stop;
 };
-BOOST_DESCRIBE_STRUCT(Heading, (), (at, text, reason, url, run, stop))
+BOOST_DESCRIBE_STRUCT(Heading, (), (text, reason, url, run, stop))
 
 std::optional<Moment> EventOf(const std::string& type, const Heading& entry) {
   static const std::map<std::string, std::pair<const char*, Tone>> events{
@@ -30,14 +29,15 @@ std::optional<Moment> EventOf(const std::string& type, const Heading& entry) {
       {"rewound", {"rewound", Tone::kWarning}},
       {"feedback-taken", {"feedback taken in", Tone::kNeutral}},
       {"parked", {"stopped", Tone::kBad}},
+      {"remarked", {"", Tone::kNeutral}},
+      {"pushed", {"pushed", Tone::kNeutral}},
       {"proposed", {"pushed", Tone::kNeutral}},
       {"presented", {"final pull request", Tone::kNeutral}},
       {"finished", {"finished", Tone::kNeutral}},
       {"removed", {"removed", Tone::kWarning}}};
   const auto event = events.find(type);
   if (event == events.end()) return std::nullopt;
-  return Moment{.at = entry.at,
-                .name = event->second.first,
+  return Moment{.name = event->second.first,
                 .outcome = entry.stop.reason,
                 .tone = event->second.second,
                 .detail = entry.text + entry.reason + entry.url + entry.stop.detail};
@@ -51,7 +51,7 @@ Tone ToneOf(const Receipt& receipt) {
 
 }  // namespace
 
-Tone ToneOf(const engine::FloorChecked& checked) {
+Tone ToneOf(const engine::Proof& checked) {
   if (checked.answer == engine::Answer::kPending || checked.label == "flaky") return Tone::kWarning;
   return checked.answer == engine::Answer::kPass ? Tone::kGood : Tone::kBad;
 }
@@ -79,9 +79,9 @@ Diff Archive::DiffOf(const std::string& from, const std::string& to) {
                               : ""};
 }
 
-Timeline::Timeline(Archive& archive, const Subject& subject)
-    : archive_(archive), is_at_work_(subject.IsAtWork()) {
-  for (StoredRun& run : RunsOf(subject)) unplaced_.emplace(run.number(), std::move(run));
+Timeline::Timeline(Archive& archive, const NamedWork& work)
+    : archive_(archive), is_at_work_(work.IsAtWork()) {
+  for (StoredRun& run : RunsOf(work)) unplaced_.emplace(run.number(), std::move(run));
 }
 
 void Timeline::AddRun(int number, int round) {
@@ -104,7 +104,7 @@ void Timeline::AddRun(int number, int round) {
   moments_.push_back(std::move(moment));
 }
 
-void Timeline::AddFloor(const std::string& at, int round, const engine::FloorChecked& checked) {
+void Timeline::AddFloor(const std::string& at, int round, const engine::Proof& checked) {
   using enum engine::Answer;
   const std::map<engine::Answer, std::string> words{
       {kPass, "passed"}, {kRefuse, "refused"}, {kPending, "pending"}, {kEscalate, "escalated"}};
@@ -123,43 +123,51 @@ void Timeline::AddEvent(Moment moment) {
   moments_.push_back(std::move(moment));
 }
 
-void Timeline::Add(const std::string& type, const json::value& entry, int round) {
-  const auto heading = sdk::FromJson<Heading>(entry);
-  if (type == engine::WorkStarted::kType) AddRun(heading.run, round);
-  if (type == engine::FloorChecked::kType)
-    AddFloor(heading.at, round, sdk::FromJson<engine::FloorChecked>(entry));
-  if (auto event = EventOf(type, heading)) {
-    event->round = round;
-    AddEvent(std::move(*event));
+void Timeline::Add(const StoredEvent& event, int round) {
+  const auto heading = sdk::FromJson<Heading>(event.fields);
+  if (event.type == engine::WorkStarted::kType) AddRun(heading.run, round);
+  if (event.type == engine::Proof::kType)
+    AddFloor(event.at, round, sdk::FromJson<engine::Proof>(event.fields));
+  if (auto moment = EventOf(event.type, heading)) {
+    moment->at = event.at;
+    moment->round = round;
+    AddEvent(std::move(*moment));
   }
 }
 
-void Timeline::AddLog(const campaign::Record& record) {
-  for (const std::string& line : record.log) {
-    campaign::LogLine read = campaign::ReadLogLine(line);
-    if (read.run != 0 && unplaced_.contains(read.run)) {
-      AddRun(read.run, 0);
-    } else if (read.checked) {
-      AddFloor(read.at, 0, *read.checked);
-    } else if (!read.is_move) {
-      AddEvent({.at = read.at, .detail = read.text});
-    }
+void Timeline::AddNode(const fs::path& directory, const campaign::Record& record,
+                       Reporter& reporter) {
+  Strings lines = record.log;
+  std::vector<engine::Proof> proofs = record.progress.checks;
+  const History history(directory, reporter, [&](const StoredEvent& stored) {
+    Add(stored);
+    const auto event = stored.As<NodeEvent>();
+    std::erase(lines, campaign::LogLineOf(event, stored.at));
+    if (const auto* proof = std::get_if<engine::Proof>(&event))
+      std::erase_if(proofs, [&](const engine::Proof& one) { return one.floor == proof->floor; });
+  });
+  std::string at;
+  for (const std::string& line : lines) {
+    at = line.substr(0, line.find(' '));
+    AddEvent({.at = at, .detail = std::string(Trim(line.substr(at.size())))});
+    SortLast();
   }
-  // The node keeps the logs of each floor's last answer only.
-  for (const engine::FloorChecked& checked : record.progress.checks) {
-    const auto last = std::find_if(moments_.rbegin(), moments_.rend(),
-                                   [&](const Moment& one) { return one.name == checked.floor; });
-    if (last != moments_.rend() && !checked.log.empty())
-      last->text = archive_.Take(TailOfLog(checked.log));
+  for (const engine::Proof& proof : proofs) {
+    AddFloor(at, 0, proof);
+    SortLast();
   }
+}
+
+void Timeline::SortLast() {
+  const auto later = std::ranges::find_if(
+      moments_, [&](const Moment& one) { return one.at > moments_.back().at; });
+  if (later != moments_.end()) std::rotate(later, moments_.end() - 1, moments_.end());
 }
 
 std::vector<Moment> Timeline::Finish() {
   while (!unplaced_.empty()) {
     AddRun(unplaced_.begin()->first, 0);
-    const auto later = std::ranges::find_if(
-        moments_, [&](const Moment& one) { return one.at > moments_.back().at; });
-    if (later != moments_.end()) std::rotate(later, moments_.end() - 1, moments_.end());
+    SortLast();
   }
   return std::move(moments_);
 }

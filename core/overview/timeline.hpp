@@ -1,12 +1,12 @@
 // Turns a history and its receipts into moments.
 #pragma once
 
-#include "core/overview/evidence.hpp"
-#include "core/system/json_file.hpp"
+#include "core/node/history.hpp"
+#include "core/overview/report.hpp"
 
 namespace bottega::overview {
 
-Tone ToneOf(const engine::FloorChecked& checked);
+Tone ToneOf(const engine::Proof& checked);
 
 /// Reads the long texts of one report. It masks them, and keeps their total within bounds.
 class Archive {
@@ -25,20 +25,22 @@ class Archive {
 
 class Timeline {
  public:
-  Timeline(Archive& archive, const Subject& subject);
+  Timeline(Archive& archive, const NamedWork& work);
 
-  /// Takes a journal's next entry.
-  void Add(const std::string& type, const json::value& entry, int round = 0);
-  /// Takes the whole of what a campaign's node has instead.
-  void AddLog(const campaign::Record& record);
+  void Add(const StoredEvent& event, int round = 0);
+  /// Takes the history of a campaign's node, and what only the tracker has of it: work that an
+  /// earlier release or another clone did.
+  void AddNode(const fs::path& directory, const campaign::Record& record, Reporter& reporter);
 
   /// Also has the receipts that the history does not name.
   std::vector<Moment> Finish();
 
  private:
   void AddRun(int number, int round);
-  void AddFloor(const std::string& at, int round, const engine::FloorChecked& checked);
+  void AddFloor(const std::string& at, int round, const engine::Proof& checked);
   void AddEvent(Moment moment);
+  /// Moves the last moment to its place in time.
+  void SortLast();
 
   Archive& archive_;
   bool is_at_work_;

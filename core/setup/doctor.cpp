@@ -11,11 +11,11 @@
 #include "core/campaign/manifest.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/opening.hpp"
+#include "core/forge/forge.hpp"
+#include "core/forge/tracker.hpp"
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
-#include "core/landing/forge.hpp"
-#include "core/landing/tracker.hpp"
 #include "core/setup/init.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/briefing.hpp"
@@ -258,21 +258,6 @@ class Doctor {
 
 std::vector<Finding> Diagnose(Context& context, const fs::path& directory) {
   return Doctor(context).Examine(directory);
-}
-
-void RequireReadyForTask(Context& context, const git::Repository& repository,
-                         const Bindings& own_roles, bool with_pull_request) {
-  repository.RequireCommits();
-  Agents agents(context);
-  CheckBindings(agents.config(), own_roles);
-  Bindings roles = agents.config().roles;
-  SetAll(roles, own_roles);
-  for (const auto& [name, profile] : roles) CheckRole(context, agents, name, profile);
-  const Settings settings = LoadSettings(repository.checkout());
-  CheckLauncher(context.paths, settings.test_launcher);
-  if (!with_pull_request) return;
-  repository.RequireIdentity();
-  Forge::Choose(context, repository, settings).Describe();
 }
 
 }  // namespace bottega

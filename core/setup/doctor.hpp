@@ -24,9 +24,4 @@ BOOST_DESCRIBE_STRUCT(Finding, (), (check, status, detail, hint))
 /// Checks what a task needs, from git to the forge. It runs no agent.
 std::vector<Finding> Diagnose(Context& context, const fs::path& directory);
 
-/// Refuses now what would otherwise stop a task after its agents have been paid for.
-void RequireReadyForTask(Context& context, const git::Repository& repository,
-                         const std::map<std::string, std::string>& own_roles,
-                         bool with_pull_request);
-
 }  // namespace bottega

@@ -58,8 +58,10 @@ void Journal::Append(const std::string& type, const json::value& entry, EpochSec
   // Also drops what a failed write of this process left behind.
   if (fs::file_size(path_) > size_) file.Truncate(size_);
   file.Write(line);
-  file.Sync();
-  if (size_ == 0) SyncDirectory(path_.parent_path());
+  if (durability_ == Durability::kSynced) {
+    file.Sync();
+    if (size_ == 0) SyncDirectory(path_.parent_path());
+  }
   size_ += line.size();
   lacks_line_end_ = false;
 }

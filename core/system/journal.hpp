@@ -1,8 +1,5 @@
 #pragma once
 
-#include <variant>
-#include <vector>
-
 #include "core/system/clock.hpp"
 #include "core/system/json_file.hpp"
 #include "core/system/reporter.hpp"
@@ -15,7 +12,8 @@ class Journal {
  public:
   static constexpr int kVersion = 2;
 
-  explicit Journal(fs::path path) : path_(std::move(path)) {}
+  explicit Journal(fs::path path, Durability durability = Durability::kSynced)
+      : path_(std::move(path)), durability_(durability) {}
 
   using Visitor = std::function<void(const std::string& type, const json::value& entry)>;
 
@@ -23,7 +21,8 @@ class Journal {
   /// anywhere else is refused.
   void Read(const Visitor& visit);
 
-  /// Call Read first. When this returns, the entry is on the disk. A torn last line is moved to
+  /// Call Read first. When this returns, a synced entry is on the disk. A torn last line is moved
+  /// to
   /// "<journal>.torn" beforehand.
   void Append(const std::string& type, const json::value& entry, EpochSeconds time);
 
@@ -37,21 +36,10 @@ class Journal {
   void ReadEntry(const json::value& entry, const Visitor& visit) const;
 
   fs::path path_;
+  Durability durability_;
   std::size_t size_ = 0;
   std::string torn_;
   bool lacks_line_end_ = false;
 };
-
-/// The alternative of `Variant` whose kType is `type`. Throws sdk::JsonError.
-template <class Variant>
-Variant EntryAs(const std::string& type, const json::value& entry) {
-  std::optional<Variant> read;
-  using Types = boost::mp11::mp_transform<std::type_identity, Variant>;
-  boost::mp11::mp_for_each<Types>([&]<class T>(std::type_identity<T>) {
-    if (type == T::kType) read = sdk::FromJson<T>(entry);
-  });
-  if (!read) throw sdk::JsonError("type", "cannot be \"" + type + '"');
-  return *read;
-}
 
 }  // namespace bottega

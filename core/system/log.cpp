@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <memory>
+#include <mutex>
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
@@ -13,6 +14,7 @@
 namespace bottega {
 namespace {
 
+std::mutex logs_mutex;  // One thread may begin a file while others write.
 std::unique_ptr<spdlog::logger> screen_log;
 std::unique_ptr<spdlog::logger> file_log;
 
@@ -28,6 +30,7 @@ std::unique_ptr<spdlog::logger> MakeLogger(spdlog::sink_ptr sink, const char* pa
 }  // namespace
 
 void LogToStandardError() {
+  const std::scoped_lock lock(logs_mutex);
   screen_log = MakeLogger(std::make_shared<spdlog::sinks::stderr_sink_mt>(), "debug: %v");
 }
 
@@ -36,6 +39,7 @@ void LogToFile(const std::string& path) {
   handlers.after_open = [](const std::string& /*name*/, std::FILE* file) {
     ::fcntl(::fileno(file), F_SETFD, FD_CLOEXEC);
   };
+  const std::scoped_lock lock(logs_mutex);
   try {
     file_log =
         MakeLogger(std::make_shared<spdlog::sinks::basic_file_sink_mt>(path, false, handlers),
@@ -45,10 +49,14 @@ void LogToFile(const std::string& path) {
   }
 }
 
-bool IsLogging() { return screen_log || file_log; }
+bool IsLogging() {
+  const std::scoped_lock lock(logs_mutex);
+  return screen_log || file_log;
+}
 
 void LogLine(const std::string& line) {
   const std::string printable = OneLine(line);
+  const std::scoped_lock lock(logs_mutex);
   if (screen_log) screen_log->log(spdlog::level::info, printable);
   if (file_log) file_log->log(spdlog::level::info, printable);
 }

@@ -45,9 +45,9 @@ class LabelledReporter : public Reporter {
   LabelledReporter(Reporter& to, std::string label) : to_(to), label_(std::move(label)) {}
 
   const std::string& label() const { return label_; }
-  void Progress(const std::string& message) override { to_.Progress(label_ + ": " + message); }
-  void Warning(const std::string& message) override { to_.Warning(label_ + ": " + message); }
-  void Starting(const std::string& message) override { to_.Starting(label_ + ": " + message); }
+  void Progress(const std::string& message) override { to_.Progress(Labelled(message)); }
+  void Warning(const std::string& message) override { to_.Warning(Labelled(message)); }
+  void Starting(const std::string& message) override { to_.Starting(Labelled(message)); }
   std::unique_ptr<LiveLine> Show(const Activity& activity) override {
     Activity labelled = activity;
     labelled.node = label_;
@@ -55,6 +55,10 @@ class LabelledReporter : public Reporter {
   }
 
  private:
+  std::string Labelled(const std::string& message) const {
+    return label_.empty() ? message : label_ + ": " + message;
+  }
+
   Reporter& to_;
   std::string label_;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/config/frozen.hpp"
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -23,19 +23,19 @@ struct ApprovalReport {
 };
 
 /// Numbers the to-do items, and freezes the plan, the roles, the cap and bottega.json.
-ApprovalReport Approve(Session& session, std::optional<int> rounds);
+ApprovalReport Approve(Task& task, std::optional<int> rounds);
 
 /// How the settings that prove work differ from those that were approved. Empty if they do not.
-std::string ChangedSettings(Session& session);
+std::string ChangedSettings(Task& task);
 
 /// Before a command goes on: takes changed settings with the person's consent, or after a floor
 /// that could not run, and otherwise refuses.
-void SettleSettings(Session& session, const SettingsConsent& consent);
+void SettleSettings(Task& task, const SettingsConsent& consent);
 
 bool IsPlanIntact(const State& state, const Document& document);
 /// From the approved plan to the present one.
-std::string PlanDiff(const Store& store, const Document& document);
+std::string PlanDiff(const Folder& folder, const Document& document);
 /// Refuses a changed plan, showing the change.
-void RequirePlanIntact(Session& session);
+void RequirePlanIntact(Task& task);
 
 }  // namespace bottega::task

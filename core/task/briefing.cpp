@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/floors/tests.hpp"
-
 namespace bottega::task {
 namespace {
 
@@ -20,51 +18,51 @@ std::string EvidenceOf(const State& state, const Settings& settings, const std::
   } else if (settings.test_cmd.empty() && settings.quick_test_cmd.empty()) {
     evidence = "The repository sets no test command, so bottega runs no tests itself.\n\n";
   }
-  for (const engine::FloorChecked& checked : state.ChecksOf(tree)) {
-    if (checked.floor == floors::kBaseTests) continue;
-    evidence += EvidenceText("On the work as it stands: " + checked.detail, checked.log);
-  }
+  for (const engine::Proof& proof : state.EvidenceAbout(tree).proofs)
+    evidence += EvidenceText("On the work as it stands: " + proof.detail, proof.log);
   return evidence;
 }
 
-std::string ContextFor(Session& session, const Turn& turn) {
-  const State& state = session.state();
-  std::string context = NotesSection(state) + Section("About this run", turn.remark);
-  if (turn.role == role::kPlanner) return context;
-  Workspace& workspace = session.workspace();
+std::string ContextFor(Task& task, const std::string& name, const std::string& remark) {
+  const State& state = task.state();
+  std::string context = NotesSection(state) + Section("About this run", remark);
+  if (name == role::kPlanner) return context;
+  Workspace& workspace = task.workspace();
   return context + WorkSections(state, workspace) +
          Section("What bottega checked itself",
-                 EvidenceOf(state, session.settings(), workspace.Current().tree));
+                 EvidenceOf(state, task.settings(), workspace.Current().tree));
 }
 
 }  // namespace
 
-sdk::Permissions PermissionsOf(const std::string& name, const Paths& paths,
-                               const fs::path& run_dir) {
-  return PermissionsFor(DutyOf(name), paths, run_dir);
+Briefing BriefingFor(Task& task, const std::string& role, const std::string& remark) {
+  const State& state = task.state();
+  const Document document = task.folder().ReadDocument();
+  Briefing briefing{.prompt = role,
+                    .duty = DutyOf(role),
+                    .id = task.id(),
+                    .title = state.created.title,
+                    .task = document.text(),
+                    .context = ContextFor(task, role, remark),
+                    .round = state.round(),
+                    .rounds = state.cap(),
+                    .variables = {{"BOTTEGA_TASK_DIR", task.directory()}}};
+  for (const Item& item : document.Items()) briefing.items.push_back(item.id);
+  return briefing;
 }
 
-Assignment AssignmentFor(Session& session, const Turn& turn, const fs::path& run_dir) {
-  const State& state = session.state();
-  const Document document = session.store().ReadDocument();
-  const Briefing briefing{.role = turn.role,
-                          .prompt = turn.role,
-                          .duty = DutyOf(turn.role),
-                          .signals = turn.signals,
-                          .id = session.id(),
-                          .title = state.task.title,
-                          .task = document.text(),
-                          .context = ContextFor(session, turn),
-                          .base = state.task.base,
-                          .base_commit = state.base_commit,
-                          .round = state.round(),
-                          .rounds = state.cap()};
-  Assignment assignment = AssignmentOf(briefing, session.context().paths, session.settings(),
-                                       session.workspace(), run_dir);
-  assignment.spent_usd = state.cost_usd;
-  assignment.variables = {{"BOTTEGA_TASK_DIR", session.store().directory()}};
-  for (const Item& item : document.Items()) assignment.items.push_back(item.id);
-  return assignment;
+Bindings BindingsWith(const Config& config, const Bindings& own) {
+  Bindings roles = config.roles;
+  SetAll(roles, own);
+  return roles;
+}
+
+std::vector<RoleUse> UsesOf(const Bindings& roles) {
+  std::vector<RoleUse> uses;
+  for (const std::string& name : Roles()) {
+    if (roles.contains(name)) uses.push_back({name, roles.at(name), name, DutyOf(name)});
+  }
+  return uses;
 }
 
 }  // namespace bottega::task

@@ -1,21 +1,16 @@
 // What each role is told and may do.
 #pragma once
 
-#include "core/runner/briefing.hpp"
-#include "core/task/session.hpp"
+#include "core/node/preflight.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
-/// The narrowest that the role can work with.
-sdk::Permissions PermissionsOf(const std::string& role, const Paths& paths,
-                               const fs::path& run_dir);
+Briefing BriefingFor(Task& task, const std::string& role, const std::string& remark);
 
-struct Turn {
-  std::string role;
-  Strings signals;
-  std::string remark;  ///< For this one dispatch.
-};
-
-Assignment AssignmentFor(Session& session, const Turn& turn, const fs::path& run_dir);
+/// The configuration's, with a task's `own` on top.
+Bindings BindingsWith(const Config& config, const Bindings& own);
+/// In the order in which they work.
+std::vector<RoleUse> UsesOf(const Bindings& roles);
 
 }  // namespace bottega::task

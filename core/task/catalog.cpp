@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/git/worktree.hpp"
-#include "core/runner/inheritance.hpp"
-#include "core/runner/project.hpp"
-#include "core/task/store.hpp"
+#include "core/node/inheritance.hpp"
+#include "core/node/project.hpp"
+#include "core/task/folder.hpp"
 
 namespace bottega::task {
 namespace {
@@ -31,11 +31,11 @@ Catalog::Catalog(Context& context, const git::Repository& repository)
 
 fs::path Catalog::Find(const std::string& name) const {
   const bool is_plain = !name.empty() && !Contains(name, "/") && !name.starts_with('.');
-  if (is_plain && Store::Exists(directory_ / name)) return directory_ / name;
+  if (is_plain && Folder::Exists(directory_ / name)) return directory_ / name;
   Strings matches;
   for (const fs::path& directory : ListDirectory(directory_)) {
     const std::string id = directory.filename();
-    if (is_plain && Contains(id, Lowercase(name)) && Store::Exists(directory))
+    if (is_plain && Contains(id, Lowercase(name)) && Folder::Exists(directory))
       matches.push_back(id);
   }
   if (matches.size() == 1) return directory_ / matches.front();
@@ -48,8 +48,8 @@ fs::path Catalog::Find(const std::string& name) const {
 std::optional<fs::path> Catalog::Around(const fs::path& folder) const {
   for (fs::path top = folder; top.has_relative_path(); top = top.parent_path()) {
     fs::path directory = directory_ / top.filename();
-    if (!git::IsWorktree(top) || !Store::Exists(directory)) continue;
-    const fs::path recorded = Store(context_, directory).state().task.worktree;
+    if (!git::IsWorktree(top) || !Folder::Exists(directory)) continue;
+    const fs::path recorded = Folder(context_, directory).state().created.worktree;
     if (git::PlaceOfWorktree(repository_, recorded) == top) return directory;
   }
   return std::nullopt;
@@ -57,7 +57,7 @@ std::optional<fs::path> Catalog::Around(const fs::path& folder) const {
 
 std::vector<fs::path> Catalog::Directories() const {
   std::vector<fs::path> directories = ListDirectory(directory_);
-  std::erase_if(directories, [](const fs::path& directory) { return !Store::Exists(directory); });
+  std::erase_if(directories, [](const fs::path& directory) { return !Folder::Exists(directory); });
   return directories;
 }
 
@@ -65,7 +65,7 @@ std::vector<Summary> Catalog::List() const {
   std::vector<Summary> summaries;
   for (const fs::path& directory : Directories()) {
     try {
-      summaries.push_back(Store::ReadSummary(context_, directory));
+      summaries.push_back(Folder::ReadSummary(context_, directory));
     } catch (const Error& error) {
       context_.reporter.Warning(fmt::format("{}; {}", error.what(), error.hint()));
     }

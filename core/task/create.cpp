@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "core/config/template.hpp"
+#include "core/forge/forge.hpp"
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/runner/uncommitted.hpp"
+#include "core/node/uncommitted.hpp"
+#include "core/task/briefing.hpp"
 #include "core/task/catalog.hpp"
 
 namespace bottega::task {
@@ -66,8 +68,9 @@ void ChooseStart(const git::Repository& repository, const NewTask& wanted, Creat
 
 }  // namespace
 
-std::unique_ptr<Session> Create(Context& context, const git::Repository& repository,
-                                const NewTask& wanted) {
+std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
+  Context& context = run.context();
+  const git::Repository& repository = run.repository();
   const std::string request = CheckedRequest(wanted);
   Created created{
       .title = CheckedTitle(wanted, request), .roles = wanted.roles, .issue = wanted.issue};
@@ -75,7 +78,7 @@ std::unique_ptr<Session> Create(Context& context, const git::Repository& reposit
   const Settings settings = LoadSettings(repository.checkout());
   if (!wanted.roles.empty())
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
-  LoadMasker(context.paths);  // A bad config.json is refused now, before there is a task.
+  run.masker();  // A bad config.json is refused now, before there is a task.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
   ChooseStart(repository, wanted, created, context.reporter);
   git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
@@ -93,15 +96,25 @@ std::unique_ptr<Session> Create(Context& context, const git::Repository& reposit
   created.branch = git::FreeName(BranchName(settings, kBranchPrefix, created.id), taken);
   created.worktree = repository.worktrees_dir() / created.id;
   try {
-    auto session = std::make_unique<Session>(context, repository, directory);
-    session->store().WriteDocument(document);
-    session->store().Record(created);
-    return session;
+    auto task = std::make_unique<Task>(run, directory);
+    task->folder().WriteDocument(document);
+    task->folder().Record(created);
+    return task;
   } catch (const std::exception&) {
     std::error_code ignored;
     fs::remove_all(directory, ignored);
     throw;
   }
+}
+
+void RequireReady(Run& run, const Bindings& own_roles, bool with_pull_request) {
+  run.repository().RequireCommits();
+  CheckBindings(run.config(), own_roles);
+  Preflight(run, {.roles = UsesOf(BindingsWith(run.config(), own_roles)),
+                  .test_launcher = run.settings().test_launcher,
+                  .commits = with_pull_request,
+                  .warns_of_restrictions = false});
+  if (with_pull_request) Forge::Choose(run.context(), run.repository(), run.settings()).Describe();
 }
 
 std::string TitleFromRequest(std::string_view request) {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -18,11 +18,13 @@ struct NewTask {
   std::string issue;  ///< As a pull request refers to it.
 };
 
-/// Records the task and writes task.md. The worktree is made by Session::workspace().
-std::unique_ptr<Session> Create(Context& context, const git::Repository& repository,
-                                const NewTask& wanted);
+/// Records the task and writes task.md. The worktree is made by Task::workspace().
+std::unique_ptr<Task> Create(Run& run, const NewTask& wanted);
 
 /// The first line that has words, without Markdown's marks, cut to fit a commit's subject.
 std::string TitleFromRequest(std::string_view request);
+
+/// Refuses now what would otherwise stop a new task after its agents have been paid for.
+void RequireReady(Run& run, const Bindings& own_roles, bool with_pull_request);
 
 }  // namespace bottega::task

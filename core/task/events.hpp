@@ -4,7 +4,7 @@
 
 #include "core/config/config.hpp"
 #include "core/config/settings.hpp"
-#include "core/runner/events.hpp"
+#include "core/node/events.hpp"
 
 namespace bottega::task {
 

@@ -14,6 +14,6 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
 /// Merges in what others pushed to the task's branch, and records the pull request's open feedback.
 /// Feedback that a round has had already starts another only `with_note`. True when there is now
 /// something for Resume to do.
-bool TakeInPullRequest(Session& session, bool with_note, const SettingsConsent& takes_new_settings);
+bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_new_settings);
 
 }  // namespace bottega::task

@@ -5,7 +5,7 @@
 
 #include "core/config/frozen.hpp"
 #include "core/engine/route.hpp"
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -17,12 +17,12 @@ struct LoopOptions {
   bool wait = false;  ///< Sleep through a usage limit.
   SettingsConsent takes_new_settings;
   /// Hears of each dispatch once it is known what it counted as.
-  std::function<void(const Run&)> on_run;
+  std::function<void(const Dispatched&)> on_run;
 };
 
 /// Both end with the task done or stopped.
-void Start(Session& session, const LoopOptions& options);
-void Resume(Session& session, const LoopOptions& options);
+void Start(Task& task, const LoopOptions& options);
+void Resume(Task& task, const LoopOptions& options);
 
 /// The shipped route without the steps and floors that this task has no use for.
 /// `is_merging`: a merge is under way in the worktree, whoever began it.

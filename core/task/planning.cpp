@@ -1,8 +1,8 @@
 #include "core/task/planning.hpp"
 
 #include "core/markdown/embed.hpp"
+#include "core/task/briefing.hpp"
 #include "core/task/plan.hpp"
-#include "core/task/turns.hpp"
 
 namespace bottega::task {
 namespace {
@@ -13,34 +13,34 @@ constexpr const char* kUnattended =
 
 }  // namespace
 
-std::string Plan(Session& session, const PlanOptions& options) {
-  const bool was_cut_short = session.state().phase() == Phase::kPlanning;
-  Recover(session);
-  session.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
+std::string Plan(Task& task, const PlanOptions& options) {
+  const bool was_cut_short = task.state().phase() == Phase::kPlanning;
+  task.Settle();
+  task.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
   // A planner that finished before bottega died has already answered this command.
-  const bool is_answered = was_cut_short && !session.state().stop() && Trim(options.note).empty();
+  const bool is_answered = was_cut_short && !task.state().stop() && Trim(options.note).empty();
   if (!is_answered) {
-    session.agents().Get(session.roles().at(role::kPlanner));
-    CheckPrompt(session.context().paths, role::kPlanner);
-    Note(session, options.note);
-    TakeTurn(session, {.role = role::kPlanner, .remark = options.unattended ? kUnattended : ""});
+    const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
+    Preflight(task.run(), {.roles = UsesOf(planner), .warns_of_restrictions = false});
+    Note(task, options.note);
+    task.DispatchPlanner(options.unattended ? kUnattended : "");
   }
-  const Run& run = session.state().runs.back();
+  const Dispatched& run = task.state().runs.back();
   if (run.outcome != kAskedQuestions) return {};
-  return ReadPlannerAnswer(ReadFinalMessage(session.store().RunDir(run))).questions;
+  return ReadPlannerAnswer(ReadFinalMessage(task.folder().RunDir(run))).questions;
 }
 
-void Answer(Session& session, const std::string& answers) {
+void Answer(Task& task, const std::string& answers) {
   RequireUtf8(answers, "the answer");
-  Document document = session.store().ReadDocument();
+  Document document = task.folder().ReadDocument();
   document.Set(Part::kQuestions,
                markdown::Contained(document.Body(Part::kQuestions) + "\n\nAnswer:\n\n" +
                                    markdown::Verbatim(answers)));
-  session.store().WriteDocument(document);
+  task.folder().WriteDocument(document);
 }
 
-void Note(Session& session, const std::string& note) {
-  if (const auto noted = NoteFor(session.state(), note)) session.store().Record(*noted);
+void Note(Task& task, const std::string& note) {
+  if (const auto noted = NoteFor(task.state(), note)) task.folder().Record(*noted);
 }
 
 }  // namespace bottega::task

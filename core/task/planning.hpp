@@ -1,7 +1,7 @@
 // `plan`
 #pragma once
 
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -11,12 +11,12 @@ struct PlanOptions {
 };
 
 /// One planner dispatch. Gives the questions that it asked, if it did; the state tells the rest.
-std::string Plan(Session& session, const PlanOptions& options);
+std::string Plan(Task& task, const PlanOptions& options);
 
 /// Writes the user's answers under the questions.
-void Answer(Session& session, const std::string& answers);
+void Answer(Task& task, const std::string& answers);
 
 /// Keeps a note for every later role. An empty one is passed over.
-void Note(Session& session, const std::string& note);
+void Note(Task& task, const std::string& note);
 
 }  // namespace bottega::task

@@ -1,17 +1,16 @@
 #pragma once
 
+#include "core/landing/proposal.hpp"
 #include "core/task/document.hpp"
 #include "core/task/state.hpp"
 
 namespace bottega::task {
 
-/// The body of the pull request for a commit whose tree is `tree`. It starts with whatever a reader
-/// must not miss, and fits in the 65,536 characters that forges allow. `uncommitted` is what the
-/// worktree holds and the commit lacks.
-std::string PullBody(const State& state, const Document& document, const std::string& tree,
-                     const Strings& uncommitted);
+/// What a reader has to know before trusting the verdicts on `tree`.
+std::vector<Caveat> CaveatsOn(const State& state, const Document& document,
+                              const std::string& tree);
 
-/// Whether the last review looked at `tree`.
-bool WasReviewed(const State& state, const std::string& tree);
+/// For a commit whose tree is `tree`.
+Body PullBody(const State& state, const Document& document, const std::string& tree);
 
 }  // namespace bottega::task

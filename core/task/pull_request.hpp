@@ -3,7 +3,7 @@
 
 #include <bottega/forge.hpp>
 
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -13,9 +13,9 @@ struct PullReport {
 };
 
 /// Commits, pushes, and opens the pull request or refreshes it. It never merges.
-PullReport OpenPullRequest(Session& session, bool draft);
+PullReport OpenPullRequest(Task& task, bool draft);
 
 /// Commits the task's work with its title as the subject.
-void CommitTask(Session& session);
+void CommitTask(Task& task);
 
 }  // namespace bottega::task

@@ -4,10 +4,10 @@
 
 #include "core/dispatch/salvage.hpp"
 #include "core/dispatch/ticket.hpp"
-#include "core/floors/tests.hpp"
+#include "core/forge/forge.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/worktree.hpp"
-#include "core/landing/forge.hpp"
+#include "core/proof/suite.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 
@@ -15,78 +15,76 @@ namespace bottega::task {
 namespace {
 
 /// Opened as it is, so that removing a task never depends on its setup_cmd or the configuration.
-std::optional<Workspace> ExistingWorkspace(Session& session) {
-  return Workspace::Find(session.repository(), session.state().task.worktree,
-                         session.store().refs());
+std::optional<Workspace> ExistingWorkspace(Task& task) {
+  return Workspace::Find(task.repository(), task.state().created.worktree, task.folder().refs());
 }
 
-std::string SaveEverything(Session& session) {
-  const git::Git& git = session.repository().git();
-  const State& state = session.state();
-  const std::string refs = session.store().refs();
-  const auto tip = git.FindCommit("refs/heads/" + state.task.branch);
-  std::optional<Workspace> workspace = ExistingWorkspace(session);
+std::string SaveEverything(Task& task) {
+  const git::Git& git = task.repository().git();
+  const State& state = task.state();
+  const std::string refs = task.folder().refs();
+  const auto tip = git.FindCommit("refs/heads/" + state.created.branch);
+  std::optional<Workspace> workspace = ExistingWorkspace(task);
   if (!workspace) {
     const std::string parent = tip.value_or(git.FindCommit(state.base_commit).value_or("HEAD"));
     const bool has_snapshot = git.Ask({"cat-file", "-e", state.tree}).has_value();
     if (!has_snapshot && !state.tree.empty()) {
-      session.reporter().Warning("the last snapshot is not in this clone, so it cannot be saved");
+      task.reporter().Warning("the last snapshot is not in this clone, so it cannot be saved");
     }
     git::SaveTree(git, refs + "saved/rm-branch", has_snapshot ? state.tree : git.TreeOf(parent),
                   parent);
     return refs + "saved/rm-branch";
   }
   if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});
-  Salvage(*workspace, session.store().directory(), session.reporter());
+  Salvage(*workspace, task.directory(), task.reporter());
   return workspace->KeepEverything("saved/rm");
 }
 
 /// After `rm`, a person gets the work back by making a branch of that name from the save.
-bool HasOwnBranch(Session& session) {
-  if (session.state().is_branch_deleted) return false;
-  const git::Git& git = session.repository().git();
-  const auto tip = git.FindCommit("refs/heads/" + session.state().task.branch);
-  const auto& removed = session.state().removed;
+bool HasOwnBranch(Task& task) {
+  if (task.state().is_branch_deleted) return false;
+  const git::Git& git = task.repository().git();
+  const auto tip = git.FindCommit("refs/heads/" + task.state().created.branch);
+  const auto& removed = task.state().removed;
   return tip && !(removed && !removed->saved.empty() && git.IsAncestor(removed->saved, *tip));
 }
 
-void DeleteWorktreeAndBranch(Session& session) {
-  const Created& task = session.state().task;
-  for (const Run& run : session.state().runs) WithdrawTicket(session.store().RunDir(run));
-  git::RemoveWorktree(session.repository(), floors::BaseWorktreeOf(task.worktree));
-  git::RemoveWorktree(session.repository(), task.worktree);
-  if (HasOwnBranch(session)) git::DeleteBranch(session.repository(), task.branch);
-  if (!session.state().is_branch_deleted) session.store().Record(BranchDeleted{});
+void DeleteWorktreeAndBranch(Task& task) {
+  const Created& created = task.state().created;
+  for (const Dispatched& run : task.state().runs) WithdrawTicket(task.folder().RunDir(run));
+  git::RemoveWorktree(task.repository(), proof::BaseWorktreeOf(created.worktree));
+  git::RemoveWorktree(task.repository(), created.worktree);
+  if (HasOwnBranch(task)) git::DeleteBranch(task.repository(), created.branch);
+  if (!task.state().is_branch_deleted) task.folder().Record(BranchDeleted{});
 }
 
-bool HasAnythingToRemove(Session& session) {
-  const Created& task = session.state().task;
-  return git::IsWorktree(task.worktree) || HasOwnBranch(session);
+bool HasAnythingToRemove(Task& task) {
+  const Created& created = task.state().created;
+  return git::IsWorktree(created.worktree) || HasOwnBranch(task);
 }
 
-bool HasLaterWork(Session& session, const Proposed& pull) {
-  const auto tip =
-      session.repository().git().FindCommit("refs/heads/" + session.state().task.branch);
+bool HasLaterWork(Task& task, const Proposed& pull) {
+  const auto tip = task.repository().git().FindCommit("refs/heads/" + task.state().created.branch);
   if (tip && *tip != pull.commit) return true;
-  std::optional<Workspace> workspace = ExistingWorkspace(session);
-  return (workspace ? workspace->Current().tree : session.state().tree) != pull.tree;
+  std::optional<Workspace> workspace = ExistingWorkspace(task);
+  return (workspace ? workspace->Current().tree : task.state().tree) != pull.tree;
 }
 
-Pruned PruneTask(Session& session, const Proposed& pull) {
-  if (HasLaterWork(session, pull)) {
+Pruned PruneTask(Task& task, const Proposed& pull) {
+  if (HasLaterWork(task, pull)) {
     throw Refused("it has work that its merged pull request lacks",
-                  "to save that and remove it: " + session.Command("rm"));
+                  "to save that and remove it: " + task.Command("rm"));
   }
   // After a crash, a file of the user's own can pass for a leftover.
-  std::optional<Workspace> workspace = ExistingWorkspace(session);
+  std::optional<Workspace> workspace = ExistingWorkspace(task);
   if (workspace && !workspace->leftovers().empty()) workspace->KeepEverything("saved/leftovers");
-  if (workspace) Salvage(*workspace, session.store().directory(), session.reporter());
-  if (!session.state().removed) session.store().Record(Removed{});
-  DeleteWorktreeAndBranch(session);
-  const git::Git& git = session.repository().git();
-  Pruned pruned{.id = session.id()};
-  for (const std::string& ref : git::RefsUnder(git, session.store().refs())) {
-    if (ref.starts_with(session.store().refs() + "saved/") && git.TreeOf(ref) != pull.tree) {
+  if (workspace) Salvage(*workspace, task.directory(), task.reporter());
+  if (!task.state().removed) task.folder().Record(Removed{});
+  DeleteWorktreeAndBranch(task);
+  const git::Git& git = task.repository().git();
+  Pruned pruned{.id = task.id()};
+  for (const std::string& ref : git::RefsUnder(git, task.folder().refs())) {
+    if (ref.starts_with(task.folder().refs() + "saved/") && git.TreeOf(ref) != pull.tree) {
       pruned.kept.push_back(ref);
     } else {
       git.Run({"update-ref", "-d", ref});
@@ -97,32 +95,34 @@ Pruned PruneTask(Session& session, const Proposed& pull) {
 
 }  // namespace
 
-std::string Remove(Session& session) {
-  const auto& removed = session.state().removed;
-  if (removed && !HasAnythingToRemove(session)) session.RequirePhase("rm", {});
-  std::string saved = SaveEverything(session);
+std::string Remove(Task& task) {
+  const auto& removed = task.state().removed;
+  if (removed && !HasAnythingToRemove(task)) task.RequirePhase("rm", {});
+  std::string saved = SaveEverything(task);
   // An `rm` that was cut short after deleting the worktree had saved more than is left to save.
-  const bool is_gone = !git::IsWorktree(session.state().task.worktree);
+  const bool is_gone = !git::IsWorktree(task.state().created.worktree);
   if (removed && !removed->saved.empty() && is_gone) saved = removed->saved;
-  session.store().Record(Removed{saved});
-  DeleteWorktreeAndBranch(session);
+  task.folder().Record(Removed{saved});
+  DeleteWorktreeAndBranch(task);
   return saved;
 }
 
-std::vector<Pruned> Prune(Context& context, const git::Repository& repository) {
+std::vector<Pruned> Prune(Run& run) {
+  Context& context = run.context();
+  const git::Repository& repository = run.repository();
   std::optional<Forge> forge;
   std::vector<Pruned> pruned;
   for (const fs::path& directory : Catalog(context, repository).Directories()) {
     try {
-      Session session(context, repository, directory);
-      const std::optional<Proposed> pull = session.state().pull;
+      Task task(run, directory);
+      const std::optional<Proposed> pull = task.state().pull;
       if (!pull) continue;
       const bool has_snapshots =
-          !git::RefsUnder(repository.git(), session.store().refs() + "runs/").empty();
-      if (!has_snapshots && !HasAnythingToRemove(session)) continue;
+          !git::RefsUnder(repository.git(), task.folder().refs() + "runs/").empty();
+      if (!has_snapshots && !HasAnythingToRemove(task)) continue;
       if (!forge) forge = Forge::Choose(context, repository, LoadSettings(repository.checkout()));
       if (forge->GetPull(pull->number).state != sdk::PullState::kMerged) continue;
-      pruned.push_back(PruneTask(session, *pull));
+      pruned.push_back(PruneTask(task, *pull));
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kRefused || Interrupted()) throw;
       context.reporter.Warning(fmt::format("{} is kept: {}; {}", directory.filename().string(),

@@ -1,12 +1,12 @@
 // `rm` and `prune`
 #pragma once
 
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
 /// Saves the work, then removes the worktree and the local branch. Gives the ref that holds it.
-std::string Remove(Session& session);
+std::string Remove(Task& task);
 
 struct Pruned {
   std::string id;
@@ -15,6 +15,6 @@ struct Pruned {
 BOOST_DESCRIBE_STRUCT(Pruned, (), (id, kept))
 
 /// Clears the worktrees, branches and snapshots of the tasks whose pull requests are merged.
-std::vector<Pruned> Prune(Context& context, const git::Repository& repository);
+std::vector<Pruned> Prune(Run& run);
 
 }  // namespace bottega::task

@@ -4,16 +4,16 @@
 
 #include "core/dispatch/salvage.hpp"
 #include "core/git/worktree.hpp"
-#include "core/task/turns.hpp"
+#include "core/task/results.hpp"
 
 namespace bottega::task {
 namespace {
 
-const Run& RunNumbered(const State& state, int number) {
-  const Run* run = state.FindRun(number);
+const Dispatched& RunNumbered(const State& state, int number) {
+  const Dispatched* run = state.FindRun(number);
   if (run != nullptr) return *run;
-  throw BadUsage(fmt::format("task {} has no run {}", state.task.id, number),
-                 "bottega show " + state.task.id);
+  throw BadUsage(fmt::format("task {} has no run {}", state.created.id, number),
+                 "bottega show " + state.created.id);
 }
 
 void RequireTree(const git::Repository& repository, const std::string& tree, const State& state) {
@@ -21,30 +21,30 @@ void RequireTree(const git::Repository& repository, const std::string& tree, con
   throw Refused(
       "there is no such snapshot: the run has not ended, the task was pruned, "
       "or this is a new clone",
-      "bottega show " + state.task.id);
+      "bottega show " + state.created.id);
 }
 
-std::string PresentWork(const Store& store, const git::Repository& repository) {
-  const State& state = store.state();
-  const fs::path worktree = git::PlaceOfWorktree(repository, state.task.worktree);
+std::string PresentWork(const Folder& folder, const git::Repository& repository) {
+  const State& state = folder.state();
+  const fs::path worktree = git::PlaceOfWorktree(repository, state.created.worktree);
   git::ReconnectWorktree(repository, worktree);
   if (auto workspace = Workspace::Find(repository, worktree, "")) return workspace->Peek();
   if (state.removed && repository.git().FindCommit(state.removed->saved)) {
     return repository.git().TreeOf(state.removed->saved);
   }
   if (!state.tree.empty()) return state.tree;
-  return state.task.fork.empty() ? state.base_commit : state.task.start;
+  return state.created.fork.empty() ? state.base_commit : state.created.start;
 }
 
 }  // namespace
 
-TreePair TreesToCompare(const Store& store, const git::Repository& repository,
+TreePair TreesToCompare(const Folder& folder, const git::Repository& repository,
                         std::optional<int> run) {
-  const State& state = store.state();
+  const State& state = folder.state();
   TreePair trees{.from = state.base_commit};
   if (!run) {
-    trees.to = PresentWork(store, repository);
-  } else if (const auto receipt = ReadReceipt(store.RunDir(RunNumbered(state, *run)))) {
+    trees.to = PresentWork(folder, repository);
+  } else if (const auto receipt = ReadReceipt(folder.RunDir(RunNumbered(state, *run)))) {
     trees = {receipt->before.tree, receipt->after.value_or(Snapshot{}).tree};
   }
   RequireTree(repository, trees.from, state);
@@ -52,36 +52,36 @@ TreePair TreesToCompare(const Store& store, const git::Repository& repository,
   return trees;
 }
 
-RewindReport Rewind(Session& session, int number) {
-  Recover(session);
-  session.RequirePhase("rewind", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
-                                  Phase::kStopped, Phase::kDone});
-  Store& store = session.store();
-  const Run run = RunNumbered(session.state(), number);
-  RequireTree(session.repository(), run.tree, session.state());
-  if (run.seq <= session.state().run_before_merge) {
+RewindReport Rewind(Task& task, int number) {
+  task.Settle();
+  task.RequirePhase("rewind", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
+                               Phase::kStopped, Phase::kDone});
+  Folder& folder = task.folder();
+  const Dispatched run = RunNumbered(task.state(), number);
+  RequireTree(task.repository(), run.tree, task.state());
+  if (run.seq <= task.state().run_before_merge) {
     throw Refused(fmt::format("commits were merged in after run {}, and a rewind would undo that "
                               "work of others too",
                               number),
                   "take single files with: " +
-                      ShellLine({"git", "-C", session.state().task.worktree, "restore",
+                      ShellLine({"git", "-C", task.state().created.worktree, "restore",
                                  "--source=" + run.tree}) +
                       " FILE");
   }
-  const Document document(ReadSavedText(DocumentAfter(store.RunDir(run))));
+  const Document document(ReadSavedText(DocumentAfter(folder.RunDir(run))));
 
-  RewindReport report{.saved = session.workspace().KeepEverything("saved/rewind", run.tree)};
-  Salvage(session.workspace(), store.directory(), session.reporter());
+  RewindReport report{.saved = task.workspace().KeepEverything("saved/rewind", run.tree)};
+  Salvage(task.workspace(), folder.directory(), task.reporter());
   report.saved_document =
-      store.directory() /
+      folder.directory() /
       fmt::format("task-before-{}.md", fs::path(report.saved).filename().string());
-  if (fs::exists(store.document_file())) {
-    WriteFile(report.saved_document, ReadBytes(store.document_file()), Durability::kSynced);
+  if (fs::exists(folder.document_file())) {
+    WriteFile(report.saved_document, ReadBytes(folder.document_file()), Durability::kSynced);
   }
-  report.revived = git::ChangedPaths(session.workspace().git(), report.saved, run.tree, "A");
-  store.Record(Rewound{number, report.saved});
-  session.workspace().Restore(run.tree);
-  store.WriteDocument(document);
+  report.revived = git::ChangedPaths(task.workspace().git(), report.saved, run.tree, "A");
+  folder.Record(Rewound{number, report.saved});
+  task.workspace().Restore(run.tree);
+  folder.WriteDocument(document);
   return report;
 }
 

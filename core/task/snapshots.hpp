@@ -1,7 +1,7 @@
 // `diff` and `rewind`
 #pragma once
 
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -11,7 +11,7 @@ struct TreePair {
 };
 
 /// The whole change against the base, or what one dispatch changed. It needs no lock.
-TreePair TreesToCompare(const Store& store, const git::Repository& repository,
+TreePair TreesToCompare(const Folder& folder, const git::Repository& repository,
                         std::optional<int> run);
 
 struct RewindReport {
@@ -21,6 +21,6 @@ struct RewindReport {
 };
 
 /// Puts the worktree's files and task.md back as a run left them. Commits stay.
-RewindReport Rewind(Session& session, int run);
+RewindReport Rewind(Task& task, int run);
 
 }  // namespace bottega::task

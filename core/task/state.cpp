@@ -15,14 +15,14 @@ std::string OutcomeOf(const engine::WorkFinished& finished) {
   return IsVerdictRole(finished.worker) ? "no-signal" : "done";
 }
 
-Phase PhaseAfterPlanner(const Run& run) {
+Phase PhaseAfterPlanner(const Dispatched& run) {
   return run.outcome == kAskedQuestions ? Phase::kQuestions : Phase::kPlanned;
 }
 
 /// As a step is left: a "ready" that a floor refused is shown as that refusal.
 void Overrule(State& state) {
   if (state.runs.empty()) return;
-  Run& run = state.runs.back();
+  Dispatched& run = state.runs.back();
   if (run.outcome != engine::kReady || !state.position.work.contains(run.role)) return;
   for (const auto& [floor, checked] : state.position.floors) {
     if (checked.answer != engine::Answer::kRefuse || checked.subject != run.tree) continue;
@@ -57,12 +57,13 @@ void Update(State& state, const engine::WorkStarted& started) {
                         .profile = started.profile,
                         .model = started.model,
                         .conflicts = state.conflicts});
-  state.position.Apply(started);
+  state.Progress::Apply(started);
 }
 
 void Update(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
-  const auto run = std::ranges::find(state.runs, finished.run, &Run::seq);
+  if (finished.repeats) state.awaited_limit = finished.failure;
+  const auto run = std::ranges::find(state.runs, finished.run, &Dispatched::seq);
   if (run == state.runs.end()) return;
   run->status = finished.failure ? "failed" : "ok";
   run->outcome = OutcomeOf(finished);
@@ -75,7 +76,7 @@ void Update(State& state, const engine::WorkFinished& finished) {
 }
 
 void Update(State& state, const Created& created) {
-  state.task = created;
+  state.created = created;
   state.base_commit = created.fork.empty() ? created.start : created.fork;
 }
 
@@ -119,7 +120,7 @@ void Update(State& state, const FeedbackTaken& taken) {
 }
 
 void Update(State& state, const Rewound& rewound) {
-  const Run* run = state.FindRun(rewound.run);
+  const Dispatched* run = state.FindRun(rewound.run);
   if (run == nullptr) return;
   state.tree = run->tree;
   state.conflicts = run->conflicts;
@@ -134,7 +135,9 @@ void Update(State& state, const Rewound& rewound) {
   }
 }
 
-void Update(State& state, const Relocated& relocated) { state.task.worktree = relocated.worktree; }
+void Update(State& state, const Relocated& relocated) {
+  state.created.worktree = relocated.worktree;
+}
 
 void Update(State& state, const Removed& removed) { state.removed = removed; }
 
@@ -143,6 +146,7 @@ void Update(State& state, const BranchDeleted& /*deleted*/) { state.is_branch_de
 }  // namespace
 
 void State::Apply(const Event& event) {
+  awaited_limit.reset();
   std::visit([this](const auto& alternative) { Update(*this, alternative); }, event);
 }
 
@@ -150,13 +154,14 @@ Phase State::phase() const {
   if (removed) return Phase::kRemoved;
   if (!approval) return position.unfinished.empty() ? drafting : Phase::kPlanning;
   if (position.step.empty()) return Phase::kApproved;
-  if (position.parked) return Phase::kStopped;
+  if (position.parked || awaited_limit) return Phase::kStopped;
   return position.finished ? Phase::kDone : Phase::kRunning;
 }
 
 std::optional<engine::Stop> State::stop() const {
   if (removed) return std::nullopt;
   if (position.parked) return position.parked->stop;
+  if (awaited_limit) return awaited_limit;
   const auto planner = position.work.find(role::kPlanner);
   return planner == position.work.end() ? std::nullopt : planner->second.failure;
 }
@@ -182,13 +187,13 @@ std::string State::next_role() const {
   return position.step == kJudgeStep ? role::kJudge : role::kImplementer;
 }
 
-const Run* State::FindRun(int seq) const {
-  const auto found = std::ranges::find(runs, seq, &Run::seq);
+const Dispatched* State::FindRun(int seq) const {
+  const auto found = std::ranges::find(runs, seq, &Dispatched::seq);
   return found == runs.end() ? nullptr : &*found;
 }
 
-const Run* State::LastRunOf(const std::string& role) const {
-  const auto found = std::find_if(runs.rbegin(), runs.rend(), [&](const Run& run) {
+const Dispatched* State::LastRunOf(const std::string& role) const {
+  const auto found = std::find_if(runs.rbegin(), runs.rend(), [&](const Dispatched& run) {
     return run.role == role && run.status == "ok";
   });
   return found == runs.rend() ? nullptr : &*found;

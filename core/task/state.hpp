@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/engine/engine.hpp"
-#include "core/runner/progress.hpp"
+#include "core/node/progress.hpp"
 #include "core/task/events.hpp"
 
 namespace bottega::task {
@@ -29,7 +29,7 @@ inline constexpr const char* kWrotePlan = "planned";
 BOOST_DEFINE_ENUM_CLASS(Phase, kNew, kPlanning, kQuestions, kPlanned, kApproved, kRunning, kDone,
                         kStopped, kRemoved)
 
-struct Run {
+struct Dispatched {
   int seq = 0;
   std::string role;
   std::string profile;
@@ -44,17 +44,18 @@ struct Run {
   std::string tree;
   Strings conflicts;  ///< Those that were open when it started.
 };
-BOOST_DESCRIBE_STRUCT(Run, (),
+BOOST_DESCRIBE_STRUCT(Dispatched, (),
                       (seq, role, profile, model, status, signal, outcome, reason, cost_usd,
                        duration_ms, tree))
 
 struct State : Progress {
-  Created task;
+  Created created;
   Phase drafting = Phase::kNew;  ///< The phase before approval.
   std::optional<Approved> approval;
   int highest_item = 0;
-  std::vector<Run> runs;
+  std::vector<Dispatched> runs;
   std::optional<std::string> waiver;
+  std::optional<engine::Stop> awaited_limit;  ///< While `--wait` sleeps, the task shows as stopped.
   int run_before_merge = 0;  ///< The last run before other people's commits were last merged in.
   std::optional<Removed> removed;
   bool is_branch_deleted = false;
@@ -70,9 +71,9 @@ struct State : Progress {
   bool needs_new_round() const;
   /// Empty when no role is due.
   std::string next_role() const;
-  const Run* FindRun(int seq) const;
+  const Dispatched* FindRun(int seq) const;
   /// The last good run of the role.
-  const Run* LastRunOf(const std::string& role) const;
+  const Dispatched* LastRunOf(const std::string& role) const;
 };
 
 }  // namespace bottega::task

@@ -6,7 +6,6 @@
 #include "core/landing/commit.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/pull_request.hpp"
-#include "core/task/turns.hpp"
 
 namespace bottega::task {
 namespace {
@@ -18,18 +17,18 @@ bool AwaitsLoop(const State& state) {
 
 }  // namespace
 
-SyncReport Sync(Session& session, const SettingsConsent& takes_new_settings) {
-  Recover(session);
-  session.RequirePhase("sync", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
-                                Phase::kStopped, Phase::kDone});
-  const State& state = session.state();
-  if (state.approval) RequirePlanIntact(session);
-  SettleSettings(session, takes_new_settings);
-  Workspace& workspace = session.workspace();
+SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
+  task.Settle();
+  task.RequirePhase("sync", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
+                             Phase::kStopped, Phase::kDone});
+  const State& state = task.state();
+  if (state.approval) RequirePlanIntact(task);
+  SettleSettings(task, takes_new_settings);
+  Workspace& workspace = task.workspace();
   const git::Git& git = workspace.git();
 
-  std::string tip = git::FreshTipOf(session.repository(), state.task.base, session.reporter());
-  git::WarnIfAhead(session.repository(), state.task.base, tip, session.reporter());
+  std::string tip = git::FreshTipOf(task.repository(), state.created.base, task.reporter());
+  git::WarnIfAhead(task.repository(), state.created.base, tip, task.reporter());
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   Strings conflicts;
@@ -42,12 +41,12 @@ SyncReport Sync(Session& session, const SettingsConsent& takes_new_settings) {
     const bool holds_base = is_merging_base || git.IsAncestor(state.base_commit, "HEAD");
     if (holds_base && git.IsAncestor(tip, state.base_commit))
       return {.needs_loop = AwaitsLoop(state)};
-    CommitTask(session);
-    conflicts = MergeInto(workspace, tip,
-                          fmt::format("Merge {} into {}", state.task.base, state.task.branch));
+    CommitTask(task);
+    conflicts = MergeInto(
+        workspace, tip, fmt::format("Merge {} into {}", state.created.base, state.created.branch));
   }
   workspace.Keep("sync/" + git::Abbreviated(tip));
-  session.store().Record(Synced{tip, workspace.Current().tree, conflicts});
+  task.folder().Record(Synced{tip, workspace.Current().tree, conflicts});
   return {.moved = true, .conflicts = conflicts, .needs_loop = AwaitsLoop(state)};
 }
 

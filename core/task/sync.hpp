@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/config/frozen.hpp"
-#include "core/task/session.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -13,6 +13,6 @@ struct SyncReport {
 };
 
 /// Commits the work and merges the base's fresh tip into it.
-SyncReport Sync(Session& session, const SettingsConsent& takes_new_settings);
+SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings);
 
 }  // namespace bottega::task

@@ -32,8 +32,8 @@ struct View : Summary {
   std::optional<std::string> plan_sha256;
   Strings notes;
   std::optional<std::string> tests_waived;
-  std::vector<engine::FloorChecked> floors;  ///< About the work as bottega last saw it.
-  std::vector<Run> runs;
+  std::vector<engine::Proof> floors;  ///< About the work as bottega last saw it.
+  std::vector<Dispatched> runs;
 };
 BOOST_DESCRIBE_STRUCT(View, (Summary),
                       (task_dir, worktree, branch, base, base_commit, roles, plan_sha256, notes,

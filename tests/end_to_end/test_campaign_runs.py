@@ -317,3 +317,28 @@ class Scheduling(Campaign, Sandbox):
         self.assertEqual(lines[-1], "1 parked, 2 waiting, 1 blocked; cost $0.09")
         for words in ("for you to merge", "no manual", "approve create-prp", "approve refine-design"):
             self.assertEqual(heard.read_text().count(words), 1, words)
+
+
+class Outages(Campaign, Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.away = self.root / "away"
+        self.turns(review=[f"mv {self.origin} {self.away}; {READY}", READY])
+        for title in ("Cart", "Help", "Pay"):
+            self.lone_task(title, *DIRECT)
+
+    def test_only_the_node_that_met_it_is_parked_and_the_next_run_goes_on(self):
+        self.campaign("run", code=3)
+        self.assertEqual(self.states(), {"Cart": "parked", "Help": "ready", "Pay": "ready"})
+        self.assertIn("campaign run", self.assert_parked("Cart", "remote-away")["next"])
+        self.campaign("run", code=3)
+        self.away.rename(self.origin)
+        self.campaign("run")
+        self.assertEqual((self.landed(), self.roles().count("implement")), (["Cart", "Help", "Pay"], 3))
+
+    def test_a_run_that_watches_goes_on_when_it_is_over(self):
+        def end_after_an_hour(slept):
+            if slept > 3600 and self.away.exists():
+                self.away.rename(self.origin)
+        self.skipping("campaign", "run", "--watch", on_sleep=end_after_an_hour)
+        self.assertEqual(self.landed(), ["Cart", "Help", "Pay"])

@@ -18,9 +18,7 @@ class Hangs:
         self.change_settings(git_timeout=2)
         self.begin()
         write_script(hook, HANG)
-        said = self.go_on(code=None).stderr
-        if isinstance(self, InTask):
-            said = self.bottega("pr", self.task, code=1).stderr
+        said = self.try_to_deliver()
         for word in ("git_timeout", *words):
             self.assertIn(word, said)
         self.wait_until(lambda: not is_running(self.wait_for_pid("pid")), "the hook's end")

@@ -1,8 +1,9 @@
 """A task's pull request on the stand-in for GitHub, through `github` and through the real gh."""
+import json
 import os
 from pathlib import Path
 
-from support.github_stand_in import TOKEN, GitHubSandbox
+from support.github_stand_in import STRANGER, TOKEN, GitHubSandbox
 
 PULL = "https://github.com/acme/notes/pull/1"
 
@@ -54,6 +55,15 @@ class OverGh(EitherPlugin, GitHubSandbox):
 
 class OverHttp(EitherPlugin, GitHubSandbox):
     hint = "export GH_TOKEN="
+
+    def test_an_account_in_bot_logins_is_heard(self):
+        self.done()
+        self.bottega("pr", self.task)
+        self.hosted.comment(1, "Sort the list.", who=STRANGER)
+        self.assertIn("no new commit, comment", self.bottega("resume", self.task, "--from-pr").stdout)
+        (self.repo / "bottega.json").write_text(json.dumps({"auto_merge": {"bot_logins": [STRANGER]}}))
+        self.bottega("resume", self.task, "--from-pr")
+        self.assertIn("Sort the list.", self.prompt("implementer", 2))
 
     def test_it_is_chosen_when_gh_is_not_installed(self):
         self.configure_hosts({"github.com": {"api_url": self.github.api_url}})

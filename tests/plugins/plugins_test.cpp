@@ -3,8 +3,8 @@
 
 #include "core/host/harness.hpp"
 #include "core/host/services.hpp"
+#include "core/process/command.hpp"
 #include "core/system/clock.hpp"
-#include "core/system/process.hpp"
 #include "support/errors.hpp"
 
 namespace bottega {

@@ -25,7 +25,7 @@ add_dependencies(skipping_bottega bottega)
 
 set_target_properties(plugin_driver skipping_bottega PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-if(BOTTEGA_SANITIZE)
+if(BOTTEGA_SANITIZE OR BOTTEGA_RACES)
   target_link_libraries(plugin_driver PRIVATE sanitizer_options)
   target_link_libraries(skipping_bottega PRIVATE sanitizer_options)
 endif()

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/system/keeper.hpp"
+#include "core/process/keeper.hpp"
 
 int main(int argc, char** argv) {
   // A supervised job's keeper is the running program, which here is this one.

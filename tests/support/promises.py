@@ -51,6 +51,15 @@ class Process(Sandbox):
         """Goes on up to the pull request to the trunk. Gives what bottega said on the way."""
         return self.go_on(*flags).stderr
 
+    def try_to_deliver(self):
+        """The same, where something will stop it. Gives all that bottega said."""
+        done = self.go_on(code=None)
+        return done.stdout + done.stderr
+
+    def name(self):
+        """As `log` and `report` take it."""
+        raise NotImplementedError
+
     def complete(self):
         self.begin()
         return self.deliver()
@@ -97,6 +106,13 @@ class InTask(Process):
         said = "" if self.show()["phase"] == "done" and not flags else super().deliver(*flags)
         return said + self.bottega("pr", self.task).stderr
 
+    def try_to_deliver(self):
+        said = super().try_to_deliver()
+        return said + self.bottega("pr", self.task, code=1).stderr if self.show()["phase"] == "done" else said
+
+    def name(self):
+        return self.task
+
     def clear_up(self):
         return self.bottega("rm", self.task).stderr
 
@@ -110,6 +126,9 @@ class InStory(Process, story.Story, Sandbox):
 
     def command(self):
         return "atdd", "run", "notes"
+
+    def name(self):
+        return "notes"
 
     def clear_up(self):
         """A scenario's worktree went when it was merged."""
@@ -125,6 +144,9 @@ class InCampaign(Process, campaign.Campaign, Sandbox):
 
     def command(self):
         return "campaign", "run"
+
+    def name(self):
+        return "#" + self.leaf
 
     def lift_stop(self):
         self.campaign("unpark", self.leaf)

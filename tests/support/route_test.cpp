@@ -68,8 +68,8 @@ void RouteTest::Fail(const std::string& worker, const std::string& reason) {
 
 void RouteTest::Answer(const std::string& floor, engine::Answer answer, const std::string& label) {
   ASSERT_EQ(Next(), "check " + floor);
-  Record(engine::FloorChecked{
-      .floor = floor, .subject = facts_.subject, .answer = answer, .label = label});
+  Record(
+      engine::Proof{.floor = floor, .subject = facts_.subject, .answer = answer, .label = label});
   facts_.has_waited = false;
 }
 

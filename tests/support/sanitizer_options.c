@@ -12,3 +12,5 @@ EXPORTED const char* __asan_default_options(void) {
 EXPORTED const char* __ubsan_default_options(void) {
   return "log_path='" REPORTS "/report':print_summary=1:print_stacktrace=1";
 }
+
+EXPORTED const char* __tsan_default_options(void) { return "log_path='" REPORTS "/report'"; }

@@ -14,6 +14,18 @@ Record RecordAtReview() {
   return record;
 }
 
+TEST(NodeRecord, ADirectPushOfVersion1IsNoPullRequest) {
+  Record record = RecordAtReview();
+  record.progress.pull = Proposed{0, "", "commit", "tree"};
+  record.progress.last_runs = {{"implement", 2}, {"review", 3}};
+  sdk::Variables fields = ChangesFor({}, record);
+  fields["pipeline.version"] = "1";
+  const Progress progress = ReadEntry({.fields = fields}).record.progress;
+  EXPECT_FALSE(progress.pull);
+  EXPECT_EQ(progress.push.value_or(Pushed{}).commit, "commit");
+  EXPECT_EQ(progress.highest_run, 3);
+}
+
 TEST(NodeRecord, ItComesBackFromItsFieldsAndIsThenUnchanged) {
   const sdk::Variables fields = ChangesFor({}, RecordAtReview());
   EXPECT_THAT(fields, testing::IsSupersetOf(sdk::Variables{{"pipeline.version", "2"},

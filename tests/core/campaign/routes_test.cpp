@@ -29,6 +29,7 @@ class CompiledRouteTest : public RouteTest {
   void BuildAndReview(const std::string& verdict) {
     Build();
     Pass("tests");
+    Pass("conflicts");
     Finish("review", verdict);
   }
 };
@@ -68,7 +69,7 @@ TEST_F(LeafRouteTest, WorkThatChangesDuringDeliveryIsReviewedAgain) {
   Pass("review_verdicts");
   ASSERT_EQ(Next(), "check conflicts");
   facts_.subject = "edited";
-  for (const char* floor : {"conflicts", "tests", "change"}) Pass(floor);
+  for (const char* floor : {"conflicts", "change", "tests"}) Pass(floor);
   EXPECT_EQ(Next(), "dispatch review");
 }
 

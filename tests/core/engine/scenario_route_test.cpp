@@ -10,7 +10,7 @@ class ScenarioTest : public RouteTest {
   ScenarioTest() {
     route_ = ReadRoute("profiles/routes/scenario.json");
     route_.RemoveFloor("quick-tests");
-    route_.Append(ReadRoute("profiles/routes/landing.json"), "land/");
+    route_.Append(ReadRoute("profiles/routes/landing.json"), "land");
     Record(engine::Resumed{
         .step = "red",
         .limits = {{"red_fidelity", 3}, {"green_review", 3}, {"fix_iterations", 4}}});

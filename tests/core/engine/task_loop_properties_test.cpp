@@ -62,7 +62,7 @@ class Player {
                               ? Pick<Answer>({Answer::kRefuse, Answer::kEscalate, Answer::kPending})
                               : Answer::kPass;
     RC_LOG() << check.floor << " on " << tree_ << ": answer " << static_cast<int>(answer) << '\n';
-    Record(engine::FloorChecked{check.floor, tree_, answer, "refused"});
+    Record(engine::Proof{check.floor, tree_, answer, "refused"});
   }
 
   void operator()(const engine::Rest& /*rest*/) {
@@ -142,7 +142,7 @@ class Player {
 
   void Rewind() {
     if (state_.runs.empty()) return;
-    const Run run = state_.runs.at(Roll(state_.runs.size()));
+    const Dispatched run = state_.runs.at(Roll(state_.runs.size()));
     RC_LOG() << "rewind " << run.seq << '\n';
     tree_ = run.tree;
     Record(Rewound{.run = run.seq});
@@ -218,7 +218,7 @@ class Proofs {
       approval_ = *approved;
       is_waived_ = false;
       holds_.clear();
-    } else if (const auto* checked = moment.As<engine::FloorChecked>()) {
+    } else if (const auto* checked = moment.As<engine::Proof>()) {
       holds_[{checked->floor, moment.tree}] = checked->answer == Answer::kPass;
     } else if (const auto* work = moment.As<engine::WorkFinished>()) {
       holds_[{work->worker, moment.tree}] = work->signal == engine::kReady;

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "core/process/command.hpp"
 #include "core/system/json_file.hpp"
-#include "core/system/process.hpp"
 #include "support/errors.hpp"
 
 namespace bottega::gherkin {

@@ -1,0 +1,91 @@
+#include "core/campaign/briefing.hpp"
+
+#include <fmt/core.h>
+
+#include "core/campaign/documents.hpp"
+#include "core/markdown/embed.hpp"
+
+namespace bottega::campaign {
+namespace {
+
+std::string DocumentSections(Board& board, const Entry& entry) {
+  std::string sections;
+  for (const auto& [name, text] : DocumentsOf(board, entry.id()))
+    sections += Section(fmt::format("The document {} of {}", name, entry.id()),
+                        markdown::Fenced(TrimEnd(text)));
+  return sections;
+}
+
+std::string SiblingsSection(const Forest& forest, const Entry& entry) {
+  const Entry* container = forest.ContainerOf(entry);
+  if (container == nullptr) return {};
+  std::string lines;
+  for (const std::string& id : container->record.fan_out) {
+    const Entry* sibling = forest.Find(id);
+    if (sibling == nullptr || id == entry.id() || sibling->record.dropped) continue;
+    lines += fmt::format("- {} ({})\n", OneLine(sibling->issue.title),
+                         IsSettled(*sibling) ? "done" : "not done yet");
+  }
+  return Section("Its sibling pieces, which are other agents' work", lines);
+}
+
+std::string DiscoverySection(const Board& board, const std::string& id) {
+  const std::string& parent = board.manifest().discovery.parent;
+  if (parent.empty()) return {};
+  const std::string command = ShellLine(
+      {board.context().paths.program, "campaign", "discover", "--from", id, "--parent", parent});
+  return Section("Other work that you come across",
+                 "Leave a fault outside this piece as it is, and file it. An agent who knows "
+                 "nothing else will work from your description.\n\n" +
+                     markdown::Fenced(command + " --title 'TITLE' --description 'DESCRIPTION'"));
+}
+
+std::string Material(CampaignNode& node) {
+  const std::vector<Entry> ancestors = node.board().Read([&](const Forest& forest) {
+    std::vector<Entry> copies;
+    for (const Entry* above : forest.Ancestors(node.entry())) copies.insert(copies.begin(), *above);
+    return copies;
+  });
+  std::string material;
+  for (const Entry& above : ancestors) {
+    const std::string text = Printable(Normalized(above.issue.title + "\n\n" + above.issue.body));
+    material += Section("It is part of " + above.id(), markdown::Fenced(TrimEnd(text))) +
+                DocumentSections(node.board(), above);
+  }
+  material += node.board().Read(
+      [&](const Forest& forest) { return SiblingsSection(forest, node.entry()); });
+  const std::string request = node.board().tracker().RequestIn(node.entry().issue, node.reporter());
+  return material + Section("Your piece, " + node.entry().id(), markdown::Fenced(request)) +
+         DocumentSections(node.board(), node.entry());
+}
+
+}  // namespace
+
+Duty DutyOf(const StepRule& rule) {
+  if (rule.product == Product::kCode) return Duty::kEdits;
+  if (rule.product != Product::kDocument) return Duty::kRunsCommands;
+  return rule.splits ? Duty::kSignals : Duty::kReads;
+}
+
+Briefing BriefingFor(CampaignNode& node, const std::string& role) {
+  const Manifest& manifest = node.board().manifest();
+  const bool is_step = manifest.steps.contains(role);
+  const Duty duty = is_step ? DutyOf(manifest.steps.at(role)) : Duty::kEdits;
+  FeedbackTaken& feedback = node.record().progress.feedback;
+  if (!feedback.marks.empty() && feedback.text.empty())
+    feedback.text = node.Document(kFeedbackDocument);
+  node.workspace();  // This cuts the branch, and so settles the base.
+  const std::string discovery =
+      duty >= Duty::kRunsCommands ? DiscoverySection(node.board(), node.entry().id()) : "";
+  return {.prompt = is_step ? node.board().PromptOf(manifest.steps.at(role)) : role,
+          .duty = duty,
+          .id = node.entry().id(),
+          .title = node.entry().issue.title,
+          .task = Material(node),
+          .context = ContextSections(node, node.holds_code()) + discovery,
+          .round = is_step ? node.position().Try(role)
+                           : std::max(1, node.position().Try(landing::kFixes) - 1),
+          .rounds = manifest.max_attempts};
+}
+
+}  // namespace bottega::campaign

@@ -1,0 +1,49 @@
+#include "core/campaign/files.hpp"
+
+#include <fmt/core.h>
+
+#include "core/campaign/status.hpp"
+#include "core/node/project.hpp"
+#include "core/system/hash.hpp"
+
+namespace bottega::campaign {
+
+std::optional<NodeLock> NodeFiles::TryLock(const std::string& id) const {
+  return NodeLock::Acquire(PrivateFile(id, ".lock"), run_.context().reporter);
+}
+
+NodeLock NodeFiles::Lock(const std::string& id) const {
+  if (auto lock = TryLock(id)) return std::move(*lock);
+  throw Refused(fmt::format("{} is locked: another bottega is working on it", id),
+                "wait for it or stop it; to see where it is: " + CommandFor("status", id));
+}
+
+bool NodeFiles::IsLocked(const std::string& id) const {
+  return NodeLock::IsHeld(PrivatePathOf(run_.repository(), id, ".lock"));
+}
+
+fs::path NodeFiles::PrivateFile(const std::string& id, const std::string& extension) const {
+  fs::path file = PrivatePathOf(run_.repository(), id, extension);
+  fs::create_directories(file.parent_path());
+  return file;
+}
+
+fs::path NodeFiles::DirectoryOf(const std::string& id) const {
+  return ClaimProjectDirectory(run_.context().paths.data / "campaigns", run_.repository()) /
+         NameOfNode(id);
+}
+
+std::string NameOfNode(const std::string& id) {
+  constexpr std::size_t kLongest = 60;
+  const std::string slug = Slug(id, kLongest);
+  return slug == Lowercase(id) ? id : slug + "_" + Sha256(id).substr(0, 8);
+}
+
+fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
+                       const std::string& extension) {
+  return repository.private_dir() / "campaign" / (NameOfNode(id) + extension);
+}
+
+std::string RefsOf(const std::string& id) { return "refs/bottega/nodes/" + NameOfNode(id) + "/"; }
+
+}  // namespace bottega::campaign

@@ -1,0 +1,145 @@
+#include "core/campaign/floors.hpp"
+
+#include <fmt/core.h>
+
+#include "core/campaign/integration.hpp"
+#include "core/campaign/status.hpp"
+#include "core/git/remote.hpp"
+#include "core/landing/landed.hpp"
+#include "core/markdown/embed.hpp"
+#include "core/proof/suite.hpp"
+
+namespace bottega::campaign {
+namespace {
+
+using engine::Answer;
+using engine::Proof;
+
+Proof Finding(Answer answer, const std::string& detail) {
+  return {.answer = answer,
+          .label = answer == Answer::kPass ? "passed" : sdk::NameOf(answer),
+          .detail = detail};
+}
+
+Proof CheckDecisions(const Entry& entry) {
+  const Decisions staged = entry.Staged();
+  if (!staged.autonomy && !staged.delivery) return Finding(Answer::kPass, "no decision is staged");
+  return Finding(Answer::kPending, "the decisions that the grill staged are not applied");
+}
+
+Proof CheckFile(CampaignNode& node, const std::string& path) {
+  if (path.empty()) {
+    const std::string step = node.record().step();
+    if (Trim(node.Document(step)).empty())
+      return Finding(Answer::kRefuse, step + " has no document");
+    return Finding(Answer::kPass, "the node holds the document of " + step);
+  }
+  node.worktree().FollowTarget();
+  const std::string object =
+      node.workspace().Current().tree + ":" + fs::path(path).lexically_normal().string();
+  if (node.workspace().git().Ask({"cat-file", "-t", object}) == "blob")
+    return Finding(Answer::kPass, "the branch holds " + markdown::CodeSpan(path));
+  return Finding(Answer::kRefuse, "the branch lacks the file " + markdown::CodeSpan(path));
+}
+
+Proof CheckCommand(CampaignNode& node, const std::string& line) {
+  proof::Suite floor(node.trial());
+  ShellCommand command = floor.CommandFor(proof::kTests, {});
+  command.line = line;
+  Proof checked = floor.RunOnce(predicate::kCommand, command);
+  if (checked.answer == Answer::kRefuse && floor.exit_code() != 1) {
+    checked.answer = Answer::kEscalate;
+    checked.detail += "; see " + checked.log;
+  }
+  node.reporter().Progress(checked.detail);
+  return checked;
+}
+
+Proof CheckVerdict(CampaignNode& node) {
+  const std::string step = node.record().step();
+  const auto work = node.position().work.find(step);
+  const bool is_ready = work != node.position().work.end() &&
+                        work->second.signal == engine::kReady &&
+                        work->second.subject == node.Subject();
+  if (!is_ready) return Finding(Answer::kRefuse, step + " has not accepted the work as it stands");
+  return Finding(Answer::kPass, fmt::format("{} accepted this very work: {}", step,
+                                            markdown::CodeSpan(work->second.reason)));
+}
+
+Proof CheckFanOut(CampaignNode& node) {
+  if (!node.record().is_container()) return Finding(Answer::kEscalate, "no fan-out is recorded");
+  const std::string mismatch =
+      node.board().Read([&](const Forest& forest) { return MismatchOf(forest, node.entry()); });
+  if (!mismatch.empty()) return Finding(Answer::kEscalate, mismatch);
+  return Finding(Answer::kPass, "the tracker lists exactly the children of its fan-out");
+}
+
+Proof CheckChildrenTerminal(CampaignNode& node) {
+  const Strings open =
+      node.board().Read([&](const Forest& forest) { return OpenChildren(forest, node.entry()); });
+  if (!open.empty()) return Finding(Answer::kPending, "waiting for its children");
+  node.board().ListBelow(node.entry().id());  // One that was added by hand may have no label.
+  const Proof fan_out = CheckFanOut(node);
+  return fan_out.answer == Answer::kPass ? Finding(Answer::kPass, "its children are closed")
+                                         : fan_out;
+}
+
+Proof CheckChildrenLanded(CampaignNode& node) {
+  const git::Git& git = node.board().repository().git();
+  const std::string tip = node.worktree().FreshTip();
+  const std::vector<Entry> leaves = node.board().Read([&](const Forest& forest) {
+    std::vector<Entry> copies;
+    for (const Entry* below : forest.Descendants(node.entry().id())) {
+      if (!below->record.dropped) copies.push_back(*below);
+    }
+    return copies;
+  });
+  for (const Entry& leaf : leaves) {
+    if (!IsSettled(leaf)) return Finding(Answer::kEscalate, leaf.id() + " is not closed");
+    const std::string& landed_in = leaf.record.landed_in;
+    if (landed_in.empty() || (git.FindCommit(landed_in) && HoldsWorkOf(git, tip, landed_in)))
+      continue;
+    return Finding(Answer::kEscalate,
+                   fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
+                               "go on without the proof: {} --drop",
+                               node.target(), git::Abbreviated(landed_in), leaf.id(),
+                               CommandFor("unpark", leaf.id())));
+  }
+  return Finding(Answer::kPass, "the work of every child is on " + node.target());
+}
+
+Proof CheckLanded(CampaignNode& node) {
+  Proof proof = node.lander().CheckLanded();
+  if (!proof.passes()) return proof;
+  node.record().landed_in = node.repository().git().Run(
+      {"rev-parse",
+       fmt::format("refs/remotes/{}/{}", node.board().forge().base_remote(), node.target())});
+  return proof;
+}
+
+}  // namespace
+
+void AddFloors(CampaignNode& node) {
+  node.AddFloor(predicate::kDecisionsApplied, [&] { return CheckDecisions(node.entry()); });
+  node.AddFloor(predicate::kReviewVerdicts, [&] { return CheckVerdict(node); });
+  node.AddFloor(predicate::kFanOutRecorded, [&] { return CheckFanOut(node); });
+  node.AddFloor(predicate::kChildrenTerminal, [&] { return CheckChildrenTerminal(node); });
+  node.AddFloor(predicate::kChildrenLanded, [&] { return CheckChildrenLanded(node); });
+  node.AddFloor(landing::kLandedFloor, [&] { return CheckLanded(node); });
+  node.AddFloor(
+      landing::kPullFloor,
+      [&] { return node.holds_code() ? node.lander().CheckPull() : CheckCampaignPull(node); },
+      {"not-landed"});
+  for (const auto& [step, rule] : node.board().manifest().steps) {
+    for (const std::string& entry : rule.verify) {
+      const Verification asked = ParseVerification(entry);
+      if (asked.predicate == predicate::kFileExists)
+        node.AddFloor(FloorFor(entry), [&node, asked] { return CheckFile(node, asked.argument); });
+      if (asked.predicate == predicate::kCommand)
+        node.AddFloor(FloorFor(entry),
+                      [&node, asked] { return CheckCommand(node, asked.argument); });
+    }
+  }
+}
+
+}  // namespace bottega::campaign

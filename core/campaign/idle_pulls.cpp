@@ -1,0 +1,33 @@
+#include "core/campaign/idle_pulls.hpp"
+
+#include <bottega/json.hpp>
+
+#include "core/system/hash.hpp"
+
+namespace bottega::campaign {
+namespace {
+
+/// Only a turn sees an edit in the worktree.
+constexpr EpochSeconds kLongestWithoutTurn = 600;
+
+}  // namespace
+
+bool IdlePulls::ShowNothingNew(const Entry& entry, const Status& status) {
+  const std::optional<Proposed>& pull = entry.record.progress.pull;
+  if (status.hint.empty() || !pull) return false;
+  Strings seen{sdk::Encode(entry.issue), status.reason,
+               sdk::NameOf(board_.FreshModeOf(entry).autonomy)};
+  try {
+    seen.push_back(sdk::Encode(board_.forge().GetPull(pull->number)));
+  } catch (const PluginError&) {
+    return false;  // The turn knows what to make of that.
+  }
+  Glance now{Sha256(sdk::Encode(seen)), board_.now()};
+  const std::scoped_lock lock(mutex_);
+  Glance& before = before_turn_[entry.id()];
+  if (before.seen == now.seen && now.time < before.time + kLongestWithoutTurn) return true;
+  before = std::move(now);
+  return false;
+}
+
+}  // namespace bottega::campaign

@@ -1,0 +1,255 @@
+#include "core/landing/lander.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/git/base.hpp"
+#include "core/git/commits.hpp"
+#include "core/git/remote.hpp"
+#include "core/git/worktree.hpp"
+#include "core/landing/commit.hpp"
+#include "core/landing/landed.hpp"
+#include "core/markdown/embed.hpp"
+
+namespace bottega {
+
+Lander::Lander(Node& node, std::function<Delivery()> delivery)
+    : node_(node), delivery_(std::move(delivery)) {
+  node.AddAction(landing::kCommitAction, [this] { return Commit(); });
+  node.AddAction(landing::kProposeAction, [this] { return Propose(); }, {"moved", "changed"});
+  node.AddAction("take-in", [this] { return TakeIn(); });
+  node.AddAction("catch-up", [this] { return CatchUp(); }, {"merged", "changed"});
+  node.AddAction("merge", [this] { return Merge(); },
+                 {"changed", "behind", "unwatched", "refused"});
+  node.AddAction("push", [this] { return Push(); }, {"changed", "behind"});
+  node.AddAction(landing::kClearAction, [this] { return Clear(); });
+  node.AddFloor("fixed", [this] { return CheckFixed(); });
+  node.AddFloor(
+      landing::kPullFloor, [this] { return CheckPull(); },
+      {"merged", "moved", "changed", "conflicting", kPullClosed, kRetargeted, kWatchTimeout});
+  node.AddFloor(landing::kLandedFloor, [this] { return CheckLanded(); }, {"not-landed"});
+}
+
+std::string Lander::CommitMessage() const {
+  const Delivery delivery = delivery_();
+  return fmt::format("{}\n\nRefs: {}\n", delivery.title, delivery.issue);
+}
+
+ActionResult Lander::Commit() {
+  if (NoteUnrecordedConflicts()) return {engine::kNeedsWork, "a merge has conflicts"};
+  try {
+    RequireOnBranch(node_.workspace(), node_.placement().branch);
+    CommitWork(node_.repository(), node_.workspace(), CommitMessage());
+    return {};
+  } catch (const HookRefusal& error) {
+    return {engine::kNeedsWork, error.what()};
+  }
+}
+
+ActionResult Lander::Propose() {
+  const Delivery delivery = delivery_();
+  const Forge& forge = delivery.forge;
+  if (auto drift = Drift()) return *drift;
+  const std::string commit = Head();
+  const std::string tree = node_.workspace().Current().tree;
+  const std::optional<Proposed> known = progress().pull;
+  if (known && known->commit == commit && progress().feedback.marks.empty()) return {};
+
+  std::optional<sdk::Pull> pull = known ? forge.GetPull(known->number) : forge.FindPull(branch());
+  if (known && pull->state != sdk::PullState::kOpen)
+    return {};  // The watch says what became of it.
+  const bool is_merged = pull && pull->state == sdk::PullState::kMerged;
+  if (is_merged && pull->head_commit != commit) pull.reset();  // Older work under the same name.
+  if (!pull || !is_merged) {
+    if (!git::Push(node_.workspace().git(), forge.head_remote(), commit, branch())) {
+      return {"moved", "others have pushed to " + branch()};
+    }
+    Body body{.opening = delivery.opening, .evidence = progress().EvidenceAbout(tree)};
+    std::erase_if(body.evidence->proofs,
+                  [](const auto& proof) { return proof.floor == landing::kPullFloor; });
+    pull = bottega::Propose(node_.run(), forge,
+                            {branch(), target(), delivery.title, body, delivery.opens_draft}, pull);
+    AnswerThreads(*pull, commit);
+  }
+  node_.Store(
+      Proposed{pull->number, pull->url, commit, tree, IsoTime(node_.context().clock.Now())});
+  return {.reason = fmt::format("pushed {} to {}", git::Abbreviated(commit), pull->url)};
+}
+
+void Lander::AnswerThreads(const sdk::Pull& pull, const std::string& commit) {
+  constexpr std::size_t kReplyBytes = 4000;
+  if (progress().feedback.threads.empty()) return;
+  const auto run = progress().last_runs.find(landing::kFixer);
+  const std::string account =
+      run == progress().last_runs.end() ? "" : node_.MessageOf(run->second, run->first);
+  const std::string reply = fmt::format("Answered with {}.\n\n{}", commit,
+                                        markdown::Contained(Clipped(account, kReplyBytes)));
+  const bool can_resolve = forge().Describe().can_resolve_threads;
+  for (const std::string& thread : progress().feedback.threads) {
+    try {
+      forge().Reply(pull.number, thread, reply, "fix/" + commit);
+      if (can_resolve) forge().Resolve(pull.number, thread);
+    } catch (const PluginError& error) {
+      if (error.status() != BOTTEGA_NOT_FOUND) throw;  // Its author deleted it.
+    }
+  }
+}
+
+ActionResult Lander::TakeIn() {
+  if (NoteUnrecordedConflicts()) return {};
+  const std::optional<std::string> pushed = ForeignCommits();
+  if (!pushed) return {};
+  TargetTip();  // A forge's "update branch" button merges the target in, which is not this work.
+  return MergeIn(*pushed, forge().head_remote() + "/" + branch(),
+                 git::NewestBaseIn(git(), *pushed, target(), progress().base_commit));
+}
+
+ActionResult Lander::CatchUp() {
+  if (NoteUnrecordedConflicts()) return {};
+  if (auto drift = Drift()) return *drift;
+  if (delivery_().is_direct) {
+    if (WasMerged()) return {"merged"};
+  } else if (const auto fate = FateOf(forge().GetPull(progress().pull->number), target())) {
+    return {fate->label, fate->detail};
+  }
+  const std::string tip = TargetTip();
+  if (tip == progress().base_commit && git().IsAncestor(tip, Head())) return {};
+  return MergeIn(tip, target(), tip);
+}
+
+ActionResult Lander::MergeIn(const std::string& commit, const std::string& source,
+                             const std::string& base) {
+  Workspace& workspace = node_.workspace();
+  const Strings conflicts =
+      MergeInto(workspace, commit, fmt::format("Merge {} into {}", source, branch()));
+  workspace.Keep("sync/" + git::Abbreviated(commit));
+  node_.Store(Synced{base, workspace.Current().tree, conflicts});
+  if (conflicts.empty() && IsMerging(workspace)) return Commit();
+  return {.reason = fmt::format("merged {} in", source)};
+}
+
+/// For a merge that a crash kept off the record.
+bool Lander::NoteUnrecordedConflicts() {
+  Workspace& workspace = node_.workspace();
+  const auto merging = workspace.git().FindCommit("MERGE_HEAD");
+  if (!merging || !progress().conflicts.empty()) return false;
+  const Strings conflicts = ConflictsIn(workspace);
+  if (conflicts.empty()) return false;
+  node_.Store(Synced{git::NewestBaseIn(git(), *merging, target(), progress().base_commit),
+                     workspace.Current().tree, conflicts});
+  return true;
+}
+
+bool Lander::HasUncommittedWork() {
+  Workspace& workspace = node_.workspace();
+  const Snapshot& now = workspace.Current();
+  return now.tree != workspace.TreeOf(now.head) || IsMerging(workspace);
+}
+
+std::optional<ActionResult> Lander::Drift() {
+  if (HasUncommittedWork())
+    return ActionResult{"changed", "the worktree has changes that are not committed"};
+  if (node_.workspace().Current().tree == progress().tree || IsUnrecordedCatchUp())
+    return std::nullopt;
+  return ActionResult{"changed", "someone else has committed in the worktree"};
+}
+
+/// Whether HEAD only merges the target into the known work, as a crash may keep off the record.
+bool Lander::IsUnrecordedCatchUp() const {
+  const std::string head = Head();
+  const auto ours = git().FindCommit(head + "^1");
+  const auto theirs = git().FindCommit(head + "^2");
+  return theirs && git().TreeOf(*ours) == progress().tree &&
+         git().IsAncestor(*theirs, TargetTip()) &&
+         git::MergedTree(git(), *ours, *theirs) == git().TreeOf(head);
+}
+
+ActionResult Lander::Merge() {
+  if (auto drift = Drift()) return *drift;
+  // A pass from an earlier run is stale: someone may have objected since.
+  if (!may_merge() || std::exchange(cleared_, {}) != Head()) return {"unwatched"};
+  if (!git().IsAncestor(TargetTip(), Head())) return {"behind", target() + " has moved on"};
+  const std::int64_t number = progress().pull->number;
+  try {
+    forge().Merge({.number = number},
+                  {.expected_head = Head(),
+                   .expected_base = target(),
+                   .method = delivery_().rules.merge_method,
+                   .title = fmt::format("{} (#{})", delivery_().title, number)});
+  } catch (const PluginError& error) {
+    if (error.status() != BOTTEGA_CONFLICT) throw;
+    return {"refused", error.what()};
+  }
+  return {.reason = fmt::format("merged {} into {}", progress().pull->url, target())};
+}
+
+ActionResult Lander::Push() {
+  if (WasMerged()) return {};
+  if (auto drift = Drift()) return *drift;
+  if (git::IsTrunk(delivery_().trunks, target()))
+    throw Refused("bottega never pushes onto " + target(), "deliver by pull request");
+  ActionResult behind{"behind", target() + " has moved on"};
+  const std::string tip = TargetTip();
+  if (!git().IsAncestor(tip, Head())) return behind;
+  const std::string tree = node_.workspace().Current().tree;
+  const std::string commit =
+      tree == git().TreeOf(tip) ? tip : git::CommitTree(git(), tree, {tip}, CommitMessage());
+  // First, so that a later run knows which commit to look for.
+  node_.Store(Pushed{commit, tree});
+  if (!git::Push(node_.workspace().git(), forge().base_remote(), commit, target())) return behind;
+  return {.reason = fmt::format("pushed {} onto {}", git::Abbreviated(commit), target())};
+}
+
+bool Lander::WasMerged() const {
+  if (delivery_().is_direct) {
+    if (!progress().push) return false;
+    const std::string tip = TargetTip();
+    return git().FindCommit(progress().push->commit) &&
+           git().IsAncestor(progress().push->commit, tip);
+  }
+  if (!progress().pull) return false;
+  const sdk::Pull pull = forge().GetPull(progress().pull->number);
+  return pull.state == sdk::PullState::kMerged && pull.base == target();
+}
+
+ActionResult Lander::Clear() {
+  std::optional<sdk::Pull> pull;
+  if (!delivery_().is_direct) pull = forge().GetPull(progress().pull->number);
+  const Placement placement = node_.placement();
+  const auto local = git().FindCommit("refs/heads/" + placement.branch);
+  const bool is_covered = (!local || IsCovered(*local, pull)) &&
+                          (!git::IsWorktree(placement.path) || !HasUncommittedWork());
+  if (!is_covered) {
+    node_.reporter().Warning(fmt::format("{} holds work that did not land, so it stays, in {}",
+                                         placement.branch, placement.path.string()));
+    return {};
+  }
+  if (pull) {
+    git::DeleteRemoteBranch(git(), forge().head_remote(), branch(), pull->head_commit);
+  }
+  node_.Vacate();
+  return {};
+}
+
+bool Lander::IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const {
+  if (!pull) return git().TreeOf(commit) == progress().push->tree;
+  const std::string tip = TargetTip();
+  return HoldsWorkOf(git(), tip, commit) ||
+         (HoldsMergeOf(git(), tip, *pull) && git().IsAncestor(commit, pull->head_commit));
+}
+
+bool Lander::may_merge() const {
+  return node_.policy().merges && !git::IsTrunk(delivery_().trunks, target());
+}
+
+std::string Lander::TargetTip() const {
+  return git::RequireOnRemote(node_.repository(), forge().base_remote(), target());
+}
+
+std::optional<std::string> Lander::ForeignCommits() const {
+  auto pushed = git::TipOnRemote(node_.repository(), forge().head_remote(), branch());
+  return pushed && !git().IsAncestor(*pushed, Head()) ? pushed : std::nullopt;
+}
+
+}  // namespace bottega

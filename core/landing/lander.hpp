@@ -1,0 +1,83 @@
+// The actions and floors of profiles/routes/landing.json and direct.json, which take proved work
+// onto its target.
+#pragma once
+
+#include "core/forge/watch.hpp"
+#include "core/landing/proposal.hpp"
+#include "core/landing/route.hpp"
+
+namespace bottega {
+
+/// Where a node's work goes, and what is said of it there.
+struct Delivery {
+  const Forge& forge;
+  std::string branch;  ///< On the remote.
+  std::string target;
+  const Strings& trunks;  ///< Whatever the rest says, nothing is merged into these.
+  const MergeRules& rules;
+  bool is_direct = false;  ///< As one commit pushed onto the target, with no pull request.
+  bool opens_draft = false;
+  std::string title;
+  std::string issue;    ///< As a commit refers to it.
+  std::string opening;  ///< Of the body. Landing adds the evidence.
+};
+
+class Lander {
+ public:
+  /// Gives `node` landing's actions and floors. They ask `delivery` afresh each time.
+  Lander(Node& node, std::function<Delivery()> delivery);
+  Lander(const Lander&) = delete;
+  Lander& operator=(const Lander&) = delete;
+
+  /// Whether what it delivered has reached the target, by whomever.
+  bool WasMerged() const;
+
+  // For a process that adds something of its own to them.
+  ActionResult Propose();
+  ActionResult Merge();
+  ActionResult Clear();
+  engine::Proof CheckPull();
+  engine::Proof CheckLanded();
+
+ private:
+  // The actions, in lander.cpp.
+  ActionResult Commit();
+  ActionResult TakeIn();
+  ActionResult CatchUp();
+  ActionResult Push();
+  ActionResult MergeIn(const std::string& commit, const std::string& source,
+                       const std::string& base);
+  bool HasUncommittedWork();
+  /// Sends work that bottega has not seen back to its floors and reviews.
+  std::optional<ActionResult> Drift();
+  bool IsUnrecordedCatchUp() const;
+  bool NoteUnrecordedConflicts();
+  void AnswerThreads(const sdk::Pull& pull, const std::string& commit);
+  bool IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const;
+
+  // The floors, in lander_floors.cpp.
+  engine::Proof CheckFixed();
+  Reading ReadPull();
+  Reading WatchOpen(const sdk::Pull& pull);
+
+  const Progress& progress() const { return node_.progress(); }
+  const git::Git& git() const { return node_.repository().git(); }
+  const Forge& forge() const { return delivery_().forge; }
+  std::string target() const { return delivery_().target; }
+  std::string branch() const { return delivery_().branch; }
+  std::string CommitMessage() const;
+  bool may_merge() const;
+  std::string Head() const { return node_.workspace().Current().head; }
+  std::string TargetTip() const;
+  /// The tip of the branch on the remote, if others pushed commits that the worktree lacks.
+  std::optional<std::string> ForeignCommits() const;
+
+  Node& node_;
+  std::function<Delivery()> delivery_;
+  std::optional<Watch> watch_;
+  int looks_ = 0;
+  int misses_ = 0;       ///< Looks at the target that did not find the merge.
+  std::string cleared_;  ///< The commit on which the last look found nothing in the way.
+};
+
+}  // namespace bottega

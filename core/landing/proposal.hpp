@@ -1,0 +1,43 @@
+// The one way in which bottega opens a pull request, and writes its body.
+#pragma once
+
+#include "core/forge/forge.hpp"
+#include "core/node/run.hpp"
+#include "core/proof/evidence.hpp"
+
+namespace bottega {
+
+/// What a reader has to know before trusting the rest.
+struct Caveat {
+  std::string lead;    ///< bottega's own words.
+  std::string detail;  ///< Someone else's.
+};
+
+/// Its parts come in this order.
+struct Body {
+  std::vector<Caveat> caveats;
+  std::string opening;
+  std::optional<proof::Evidence> evidence;
+  Strings uncommitted;  ///< What the tests could see and the commit lacks.
+  std::string closing;
+};
+
+std::string TextOf(const Body& body);
+
+/// Foreign text under a heading, cut so that a few fit in the 65,536 characters that forges allow.
+std::string BodySection(const std::string& title, const std::string& text);
+
+struct Proposal {
+  std::string head;
+  std::string base;
+  std::string title;
+  Body body;
+  bool draft = false;
+};
+
+/// Opens a pull request, with secrets masked. If there is an `open` one, it rewrites bottega's part
+/// of that one's body instead, and leaves what people added around it.
+sdk::Pull Propose(const Run& run, const Forge& forge, const Proposal& proposal,
+                  const std::optional<sdk::Pull>& open);
+
+}  // namespace bottega

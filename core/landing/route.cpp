@@ -1,0 +1,41 @@
+#include "core/landing/route.hpp"
+
+namespace bottega::landing {
+namespace {
+
+/// Conflicts stay first: the other floors would make no sense of them.
+void Require(engine::Step& step, Strings floors) {
+  std::erase(floors, proof::kConflicts);
+  std::erase_if(step.floors, [&](const std::string& floor) { return Has(floors, floor); });
+  step.floors.insert(step.floors.begin() + 1, floors.begin(), floors.end());
+}
+
+}  // namespace
+
+void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
+  for (engine::Step& step : tail.steps) {
+    if (step.name == kFirstStep) Require(step, terms.floors);
+    if (step.name == "catch-up") Require(step, terms.floors_after_catching_up);
+  }
+  route.Append(std::move(tail), terms.stage);
+  engine::Step& reviewed =
+      *std::ranges::find(route.steps, engine::StepAt(terms.stage, "reviewed"), &engine::Step::name);
+  reviewed.stands_on = terms.review;
+  reviewed.or_stands_on = terms.other_review;
+}
+
+bool IsAfterMerge(const std::string& step) {
+  return Has(Strings{kLandedStep, kClearAction}, engine::PartOf(step));
+}
+
+void LapseProofs(Node& node) {
+  node.Store(ProofsLapsed{});
+  const engine::Position& position = node.position();
+  const engine::Step* step = node.route().Find(position.step);
+  if (step == nullptr || step->detour || engine::PartOf(step->name).empty()) return;
+  if (position.parked || position.finished || IsAfterMerge(step->name)) return;
+  const std::string proof = engine::StepAt(engine::StageOf(step->name), kFirstStep);
+  if (node.route().Find(proof) != nullptr) node.Store(engine::Resumed{.step = proof});
+}
+
+}  // namespace bottega::landing

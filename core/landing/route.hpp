@@ -1,0 +1,36 @@
+// profiles/routes/landing.json and direct.json, which end a process's own route.
+#pragma once
+
+#include "core/node/node.hpp"
+
+namespace bottega::landing {
+
+inline constexpr const char* kFirstStep = "prove";
+inline constexpr const char* kLandedStep = "landed";
+inline constexpr const char* kCommitAction = "commit";
+inline constexpr const char* kProposeAction = "propose";
+inline constexpr const char* kClearAction = "clear";
+inline constexpr const char* kFixer = "apply-pr-feedback";
+inline constexpr const char* kFixes = "fix_iterations";
+inline constexpr const char* kPullFloor = "pull";
+inline constexpr const char* kLandedFloor = "landed";
+
+/// Landing changes the work, so it holds the work to these again.
+struct Terms {
+  std::string stage;  ///< Landing's steps are its parts.
+  Strings floors;
+  Strings floors_after_catching_up;
+  std::string review;  ///< The step to go back to with unreviewed work. Empty if there is none.
+  std::string other_review;  ///< A step whose pass on that very work serves as well.
+};
+
+/// Adds `tail`, which is one of the two files, to `route`.
+void Append(engine::Route& route, engine::Route tail, const Terms& terms);
+
+/// Whether the step comes when the worktree may be gone.
+bool IsAfterMerge(const std::string& step);
+
+/// After a change of the settings that prove work. A node that is landing goes back to its proof.
+void LapseProofs(Node& node);
+
+}  // namespace bottega::landing

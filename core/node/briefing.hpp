@@ -1,0 +1,59 @@
+// What an agent is told and may do, in any process.
+#pragma once
+
+#include "core/config/settings.hpp"
+#include "core/config/template.hpp"
+#include "core/dispatch/dispatch.hpp"
+#include "core/node/progress.hpp"
+
+namespace bottega {
+
+class Node;
+
+/// Each may do what those before it may.
+enum class Duty {
+  kReads,
+  kSignals,
+  kRunsCommands,  ///< Which may write in its run directory.
+  kEdits,
+};
+
+sdk::Permissions PermissionsFor(Duty duty, const Paths& paths, const fs::path& run_dir);
+
+struct Briefing {
+  std::string role;
+  std::string prompt;  ///< The name of its file.
+  Duty duty = Duty::kReads;
+  Strings signals;
+  std::string id;
+  std::string title;
+  std::string task;     ///< What it works from.
+  std::string context;  ///< What has happened so far, as sections.
+  git::Tip base;
+  int round = 1;
+  int rounds = 1;
+  Environment variables;
+  Strings items;  ///< The ids of the to-do items that a signal may name.
+};
+
+Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Settings& settings,
+                        Workspace& workspace, const fs::path& run_dir);
+
+/// Refuses a prompt that is missing or uses an unknown variable.
+void CheckPrompt(const Paths& paths, const std::string& prompt);
+
+/// Keeps a person's note tidy. Nothing for an empty one, or one that was just given: the same
+/// command run again after a failure must not say it twice.
+std::optional<Noted> NoteFor(const Progress& progress, const std::string& note);
+
+// The sections of a context. Each is empty when it has nothing to say.
+std::string Section(const std::string& title, const std::string& body);
+std::string NotesSection(const Progress& progress);
+/// Changed files, feedback, conflicts and leftovers.
+std::string WorkSections(const Progress& progress, Workspace& workspace);
+/// Notes, setbacks and, for a node that holds code, its work and evidence.
+std::string ContextSections(Node& node, bool holds_code);
+/// A floor's words, and the end of its log.
+std::string EvidenceText(const std::string& detail, const std::string& log);
+
+}  // namespace bottega

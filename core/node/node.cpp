@@ -1,0 +1,202 @@
+// A node's turns. Its dispatches are in node_dispatch.cpp.
+#include "core/node/node.hpp"
+
+#include "core/dispatch/launcher.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega {
+namespace {
+
+class LoneNode : public NodeSet {
+ public:
+  explicit LoneNode(Node& node) : node_(node) {}
+
+  Strings Due() override { return goes_on_ ? Strings{node_.label()} : Strings{}; }
+
+  TurnEnd TakeTurn(const std::string& /*id*/, const std::string& lane) override {
+    TurnEnd end = node_.TakeTurn(lane);
+    goes_on_ = end.goes_on;
+    return end;
+  }
+
+ private:
+  Node& node_;
+  std::atomic<bool> goes_on_ = true;
+};
+
+template <class... Kinds>
+bool IsOneOf(const engine::Effect& effect) {
+  return (std::holds_alternative<Kinds>(effect) || ...);
+}
+
+bool IsWork(const engine::Effect& effect) {
+  return IsOneOf<engine::Dispatch, engine::Act, engine::Check>(effect);
+}
+
+}  // namespace
+
+Node::Node(Run& run, std::string label, fs::path directory)
+    : run_(run),
+      policy_(run.policy()),
+      reporter_(run.context().reporter, std::move(label)),
+      context_{run.context().paths, run.context().plugins, reporter_, run.context().clock},
+      directory_(std::move(directory)) {}
+
+void Node::AddFloor(const std::string& name, std::function<engine::Proof()> check, Strings labels) {
+  floors_[name] = std::move(check);
+  std::ranges::move(labels, std::back_inserter(vocabulary_.floors[name]));
+}
+
+void Node::AddAction(const std::string& name, std::function<ActionResult()> act, Strings signals) {
+  actions_[name] = std::move(act);
+  std::ranges::move(signals, std::back_inserter(vocabulary_.actions[name]));
+}
+
+void Node::Follow(engine::Route route) {
+  RequireKnown(route, vocabulary_);
+  route_ = std::move(route);
+}
+
+void Node::RunAlone() {
+  LoneNode alone(*this);
+  Schedule(alone, run_);
+}
+
+TurnEnd Node::TakeTurn(const std::string& lane) {
+  if (std::exchange(not_before_, 0) != 0) Wake();
+  Recover();
+  const engine::Effect last = Drive(lane);
+  ShowWait(last);
+  if (not_before_ != 0 || !IsOneOf<engine::Rest, engine::Ask, engine::Wait>(last))
+    return {.goes_on = true, .not_before = not_before_, .lane = LaneNeeded()};
+  CloseWorkspace();
+  return {.is_at_gate = IsOneOf<engine::Ask>(last)};
+}
+
+engine::Effect Node::Drive(const std::string& lane) {
+  bool has_dispatched = false;
+  // Whoever gives a turn after a wait has waited, so a pending floor gets one new look.
+  for (bool is_first = true;; is_first = false) {
+    engine::Facts facts = Observe();
+    facts.has_waited = is_first;
+    engine::Effect effect = engine::Next(route_, position(), facts);
+    if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
+    if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
+      not_before_ = PauseBefore(*dispatch);
+      if (not_before_ != 0 || std::exchange(has_dispatched, true) || run_.is_halted())
+        return effect;
+    }
+    if (!Perform(effect)) return effect;
+  }
+}
+
+engine::Facts Node::Observe() {
+  const bool is_at_rest = position().parked || position().finished;
+  const bool counts_own = policy_.budget_counts == BudgetScope::kNode;
+  return {.subject = is_at_rest ? "" : Subject(),
+          .spent_usd = counts_own ? progress().cost_usd.value_or(0) : run_.spent_usd(),
+          .budget_usd = policy_.budget_usd};
+}
+
+bool Node::Perform(const engine::Effect& effect) {
+  if (IsWork(effect) && Interrupted()) throw InterruptedError();
+  if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect))
+    Dispatch(dispatch->roles, Strings(route_.Find(position().step)->signals));
+  if (const auto* act = std::get_if<engine::Act>(&effect)) Act(act->action);
+  if (const auto* check = std::get_if<engine::Check>(&effect)) {
+    try {
+      Record(Check(check->floor));
+    } catch (const LauncherError& error) {
+      Record(engine::Parked{.stop = error.stop()});
+    }
+  }
+  if (const auto* entered = std::get_if<engine::Entered>(&effect)) Record(*entered);
+  if (const auto* parked = std::get_if<engine::Parked>(&effect)) Record(*parked);
+  if (const auto* finished = std::get_if<engine::Finished>(&effect)) Record(*finished);
+  return !IsOneOf<engine::Wait, engine::Ask, engine::Rest>(effect);
+}
+
+void Node::Act(const std::string& action) {
+  Record(engine::WorkStarted{.worker = action});
+  const ActionResult result = actions_.at(action)();
+  Record(engine::WorkFinished{.worker = action,
+                              .subject = workspace_ ? workspace_->Current().tree : "",
+                              .signal = result.signal,
+                              .reason = run_.masker().Mask(result.reason)});
+}
+
+engine::Proof Node::Check(const std::string& floor) {
+  engine::Proof proof =
+      floors_.contains(floor) ? floors_.at(floor)() : proof::FindFloor(floor)->check(trial());
+  proof.floor = floor;
+  proof.subject = Subject();
+  return proof;
+}
+
+void Node::Record(const NodeEvent& event) {
+  if (const auto* proof = std::get_if<engine::Proof>(&event)) {
+    // Polling finds the same thing again and again.
+    const auto earlier = position().floors.find(proof->floor);
+    if (earlier != position().floors.end() && earlier->second == *proof) return;
+  } else {
+    wait_line_.reset();
+  }
+  Store(event);
+  Tell(event);
+}
+
+std::string Node::LaneNeeded() const {
+  const engine::Step* step = route_.Find(position().step);
+  return step != nullptr && step->lane ? BaseBranch() : "";
+}
+
+EpochSeconds Node::PauseBefore(const engine::Dispatch& dispatch) {
+  EpochSeconds until = backs_off_until_;
+  for (const std::string& role : dispatch.roles)
+    until = std::max(until, run_.PausedUntil(ProfileOf(role)));
+  return until > context_.clock.Now() ? until : 0;
+}
+
+void Node::ShowWait(const engine::Effect& last) {
+  if (not_before_ == 0) return wait_line_.reset();
+  Activity wait{.name = "waiting", .is_wait = true};
+  if (const auto* pending = std::get_if<engine::Wait>(&last)) {
+    wait.detail = position().floors.at(pending->floor).detail;
+  } else {
+    wait.detail = not_before_ == backs_off_until_ ? "before trying the model again"
+                                                  : "for the usage limit to end";
+    wait.until = not_before_;
+  }
+  if (!wait_line_) wait_line_ = reporter_.Show(wait);
+  if (wait_line_) wait_line_->Update(wait);
+}
+
+JobSite Node::site() {
+  return {context_,      repository(),      lock(),
+          run_.masker(), run_.protection(), {BaseBranch(), progress().base_commit}};
+}
+
+Workspace& Node::workspace() {
+  if (workspace_) return *workspace_;
+  fs::create_directories(directory_);
+  const Placement place = placement();  // It may cut the work from its base, which the site names.
+  return workspace_.emplace(OpenWorkspace(site(), place));
+}
+
+proof::Trial Node::trial() {
+  Workspace& work = workspace();
+  return {.site = site(),
+          .workspace = work,
+          .settings = settings(),
+          .log_dir = directory_ / "tests",
+          .history = progress().checks,
+          .record = [this](const engine::Proof& proof) { Store(proof); },
+          .unseen_conflicts = progress().conflicts_were_seen ? Strings{} : progress().conflicts};
+}
+
+void Node::Vacate() {
+  CloseWorkspace();
+  DiscardWorkspace(repository(), placement(), reporter_);
+}
+
+}  // namespace bottega

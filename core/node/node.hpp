@@ -1,0 +1,127 @@
+// A task, a story's spec, a scenario, or a piece of a campaign: whatever moves along a route.
+#pragma once
+
+#include "core/dispatch/provision.hpp"
+#include "core/engine/engine.hpp"
+#include "core/node/briefing.hpp"
+#include "core/node/routes.hpp"
+#include "core/node/scheduler.hpp"
+
+namespace bottega {
+
+/// How an action ended. With no signal, the step goes on.
+struct ActionResult {
+  std::string signal;
+  std::string reason;
+};
+
+/// Performs the engine's effects, in turns, and records the results. A process gives it a route,
+/// a place for its events, the words for its agents, and any floors and actions of its own.
+class Node {
+ public:
+  /// `directory` is for its receipts and logs. `label`, if any, starts each of its messages.
+  Node(Run& run, std::string label, fs::path directory);
+  virtual ~Node() = default;
+
+  /// A floor of its own, which takes the place of any with that name. `labels` may have edges.
+  void AddFloor(const std::string& name, std::function<engine::Proof()> check, Strings labels = {});
+  void AddAction(const std::string& name, std::function<ActionResult()> act, Strings signals = {});
+  /// Refuses a route that names what the node lacks, so its floors and actions come first.
+  void Follow(engine::Route route);
+
+  /// `lane` is the one that the scheduler gave it. Throws when interrupted.
+  TurnEnd TakeTurn(const std::string& lane = {});
+  /// Gives it turns until it rests.
+  void RunAlone();
+  /// Concludes the dispatches that a dead bottega left.
+  void Recover();
+  void Dispatch(Strings roles, const Strings& signals);
+  engine::Proof Check(const std::string& floor);
+  /// Stores the event, and tells the person of it.
+  void Record(const NodeEvent& event);
+  /// For a pending floor that needs no person: when to look again.
+  void LookAgainAt(EpochSeconds time) { not_before_ = time; }
+
+  virtual const Progress& progress() const = 0;
+  /// Makes the event durable, and applies it to progress().
+  virtual void Store(const NodeEvent& event) = 0;
+  virtual Placement placement() = 0;
+  /// Saves the work, and gives up the worktree and the local branch.
+  virtual void Vacate();
+  /// What verdicts and proofs are about just now.
+  virtual std::string Subject() { return workspace().Current().tree; }
+  virtual proof::Trial trial();
+  /// Those that prove its work.
+  virtual Settings settings() const { return run_.settings(); }
+
+  Run& run() const { return run_; }
+  const git::Repository& repository() const { return run_.repository(); }
+  Context& context() { return context_; }
+  Reporter& reporter() { return reporter_; }
+  Policy& policy() { return policy_; }
+  const engine::Route& route() const { return route_; }
+  const engine::Position& position() const { return progress().position; }
+  const std::string& label() const { return reporter_.label(); }
+  const fs::path& directory() const { return directory_; }
+  fs::path RunDir(int number, const std::string& role) const;
+  /// Empty when the receipt is gone.
+  std::string MessageOf(int number, const std::string& role) const;
+
+  /// Makes the worktree, or makes it again, if it is not there.
+  Workspace& workspace();
+  void CloseWorkspace() { workspace_.reset(); }
+
+ protected:
+  Vocabulary& vocabulary() { return vocabulary_; }
+
+  /// What its agents hold on to.
+  virtual const NodeLock& lock() const = 0;
+  /// The branch that its work is for, which is also its lane.
+  virtual std::string BaseBranch() const = 0;
+  virtual std::string ProfileOf(const std::string& role) { return run_.config().ProfileFor(role); }
+  /// The role, its signals and the base are filled in afterwards.
+  virtual Briefing Brief(const std::string& role) = 0;
+  /// Takes in how a dispatch ended, and may change what that counts as. It may be asked twice,
+  /// after a crash. By default it gives TakeProduct those that did not fail.
+  virtual void TakeResult(const Receipt& receipt, engine::WorkFinished& finished);
+  virtual void TakeProduct(const fs::path& /*run_dir*/, engine::WorkFinished& /*finished*/) {}
+  virtual void Tell(const NodeEvent& event);
+  /// Whether it may perform the effect in this turn.
+  virtual bool Admits(const engine::Effect& /*effect*/) const { return true; }
+  /// After a wait, in which a person may have changed its files.
+  virtual void Wake() { CloseWorkspace(); }
+
+ private:
+  JobSite site();
+  engine::Effect Drive(const std::string& lane);
+  engine::Facts Observe();
+  /// False when the node can only wait.
+  bool Perform(const engine::Effect& effect);
+  void Act(const std::string& action);
+  std::string LaneNeeded() const;
+  /// 0 unless it has to wait.
+  EpochSeconds PauseBefore(const engine::Dispatch& dispatch);
+  void ShowWait(const engine::Effect& last);
+  void Conclude(int number, const Receipt& receipt);
+
+  Run& run_;
+  Policy policy_;
+  LabelledReporter reporter_;
+  Context context_;
+  fs::path directory_;
+  engine::Route route_;
+  Vocabulary vocabulary_;
+  std::map<std::string, std::function<engine::Proof()>> floors_;
+  std::map<std::string, std::function<ActionResult()>> actions_;
+  std::optional<Workspace> workspace_;
+
+  EpochSeconds not_before_ = 0;
+  std::size_t mishaps_ = 0;
+  EpochSeconds backs_off_until_ = 0;
+  std::unique_ptr<LiveLine> wait_line_;
+};
+
+/// For a product that bottega cannot take: its agent has another attempt, and is told why.
+void SendBack(engine::WorkFinished& finished, const std::string& reason);
+
+}  // namespace bottega

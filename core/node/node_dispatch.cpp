@@ -1,0 +1,114 @@
+// A node's dispatches, and what a person is told of its work.
+#include <fmt/core.h>
+
+#include "core/dispatch/assess.hpp"
+#include "core/node/node.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega {
+namespace {
+
+std::string OutcomeText(const engine::WorkFinished& finished) {
+  if (finished.failure) return finished.failure->reason + ": " + finished.failure->detail;
+  if (finished.signal.empty()) return "done";
+  return finished.reason.empty() ? finished.signal : finished.signal + ": " + finished.reason;
+}
+
+}  // namespace
+
+void SendBack(engine::WorkFinished& finished, const std::string& reason) {
+  finished.signal = engine::kNeedsWork;
+  finished.reason = reason;
+}
+
+void Node::Dispatch(Strings roles, const Strings& signals) {
+  if (!policy_.side_by_side) roles.resize(1);
+  int first = std::max(NextRunNumber(directory_ / "runs"), progress().highest_run + 1);
+  std::vector<const Agent*> agents;
+  std::vector<Assignment> assignments;
+  for (int number = first; const std::string& role : roles) {
+    const Agent& agent = run_.AgentOf(ProfileOf(role));
+    Briefing briefing = Brief(role);
+    briefing.role = role;
+    briefing.signals = signals;
+    briefing.base = site().base;
+    agents.push_back(&agent);
+    assignments.push_back(
+        AssignmentOf(briefing, context_.paths, settings(), workspace(), RunDir(number, role)));
+    assignments.back().spent_usd = progress().cost_usd;
+    Record(engine::WorkStarted{role, number++, agent.name, agent.profile.model});
+  }
+  for (const Receipt& receipt : DispatchSideBySide(site(), workspace(), agents, assignments))
+    Conclude(first++, receipt);
+}
+
+void Node::Recover() {
+  for (const auto& [worker, started] : std::map(position().unfinished)) {
+    if (started.run == 0) continue;  // An action, which finds its own earlier work.
+    Conclude(started.run,
+             RecoverDispatch(site(), workspace(), RunDir(started.run, worker), worker));
+  }
+}
+
+void Node::Conclude(int number, const Receipt& receipt) {
+  engine::WorkFinished finished = WorkIn(receipt, number);
+  const Circumstances now{context_.clock.Now(), run_.PausedUntil(receipt.profile), mishaps_,
+                          Interrupted()};
+  if (!receipt.failure) {
+    mishaps_ = 0;
+  } else if (const auto repeat = RepeatAfter(receipt, policy_, now)) {
+    finished.repeats = true;
+    run_.Pause(receipt.profile, repeat->profile_pauses_until);
+    backs_off_until_ = repeat->node_backs_off_until;
+    if (repeat->is_mishap) ++mishaps_;
+  }
+  TakeResult(receipt, finished);
+  run_.Spend(finished.cost_usd.value_or(0));
+  Record(finished);
+}
+
+void Node::TakeResult(const Receipt& receipt, engine::WorkFinished& finished) {
+  if (receipt.failure) return;
+  if (finished.signal.empty() && route_.TakesVerdictOf(receipt.role))
+    SendBack(finished, "it gave no signal");
+  TakeProduct(RunDir(finished.run, receipt.role), finished);
+}
+
+void Node::Tell(const NodeEvent& event) {
+  // A command tells of itself as it runs.
+  if (const auto* proof = std::get_if<engine::Proof>(&event);
+      proof != nullptr && proof->command.empty()) {
+    if (proof->answer == engine::Answer::kPending) {
+      reporter_.Starting(proof->detail);
+    } else if (!proof->passes()) {
+      reporter_.Progress(proof->detail);
+    }
+  }
+  const auto* started = std::get_if<engine::WorkStarted>(&event);
+  if (started != nullptr && started->run != 0)
+    reporter_.Starting(fmt::format("{} is working ({})", started->worker, started->model));
+  const auto* finished = std::get_if<engine::WorkFinished>(&event);
+  if (finished == nullptr) return;
+  if (finished->run == 0) {
+    if (!finished->reason.empty()) reporter_.Progress(finished->reason);
+    return;
+  }
+  if (finished->repeats && finished->failure->reason == stop::kRateLimited) {
+    const std::string profile = ProfileOf(finished->worker);
+    reporter_.Progress(fmt::format("profile {} is paused until {}", profile,
+                                   LocalTime(run_.PausedUntil(profile))));
+  }
+  reporter_.Progress(fmt::format("{:03} {} → {} ({})", finished->run, finished->worker,
+                                 OutcomeText(*finished), DurationText(finished->duration_ms)));
+}
+
+fs::path Node::RunDir(int number, const std::string& role) const {
+  return directory_ / "runs" / RunName(number, role);
+}
+
+std::string Node::MessageOf(int number, const std::string& role) const {
+  const fs::path run_dir = RunDir(number, role);
+  return fs::exists(run_dir / "output.md") ? ReadFinalMessage(run_dir) : "";
+}
+
+}  // namespace bottega

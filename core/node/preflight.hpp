@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/node/briefing.hpp"
+#include "core/node/run.hpp"
+
+namespace bottega {
+
+struct RoleUse {
+  std::string role;
+  std::string profile;
+  std::string prompt;
+  Duty duty = Duty::kReads;
+};
+
+/// What the work that is about to start will use.
+struct Needs {
+  std::vector<RoleUse> roles;
+  std::string test_launcher;
+  bool commits = false;
+  bool has_budget = false;
+  bool warns_of_restrictions = true;  ///< If not, the person hears of them at another step.
+};
+
+/// Refuses now what would otherwise stop the work after agents have been paid. Warns of what the
+/// budget cannot count, and of restrictions that a harness cannot enforce.
+void Preflight(Run& run, const Needs& needs);
+
+}  // namespace bottega

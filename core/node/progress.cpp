@@ -1,0 +1,88 @@
+#include "core/node/progress.hpp"
+
+#include <utility>
+
+#include "core/engine/route.hpp"
+
+namespace bottega {
+namespace {
+
+template <class Transition>
+void Fold(Progress& progress, const Transition& transition) {
+  progress.position.Apply(transition);
+}
+
+void Fold(Progress& progress, const engine::WorkStarted& started) {
+  progress.position.Apply(started);
+  progress.highest_run = std::max(progress.highest_run, started.run);
+}
+
+void Fold(Progress& progress, const engine::WorkFinished& finished) {
+  progress.position.Apply(finished);
+  if (finished.cost_usd) progress.cost_usd = progress.cost_usd.value_or(0) + *finished.cost_usd;
+  if (!finished.subject.empty()) progress.tree = finished.subject;
+  if (finished.failure) return;
+  if (finished.signal == engine::kNeedsWork) {
+    progress.setbacks[finished.worker] = {.run = finished.run, .detail = finished.reason};
+  } else {
+    progress.setbacks.erase(finished.worker);
+  }
+  if (finished.run == 0) return;
+  progress.last_runs[finished.worker] = finished.run;
+  progress.conflicts_were_seen = true;
+  const bool is_verdict =
+      finished.signal == engine::kReady || finished.signal == engine::kNeedsWork;
+  if (is_verdict && !finished.subject.empty()) progress.verdicts[finished.worker] = finished;
+}
+
+void Fold(Progress& progress, const engine::Proof& checked) {
+  progress.checks.push_back(checked);
+  if (checked.floor == proof::kBaseTests) return;
+  progress.position.Apply(checked);
+  if (checked.answer == engine::Answer::kRefuse) {
+    progress.setbacks[checked.floor] = {.detail = checked.detail, .log = checked.log};
+  } else {
+    progress.setbacks.erase(checked.floor);
+  }
+}
+
+void Fold(Progress& progress, const ProofsLapsed& /*lapsed*/) {
+  std::erase_if(progress.checks, [](const auto& checked) { return !checked.command.empty(); });
+  progress.position.floors.clear();
+}
+
+void Fold(Progress& progress, const Noted& noted) { progress.notes.push_back(noted.text); }
+
+void Fold(Progress& progress, const Synced& synced) {
+  progress.base_commit = synced.base_commit;
+  progress.tree = synced.tree;
+  progress.conflicts = synced.conflicts;
+  progress.conflicts_were_seen = synced.conflicts.empty();
+}
+
+void Fold(Progress& progress, const FeedbackTaken& taken) { progress.feedback = taken; }
+
+void Fold(Progress& /*progress*/, const Remarked& /*remarked*/) {}
+
+void Fold(Progress& progress, const Pushed& pushed) {
+  progress.push = pushed;
+  progress.tree = pushed.tree;
+  progress.conflicts.clear();
+}
+
+void Fold(Progress& progress, const Proposed& proposed) {
+  progress.pull = proposed;
+  progress.tree = proposed.tree;
+  progress.conflicts.clear();
+  if (progress.position.parked) return;  // The work on any feedback is still owed.
+  const FeedbackTaken answered = std::exchange(progress.feedback, {});
+  std::ranges::copy(answered.marks, std::back_inserter(progress.answered_marks));
+}
+
+}  // namespace
+
+void Progress::Apply(const NodeEvent& event) {
+  std::visit([this](const auto& alternative) { Fold(*this, alternative); }, event);
+}
+
+}  // namespace bottega

@@ -1,0 +1,51 @@
+// The events of any node, folded. Nothing here touches the disk. A campaign's tracker stores
+// this whole, so its names are kept for good.
+#pragma once
+
+#include "core/node/events.hpp"
+#include "core/proof/evidence.hpp"
+
+namespace bottega {
+
+/// Why work came back.
+struct Setback {
+  int run = 0;  ///< The dispatch whose message says more, if any.
+  std::string detail;
+  std::string log;
+};
+BOOST_DESCRIBE_STRUCT(Setback, (), (run, detail, log))
+
+struct Progress {
+  engine::Position position;
+  std::vector<engine::Proof> checks;
+  proof::Verdicts verdicts;
+  /// By role, action or floor. Each lasts until that one is content.
+  std::map<std::string, Setback> setbacks;
+  std::map<std::string, int> last_runs;  ///< Each role's last good dispatch.
+  int highest_run = 0;
+  std::optional<double> cost_usd;  ///< Nothing when no harness has reported a cost.
+  Strings notes;
+
+  std::string base_commit;          ///< What the work is compared with.
+  std::string tree;                 ///< The work as bottega last saw it.
+  Strings conflicts;                ///< Of a merge that is not committed yet.
+  bool conflicts_were_seen = true;  ///< By an agent. Some conflicts leave no marker.
+
+  std::optional<Proposed> pull;
+  std::optional<Pushed> push;
+  FeedbackTaken feedback;  ///< From the pull request, until the work on it is pushed.
+  Strings answered_marks;  ///< Of feedback whose work was pushed.
+
+  void Apply(const NodeEvent& event);
+
+  bool was_delivered() const { return pull || push; }
+  proof::Evidence EvidenceAbout(const std::string& subject) const {
+    return proof::EvidenceAbout(subject, checks, verdicts);
+  }
+};
+BOOST_DESCRIBE_STRUCT(Progress, (),
+                      (position, checks, verdicts, setbacks, last_runs, highest_run, cost_usd,
+                       notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
+                       feedback, answered_marks))
+
+}  // namespace bottega

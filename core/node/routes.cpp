@@ -1,0 +1,70 @@
+#include "core/node/routes.hpp"
+
+#include <fmt/core.h>
+
+#include "core/proof/floors.hpp"
+#include "core/system/json_file.hpp"
+
+namespace bottega {
+namespace {
+
+void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabulary& known) {
+  const auto require = [&](bool is_known, const char* kind, const std::string& name) {
+    if (is_known || name.empty()) return;
+    throw Refused(
+        fmt::format("the step {} of a route has the unknown {} \"{}\"", step.name, kind, name),
+        "install bottega again, since its routes do not fit the program");
+  };
+  Strings outcomes = known.products;
+  outcomes.insert(outcomes.end(), {engine::kReady, engine::kNeedsWork});
+  const auto take_outcomes = [&](const auto& table, const std::string& name) {
+    if (table.contains(name)) std::ranges::copy(table.at(name), std::back_inserter(outcomes));
+    return table.contains(name);
+  };
+  for (const std::string& signal : step.signals) {
+    require(Has(Strings{engine::kReady, engine::kNeedsWork, kBlocked, kCompound}, signal), "signal",
+            signal);
+    outcomes.push_back(signal);
+  }
+  require(take_outcomes(known.actions, step.action), "action", step.action);
+  for (const Strings& floors : {step.evidence, step.floors}) {
+    for (const std::string& floor : floors)
+      require(take_outcomes(known.floors, floor) || proof::FindFloor(floor) != nullptr, "floor",
+              floor);
+  }
+  for (const std::string& footing : {step.stands_on, step.or_stands_on})
+    require(Has(steps, footing), "step", footing);
+  for (const engine::Edge& edge : step.edges) {
+    require(Has(outcomes, edge.on), "outcome", edge.on);
+    require(Has(steps, edge.to), "step", edge.to);
+  }
+}
+
+}  // namespace
+
+engine::Route LoadRoute(const Paths& paths, const std::string& name) {
+  auto route = ReadSettings<engine::Route>(paths.profiles / "routes" / (name + ".json"));
+  for (engine::Step& step : route.steps) {
+    if (step.proves_work) proof::AddFloorsOfAllWork(step.floors);
+  }
+  return route;
+}
+
+void RequireKnown(const engine::Route& route, const Vocabulary& known) {
+  Strings steps = known.other_steps;
+  for (const engine::Step& step : route.steps) steps.push_back(step.name);
+  for (const engine::Step& step : route.steps) RequireKnownIn(step, steps, known);
+}
+
+std::map<std::string, int> FreshLimits(const engine::Route& route, const engine::Position& position,
+                                       int tries) {
+  std::map<std::string, int> limits;
+  for (const engine::Step& step : route.steps) {
+    for (const engine::Edge& edge : step.edges) {
+      if (!edge.budget.empty()) limits[edge.budget] = position.Try(edge.budget) + tries - 1;
+    }
+  }
+  return limits;
+}
+
+}  // namespace bottega

@@ -1,0 +1,71 @@
+#include "core/node/run.hpp"
+
+#include "core/process/command.hpp"
+#include "core/system/log.hpp"
+
+namespace bottega {
+
+const Settings& Run::settings() const {
+  return settings_.Get([&] { return LoadSettings(repository_.checkout()); });
+}
+
+const Masker& Run::masker() const {
+  return masker_.Get([&] { return LoadMasker(context_.paths); });
+}
+
+Agents& Run::agents() const {
+  return agents_.Get([&] { return Agents(context_); });
+}
+
+const Agent& Run::AgentOf(const std::string& profile) {
+  const std::scoped_lock lock(mutex_);
+  return agents().Get(profile);
+}
+
+void Run::Pause(const std::string& profile, EpochSeconds until) {
+  const std::scoped_lock lock(mutex_);
+  pauses_[profile] = std::max(pauses_[profile], until);
+}
+
+EpochSeconds Run::PausedUntil(const std::string& profile) const {
+  const std::scoped_lock lock(mutex_);
+  return pauses_.contains(profile) ? pauses_.at(profile) : 0;
+}
+
+void Run::Spend(double usd) {
+  const std::scoped_lock lock(mutex_);
+  spent_usd_ += usd;
+}
+
+double Run::spent_usd() const {
+  const std::scoped_lock lock(mutex_);
+  return spent_usd_;
+}
+
+int Run::SetWatching(const std::string& node, bool is_watching) {
+  const std::scoped_lock lock(mutex_);
+  if (is_watching) {
+    watching_.insert(node);
+  } else {
+    watching_.erase(node);
+  }
+  return static_cast<int>(watching_.size());
+}
+
+void Run::Notify(const std::string& message) const {
+  constexpr double kSecondsToNotify = 30;
+  if (!fs::exists(context_.paths.config_file())) return;
+  try {
+    const std::string command = LoadConfig(context_.paths).notify_cmd;
+    if (command.empty()) return;
+    RunCommand({.argv = {"/bin/sh", "-c", command},
+                .cwd = repository_.checkout(),
+                .input = Printable(masker().Mask(message)) + "\n",
+                .timeout_seconds = kSecondsToNotify,
+                .interruptible = true});
+  } catch (const Error& error) {
+    LogDebug("notify_cmd: {}", error.what());
+  }
+}
+
+}  // namespace bottega

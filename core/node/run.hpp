@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <set>
+
+#include "core/dispatch/agents.hpp"
+#include "core/dispatch/protection.hpp"
+#include "core/node/policy.hpp"
+#include "core/system/lazy.hpp"
+
+namespace bottega {
+
+/// What all the nodes of one command share. Files are read on their first use, so that a command
+/// needs only those that it uses. Several threads may use it at once.
+class Run {
+ public:
+  Run(Context& context, const git::Repository& repository, Policy policy = {})
+      : context_(context),
+        repository_(repository),
+        policy_(std::move(policy)),
+        protection_(repository) {}
+
+  Context& context() const { return context_; }
+  const git::Repository& repository() const { return repository_; }
+  /// What each of its nodes begins with.
+  const Policy& policy() const { return policy_; }
+  const Settings& settings() const;
+  const Masker& masker() const;
+  const Config& config() const { return agents().config(); }
+  Protection& protection() { return protection_; }
+
+  const Agent& AgentOf(const std::string& profile);
+
+  /// No agent of that profile starts before `until`.
+  void Pause(const std::string& profile, EpochSeconds until);
+  EpochSeconds PausedUntil(const std::string& profile) const;
+
+  void Spend(double usd);
+  double spent_usd() const;
+
+  /// Notes whether a node is polling the forge, and gives how many are.
+  int SetWatching(const std::string& node, bool is_watching);
+
+  /// From here on no node takes another turn.
+  void Halt() { is_halted_ = true; }
+  bool is_halted() const { return is_halted_; }
+
+  /// Gives `message` to the user's notify_cmd, if any, whatever comes of that.
+  void Notify(const std::string& message) const;
+
+ private:
+  Agents& agents() const;
+
+  Context& context_;
+  const git::Repository& repository_;
+  Policy policy_;
+  Protection protection_;
+  Lazy<Settings> settings_;
+  Lazy<Masker> masker_;
+  Lazy<Agents> agents_;
+  std::atomic<bool> is_halted_ = false;
+
+  mutable std::mutex mutex_;
+  std::map<std::string, EpochSeconds> pauses_;
+  double spent_usd_ = 0;
+  std::set<std::string> watching_;
+};
+
+}  // namespace bottega

@@ -1,0 +1,148 @@
+#include "core/node/scheduler.hpp"
+
+#include <condition_variable>
+#include <future>
+#include <utility>
+
+#include "core/engine/frontier.hpp"
+#include "core/system/hash.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/lock.hpp"
+
+namespace bottega {
+namespace {
+
+/// How soon to look again at a lane that another bottega holds.
+constexpr EpochSeconds kLaneRetrySeconds = 2;
+
+class Scheduler {
+ public:
+  Scheduler(NodeSet& nodes, Run& run) : nodes_(nodes), run_(run), clock_(run.context().clock) {}
+
+  void GiveTurns() {
+    for (;;) {
+      const std::optional<EpochSeconds> wake = is_stopping() ? std::nullopt : StartDue();
+      if (!running_.empty()) {
+        AwaitTurns(wake);
+      } else if (!wake || !clock_.SleepUntil(*wake)) {
+        break;
+      }
+    }
+    if (error_) std::rethrow_exception(error_);
+    if (Interrupted()) throw InterruptedError();
+  }
+
+ private:
+  struct Seat {
+    TurnEnd last;
+    std::optional<NodeLock> lane;
+  };
+
+  bool is_stopping() const { return error_ || Interrupted() || run_.is_halted(); }
+
+  /// Gives the time at which a node that has to wait could start.
+  std::optional<EpochSeconds> StartDue() try {
+    const EpochSeconds now = clock_.Now();
+    // A node whose lane another bottega holds gives its place to the next.
+    for (bool is_settled = false; !is_settled;) {
+      is_settled = true;
+      for (const std::string& id : engine::Frontier(Candidates(), run_.policy().jobs, now))
+        is_settled = Start(id) && is_settled;
+    }
+    std::optional<EpochSeconds> wake;
+    for (const auto& [id, seat] : seats_) {
+      if (running_.contains(id) || seat.last.not_before <= now) continue;
+      wake = std::min(wake.value_or(seat.last.not_before), seat.last.not_before);
+    }
+    return wake;
+  } catch (...) {
+    error_ = std::current_exception();
+    return std::nullopt;
+  }
+
+  std::vector<engine::Candidate> Candidates() {
+    Strings due = nodes_.Due();
+    for (const auto& [id, turn] : running_) {
+      if (!Has(due, id)) due.push_back(id);
+    }
+    std::map<std::string, Seat> seats;
+    std::vector<engine::Candidate> candidates;
+    for (const std::string& id : due) {
+      const Seat& seat = seats[id] = std::move(seats_[id]);
+      candidates.push_back(
+          {id, running_.contains(id), seat.last.not_before, seat.last.lane, seat.lane.has_value()});
+    }
+    seats_ = std::move(seats);
+    return candidates;
+  }
+
+  /// False when its lane is taken.
+  bool Start(const std::string& id) {
+    Seat& seat = seats_.at(id);
+    if (!seat.last.lane.empty() && !seat.lane) {
+      const fs::path lanes = run_.repository().private_dir() / "lanes";
+      fs::create_directories(lanes);
+      seat.lane = NodeLock::Acquire(lanes / Sha256(seat.last.lane), run_.context().reporter);
+      if (!seat.lane) {
+        seat.last.not_before = clock_.Now() + kLaneRetrySeconds;
+        return false;
+      }
+    }
+    running_[id] = std::async(std::launch::async, &Scheduler::TakeTurn, this, id, seat.last.lane);
+    return true;
+  }
+
+  TurnEnd TakeTurn(const std::string& id, const std::string& lane) {
+    const auto announce = [&](const std::string* ended) {
+      const std::scoped_lock lock(mutex_);
+      ended_.push_back(*ended);
+      has_ended_.notify_one();
+    };
+    const std::unique_ptr<const std::string, decltype(announce)> on_exit(&id, announce);
+    return nodes_.TakeTurn(id, lane);
+  }
+
+  void AwaitTurns(std::optional<EpochSeconds> wake) {
+    std::unique_lock lock(mutex_);
+    const auto any_ended = [&] { return !ended_.empty(); };
+    if (wake) {
+      has_ended_.wait_for(lock, std::chrono::seconds(*wake - clock_.Now()), any_ended);
+    } else {
+      has_ended_.wait(lock, any_ended);
+    }
+    const Strings ended = std::exchange(ended_, {});
+    lock.unlock();
+    for (const std::string& id : ended) Collect(id);
+  }
+
+  void Collect(const std::string& id) {
+    TurnEnd end;
+    try {
+      end = running_.extract(id).mapped().get();
+    } catch (...) {
+      if (!error_) error_ = std::current_exception();
+    }
+    Seat& seat = seats_.at(id);
+    if (!end.goes_on) end = {};
+    if (end.lane != seat.last.lane) seat.lane.reset();
+    seat.last = end;
+  }
+
+  NodeSet& nodes_;
+  Run& run_;
+  Clock& clock_;
+  std::map<std::string, Seat> seats_;
+  std::exception_ptr error_;
+
+  std::mutex mutex_;
+  std::condition_variable has_ended_;
+  Strings ended_;
+  // Declared last, so that the threads end before what they use.
+  std::map<std::string, std::future<TurnEnd>> running_;
+};
+
+}  // namespace
+
+void Schedule(NodeSet& nodes, Run& run) { Scheduler(nodes, run).GiveTurns(); }
+
+}  // namespace bottega

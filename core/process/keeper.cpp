@@ -1,0 +1,177 @@
+#include "core/process/keeper.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <utility>
+
+#include <bottega/json.hpp>
+
+#include "core/process/child.hpp"
+#include "core/system/clock.hpp"
+#include "core/system/error.hpp"
+
+namespace bottega {
+namespace {
+
+constexpr double kGraceSeconds = 3;
+constexpr double kPatienceSeconds = kGraceSeconds + 5;
+
+/// Runs in the forked child, and reports on `failure` why it could not become the job.
+[[noreturn]] void BecomeJob(const Job& job, const std::string& program, const Descriptor& failure) {
+  ::setpgid(0, 0);
+  try {
+    if (!job.mounts.empty()) EnterMounts(job.mounts);
+  } catch (const std::exception& error) {
+    failure.Write(error.what());
+    ::_exit(127);
+  }
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  const std::vector<std::string> assignments = AssignmentsOf(job.environment);
+  if (::chdir(job.cwd.c_str()) == 0) {
+    ::execvpe(program.c_str(), PointersTo(job.argv).data(), PointersTo(assignments).data());
+  }
+  failure.Write(SystemError("start " + job.argv.front()).what());
+  ::_exit(127);
+}
+
+pid_t StartJob(const Job& job) {
+  const auto program = FindProgram(job.argv.at(0), job.environment);
+  if (!program) throw Failed(job.argv.front() + " is not on PATH");
+  Pipe failure = Pipe::Make();
+  const pid_t pid = ::fork();
+  if (pid < 0) throw SystemError("start " + job.argv.front());
+  if (pid == 0) BecomeJob(job, *program, failure.writer);
+  failure.writer.Close();
+  if (const std::string reason = failure.reader.ReadAll(); !reason.empty()) throw Failed(reason);
+  return pid;
+}
+
+/// As a subreaper, the keeper inherits each orphan, so killing its own children until none is left
+/// reaches every descendant, whatever session it moved to. A child's pid is not reused until it is
+/// waited for, so no stranger is ever signalled.
+void KillDescendants() {
+  for (;;) {
+    const pid_t reaped = ::waitpid(-1, nullptr, WNOHANG);
+    if (reaped < 0) return;
+    if (reaped > 0) continue;
+    std::vector<pid_t> killed;
+    for (const ProcessEntry& process : ListProcesses()) {
+      if (process.parent != ::getpid()) continue;
+      if (::kill(process.pid, SIGKILL) == 0) killed.push_back(process.pid);
+    }
+    if (killed.empty()) return;  // What remains became another user's, through sudo.
+    for (const pid_t pid : killed) ::waitpid(pid, nullptr, 0);
+  }
+}
+
+class Keeper {
+ public:
+  Keeper() {
+    sigset_t handled;
+    ::sigemptyset(&handled);
+    for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+      ::sigaddset(&handled, signal);
+    }
+    ::sigprocmask(SIG_BLOCK, &handled, nullptr);
+    signals_ = Descriptor(::signalfd(-1, &handled, SFD_CLOEXEC), "the keeper's signals");
+  }
+
+  Ending Keep(const Job& job) {
+    const std::string unprotected = Start(job);
+    const EndCause cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
+    if (is_patient_) Watch(Deadline::After(kPatienceSeconds), -1);
+    if (!exit_code_) {
+      // A harness ends the commands that it started when it is asked politely.
+      ::kill(-job_, SIGTERM);
+      Watch(Deadline::After(kGraceSeconds), -1);
+    }
+    return {.cause = cause,
+            .exit_code = exit_code_.value_or(128 + SIGKILL),
+            .unprotected = unprotected};
+  }
+
+ private:
+  /// Gives the reason, if the job could start only without its mounts.
+  std::string Start(Job job) {
+    try {
+      job_ = StartJob(job);
+      return {};
+    } catch (const Error& error) {
+      if (std::exchange(job.mounts, {}).empty()) throw;
+      job_ = StartJob(job);
+      return error.what();
+    }
+  }
+
+  EndCause Watch(const Deadline& deadline, int lifeline) {
+    while (!exit_code_) {
+      if (deadline.passed()) return EndCause::kTimedOut;
+      std::array<pollfd, 2> watched{{
+          {.fd = lifeline, .events = POLLIN},
+          {.fd = signals_.get(), .events = POLLIN},
+      }};
+      ::poll(watched.data(), watched.size(), deadline.PollTimeout());
+      if (watched[0].revents != 0 && !TakePlea(lifeline)) return EndCause::kInterrupted;
+      if (watched[1].revents != 0 && NextSignal() != SIGCHLD) return EndCause::kInterrupted;
+      Reap();
+    }
+    return EndCause::kExited;
+  }
+
+  /// False at the end of the lifeline.
+  bool TakePlea(int lifeline) {
+    char plea = 0;
+    const bool is_plea = ::read(lifeline, &plea, 1) == 1;
+    is_patient_ = is_patient_ || is_plea;
+    return is_plea;
+  }
+
+  int NextSignal() const {
+    signalfd_siginfo info{};
+    return ::read(signals_.get(), &info, sizeof info) > 0 ? static_cast<int>(info.ssi_signo) : 0;
+  }
+
+  void Reap() {
+    int status = 0;
+    for (pid_t pid = 0; (pid = ::waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (pid == job_) exit_code_ = ExitCodeOf(status);
+    }
+  }
+
+  Descriptor signals_;
+  pid_t job_ = -1;
+  bool is_patient_ = false;
+  std::optional<int> exit_code_;
+};
+
+}  // namespace
+
+int KeeperMain() {
+  ::prctl(PR_SET_NAME, kKeeperName);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  for (const int fd : {kKeeperLifeline, kKeeperOrders, kKeeperLock}) {
+    ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+  }
+  Ending ending;
+  try {
+    const auto job = sdk::Decode<Job>(Descriptor(kKeeperOrders, "the keeper's orders").ReadAll());
+    ending = Keeper().Keep(job);
+  } catch (const std::exception& error) {
+    ending = {.cause = EndCause::kNotStarted, .exit_code = 127, .detail = error.what()};
+  }
+  KillDescendants();
+  const std::string report = sdk::Encode(ending);
+  return ::write(kKeeperLifeline, report.data(), report.size()) < 0 ? 1 : 0;
+}
+
+}  // namespace bottega

@@ -1,0 +1,14 @@
+// Floors that only read git.
+#pragma once
+
+#include "core/proof/proof.hpp"
+
+namespace bottega::proof {
+
+/// Refuses work that is the same as its base. Commits that were merged in from there are no work.
+Proof CheckChange(const Trial& trial);
+
+/// Refuses work that adds conflict markers to its base, or has conflicts that nobody has seen.
+Proof CheckConflicts(const Trial& trial);
+
+}  // namespace bottega::proof

@@ -1,0 +1,28 @@
+#include "core/proof/evidence.hpp"
+
+namespace bottega::proof {
+
+Evidence EvidenceAbout(const std::string& tree, const std::vector<Proof>& history,
+                       const Verdicts& verdicts) {
+  Evidence evidence;
+  for (const Proof& proof : history) {
+    if (proof.floor == kBaseTests) {
+      evidence.is_base_red = proof.refuses();
+    } else if (proof.subject == tree) {
+      std::erase_if(evidence.proofs, [&](const Proof& one) { return one.floor == proof.floor; });
+      evidence.proofs.push_back(proof);
+    }
+  }
+  int last_other_run = 0;
+  for (const auto& [role, verdict] : verdicts) {
+    if (verdict.subject == tree) {
+      evidence.verdicts.push_back(verdict);
+    } else if (verdict.run > last_other_run) {
+      last_other_run = verdict.run;
+      evidence.other_tree_reviewed = verdict.subject;
+    }
+  }
+  return evidence;
+}
+
+}  // namespace bottega::proof

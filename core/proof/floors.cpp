@@ -1,0 +1,32 @@
+#include "core/proof/floors.hpp"
+
+#include <array>
+
+#include "core/proof/change.hpp"
+#include "core/proof/suite.hpp"
+
+namespace bottega::proof {
+namespace {
+
+constexpr std::array kFloors{
+    Floor{kChange, CheckChange},
+    Floor{.name = kConflicts, .check = CheckConflicts, .holds_for_all_work = true},
+    Floor{kQuickTests, [](const Trial& trial) { return Suite(trial).Check(kQuickTests); }},
+    Floor{kTests, [](const Trial& trial) { return Suite(trial).Check(kTests); }},
+    Floor{kFreshTests, [](const Trial& trial) { return Suite(trial).CheckFresh(); }},
+};
+
+}  // namespace
+
+const Floor* FindFloor(const std::string& name) {
+  const auto* found = std::ranges::find(kFloors, name, &Floor::name);
+  return found == kFloors.end() ? nullptr : found;
+}
+
+void AddFloorsOfAllWork(Strings& floors) {
+  for (const Floor& floor : kFloors) {
+    if (floor.holds_for_all_work && !Has(floors, floor.name)) floors.emplace_back(floor.name);
+  }
+}
+
+}  // namespace bottega::proof

@@ -1,0 +1,173 @@
+#include "core/task/task.hpp"
+
+#include <bottega/json.hpp>
+#include <fmt/core.h>
+
+#include "core/dispatch/assess.hpp"
+#include "core/git/worktree.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/log.hpp"
+#include "core/task/approval.hpp"
+#include "core/task/briefing.hpp"
+#include "core/task/results.hpp"
+
+namespace bottega::task {
+namespace {
+
+NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
+  if (auto lock = NodeLock::Acquire(Folder::LockFile(directory), reporter)) return std::move(*lock);
+  const std::string id = directory.filename();
+  throw Refused(fmt::format("task {} is locked: another bottega is working on it", id),
+                "wait for it or stop it; to see where it is: bottega show " + id);
+}
+
+/// The repository may have been moved since the last command, with or without its worktrees.
+void FollowRepository(Folder& folder, const git::Repository& repository, Reporter& reporter) {
+  const Created& created = folder.state().created;
+  if (created.id.empty()) return;
+  const fs::path place = git::PlaceOfWorktree(repository, created.worktree);
+  ReclaimWorkspace(repository, place, folder.refs(), reporter);
+  if (place != created.worktree) folder.Record(Relocated{place});
+}
+
+}  // namespace
+
+Task::Task(Run& run, const fs::path& directory)
+    : Node(run, "", directory),
+      lock_(LockTask(directory, reporter())),
+      folder_(context(), directory) {
+  // Nothing is retried unless the person asks.
+  policy().waits_out_limits = policy().retries = false;
+  policy().budget_counts = BudgetScope::kNode;
+  LogToFile(directory / "debug.log");
+  folder_.MendView();
+  FollowRepository(folder_, repository(), reporter());
+}
+
+std::string Task::Command(const std::string& verb) const {
+  return fmt::format("bottega {} {}", verb, id());
+}
+
+void Task::RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const {
+  const Phase phase = state().phase();
+  if (Has(allowed, phase)) return;
+  const std::string next = NextVerb(phase);
+  throw Refused(fmt::format("`{}` does not apply to task {}: its phase is {}", verb, id(),
+                            sdk::NameOf(phase)),
+                Command(next.empty() ? "show" : next));
+}
+
+Bindings Task::roles() const {
+  return state().approval ? state().approval->roles
+                          : BindingsWith(run().config(), state().created.roles);
+}
+
+Settings Task::settings() const {
+  return state().approval ? state().approval->settings : LoadSettings(repository().checkout());
+}
+
+bool Task::Settle() {
+  if (state().removed) return false;
+  Recover();
+  if (state().awaited_limit) Store(engine::Parked{.stop = *state().awaited_limit});
+  if (state().phase() != Phase::kRunning) return false;
+  Store(engine::Parked{.stop = {stop::kInterrupted, "the bottega that was running it has died"}});
+  return true;
+}
+
+void Task::DispatchPlanner(const std::string& remark) {
+  remark_ = remark;
+  Dispatch({role::kPlanner}, {});
+  remark_.clear();
+  NotifyOfStop();
+}
+
+void Task::Announce(std::function<void(const Dispatched&)> on_run) {
+  on_run_ = std::move(on_run);
+  announced_ = state().runs.size();
+}
+
+void Task::NotifyOfStop() const {
+  const auto stop = state().stop();
+  if (!stop || Interrupted()) return;
+  run().Notify(fmt::format("bottega: task {} stopped: {}: {}\nnext: {}", id(), stop->reason,
+                           stop->detail, Command(NextVerb(state().phase()))));
+}
+
+void Task::Store(const NodeEvent& event) {
+  std::visit([&](const auto& alternative) { folder_.Record(alternative); }, event);
+}
+
+Placement Task::placement() {
+  const Created& created = state().created;
+  if (!git::IsWorktree(created.worktree) && repository().HasBranch(created.branch)) {
+    reporter().Warning(
+        fmt::format("the worktree {} is gone; making it again from its last snapshot",
+                    created.worktree.string()));
+  }
+  const bool is_unmerged = state().base_commit == created.fork;
+  const std::string& start = is_unmerged ? created.start : state().base_commit;
+  return {.path = created.worktree,
+          .branch = created.branch,
+          .start = state().pull ? state().pull->commit : start,
+          .tree = state().tree,
+          .refs = folder_.refs(),
+          .setup_log = directory() / "setup.log",
+          .node_dir = directory()};
+}
+
+proof::Trial Task::trial() {
+  proof::Trial trial = Node::trial();
+  const Dispatched* author = state().LastRunOf(role::kImplementer);
+  trial.log_dir = author != nullptr ? folder_.RunDir(*author) : directory();
+  trial.way_past_red_base = " (--waive-tests lifts the floor)";
+  return trial;
+}
+
+Briefing Task::Brief(const std::string& role) { return BriefingFor(*this, role, remark_); }
+
+void Task::TakeResult(const Receipt& receipt, engine::WorkFinished& finished) {
+  TakeIntoDocument(*this, receipt, finished);
+}
+
+void Task::Tell(const NodeEvent& event) {
+  if (const auto* started = std::get_if<engine::WorkStarted>(&event))
+    return reporter().Starting(
+        fmt::format("the {} is working ({})", started->worker, started->model));
+  const std::optional<engine::Stop>& limit = state().awaited_limit;
+  const bool is_judged = !std::holds_alternative<engine::Proof>(event) &&
+                         (!std::holds_alternative<engine::WorkFinished>(event) || limit);
+  if (!is_judged) return;
+  for (; announced_ < state().runs.size(); ++announced_) on_run_(state().runs[announced_]);
+  if (!limit) return;
+  reporter().Progress(fmt::format("{}; waiting until {}", limit->detail,
+                                  LocalTime(run().PausedUntil(state().runs.back().profile))));
+}
+
+void Task::Wake() {
+  RequirePlanIntact(*this);
+  Node::Wake();
+}
+
+std::string NextVerb(Phase phase) {
+  switch (phase) {
+    case Phase::kNew:
+    case Phase::kPlanning:
+    case Phase::kQuestions:
+      return "plan";
+    case Phase::kPlanned:
+      return "approve";
+    case Phase::kApproved:
+    case Phase::kRunning:
+      return "run";
+    case Phase::kStopped:
+      return "resume";
+    case Phase::kDone:
+      return "pr";
+    case Phase::kRemoved:
+      break;
+  }
+  return {};
+}
+
+}  // namespace bottega::task

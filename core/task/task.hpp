@@ -1,0 +1,62 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "core/node/node.hpp"
+#include "core/task/folder.hpp"
+
+namespace bottega::task {
+
+/// A task that this process has locked.
+class Task : public Node {
+ public:
+  /// Refuses a task that another bottega holds.
+  Task(Run& run, const fs::path& directory);
+
+  Folder& folder() { return folder_; }
+  const State& state() const { return folder_.state(); }
+  const std::string& id() const { return state().created.id; }
+
+  /// "bottega <verb> <id>"
+  std::string Command(const std::string& verb) const;
+  /// Refuses `verb` in any other phase, naming the command that fits.
+  void RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const;
+  /// As approval froze them; before that, the configuration's with the task's own on top.
+  Bindings roles() const;
+
+  /// Settles what a dead bottega left under way. True if it left the task running.
+  bool Settle();
+  /// One dispatch, off the route. `remark` is for that one alone.
+  void DispatchPlanner(const std::string& remark);
+  /// From here on, `on_run` hears of each dispatch once it is known what it counted as.
+  void Announce(std::function<void(const Dispatched&)> on_run);
+  /// Tells notify_cmd of a stop, unless the person caused it.
+  void NotifyOfStop() const;
+
+  const Progress& progress() const override { return state(); }
+  void Store(const NodeEvent& event) override;
+  Placement placement() override;
+  proof::Trial trial() override;
+  /// As approval froze them; before that, the checkout's.
+  Settings settings() const override;
+
+ private:
+  const NodeLock& lock() const override { return lock_; }
+  std::string BaseBranch() const override { return state().created.base; }
+  std::string ProfileOf(const std::string& role) override { return roles().at(role); }
+  Briefing Brief(const std::string& role) override;
+  void TakeResult(const Receipt& receipt, engine::WorkFinished& finished) override;
+  void Tell(const NodeEvent& event) override;
+  void Wake() override;
+
+  NodeLock lock_;
+  Folder folder_;
+  std::string remark_;
+  std::function<void(const Dispatched&)> on_run_ = [](const Dispatched& /*run*/) {};
+  std::size_t announced_ = 0;
+};
+
+/// The verb that moves a task on from `phase`; empty if none does.
+std::string NextVerb(Phase phase);
+
+}  // namespace bottega::task

@@ -1,0 +1,94 @@
+"""Promises that tasks, stories and campaigns keep alike."""
+import json
+import re
+
+from support.promises import NOTE_PLACE, WORK, in_every_process
+from support.sandbox import write_script
+from support.story import SUITE
+
+
+@in_every_process
+class Promises:
+    def edit_after_the_review(self):
+        """The first push of the work fails, and a person then adds a file."""
+        hook = self.origin / "hooks/update"
+        write_script(hook, "! git cat-file -e $3:src/add-note")
+        self.agents(author=NOTE_PLACE, reviewer='ls > "$STAGE/reviewed"')
+        self.begin()
+        self.try_to_deliver()
+        hook.unlink()
+        (self.noted_path("worktree") / "later.txt").write_text("By hand.\n")
+        self.lift_stop()
+        self.go_on()
+        self.deliver()
+
+    def test_work_that_changed_after_its_review_is_reviewed_again(self):
+        self.edit_after_the_review()
+        self.assertIn("later.txt", self.delivered())
+        self.assertIn("later.txt", (self.stage / "reviewed").read_text())
+        self.assertEqual(self.roles().count(self.author), 1)
+
+    def test_the_body_cites_only_proofs_of_its_own_tree(self):
+        self.edit_after_the_review()
+        [body] = [pull["body"] for pull in self.json("pulls") if "What bottega proved" in pull["body"]]
+        tree = self.git("rev-parse", f"{self.pull()['head']}^{{tree}}", cwd=self.origin)
+        self.assertEqual(set(re.findall(r"on tree `(\w+)`", body)), {tree[:12]})
+
+    def test_merging_the_base_in_is_no_change(self):
+        news = f"""cd {self.origin}; blob=$(echo news | git hash-object -w --stdin)
+            tree=$( (git ls-tree main; printf "100644 blob $blob\\tnews\\n") | git mktree)
+            git ls-tree main | grep -q news || git update-ref refs/heads/main $(git commit-tree -p main -m News $tree)"""
+        self.turns(**{self.author: f"({news}); git fetch -q origin; git merge -q --no-edit origin/main; echo Done."})
+        self.begin()
+        self.go_on(code=3)
+        self.assertEqual(self.roles().count(self.author), 3)
+
+    def test_a_red_base_is_named(self):
+        self.commit({"tests/base.sh": "false\n"})
+        self.begin()
+        done = self.go_on(code=3)
+        self.assertRegex(done.stdout + done.stderr, "fails on the base too|before any work")
+
+    def assert_it_costs_no_attempt(self, mend):
+        self.begin()
+        self.try_to_deliver()
+        self.assertNotIn("src/add-note", self.ever_pushed())
+        mend()
+        self.lift_stop()
+        self.deliver()
+        self.assertEqual((self.roles().count(self.author), self.roles().count("apply-pr-feedback")), (1, 0))
+
+    def test_a_test_runner_that_vanishes_costs_no_attempt(self):
+        write_script(self.bin / "suite", SUITE)
+        self.change_settings(test_cmd="suite")
+        self.agents(author=f"rm {self.bin}/suite")
+        self.assert_it_costs_no_attempt(lambda: write_script(self.bin / "suite", SUITE))
+
+    def test_a_signing_key_that_goes_away_costs_no_attempt(self):
+        self.git("config", "gpg.program", "false")
+        self.agents(author="git config --global commit.gpgSign true")
+        self.assert_it_costs_no_attempt(lambda: self.git("config", "--global", "commit.gpgSign", "false"))
+
+    def test_work_that_breaks_the_test_command_is_sent_back(self):
+        write_script(self.repo / "check", SUITE)
+        self.change_settings(test_cmd="./check")
+        self.turns(**{self.author: [f"{WORK}; chmod -x check; echo Done.", "chmod +x check; echo Mended."]})
+        self.complete()
+        self.assertRegex(self.prompt(self.author, 2), "it starts on the base|check must stay as it was")
+
+    def test_a_restriction_that_the_harness_cannot_enforce_is_warned_of(self):
+        self.complete()
+        self.assertRegex("".join(self.stderrs), f"cannot enforce a restriction: .*{self.reviewer} on claude")
+
+    def test_notify_cmd_hears_of_a_stop(self):
+        self.config.write_text(json.dumps({**json.loads(self.config.read_text()), "notify_cmd": 'cat >> "$STAGE/told"'}))
+        self.turns(**{self.author: "echo 'out of memory' >&2; exit 1"})
+        self.begin()
+        self.go_on(code=3)
+        self.assertEqual((self.stage / "told").read_text().count("out of memory"), 1)
+
+    def test_a_report_has_the_log_of_every_run_of_a_floor(self):
+        self.change_settings(test_cmd=f'if [ -e wrong ]; then echo "wrong-$((6*7))"; exit 1; fi; {SUITE}')
+        self.turns(**{self.author: [f"{WORK}; touch wrong; echo Done.", "rm wrong; echo Mended."]})
+        self.complete()
+        self.assertIn("wrong-42", self.bottega("report", self.name(), "--output", "-").stdout)
