@@ -8,8 +8,8 @@
 #include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
 #include "core/node/briefing.hpp"
+#include "core/node/preflight.hpp"
 #include "core/node/questions.hpp"
-#include "core/node/uncommitted.hpp"
 
 namespace bottega::atdd {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
-#include "core/git/worktree.hpp"
+#include "core/node/node.hpp"
 #include "core/node/project.hpp"
 #include "core/proof/suite.hpp"
 #include "core/system/log.hpp"
@@ -17,9 +17,8 @@ NodeLock LockStory(Context& context, const git::Repository& repository, const st
   ClaimProjectDirectory(context.paths.data / "stories", repository);
   const fs::path directory = StoryDirectory(context.paths, repository, slug);
   fs::create_directories(directory);
-  if (auto lock = NodeLock::Acquire(directory / "lock", context.reporter)) return std::move(*lock);
-  throw Refused(fmt::format("story {} is locked: another bottega is working on it", slug),
-                "wait for it or stop it; to see where it is: bottega atdd status " + slug);
+  return LockNode(directory / "lock", "story " + slug, "bottega atdd status " + slug,
+                  context.reporter);
 }
 
 /// Makes the files directly in `to` those of `from`. Links are left out: they may lead anywhere.

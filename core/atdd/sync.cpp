@@ -88,11 +88,7 @@ std::string NameIntegrationBranch(Story& story) {
     const fs::path context = fs::path(story.state().opened->spec_folder) / kContextFile;
     return tip && git::FileIn(repository.git(), *tip, context);
   };
-  const std::string stem = git::Fitted(wanted, taken);
-  std::string name = stem;
-  for (int n = 2; git::IsTaken(name, taken) && !holds_spec(name); ++n)
-    name = fmt::format("{}-{}", stem, n);
-  return name;
+  return git::FreeName(wanted, taken, holds_spec);
 }
 
 class Filer {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/campaign/status.hpp"
+#include "core/node/node.hpp"
 #include "core/node/project.hpp"
 #include "core/system/hash.hpp"
 
@@ -13,9 +14,7 @@ std::optional<NodeLock> NodeFiles::TryLock(const std::string& id) const {
 }
 
 NodeLock NodeFiles::Lock(const std::string& id) const {
-  if (auto lock = TryLock(id)) return std::move(*lock);
-  throw Refused(fmt::format("{} is locked: another bottega is working on it", id),
-                "wait for it or stop it; to see where it is: " + CommandFor("status", id));
+  return LockNode(PrivateFile(id, ".lock"), id, CommandFor("status", id), run_.context().reporter);
 }
 
 bool NodeFiles::IsLocked(const std::string& id) const {

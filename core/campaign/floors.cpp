@@ -4,7 +4,6 @@
 
 #include "core/campaign/integration.hpp"
 #include "core/campaign/status.hpp"
-#include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/proof/suite.hpp"

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/campaign/routes.hpp"
+#include "core/engine/route.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::campaign {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/campaign/node.hpp"
-#include "core/node/uncommitted.hpp"
+#include "core/node/preflight.hpp"
 
 namespace bottega::campaign {
 namespace {

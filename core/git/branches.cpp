@@ -53,10 +53,12 @@ bool IsTaken(const std::string& name, const BranchNames& taken) {
   return taken.contains(name) || (below != taken.end() && below->starts_with(name + "/"));
 }
 
-std::string FreeName(const std::string& wanted, const BranchNames& taken) {
+std::string FreeName(const std::string& wanted, const BranchNames& taken,
+                     const std::function<bool(const std::string&)>& is_own) {
   const std::string stem = Fitted(wanted, taken);
   std::string name = stem;
-  for (int n = 2; IsTaken(name, taken); ++n) name = fmt::format("{}-{}", stem, n);
+  for (int n = 2; IsTaken(name, taken) && !(is_own && is_own(name)); ++n)
+    name = fmt::format("{}-{}", stem, n);
   return name;
 }
 

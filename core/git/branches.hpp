@@ -24,7 +24,9 @@ std::string Fitted(std::string name, const BranchNames& taken);
 bool IsTaken(const std::string& name, const BranchNames& taken);
 
 /// `wanted`, fitted, and with "-2" and so on added if that is taken.
-std::string FreeName(const std::string& wanted, const BranchNames& taken);
+/// A taken name serves too if `is_own` says so.
+std::string FreeName(const std::string& wanted, const BranchNames& taken,
+                     const std::function<bool(const std::string&)>& is_own = {});
 
 /// Refuses a name that the "branch_prefix" in it has made impossible.
 void RequireBranchName(const Git& git, const std::string& name);

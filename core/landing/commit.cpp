@@ -31,19 +31,23 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
   throw Error(failure);
 }
 
-Strings MergeInto(Workspace& workspace, const std::string& commit, const std::string& message) {
+void MergeInto(Workspace& workspace, const std::string& commit, const std::string& message) {
   const git::Git& git = workspace.git();
   const Completed merge = workspace.Rewriting([&] {
     return git.Attempt(
         {"merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "-m", message, commit},
         {.interruptible = true});
   });
-  if (merge.ok()) return {};
-  Strings conflicts = ConflictsIn(workspace);
   // With no conflict, a merge is left under way only when a hook declined to commit it.
-  if (!merge.timed_out && (!conflicts.empty() || IsMerging(workspace))) return conflicts;
+  if (merge.ok() || (!merge.timed_out && IsMerging(workspace))) return;
   throw Failed("git merge failed: " + git::ComplaintOf(merge),
                "fix that in " + workspace.path().string() + ", then run the command again");
+}
+
+void RecordMerge(Node& node, const std::string& commit, const std::string& base) {
+  Workspace& workspace = node.workspace();
+  workspace.Keep("sync/" + git::Abbreviated(commit));
+  node.Store(Synced{base, workspace.Current().tree, ConflictsIn(workspace)});
 }
 
 bool IsMerging(const Workspace& workspace) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-
-#include "core/dispatch/workspace.hpp"
+#include "core/node/node.hpp"
 
 namespace bottega {
 
@@ -19,9 +17,13 @@ void RequireOnBranch(Workspace& workspace, const std::string& branch);
 void CommitWork(const git::Repository& repository, Workspace& workspace,
                 const std::string& message);
 
-/// Merges `commit` into a branch whose work is committed. Gives the files in conflict; with any,
-/// the merge stays under way.
-Strings MergeInto(Workspace& workspace, const std::string& commit, const std::string& message);
+/// Merges `commit` into a branch whose work is committed. With conflicts, the merge stays under
+/// way.
+void MergeInto(Workspace& workspace, const std::string& commit, const std::string& message);
+
+/// Saves and records the work as a merge of `commit` has left it. From here on it counts from
+/// `base`.
+void RecordMerge(Node& node, const std::string& commit, const std::string& base);
 
 bool IsMerging(const Workspace& workspace);
 Strings ConflictsIn(const Workspace& workspace);

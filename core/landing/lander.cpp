@@ -121,11 +121,9 @@ ActionResult Lander::CatchUp() {
 ActionResult Lander::MergeIn(const std::string& commit, const std::string& source,
                              const std::string& base) {
   Workspace& workspace = node_.workspace();
-  const Strings conflicts =
-      MergeInto(workspace, commit, fmt::format("Merge {} into {}", source, branch()));
-  workspace.Keep("sync/" + git::Abbreviated(commit));
-  node_.Store(Synced{base, workspace.Current().tree, conflicts});
-  if (conflicts.empty() && IsMerging(workspace)) return Commit();
+  MergeInto(workspace, commit, fmt::format("Merge {} into {}", source, branch()));
+  RecordMerge(node_, commit, base);
+  if (progress().conflicts.empty() && IsMerging(workspace)) return Commit();
   return {.reason = fmt::format("merged {} in", source)};
 }
 
@@ -133,11 +131,9 @@ ActionResult Lander::MergeIn(const std::string& commit, const std::string& sourc
 bool Lander::NoteUnrecordedConflicts() {
   Workspace& workspace = node_.workspace();
   const auto merging = workspace.git().FindCommit("MERGE_HEAD");
-  if (!merging || !progress().conflicts.empty()) return false;
-  const Strings conflicts = ConflictsIn(workspace);
-  if (conflicts.empty()) return false;
-  node_.Store(Synced{git::NewestBaseIn(git(), *merging, target(), progress().base_commit),
-                     workspace.Current().tree, conflicts});
+  if (!merging || !progress().conflicts.empty() || ConflictsIn(workspace).empty()) return false;
+  RecordMerge(node_, *merging,
+              git::NewestBaseIn(git(), *merging, target(), progress().base_commit));
   return true;
 }
 

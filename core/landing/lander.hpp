@@ -40,7 +40,6 @@ class Lander {
   engine::Proof CheckLanded();
 
  private:
-  // The actions, in lander.cpp.
   ActionResult Commit();
   ActionResult TakeIn();
   ActionResult CatchUp();

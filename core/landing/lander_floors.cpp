@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "core/git/commits.hpp"
-#include "core/landing/commit.hpp"
 #include "core/landing/landed.hpp"
 #include "core/landing/lander.hpp"
 

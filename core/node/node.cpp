@@ -1,4 +1,4 @@
-// A node's turns. Its dispatches are in node_dispatch.cpp.
+// A node's turns.
 #include "core/node/node.hpp"
 
 #include "core/dispatch/launcher.hpp"
@@ -34,6 +34,13 @@ bool IsWork(const engine::Effect& effect) {
 }
 
 }  // namespace
+
+NodeLock LockNode(const fs::path& file, const std::string& name, const std::string& show,
+                  Reporter& reporter) {
+  if (auto lock = NodeLock::Acquire(file, reporter)) return std::move(*lock);
+  throw Refused(name + " is locked: another bottega is working on it",
+                "wait for it or stop it; to see where it is: " + show);
+}
 
 Node::Node(Run& run, std::string label, fs::path directory)
     : run_(run),

@@ -121,6 +121,10 @@ class Node {
   std::unique_ptr<LiveLine> wait_line_;
 };
 
+/// Refuses a node that another bottega holds. `name` is as in "task x"; `show` says where it is.
+NodeLock LockNode(const fs::path& file, const std::string& name, const std::string& show,
+                  Reporter& reporter);
+
 /// For a product that bottega cannot take: its agent has another attempt, and is told why.
 void SendBack(engine::WorkFinished& finished, const std::string& reason);
 

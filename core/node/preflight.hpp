@@ -25,4 +25,9 @@ struct Needs {
 /// budget cannot count, and of restrictions that a harness cannot enforce.
 void Preflight(Run& run, const Needs& needs);
 
+/// As work begins: names the files of the user's checkout that agents will not see as they are.
+/// `taken` is a folder that bottega does take from there, if any.
+void WarnOfUncommitted(const git::Repository& repository, Reporter& reporter,
+                       const std::string& taken = {});
+
 }  // namespace bottega

@@ -4,7 +4,7 @@
 #include "core/atdd/spec.hpp"
 #include "core/atdd/views.hpp"
 #include "core/dispatch/assess.hpp"
-#include "core/landing/lander.hpp"
+#include "core/forge/watch.hpp"
 #include "core/overview/status.hpp"
 #include "core/task/task.hpp"
 

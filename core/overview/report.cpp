@@ -2,7 +2,6 @@
 
 #include "core/atdd/spec.hpp"
 #include "core/overview/timeline.hpp"
-#include "core/proof/suite.hpp"
 #include "core/task/folder.hpp"
 #include "core/task/pull_body.hpp"
 

@@ -16,9 +16,9 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
+#include "core/node/briefing.hpp"
 #include "core/setup/init.hpp"
 #include "core/system/interrupt.hpp"
-#include "core/task/briefing.hpp"
 
 namespace bottega {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/node/uncommitted.hpp"
+#include "core/node/preflight.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/catalog.hpp"
 

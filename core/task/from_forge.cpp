@@ -35,17 +35,11 @@ void TakeInCommits(Task& task) {
   Workspace& workspace = task.workspace();
   const git::Git& git = workspace.git();
   const std::string remote = git::PushRemote(git);
-  const git::Fetched fetched = git::FetchBranch(task.repository(), remote, state.created.branch);
-  if (!fetched.commit && fetched.problem.empty()) {
+  const auto tip = git::TipOnRemote(task.repository(), remote, state.created.branch);
+  if (!tip)
     throw Refused(fmt::format("{} has no branch {}", remote, state.created.branch),
                   task.Command("pr"));
-  }
-  if (!fetched.commit) {
-    throw Failed(
-        fmt::format("cannot fetch {} from {}: {}", state.created.branch, remote, fetched.problem),
-        "run the command again when it is back");
-  }
-  const std::string& pushed = *fetched.commit;
+  const std::string& pushed = *tip;
   const std::string base_commit = BaseCommitOf(task, pushed);
   const bool is_under_way = git.FindCommit("MERGE_HEAD") == pushed;
   const bool is_merged = git.IsAncestor(pushed, "HEAD");
@@ -56,8 +50,7 @@ void TakeInCommits(Task& task) {
     CommitTask(task);
     MergeInto(workspace, pushed, fmt::format("Merge {}/{}", remote, state.created.branch));
   }
-  workspace.Keep("sync/" + git::Abbreviated(pushed));
-  task.folder().Record(Synced{base_commit, workspace.Current().tree, ConflictsIn(workspace)});
+  RecordMerge(task, pushed, base_commit);
 }
 
 void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull, bool with_note) {

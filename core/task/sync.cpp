@@ -31,23 +31,19 @@ SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
   git::WarnIfAhead(task.repository(), state.created.base, tip, task.reporter());
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
-  Strings conflicts;
   if (is_merging_base && !git.IsAncestor(*merging, state.base_commit)) {
-    // Under way and not on record: a crash cut it short.
-    tip = *merging;
-    conflicts = ConflictsIn(workspace);
+    tip = *merging;  // Under way and not on record: a crash cut it short.
   } else {
     // Git is asked, not the journal: a merge on record may have been aborted since.
     const bool holds_base = is_merging_base || git.IsAncestor(state.base_commit, "HEAD");
     if (holds_base && git.IsAncestor(tip, state.base_commit))
       return {.needs_loop = AwaitsLoop(state)};
     CommitTask(task);
-    conflicts = MergeInto(
-        workspace, tip, fmt::format("Merge {} into {}", state.created.base, state.created.branch));
+    MergeInto(workspace, tip,
+              fmt::format("Merge {} into {}", state.created.base, state.created.branch));
   }
-  workspace.Keep("sync/" + git::Abbreviated(tip));
-  task.folder().Record(Synced{tip, workspace.Current().tree, conflicts});
-  return {.moved = true, .conflicts = conflicts, .needs_loop = AwaitsLoop(state)};
+  RecordMerge(task, tip, tip);
+  return {.moved = true, .conflicts = state.conflicts, .needs_loop = AwaitsLoop(state)};
 }
 
 }  // namespace bottega::task

@@ -14,13 +14,6 @@
 namespace bottega::task {
 namespace {
 
-NodeLock LockTask(const fs::path& directory, Reporter& reporter) {
-  if (auto lock = NodeLock::Acquire(Folder::LockFile(directory), reporter)) return std::move(*lock);
-  const std::string id = directory.filename();
-  throw Refused(fmt::format("task {} is locked: another bottega is working on it", id),
-                "wait for it or stop it; to see where it is: bottega show " + id);
-}
-
 /// The repository may have been moved since the last command, with or without its worktrees.
 void FollowRepository(Folder& folder, const git::Repository& repository, Reporter& reporter) {
   const Created& created = folder.state().created;
@@ -34,7 +27,8 @@ void FollowRepository(Folder& folder, const git::Repository& repository, Reporte
 
 Task::Task(Run& run, const fs::path& directory)
     : Node(run, "", directory),
-      lock_(LockTask(directory, reporter())),
+      lock_(LockNode(Folder::LockFile(directory), "task " + directory.filename().string(),
+                     "bottega show " + directory.filename().string(), reporter())),
       folder_(context(), directory) {
   // Nothing is retried unless the person asks.
   policy().waits_out_limits = policy().retries = false;
