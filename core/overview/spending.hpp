@@ -9,7 +9,7 @@ struct Sum {
   std::string name;
   int dispatches = 0;
   std::optional<sdk::Usage> usage;  ///< Nothing when no dispatch reported any.
-  std::optional<double> cost_usd;   ///< Likewise.
+  std::optional<double> cost_usd;   ///< Nothing when no harness reported one.
   int without_cost = 0;             ///< Dispatches whose cost is unknown.
 
   void Add(const Receipt& receipt);
