@@ -134,6 +134,11 @@ class Scenarios : public NodeSet {
     if (is_issue_closed && !position.step.empty() && position.step != kBeginStep) {
       return node.Store(engine::Parked{.stop = {kIssueClosed, "its issue was closed by hand"}});
     }
+    // In a version 1 journal, a fix may have got past the proof with no review.
+    const engine::Step* step = node.route().Find(position.step);
+    if (scenario.is_landing() && step != nullptr && !step->detour &&
+        !position.passed.contains(LandingStep(landing::kReviewedStep)))
+      return node.Store(engine::Resumed{.step = LandingStep(landing::kFirstStep)});
     if (!position.parked) return;
     const bool is_at_baseline = position.step == kBaselineStep;
     suite_was_red_ = suite_was_red_ || is_at_baseline;

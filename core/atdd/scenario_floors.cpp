@@ -142,8 +142,7 @@ Proof ScenarioFloors::ProveFailure(const ShellCommand& command) {
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
   // A test may well call a program that does not exist yet, but the runner itself has to.
-  first = tests_.Blame(
-      story_.run().settings().quick_test_cmd.empty() ? proof::kTests : proof::kQuickTests, first);
+  first = tests_.Blame(proof::kTests, first);
   if (!first.refuses()) return first;
   Proof second = tests_.RunOnce(kRedFloor, command);
   if (tests_.timed_out()) return second;
@@ -210,7 +209,7 @@ Proof ScenarioFloors::CheckKeptTests() const {
 
 Proof ScenarioFloors::CheckRedsTests() {
   const ShellCommand command = tests_.CommandFor(proof::kQuickTests, scenario_.tests.files);
-  return tests_.Blame(proof::kQuickTests, tests_.RunOnce(proof::kQuickTests, command));
+  return tests_.Blame(proof::kTests, tests_.RunOnce(proof::kQuickTests, command));
 }
 
 // Red could make the suite fail by breaking the code, and green pass by undoing that.

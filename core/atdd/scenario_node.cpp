@@ -23,13 +23,13 @@ std::string BudgetOf(const ScenarioState& scenario) {
 
 engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
   engine::Route route = LoadRoute(paths, "scenario");
-  if (settings.quick_test_cmd.empty()) route.RemoveFloor(proof::kQuickTests);
   landing::Append(route, LoadRoute(paths, "landing"),
                   {.stage = kLandingStage,
-                   .floors = {kKeptTestsFloor},
+                   .floors = {kKeptTestsFloor, proof::kQuickTests},
                    .floors_after_catching_up = {kKeptTestsFloor},
-                   .review = kGreenReview,
-                   .other_review = "fidelity"});  // Work that needs no green is only red's.
+                   .reviews = {kGreenReview, kDelivered},
+                   .reviewers = route.Find(kGreenReview)->roles});
+  if (settings.quick_test_cmd.empty()) route.RemoveFloor(proof::kQuickTests);
   return route;
 }
 

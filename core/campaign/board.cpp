@@ -33,11 +33,23 @@ WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
   return copy;
 }
 
-/// A run resumes from the tracker, so this need not wait for the disk.
+/// A run resumes from the tracker, so this need not wait for the disk, and damage stops nothing.
 void AddToHistory(const fs::path& directory, Record& record, Reporter& reporter) {
   fs::create_directories(directory);
-  History history(directory, reporter, [](const StoredEvent& /*earlier*/) {}, Durability::kCached);
-  for (const auto& [event, time] : std::exchange(record.unsaved, {})) history.Add(event, time);
+  const auto open = [&] {
+    return History(directory, reporter, [](const StoredEvent& /*earlier*/) {}, Durability::kCached);
+  };
+  std::optional<History> history;
+  try {
+    history.emplace(open());
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kRefused) throw;
+    const fs::path aside = FreePath(directory / "journal.jsonl.damaged");
+    fs::rename(History::FileIn(directory), aside);
+    reporter.Warning(fmt::format("{}; it is set aside as {}", error.what(), aside.string()));
+    history.emplace(open());
+  }
+  for (const auto& [event, time] : std::exchange(record.unsaved, {})) history->Add(event, time);
 }
 
 /// The bookkeeping of one part is read while the tracker lists the next.

@@ -19,6 +19,8 @@ namespace {
 
 /// Stands among the nodes for `--watch`, so that the scheduler does its waiting. No id is empty.
 constexpr const char* kWatcher = "";
+/// A digest of what notify_cmd last heard of a node.
+constexpr const char* kToldExtension = ".told";
 
 bool IsParkedAs(const Entry& entry, const char* reason) {
   const auto& parked = entry.record.progress.position.parked;
@@ -43,7 +45,7 @@ void Announce(Board& board, const std::string& scope) {
   });
   for (const auto& [id, item] : news) {
     const auto& [message, digest] = item;
-    const fs::path told = board.files().PrivateFile(id, ".told");
+    const fs::path told = board.files().PrivateFile(id, kToldExtension);
     if (fs::exists(told) && ReadBytes(told) == digest) continue;
     board.run().Notify(message);
     WriteFile(told, digest);
@@ -224,8 +226,12 @@ class Campaigns : public NodeSet {
 
   TurnEnd GuardedTurn(CampaignNode& node, const std::string& lane, bool is_first) {
     try {
+      const bool was_away = IsParkedAs(node.entry(), kRemoteAway);
       if (is_first) node.Reconcile();
-      return node.Turn(lane);
+      TurnEnd end = node.Turn(lane);
+      // The next outage is news again.
+      if (was_away) fs::remove(board_.files().PrivateFile(node.entry().id(), kToldExtension));
+      return end;
     } catch (const std::exception& error) {
       if (Interrupted()) throw;
       // Nodes that have not met the outage are left as they are.

@@ -105,7 +105,8 @@ Record RecordIn(const sdk::Variables& fields) {
   return sdk::FromJson<Record>(record);
 }
 
-/// Version 1 kept a direct push as a pull request with no number, and counted no runs.
+/// Version 1 kept a direct push as a pull request with no number, and counted no runs. A later
+/// record stays as it is.
 void UpgradeFromVersion1(Progress& progress) {
   if (progress.pull && progress.pull->number == 0) {
     progress.push = Pushed{progress.pull->commit, progress.pull->tree};
@@ -168,7 +169,7 @@ Entry ReadEntry(sdk::Issue issue) {
     entry.damage = error.what();
     return entry;
   }
-  if (version == "1") UpgradeFromVersion1(entry.record.progress);
+  UpgradeFromVersion1(entry.record.progress);
   if (FieldOf(entry.issue, kStepField) != entry.record.step())
     entry.damage = fmt::format("{} does not match the node's progress", kStepField);
   return entry;

@@ -62,9 +62,9 @@ void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape&
         AddMissing(terms.floors_after_catching_up, {FloorFor(entry)});
     }
     if (name != delivery.name)
-      terms.review = rule.gate ? name : manifest.StepAfter(name, RouteKind::kLeaf);
+      terms.reviews = {rule.gate ? name : manifest.StepAfter(name, RouteKind::kLeaf)};
   }
-  if (terms.review == delivery.name && !delivery.gate) terms.review.clear();
+  if (Has(terms.reviews, delivery.name) && !delivery.gate) terms.reviews.clear();
   landing::Append(route, shape.tail, terms);
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/git/commits.hpp"
+#include "core/git/git_dir.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/locks.hpp"
 #include "core/git/worktree.hpp"
@@ -66,6 +67,9 @@ void Workspace::OpenView(const git::Tip& base, bool may_commit) {
 }
 
 Strings Workspace::CloseView() {
+  WorkspaceLedger next = ledger_;
+  next.has_fetched = next.has_fetched || fs::exists(git_dir_ / git::kViewFolder / "FETCH_HEAD");
+  Save(next);
   git::ViewEnd end = git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
   if (end.switched_to.empty()) return end.remarks;
   const auto fork = git_.Ask({"merge-base", "HEAD", end.switched_to});

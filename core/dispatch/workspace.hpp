@@ -26,15 +26,16 @@ BOOST_DESCRIBE_STRUCT(Snapshot, (), (head, branch, tree, nested))
 struct WorkspaceLedger {
   static constexpr int kVersion = 1;
   bool provisioned = false;
-  std::string kept_tree;  ///< The last one saved under refs/bottega/.
-  Strings included;       ///< Copied by .worktreeinclude. Often secret, so never in any tree.
+  bool has_fetched = false;  ///< A job did, in its view.
+  std::string kept_tree;     ///< The last one saved under refs/bottega/.
+  Strings included;          ///< Copied by .worktreeinclude. Often secret, so never in any tree.
   std::map<std::string, std::string> leftovers;  ///< Path to a hash of its content.
   std::optional<Strings> visit;                  ///< While one lasts: the new files before it.
   std::optional<Snapshot> due;  ///< While git rewrites the files: what a kill is mended to.
   bool operator==(const WorkspaceLedger&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (),
-                      (provisioned, kept_tree, included, leftovers, visit, due))
+                      (provisioned, has_fetched, kept_tree, included, leftovers, visit, due))
 
 /// A worktree, seen as the work that it holds.
 ///
@@ -97,6 +98,7 @@ class Workspace {
   /// Mends the files that a kill left half rewritten. Gives the ref that holds them as they were.
   std::optional<std::string> MendRewrite();
 
+  bool has_fetched() const { return ledger_.has_fetched; }
   bool is_provisioned() const { return ledger_.provisioned; }
   void MarkIncluded(Strings files);
   void MarkProvisioned();

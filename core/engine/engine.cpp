@@ -38,10 +38,11 @@ class StepRules {
 
   std::optional<Effect> LapsedFooting() const {
     if (step_.stands_on.empty()) return std::nullopt;
-    for (const std::string& step : {step_.stands_on, step_.or_stands_on}) {
-      const auto passed = position_.passed.find(step);
-      if (passed != position_.passed.end() && passed->second == facts_.subject) return std::nullopt;
-    }
+    const auto has_passed = [&](const std::string& step) {
+      return position_.passed.contains(step) && position_.passed.at(step) == facts_.subject;
+    };
+    if (has_passed(step_.stands_on) || std::ranges::any_of(step_.or_stands_on, has_passed))
+      return std::nullopt;
     return Entered{.step = step_.stands_on};
   }
 

@@ -27,7 +27,7 @@ struct Step {
   std::string name;
   /// An earlier step that must have passed on the present subject; if not, the node goes back.
   std::string stands_on;
-  std::string or_stands_on;  ///< Another step, whose pass serves as well.
+  std::vector<std::string> or_stands_on;  ///< Other steps, whose pass serves as well.
   /// Floors whose answers the agents are shown. A refusal here does not end the step.
   std::vector<std::string> evidence;
   std::vector<std::string> roles;  ///< Agents, which may run side by side.

@@ -73,12 +73,11 @@ std::string Git::WhyItHung(const std::string& command, const Options& options) c
 std::string Git::Run(const Strings& args, const Options& options) const {
   Completed completed = Attempt(args, options);
   if (completed.ok()) return WithoutLastLineFeed(std::move(completed.out));
-  const bool full = Contains(completed.err, "No space left") ||
-                    Contains(completed.err, "Out of diskspace") || Contains(completed.err, "quota");
   throw Failed(fmt::format("git {} failed in {}: {}", args.at(0), directory_.string(),
                            ComplaintOf(completed)),
-               full ? "free some disk space, then run the command again; nothing was lost"
-                    : "fix that, then run the command again");
+               LackedSpace(completed)
+                   ? "free some disk space, then run the command again; nothing was lost"
+                   : "fix that, then run the command again");
 }
 
 std::optional<std::string> Git::Ask(const Strings& args) const {
@@ -116,6 +115,11 @@ std::string ComplaintOf(const Completed& completed) {
   const std::string words(Trim(completed.err + completed.out));
   if (words.empty()) return fmt::format("exit {}", completed.exit_code);
   return Clipped(WithoutCredentials(words), 4000);
+}
+
+bool LackedSpace(const Completed& completed) {
+  return Contains(completed.err, "No space left") || Contains(completed.err, "Out of diskspace") ||
+         Contains(completed.err, "quota exceeded");
 }
 
 void AddSetting(Environment& environment, const std::string& key, const std::string& value) {

@@ -71,6 +71,8 @@ class TimedOut : public Error {
 
 /// What a failed git said, with any password in a URL left out.
 std::string ComplaintOf(const Completed& completed);
+/// Whether git, or a hook of its, says that the disk is full.
+bool LackedSpace(const Completed& completed);
 
 /// Has every git that runs in `environment` take this setting over those in its files.
 void AddSetting(Environment& environment, const std::string& key, const std::string& value);

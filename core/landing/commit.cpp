@@ -27,7 +27,8 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
              fmt::format("the work is staged in {}; fix that and run the command again "
                          "(\"commit_subject\" in bottega.json sets the message)",
                          workspace.path().string()));
-  if (commit.exit_code == 1) throw HookRefusal(failure);  // For its own failures, git gives 128.
+  // For its own failures, git gives 128.
+  if (commit.exit_code == 1 && !git::LackedSpace(commit)) throw HookRefusal(failure);
   throw Error(failure);
 }
 

@@ -17,11 +17,23 @@ void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
     if (step.name == kFirstStep) Require(step, terms.floors);
     if (step.name == "catch-up") Require(step, terms.floors_after_catching_up);
   }
+  if (!terms.reviewers.empty()) {
+    // An objection goes the way of a floor's refusal.
+    tail.steps.push_back(
+        {.name = "review",
+         .stands_on = kFirstStep,
+         .roles = terms.reviewers,
+         .signals = {engine::kReady, engine::kNeedsWork},
+         .edges = {{engine::kReady, kReviewedStep}, tail.Find(kFirstStep)->edges.at(0)},
+         .detour = true});
+  }
   route.Append(std::move(tail), terms.stage);
-  engine::Step& reviewed =
-      *std::ranges::find(route.steps, engine::StepAt(terms.stage, "reviewed"), &engine::Step::name);
-  reviewed.stands_on = terms.review;
-  reviewed.or_stands_on = terms.other_review;
+  if (terms.reviews.empty()) return;
+  engine::Step& reviewed = *std::ranges::find(
+      route.steps, engine::StepAt(terms.stage, kReviewedStep), &engine::Step::name);
+  reviewed.stands_on =
+      terms.reviewers.empty() ? terms.reviews.front() : engine::StepAt(terms.stage, "review");
+  reviewed.or_stands_on = terms.reviews;
 }
 
 bool IsAfterMerge(const std::string& step) {

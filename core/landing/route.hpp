@@ -6,6 +6,7 @@
 namespace bottega::landing {
 
 inline constexpr const char* kFirstStep = "prove";
+inline constexpr const char* kReviewedStep = "reviewed";
 inline constexpr const char* kLandedStep = "landed";
 inline constexpr const char* kCommitAction = "commit";
 inline constexpr const char* kProposeAction = "propose";
@@ -20,8 +21,11 @@ struct Terms {
   std::string stage;  ///< Landing's steps are its parts.
   Strings floors;
   Strings floors_after_catching_up;
-  std::string review;  ///< The step to go back to with unreviewed work. Empty if there is none.
-  std::string other_review;  ///< A step whose pass on that very work serves as well.
+  /// The steps of which one must have passed on the very work that lands. Empty if none reviews.
+  Strings reviews;
+  /// Who reviews work that none of them has passed, within landing. Without any, the node goes back
+  /// to the first of those steps.
+  Strings reviewers;
 };
 
 /// Adds `tail`, which is one of the two files, to `route`.

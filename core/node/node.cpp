@@ -198,6 +198,7 @@ proof::Trial Node::trial() {
           .log_dir = directory_ / "tests",
           .history = progress().checks,
           .record = [this](const engine::Proof& proof) { Store(proof); },
+          .delivered = progress().pull ? progress().pull->commit : "",
           .unseen_conflicts = progress().conflicts_were_seen ? Strings{} : progress().conflicts};
 }
 

@@ -32,8 +32,8 @@ void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabu
       require(take_outcomes(known.floors, floor) || proof::FindFloor(floor) != nullptr, "floor",
               floor);
   }
-  for (const std::string& footing : {step.stands_on, step.or_stands_on})
-    require(Has(steps, footing), "step", footing);
+  require(Has(steps, step.stands_on), "step", step.stands_on);
+  for (const std::string& other : step.or_stands_on) require(Has(steps, other), "step", other);
   for (const engine::Edge& edge : step.edges) {
     require(Has(outcomes, edge.on), "outcome", edge.on);
     require(Has(steps, edge.to), "step", edge.to);

@@ -139,13 +139,19 @@ void Timeline::AddNode(const fs::path& directory, const campaign::Record& record
                        Reporter& reporter) {
   Strings lines = record.log;
   std::vector<engine::Proof> proofs = record.progress.checks;
-  const History history(directory, reporter, [&](const StoredEvent& stored) {
+  const auto take = [&](const StoredEvent& stored) {
     Add(stored);
     const auto event = stored.As<NodeEvent>();
     std::erase(lines, campaign::LogLineOf(event, stored.at));
     if (const auto* proof = std::get_if<engine::Proof>(&event))
       std::erase_if(proofs, [&](const engine::Proof& one) { return one.floor == proof->floor; });
-  });
+  };
+  try {
+    const History history(directory, reporter, take);
+  } catch (const Error& error) {
+    reporter.Warning(std::string(error.what()) +
+                     "; from there on, the report has the tracker's log");
+  }
   std::string at;
   for (const std::string& line : lines) {
     at = line.substr(0, line.find(' '));

@@ -12,8 +12,11 @@ Proof CheckChange(const Trial& trial) {
   auto [branch, base] = trial.site.base;
   if (trial.workspace.Current().head != base) {
     // What an agent fetched went with its view.
-    git::FetchBranch(trial.site.repository, git::BaseRemote(git), branch);
-    base = git::NewestBaseIn(git, "HEAD", branch, base);
+    if (trial.workspace.has_fetched())
+      git::FetchBranch(trial.site.repository, git::BaseRemote(git), branch);
+    const std::string newer = git::NewestBaseIn(git, "HEAD", branch, base);
+    // Work that a person has merged meanwhile is still work.
+    if (trial.delivered.empty() || !git.IsAncestor(trial.delivered, newer)) base = newer;
   }
   const Strings changed = trial.workspace.ChangedSince(base);
   if (changed.empty()) return Refusal("no-change", "nothing differs from the base");

@@ -20,6 +20,7 @@ struct Trial {
   fs::path log_dir;
   std::vector<Proof> history;
   std::function<void(const Proof&)> record;  ///< Takes a try on the base.
+  std::string delivered;                     ///< The commit in its pull request, if it has one.
   Strings unseen_conflicts;                  ///< Of a merge that no agent has worked on yet.
   std::string way_past_red_base;             ///< For a warning, if the process has one.
 };

@@ -91,7 +91,9 @@ Proof Suite::Prove(const std::string& floor, const ShellCommand& command, const 
 
 Proof Suite::Blame(const std::string& floor, Proof proof) {
   if (proof.answer != Answer::kEscalate || proof.subject == BaseTree()) return proof;
-  const Proof there = RunElsewhere(kBaseTests, CommandOn(floor, "MT"), trial_.site.base.commit);
+  const ShellCommand command = CommandOn(floor, "MT");
+  if (floor == kQuickTests && command.arguments.empty()) return proof;  // It would show nothing.
+  const Proof there = RunElsewhere(kBaseTests, command, trial_.site.base.commit);
   if (there.answer == Answer::kEscalate) return proof;
   proof.answer = Answer::kRefuse;
   proof.label = "tests-failed";

@@ -1,5 +1,6 @@
 """Ways to a passing suite that prove nothing."""
-from support.sandbox import Sandbox
+from support.promises import InStory
+from support.sandbox import NEEDS_WORK, READY, Sandbox, write_script
 from support.story import FEATURE, GREEN, INTEGRATION, ONE_SCENARIO, RED, SUITE, Story, only_for
 
 GUT = "echo true > tests/add-note.sh"
@@ -82,3 +83,32 @@ class TwoScenarios(Story, Sandbox):
         self.atdd("run")
         [final] = [pull for pull in self.json("pulls") if pull["base"] == "main"]
         self.assertRegex(final["body"], "Remove note.*dropped from the spec")
+
+
+class Fixes(InStory):
+    def setUp(self):
+        super().setUp()
+        write_script(self.repo / ".git/hooks/pre-commit", "test ! -e src/add-note || test -e mended")
+
+    def test_an_objection_to_a_fix_goes_back_to_the_fixer(self):
+        self.turns(**{"apply-pr-feedback": ["echo rough > mended; echo Fixed.", "echo neat > mended; echo Fixed."],
+                      "review-intent": [READY, NEEDS_WORK, READY]})
+        self.complete()
+        self.assertEqual(self.git("show", f"{self.pull()['head']}:mended", cwd=self.origin), "neat")
+        self.assertIn("The list is empty.", self.prompt("apply-pr-feedback", 2))
+        self.assertEqual(self.roles().count("green"), 1)
+
+    def test_a_fix_that_takes_the_code_away_is_refused_by_reds_test(self):
+        self.change_settings(test_cmd="true", quick_test_cmd='sh "$1"')
+        self.turns(**{"apply-pr-feedback": "rm -f src/add-note; echo Fixed."})
+        self.begin()
+        self.go_on(code=3)
+        self.assertEqual(self.integrated(), [])
+
+    def test_a_quick_red_may_call_a_program_that_green_will_write(self):
+        (self.repo / ".git/hooks/pre-commit").unlink()
+        self.change_settings(quick_test_cmd='bash "$1"')
+        self.turns(red="echo src/add-note > tests/add-note.sh; echo Red.")
+        self.agents(author="echo true > src/add-note; chmod +x src/add-note")
+        self.complete()
+        self.assertIn("src/add-note", self.integrated())

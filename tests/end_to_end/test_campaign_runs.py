@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 from support.campaign import BUILD, DIRECT, TARGET, UNATTENDED, Campaign, only_for
+from support.promises import InCampaign
 from support.sandbox import NEEDS_WORK, READY, Sandbox, usage_limit, write_script
 
 # Neither agent ends before both have begun, so both were cut from the same commit.
@@ -342,3 +343,20 @@ class Outages(Campaign, Sandbox):
                 self.away.rename(self.origin)
         self.skipping("campaign", "run", "--watch", on_sleep=end_after_an_hour)
         self.assertEqual(self.landed(), ["Cart", "Help", "Pay"])
+
+
+class Histories(InCampaign):
+    def test_a_damaged_one_stops_neither_the_node_nor_its_report(self):
+        self.begin()
+        [journal] = self.data.glob("campaigns/*/*/journal.jsonl")
+        journal.write_text("\0\0\0\n" + journal.read_text())
+        self.assertIn("came through the task door", self.bottega("report", self.name(), "--output", "-").stdout)
+        self.assertIn("is set aside as", self.deliver())
+
+    def test_work_that_was_merged_is_not_sent_back_by_new_settings(self):
+        self.complete()
+        self.merge_with_git(self.pull()["head"])
+        self.git("fetch")
+        self.set_settings(test_timeout=99)
+        self.campaign("run", "--new-settings")
+        self.assertNotIn("apply-pr-feedback", self.roles())

@@ -69,6 +69,11 @@ class Promises:
         self.agents(author="git config --global commit.gpgSign true")
         self.assert_it_costs_no_attempt(lambda: self.git("config", "--global", "commit.gpgSign", "false"))
 
+    def test_a_disk_that_fills_in_a_hook_costs_no_attempt(self):
+        hook = self.repo / ".git/hooks/pre-commit"
+        write_script(hook, "env echo cache > /dev/full")
+        self.assert_it_costs_no_attempt(hook.unlink)
+
     def test_work_that_breaks_the_test_command_is_sent_back(self):
         write_script(self.repo / "check", SUITE)
         self.change_settings(test_cmd="./check")

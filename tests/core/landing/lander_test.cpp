@@ -22,7 +22,8 @@ class LanderTest : public RunTest {
     tail.RemoveFloor(proof::kFreshTests);
     tail.steps.back().roles.clear();
     tail.steps.back().action = "mend";
-    landing::Append(route, tail, {.stage = "land", .floors = {proof::kChange}, .review = "review"});
+    landing::Append(route, tail,
+                    {.stage = "land", .floors = {proof::kChange}, .reviews = {"review"}});
     node_.Follow(route);
     node_.Store(engine::Resumed{.limits = FreshLimits(route, {}, 3)});
   }
