@@ -123,7 +123,7 @@ std::optional<fs::path> NodeWorktree::TakeSharedWorktree(const std::string& star
   const git::Repository& repository = node_.repository();
   const std::string& named = node_.run().settings().shared_worktree;
   if (named.empty() || repository.HasBranch(branch_) || git::IsWorktree(OwnWorktree())) return {};
-  const fs::path path = fs::weakly_canonical(repository.checkout() / named);
+  fs::path path = fs::weakly_canonical(repository.checkout() / named);
   std::optional<FileLock> lock(repository.private_dir() / "shared-worktree.lock");
   const std::vector<git::Worktree> worktrees = git::ListWorktrees(repository);
   const auto shared = std::ranges::find(worktrees, path, &git::Worktree::path);

@@ -28,8 +28,8 @@ std::vector<Mount> IgnoredFolders(const git::Repository& repository) {
       if (path.ends_with('/')) folders.push_back({(checkout / path).parent_path(), true});
     }
   }
-  std::ranges::stable_sort(
-      folders, {}, [](const Mount& folder) { return std::ranges::count(folder.path, '/'); });
+  std::ranges::sort(folders, {},
+                    [](const Mount& folder) { return std::ranges::count(folder.path, '/'); });
   folders.resize(std::min(folders.size(), kMost));
   return folders;
 }

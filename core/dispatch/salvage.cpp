@@ -15,7 +15,7 @@ std::optional<std::string> KeepStaged(Workspace& workspace) {
   const git::TreeBuilder builder(workspace.git(), now.tree);
   builder.Take(workspace.only_staged());
   const std::string tree = builder.Write();
-  const std::string ref = workspace.refs() + "saved/staged-" + git::Abbreviated(tree);
+  std::string ref = workspace.refs() + "saved/staged-" + git::Abbreviated(tree);
   git::SaveTree(workspace.git(), ref, tree, now.head);
   return ref;
 }

@@ -30,7 +30,7 @@ bool IsTopOfBareLayout(const fs::path& folder, const fs::path& common_dir) {
 
 /// A submodule's git directory says where its checkout is. A bare one has none but itself.
 fs::path PrimaryCheckout(const Git& here, const fs::path& common_dir) {
-  const fs::path parent = common_dir.parent_path();
+  fs::path parent = common_dir.parent_path();
   if (common_dir.filename() == ".git" || IsTopOfBareLayout(parent, common_dir)) return parent;
   const auto named = here.Ask({"config", "--file", common_dir / "config", "core.worktree"});
   return named ? fs::weakly_canonical(common_dir / *named) : common_dir;

@@ -37,7 +37,7 @@ bool IsBeyondLink(const fs::path& worktree, const fs::path& path) {
 
 void UpdateIndex(const Git& worktree, Strings paths, Options options) {
   // Git refuses to look at the files of a folder that has become a link.
-  const auto present = std::ranges::stable_partition(
+  const auto present = std::ranges::partition(
       paths, [&](const std::string& path) { return IsBeyondLink(worktree.directory(), path); });
   const auto update = [&](const char* removal, const Strings& some) {
     if (some.empty()) return;

@@ -78,7 +78,7 @@ void MoveObjects(const fs::path& from, const fs::path& to) {
     return !is_pack && name.find_first_not_of("0123456789abcdef/") != std::string::npos;
   });
   // Git sees a pack once its index is there.
-  std::ranges::stable_partition(files, [](const auto& file) { return file.extension() != ".idx"; });
+  std::ranges::partition(files, [](const auto& file) { return file.extension() != ".idx"; });
   for (const fs::path& file : files) {
     const fs::path target = to / file.lexically_relative(from);
     if (fs::exists(target)) continue;

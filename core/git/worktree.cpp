@@ -100,7 +100,7 @@ bool IsIdle(const Git& worktree) {
 
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
   if (IsWorktree(recorded) && !IsAnothers(repository, recorded)) return recorded;
-  const fs::path usual = repository.worktrees_dir();
+  const fs::path& usual = repository.worktrees_dir();
   fs::path folder = usual;
   for (int number = 2; IsAnothers(repository, folder / recorded.filename()); ++number)
     folder = fmt::format("{}-{}", usual.string(), number);

@@ -60,7 +60,7 @@ bool IsCopied(const ProjectClaim& claim, const fs::path& root, const git::Reposi
 
 std::optional<fs::path> OwnProjectFolder(const fs::path& root, const git::Repository& repository) {
   for (const ProjectClaim& claim : ClaimsIn(root, repository.private_dir())) {
-    const fs::path folder = root / claim.project;
+    fs::path folder = root / claim.project;
     const std::optional<fs::path> place = MarkedPlace(folder);
     const bool is_here = place == repository.common_dir();
     if (!is_here && (place != claim.git_dir || IsCopied(claim, root, repository))) continue;

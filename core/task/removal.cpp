@@ -46,7 +46,7 @@ bool HasOwnBranch(Task& task) {
   const git::Git& git = task.repository().git();
   const auto tip = git.FindCommit("refs/heads/" + task.state().created.branch);
   const auto& removed = task.state().removed;
-  return tip && !(removed && !removed->saved.empty() && git.IsAncestor(removed->saved, *tip));
+  return tip && (!removed || removed->saved.empty() || !git.IsAncestor(removed->saved, *tip));
 }
 
 void DeleteWorktreeAndBranch(Task& task) {

@@ -56,8 +56,9 @@ class KilledInsideGit:
     def lay_tripwires(self):
         """In the gits that `worktree add` starts, in a checkout's filter, and while a ref is locked."""
         real, helpers = Path(self.git("--exec-path")), self.root / "git-core"
-        write_script(helpers / "git", f'case $1 in symbolic-ref | update-ref) {TRIPWIRE.format("worktree add")};; esac\n'
-                                      f'exec "{real}/git" "$@"')
+        write_script(helpers / "git",
+                     f'case $1 in symbolic-ref | update-ref) {TRIPWIRE.format("worktree add")};; esac\n'
+                     f'exec "{real}/git" "$@"')
         for helper in real.iterdir():
             if helper.name != "git":
                 (helpers / helper.name).symlink_to(helper)

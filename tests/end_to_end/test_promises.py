@@ -37,7 +37,8 @@ class Promises:
     def test_merging_the_base_in_is_no_change(self):
         news = f"""cd {self.origin}; blob=$(echo news | git hash-object -w --stdin)
             tree=$( (git ls-tree main; printf "100644 blob $blob\\tnews\\n") | git mktree)
-            git ls-tree main | grep -q news || git update-ref refs/heads/main $(git commit-tree -p main -m News $tree)"""
+            git ls-tree main | grep -q news ||
+            git update-ref refs/heads/main $(git commit-tree -p main -m News $tree)"""
         self.turns(**{self.author: f"({news}); git fetch -q origin; git merge -q --no-edit origin/main; echo Done."})
         self.begin()
         self.go_on(code=3)
@@ -86,7 +87,8 @@ class Promises:
         self.assertRegex("".join(self.stderrs), f"cannot enforce a restriction: .*{self.reviewer} on claude")
 
     def test_notify_cmd_hears_of_a_stop(self):
-        self.config.write_text(json.dumps({**json.loads(self.config.read_text()), "notify_cmd": 'cat >> "$STAGE/told"'}))
+        config = {**json.loads(self.config.read_text()), "notify_cmd": 'cat >> "$STAGE/told"'}
+        self.config.write_text(json.dumps(config))
         self.turns(**{self.author: "echo 'out of memory' >&2; exit 1"})
         self.begin()
         self.go_on(code=3)
