@@ -142,7 +142,7 @@ Proof ScenarioFloors::ProveFailure(const ShellCommand& command) {
   if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
   if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
   // A test may well call a program that does not exist yet, but the runner itself has to.
-  first = tests_.Blame(proof::kTests, first);
+  first = tests_.Blame(first, tests_.CommandFor(proof::kTests, {}));
   if (!first.refuses()) return first;
   Proof second = tests_.RunOnce(kRedFloor, command);
   if (tests_.timed_out()) return second;
@@ -209,7 +209,8 @@ Proof ScenarioFloors::CheckKeptTests() const {
 
 Proof ScenarioFloors::CheckRedsTests() {
   const ShellCommand command = tests_.CommandFor(proof::kQuickTests, scenario_.tests.files);
-  return tests_.Blame(proof::kTests, tests_.RunOnce(proof::kQuickTests, command));
+  return tests_.Blame(tests_.RunOnce(proof::kQuickTests, command),
+                      tests_.CommandFor(proof::kTests, {}));
 }
 
 // Red could make the suite fail by breaking the code, and green pass by undoing that.

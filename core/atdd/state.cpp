@@ -119,9 +119,10 @@ void ScenarioState::Apply(const ScenarioEvent& event, const std::string& time) {
 }
 
 bool ScenarioState::needs_escalation() const {
-  static const Strings reasons{
-      "attempts-exhausted", "fixes-exhausted", "pull-closed",    "retargeted", "watch-timeout",
-      "merge-refused",      "not-landed",      "keeps-changing", kIssueClosed, stop::kJobLost};
+  static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
+                               "retargeted",         "watch-timeout",   "merge-refused",
+                               "not-landed",         "keeps-changing",  kIssueClosed,
+                               stop::kJobLost,       kBlocked};
   return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
 }
 

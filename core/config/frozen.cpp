@@ -7,10 +7,13 @@
 namespace bottega {
 
 Frozen ProvingSettings(const Settings& settings) {
-  return {{"test_cmd", sdk::Encode(settings.test_cmd)},
-          {"quick_test_cmd", sdk::Encode(settings.quick_test_cmd)},
-          {"test_timeout", fmt::format("{}", settings.test_timeout)},
-          {"test_launcher", sdk::Encode(settings.test_launcher)}};
+  Frozen frozen{{"test_cmd", sdk::Encode(settings.test_cmd)},
+                {"quick_test_cmd", sdk::Encode(settings.quick_test_cmd)},
+                {"test_timeout", fmt::format("{}", settings.test_timeout)},
+                {"test_launcher", sdk::Encode(settings.test_launcher)}};
+  for (const auto& [name, command] : settings.checks)
+    frozen["checks." + name] = sdk::Encode(command);
+  return frozen;
 }
 
 std::string DifferenceOf(const Frozen& frozen, const Frozen& now) {

@@ -15,6 +15,10 @@ Settings LoadSettings(const fs::path& checkout) {
   // A command of blanks would pass on any tree.
   settings.test_cmd = Trim(settings.test_cmd);
   settings.quick_test_cmd = Trim(settings.quick_test_cmd);
+  for (const auto& [name, command] : settings.checks) {
+    if (Trim(command).empty())
+      throw WrongValueError(file, "the check \"" + name + "\" needs a command");
+  }
   if (settings.test_timeout <= 0) {
     throw WrongValueError(file, "\"test_timeout\" must be a number of seconds above 0");
   }

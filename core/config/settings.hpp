@@ -1,6 +1,7 @@
 // A repository's bottega.json.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include <boost/describe/class.hpp>
@@ -26,13 +27,14 @@ struct Settings {
   std::string shared_worktree;
   std::string branch_prefix;
   double git_timeout = 600;
+  std::map<std::string, std::string> checks;  ///< Name to command.
 
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
                        setup_cmd, base, forge, tracker, commit_subject, auto_merge, shared_worktree,
-                       branch_prefix, git_timeout))
+                       branch_prefix, git_timeout, checks))
 
 /// The defaults when the checkout has no bottega.json.
 Settings LoadSettings(const fs::path& checkout);

@@ -29,7 +29,11 @@ Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& c
           .environment = CurrentEnvironment(),
           .timeout_seconds = command.timeout_seconds};
   job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
-  if (command.confined) Confine(site, workspace, job.environment);
+  if (command.confined) {
+    Confine(site, workspace, job.environment);
+    job.environment["CI"] =
+        "true";  // Some runners would otherwise watch for changes, and never end.
+  }
 
   const std::string tree = workspace.Current().tree;
   workspace.BeginVisit();

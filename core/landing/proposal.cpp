@@ -23,7 +23,9 @@ std::string ProofList(const proof::Evidence& evidence, const Strings& uncommitte
   std::string list;
   bool ran_tests = false;
   for (const engine::Proof& proof : evidence.proofs) {
-    ran_tests = ran_tests || (!proof.command.empty() && proof.answer != engine::Answer::kEscalate);
+    const bool is_suite =
+        Has(Strings{proof::kTests, proof::kQuickTests, proof::kFreshTests}, proof.floor);
+    ran_tests = ran_tests || (is_suite && proof.answer != engine::Answer::kEscalate);
     list += fmt::format("- {}: **{}**, {}, on tree `{}`\n", Remark(proof.floor), proof.label,
                         proof.command.empty() ? Remark(proof.detail) : Quotation(proof.command),
                         git::Abbreviated(proof.subject));

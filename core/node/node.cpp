@@ -61,6 +61,7 @@ void Node::AddAction(const std::string& name, std::function<ActionResult()> act,
 
 void Node::Follow(engine::Route route) {
   RequireKnown(route, vocabulary_);
+  for (const std::string& floor : proof::IdleFloors(settings())) route.RemoveFloor(floor);
   route_ = std::move(route);
 }
 

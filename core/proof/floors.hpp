@@ -18,10 +18,14 @@ struct Floor {
   const char* name;
   Proof (*check)(const Trial&);
   bool holds_for_all_work = false;  ///< Each step that proves work gets it, in every process.
+  bool (*is_idle)(const Settings&) =
+      nullptr;  ///< It has nothing to check, so routes go without it.
 };
 
 /// Null when there is none.
 const Floor* FindFloor(const std::string& name);
+
+Strings IdleFloors(const Settings& settings);
 
 /// Adds those that hold for all work to `floors`, unless they are there.
 void AddFloorsOfAllWork(Strings& floors);

@@ -75,7 +75,9 @@ Proof Suite::Prove(const std::string& floor, const ShellCommand& command, const 
     has_failed = true;
     proof = run();
   }
-  proof = Blame(floor, proof);
+  if (proof.answer == Answer::kEscalate) {
+    if (const auto on_base = CommandOnBase(floor)) proof = Blame(proof, *on_base);
+  }
   if (proof.passes() && has_failed) {
     proof.label = "flaky";
     proof.detail += ", but it failed on the same work before: it is flaky";
@@ -89,11 +91,9 @@ Proof Suite::Prove(const std::string& floor, const ShellCommand& command, const 
   return proof;
 }
 
-Proof Suite::Blame(const std::string& floor, Proof proof) {
+Proof Suite::Blame(Proof proof, const ShellCommand& on_base) {
   if (proof.answer != Answer::kEscalate || proof.subject == BaseTree()) return proof;
-  const ShellCommand command = CommandOn(floor, "MT");
-  if (floor == kQuickTests && command.arguments.empty()) return proof;  // It would show nothing.
-  const Proof there = RunElsewhere(kBaseTests, command, trial_.site.base.commit);
+  const Proof there = RunElsewhere(kBaseTests, on_base, trial_.site.base.commit);
   if (there.answer == Answer::kEscalate) return proof;
   proof.answer = Answer::kRefuse;
   proof.label = "tests-failed";
@@ -136,10 +136,18 @@ Proof Suite::RunIn(Workspace& workspace, const std::string& floor, ShellCommand 
   return proof;
 }
 
+/// The base lacks the new files. A quick command would fail for those alone, and shows nothing
+/// without any.
+std::optional<ShellCommand> Suite::CommandOnBase(const std::string& floor) const {
+  ShellCommand command = CommandOn(floor, "MT");
+  if (floor == kQuickTests && command.arguments.empty()) return std::nullopt;
+  return command;
+}
+
 bool Suite::FailsOnBase(const std::string& floor) {
-  // The base lacks the new files, and a quick command given those would fail for that alone.
-  const ShellCommand command = CommandOn(floor, "MT");
-  if (floor == kQuickTests && command.arguments.empty()) return false;
+  const std::optional<ShellCommand> on_base = CommandOnBase(floor);
+  if (!on_base) return false;
+  const ShellCommand& command = *on_base;
   for (const Proof& earlier : trial_.history) {
     const bool is_same = earlier.command == command.line && earlier.subject == BaseTree();
     if (is_same && (earlier.floor == kBaseTests || earlier.passes())) return earlier.refuses();

@@ -21,9 +21,9 @@ class Suite {
   /// Once, in a worktree of its own at `commit`, which holds `tree` if that is given.
   Proof RunElsewhere(const std::string& floor, const ShellCommand& command,
                      const std::string& commit, const std::string& tree = {});
-  /// A command that could not start is the work's fault if it starts on the base just now, and
-  /// otherwise the machine's. This makes a refusal of the first.
-  Proof Blame(const std::string& floor, Proof proof);
+  /// A command that could not start is the work's fault if `on_base` starts on the base just now,
+  /// and otherwise the machine's. This makes a refusal of the first.
+  Proof Blame(Proof proof, const ShellCommand& on_base);
   /// Of the last run.
   bool timed_out() const { return ending_.cause == EndCause::kTimedOut; }
   std::optional<int> exit_code() const {
@@ -32,6 +32,7 @@ class Suite {
 
  private:
   ShellCommand CommandOn(const std::string& floor, const std::string& changes) const;
+  std::optional<ShellCommand> CommandOnBase(const std::string& floor) const;
   Proof RunIn(Workspace& workspace, const std::string& floor, ShellCommand command);
   /// Takes an earlier pass of `floor` on `tree`, or else runs, and once more after a failure.
   Proof Prove(const std::string& floor, const ShellCommand& command, const std::string& tree,

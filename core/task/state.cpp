@@ -71,7 +71,7 @@ void Update(State& state, const engine::WorkFinished& finished) {
   run->cost_usd = finished.cost_usd;
   run->duration_ms = finished.duration_ms;
   run->tree = finished.subject;
-  if (IsVerdictRole(run->role) && !finished.signal.empty()) run->signal = finished.signal;
+  if (run->role != role::kPlanner && !finished.signal.empty()) run->signal = finished.signal;
   if (run->role == role::kPlanner && !finished.failure) state.drafting = PhaseAfterPlanner(*run);
 }
 

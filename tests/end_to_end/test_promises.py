@@ -94,6 +94,31 @@ class Promises:
         self.go_on(code=3)
         self.assertEqual((self.stage / "told").read_text().count("out of memory"), 1)
 
+    def test_the_author_may_give_up(self):
+        self.turns(**{self.author: "signal blocked 'the test contradicts the request'; echo Stuck."})
+        self.begin()
+        done = self.go_on(code=3)
+        self.assertIn("the test contradicts the request", done.stdout + done.stderr)
+        self.assertIn("blocked 'what you need'", self.prompt(self.author))
+        self.assertEqual((self.roles().count(self.author), self.roles().count(self.reviewer)), (1, 0))
+
+    def test_a_named_check_sends_work_back_and_is_cited(self):
+        self.change_settings(checks={"lint": "! grep -rs TODO src", "types": "true"})
+        self.turns(**{self.author: ["mkdir -p src; echo TODO-42 > src/add-note; echo Done.", f"{WORK}; echo Mended."]})
+        self.complete()
+        self.assertRegex(self.prompt(self.author, 2), "(?s)the check lint.*TODO-42")
+        self.assertEqual(self.git("show", f"{self.pull()['head']}:src/add-note", cwd=self.origin), "made")
+        self.assertIn("- checks: **passed**", "".join(pull["body"] for pull in self.json("pulls")))
+
+    def test_a_check_that_is_not_installed_costs_no_attempt(self):
+        self.change_settings(checks={"lint": "linter"})
+        self.assert_it_costs_no_attempt(lambda: write_script(self.bin / "linter", "true"))
+
+    def test_test_runs_are_told_that_nobody_is_watching(self):
+        self.change_settings(test_cmd=f'echo "$CI" >> "$STAGE/ci"; {SUITE}')
+        self.complete()
+        self.assertEqual(set((self.stage / "ci").read_text().splitlines()), {"true"})
+
     def test_a_report_has_the_log_of_every_run_of_a_floor(self):
         self.change_settings(test_cmd=f'if [ -e wrong ]; then echo "wrong-$((6*7))"; exit 1; fi; {SUITE}')
         self.turns(**{self.author: [f"{WORK}; touch wrong; echo Done.", "rm wrong; echo Mended."]})

@@ -13,6 +13,7 @@ class CompiledRouteTest : public RouteTest {
 
   void Follow(Shape shape) {
     route_ = Compile(LoadManifest(BOTTEGA_SOURCE_DIR "/profiles/pipeline.json"), std::move(shape));
+    route_.RemoveFloor("checks");
   }
 
   void Write(const std::string& step, const std::string& signal = "") {

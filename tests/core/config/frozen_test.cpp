@@ -14,6 +14,11 @@ TEST(FrozenSettings, OnlyThoseThatProveWorkMakeADifference) {
             "  test_cmd: was \"make test\", is now not set");
 }
 
+TEST(FrozenSettings, EachCheckIsFrozen) {
+  EXPECT_EQ(DifferenceOf(ProvingSettings({.checks = {{"lint", "ruff ."}}}), ProvingSettings({})),
+            "  checks.lint: was \"ruff .\", is now not set");
+}
+
 TEST(FrozenSettings, OneThatComesOrGoesIsADifference) {
   EXPECT_EQ(DifferenceOf({{"old", "1"}}, {{"new", "2"}}),
             "  new: was not set, is now 2\n  old: was 1, is now not set");

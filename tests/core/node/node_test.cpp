@@ -17,9 +17,9 @@ class NodeTest : public RunTest {
         return ActionResult{};
       });
     }
-    node_.AddFloor("checks", [this] {
-      if (broken_ == "checks") throw LauncherError({stop::kJobLost, "the job is lost"});
-      calls_.emplace_back("checks");
+    node_.AddFloor("lint", [this] {
+      if (broken_ == "lint") throw LauncherError({stop::kJobLost, "the job is lost"});
+      calls_.emplace_back("lint");
       return engine::Proof{.answer = answer_};
     });
     node_.Follow(route_);
@@ -36,7 +36,7 @@ class NodeTest : public RunTest {
 
   FakeNode node_{run_, scratch_.path()};
   engine::Route route_{{{.name = "build", .action = "build"},
-                        {.name = "land", .action = "push", .floors = {"checks"}, .lane = true}}};
+                        {.name = "land", .action = "push", .floors = {"lint"}, .lane = true}}};
   engine::Answer answer_ = engine::Answer::kPass;
   std::string broken_;
   Strings calls_;
@@ -44,7 +44,7 @@ class NodeTest : public RunTest {
 
 TEST_F(NodeTest, ItPerformsEachEffectInOrderUntilItRests) {
   node_.RunAlone();
-  EXPECT_EQ(calls_, (Strings{"build", "push", "checks"}));
+  EXPECT_EQ(calls_, (Strings{"build", "push", "lint"}));
   EXPECT_EQ(node_.position().finished, Shell("git rev-parse main^{tree}"));
 }
 
@@ -59,7 +59,7 @@ TEST_F(NodeTest, EachTurnLooksAtAPendingFloorOnce) {
   answer_ = engine::Answer::kPending;
   node_.RunAlone();
   EXPECT_FALSE(node_.TakeTurn("shop").goes_on);
-  EXPECT_EQ(calls_, (Strings{"build", "push", "checks", "checks"}));
+  EXPECT_EQ(calls_, (Strings{"build", "push", "lint", "lint"}));
 }
 
 TEST_F(NodeTest, ItRestsAtAGate) {
@@ -74,11 +74,11 @@ TEST_F(NodeTest, AfterAnErrorItGoesOnWhereItWas) {
   EXPECT_THROW(node_.RunAlone(), Error);
   broken_.clear();
   node_.RunAlone();
-  EXPECT_EQ(calls_, (Strings{"build", "push", "checks"}));
+  EXPECT_EQ(calls_, (Strings{"build", "push", "lint"}));
 }
 
 TEST_F(NodeTest, ALostJobParksItAndProvesNothing) {
-  broken_ = "checks";
+  broken_ = "lint";
   node_.RunAlone();
   ASSERT_TRUE(node_.position().parked);
   EXPECT_EQ(node_.position().parked->stop.reason, stop::kJobLost);
