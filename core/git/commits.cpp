@@ -10,10 +10,8 @@ TreeBuilder::TreeBuilder(const Git& git, const std::string& start)
 }
 
 void TreeBuilder::TakeFromDisk(const Strings& paths) const {
-  std::string input;
-  for (const std::string& path : paths) input += path + '\0';
   git_.Run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
-           {.input = input, .variables = variables_});
+           {.input = NulTerminated(paths), .variables = variables_});
 }
 
 void TreeBuilder::TakeFrom(const std::string& tree, const Strings& paths) const {
@@ -26,9 +24,8 @@ void TreeBuilder::TakeFrom(const std::string& tree, const Strings& paths) const 
 }
 
 void TreeBuilder::Take(const Strings& entries) const {
-  std::string input;
-  for (const std::string& entry : entries) input += entry + '\0';
-  git_.Run({"update-index", "-z", "--index-info"}, {.input = input, .variables = variables_});
+  git_.Run({"update-index", "-z", "--index-info"},
+           {.input = NulTerminated(entries), .variables = variables_});
 }
 
 std::string TreeBuilder::Write() const {

@@ -111,6 +111,12 @@ TimedOut::TimedOut(const std::string& command, const Completed& completed)
     : Error(Failed(fmt::format("git {} failed: {}", command, completed.err),
                    "mend that or raise the limit, then run the command again")) {}
 
+std::string NulTerminated(const Strings& items) {
+  std::string list;
+  for (const std::string& item : items) list += item + '\0';
+  return list;
+}
+
 std::string ComplaintOf(const Completed& completed) {
   const std::string words(Trim(completed.err + completed.out));
   if (words.empty()) return fmt::format("exit {}", completed.exit_code);

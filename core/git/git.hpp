@@ -69,6 +69,9 @@ class TimedOut : public Error {
   TimedOut(const std::string& command, const Completed& completed);
 };
 
+/// A list as git reads it from stdin with -z.
+std::string NulTerminated(const Strings& items);
+
 /// What a failed git said, with any password in a URL left out.
 std::string ComplaintOf(const Completed& completed);
 /// Whether git, or a hook of its, says that the disk is full.

@@ -41,7 +41,7 @@ void UpdateIndex(const Git& worktree, Strings paths, Options options) {
       paths, [&](const std::string& path) { return IsBeyondLink(worktree.directory(), path); });
   const auto update = [&](const char* removal, const Strings& some) {
     if (some.empty()) return;
-    options.input = Join(some, std::string(1, '\0')) + '\0';
+    options.input = NulTerminated(some);
     worktree.Run({"update-index", "--add", removal, "--replace", "-z", "--stdin"}, options);
   };
   update("--force-remove", {paths.begin(), present.begin()});

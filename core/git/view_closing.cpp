@@ -24,12 +24,6 @@ struct LeftRefs {
   Strings others;  ///< What its new tags name, and the commits that it switched away from.
 };
 
-std::string FirstLineOf(const fs::path& file) {
-  std::string line;
-  std::getline(std::ifstream(file), line);
-  return line;
-}
-
 std::vector<fs::path> FilesBelow(const fs::path& folder) {
   if (!fs::is_directory(fs::symlink_status(folder))) return {};
   std::vector<fs::path> files;
@@ -178,7 +172,7 @@ class ViewCloser {
     Strings hidden;
     std::ranges::set_difference(SkippedFiles(), skipped, std::back_inserter(hidden));
     if (hidden.empty()) return;
-    const Options listed{.input = Join(hidden, std::string(1, '\0')) + '\0'};
+    const Options listed{.input = NulTerminated(hidden)};
     git_.Run({"update-index", "--no-skip-worktree", "-z", "--stdin"}, listed);
     git_.Attempt({"checkout-index", "--quiet", "-z", "--stdin"}, listed);  // It replaces no file.
   }

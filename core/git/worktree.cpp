@@ -1,7 +1,5 @@
 #include "core/git/worktree.hpp"
 
-#include <fstream>
-
 #include <fmt/core.h>
 
 #include "core/git/inner.hpp"
@@ -20,11 +18,7 @@ std::optional<fs::path> RecordedPlace(const Repository& repository, const std::s
   return CheckoutBehind(git_dir) ? PlaceOf(git_dir) : std::nullopt;
 }
 
-bool IsBeingMade(const fs::path& git_dir) {
-  std::string reason;
-  std::getline(std::ifstream(git_dir / "locked"), reason);
-  return reason == kBeingMade;
-}
+bool IsBeingMade(const fs::path& git_dir) { return FirstLineOf(git_dir / "locked") == kBeingMade; }
 
 /// In one step, since other git commands read this directory meanwhile.
 void ForgetGitDir(const Repository& repository, const fs::path& git_dir) {

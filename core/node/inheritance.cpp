@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/node/history.hpp"
 #include "core/node/project_marks.hpp"
 
 namespace bottega {
@@ -11,7 +12,7 @@ constexpr const char* kInheritKey = "bottega.inherit";
 
 /// A command that was refused can leave a directory with nothing but a lock and a log.
 bool HoldsWork(const fs::path& directory) {
-  return fs::exists(directory / "journal.jsonl") || fs::exists(directory / "runs") ||
+  return fs::exists(History::FileIn(directory)) || fs::exists(directory / "runs") ||
          fs::exists(directory / "tests");
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/campaign/board.hpp"
+#include "core/node/history.hpp"
 #include "core/node/project.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/folder.hpp"
@@ -27,7 +28,7 @@ NamedWork KnownWork::Node(const std::string& id) const {
 std::vector<NamedWork> KnownWork::Stories() const {
   std::vector<NamedWork> stories;
   for (const fs::path& directory : ListDirectory(stories_)) {
-    if (!fs::exists(directory / "journal.jsonl")) continue;
+    if (!fs::exists(History::FileIn(directory))) continue;
     stories.push_back({Kind::kStory, directory.filename(), directory, directory / "lock"});
   }
   return stories;

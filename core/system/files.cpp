@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include <fmt/core.h>
@@ -61,6 +62,12 @@ void WriteFile(const fs::path& path, std::string_view content, Durability durabi
 
 void AppendToFile(const fs::path& path, std::string_view content) {
   Descriptor::Open(path, O_WRONLY | O_CREAT | O_APPEND).Write(content);
+}
+
+std::string FirstLineOf(const fs::path& file) {
+  std::string line;
+  std::getline(std::ifstream(file), line);
+  return line;
 }
 
 void RemoveTree(const fs::path& path) {

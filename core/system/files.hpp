@@ -37,6 +37,9 @@ void WriteFile(const fs::path& path, std::string_view content,
 
 void AppendToFile(const fs::path& path, std::string_view content);
 
+/// Empty when the file is missing.
+std::string FirstLineOf(const fs::path& file);
+
 /// Removes a file, or a folder with all that is in it, read-only folders too.
 void RemoveTree(const fs::path& path);
 
