@@ -263,7 +263,6 @@ Delivery ScenarioNode::delivery() const {
     opening += fmt::format("\n\nBefore its code: {}.", OneLine(red->detail));
   return {.forge = story_.forge(),
           .branch = state_.branch,
-          .target = BaseBranch(),
           .trunks = story_.trunks(),
           .rules = story_.merge_rules(),
           .opens_draft = true,

@@ -175,7 +175,6 @@ Delivery CampaignNode::delivery() {
   const std::string issue = board_.tracker().ReferenceTo(entry_.issue);
   return {.forge = board_.forge(),
           .branch = entry_.record.branch,
-          .target = target_,
           .trunks = board_.trunks(),
           .rules = run().settings().auto_merge,
           .is_direct = mode_.delivery == DeliveryMode::kDirect,

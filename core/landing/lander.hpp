@@ -8,11 +8,10 @@
 
 namespace bottega {
 
-/// Where a node's work goes, and what is said of it there.
+/// How a node's work reaches its base branch, and what is said of it there.
 struct Delivery {
   const Forge& forge;
-  std::string branch;  ///< On the remote.
-  std::string target;
+  std::string branch;     ///< On the remote.
   const Strings& trunks;  ///< Whatever the rest says, nothing is merged into these.
   const MergeRules& rules;
   bool is_direct = false;  ///< As one commit pushed onto the target, with no pull request.
@@ -62,7 +61,7 @@ class Lander {
   const Progress& progress() const { return node_.progress(); }
   const git::Git& git() const { return node_.repository().git(); }
   const Forge& forge() const { return delivery_().forge; }
-  std::string target() const { return delivery_().target; }
+  std::string target() const { return node_.BaseBranch(); }
   std::string branch() const { return delivery_().branch; }
   std::string CommitMessage() const;
   bool may_merge() const;

@@ -45,6 +45,8 @@ class Node {
   virtual const Progress& progress() const = 0;
   /// Makes the event durable, and applies it to progress().
   virtual void Store(const NodeEvent& event) = 0;
+  /// The branch that its work is for, which is also its lane.
+  virtual std::string BaseBranch() const = 0;
   virtual Placement placement() = 0;
   /// Saves the work, and gives up the worktree and the local branch.
   virtual void Vacate();
@@ -76,8 +78,6 @@ class Node {
 
   /// What its agents hold on to.
   virtual const NodeLock& lock() const = 0;
-  /// The branch that its work is for, which is also its lane.
-  virtual std::string BaseBranch() const = 0;
   virtual std::string ProfileOf(const std::string& role) { return run_.config().ProfileFor(role); }
   /// The role, its signals and the base are filled in afterwards.
   virtual Briefing Brief(const std::string& role) = 0;

@@ -41,7 +41,7 @@ class LanderTest : public RunTest {
   Strings trunks_{"main"};
   MergeRules rules_;
   Lander lander_{node_, [this] {
-                   return Delivery{forge_, "fake", "shop",       trunks_, rules_,
+                   return Delivery{forge_, "fake", trunks_,      rules_,
                                    true,   false,  "Add a cart", "#1"};
                  }};
   Strings reviewed_;
