@@ -31,8 +31,8 @@ Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& c
   job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
   if (command.confined) {
     Confine(site, workspace, job.environment);
-    job.environment["CI"] =
-        "true";  // Some runners would otherwise watch for changes, and never end.
+    // Some runners would otherwise watch for changes, and never end.
+    job.environment["CI"] = "true";
   }
 
   const std::string tree = workspace.Current().tree;

@@ -18,8 +18,8 @@ struct Floor {
   const char* name;
   Proof (*check)(const Trial&);
   bool holds_for_all_work = false;  ///< Each step that proves work gets it, in every process.
-  bool (*is_idle)(const Settings&) =
-      nullptr;  ///< It has nothing to check, so routes go without it.
+  /// It has nothing to check, so routes go without it.
+  bool (*is_idle)(const Settings&) = nullptr;
 };
 
 /// Null when there is none.

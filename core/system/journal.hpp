@@ -22,8 +22,7 @@ class Journal {
   void Read(const Visitor& visit);
 
   /// Call Read first. When this returns, a synced entry is on the disk. A torn last line is moved
-  /// to
-  /// "<journal>.torn" beforehand.
+  /// to "<journal>.torn" beforehand.
   void Append(const std::string& type, const json::value& entry, EpochSeconds time);
 
   /// Before an Append that will set a torn line aside.

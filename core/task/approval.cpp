@@ -71,16 +71,11 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
   return report;
 }
 
-std::string ChangedSettings(Task& task) {
-  return DifferenceOf(ProvingSettings(task.settings()),
-                      ProvingSettings(LoadSettings(task.repository().checkout())));
-}
-
 void SettleSettings(Task& task, const SettingsConsent& consent) {
-  if (ChangedSettings(task).empty()) return;
-  RequirePlanIntact(task);
   const Settings frozen = task.settings();
   const Settings settings = LoadSettings(task.repository().checkout());
+  if (DifferenceOf(ProvingSettings(frozen), ProvingSettings(settings)).empty()) return;
+  RequirePlanIntact(task);
   const auto stop = task.state().stop();
   const bool could_not_run = stop && stop->reason == engine::kFloorEscalated;
   if (!could_not_run) {

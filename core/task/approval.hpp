@@ -25,9 +25,6 @@ struct ApprovalReport {
 /// Numbers the to-do items, and freezes the plan, the roles, the cap and bottega.json.
 ApprovalReport Approve(Task& task, std::optional<int> rounds);
 
-/// How the settings that prove work differ from those that were approved. Empty if they do not.
-std::string ChangedSettings(Task& task);
-
 /// Before a command goes on: takes changed settings with the person's consent, or after a floor
 /// that could not run, and otherwise refuses.
 void SettleSettings(Task& task, const SettingsConsent& consent);

@@ -46,12 +46,12 @@ std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
 /// With --from, the work is all that the pull request will show, so it counts from the base.
 void ChooseStart(const git::Repository& repository, const NewTask& wanted, Created& created,
                  Reporter& reporter) {
+  const std::string tip = git::FreshTipOf(repository, created.base, reporter);
   if (wanted.from.empty()) {
-    created.start = git::FreshTipOf(repository, created.base, reporter);
-    git::WarnIfAhead(repository, created.base, created.start, reporter);
+    created.start = tip;
+    git::WarnIfAhead(repository, created.base, tip, reporter);
     return;
   }
-  const std::string tip = git::FreshTipOf(repository, created.base, reporter);
   const auto start = repository.git().FindCommit(wanted.from);
   if (!start) {
     throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),

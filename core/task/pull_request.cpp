@@ -49,7 +49,9 @@ void WarnOfWhatIsMissing(Task& task, const std::string& tree) {
     task.reporter().Warning("work inside these repositories is not pushed: " +
                             Summarize(workspace.nested()));
   }
-  if (const std::string difference = ChangedSettings(task); !difference.empty()) {
+  const Frozen now = ProvingSettings(LoadSettings(task.repository().checkout()));
+  const std::string difference = DifferenceOf(ProvingSettings(task.settings()), now);
+  if (!difference.empty()) {
     task.reporter().Warning(
         fmt::format("the work was proved by earlier settings; to prove it by these: {} "
                     "--new-settings\n{}",
