@@ -56,6 +56,11 @@ Parameters NewSettings() {
 
 Parameters Note() { return Value("--note", "TEXT", "Guidance that every later role is shown"); }
 
+Parameters Accept() {
+  return Parameters{{"--accept", Arity::kMany, "NAME", "Accept these findings", Offer::kFiles}} +
+         Value("--reason", "TEXT", "Why you accept them, for the pull request");
+}
+
 Parameters Draft() { return Flag("--draft", "Open the pull request as a draft"); }
 
 std::vector<Command> LoopCommands() {
@@ -79,7 +84,7 @@ std::vector<Command> LoopCommands() {
        Task() + Limits() + NewSettings(), RunTask},
       {"resume", "Go on with a stopped task, or reopen a done one with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
-       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() +
+       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() + Accept() +
            Flag("--from-pr", "Take in the pull request's commits, comments and failed checks") +
            Limits() + NewSettings(),
        Resume},
@@ -87,6 +92,18 @@ std::vector<Command> LoopCommands() {
        Access::kChanges, Task() + Draft(), Pr},
       {"sync", "Merge the base in, then resolve and prove the result", "bottega sync dry-run",
        Access::kChanges, Task() + Limits() + NewSettings(), Sync},
+  };
+}
+
+std::vector<Command> ProofCommands() {
+  return {
+      {"prove", "Check that a branch's passing tests mean something", "bottega prove --hunks",
+       Access::kChanges,
+       Value("ref", "", "A branch or commit (default: your files as they are)") +
+           Value("--base", "REF", "What to compare with (default: the repository's trunk)") +
+           Accept() + Flag("--hunks", "Also list the changes that no test notices") +
+           Flag("--markdown", "Print the evidence for a pull request") + Json(),
+       Prove},
   };
 }
 
@@ -164,7 +181,7 @@ std::vector<Command> StoryCommands() {
        story + Required("reason", "What to change"), AtddRegenerate},
       {"atdd retry", "Put an escalated scenario back in the queue",
        "bottega atdd retry cart add-item --note 'Use the price table'", Access::kChanges,
-       story + Required("scenario", "Its slug") + Note(), AtddRetry},
+       story + Required("scenario", "Its slug") + Note() + Accept(), AtddRetry},
       {"atdd status", "Show a story's stage and scenarios", "bottega atdd status cart --json",
        Access::kReads, story, AtddStatus},
   };
@@ -247,7 +264,8 @@ std::vector<Command> CampaignCommands() {
        Node() + Required("--note", "What must change", "TEXT"), CampaignReject},
       {"campaign unpark", "Set a parked node going, with fresh attempts",
        "bottega campaign unpark 14 --note 'Use the price table'", Access::kChanges,
-       Node() + Note() + Flag("--drop", "Give it up instead; its work is saved"), CampaignUnpark},
+       Node() + Note() + Accept() + Flag("--drop", "Give it up instead; its work is saved"),
+       CampaignUnpark},
       {"campaign status", "Show the tree, and what each node waits for", "bottega campaign status",
        Access::kReads, subtree, CampaignStatus},
       {"campaign show", "Show a node's documents and log",
@@ -298,7 +316,7 @@ std::vector<Command> OtherCommands() {
        Access::kChanges,
        Flag("--yes", "Write that command to bottega.json without asking") + Json(), Init},
       {"doctor", "Check all that a run needs, and say how to fix it", "bottega doctor",
-       Access::kReads, Json(), Doctor},
+       Access::kReads, Flag("--tests", "Run the suite too, in a fresh checkout") + Json(), Doctor},
       {"completions", "Print the completion script for a shell",
        "source <(bottega completions bash)", Access::kReads,
        OneOf({"bash", "zsh", "fish"}, Required("shell", "bash, zsh or fish")), Completions},
@@ -309,7 +327,8 @@ std::vector<Command> OtherCommands() {
            {"where", Arity::kRequired, "", "A run directory, a task directory or a task's id"},
            {"signal", Arity::kRequired, "", "ready, needs-work, blocked or compound"},
            {"reason", Arity::kOne, "", "One line"},
-           {"--uncheck", Arity::kMany, "ID", "To-do items that are not done"}} +
+           {"--uncheck", Arity::kMany, "ID", "To-do items that are not done"},
+           {"--accept", Arity::kMany, "NAME", "With ready: findings that the request needs"}} +
            Json(),
        SendSignal},
       {"guard",
@@ -327,8 +346,8 @@ const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
     for (const auto& group :
-         {LoopCommands(), OverviewCommands(), UpkeepCommands(), StoryCommands(), CampaignDoors(),
-          CampaignCommands(), PluginCommands(), OtherCommands()}) {
+         {LoopCommands(), ProofCommands(), OverviewCommands(), UpkeepCommands(), StoryCommands(),
+          CampaignDoors(), CampaignCommands(), PluginCommands(), OtherCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

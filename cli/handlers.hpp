@@ -54,6 +54,7 @@ int CampaignManifest(Invocation& call);
 
 int Init(Invocation& call);
 int Doctor(Invocation& call);
+int Prove(Invocation& call);
 int Completions(Invocation& call);
 int Man(Invocation& call);
 

@@ -35,4 +35,11 @@ SettingsConsent ConsentToNewSettings(Invocation& call) {
   };
 }
 
+AcceptanceAsked AcceptanceFrom(const Arguments& arguments) {
+  AcceptanceAsked asked{arguments.List("--accept"), OneLine(arguments.Text("--reason"))};
+  if (asked.names.empty() == asked.reason.empty()) return asked;
+  throw BadUsage("--accept and --reason go together",
+                 "--accept tests/test_prices.py --reason 'the discount grows'");
+}
+
 }  // namespace bottega::cli

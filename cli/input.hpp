@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "core/config/frozen.hpp"
+#include "core/node/acceptance.hpp"
 
 namespace bottega::cli {
 
@@ -32,5 +33,8 @@ bool AskYesOrNo(Console& console, const std::string& question);
 
 /// By --new-settings, or else by a yes at the terminal.
 SettingsConsent ConsentToNewSettings(Invocation& call);
+
+/// Refuses --accept without --reason, and the reverse.
+AcceptanceAsked AcceptanceFrom(const Arguments& arguments);
 
 }  // namespace bottega::cli

@@ -26,7 +26,7 @@ fs::path RunDirNamed(Invocation& call, const std::string& where) {
 int SendSignal(Invocation& call) {
   const Arguments& arguments = call.arguments();
   const Signal given{arguments.Text("signal"), arguments.Text("reason"),
-                     arguments.List("--uncheck")};
+                     arguments.List("--uncheck"), arguments.List("--accept")};
   const Signal recorded =
       GiveSignal(RunDirNamed(call, arguments.Text("where")), given, call.clock().Now());
   if (!PrintJson(call.console(), recorded)) call.console().Line("recorded " + recorded.signal);

@@ -101,7 +101,7 @@ int AtddRegenerate(Invocation& call) {
 int AtddRetry(Invocation& call) {
   const auto story = OpenStory(call);
   const std::string scenario = call.arguments().Text("scenario");
-  atdd::Retry(*story, scenario, call.arguments().Text("--note"));
+  atdd::Retry(*story, scenario, call.arguments().Text("--note"), AcceptanceFrom(call.arguments()));
   return SayNext(call, *story, scenario + " is back in the queue");
 }
 

@@ -199,10 +199,15 @@ int CampaignReject(Invocation& call) {
 
 int CampaignUnpark(Invocation& call) {
   const bool drops = call.arguments().Has("--drop");
+  const AcceptanceAsked accept = AcceptanceFrom(call.arguments());
+  if (drops && !accept.names.empty())
+    throw BadUsage("--drop and --accept exclude each other", "give one of them");
   Board board = OpenBoard(call);
-  const auto decide = drops ? campaign::Drop : campaign::Unpark;
-  return SayChanged(call, board,
-                    decide(board, call.arguments().Text("id"), call.arguments().Text("--note")));
+  const std::string id = call.arguments().Text("id");
+  const std::string note = call.arguments().Text("--note");
+  return SayChanged(
+      call, board,
+      drops ? campaign::Drop(board, id, note) : campaign::Unpark(board, id, note, accept));
 }
 
 int CampaignStatus(Invocation& call) {

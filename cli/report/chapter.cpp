@@ -16,7 +16,9 @@ using overview::MomentKind;
 
 bool HasCard(const Moment& moment) {
   return moment.kind == MomentKind::kDispatch || !moment.text.empty() ||
-         (moment.kind == MomentKind::kFloor && moment.name.ends_with("tests"));
+         (moment.kind == MomentKind::kFloor && moment.name.ends_with("tests") &&
+          (moment.tone != overview::Tone::kGood ||
+           !Has(Strings{proof::kKeptTests, proof::kNewTests}, moment.name)));
 }
 
 std::string CardAnchor(const Chapter& chapter, const Moment& moment) {
@@ -114,6 +116,22 @@ Html CardsOf(const Chapter& chapter) {
   return cards;
 }
 
+Html FindingsOf(const Chapter& chapter) {
+  Html cards;
+  for (const engine::Finding& finding : chapter.findings) {
+    const auto tone = finding.is_accepted() ? overview::Tone::kWarning : overview::Tone::kBad;
+    const Html head = Tag("strong", "", finding.name) + " " +
+                      Badge(finding.is_accepted() ? "accepted" : "not accepted", tone) +
+                      Tag("span", "muted", finding.floor);
+    Html body = Tag("p", "lead", Sentence(finding.detail));
+    if (finding.is_accepted())
+      body += Tag("p", "", fmt::format("Accepted by {}: {}", finding.accepted_by, finding.reason));
+    cards += Tag("article", {{"class", std::string("card is-") + ClassOf(tone)}},
+                 Tag("header", "", head) + body);
+  }
+  return cards;
+}
+
 Html PapersOf(const Chapter& chapter) {
   constexpr std::size_t kLongestUnasked = 6000;
   Html papers;
@@ -131,8 +149,8 @@ Html ChapterBody(const Chapter& chapter, const char* heading) {
   const auto section = [&](const char* title, const Html& content) {
     return content.empty() ? content : Tag("section", "", Tag(heading, "", title) + content);
   };
-  return section("Timeline", TimelineOf(chapter)) + section("Plan", PapersOf(chapter)) +
-         section("Work and evidence", CardsOf(chapter)) +
+  return section("Findings", FindingsOf(chapter)) + section("Timeline", TimelineOf(chapter)) +
+         section("Plan", PapersOf(chapter)) + section("Work and evidence", CardsOf(chapter)) +
          section("The whole change", DiffView(chapter.change, false));
 }
 

@@ -4,8 +4,12 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
+#include "core/dispatch/opening.hpp"
+#include "core/proof/branch.hpp"
+#include "core/proof/floors/tests.hpp"
 #include "core/setup/doctor.hpp"
 #include "core/setup/init.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
 
@@ -21,13 +25,15 @@ bool AgreesToWrite(Invocation& call) {
   return Console::CanAsk() && AskYesOrNo(call.console(), "Write that to bottega.json?");
 }
 
-TestSetup SetUpTests(Invocation& call, const fs::path& checkout) {
+TestSetup SetUpTests(Invocation& call) {
   Console& console = call.console();
-  if (const std::string known = LoadSettings(checkout).test_cmd; !known.empty()) {
-    console.Line("tests run as: " + known);
+  const Settings settings = SettingsOf(call.repository());
+  if (settings.proposed_by.empty() && (settings.wants_no_tests || !settings.test_cmd.empty())) {
+    console.Line(TestsText(settings));
     return {};
   }
-  TestSetup setup{ProposeTests(call.context().paths, checkout)};
+  const fs::path checkout = call.repository().checkout() / settings.folder;
+  TestSetup setup{ProposeTests(checkout, settings.folder.empty())};
   if (!setup.proposal) {
     console.Line(
         R"(found no test command; put yours in bottega.json, as in {"test_cmd": "make test"})");
@@ -52,6 +58,20 @@ Style StyleOf(Health health) {
   return health == Health::kWarning ? Style::kWarning : Style::kBad;
 }
 
+Finding ExamineSuite(Invocation& call) {
+  Run& run = call.run();
+  if (run.settings().test_cmd.empty()) return {"tests", Health::kWarning, "there are none to run"};
+  CatchInterrupts();
+  const engine::Proof tried =
+      proof::TrySuite(call.context(), run.testing(), run.masker(), run.settings());
+  if (!tried.passes()) {
+    return {"tests", Health::kFault, tried.detail,
+            fmt::format("read {}; {}", tried.log, proof::kFreshCheckoutAdvice)};
+  }
+  if (tried.tests.empty()) return {"tests", Health::kOk, tried.detail};
+  return {"tests", Health::kWarning, "these fail, and count as known: " + Summarize(tried.tests)};
+}
+
 }  // namespace
 
 int Init(Invocation& call) {
@@ -66,7 +86,7 @@ int Init(Invocation& call) {
                        : file + " exists already, and was left as it is");
   TestSetup tests;
   try {
-    tests = SetUpTests(call, call.repository().checkout());
+    tests = SetUpTests(call);
   } catch (const git::NoRepository&) {
     console.Line("in a repository, this also proposes its test command");
   }
@@ -80,7 +100,8 @@ int Init(Invocation& call) {
 }
 
 int Doctor(Invocation& call) {
-  const std::vector<Finding> findings = Diagnose(call.context(), fs::current_path());
+  std::vector<Finding> findings = Diagnose(call.context(), fs::current_path());
+  if (call.arguments().Has("--tests")) findings.push_back(ExamineSuite(call));
   const bool has_fault = std::ranges::count(findings, Health::kFault, &Finding::status) > 0;
   if (!PrintJson(call.console(), findings)) {
     std::vector<Styled> rows;

@@ -28,6 +28,8 @@ void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop) {
   if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
   if (stop.reason == engine::kFloorEscalated)
     console.Progress("hint: correct the command in bottega.json");
+  if (const std::string open = AcceptOptions(state.disclosure.findings); !open.empty())
+    console.Progress(fmt::format("to accept its findings: {} {}", task.Command("resume"), open));
   if (!state.approval) {
     console.Progress("try again with: " + task.Command("plan"));
     return;
@@ -117,6 +119,7 @@ task::LoopOptions LoopOptionsFrom(Invocation& call) {
   task::LoopOptions options{
       .rounds = arguments.Count("--rounds", kMaxRounds),
       .note = arguments.Text("--note"),
+      .accept = AcceptanceFrom(arguments),
       .budget_usd = arguments.Amount("--budget"),
       .wait = arguments.Has("--wait"),
       .takes_new_settings = ConsentToNewSettings(call),
@@ -154,6 +157,8 @@ int PlanStep(Invocation& call, task::Task& task, const task::PlanOptions& option
   const std::string questions = task::Plan(task, options);
   call.console().Line(RunLine(task.state().runs.back()));
   if (!questions.empty()) call.console().Line("\n" + questions + "\n");
+  if (const Settings settings = task.settings(); !settings.proposed_by.empty())
+    call.console().Line(TestsText(settings));
   const auto stop = task.state().stop();
   if (stop) ReportStop(call, task, *stop);
   return stop ? kExitStopped : kExitDone;

@@ -4,6 +4,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "cli/task/steps.hpp"
+#include "core/dispatch/opening.hpp"
 #include "core/forge/forge.hpp"
 #include "core/node/inheritance.hpp"
 #include "core/task/catalog.hpp"
@@ -56,7 +57,7 @@ int Diff(Invocation& call) {
 int Pulls(Invocation& call) {
   const git::Repository& repository = call.repository();
   const std::vector<sdk::Pull> pulls =
-      Forge::Choose(call.context(), repository, LoadSettings(repository.checkout())).OwnPulls();
+      Forge::Choose(call.context(), repository, SettingsOf(repository)).OwnPulls();
   if (PrintJson(call.console(), pulls)) return kExitDone;
   if (pulls.empty()) {
     call.console().Progress("bottega has opened no pull request here");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/markdown/embed.hpp"
+#include "core/node/acceptance.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -22,7 +23,7 @@ std::string CulpritOf(const ScenarioState& scenario) {
   const engine::Parked& parked = *scenario.position.parked;
   if (!parked.worker.empty()) return parked.worker;
   for (const auto& [floor, checked] : scenario.position.floors) {
-    if (checked.answer != engine::Answer::kPass) return "the floor " + floor;
+    if (!checked.passes() && checked.label != proof::kNotTried) return "the floor " + floor;
   }
   return scenario.phase();
 }
@@ -36,6 +37,14 @@ std::string Findings(const ScenarioNode& node) {
     findings += fmt::format("### The last word of {}\n\n{}", source, Quoting(words, kReportBytes));
   }
   return findings;
+}
+
+std::string HowToAccept(const Story& story, const ScenarioState& scenario) {
+  const std::string options = AcceptOptions(scenario.disclosure.findings);
+  if (options.empty()) return {};
+  return fmt::format(
+      "To accept its findings, and go on with the work as it is: {}\n\n",
+      markdown::CodeSpan(Join({story.Command("retry"), scenario.filed.slug, options}, " ")));
 }
 
 std::string AttemptDiffs(const ScenarioNode& node) {
@@ -70,10 +79,10 @@ void Escalate(Story& story, ScenarioNode& node) {
           OneLine(fmt::format("{}: {} ({})", CulpritOf(scenario), stop.detail, stop.reason)), 500),
       .artifacts =
           fmt::format("{}/escalation-{}.md", node.CycleFolder(), scenario.escalations + 1)};
-  const std::string report = story.run().masker().Mask(
-      fmt::format("ESCALATED: scenario {} stopped at {}.\n\n{}To try again: `{} {}`\n\n{}{}", slug,
-                  escalated.phase, Quoting(escalated.reason, kReportBytes), story.Command("retry"),
-                  slug, Findings(node), AttemptDiffs(node)));
+  const std::string report = story.run().masker().Mask(fmt::format(
+      "ESCALATED: scenario {} stopped at {}.\n\n{}To try again: `{} {}`\n\n{}{}{}", slug,
+      escalated.phase, Quoting(escalated.reason, kReportBytes), story.Command("retry"), slug,
+      HowToAccept(story, scenario), Findings(node), AttemptDiffs(node)));
   const fs::path file = story.folder().worktree() / escalated.artifacts;
   fs::create_directories(file.parent_path());
   WriteFile(file, report);

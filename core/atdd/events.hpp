@@ -13,8 +13,9 @@ struct Opened {
   std::string trunk;
   std::string start;        ///< The trunk's tip at the time.
   std::string spec_folder;  ///< From the repository's root.
+  std::string folder;       ///< Of the project, in a repository that holds several.
 };
-BOOST_DESCRIBE_STRUCT(Opened, (), (trunk, start, spec_folder))
+BOOST_DESCRIBE_STRUCT(Opened, (), (trunk, start, spec_folder, folder))
 
 /// The story in the user's words.
 struct Told {

@@ -57,15 +57,23 @@ std::string ScenarioList(const State& state) {
 }
 
 std::string FinalBody(const State& state, const Spec& spec) {
-  const std::string blocking = BlockingSection(state);
-  const char* verb = blocking.empty() ? "Closes" : "Part of";
+  const char* verb = BlockingSection(state).empty() ? "Closes" : "Part of";
   std::string body = fmt::format(
-      "{}## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{} {}\n",
-      blocking, markdown::Contained(spec.context.goal_text),
-      markdown::Contained(spec.context.user_story), ScenarioList(state),
-      markdown::CodeSpan(state.opened->spec_folder + "/"), verb, state.filed->us.reference);
+      "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{} {}\n",
+      markdown::Contained(spec.context.goal_text), markdown::Contained(spec.context.user_story),
+      ScenarioList(state), markdown::CodeSpan(state.opened->spec_folder + "/"), verb,
+      state.filed->us.reference);
   if (!state.told.issue.empty()) body += fmt::format("{} {}\n", verb, state.told.issue);
   return body;
+}
+
+proof::Disclosure DisclosureOf(const State& state) {
+  proof::Disclosure all{.known_failures = state.disclosure.known_failures};
+  for (const auto& [slug, scenario] : state.scenarios) {
+    all.Gather(scenario.earlier_merges);
+    if (scenario.is_merged()) all.Gather(scenario.disclosure);
+  }
+  return all;
 }
 
 std::optional<sdk::Pull> OpenFinalPull(Story& story) {
@@ -87,7 +95,10 @@ void PresentStory(Story& story, const Spec& spec) {
   const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
   const std::string title =
       Clipped(fmt::format("[US] {}: {}", story.slug(), spec.context.goal), 230);
-  const Body body{.opening = FinalBody(state, spec)};
+  Body body{.alarm = BlockingSection(state),
+            .disclosure = DisclosureOf(state),
+            .opening = FinalBody(state, spec)};
+  if (!state.checks.empty()) body.evidence = proof::Evidence{{state.checks.back()}};
   const std::optional<sdk::Pull> existing = OpenFinalPull(story);
   if (!existing) IntegrationTip(story);  // For its clear word on a branch that is gone.
   const sdk::Pull pull = Propose(

@@ -38,14 +38,12 @@ std::string Pipeline::IntegrationBranchOf(const std::string& slug) const {
   return ReplaceAll(integration_branch_pattern, kSlugVariable, slug);
 }
 
-bool Pipeline::IsTestFile(const std::string& path) const {
-  const auto holds_it = [&](const auto& level) {
-    const std::string folder = Tidied(level.second);
-    return !folder.empty() && IsWithin(path, folder);
-  };
-  const std::string lowercase = Lowercase(path);
-  return Contains(lowercase, "test") || Contains(lowercase, "spec") ||
-         std::ranges::any_of(paths.tests, holds_it);
+Strings Pipeline::TestFolders() const {
+  Strings folders;
+  for (const auto& [level, folder] : paths.tests) {
+    if (!Tidied(folder).empty()) folders.push_back(Tidied(folder));
+  }
+  return folders;
 }
 
 Pipeline LoadPipeline(const fs::path& checkout) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/config/merge_rules.hpp"
+#include "core/system/text.hpp"
 
 namespace bottega::atdd {
 
@@ -42,7 +43,7 @@ struct Pipeline {
 
   std::string SpecFolderOf(const std::string& slug) const;
   std::string IntegrationBranchOf(const std::string& slug) const;
-  bool IsTestFile(const std::string& path) const;
+  Strings TestFolders() const;
 };
 BOOST_DESCRIBE_STRUCT(Pipeline, (),
                       (version, tracker, paths, commits, reviewers, stage3_mode, trunk_branch,

@@ -36,7 +36,7 @@ void OpenStory(Story& story, bool is_told) {
                            fs::exists(story.folder().worktree() / folder / kContextFile);
   if (!is_told && !has_context) throw Untold(story);
   const std::string& named = story.pipeline().trunk_branch;
-  Opened opened{.spec_folder = folder};
+  Opened opened{.spec_folder = folder, .folder = story.run().settings().folder};
   try {
     opened.trunk = git::ChooseBase(repository, named.empty() ? story.run().settings().base : named);
     opened.start = git::FreshTipOf(repository, opened.trunk, story.reporter());
@@ -214,7 +214,8 @@ void Regenerate(Story& story, const std::string& reason) {
   story.folder().Record(RedoAsked{{kSpecGenerate}});
 }
 
-void Retry(Story& story, const std::string& scenario, const std::string& note) {
+void Retry(Story& story, const std::string& scenario, const std::string& note,
+           const AcceptanceAsked& accept) {
   story.folder().RequireOpened();
   Strings escalated;
   for (const ScenarioState* known : story.state().InOrder()) {
@@ -229,9 +230,17 @@ void Retry(Story& story, const std::string& scenario, const std::string& note) {
     throw Refused("the story's final pull request is merged already",
                   "tell what is missing as a new story");
   }
-  if (const auto noted = NoteFor(story.state().scenarios.at(scenario), note))
-    story.folder().Record(scenario, *noted);
-  story.folder().Record(scenario, Requeued{});
+  const ScenarioState& state = story.state().scenarios.at(scenario);
+  const auto accepted = AcceptanceOf(accept, state, story.repository());
+  const auto noted = NoteFor(state, note);
+  if (noted) story.folder().Record(scenario, *noted);
+  if (!accepted) return story.folder().Record(scenario, Requeued{});
+  // An acceptance is of the work as it stands, so that goes on instead of starting over.
+  story.folder().Record(scenario, *accepted);
+  const engine::Route route = ScenarioRoute(story.context().paths, story.run().settings());
+  story.folder().Record(scenario,
+                        engine::Resumed{.step = noted && state.phase() == kGreen ? kGreen : "",
+                                        .limits = FreshLimits(route, state.position, kAttempts)});
 }
 
 }  // namespace bottega::atdd

@@ -3,6 +3,7 @@
 
 #include "core/atdd/execute.hpp"
 #include "core/atdd/sync.hpp"
+#include "core/node/acceptance.hpp"
 
 namespace bottega::atdd {
 
@@ -42,6 +43,7 @@ Outcome GoOn(Story& story, const RunOptions& options);
 /// Gives what was approved.
 Spec Approve(Story& story);
 void Regenerate(Story& story, const std::string& reason);
-void Retry(Story& story, const std::string& scenario, const std::string& note);
+void Retry(Story& story, const std::string& scenario, const std::string& note,
+           const AcceptanceAsked& accept);
 
 }  // namespace bottega::atdd

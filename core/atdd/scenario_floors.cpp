@@ -4,6 +4,7 @@
 
 #include "core/git/commits.hpp"
 #include "core/landing/route.hpp"
+#include "core/proof/findings.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -31,64 +32,39 @@ std::set<std::string> LinesOfBothSides(std::string_view text) {
   return lines;
 }
 
-bool OnlyAddsLines(std::string_view before, std::string_view after) {
-  const Strings lines = Split(Normalized(after), '\n');
-  auto next = lines.begin();
-  for (const std::string& line : Split(Normalized(before), '\n')) {
-    next = std::find(next, lines.end(), line);
-    if (next == lines.end()) return false;
-    ++next;
-  }
-  return true;
-}
-
-/// Whether a shell line has `path` as a word, with or without "./".
-bool NamesFile(std::string line, const std::string& path) {
-  std::ranges::replace_if(
-      line,
-      [](char letter) {
-        return std::string_view("\t\n;&|()<>'\"").find(letter) != std::string_view::npos;
-      },
-      ' ');
-  line = " " + line + " ";
-  return Contains(line, " " + path + " ") || Contains(line, " ./" + path + " ");
-}
-
 }  // namespace
 
 bool KeepsBothSides(std::string_view conflicted, std::string_view resolved) {
   return LinesOfBothSides(conflicted) == LinesOfBothSides(resolved);
 }
 
-Strings ScenarioFloors::ChangedSince(const std::string& tree, const std::string& changes) const {
-  return git::ChangedPaths(workspace_.git(), tree, workspace_.Current().tree, changes);
-}
+ScenarioFloors::ScenarioFloors(Story& story, const ScenarioState& scenario, proof::Trial trial,
+                               std::string plan)
+    : story_(story),
+      scenario_(scenario),
+      trial_(std::move(trial)),
+      plan_(std::move(plan)),
+      kinds_(trial_.settings, trial_.test_folders),
+      files_(trial_),
+      suite_(trial_) {}
 
 bool ScenarioFloors::IsSpecFile(const std::string& path) const {
   return IsWithin(path, story_.state().opened->spec_folder);
 }
 
+// A small project's test script may hold its tests.
+bool ScenarioFloors::IsTest(const proof::WorkFile& file) const {
+  return !IsSpecFile(file.path) &&
+         (file.changes_tests || (Has(kinds_.TestScripts(), file.path) && kinds_.IsTest(file.path)));
+}
+
 Strings ScenarioFloors::TestFiles() const {
-  Strings files = ChangedSince(scenario_.base_commit, "ACMT");
-  std::erase_if(files, [&](const std::string& path) {
-    return IsSpecFile(path) || !story_.pipeline().IsTestFile(path);
-  });
-  return files;
+  return files_.PathsWhere([&](const auto& file) { return IsTest(file) && file.after.exists(); });
 }
 
-bool ScenarioFloors::IsTestScript(const std::string& path) const {
-  const Settings& settings = story_.run().settings();
-  if (!NamesFile(settings.test_cmd + " " + settings.quick_test_cmd, path)) return false;
-  return path.ends_with(".sh") || git::IsExecutableIn(workspace_.git(), scenario_.tests.tree, path);
-}
-
-Strings ScenarioFloors::DeletedTests(const std::string& tree) const {
-  Strings files = ChangedSince(tree, "D");
-  std::erase_if(files, [&](const std::string& path) {
-    return !story_.pipeline().IsTestFile(path) ||
-           !git::FileIn(workspace_.git(), scenario_.base_commit, path);
-  });
-  return files;
+std::string ScenarioFloors::TestsIn(const std::string& tree, const std::string& path) const {
+  return proof::TestPartOf(kinds_.Of(path), path,
+                           git::FileIn(trial_.git(), tree, path).value_or(""));
 }
 
 std::set<std::string> ScenarioFloors::MergedTests() const {
@@ -101,83 +77,65 @@ std::set<std::string> ScenarioFloors::MergedTests() const {
   return files;
 }
 
-std::string ScenarioFloors::HarmDoneByRed() const {
+std::string ScenarioFloors::HarmDone() const {
   const std::set<std::string> merged = MergedTests();
-  const auto text_in = [&](const std::string& tree, const std::string& path) {
-    return git::FileIn(workspace_.git(), tree, path).value_or("");
-  };
-  for (const std::string& path : ChangedSince(scenario_.base_commit)) {
+  for (const proof::WorkFile& file : files_.all()) {
+    const std::string& path = file.path;
     if (IsSpecFile(path)) return "the approved spec was changed: " + path;
-    if (!merged.contains(path) || Has(scenario_.former_tests, path)) continue;
-    if (!OnlyAddsLines(text_in(scenario_.base_commit, path),
-                       text_in(workspace_.Current().tree, path)))
-      return path +
-             " proves a merged scenario, so lines may be added to it, but none changed or removed";
+    if (!merged.contains(path) || proof::IsPlanned(path, plan_)) continue;
+    const proof::Versions text{TestsIn(trial_.base_tree, path), TestsIn(trial_.tree, path)};
+    if (!proof::FilesThatLoseWords({{path, text}}).empty())
+      return path + " proves a merged scenario, so it may grow, but nothing in it may go";
   }
-  Strings deleted = DeletedTests(scenario_.base_commit);
-  std::erase_if(deleted,
-                [&](const std::string& path) { return Has(scenario_.former_tests, path); });
-  return deleted.empty() ? "" : "tests were deleted: " + Summarize(deleted);
+  return {};
 }
 
 Proof ScenarioFloors::CheckRed() {
-  if (const std::string harm = HarmDoneByRed(); !harm.empty())
+  if (const std::string harm = HarmDone(); !harm.empty())
     return proof::Refusal("tests-changed", harm);
   const Strings files = TestFiles();
   if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
 
-  const bool is_quick = !story_.run().settings().quick_test_cmd.empty();
-  Proof checked =
-      ProveFailure(tests_.CommandFor(is_quick ? proof::kQuickTests : proof::kTests, files));
-  // The failure may come from these and not from the test, which only the reviewer can tell.
-  Strings others = ChangedSince(scenario_.base_commit, "DMT");
-  std::erase_if(others, [&](const std::string& path) { return Has(files, path); });
-  if (checked.answer == Answer::kPass && !others.empty())
-    checked.detail += "; these files, which are not tests, were changed too: " + Summarize(others);
-  return checked;
-}
-
-Proof ScenarioFloors::ProveFailure(const ShellCommand& command) {
-  Proof first = tests_.RunOnce(kRedFloor, command);
-  if (first.answer == Answer::kPass) return TryOnStoryStart(command, first);
-  if (tests_.timed_out()) return first;  // A test that hangs shows nothing.
-  // A test may well call a program that does not exist yet, but the runner itself has to.
-  first = tests_.Blame(first, tests_.CommandFor(proof::kTests, {}));
-  if (!first.refuses()) return first;
-  Proof second = tests_.RunOnce(kRedFloor, command);
-  if (tests_.timed_out()) return second;
-  if (second.answer == Answer::kPass) {
-    return Answered(first, Answer::kRefuse, "flaky",
-                    fmt::format("`{}` failed and then passed, so it is flaky", command.line));
+  const proof::Errand errand = suite_.ErrandFor(trial_.tree, kRedFloor, "testing", files);
+  const auto passes = [&](const auto& run) {
+    return suite_.VerdictOn(run, errand.extent()).passes();
+  };
+  const proof::SuiteRun run = suite_.On(errand, passes);
+  Proof checked = proof::ProofOf(run, suite_.VerdictOn(run, errand.extent()));
+  if (checked.label == "flaky") {
+    return Answered(checked, Answer::kRefuse, "flaky",
+                    fmt::format("`{}` failed and then passed, so it is flaky", errand.line));
   }
-  return Answered(second, Answer::kPass, "failed",
-                  fmt::format("`{}` fails with the new test, twice running", command.line));
+  if (checked.passes()) return TryOnStoryStart(errand, checked);
+  // A test that hangs shows nothing. One may well call a program that does not exist yet.
+  if (run.timed_out_after || run.failed_in_setup || !checked.refuses()) return checked;
+  std::string detail = fmt::format("`{}` fails with the new test", errand.line);
+  // The failure may come from these and not from the test, which only the reviewer can tell.
+  const Strings others = files_.PathsWhere(
+      [&](const auto& file) { return !file.is_new() && (!IsTest(file) || file.changes_code); });
+  if (!others.empty())
+    detail += "; these files, which are not tests, were changed too: " + Summarize(others);
+  return Answered(checked, Answer::kPass, "failed", detail);
 }
 
-Proof ScenarioFloors::TryOnStoryStart(const ShellCommand& command, Proof checked) {
-  const git::Git& git = workspace_.git();
+Proof ScenarioFloors::TryOnStoryStart(proof::Errand errand, Proof checked) {
   const auto refuse = [&](const std::string& why) {
     return Answered(checked, Answer::kRefuse, "proves-nothing",
-                    fmt::format("`{}` passes with the new test{}", command.line, why));
+                    fmt::format("`{}` passes with the new test{}", errand.line, why));
   };
-  const Strings files = TestFiles();
-  if (ChangedSince(scenario_.base_commit) != files)
-    return refuse(", and files that are not tests were changed too");
-
-  const Opened& opened = *story_.state().opened;
-  const std::string trunk =
-      fmt::format("refs/remotes/{}/{}", story_.forge().base_remote(), opened.trunk);
-  const std::string start =
-      git.Ask({"merge-base", trunk, scenario_.base_commit}).value_or(opened.start);
-  const Strings since = git::ChangedPaths(git, start, scenario_.base_commit);
-  if (std::ranges::all_of(since, [&](const std::string& path) { return IsSpecFile(path); })) {
+  if (CheckHasCode().passes()) return refuse(", and files that are not tests were changed too");
+  const std::string start = story_.StartBefore(trial_.base.commit);
+  const Strings since = git::ChangedPaths(trial_.git(), start, trial_.base.commit);
+  if (std::ranges::all_of(since, [&](const std::string& path) { return IsSpecFile(path); }))
     return refuse(", so the test proves nothing");
-  }
-  const git::TreeBuilder builder(git, start);
-  builder.TakeFrom(checked.subject, files);
-  const Proof there = tests_.RunElsewhere(proof::kBaseTests, command, start, builder.Write());
-  if (there.log.empty()) return Answered(checked, Answer::kEscalate, "cannot-start", there.detail);
-  if (there.answer == Answer::kPass)
+  errand.tree = files_.WithCodeOf(start);
+  errand.name = proof::kBaseTests;
+  errand.purpose = "trying it on the code at which the story began";
+  const proof::SuiteRun there = suite_.On(errand, [](const auto& run) { return !run.had_company; });
+  const Proof told = proof::ProofOf(there, suite_.VerdictOn(there, errand.extent()));
+  if (there.failed_in_setup)
+    return Answered(checked, Answer::kEscalate, "cannot-start", told.detail);
+  if (told.passes())
     return refuse(", also on the code at which the story began, so the test proves nothing");
   checked.log = there.log;
   return Answered(checked, Answer::kPass, kDelivered,
@@ -185,38 +143,35 @@ Proof ScenarioFloors::TryOnStoryStart(const ShellCommand& command, Proof checked
                   "earlier scenario delivered this behaviour");
 }
 
-Proof ScenarioFloors::CheckKeptTests() const {
-  const git::Git& git = workspace_.git();
+Proof ScenarioFloors::CheckRedsTests() const {
   const TestsWritten& tests = scenario_.tests;
-  std::set<std::string> frozen = MergedTests();
-  frozen.insert(tests.files.begin(), tests.files.end());
-  for (const std::string& path : DeletedTests(tests.tree)) frozen.insert(path);
-  Strings changed = ChangedSince(tests.tree);
+  Strings changed = git::ChangedPaths(trial_.git(), tests.tree, trial_.tree);
   std::erase_if(changed, [&](const std::string& path) {
-    if (!frozen.contains(path) && !IsTestScript(path)) return !IsSpecFile(path);
-    return Has(scenario_.conflicts, path) &&
-           KeepsBothSides(git::FileIn(git, tests.tree, path).value_or(""),
-                          git::FileIn(git, workspace_.Current().tree, path).value_or(""));
+    const bool is_script =
+        Has(kinds_.TestScripts(), path) && !proof::IsPlanned(path, plan_) &&
+        (path.ends_with(".sh") || git::IsExecutableIn(trial_.git(), tests.tree, path));
+    if (!Has(tests.files, path) && !is_script) return true;
+    const std::string before = TestsIn(tests.tree, path);
+    const std::string after = TestsIn(trial_.tree, path);
+    return before == after || (Has(scenario_.conflicts, path) && KeepsBothSides(before, after));
   });
-  if (changed.empty()) return proof::Passed("red's test files are unchanged");
-  return proof::Refusal(
-      "tests-changed",
-      fmt::format(
-          "{} must stay as it was, which `git show {}:<path>` prints. In a conflict, keep the "
-          "lines of both sides and add none",
-          Summarize(changed), tests.tree));
-}
-
-Proof ScenarioFloors::CheckRedsTests() {
-  const ShellCommand command = tests_.CommandFor(proof::kQuickTests, scenario_.tests.files);
-  return tests_.Blame(tests_.RunOnce(proof::kQuickTests, command),
-                      tests_.CommandFor(proof::kTests, {}));
+  if (!changed.empty()) {
+    return proof::Refusal(
+        "tests-changed",
+        fmt::format(
+            "{} must stay as it was, which `git show {}:<path>` prints. In a conflict, keep "
+            "the lines of both sides and add none",
+            Summarize(changed), tests.tree));
+  }
+  if (const std::string harm = HarmDone(); !harm.empty())
+    return proof::Refusal("tests-changed", harm);
+  return proof::Passed("red's tests are unchanged");
 }
 
 // Red could make the suite fail by breaking the code, and green pass by undoing that.
 Proof ScenarioFloors::CheckHasCode() const {
-  const auto is_reds = [&](const std::string& path) { return Has(scenario_.tests.files, path); };
-  if (!std::ranges::all_of(ChangedSince(scenario_.base_commit), is_reds))
+  const auto is_code = [&](const auto& file) { return file.changes_code || !IsTest(file); };
+  if (std::ranges::any_of(files_.all(), is_code))
     return proof::Passed("the work changes more than its test");
   return proof::Refusal("proves-nothing",
                         "the test passes although no code has changed, so it proves nothing");

@@ -1,48 +1,50 @@
-// The proofs of red and green.
+// What a story asks of red and green, beside the floors of all work.
 #pragma once
 
 #include "core/atdd/story.hpp"
-#include "core/proof/suite.hpp"
+#include "core/proof/files/work_files.hpp"
+#include "core/proof/suite/suite.hpp"
 
 namespace bottega::atdd {
 
 inline constexpr const char* kRedFloor = "red";
-inline constexpr const char* kKeptTestsFloor = "kept-tests";
+inline constexpr const char* kRedsTestsFloor = "reds-tests";
 inline constexpr const char* kHasCodeFloor = "has-code";
 inline constexpr const char* kDelivered = "delivered";
 
 class ScenarioFloors {
  public:
-  ScenarioFloors(Story& story, const ScenarioState& scenario, Workspace& workspace,
-                 proof::Suite tests)
-      : story_(story), scenario_(scenario), workspace_(workspace), tests_(std::move(tests)) {}
+  /// `plan` may list tests that change.
+  ScenarioFloors(Story& story, const ScenarioState& scenario, proof::Trial trial, std::string plan);
+  ScenarioFloors(const ScenarioFloors&) = delete;
+  ScenarioFloors& operator=(const ScenarioFloors&) = delete;
 
-  /// The test files that the work adds or changes.
+  /// The files in which the work adds or changes tests.
   Strings TestFiles() const;
 
   /// Passes with the label kDelivered when an earlier scenario has done green's work.
   engine::Proof CheckRed();
-  engine::Proof CheckKeptTests() const;
-  /// The command with which red was proved, when that was not the whole suite.
-  engine::Proof CheckRedsTests();
+  /// Holds that red's tests, the test script and the spec are as red left them.
+  engine::Proof CheckRedsTests() const;
   engine::Proof CheckHasCode() const;
 
  private:
-  Strings ChangedSince(const std::string& tree, const std::string& changes = "ACDMT") const;
   bool IsSpecFile(const std::string& path) const;
-  bool IsTestScript(const std::string& path) const;
-  Strings DeletedTests(const std::string& tree) const;
+  bool IsTest(const proof::WorkFile& file) const;
+  std::string TestsIn(const std::string& tree, const std::string& path) const;
   /// The test files that prove the story's merged scenarios.
   std::set<std::string> MergedTests() const;
-  /// Empty when red's work leaves the spec and the other tests whole.
-  std::string HarmDoneByRed() const;
-  engine::Proof ProveFailure(const ShellCommand& command);
-  engine::Proof TryOnStoryStart(const ShellCommand& command, engine::Proof checked);
+  /// Empty when the work leaves those, and the spec, whole.
+  std::string HarmDone() const;
+  engine::Proof TryOnStoryStart(proof::Errand errand, engine::Proof checked);
 
   Story& story_;
   const ScenarioState& scenario_;
-  Workspace& workspace_;
-  proof::Suite tests_;
+  proof::Trial trial_;
+  std::string plan_;
+  proof::Kinds kinds_;
+  proof::WorkFiles files_;
+  proof::Suite suite_;
 };
 
 /// Whether `resolved` has the lines of both sides of `conflicted`, and no others.

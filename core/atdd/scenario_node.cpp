@@ -10,6 +10,7 @@
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/node/routes.hpp"
+#include "core/proof/floors/tests.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -25,8 +26,8 @@ engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
   engine::Route route = LoadRoute(paths, "scenario");
   landing::Append(route, LoadRoute(paths, "landing"),
                   {.stage = kLandingStage,
-                   .floors = {kKeptTestsFloor, proof::kQuickTests},
-                   .floors_after_catching_up = {kKeptTestsFloor},
+                   .floors = {kRedsTestsFloor, proof::kQuickTests},
+                   .floors_after_catching_up = {kRedsTestsFloor},
                    .reviews = {kGreenReview, kDelivered},
                    .reviewers = route.Find(kGreenReview)->roles});
   if (settings.quick_test_cmd.empty()) route.RemoveFloor(proof::kQuickTests);
@@ -57,12 +58,9 @@ ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool m
 void ScenarioNode::AddOwnFloors() {
   AddFloor(kRedFloor, [this] { return CheckRed(); });
   AddFloor(kHasCodeFloor, [this] { return Floors().CheckHasCode(); });
-  AddFloor(kKeptTestsFloor, [this] { return Floors().CheckKeptTests(); });
-  AddFloor(proof::kQuickTests, [this] { return Floors().CheckRedsTests(); });
-  AddFloor(proof::kTests, [this] {
-    return position().step == kBaselineStep ? CheckBaseline()
-                                            : proof::Suite(trial()).Check(proof::kTests);
-  });
+  AddFloor(kRedsTestsFloor, [this] { return Floors().CheckRedsTests(); });
+  AddFloor(proof::kQuickTests,
+           [this] { return proof::CheckQuickTestsOn(trial(), state_.tests.files); });
   const auto check_owed = [this] {
     return state_.tests.was_delivered ? proof::Passed("green is skipped", kDelivered)
                                       : proof::Passed("the test awaits its code", "owed");
@@ -219,32 +217,31 @@ void ScenarioNode::CloseIssue() {
   story_.tracker().Edit(id, {.closed = true});
 }
 
-ScenarioFloors ScenarioNode::Floors() {
-  return {story_, state_, workspace(), proof::Suite(trial())};
+ScenarioFloors ScenarioNode::Floors() { return {story_, state_, trial(), ApprovedPlan()}; }
+
+proof::Trial ScenarioNode::trial() {
+  proof::Trial trial = Node::trial();
+  trial.test_folders = story_.pipeline().TestFolders();
+  return trial;
+}
+
+// Before red, a failure that the scenario names is only a known one.
+std::string ScenarioNode::Request() { return state_.phase() == kRed ? "" : state_.filed.text; }
+
+std::string ScenarioNode::ApprovedPlan() {
+  std::string plan = execution_.spec.context_text + "\n\n### Tests that change\n\n";
+  for (const std::string& path : state_.former_tests)
+    plan += fmt::format("- {}: its scenario was changed\n", markdown::CodeSpan(path));
+  return plan;
 }
 
 engine::Proof ScenarioNode::CheckRed() {
   engine::Proof checked = Floors().CheckRed();
   if (!checked.command.empty()) reporter().Progress(checked.detail);
   if (checked.answer == engine::Answer::kPass) {
-    RecordOwn(TestsWritten{Floors().TestFiles(), checked.subject, checked.label == kDelivered});
+    RecordOwn(TestsWritten{Floors().TestFiles(), Subject(), checked.label == kDelivered});
   }
   return checked;
-}
-
-engine::Proof ScenarioNode::CheckBaseline() {
-  const std::scoped_lock lock(execution_.baseline_mutex);
-  proof::Trial shared = trial();
-  shared.history = execution_.baselines;
-  {
-    // A tip that the lane merged has the tree that was proved there.
-    const auto others = story_.folder().Lock();
-    for (engine::Proof proof : story_.state().FreshProofs()) {
-      proof.floor = proof::kTests;
-      shared.history.push_back(std::move(proof));
-    }
-  }
-  return execution_.baselines.emplace_back(proof::Suite(shared).Check(proof::kTests));
 }
 
 std::string ScenarioNode::Digest() const {

@@ -16,10 +16,6 @@ struct Execution {
   Story& story;
   const Spec& spec;
   engine::Route route;
-
-  /// Held while the suite runs on an integration tip, so that it runs there once.
-  std::mutex baseline_mutex;
-  std::vector<engine::Proof> baselines;
 };
 
 class ScenarioNode : public Node {
@@ -40,6 +36,9 @@ class ScenarioNode : public Node {
   void Store(const NodeEvent& event) override;
   Placement placement() override;
   std::string Subject() override;
+  proof::Trial trial() override;
+  std::string Request() override;
+  std::string ApprovedPlan() override;
 
  private:
   const NodeLock& lock() const override { return story_.lock(); }
@@ -53,7 +52,6 @@ class ScenarioNode : public Node {
   void CloseIssue();
   ScenarioFloors Floors();
   engine::Proof CheckRed();
-  engine::Proof CheckBaseline();
   std::string Material();
   Delivery delivery() const;
   std::string Digest() const;

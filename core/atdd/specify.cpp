@@ -13,7 +13,7 @@ namespace bottega::atdd {
 namespace {
 
 Duty DutyInSpec(const std::string& role) {
-  return role == kImpactMap ? Duty::kReads : Duty::kRunsCommands;
+  return role == kImpactMap ? Duty::kSignals : Duty::kRunsCommands;
 }
 
 class SpecNode : public Node {
@@ -71,6 +71,7 @@ class SpecNode : public Node {
 
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override {
     finished.subject.clear();
+    if (finished.signal == kBlocked) return;
     const std::string message = ReadFinalMessage(run_dir);
     if (finished.worker == kImpactMap) {
       TakeContext(run_dir, message, finished);

@@ -49,7 +49,10 @@ void FoldScenario(ScenarioState& state, const Escalated& escalated) {
 }
 
 void FoldScenario(ScenarioState& state, const Requeued& /*requeued*/) {
-  if (state.is_merged()) state.former_tests = state.tests.files;
+  if (state.is_merged()) {
+    state.former_tests = state.tests.files;
+    state.earlier_merges.Gather({.findings = state.disclosure.findings});
+  }
   if (state.pull) state.abandoned_pulls.insert(state.pull->number);
   static_cast<Progress&>(state) = {.cost_usd = state.cost_usd, .notes = state.notes};
   state.tests = {};
@@ -67,7 +70,7 @@ void FoldStory(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
   // The reviewer's signal is advice to the person; the others' sends their work back.
   const bool is_advice = finished.worker == kSpecReview;
-  const bool is_sent_back = finished.signal == engine::kNeedsWork || finished.signal == kAsked;
+  const bool is_sent_back = Has(Strings{engine::kNeedsWork, kAsked, kBlocked}, finished.signal);
   if (finished.failure || (is_sent_back && !is_advice)) return;
   state.redo.erase(finished.worker);
   if (finished.worker == kSpecGenerate) state.redo.insert(kSpecReview);
@@ -122,7 +125,7 @@ bool ScenarioState::needs_escalation() const {
   static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
                                "retargeted",         "watch-timeout",   "merge-refused",
                                "not-landed",         "keeps-changing",  kIssueClosed,
-                               stop::kJobLost,       kBlocked};
+                               stop::kJobLost,       kBlocked,          proof::kNeedsAcceptance};
   return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
 }
 
@@ -160,17 +163,6 @@ Strings State::MergedThatChange(const std::vector<Scenario>& spec) const {
       slugs.push_back(scenario.slug);
   }
   return slugs;
-}
-
-std::vector<engine::Proof> State::FreshProofs() const {
-  const auto is_proof = [](const engine::Proof& checked) {
-    return checked.floor == proof::kFreshTests && checked.answer == engine::Answer::kPass;
-  };
-  std::vector<engine::Proof> proofs;
-  std::ranges::copy_if(checks, std::back_inserter(proofs), is_proof);
-  for (const auto& [slug, scenario] : scenarios)
-    std::ranges::copy_if(scenario.checks, std::back_inserter(proofs), is_proof);
-  return proofs;
 }
 
 std::optional<double> State::total_cost_usd() const {

@@ -31,6 +31,7 @@ struct ScenarioState : Progress {
   std::string local_branch;
   TestsWritten tests;
   Strings former_tests;                    ///< Of a version of it that was merged.
+  proof::Disclosure earlier_merges;        ///< Of its work from before it started over.
   std::string start_tree;                  ///< Before its first dispatch.
   std::vector<engine::WorkFinished> runs;  ///< The good dispatches since then.
   std::optional<Escalated> escalation;
@@ -72,8 +73,6 @@ struct State : Progress {
   std::vector<const ScenarioState*> InOrder() const;
   /// The merged scenarios that start over if these become the spec.
   Strings MergedThatChange(const std::vector<Scenario>& spec) const;
-  /// Every pass of the suite on a tree alone.
-  std::vector<engine::Proof> FreshProofs() const;
   std::optional<double> total_cost_usd() const;
 };
 

@@ -5,7 +5,7 @@
 #include "core/git/base.hpp"
 #include "core/node/node.hpp"
 #include "core/node/project.hpp"
-#include "core/proof/suite.hpp"
+#include "core/proof/floors/tests.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega::atdd {
@@ -43,6 +43,7 @@ Story::Story(Context& context, const git::Repository& repository, const std::str
       run_(context, repository, std::move(policy)),
       lock_(LockStory(context, repository, slug)),
       folder_(context, repository, StoryDirectory(context.paths, repository, slug)) {
+  if (state().opened) run_.StandIn(state().opened->folder);
   run_.masker();  // A bad config.json is refused before anything is recorded.
   LogToFile(folder_.directory() / "debug.log");
   run_.Spend(state().total_cost_usd().value_or(0));
@@ -107,7 +108,8 @@ std::string Story::BranchNamed(const std::string& name) const {
 
 JobSite Story::site() {
   return {context(),     repository(),      lock_,
-          run_.masker(), run_.protection(), {state().opened->trunk, state().opened->start}};
+          run_.masker(), run_.protection(), {state().opened->trunk, state().opened->start},
+          run_.folder()};
 }
 
 Placement Story::placement() const {
@@ -148,16 +150,31 @@ fs::path Story::OpenSpecFolder() {
   return folder;
 }
 
+std::string Story::StartBefore(const std::string& commit) {
+  const Opened& opened = *state().opened;
+  const std::string trunk = fmt::format("refs/remotes/{}/{}", forge().base_remote(), opened.trunk);
+  return repository().git().Ask({"merge-base", trunk, commit}).value_or(opened.start);
+}
+
 engine::Proof Story::ProveCommit(const std::string& commit) {
-  Workspace workspace = OpenWorkspace(site(), placement());
-  proof::Trial trial{.site = site(),
-                     .workspace = workspace,
-                     .settings = run_.settings(),
-                     .log_dir = folder_.directory() / "tests",
-                     .history = state().FreshProofs()};
-  trial.site.base.commit = commit;  // It is nobody's work, so there is no other base to try.
-  engine::Proof proof = proof::Suite(trial).CheckFresh(commit);
-  if (proof.passes() && !Has(trial.history, proof)) folder_.Record(proof);
+  const git::Git& git = repository().git();
+  const std::string start = StartBefore(commit);
+  const proof::Trial trial{.context = context(),
+                           .testing = run_.testing(),
+                           .masker = run_.masker(),
+                           .settings = run_.settings(),
+                           .base = {state().opened->trunk, start},
+                           .base_tree = git.TreeOf(start),
+                           .head = commit,
+                           .tree = git.TreeOf(commit),
+                           .log_dir = folder_.directory() / "tests",
+                           .request = [this] { return state().told.text; }};
+  engine::Proof proof = proof::CheckTests(trial);
+  proof.floor = proof::kTests;
+  proof.subject = trial.tree;
+  proof::Abridge(proof);
+  if (proof.passes() && (state().checks.empty() || state().checks.back() != proof))
+    folder_.Record(proof);
   return proof;
 }
 

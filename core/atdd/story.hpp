@@ -49,6 +49,8 @@ class Story {
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
   Spec ReadSpec() const { return atdd::ReadSpec(folder_.spec_dir(), context().paths.profiles); }
+  /// Where `commit` left the trunk.
+  std::string StartBefore(const std::string& commit);
   /// Runs the suite on `commit`, unless it has passed on that tree.
   engine::Proof ProveCommit(const std::string& commit);
   /// Keeps a copy from which a deleted worktree gets its spec back.

@@ -68,7 +68,7 @@ void AddActions(CampaignNode& node) {
 void KeepProduct(CampaignNode& node, const fs::path& run_dir, engine::WorkFinished& finished) {
   if (!node.holds_code()) finished.subject.clear();
   const auto rule = node.board().manifest().steps.find(finished.worker);
-  if (rule == node.board().manifest().steps.end()) return;
+  if (rule == node.board().manifest().steps.end() || finished.signal == kBlocked) return;
   if (rule->second.product == Product::kChildren) return TakeChildren(node, run_dir, finished);
   if (rule->second.product != Product::kDocument) return;
   const std::string document(Trim(ReadFinalMessage(run_dir)));

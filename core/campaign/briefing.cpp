@@ -63,8 +63,7 @@ std::string Material(CampaignNode& node) {
 
 Duty DutyOf(const StepRule& rule) {
   if (rule.product == Product::kCode) return Duty::kEdits;
-  if (rule.product != Product::kDocument) return Duty::kRunsCommands;
-  return rule.splits ? Duty::kSignals : Duty::kReads;
+  return rule.product == Product::kDocument ? Duty::kSignals : Duty::kRunsCommands;
 }
 
 Briefing BriefingFor(CampaignNode& node, const std::string& role) {

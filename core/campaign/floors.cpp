@@ -6,7 +6,7 @@
 #include "core/campaign/status.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/proof/suite.hpp"
+#include "core/proof/suite/suite.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using engine::Answer;
 using engine::Proof;
 
-Proof Finding(Answer answer, const std::string& detail) {
+Proof Answered(Answer answer, const std::string& detail) {
   return {.answer = answer,
           .label = answer == Answer::kPass ? "passed" : sdk::NameOf(answer),
           .detail = detail};
@@ -22,31 +22,34 @@ Proof Finding(Answer answer, const std::string& detail) {
 
 Proof CheckDecisions(const Entry& entry) {
   const Decisions staged = entry.Staged();
-  if (!staged.autonomy && !staged.delivery) return Finding(Answer::kPass, "no decision is staged");
-  return Finding(Answer::kPending, "the decisions that the grill staged are not applied");
+  if (!staged.autonomy && !staged.delivery) return Answered(Answer::kPass, "no decision is staged");
+  return Answered(Answer::kPending, "the decisions that the grill staged are not applied");
 }
 
 Proof CheckFile(CampaignNode& node, const std::string& path) {
   if (path.empty()) {
     const std::string step = node.record().step();
     if (Trim(node.Document(step)).empty())
-      return Finding(Answer::kRefuse, step + " has no document");
-    return Finding(Answer::kPass, "the node holds the document of " + step);
+      return Answered(Answer::kRefuse, step + " has no document");
+    return Answered(Answer::kPass, "the node holds the document of " + step);
   }
   node.worktree().FollowTarget();
   const std::string object =
       node.workspace().Current().tree + ":" + fs::path(path).lexically_normal().string();
   if (node.workspace().git().Ask({"cat-file", "-t", object}) == "blob")
-    return Finding(Answer::kPass, "the branch holds " + markdown::CodeSpan(path));
-  return Finding(Answer::kRefuse, "the branch lacks the file " + markdown::CodeSpan(path));
+    return Answered(Answer::kPass, "the branch holds " + markdown::CodeSpan(path));
+  return Answered(Answer::kRefuse, "the branch lacks the file " + markdown::CodeSpan(path));
 }
 
 Proof CheckCommand(CampaignNode& node, const std::string& line) {
-  proof::Suite floor(node.trial());
-  ShellCommand command = floor.CommandFor(proof::kTests, {});
-  command.line = line;
-  Proof checked = floor.RunOnce(predicate::kCommand, command);
-  if (checked.answer == Answer::kRefuse && floor.exit_code() != 1) {
+  const proof::Trial trial = node.trial();
+  const proof::SuiteRun run = proof::Suite(trial).Once({.tree = trial.tree,
+                                                        .line = line,
+                                                        .name = predicate::kCommand,
+                                                        .purpose = "checking",
+                                                        .wants_results = false});
+  Proof checked = proof::ProofOf(run, proof::JudgeAlone(run, false));
+  if (checked.refuses() && (run.exit_code != 1 || run.timed_out_after)) {
     checked.answer = Answer::kEscalate;
     checked.detail += "; see " + checked.log;
   }
@@ -60,26 +63,26 @@ Proof CheckVerdict(CampaignNode& node) {
   const bool is_ready = work != node.position().work.end() &&
                         work->second.signal == engine::kReady &&
                         work->second.subject == node.Subject();
-  if (!is_ready) return Finding(Answer::kRefuse, step + " has not accepted the work as it stands");
-  return Finding(Answer::kPass, fmt::format("{} accepted this very work: {}", step,
-                                            markdown::CodeSpan(work->second.reason)));
+  if (!is_ready) return Answered(Answer::kRefuse, step + " has not accepted the work as it stands");
+  return Answered(Answer::kPass, fmt::format("{} accepted this very work: {}", step,
+                                             markdown::CodeSpan(work->second.reason)));
 }
 
 Proof CheckFanOut(CampaignNode& node) {
-  if (!node.record().is_container()) return Finding(Answer::kEscalate, "no fan-out is recorded");
+  if (!node.record().is_container()) return Answered(Answer::kEscalate, "no fan-out is recorded");
   const std::string mismatch =
       node.board().Read([&](const Forest& forest) { return MismatchOf(forest, node.entry()); });
-  if (!mismatch.empty()) return Finding(Answer::kEscalate, mismatch);
-  return Finding(Answer::kPass, "the tracker lists exactly the children of its fan-out");
+  if (!mismatch.empty()) return Answered(Answer::kEscalate, mismatch);
+  return Answered(Answer::kPass, "the tracker lists exactly the children of its fan-out");
 }
 
 Proof CheckChildrenTerminal(CampaignNode& node) {
   const Strings open =
       node.board().Read([&](const Forest& forest) { return OpenChildren(forest, node.entry()); });
-  if (!open.empty()) return Finding(Answer::kPending, "waiting for its children");
+  if (!open.empty()) return Answered(Answer::kPending, "waiting for its children");
   node.board().ListBelow(node.entry().id());  // One that was added by hand may have no label.
   const Proof fan_out = CheckFanOut(node);
-  return fan_out.answer == Answer::kPass ? Finding(Answer::kPass, "its children are closed")
+  return fan_out.answer == Answer::kPass ? Answered(Answer::kPass, "its children are closed")
                                          : fan_out;
 }
 
@@ -94,17 +97,17 @@ Proof CheckChildrenLanded(CampaignNode& node) {
     return copies;
   });
   for (const Entry& leaf : leaves) {
-    if (!IsSettled(leaf)) return Finding(Answer::kEscalate, leaf.id() + " is not closed");
+    if (!IsSettled(leaf)) return Answered(Answer::kEscalate, leaf.id() + " is not closed");
     const std::string& landed_in = leaf.record.landed_in;
     if (landed_in.empty() || (git.FindCommit(landed_in) && HoldsWorkOf(git, tip, landed_in)))
       continue;
-    return Finding(Answer::kEscalate,
-                   fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
-                               "go on without the proof: {} --drop",
-                               node.target(), git::Abbreviated(landed_in), leaf.id(),
-                               CommandFor("unpark", leaf.id())));
+    return Answered(Answer::kEscalate,
+                    fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
+                                "go on without the proof: {} --drop",
+                                node.target(), git::Abbreviated(landed_in), leaf.id(),
+                                CommandFor("unpark", leaf.id())));
   }
-  return Finding(Answer::kPass, "the work of every child is on " + node.target());
+  return Answered(Answer::kPass, "the work of every child is on " + node.target());
 }
 
 Proof CheckLanded(CampaignNode& node) {

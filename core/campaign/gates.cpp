@@ -243,7 +243,8 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
   node.Save();
 }
 
-std::string Unpark(Board& board, const std::string& id, const std::string& note) {
+std::string Unpark(Board& board, const std::string& id, const std::string& note,
+                   const AcceptanceAsked& accept) {
   const std::string own_id = RequireEntered(board, id).id();
   RereadSettingsAfterFloor(board, own_id);
   NodeLock lock = board.files().Lock(own_id);
@@ -256,8 +257,11 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note)
 
   CampaignNode node(board, entry, std::move(lock));
   Record& record = node.record();
+  const auto accepted = AcceptanceOf(accept, node.progress(), board.repository());
+  if (accepted) node.Store(*accepted);
   AddNote(record, note, board.now());
-  const std::string step = StepToResume(node);
+  // The findings may be all that stood in the way.
+  const std::string step = accepted && Trim(note).empty() ? "" : StepToResume(node);
   const std::string reason = node.position().parked ? node.position().parked->stop.reason : "";
   if (reason == kPullClosed)
     record.progress.pull.reset();  // It is found again if the person has reopened it.

@@ -30,8 +30,15 @@ Body CampaignBody(CampaignNode& node) {
   const Board& board = node.board();
   Body body{.opening = fmt::format("The campaign {}.\n\n## Its pieces\n\n",
                                    board.tracker().ReferenceTo(node.entry().issue))};
-  board.Read(
-      [&](const Forest& forest) { ListPieces(board, forest, node.entry(), "", body.opening); });
+  body.disclosure.known_failures = node.progress().disclosure.known_failures;
+  board.Read([&](const Forest& forest) {
+    ListPieces(board, forest, node.entry(), "", body.opening);
+    for (const Entry* piece : forest.Descendants(node.entry().id())) {
+      const Progress& progress = piece->record.progress;
+      if (progress.was_delivered() && !piece->record.dropped)
+        body.disclosure.Gather(progress.disclosure);
+    }
+  });
   // A container's proofs name no tree, but they are dropped whenever its target moves.
   for (engine::Proof proof : node.progress().EvidenceAbout("").proofs) {
     proof.subject = node.progress().tree;

@@ -6,6 +6,7 @@
 #include "core/campaign/branches.hpp"
 #include "core/campaign/briefing.hpp"
 #include "core/campaign/discovery.hpp"
+#include "core/campaign/documents.hpp"
 #include "core/campaign/floors.hpp"
 #include "core/campaign/settings.hpp"
 #include "core/campaign/status.hpp"
@@ -164,7 +165,27 @@ void CampaignNode::TakeProduct(const fs::path& run_dir, engine::WorkFinished& fi
 
 proof::Trial CampaignNode::trial() {
   worktree_.FollowTarget();
-  return Node::trial();
+  proof::Trial trial = Node::trial();
+  if (!record().is_container()) return trial;
+  // Its work is all that its children have landed, so only the trunk's failures are known ones.
+  const git::Git& git = repository().git();
+  trial.base.commit = git.Ask({"merge-base", worktree_.TipOf(board_.trunk()), trial.head})
+                          .value_or(trial.base.commit);
+  trial.base_tree = git.TreeOf(trial.base.commit);
+  return trial;
+}
+
+std::string CampaignNode::Request() { return entry_.issue.title + "\n\n" + entry_.issue.body; }
+
+std::string CampaignNode::ApprovedPlan() {
+  const bool needs_person = settings().accept == Acceptor::kPerson;
+  const auto& steps = board_.manifest().steps;
+  std::string plan;
+  for (const auto& [name, text] : DocumentsOf(board_, entry_.id())) {
+    const bool was_gated = !steps.contains(name) || steps.at(name).gate;
+    if (was_gated || !needs_person) plan += markdown::Contained(text) + "\n\n# End\n\n";
+  }
+  return plan;
 }
 
 std::string CampaignNode::Document(const std::string& name) const {

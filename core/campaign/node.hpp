@@ -38,6 +38,8 @@ class CampaignNode : public Node {
   void Vacate() override { worktree_.Vacate(); }
   std::string Subject() override;
   proof::Trial trial() override;
+  std::string Request() override;
+  std::string ApprovedPlan() override;
 
  private:
   const NodeLock& lock() const override { return lock_; }

@@ -25,6 +25,10 @@ std::string LineFor(const Noted& noted) { return "note: " + noted.text; }
 std::string LineFor(const Remarked& remarked) { return remarked.text; }
 std::string LineFor(const Pushed& pushed) { return "delivered " + pushed.commit; }
 
+std::string LineFor(const Accepted& accepted) {
+  return fmt::format("{} accepted {}: {}", accepted.by, Summarize(accepted.names), accepted.reason);
+}
+
 std::string LineFor(const engine::Parked& parked) {
   return fmt::format("parked, {}: {}", parked.stop.reason, parked.stop.detail);
 }
@@ -58,8 +62,15 @@ void Shrink(Progress& progress) {
   position.limits.clear();  // They are the manifest's.
   progress.checks = progress.EvidenceAbout(progress.tree).proofs;
   for (auto& [role, verdict] : progress.verdicts) clip(verdict.reason);
-  for (engine::Proof& checked : progress.checks) clip(checked.detail);
-  for (auto& [floor, checked] : position.floors) clip(checked.detail);
+  // The disclosure has their findings and tests.
+  const auto shrink = [&](engine::Proof& checked) {
+    clip(checked.detail);
+    if (checked.stop) clip(checked.stop->detail);
+    checked.findings.clear();
+    checked.tests.clear();
+  };
+  std::ranges::for_each(progress.checks, shrink);
+  for (auto& [floor, checked] : position.floors) shrink(checked);
   for (auto& [source, setback] : progress.setbacks) clip(setback.detail);
   for (auto& [worker, finished] : position.work) {
     clip(finished.reason);

@@ -19,13 +19,15 @@ Strings FloorsOf(const StepRule& rule) {
        {predicate::kDecisionsApplied, predicate::kFanOutRecorded, predicate::kLandedOnTarget})
     std::erase(floors, later);
   if (rule.product == Product::kCode) proof::AddFloorsOfAllWork(floors);
+  if (rule.product == Product::kVerdict) floors.emplace_back(proof::kFindings);
   return floors;
 }
 
 Strings SignalsOf(const StepRule& rule, RouteKind route) {
   if (rule.product == Product::kVerdict) return {engine::kReady, engine::kNeedsWork};
-  if (rule.product == Product::kCode) return {kBlocked};
-  return rule.splits && route == RouteKind::kLeaf ? Strings{kCompound} : Strings{};
+  if (!rule.product) return {};
+  return rule.splits && route == RouteKind::kLeaf ? Strings{kCompound, kBlocked}
+                                                  : Strings{kBlocked};
 }
 
 engine::Step MainPart(const std::string& name, const StepRule& rule, RouteKind route) {
@@ -52,7 +54,7 @@ engine::Step CompoundPart(const Manifest& manifest, const engine::Step& main, bo
 void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape& shape) {
   const engine::Step delivery = route.steps.back();
   landing::Terms terms{.stage = delivery.name};
-  if (shape.has_tests) terms.floors_after_catching_up = {proof::kFreshTests};
+  if (shape.has_tests) terms.floors_after_catching_up = {proof::kTests};
   for (const std::string& name : manifest.routes.leaf) {
     const StepRule& rule = manifest.steps.at(name);
     if (rule.product != Product::kCode && name != delivery.name) continue;
@@ -104,10 +106,8 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
                              .floors = {predicate::kFanOutRecorded}});
     }
   }
-  if (!shape.has_tests) {  // Only those that the manifest did not ask for are left out.
-    shape.tail.RemoveFloor(proof::kTests);
-    shape.tail.RemoveFloor(proof::kFreshTests);
-  }
+  // Only those that the manifest did not ask for are left out.
+  if (!shape.has_tests) shape.tail.RemoveFloor(proof::kTests);
   const std::optional<Action> action = manifest.steps.at(names.back()).action;
   if (action == Action::kDeliver) AppendDelivery(route, manifest, shape);
   if (action == Action::kIntegrate) AppendIntegration(route, shape.tail);

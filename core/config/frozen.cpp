@@ -13,6 +13,10 @@ Frozen ProvingSettings(const Settings& settings) {
                 {"test_launcher", sdk::Encode(settings.test_launcher)}};
   for (const auto& [name, command] : settings.checks)
     frozen["checks." + name] = sdk::Encode(command);
+  if (!settings.folder.empty()) frozen["folder"] = sdk::Encode(settings.folder);
+  if (!settings.test_report.empty()) frozen["test_report"] = sdk::Encode(settings.test_report);
+  if (settings.test_files) frozen["test_files"] = sdk::Encode(*settings.test_files);
+  if (settings.accept != Settings().accept) frozen["accept"] = sdk::Encode(settings.accept);
   return frozen;
 }
 

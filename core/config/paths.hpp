@@ -22,6 +22,8 @@ struct Paths {
   static Paths FromEnvironment();
 
   fs::path prefix() const { return program.parent_path().parent_path(); }
+  /// What the programs that bottega starts are made to load.
+  fs::path hooks() const { return profiles / "hooks"; }
   fs::path config_file() const { return config / "config.json"; }
   fs::path secrets_file() const { return config / "secrets.env"; }
 };

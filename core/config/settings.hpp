@@ -2,13 +2,18 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include <boost/describe/class.hpp>
 
 #include "core/config/merge_rules.hpp"
+#include "core/system/text.hpp"
 
 namespace bottega {
+
+/// Who may accept a finding, beside the approved plan.
+BOOST_DEFINE_ENUM_CLASS(Acceptor, kReviewer, kPerson)
 
 struct Settings {
   static constexpr int kVersion = 1;
@@ -28,16 +33,34 @@ struct Settings {
   std::string branch_prefix;
   double git_timeout = 600;
   std::map<std::string, std::string> checks;  ///< Name to command.
+  std::string test_report;                    ///< A glob.
+  std::optional<Strings> test_files;          ///< Globs.
+  std::optional<Strings> caches;
+  int test_jobs = 0;  ///< 0 for no limit.
+  Acceptor accept = Acceptor::kReviewer;
+
+  // These say where the others came from, and no file holds them.
+  std::string folder;       ///< Of the project, from the top. Commands run there.
+  std::string proposed_by;  ///< The file that suggested test_cmd, if none is set.
+  bool wants_no_tests = false;
 
   bool operator==(const Settings&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
                        setup_cmd, base, forge, tracker, commit_subject, auto_merge, shared_worktree,
-                       branch_prefix, git_timeout, checks))
+                       branch_prefix, git_timeout, checks, test_report, test_files, caches,
+                       test_jobs, accept))
 
-/// The defaults when the checkout has no bottega.json.
-Settings LoadSettings(const fs::path& checkout);
+/// Those that apply in `folder` of a checkout: the nearest bottega.json at or above it. If that has
+/// no "test_cmd", the nearest project's usual commands are taken.
+Settings LoadSettings(const fs::path& checkout, const std::string& folder);
+
+/// Each path at which LoadSettings may look.
+Strings FilesOfSettings(const std::string& folder);
+
+/// "tests run as: make test", with where that comes from.
+std::string TestsText(const Settings& settings);
 
 /// `usual` is what stands before `name` unless "branch_prefix" is set.
 std::string BranchName(const Settings& settings, const std::string& usual, const std::string& name);

@@ -43,7 +43,8 @@ Job JobFor(const JobSite& site, const Workspace& workspace, const Agent& agent,
 }
 
 void ConfineJob(const JobSite& site, const Workspace& workspace, const Agent& agent, Job& job) {
-  Confine(site, workspace, job.environment);
+  Confine(site, workspace.git(), job.environment);
+  RedirectImports(site, workspace.path(), job.environment);
   // A token that the user wrote into the profile is given on purpose, not inherited.
   for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
 }

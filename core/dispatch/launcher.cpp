@@ -57,7 +57,7 @@ std::string PathRules(const JobSite& site, const Reach& reach, const fs::path& w
     if (fs::exists(path)) rules += fmt::format("{} {}\n", access, fs::canonical(path).string());
   };
   for (const fs::path& path :
-       {paths.program, site.repository.checkout(), site.repository.common_dir()})
+       {paths.program, paths.hooks(), site.repository.checkout(), site.repository.common_dir()})
     add("read", path);
   add(reach.writes_worktree ? "write" : "read", worktree);
   for (const std::string& path : reach.writable) {

@@ -19,11 +19,14 @@ void UnlessUnreadable(const std::function<void()>& read) {
 
 }  // namespace
 
+Settings SettingsOf(const git::Repository& repository) {
+  return LoadSettings(repository.checkout(), repository.folder());
+}
+
 git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
   git::Repository repository = git::Repository::Discover(directory);
   git::Preferences preferences{.data_dir = paths.data};
-  UnlessUnreadable(
-      [&] { preferences.timeout_seconds = LoadSettings(repository.checkout()).git_timeout; });
+  UnlessUnreadable([&] { preferences.timeout_seconds = SettingsOf(repository).git_timeout; });
   if (fs::exists(paths.config_file()))
     UnlessUnreadable([&] { preferences.worktrees_dir = LoadConfig(paths).worktrees_dir; });
   repository.Prefer(preferences);

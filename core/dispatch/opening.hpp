@@ -1,9 +1,13 @@
 #pragma once
 
 #include "core/config/paths.hpp"
+#include "core/config/settings.hpp"
 #include "core/git/repository.hpp"
 
 namespace bottega {
+
+/// Those of the folder in which the command was started.
+Settings SettingsOf(const git::Repository& repository);
 
 /// The user's repository as their settings have it. Settings that cannot be read count as the
 /// defaults here, so that they stand in the way only of the commands that need them.

@@ -1,7 +1,5 @@
 #include "core/dispatch/protection.hpp"
 
-#include <unistd.h>
-
 #include <set>
 
 #include "core/git/git_dir.hpp"
@@ -53,13 +51,7 @@ void SaveUncommitted(const git::Git& checkout) {
   if (!index || !fs::exists(*index)) return;  // A bare repository has none.
   const git::Status status = git::ReadStatus(checkout);
   if ((status.is_clean && status.untracked.empty()) || status.head == "(initial)") return;
-  Strings paths = status.changed;
-  paths.insert(paths.end(), status.untracked.begin(), status.untracked.end());
-  std::erase_if(paths, [&](const std::string& path) {  // Such as a file that a container wrote.
-    const fs::path file = checkout.directory() / path;
-    return !fs::is_symlink(file) && ::access(file.c_str(), R_OK) != 0 && errno == EACCES;
-  });
-  const std::string tree = git::ScratchIndex(checkout, *index).WriteTree(paths);
+  const std::string tree = git::TreeOfFiles(checkout, status);
   const std::string ref = "refs/bottega/checkout/" + git::Abbreviated(tree);
   if (!checkout.FindCommit(ref)) git::SaveTree(checkout, ref, tree, status.head);
 }

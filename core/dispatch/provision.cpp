@@ -16,13 +16,7 @@ namespace {
 void RunSetup(const JobSite& site, Workspace& workspace, const Settings& settings,
               const fs::path& log) {
   site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
-  const bool opts_out = settings.test_launcher == kNoLauncher;
-  const Ending ending = RunShell(site, workspace,
-                                 {.line = settings.setup_cmd,
-                                  .timeout_seconds = settings.test_timeout,
-                                  .launcher = opts_out ? kNoLauncher : "",
-                                  .log = log,
-                                  .confined = false});
+  const Ending ending = RunShell(site, workspace, SetupCommand(settings, log));
   if (ending.exit_code == 0 && ending.cause == EndCause::kExited) return;
   const std::string how = ending.cause == EndCause::kTimedOut
                               ? "ran past test_timeout"
@@ -46,6 +40,15 @@ void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& t
 }
 
 }  // namespace
+
+ShellCommand SetupCommand(const Settings& settings, const fs::path& log) {
+  return {.line = settings.setup_cmd,
+          .timeout_seconds = settings.test_timeout,
+          .launcher = settings.test_launcher == kNoLauncher ? kNoLauncher : "",
+          .log = log,
+          .confined = false,
+          .folder = settings.folder};
+}
 
 std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
                                           const std::string& refs, Reporter& reporter) {
@@ -81,7 +84,7 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
-  const Settings settings = LoadSettings(site.repository.checkout());
+  const Settings settings = LoadSettings(site.repository.checkout(), site.folder);
   if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement.setup_log);
   workspace.MarkProvisioned();
   return workspace;

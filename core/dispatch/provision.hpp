@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/dispatch/site.hpp"
+#include "core/config/settings.hpp"
+#include "core/dispatch/shell.hpp"
 
 namespace bottega {
 
@@ -13,6 +14,8 @@ struct Placement {
   fs::path setup_log;
   fs::path node_dir;  ///< For what a removal keeps.
 };
+
+ShellCommand SetupCommand(const Settings& settings, const fs::path& log);
 
 /// The worktree at `path`, if there is one, mended after whatever a move or a crash did to it. For
 /// the holder of its node's lock. It needs no settings, and runs no setup_cmd.

@@ -42,6 +42,7 @@ engine::WorkFinished WorkIn(const Receipt& receipt, int run) {
   if (receipt.failure || !receipt.signal) return finished;
   finished.signal = receipt.signal->signal;
   finished.reason = receipt.signal->reason;
+  finished.accepts = receipt.signal->accept;
   return finished;
 }
 

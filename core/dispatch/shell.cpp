@@ -23,37 +23,53 @@ void UndoEdits(const JobSite& site, Workspace& workspace, const std::string& tre
 
 }  // namespace
 
-Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command) {
-  Job job{.argv = {"/bin/sh", "-c", command.line, "sh"},
-          .cwd = workspace.path(),
+Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCommand& command) {
+  // A folder that the tree lacks is a failure of the command, and no fault of bottega's.
+  const std::string enter =
+      command.folder.empty() ? "" : ShellLine({"cd", "./" + command.folder}) + " || exit 127\n";
+  Job job{.argv = {"/bin/sh", "-c", enter + command.line, "sh"},
+          .cwd = worktree.directory(),
           .environment = CurrentEnvironment(),
           .timeout_seconds = command.timeout_seconds};
   job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
+  SetAll(job.environment, command.variables);
   if (command.confined) {
-    Confine(site, workspace, job.environment);
+    Confine(site, worktree, job.environment);
+    RedirectImports(site, worktree.directory(), job.environment);
     // Some runners would otherwise watch for changes, and never end.
     job.environment["CI"] = "true";
   }
 
-  const std::string tree = workspace.Current().tree;
-  workspace.BeginVisit();
-  workspace.OpenView(site.base, false);
   BoundedLog log(command.log, site.masker);
   Ticker ticker(site,
                 {.name = command.confined ? "tests" : "setup", .detail = OneLine(command.line)});
   const auto on_output = [&](std::string_view bytes) {
     log.Write(bytes);
     ticker.TakeOutput(bytes);
+    if (command.on_output) command.on_output(bytes);
   };
-  Ending ending = Launch(site, {.launcher = command.launcher, .reach = {.writes_worktree = true}},
-                         job, {.on_output = on_output});
+  const Reach reach{.writes_worktree = true, .writable = command.writable};
+  Ending ending =
+      Launch(site, {.launcher = command.launcher, .reach = reach}, job, {.on_output = on_output});
   log.Write(ending.detail);
   log.Finish();
+  return ending;
+}
+
+void RequireOwnEnding(const Ending& ending) {
+  if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
+  if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));
+}
+
+Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command) {
+  const std::string tree = workspace.Current().tree;
+  workspace.BeginVisit();
+  workspace.OpenView(site.base, false);
+  Ending ending = LaunchShell(site, workspace.git(), command);
   for (const std::string& remark : workspace.CloseView())
     site.context.reporter.Warning(fmt::format("`{}` {}", command.line, remark));
   UndoEdits(site, workspace, tree, command);
-  if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
-  if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));
+  RequireOwnEnding(ending);
   return ending;
 }
 

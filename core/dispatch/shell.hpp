@@ -13,11 +13,19 @@ struct ShellCommand {
   std::string launcher;
   fs::path log;
   bool confined = true;
+  std::string folder;     ///< Where in the worktree it runs.
+  Environment variables;  ///< Beside bottega's own.
+  Strings writable;       ///< Beside the worktree.
+  Sink on_output;
 };
 
-/// Runs it under a keeper, as a visitor. What it does to the work is saved and then undone, so that
-/// its result speaks of the tree that it was given. Throws when interrupted, and a LauncherError
-/// when the launcher fails.
+/// Runs it under a keeper, in a worktree that has a view. See RequireOwnEnding.
+Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCommand& command);
+
+/// Throws if the command was interrupted, and a LauncherError if its launcher failed.
+void RequireOwnEnding(const Ending& ending);
+
+/// Runs it as a visitor. What it does to the work is saved and then undone.
 Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command);
 
 /// The end of a log, fit to show. Empty when the log is gone.

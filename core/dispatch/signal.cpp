@@ -38,7 +38,8 @@ Signal Checked(const Signal& given, const Ticket& ticket) {
   }
   return {.signal = name,
           .reason = Clipped(OneLine(given.reason), kMaxReasonBytes),
-          .uncheck = ItemsNamed(given.uncheck, ticket)};
+          .uncheck = ItemsNamed(given.uncheck, ticket),
+          .accept = given.accept};
 }
 
 }  // namespace
@@ -50,8 +51,8 @@ Signal GiveSignal(const fs::path& run_dir, const Signal& given, EpochSeconds now
                   "signal only from a running dispatch, with the command that its prompt gives");
   }
   const auto log = [&](const std::string& result) {
-    const std::string call =
-        OneLine(given.signal + ": " + given.reason + " " + Join(given.uncheck, " "));
+    const std::string call = OneLine(given.signal + ": " + given.reason + " " +
+                                     Join(given.uncheck, " ") + " " + Join(given.accept, " "));
     AppendToFile(run_dir / "signal.log", fmt::format("{} {} ({})\n", IsoTime(now), call, result));
   };
   try {

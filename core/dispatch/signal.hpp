@@ -11,8 +11,9 @@ struct Signal {
   std::string signal;
   std::string reason;
   Strings uncheck;
+  Strings accept;  ///< The names of findings.
 };
-BOOST_DESCRIBE_STRUCT(Signal, (), (signal, reason, uncheck))
+BOOST_DESCRIBE_STRUCT(Signal, (), (signal, reason, uncheck, accept))
 
 /// Logs the call and, if the dispatch is live and its role may give it, records it over any
 /// earlier one. Writes only inside `run_dir`.

@@ -15,11 +15,15 @@ struct JobSite {
   const NodeLock& lock;
   const Masker& masker;
   Protection& protection;
-  git::Tip base;  ///< What the work is compared with.
+  git::Tip base;       ///< What the work is compared with.
+  std::string folder;  ///< The one whose settings apply.
 };
 
 /// Takes the forge tokens out of `environment` and makes `git push` fail in it. For agents, and
 /// for the tests, which run code that agents wrote.
-void Confine(const JobSite& site, const Workspace& workspace, Environment& environment);
+void Confine(const JobSite& site, const git::Git& worktree, Environment& environment);
+
+/// Has Python find in `worktree` what an editable install would have it find in the checkout.
+void RedirectImports(const JobSite& site, const fs::path& worktree, Environment& environment);
 
 }  // namespace bottega

@@ -138,7 +138,9 @@ WorkspaceLedger Workspace::Survey(git::Status status) {
   for (const std::string& file : status_.untracked) {
     if (included.contains(file)) continue;
     const auto known = ledger_.leftovers.find(file);
-    if (ledger_.visit && !work.contains(file)) {
+    if (IsBuilt(file)) {
+      next.leftovers[file] = {};
+    } else if (ledger_.visit && !work.contains(file)) {
       next.leftovers[file] = ContentHash(path() / file);
     } else if (known != ledger_.leftovers.end() && known->second == ContentHash(path() / file)) {
       next.leftovers.insert(*known);
@@ -147,6 +149,13 @@ WorkspaceLedger Workspace::Survey(git::Status status) {
     }
   }
   return next;
+}
+
+bool Workspace::IsBuilt(const std::string& file) const {
+  for (std::size_t end = file.find('/'); end != std::string::npos; end = file.find('/', end + 1)) {
+    if (std::ranges::binary_search(ledger_.built, file.substr(0, end + 1))) return true;
+  }
+  return std::ranges::binary_search(ledger_.built, file);
 }
 
 Strings Workspace::PathsToStage() const {
@@ -227,6 +236,7 @@ void Workspace::Restore(const std::string& tree) {
   next.visit = new_files_;
   for (const std::string& file : git::ChangedPaths(git_, Current().tree, tree, "A")) {
     next.leftovers.erase(file);
+    std::erase(next.built, file);
     next.visit->push_back(file);
   }
   Save(next);
@@ -272,6 +282,20 @@ void Workspace::SetDue(std::optional<Snapshot> due) {
 void Workspace::MarkIncluded(Strings files) {
   WorkspaceLedger next = ledger_;
   next.included = std::move(files);
+  Save(next);
+}
+
+void Workspace::MarkBuilt(const Strings& paths) {
+  if (paths.empty()) return;
+  Current();
+  WorkspaceLedger next = ledger_;
+  for (const std::string& built : paths) {
+    const auto is_in_it = [&](const std::string& file) {
+      return built.ends_with('/') ? file.starts_with(built) : file == built;
+    };
+    if (!IsBuilt(built) && std::ranges::none_of(new_files_, is_in_it)) next.built.push_back(built);
+  }
+  std::ranges::sort(next.built);
   Save(next);
 }
 

@@ -30,12 +30,13 @@ struct WorkspaceLedger {
   std::string kept_tree;     ///< The last one saved under refs/bottega/.
   Strings included;          ///< Copied by .worktreeinclude. Often secret, so never in any tree.
   std::map<std::string, std::string> leftovers;  ///< Path to a hash of its content.
-  std::optional<Strings> visit;                  ///< While one lasts: the new files before it.
-  std::optional<Snapshot> due;  ///< While git rewrites the files: what a kill is mended to.
+  Strings built;                 ///< Sorted. By the suite: leftovers, whoever runs it.
+  std::optional<Strings> visit;  ///< While one lasts: the new files before it.
+  std::optional<Snapshot> due;   ///< While git rewrites the files: what a kill is mended to.
   bool operator==(const WorkspaceLedger&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (),
-                      (provisioned, has_fetched, kept_tree, included, leftovers, visit, due))
+                      (provisioned, has_fetched, kept_tree, included, leftovers, built, visit, due))
 
 /// A worktree, seen as the work that it holds.
 ///
@@ -101,6 +102,8 @@ class Workspace {
   bool has_fetched() const { return ledger_.has_fetched; }
   bool is_provisioned() const { return ledger_.provisioned; }
   void MarkIncluded(Strings files);
+  /// `paths` are files, or folders that end in a slash. What is work already stays so.
+  void MarkBuilt(const Strings& paths);
   void MarkProvisioned();
 
  private:
@@ -112,6 +115,7 @@ class Workspace {
   void SetDue(std::optional<Snapshot> due);
   /// Takes in a look at the worktree, and gives the ledger as it should be now.
   WorkspaceLedger Survey(git::Status status);
+  bool IsBuilt(const std::string& file) const;
   std::string WriteTree(const fs::path& index);
   Strings PathsToStage() const;
   std::string NestedHash() const;

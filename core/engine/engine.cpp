@@ -121,7 +121,7 @@ class StepRules {
     }
     const Proof& checked = found->second;
     if (checked.answer == Answer::kEscalate) {
-      return Parked{.stop = {.reason = kFloorEscalated, .detail = checked.detail}};
+      return Parked{.stop = checked.stop.value_or(Stop{kFloorEscalated, checked.detail})};
     }
     if (checked.answer != Answer::kPending) return std::nullopt;
     return facts_.has_waited ? Effect(Check{floor}) : Effect(Wait{floor});

@@ -65,14 +65,29 @@ struct WorkFinished {
   std::optional<Stop> failure;
   std::optional<double> cost_usd;
   std::int64_t duration_ms = 0;
-  bool repeats = false;  ///< Its failure passes by itself, so it counts as never begun.
+  bool repeats = false;              ///< Its failure passes by itself, so it counts as never begun.
+  std::vector<std::string> accepts;  ///< The names of findings.
 };
 BOOST_DESCRIBE_STRUCT(WorkFinished, (),
                       (worker, run, subject, signal, reason, failure, cost_usd, duration_ms,
-                       repeats))
+                       repeats, accepts))
 
 /// kRefuse: work is owed. kPending: look again later. kEscalate: it cannot tell.
 BOOST_DEFINE_ENUM_CLASS(Answer, kPass, kRefuse, kPending, kEscalate)
+
+/// What a floor noticed, and honest work may do too. It refuses unless it is accepted by name.
+struct Finding {
+  std::string name;  ///< A path, or the floor's name.
+  std::string floor;
+  std::string detail;
+  std::string mark;  ///< A hash of what it is about. An acceptance lasts while this does.
+  std::string accepted_by;
+  std::string reason;
+
+  bool is_accepted() const { return !accepted_by.empty(); }
+  bool operator==(const Finding&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Finding, (), (name, floor, detail, mark, accepted_by, reason))
 
 /// What a floor says of one subject.
 struct Proof {
@@ -80,16 +95,20 @@ struct Proof {
   std::string floor;
   std::string subject;
   Answer answer = Answer::kEscalate;
-  std::string label;  ///< A word for the finding, such as "tests-failed" or "flaky".
+  std::string label;  ///< A word for the answer, such as "tests-failed" or "flaky".
   std::string detail;
   std::string command;  ///< What was run, if anything.
   std::string log;      ///< Where its output is.
+  std::vector<Finding> findings;
+  std::vector<std::string> tests;  ///< The names of those that it speaks of.
+  std::optional<Stop> stop;        ///< Of a kEscalate that has a reason of its own.
 
   bool passes() const { return answer == Answer::kPass; }
   bool refuses() const { return answer == Answer::kRefuse; }
   bool operator==(const Proof&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Proof, (), (floor, subject, answer, label, detail, command, log))
+BOOST_DESCRIBE_STRUCT(Proof, (),
+                      (floor, subject, answer, label, detail, command, log, findings, tests, stop))
 
 struct GateOpened {
   static constexpr const char* kType = "gate-opened";

@@ -53,6 +53,15 @@ std::optional<fs::path> UsersWorktree(const fs::path& common_dir) {
   return chosen;
 }
 
+/// From `top`, the nearest folder at or above `start` that git does not ignore: a build folder can
+/// look like a project.
+std::string OutsideIgnored(const fs::path& top, const fs::path& start) {
+  fs::path folder = start.lexically_relative(top);
+  while (!folder.empty() && Git(top).Ask({"check-ignore", "--quiet", "./" + folder.string()}))
+    folder = folder.parent_path();
+  return folder;
+}
+
 /// Beside the checkout, worktrees must not turn up as files of another repository.
 bool HasRoomBeside(const fs::path& folder) {
   if (::access((fs::exists(folder) ? folder : folder.parent_path()).c_str(), W_OK) != 0)
@@ -90,6 +99,8 @@ Repository Repository::Discover(const fs::path& directory) {
       git_dir == lines[1] ? fs::path(lines[0]) : git_dir.parent_path().parent_path();
   const fs::path primary = common_dir == git_dir ? top : PrimaryCheckout(here, common_dir);
   Repository repository(top, primary, common_dir);
+  const fs::path start = fs::weakly_canonical(directory);
+  if (start != top && IsWithin(start, top)) repository.folder_ = OutsideIgnored(top, start);
   const auto behind = CheckoutBehind(git_dir);
   if (behind && IsCheckoutOf(*behind, common_dir)) {
     repository.git_ = Git(*behind);

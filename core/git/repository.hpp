@@ -33,6 +33,8 @@ class Repository {
 
   /// The user's own checkout: the one that bottega was started in, unless bottega made that one.
   const fs::path& checkout() const { return git_.directory(); }
+  /// Where in it the command was started; empty at the top.
+  const std::string& folder() const { return folder_; }
   const Git& git() const { return git_; }
   const fs::path& common_dir() const { return common_dir_; }
   /// The checkout that the repository was cloned or made as, or its folder if it is bare.
@@ -56,6 +58,7 @@ class Repository {
   Repository(fs::path checkout, fs::path primary, fs::path common_dir);
 
   Git git_;
+  std::string folder_;
   fs::path primary_;
   fs::path common_dir_;
   fs::path worktrees_dir_;

@@ -1,5 +1,7 @@
 #include "core/git/trees.hpp"
 
+#include <unistd.h>
+
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -55,6 +57,26 @@ void CopyIndex(const fs::path& original, const fs::path& copy) {
   fs::last_write_time(copy, written);
 }
 
+/// Saving work must not depend on the user's identity or signing key.
+Environment OwnIdentity() {
+  return {{"GIT_AUTHOR_NAME", "bottega"},
+          {"GIT_AUTHOR_EMAIL", "bottega@localhost"},
+          {"GIT_COMMITTER_NAME", "bottega"},
+          {"GIT_COMMITTER_EMAIL", "bottega@localhost"}};
+}
+
+/// Whether the file has the very bytes of the index, and is listed only because git would convert
+/// its line ends.
+bool OnlyAwaitsConversion(const Git& worktree, const std::string& record) {
+  constexpr std::size_t kSampleBytes = 8192;
+  if (!record.starts_with("1 .M N")) return false;
+  const Strings fields = Split(record, ' ');
+  const fs::path file = worktree.directory() / After(record, 8);
+  if (fields.at(4) != fields.at(5) || fields.at(5) == "120000") return false;
+  return ::access(file.c_str(), R_OK) == 0 && Contains(ReadTail(file, kSampleBytes), "\r\n") &&
+         worktree.Ask({"hash-object", "--no-filters", file}) == fields.at(7);
+}
+
 Status StatusWith(const Git& worktree, const Environment& variables) {
   const std::string records =
       worktree.Run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
@@ -64,6 +86,7 @@ Status StatusWith(const Git& worktree, const Environment& variables) {
   for (const std::string& record : Split(records, '\0')) {
     if (record.starts_with("# branch.oid ")) status.head = After(record, 2);
     if (record.starts_with("# branch.head ")) status.branch = After(record, 2);
+    if (OnlyAwaitsConversion(worktree, record)) continue;
     if (record.starts_with("1 ") || record.starts_with("u ")) ReadTrackedRecord(record, status);
     if (record.starts_with("? ")) {
       (record.ends_with('/') ? status.nested : status.untracked).push_back(After(record, 1));
@@ -129,16 +152,28 @@ void ScratchIndex::CheckOut(const std::string& tree) const {
       {.variables = variables_});
 }
 
+std::string SnapshotCommit(const Git& git, const std::string& tree, const std::string& parent,
+                           const std::string& message) {
+  return git.Run({"commit-tree", "--no-gpg-sign", "-p", parent, "-m", message, tree},
+                 {.variables = OwnIdentity()});
+}
+
 void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
               const std::string& parent) {
-  // Saving work must not depend on the user's identity or signing key.
-  const Environment identity{{"GIT_AUTHOR_NAME", "bottega"},
-                             {"GIT_AUTHOR_EMAIL", "bottega@localhost"},
-                             {"GIT_COMMITTER_NAME", "bottega"},
-                             {"GIT_COMMITTER_EMAIL", "bottega@localhost"}};
-  const std::string commit = git.Run(
-      {"commit-tree", "--no-gpg-sign", "-p", parent, "-m", ref, tree}, {.variables = identity});
-  git.Run({"update-ref", ref, commit}, {.variables = identity});
+  git.Run({"update-ref", ref, SnapshotCommit(git, tree, parent, ref)},
+          {.variables = OwnIdentity()});
+}
+
+std::string TreeOfFiles(const Git& checkout, const Status& status) {
+  Strings paths = status.changed;
+  paths.insert(paths.end(), status.untracked.begin(), status.untracked.end());
+  std::erase_if(paths, [&](const std::string& path) {  // Such as a file that a container wrote.
+    const fs::path file = checkout.directory() / path;
+    return !fs::is_symlink(file) && ::access(file.c_str(), R_OK) != 0 && errno == EACCES;
+  });
+  const fs::path index =
+      checkout.Run({"rev-parse", "--path-format=absolute", "--git-path", "index"});
+  return ScratchIndex(checkout, index).WriteTree(paths);
 }
 
 Strings RefsUnder(const Git& git, const std::string& prefix) {

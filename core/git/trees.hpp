@@ -59,6 +59,13 @@ class ScratchIndex {
   Environment variables_;
 };
 
+/// What committing all files of a checkout would give. `status` is that checkout's.
+std::string TreeOfFiles(const Git& checkout, const Status& status);
+
+/// A commit of bottega's own, which no ref holds.
+std::string SnapshotCommit(const Git& git, const std::string& tree, const std::string& parent,
+                           const std::string& message);
+
 /// Keeps `tree` from git's garbage collection, as a commit on top of `parent`.
 void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
               const std::string& parent);

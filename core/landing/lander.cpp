@@ -38,6 +38,7 @@ std::string Lander::CommitMessage() const {
 
 ActionResult Lander::Commit() {
   if (NoteUnrecordedConflicts()) return {engine::kNeedsWork, "a merge has conflicts"};
+  if (AwaitsItsContents()) return {};
   try {
     RequireOnBranch(node_.workspace(), node_.placement().branch);
     CommitWork(node_.repository(), node_.workspace(), CommitMessage());
@@ -45,6 +46,13 @@ ActionResult Lander::Commit() {
   } catch (const HookRefusal& error) {
     return {engine::kNeedsWork, error.what()};
   }
+}
+
+bool Lander::AwaitsItsContents() {
+  const engine::Step* step = node_.route().Find(node_.position().step);
+  if (step->roles.empty()) return false;
+  const engine::Proof contents = node_.Check(proof::kContents);
+  return !contents.passes() || !contents.findings.empty();
 }
 
 ActionResult Lander::Propose() {
@@ -65,7 +73,9 @@ ActionResult Lander::Propose() {
     if (!git::Push(node_.workspace().git(), forge.head_remote(), commit, branch())) {
       return {"moved", "others have pushed to " + branch()};
     }
-    Body body{.opening = delivery.opening, .evidence = progress().EvidenceAbout(tree)};
+    Body body{.disclosure = progress().disclosure,
+              .opening = delivery.opening,
+              .evidence = progress().EvidenceAbout(tree)};
     std::erase_if(body.evidence->proofs,
                   [](const auto& proof) { return proof.floor == landing::kPullFloor; });
     pull = bottega::Propose(node_.run(), forge,

@@ -39,6 +39,9 @@ class Lander {
   engine::Proof CheckLanded();
 
  private:
+  /// A step with an agent commits before its floors. What they may refuse must stay out of the
+  /// history, where no later attempt could mend it.
+  bool AwaitsItsContents();
   ActionResult Commit();
   ActionResult TakeIn();
   ActionResult CatchUp();

@@ -5,40 +5,13 @@
 #include "core/forge/own_part.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
+#include "core/proof/telling.hpp"
 
 namespace bottega {
 namespace {
 
-constexpr std::size_t kRemarkBytes = 1000;
-
-std::string Remark(const std::string& text) {
-  return ReplaceAll(Clipped(OneLine(text), kRemarkBytes), "<", "&lt;");
-}
-
-std::string Quotation(const std::string& text) {
-  return markdown::CodeSpan(Clipped(text, kRemarkBytes));
-}
-
-std::string ProofList(const proof::Evidence& evidence, const Strings& uncommitted) {
-  std::string list;
-  bool ran_tests = false;
-  for (const engine::Proof& proof : evidence.proofs) {
-    const bool is_suite =
-        Has(Strings{proof::kTests, proof::kQuickTests, proof::kFreshTests}, proof.floor);
-    ran_tests = ran_tests || (is_suite && proof.answer != engine::Answer::kEscalate);
-    list += fmt::format("- {}: **{}**, {}, on tree `{}`\n", Remark(proof.floor), proof.label,
-                        proof.command.empty() ? Remark(proof.detail) : Quotation(proof.command),
-                        git::Abbreviated(proof.subject));
-  }
-  if (!ran_tests) list += "- No tests were run by machine.\n";
-  if (ran_tests && !uncommitted.empty()) {
-    list +=
-        fmt::format("- The tests ran in a worktree that also holds what is not committed: {}.\n",
-                    Quotation(OneLine(Summarize(uncommitted))));
-  }
-  if (evidence.is_base_red) list += "- The tests failed on the base too, without this work.\n";
-  return list;
-}
+using proof::Quotation;
+using proof::Remark;
 
 std::string VerdictList(const proof::Evidence& evidence) {
   std::string list;
@@ -61,9 +34,11 @@ std::string TextOf(const Body& body) {
   std::string text;
   for (const auto& [lead, detail] : body.caveats)
     text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
+  text += body.alarm + proof::FindingsSection(body.disclosure.findings);
   text += std::string(TrimEnd(body.opening)) + "\n\n";
   if (body.evidence) {
-    text += BodySection("What bottega proved", ProofList(*body.evidence, body.uncommitted)) +
+    text += BodySection("What bottega proved",
+                        proof::ProofList(body.evidence->proofs, body.disclosure)) +
             BodySection("Reviews", VerdictList(*body.evidence));
   }
   return text + body.closing;

@@ -16,9 +16,10 @@ struct Caveat {
 /// Its parts come in this order.
 struct Body {
   std::vector<Caveat> caveats;
+  std::string alarm;             ///< A section that says that the work is incomplete.
+  proof::Disclosure disclosure;  ///< Its findings come here, and the rest with the evidence.
   std::string opening;
   std::optional<proof::Evidence> evidence;
-  Strings uncommitted;  ///< What the tests could see and the commit lacks.
   std::string closing;
 };
 

@@ -5,6 +5,7 @@
 #include "core/dispatch/shell.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/node/node.hpp"
+#include "core/proof/telling.hpp"
 
 namespace bottega {
 namespace {
@@ -47,6 +48,7 @@ Template::Values ValuesOf(const Briefing& briefing, const Paths& paths,
       {"round", std::to_string(briefing.round)},
       {"rounds", std::to_string(briefing.rounds)},
       {"test_cmd", around.test_cmd.empty() ? "not set" : markdown::CodeSpan(around.test_cmd)},
+      {"floors", std::string(TrimEnd(ReadText(paths.profiles / "templates/floors.md")))},
       {"signal", ShellLine(SignalCommand(paths, around.run_dir))}};
 }
 
@@ -55,6 +57,30 @@ std::string FileList(Strings files) {
   files.resize(files.size() - more);
   if (more > 0) files.push_back(fmt::format("(and {} more)", more));
   return markdown::Fenced(Printable(Join(files, "\n")));
+}
+
+std::string FolderSection(const Settings& settings) {
+  if (settings.folder.empty()) return {};
+  return Section("The project's folder",
+                 fmt::format("The repository holds several projects. This work is in {}, and the "
+                             "test command runs there.",
+                             markdown::CodeSpan(OneLine(settings.folder))));
+}
+
+std::string FindingsText(const Progress& progress, Acceptor acceptor) {
+  if (progress.disclosure.findings.empty()) return {};
+  std::string text =
+      "A finding is something that can make a passing suite mean less. Work does not go on while "
+      "one is not accepted. If you write the code: undo what caused it or, if the request needs "
+      "it, keep it and say why. ";
+  text += acceptor == Acceptor::kPerson
+              ? "In this repository only a person accepts a finding. If you review: say whether "
+                "the request needs each one, and judge the rest of the work."
+              : "If you review: read the change behind each one. Where the request needs it, add "
+                "`--accept NAME...` to your `ready`, with a reason that a person can check. "
+                "Otherwise signal `needs-work`. A bare `ready` accepts nothing.";
+  text += "\n\n" + proof::FindingList(progress.disclosure.findings) + "\n";
+  return text;
 }
 
 }  // namespace
@@ -71,11 +97,13 @@ sdk::Permissions PermissionsFor(Duty duty, const Paths& paths, const fs::path& r
 Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Settings& settings,
                         Workspace& workspace, const fs::path& run_dir) {
   const Surroundings around{workspace.path(), workspace.Current().tree, run_dir, settings.test_cmd};
+  Briefing placed = briefing;
+  placed.context = FolderSection(settings) + briefing.context;
   return {.role = briefing.role,
           .node = briefing.id,
           .title = briefing.title,
           .run_dir = run_dir,
-          .prompt = PromptFor(paths, briefing).Fill(ValuesOf(briefing, paths, around)),
+          .prompt = PromptFor(paths, briefing).Fill(ValuesOf(placed, paths, around)),
           .documents = {{"task.md", briefing.task}},
           .variables = briefing.variables,
           .permissions = PermissionsFor(briefing.duty, paths, run_dir),
@@ -106,7 +134,9 @@ std::string NotesSection(const Progress& progress) {
   return Section("Notes from the user, oldest first, which outrank the plan", notes);
 }
 
-std::string WorkSections(const Progress& progress, Workspace& workspace) {
+std::string WorkSections(Node& node) {
+  const Progress& progress = node.progress();
+  Workspace& workspace = node.workspace();
   const Strings changed = workspace.ChangedSince(progress.base_commit);
   std::string context =
       Section("Files that differ from the base", changed.empty() ? "None yet." : FileList(changed));
@@ -127,10 +157,16 @@ std::string WorkSections(const Progress& progress, Workspace& workspace) {
   if (!workspace.leftovers().empty()) {
     context += Section("Files that are not part of the change",
                        "Test runs or reviewers left these. They will not be committed, so nothing "
-                       "may depend on them. One joins the change if the implementer edits it.\n\n" +
+                       "may depend on them. One joins the change with `git add`.\n\n" +
                            FileList(workspace.leftovers()));
   }
-  return context;
+  if (!progress.disclosure.known_failures.empty()) {
+    context += Section("Known failures",
+                       "These tests fail on the base too, so they refuse nothing, unless the "
+                       "request names them. Leave the others as they are.\n\n" +
+                           FileList(progress.disclosure.known_failures));
+  }
+  return context + Section("Findings", FindingsText(progress, node.settings().accept));
 }
 
 std::string ContextSections(Node& node, bool holds_code) {
@@ -149,7 +185,7 @@ std::string ContextSections(Node& node, bool holds_code) {
        progress.EvidenceAbout(node.workspace().Current().tree).proofs) {
     if (proof.passes()) passes += EvidenceText(proof.detail, proof.log);
   }
-  return context + WorkSections(progress, node.workspace()) +
+  return context + WorkSections(node) +
          Section("What bottega checked itself, on the work as it stands", passes);
 }
 

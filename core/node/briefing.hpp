@@ -49,8 +49,8 @@ std::optional<Noted> NoteFor(const Progress& progress, const std::string& note);
 // The sections of a context. Each is empty when it has nothing to say.
 std::string Section(const std::string& title, const std::string& body);
 std::string NotesSection(const Progress& progress);
-/// Changed files, feedback, conflicts and leftovers.
-std::string WorkSections(const Progress& progress, Workspace& workspace);
+/// Changed files, feedback, conflicts, leftovers, known failures and findings.
+std::string WorkSections(Node& node);
 /// Notes, setbacks and, for a node that holds code, its work and evidence.
 std::string ContextSections(Node& node, bool holds_code);
 /// A floor's words, and the end of its log.

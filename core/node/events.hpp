@@ -65,7 +65,16 @@ struct ProofsLapsed {
 };
 BOOST_DESCRIBE_STRUCT(ProofsLapsed, (), ())
 
+/// A person accepted the findings with these names, as they stood.
+struct Accepted {
+  static constexpr const char* kType = "accepted";
+  Strings names;
+  std::string by;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(Accepted, (), (names, by, reason))
+
 using NodeEvent = boost::mp11::mp_push_back<engine::Transition, Noted, Synced, FeedbackTaken,
-                                            Proposed, Pushed, Remarked, ProofsLapsed>;
+                                            Proposed, Pushed, Remarked, ProofsLapsed, Accepted>;
 
 }  // namespace bottega

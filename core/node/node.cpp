@@ -108,16 +108,15 @@ engine::Facts Node::Observe() {
 
 bool Node::Perform(const engine::Effect& effect) {
   if (IsWork(effect) && Interrupted()) throw InterruptedError();
-  if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect))
-    Dispatch(dispatch->roles, Strings(route_.Find(position().step)->signals));
-  if (const auto* act = std::get_if<engine::Act>(&effect)) Act(act->action);
-  if (const auto* check = std::get_if<engine::Check>(&effect)) {
-    try {
-      Record(Check(check->floor));
-    } catch (const LauncherError& error) {
-      Record(engine::Parked{.stop = error.stop()});
-    }
+  try {
+    const auto* dispatch = std::get_if<engine::Dispatch>(&effect);
+    if (dispatch != nullptr && MayStart(dispatch->roles))
+      Dispatch(dispatch->roles, Strings(route_.Find(position().step)->signals));
+    if (const auto* check = std::get_if<engine::Check>(&effect)) Record(Check(check->floor));
+  } catch (const LauncherError& error) {
+    Record(engine::Parked{.stop = error.stop()});
   }
+  if (const auto* act = std::get_if<engine::Act>(&effect)) Act(act->action);
   if (const auto* entered = std::get_if<engine::Entered>(&effect)) Record(*entered);
   if (const auto* parked = std::get_if<engine::Parked>(&effect)) Record(*parked);
   if (const auto* finished = std::get_if<engine::Finished>(&effect)) Record(*finished);
@@ -133,14 +132,6 @@ void Node::Act(const std::string& action) {
                               .reason = run_.masker().Mask(result.reason)});
 }
 
-engine::Proof Node::Check(const std::string& floor) {
-  engine::Proof proof =
-      floors_.contains(floor) ? floors_.at(floor)() : proof::FindFloor(floor)->check(trial());
-  proof.floor = floor;
-  proof.subject = Subject();
-  return proof;
-}
-
 void Node::Record(const NodeEvent& event) {
   if (const auto* proof = std::get_if<engine::Proof>(&event)) {
     // Polling finds the same thing again and again.
@@ -150,6 +141,7 @@ void Node::Record(const NodeEvent& event) {
     wait_line_.reset();
   }
   Store(event);
+  TellOfFindings(event);
   Tell(event);
 }
 
@@ -180,8 +172,13 @@ void Node::ShowWait(const engine::Effect& last) {
 }
 
 JobSite Node::site() {
-  return {context_,      repository(),      lock(),
-          run_.masker(), run_.protection(), {BaseBranch(), progress().base_commit}};
+  return {context_,
+          repository(),
+          lock(),
+          run_.masker(),
+          run_.protection(),
+          {BaseBranch(), progress().base_commit},
+          folder_of_settings()};
 }
 
 Workspace& Node::workspace() {
@@ -189,18 +186,6 @@ Workspace& Node::workspace() {
   fs::create_directories(directory_);
   const Placement place = placement();  // It may cut the work from its base, which the site names.
   return workspace_.emplace(OpenWorkspace(site(), place));
-}
-
-proof::Trial Node::trial() {
-  Workspace& work = workspace();
-  return {.site = site(),
-          .workspace = work,
-          .settings = settings(),
-          .log_dir = directory_ / "tests",
-          .history = progress().checks,
-          .record = [this](const engine::Proof& proof) { Store(proof); },
-          .delivered = progress().pull ? progress().pull->commit : "",
-          .unseen_conflicts = progress().conflicts_were_seen ? Strings{} : progress().conflicts};
 }
 
 void Node::Vacate() {

@@ -55,6 +55,12 @@ class Node {
   virtual proof::Trial trial();
   /// Those that prove its work.
   virtual Settings settings() const { return run_.settings(); }
+  /// The folder whose settings apply.
+  virtual std::string folder_of_settings() const { return run_.folder(); }
+  /// What the person asked for.
+  virtual std::string Request() { return {}; }
+  /// The text whose list "Tests that change" accepts findings beforehand.
+  virtual std::string ApprovedPlan() { return {}; }
 
   Run& run() const { return run_; }
   const git::Repository& repository() const { return run_.repository(); }
@@ -97,10 +103,15 @@ class Node {
   engine::Facts Observe();
   /// False when the node can only wait.
   bool Perform(const engine::Effect& effect);
+  /// Runs the suite on the base before the first edit, and parks the node if that cannot start.
+  bool MayStart(const Strings& roles);
+  /// With whatever of the base an agent has merged in.
+  git::Tip NewestBase();
   void Act(const std::string& action);
   std::string LaneNeeded() const;
   /// 0 unless it has to wait.
   EpochSeconds PauseBefore(const engine::Dispatch& dispatch);
+  void TellOfFindings(const NodeEvent& event);
   void ShowWait(const engine::Effect& last);
   void Conclude(int number, const Receipt& receipt);
 
@@ -114,6 +125,7 @@ class Node {
   std::map<std::string, std::function<engine::Proof()>> floors_;
   std::map<std::string, std::function<ActionResult()>> actions_;
   std::optional<Workspace> workspace_;
+  std::map<Strings, std::string> newest_bases_;  ///< By the head and the recorded base.
 
   EpochSeconds not_before_ = 0;
   std::size_t mishaps_ = 0;

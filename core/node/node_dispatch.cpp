@@ -62,6 +62,7 @@ void Node::Conclude(int number, const Receipt& receipt) {
     backs_off_until_ = repeat->node_backs_off_until;
     if (repeat->is_mishap) ++mishaps_;
   }
+  if (!finished.accepts.empty() && settings().accept == Acceptor::kPerson) finished.accepts.clear();
   TakeResult(receipt, finished);
   run_.Spend(finished.cost_usd.value_or(0));
   Record(finished);
@@ -74,13 +75,22 @@ void Node::TakeResult(const Receipt& receipt, engine::WorkFinished& finished) {
   TakeProduct(RunDir(finished.run, receipt.role), finished);
 }
 
+void Node::TellOfFindings(const NodeEvent& event) {
+  const auto* proof = std::get_if<engine::Proof>(&event);
+  if (proof == nullptr) return;
+  for (const engine::Finding& finding : progress().disclosure.findings) {
+    if (finding.floor != proof->floor || finding.is_accepted() || !proof->passes()) continue;
+    reporter_.Progress(fmt::format("finding {}: {}", finding.name, finding.detail));
+  }
+}
+
 void Node::Tell(const NodeEvent& event) {
   // A command tells of itself as it runs.
   if (const auto* proof = std::get_if<engine::Proof>(&event);
       proof != nullptr && proof->command.empty()) {
     if (proof->answer == engine::Answer::kPending) {
       reporter_.Starting(proof->detail);
-    } else if (!proof->passes()) {
+    } else if (!proof->passes() && proof->label != proof::kNotTried) {
       reporter_.Progress(proof->detail);
     }
   }

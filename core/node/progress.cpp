@@ -20,6 +20,7 @@ void Fold(Progress& progress, const engine::WorkStarted& started) {
 void Fold(Progress& progress, const engine::WorkFinished& finished) {
   progress.position.Apply(finished);
   if (finished.cost_usd) progress.cost_usd = progress.cost_usd.value_or(0) + *finished.cost_usd;
+  const std::string before = progress.tree;
   if (!finished.subject.empty()) progress.tree = finished.subject;
   if (finished.failure) return;
   if (finished.signal == engine::kNeedsWork) {
@@ -32,14 +33,25 @@ void Fold(Progress& progress, const engine::WorkFinished& finished) {
   progress.conflicts_were_seen = true;
   const bool is_verdict =
       finished.signal == engine::kReady || finished.signal == engine::kNeedsWork;
-  if (is_verdict && !finished.subject.empty()) progress.verdicts[finished.worker] = finished;
+  if (finished.subject.empty()) return;
+  if (finished.signal.empty()) progress.was_left_as_it_was = finished.subject == before;
+  if (!is_verdict) return;
+  progress.verdicts[finished.worker] = finished;
+  progress.findings_were_seen = true;
+  if (finished.signal == engine::kReady)
+    proof::Accept(progress.disclosure.findings, finished.accepts, finished.worker, finished.reason);
 }
 
 void Fold(Progress& progress, const engine::Proof& checked) {
   progress.checks.push_back(checked);
+  const std::vector<engine::Finding> known = progress.disclosure.findings;
+  progress.disclosure.Take(checked);
+  for (const engine::Finding& finding : progress.disclosure.findings) {
+    if (!finding.is_accepted() && !Has(known, finding)) progress.findings_were_seen = false;
+  }
   if (checked.floor == proof::kBaseTests) return;
   progress.position.Apply(checked);
-  if (checked.answer == engine::Answer::kRefuse) {
+  if (checked.refuses() && checked.label != proof::kNotTried) {
     progress.setbacks[checked.floor] = {.detail = checked.detail, .log = checked.log};
   } else {
     progress.setbacks.erase(checked.floor);
@@ -49,6 +61,12 @@ void Fold(Progress& progress, const engine::Proof& checked) {
 void Fold(Progress& progress, const ProofsLapsed& /*lapsed*/) {
   std::erase_if(progress.checks, [](const auto& checked) { return !checked.command.empty(); });
   progress.position.floors.clear();
+  std::erase_if(progress.disclosure.findings, [](const auto& one) { return !one.is_accepted(); });
+  progress.was_left_as_it_was = false;
+}
+
+void Fold(Progress& progress, const Accepted& accepted) {
+  proof::Accept(progress.disclosure.findings, accepted.names, accepted.by, accepted.reason);
 }
 
 void Fold(Progress& progress, const Noted& noted) { progress.notes.push_back(noted.text); }
@@ -57,6 +75,7 @@ void Fold(Progress& progress, const Synced& synced) {
   progress.base_commit = synced.base_commit;
   progress.tree = synced.tree;
   progress.conflicts = synced.conflicts;
+  progress.was_left_as_it_was = false;
   progress.conflicts_were_seen = synced.conflicts.empty();
 }
 

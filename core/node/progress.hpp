@@ -19,6 +19,9 @@ struct Progress {
   engine::Position position;
   std::vector<engine::Proof> checks;
   proof::Verdicts verdicts;
+  proof::Disclosure disclosure;
+  bool findings_were_seen = true;   ///< By a reviewer.
+  bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
   /// By role, action or floor. Each lasts until that one is content.
   std::map<std::string, Setback> setbacks;
   std::map<std::string, int> last_runs;  ///< Each role's last good dispatch.
@@ -46,6 +49,7 @@ struct Progress {
 BOOST_DESCRIBE_STRUCT(Progress, (),
                       (position, checks, verdicts, setbacks, last_runs, highest_run, cost_usd,
                        notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
-                       feedback, answered_marks))
+                       feedback, answered_marks, disclosure, findings_were_seen,
+                       was_left_as_it_was))
 
 }  // namespace bottega

@@ -28,9 +28,11 @@ void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabu
   }
   require(take_outcomes(known.actions, step.action), "action", step.action);
   for (const Strings& floors : {step.evidence, step.floors}) {
-    for (const std::string& floor : floors)
-      require(take_outcomes(known.floors, floor) || proof::FindFloor(floor) != nullptr, "floor",
-              floor);
+    for (const std::string& floor : floors) {
+      const proof::Floor* common = proof::FindFloor(floor);
+      require(take_outcomes(known.floors, floor) || common != nullptr, "floor", floor);
+      if (common != nullptr && common->label != nullptr) outcomes.emplace_back(common->label);
+    }
   }
   require(Has(steps, step.stands_on), "step", step.stands_on);
   for (const std::string& other : step.or_stands_on) require(Has(steps, other), "step", other);

@@ -6,7 +6,7 @@
 namespace bottega {
 
 const Settings& Run::settings() const {
-  return settings_.Get([&] { return LoadSettings(repository_.checkout()); });
+  return settings_.Get([&] { return LoadSettings(repository_.checkout(), folder_); });
 }
 
 const Masker& Run::masker() const {

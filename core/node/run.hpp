@@ -6,6 +6,7 @@
 #include "core/dispatch/agents.hpp"
 #include "core/dispatch/protection.hpp"
 #include "core/node/policy.hpp"
+#include "core/proof/suite/testing.hpp"
 #include "core/system/lazy.hpp"
 
 namespace bottega {
@@ -18,16 +19,22 @@ class Run {
       : context_(context),
         repository_(repository),
         policy_(std::move(policy)),
-        protection_(repository) {}
+        folder_(repository.folder()),
+        protection_(repository),
+        testing_(repository, protection_) {}
 
   Context& context() const { return context_; }
   const git::Repository& repository() const { return repository_; }
   /// What each of its nodes begins with.
   const Policy& policy() const { return policy_; }
+  /// The folder whose settings apply. It can be changed only until they are read.
+  const std::string& folder() const { return folder_; }
+  void StandIn(std::string folder) { folder_ = std::move(folder); }
   const Settings& settings() const;
   const Masker& masker() const;
   const Config& config() const { return agents().config(); }
   Protection& protection() { return protection_; }
+  proof::Testing& testing() { return testing_; }
 
   const Agent& AgentOf(const std::string& profile);
 
@@ -54,7 +61,9 @@ class Run {
   Context& context_;
   const git::Repository& repository_;
   Policy policy_;
+  std::string folder_;
   Protection protection_;
+  proof::Testing testing_;
   Lazy<Settings> settings_;
   Lazy<Masker> masker_;
   Lazy<Agents> agents_;

@@ -122,7 +122,17 @@ class Gatherer {
             .state = item.state,
             .tone = ToneOfState(item),
             .pull_request = progress.pull ? progress.pull->url : "",
+            .findings = FindingsOf(progress.disclosure),
             .change = archive_.DiffOf(progress.base_commit, progress.tree)};
+  }
+
+  std::vector<engine::Finding> FindingsOf(const proof::Disclosure& disclosure) {
+    std::vector<engine::Finding> findings = disclosure.findings;
+    for (engine::Finding& finding : findings) {
+      for (std::string* text : {&finding.name, &finding.detail, &finding.reason})
+        *text = archive_.Take(*text);
+    }
+    return findings;
   }
 
   std::vector<Item> Needs(std::vector<Item> items) {

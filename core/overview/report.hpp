@@ -51,6 +51,7 @@ struct Chapter {
   Strings after;
   std::string pull_request;
   Strings caveats;
+  std::vector<engine::Finding> findings;
   Verdict tests;  ///< Of a task: what the suite said of its work as it stands.
   std::vector<Paper> papers;
   std::vector<Moment> moments;

@@ -1,6 +1,7 @@
 #include "core/overview/status.hpp"
 
 #include "core/dispatch/assess.hpp"
+#include "core/dispatch/opening.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/folder.hpp"
@@ -83,7 +84,7 @@ void Status::RelistIfDue() {
   tracker_problem_.clear();
   bool has_settings = false;
   try {
-    LoadSettings(repository_.checkout());
+    SettingsOf(repository_);
     has_settings = true;
     if (!board_) board_.emplace(context_, repository_);
     outline_ = board_->ListOutline();

@@ -26,6 +26,7 @@ std::optional<Moment> EventOf(const std::string& type, const Heading& entry) {
       {"spec-approved", {"scenarios approved", Tone::kNeutral}},
       {"noted", {"note", Tone::kNeutral}},
       {"tests-waived", {"tests waived", Tone::kWarning}},
+      {"accepted", {"findings accepted", Tone::kWarning}},
       {"rewound", {"rewound", Tone::kWarning}},
       {"feedback-taken", {"feedback taken in", Tone::kNeutral}},
       {"parked", {"stopped", Tone::kBad}},
@@ -52,7 +53,9 @@ Tone ToneOf(const Receipt& receipt) {
 }  // namespace
 
 Tone ToneOf(const engine::Proof& checked) {
-  if (checked.answer == engine::Answer::kPending || checked.label == "flaky") return Tone::kWarning;
+  if (checked.answer == engine::Answer::kPending || checked.label == "flaky" ||
+      checked.label == proof::kHasFindings)
+    return Tone::kWarning;
   return checked.answer == engine::Answer::kPass ? Tone::kGood : Tone::kBad;
 }
 
@@ -108,14 +111,19 @@ void Timeline::AddFloor(const std::string& at, int round, const engine::Proof& c
   using enum engine::Answer;
   const std::map<engine::Answer, std::string> words{
       {kPass, "passed"}, {kRefuse, "refused"}, {kPending, "pending"}, {kEscalate, "escalated"}};
-  moments_.push_back({.kind = MomentKind::kFloor,
-                      .at = at,
-                      .round = round,
-                      .name = checked.floor,
-                      .outcome = words.at(checked.answer),
-                      .tone = ToneOf(checked),
-                      .detail = archive_.Take(checked.detail),
-                      .text = archive_.Take(checked.log.empty() ? "" : TailOfLog(checked.log))});
+  if (checked.label == proof::kNotTried) return;
+  std::string detail = checked.detail;
+  for (const engine::Finding& finding : checked.findings)
+    detail += fmt::format(". `{}`: {}", finding.name, finding.detail);
+  moments_.push_back(
+      {.kind = MomentKind::kFloor,
+       .at = at,
+       .round = round,
+       .name = checked.floor,
+       .outcome = checked.label == proof::kHasFindings ? checked.label : words.at(checked.answer),
+       .tone = ToneOf(checked),
+       .detail = archive_.Take(detail),
+       .text = archive_.Take(checked.log.empty() ? "" : TailOfLog(checked.log))});
 }
 
 void Timeline::AddEvent(Moment moment) {

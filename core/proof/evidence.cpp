@@ -6,12 +6,9 @@ Evidence EvidenceAbout(const std::string& tree, const std::vector<Proof>& histor
                        const Verdicts& verdicts) {
   Evidence evidence;
   for (const Proof& proof : history) {
-    if (proof.floor == kBaseTests) {
-      evidence.is_base_red = proof.refuses();
-    } else if (proof.subject == tree) {
-      std::erase_if(evidence.proofs, [&](const Proof& one) { return one.floor == proof.floor; });
-      evidence.proofs.push_back(proof);
-    }
+    if (proof.subject != tree || proof.floor == kBaseTests) continue;
+    std::erase_if(evidence.proofs, [&](const Proof& one) { return one.floor == proof.floor; });
+    evidence.proofs.push_back(proof);
   }
   int last_other_run = 0;
   for (const auto& [role, verdict] : verdicts) {

@@ -1,6 +1,7 @@
 // What prompts, pull requests and reports may say of one tree.
 #pragma once
 
+#include "core/proof/findings.hpp"
 #include "core/proof/floors.hpp"
 
 namespace bottega::proof {
@@ -12,7 +13,6 @@ struct Evidence {
   std::vector<Proof> proofs;  ///< Each floor's last answer.
   std::vector<engine::WorkFinished> verdicts;
   std::string other_tree_reviewed;  ///< By a verdict that is left out, if there is one.
-  bool is_base_red = false;
 };
 
 Evidence EvidenceAbout(const std::string& tree, const std::vector<Proof>& history,

@@ -2,19 +2,33 @@
 
 #include <array>
 
-#include "core/proof/change.hpp"
-#include "core/proof/checks.hpp"
-#include "core/proof/suite.hpp"
+#include "core/proof/findings.hpp"
+#include "core/proof/floors/change.hpp"
+#include "core/proof/floors/checks.hpp"
+#include "core/proof/floors/contents.hpp"
+#include "core/proof/floors/kept_tests.hpp"
+#include "core/proof/floors/new_tests.hpp"
+#include "core/proof/floors/tests.hpp"
 
 namespace bottega::proof {
 namespace {
 
+bool HasNoSuite(const Settings& settings) { return settings.test_cmd.empty(); }
+
 constexpr std::array kFloors{
     Floor{kChange, CheckChange},
-    Floor{.name = kConflicts, .check = CheckConflicts, .holds_for_all_work = true},
-    Floor{kQuickTests, [](const Trial& trial) { return Suite(trial).Check(kQuickTests); }},
-    Floor{kTests, [](const Trial& trial) { return Suite(trial).Check(kTests); }},
-    Floor{kFreshTests, [](const Trial& trial) { return Suite(trial).CheckFresh(); }},
+    Floor{kConflicts, CheckConflicts},
+    Floor{.name = kQuickTests,
+          .check = CheckQuickTests,
+          .is_idle = [](const Settings& settings) { return settings.quick_test_cmd.empty(); }},
+    Floor{kTests, CheckTests},
+    Floor{.name = kContents, .check = CheckContents, .holds_for_all_work = true},
+    Floor{.name = kKeptTests, .check = CheckKeptTests, .holds_for_all_work = true},
+    Floor{.name = kNewTests,
+          .check = CheckNewTests,
+          .holds_for_all_work = true,
+          .is_idle = HasNoSuite},
+    Floor{.name = kFindings, .check = CheckFindings, .label = kUnseenFindings},
     Floor{.name = kChecks,
           .check = RunChecks,
           .holds_for_all_work = true,
@@ -38,7 +52,8 @@ Strings IdleFloors(const Settings& settings) {
 
 void AddFloorsOfAllWork(Strings& floors) {
   for (const Floor& floor : kFloors) {
-    if (floor.holds_for_all_work && !Has(floors, floor.name)) floors.emplace_back(floor.name);
+    if (floor.holds_for_all_work && !Has(floors, floor.name))
+      floors.emplace(std::ranges::find(floors, kFindings), floor.name);
   }
 }
 

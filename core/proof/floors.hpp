@@ -1,18 +1,9 @@
-// The floors that any process may use. A new one is a file of its own, and a row in floors.cpp.
+// The floors that any process may use. A new one is a file in floors/, and a row in floors.cpp.
 #pragma once
 
 #include "core/proof/proof.hpp"
 
 namespace bottega::proof {
-
-inline constexpr const char* kChange = "change";
-inline constexpr const char* kConflicts = "conflicts";
-inline constexpr const char* kTests = "tests";
-inline constexpr const char* kQuickTests = "quick-tests";
-/// The suite on a tree alone, without the ignored files and leftovers that a worktree gathers.
-inline constexpr const char* kFreshTests = "fresh-tests";
-/// A failing command tried on the base. It informs, and decides nothing, so no route names it.
-inline constexpr const char* kBaseTests = "base-tests";
 
 struct Floor {
   const char* name;
@@ -20,6 +11,7 @@ struct Floor {
   bool holds_for_all_work = false;  ///< Each step that proves work gets it, in every process.
   /// It has nothing to check, so routes go without it.
   bool (*is_idle)(const Settings&) = nullptr;
+  const char* label = nullptr;  ///< One that may have an edge.
 };
 
 /// Null when there is none.
@@ -27,7 +19,7 @@ const Floor* FindFloor(const std::string& name);
 
 Strings IdleFloors(const Settings& settings);
 
-/// Adds those that hold for all work to `floors`, unless they are there.
+/// Adds those that hold for all work to `floors`, unless they are there. kFindings stays the last.
 void AddFloorsOfAllWork(Strings& floors);
 
 }  // namespace bottega::proof

@@ -4,25 +4,61 @@
 #include <functional>
 
 #include "core/config/settings.hpp"
-#include "core/dispatch/site.hpp"
 #include "core/engine/history.hpp"
+#include "core/git/view.hpp"
+#include "core/host/context.hpp"
+#include "core/proof/suite/testing.hpp"
+#include "core/system/masker.hpp"
 
 namespace bottega::proof {
 
 using engine::Answer;
+using engine::Finding;
 using engine::Proof;
+
+inline constexpr const char* kChange = "change";
+inline constexpr const char* kConflicts = "conflicts";
+inline constexpr const char* kContents = "contents";
+inline constexpr const char* kTests = "tests";
+inline constexpr const char* kQuickTests = "quick-tests";
+inline constexpr const char* kKeptTests = "kept-tests";
+inline constexpr const char* kNewTests = "new-tests";
+inline constexpr const char* kChecks = "checks";
+/// The suite on the base, before an agent edits. It informs, so no route names it.
+inline constexpr const char* kBaseTests = "base-tests";
+/// Refuses while a finding of another floor is not accepted.
+inline constexpr const char* kFindings = "findings";
+
+/// The label of a floor that can say nothing, since the suite does not pass.
+inline constexpr const char* kNotTried = "not-tried";
 
 /// Work that is to be proved, and all that proving it needs.
 struct Trial {
-  JobSite site;  ///< It names the base.
-  Workspace& workspace;
+  Context& context;
+  Testing& testing;
+  const Masker& masker;
   Settings settings;
+  git::Tip base;
+  std::string base_tree;
+  std::string head;  ///< The work's last commit.
+  std::string tree;  ///< The work, committed or not.
   fs::path log_dir;
-  std::vector<Proof> history;
-  std::function<void(const Proof&)> record;  ///< Takes a try on the base.
-  std::string delivered;                     ///< The commit in its pull request, if it has one.
-  Strings unseen_conflicts;                  ///< Of a merge that no agent has worked on yet.
-  std::string way_past_red_base;             ///< For a warning, if the process has one.
+
+  /// What the person asked for. Reading it may take the network.
+  std::function<std::string()> request = [] { return std::string(); };
+  Strings test_folders;             ///< Beside those that the settings know.
+  Strings included;                 ///< The files that its worktree was given.
+  std::string delivered;            ///< The commit in its pull request, if it has one.
+  Strings unseen_conflicts;         ///< Of a merge that no agent has worked on yet.
+  std::string way_past_red_base;    ///< For a hint, if the process has one.
+  bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
+  bool tests_anew = false;          ///< Of the runs of earlier commands, only the base's counts.
+
+  std::vector<Finding> findings;
+  bool findings_were_seen = true;  ///< By a reviewer.
+
+  const git::Git& git() const { return testing.repository().git(); }
+  Reporter& reporter() const { return context.reporter; }
 };
 
 /// The node adds the floor's name and the subject to these.

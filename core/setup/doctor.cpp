@@ -188,10 +188,10 @@ class Doctor {
     });
     Settings settings;
     const bool has_settings = Check("bottega.json", [&] {
-      settings = LoadSettings(repository->checkout());
-      return "tests run as: " + settings.test_cmd;
+      settings = SettingsOf(*repository);
+      return TestsText(settings);
     });
-    if (has_settings) ExamineCommands(settings, repository->checkout());
+    if (has_settings) ExamineCommands(settings);
     Check("worktrees", [&] { return CheckWritable(repository->worktrees_dir()); });
     findings_.push_back(ExamineProtection(*repository, context_.paths.program));
     if (!settings.branch_prefix.empty()) {
@@ -214,13 +214,11 @@ class Doctor {
     });
   }
 
-  void ExamineCommands(const Settings& settings, const fs::path& checkout) {
-    if (settings.test_cmd.empty()) {
-      const auto proposal = ProposeTests(context_.paths, checkout);
+  void ExamineCommands(const Settings& settings) {
+    if (settings.test_cmd.empty() && !settings.wants_no_tests) {
       findings_.back() = {"bottega.json", Health::kWarning,
                           "it sets no test command, so bottega runs no tests",
-                          fmt::format(R"(put {{"test_cmd": {}}} in bottega.json)",
-                                      sdk::Encode(proposal ? proposal->test_cmd : "<command>"))};
+                          R"(put {"test_cmd": "<command>"} in bottega.json)"};
     }
     const std::map<std::string, std::string> lines{{"test_cmd", settings.test_cmd},
                                                    {"quick_test_cmd", settings.quick_test_cmd},

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -20,8 +21,9 @@ flock RegionAt(off_t byte) {
   return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 }
 
-bool TryLock(const Descriptor& file, off_t byte) {
+bool TryLock(const Descriptor& file, off_t byte, Sharing sharing = Sharing::kExclusive) {
   flock region = RegionAt(byte);
+  if (sharing == Sharing::kShared) region.l_type = F_RDLCK;
   if (::fcntl(file.get(), F_OFD_SETLK, &region) == 0) return true;
   if (errno == EAGAIN || errno == EACCES) return false;
   throw SystemError("take a lock");
@@ -35,7 +37,29 @@ void WaitForLock(const Descriptor& file, off_t byte) {
   }
 }
 
+/// Closing is not enough: a child that another thread is starting shares the file until its exec.
+void Unlock(const Descriptor& file, off_t byte) {
+  flock region = RegionAt(byte);
+  region.l_type = F_UNLCK;
+  ::fcntl(file.get(), F_OFD_SETLK, &region);
+}
+
 }  // namespace
+
+PatientLock::PatientLock(const fs::path& path, std::uint32_t number, Sharing sharing)
+    : number_(number) {
+  fs::create_directories(path.parent_path());
+  file_ = Descriptor::Open(path, O_RDWR | O_CREAT);
+  while (!TryLock(file_, number_, sharing)) AwaitNextTry();
+}
+
+PatientLock::~PatientLock() { Unlock(file_, number_); }
+
+void AwaitNextTry() {
+  constexpr std::chrono::milliseconds kPause{20};
+  if (Interrupted()) throw InterruptedError();
+  std::this_thread::sleep_for(kPause);
+}
 
 FileLock::FileLock(const fs::path& path) {
   fs::create_directories(path.parent_path());
@@ -67,10 +91,7 @@ bool NodeLock::IsHeld(const fs::path& path) {
 NodeLock::~NodeLock() {
   if (!owner_.is_open()) return;
   std::ignore = ::ftruncate(owner_.get(), 0);
-  // Closing is not enough: a child that another thread is starting shares the file until its exec.
-  flock region = RegionAt(kOwnerByte);
-  region.l_type = F_UNLCK;
-  ::fcntl(owner_.get(), F_OFD_SETLK, &region);
+  Unlock(owner_, kOwnerByte);
 }
 
 }  // namespace bottega

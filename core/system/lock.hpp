@@ -18,6 +18,25 @@ class FileLock {
   Descriptor file_;
 };
 
+enum class Sharing { kShared, kExclusive };
+
+/// For a wait that may be long: any thread gives it up when bottega is interrupted.
+class PatientLock {
+ public:
+  /// Each `number` of one file is a lock of its own.
+  PatientLock(const fs::path& path, std::uint32_t number, Sharing sharing = Sharing::kExclusive);
+  PatientLock(const PatientLock&) = delete;
+  PatientLock& operator=(const PatientLock&) = delete;
+  ~PatientLock();
+
+ private:
+  Descriptor file_;
+  std::uint32_t number_;
+};
+
+/// Sleeps before another try for a lock. Throws when interrupted.
+void AwaitNextTry();
+
 /// The right to work on one node. It has two halves: the owner's, which only this process holds,
 /// and the keepers', which each keeper inherits. So a live owner is refused at once, while a dead
 /// one's agents are waited for.

@@ -39,6 +39,12 @@ class Reporter {
   virtual std::unique_ptr<LiveLine> Show(const Activity& /*activity*/) { return nullptr; }
 };
 
+class SilentReporter : public Reporter {
+ public:
+  void Progress(const std::string& /*message*/) override {}
+  void Warning(const std::string& /*message*/) override {}
+};
+
 /// Starts each message, and each live line, with the name of a node.
 class LabelledReporter : public Reporter {
  public:

@@ -43,7 +43,8 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
 
   Approved approved{.roles = BindingsWith(task.run().config(), task.state().created.roles),
                     .rounds = rounds.value_or(task.run().config().rounds),
-                    .settings = LoadSettings(task.repository().checkout())};
+                    .settings = task.CheckoutsSettings()};
+  approved.folder = approved.settings.folder;
   const Needs needs{UsesOf(approved.roles), approved.settings.test_launcher};
   Preflight(task.run(), needs);
   ApprovalReport report{.rounds = approved.rounds};
@@ -52,7 +53,7 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
     report.bindings.push_back(
         {use.role, use.profile, profile.harness, profile.model, profile.effort});
   }
-  if (approved.settings.test_cmd.empty()) {
+  if (approved.settings.test_cmd.empty() && !approved.settings.wants_no_tests) {
     task.reporter().Warning(
         "bottega.json sets no \"test_cmd\", so bottega cannot run the tests itself");
   }
@@ -73,7 +74,7 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
 
 void SettleSettings(Task& task, const SettingsConsent& consent) {
   const Settings frozen = task.settings();
-  const Settings settings = LoadSettings(task.repository().checkout());
+  const Settings settings = task.CheckoutsSettings();
   if (DifferenceOf(ProvingSettings(frozen), ProvingSettings(settings)).empty()) return;
   RequirePlanIntact(task);
   const auto stop = task.state().stop();
@@ -87,7 +88,7 @@ void SettleSettings(Task& task, const SettingsConsent& consent) {
     task.reporter().Warning("bottega.json no longer sets \"test_cmd\", so no tests will be run");
   }
   task.folder().Record(ProofsLapsed{});
-  task.folder().Record(SettingsReread{settings});
+  task.folder().Record(SettingsReread{settings, settings.folder});
 }
 
 bool IsPlanIntact(const State& state, const Document& document) {

@@ -18,8 +18,12 @@ std::string EvidenceOf(const State& state, const Settings& settings, const std::
   } else if (settings.test_cmd.empty() && settings.quick_test_cmd.empty()) {
     evidence = "The repository sets no test command, so bottega runs no tests itself.\n\n";
   }
-  for (const engine::Proof& proof : state.EvidenceAbout(tree).proofs)
-    evidence += EvidenceText("On the work as it stands: " + proof.detail, proof.log);
+  for (const engine::Proof& proof : state.EvidenceAbout(tree).proofs) {
+    if (proof.label == proof::kNotTried) continue;
+    evidence += EvidenceText(
+        fmt::format("On the work as it stands, the floor {}: {}", proof.floor, proof.detail),
+        proof.log);
+  }
   return evidence;
 }
 
@@ -28,7 +32,7 @@ std::string ContextFor(Task& task, const std::string& name, const std::string& r
   std::string context = NotesSection(state) + Section("About this run", remark);
   if (name == role::kPlanner) return context;
   Workspace& workspace = task.workspace();
-  return context + WorkSections(state, workspace) +
+  return context + WorkSections(task) +
          Section("What bottega checked itself",
                  EvidenceOf(state, task.settings(), workspace.Current().tree));
 }

@@ -75,7 +75,8 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   Created created{
       .title = CheckedTitle(wanted, request), .roles = wanted.roles, .issue = wanted.issue};
   repository.RequireCommits();
-  const Settings settings = LoadSettings(repository.checkout());
+  const Settings& settings = run.settings();
+  created.folder = settings.folder;
   if (!wanted.roles.empty())
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
   run.masker();  // A bad config.json is refused now, before there is a task.

@@ -15,12 +15,14 @@ struct Created {
   fs::path worktree;
   std::string branch;
   std::string base;
-  std::string start;  ///< The commit that the branch was cut from.
-  Bindings roles;     ///< Those that differ from the configuration's.
-  std::string issue;  ///< As a pull request refers to it.
-  std::string fork;   ///< Where `start` left the base, if it holds commits that the base lacks.
+  std::string start;   ///< The commit that the branch was cut from.
+  Bindings roles;      ///< Those that differ from the configuration's.
+  std::string issue;   ///< As a pull request refers to it.
+  std::string fork;    ///< Where `start` left the base, if it holds commits that the base lacks.
+  std::string folder;  ///< Of the project, in a repository that holds several.
 };
-BOOST_DESCRIBE_STRUCT(Created, (), (id, title, worktree, branch, base, start, roles, issue, fork))
+BOOST_DESCRIBE_STRUCT(Created, (),
+                      (id, title, worktree, branch, base, start, roles, issue, fork, folder))
 
 struct Approved {
   static constexpr const char* kType = "approved";
@@ -29,15 +31,17 @@ struct Approved {
   int rounds = 0;
   int highest_item = 0;
   Settings settings;
+  std::string folder;  ///< That of the settings.
 };
-BOOST_DESCRIBE_STRUCT(Approved, (), (plan_sha256, roles, rounds, highest_item, settings))
+BOOST_DESCRIBE_STRUCT(Approved, (), (plan_sha256, roles, rounds, highest_item, settings, folder))
 
 /// bottega.json was read again, on a person's word or after a floor could not run.
 struct SettingsReread {
   static constexpr const char* kType = "settings-reread";
   Settings settings;
+  std::string folder;  ///< That of the settings.
 };
-BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings))
+BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings, folder))
 
 struct TestsWaived {
   static constexpr const char* kType = "tests-waived";

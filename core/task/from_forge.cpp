@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/opening.hpp"
 #include "core/forge/forge.hpp"
 #include "core/forge/tracker.hpp"
 #include "core/git/base.hpp"
@@ -73,7 +74,7 @@ void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull,
 
 void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
                NewTask& wanted) {
-  const Settings settings = LoadSettings(repository.checkout());
+  const Settings settings = SettingsOf(repository);
   const Tracker tracker = Tracker::Choose(context, repository, settings);
   const sdk::Issue found = tracker.FindIssue(issue);
   const std::string own = Printable(Normalized(wanted.request));
@@ -88,8 +89,7 @@ bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_
   task.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
   RequirePlanIntact(task);
   const git::Repository& repository = task.repository();
-  const Forge forge =
-      Forge::Choose(task.context(), repository, LoadSettings(repository.checkout()));
+  const Forge forge = Forge::Choose(task.context(), repository, task.CheckoutsSettings());
   const sdk::Pull pull = OpenPullOf(task, forge);
   SettleSettings(task, takes_new_settings);
   const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), task.state().answered_marks);

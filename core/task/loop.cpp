@@ -4,6 +4,7 @@
 
 #include "core/dispatch/assess.hpp"
 #include "core/landing/commit.hpp"
+#include "core/proof/floors/tests.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/briefing.hpp"
@@ -33,6 +34,7 @@ void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resu
   task.policy().waits_out_limits = options.wait;
   task.Announce(options.on_run);
   task.Store(resumed);
+  task.AwaitBase();
   try {
     task.RunAlone();
   } catch (const Error&) {
@@ -61,8 +63,10 @@ void Resume(Task& task, const LoopOptions& options) {
   const State& state = task.state();
   const bool has_note = !Trim(options.note).empty();
   task.RequirePhase("resume", {Phase::kApproved, Phase::kStopped, Phase::kDone});
+  const auto accepted = AcceptanceOf(options.accept, state, task.repository());
+  if (accepted) task.Store(*accepted);
   SettleSettings(task, options.takes_new_settings);
-  if (state.phase() == Phase::kDone && !has_note &&
+  if (state.phase() == Phase::kDone && !has_note && !accepted &&
       state.position.finished == task.workspace().Current().tree) {
     throw Refused(fmt::format("task {} is done, and its work has not changed since", task.id()),
                   fmt::format("{}, or ask for more: {} --note '...'", task.Command("pr"),
@@ -70,7 +74,11 @@ void Resume(Task& task, const LoopOptions& options) {
   }
   CheckReady(task, options);
   const int usual = state.phase() == Phase::kApproved ? state.cap() : task.run().config().rounds;
-  Proceed(task, options, ResumptionOf(state, options.rounds.value_or(usual), has_note));
+  engine::Resumed resumed = ResumptionOf(state, options.rounds.value_or(usual), has_note);
+  // The findings may be all that stood in the way, so no round is spent before that is known.
+  if (accepted && !has_note && state.position.step == kReviewStep && state.feedback.text.empty())
+    resumed = {.limits = resumed.limits};
+  Proceed(task, options, resumed);
 }
 
 engine::Route FitRoute(engine::Route route, const State& state, bool is_merging) {
@@ -78,12 +86,18 @@ engine::Route FitRoute(engine::Route route, const State& state, bool is_merging)
   const Settings& settings = approval.settings;
   if (!approval.roles.contains(role::kJudge)) route.RemoveStep(kJudgeStep);
   if (state.conflicts.empty() && !is_merging) route.RemoveFloor(proof::kConflicts);
-  if (state.waiver || settings.test_cmd.empty()) route.RemoveFloor(proof::kTests);
+  if (state.waiver || settings.test_cmd.empty()) {
+    route.RemoveFloor(proof::kTests);
+    route.RemoveFloor(proof::kNewTests);
+  }
   if (state.waiver || settings.quick_test_cmd.empty()) {
     route.RemoveFloor(proof::kQuickTests);
   } else {
     // The full suite then waits for a tree that the reviewer calls ready.
-    for (engine::Step& step : route.steps) std::erase(step.evidence, proof::kTests);
+    for (engine::Step& step : route.steps) {
+      for (const char* floor : {proof::kTests, proof::kKeptTests, proof::kNewTests})
+        std::erase(step.evidence, floor);
+    }
   }
   return route;
 }
@@ -91,9 +105,11 @@ engine::Route FitRoute(engine::Route route, const State& state, bool is_merging)
 engine::Resumed ResumptionOf(const State& state, int rounds, bool has_note) {
   engine::Resumed resumed{.limits = {{kRounds, state.round() + rounds}}};
   const bool is_done = state.phase() == Phase::kDone;
+  const std::string reason = state.position.parked ? state.position.parked->stop.reason : "";
+  const bool was_stuck = reason == proof::kRedBase || reason == proof::kNeedsAcceptance;
   if (state.phase() == Phase::kApproved) {
     resumed.step = kImplementStep;
-  } else if (state.needs_new_round() || (is_done && has_note)) {
+  } else if (state.needs_new_round() || ((is_done || was_stuck) && has_note)) {
     resumed.step = kImplementStep;
     resumed.spends = kRounds;
   } else if (is_done) {

@@ -5,6 +5,7 @@
 
 #include "core/config/frozen.hpp"
 #include "core/engine/route.hpp"
+#include "core/node/acceptance.hpp"
 #include "core/task/task.hpp"
 
 namespace bottega::task {
@@ -12,6 +13,7 @@ namespace bottega::task {
 struct LoopOptions {
   std::optional<int> rounds;
   std::string note;
+  AcceptanceAsked accept;
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
   bool wait = false;  ///< Sleep through a usage limit.

@@ -5,6 +5,13 @@
 #include "core/task/approval.hpp"
 
 namespace bottega::task {
+namespace {
+
+bool HasTests(const proof::Evidence& evidence) {
+  return std::ranges::any_of(evidence.proofs, [](const auto& one) { return !one.command.empty(); });
+}
+
+}  // namespace
 
 std::vector<Caveat> CaveatsOn(const State& state, const Document& document,
                               const std::string& tree) {
@@ -28,6 +35,7 @@ Body PullBody(const State& state, const Document& document, const std::string& t
   const Dispatched* review = state.LastRunOf(role::kReviewer);
   const Dispatched* verdict = state.LastRunOf(role::kJudge);
   Body body{.caveats = CaveatsOn(state, document, tree),
+            .disclosure = state.disclosure,
             .opening = BodySection("Overview", document.Body(Part::kOverview)),
             .evidence = proof::EvidenceAbout(tree, state.checks, {}),
             .closing = fmt::format("Rounds: {} of {}.\n\n", state.round(), state.cap())};
@@ -36,7 +44,7 @@ Body PullBody(const State& state, const Document& document, const std::string& t
   if (review != nullptr) {
     body.opening += BodySection("What was verified", document.Body(Part::kFindings));
     // A caveat then says that the tree is not the reviewed one.
-    if (body.evidence->proofs.empty())
+    if (review->tree != tree && !HasTests(*body.evidence))
       body.evidence = proof::EvidenceAbout(review->tree, state.checks, {});
     // A verdict from before the last review is about other work.
     if (verdict != nullptr && verdict->seq > review->seq)

@@ -5,7 +5,8 @@
 #include "core/forge/forge.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
-#include "core/proof/change.hpp"
+#include "core/node/acceptance.hpp"
+#include "core/proof/floors/change.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/pull_body.hpp"
 
@@ -49,7 +50,7 @@ void WarnOfWhatIsMissing(Task& task, const std::string& tree) {
     task.reporter().Warning("work inside these repositories is not pushed: " +
                             Summarize(workspace.nested()));
   }
-  const Frozen now = ProvingSettings(LoadSettings(task.repository().checkout()));
+  const Frozen now = ProvingSettings(task.CheckoutsSettings());
   const std::string difference = DifferenceOf(ProvingSettings(task.settings()), now);
   if (!difference.empty()) {
     task.reporter().Warning(
@@ -90,6 +91,24 @@ void RequireResolved(Task& task) {
   throw Refused("nobody has resolved the conflicts in " + Summarize(unmerged), next);
 }
 
+/// Stopped work may be pushed, but never junk or a leak. Gives the tree that it checked.
+std::string RequireFitToPush(Task& task) {
+  const engine::Proof contents = task.Check(proof::kContents);
+  const auto is_its_own = [](const engine::Finding& one) { return one.floor == proof::kContents; };
+  if (!contents.findings.empty() ||
+      std::ranges::any_of(task.state().disclosure.findings, is_its_own))
+    task.Store(contents);
+  const std::string mend = "mend that in " + task.workspace().path().string();
+  if (!contents.passes()) throw Refused(contents.detail, mend);
+  for (const engine::Finding& finding : task.state().disclosure.findings) {
+    if (!is_its_own(finding) || finding.is_accepted()) continue;
+    throw Refused(
+        fmt::format("{} is not pushed: {}", finding.name, finding.detail),
+        fmt::format("{}, or: {} {}", mend, task.Command("resume"), AcceptOptions({finding})));
+  }
+  return contents.subject;
+}
+
 }  // namespace
 
 void CommitTask(Task& task) {
@@ -98,7 +117,7 @@ void CommitTask(Task& task) {
   RequireOnBranch(workspace, state.created.branch);
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
-  const Settings settings = LoadSettings(task.repository().checkout());
+  const Settings settings = task.CheckoutsSettings();
   CommitWork(task.repository(), workspace,
              fmt::format("{}\n\nbottega task {}\n",
                          CommitSubject(settings, state.created.title, state.created.id),
@@ -111,21 +130,21 @@ PullReport OpenPullRequest(Task& task, bool draft) {
   const Created& created = task.state().created;
   const git::Repository& repository = task.repository();
   const Document document = task.folder().ReadDocument();
-  const Forge forge =
-      Forge::Choose(task.context(), repository, LoadSettings(repository.checkout()));
+  const Forge forge = Forge::Choose(task.context(), repository, task.CheckoutsSettings());
   const std::optional<sdk::Pull> existing = forge.FindPull(created.branch);
   if (existing && existing->state == sdk::PullState::kMerged) return AlreadyMerged(task, *existing);
 
   const std::string base_tip = FetchBase(task);
+  if (!task.state().conflicts.empty() || IsMerging(task.workspace())) RequireResolved(task);
+  const std::string checked = RequireFitToPush(task);
   CommitTask(task);
+  if (task.workspace().Current().tree != checked) RequireFitToPush(task);  // A hook changed it.
   CompareWithBase(task, base_tip);
   const git::Git& git = task.workspace().git();
   const std::string commit = git.Run({"rev-parse", "HEAD"});
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(task, tree);
   Body body = PullBody(task.state(), document, tree);
-  body.uncommitted = task.workspace().nested();
-  std::ranges::copy(task.workspace().leftovers(), std::back_inserter(body.uncommitted));
   WriteFile(task.directory() / "pr-body.md", task.run().masker().Mask(TextOf(body)));
 
   git::PushBranch(repository, git, created.branch,

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/opening.hpp"
 #include "core/dispatch/salvage.hpp"
 #include "core/dispatch/ticket.hpp"
 #include "core/forge/forge.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/worktree.hpp"
-#include "core/proof/suite.hpp"
+#include "core/proof/suite/checkout.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 
@@ -52,7 +53,6 @@ bool HasOwnBranch(Task& task) {
 void DeleteWorktreeAndBranch(Task& task) {
   const Created& created = task.state().created;
   for (const Dispatched& run : task.state().runs) WithdrawTicket(task.folder().RunDir(run));
-  git::RemoveWorktree(task.repository(), proof::BaseWorktreeOf(created.worktree));
   git::RemoveWorktree(task.repository(), created.worktree);
   if (HasOwnBranch(task)) git::DeleteBranch(task.repository(), created.branch);
   if (!task.state().is_branch_deleted) task.folder().Record(BranchDeleted{});
@@ -120,7 +120,7 @@ std::vector<Pruned> Prune(Run& run) {
       const bool has_snapshots =
           !git::RefsUnder(repository.git(), task.folder().refs() + "runs/").empty();
       if (!has_snapshots && !HasAnythingToRemove(task)) continue;
-      if (!forge) forge = Forge::Choose(context, repository, LoadSettings(repository.checkout()));
+      if (!forge) forge = Forge::Choose(context, repository, SettingsOf(repository));
       if (forge->GetPull(pull->number).state != sdk::PullState::kMerged) continue;
       pruned.push_back(PruneTask(task, *pull));
     } catch (const Error& error) {
@@ -129,6 +129,7 @@ std::vector<Pruned> Prune(Run& run) {
                                            error.what(), error.hint()));
     }
   }
+  proof::RemoveTestCheckouts(run.testing(), proof::Removal::kOfAll);
   return pruned;
 }
 

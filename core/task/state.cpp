@@ -25,7 +25,8 @@ void Overrule(State& state) {
   Dispatched& run = state.runs.back();
   if (run.outcome != engine::kReady || !state.position.work.contains(run.role)) return;
   for (const auto& [floor, checked] : state.position.floors) {
-    if (checked.answer != engine::Answer::kRefuse || checked.subject != run.tree) continue;
+    if (!checked.refuses() || checked.label == proof::kNotTried || checked.subject != run.tree)
+      continue;
     run.outcome = checked.label;
     return;
   }
@@ -82,13 +83,16 @@ void Update(State& state, const Created& created) {
 
 void Update(State& state, const Approved& approved) {
   state.approval = approved;
+  state.approval->settings.folder = approved.folder;
   state.highest_item = approved.highest_item;
   state.position = {};
   state.waiver.reset();
 }
 
 void Update(State& state, const SettingsReread& reread) {
-  if (state.approval) state.approval->settings = reread.settings;
+  if (!state.approval) return;
+  state.approval->settings = reread.settings;
+  state.approval->settings.folder = reread.folder;
 }
 
 void Update(State& state, const ProofsLapsed& lapsed) {
@@ -98,7 +102,10 @@ void Update(State& state, const ProofsLapsed& lapsed) {
   HoldAt(state, kReviewStep, {kNewSettings, "the settings changed, so the proofs have lapsed"});
 }
 
-void Update(State& state, const TestsWaived& waived) { state.waiver = waived.reason; }
+void Update(State& state, const TestsWaived& waived) {
+  state.waiver = waived.reason;
+  state.disclosure.Take({.floor = proof::kNewTests});
+}
 
 void Update(State& state, const Synced& synced) {
   const bool was_done = state.phase() == Phase::kDone;

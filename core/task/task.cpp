@@ -5,6 +5,7 @@
 
 #include "core/dispatch/assess.hpp"
 #include "core/git/worktree.hpp"
+#include "core/proof/floors/tests.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
 #include "core/task/approval.hpp"
@@ -38,6 +39,8 @@ Task::Task(Run& run, const fs::path& directory)
   FollowRepository(folder_, repository(), reporter());
 }
 
+Task::~Task() { AwaitBase(); }
+
 std::string Task::Command(const std::string& verb) const {
   return fmt::format("bottega {} {}", verb, id());
 }
@@ -57,7 +60,18 @@ Bindings Task::roles() const {
 }
 
 Settings Task::settings() const {
-  return state().approval ? state().approval->settings : LoadSettings(repository().checkout());
+  return state().approval ? state().approval->settings : CheckoutsSettings();
+}
+
+Settings Task::CheckoutsSettings() const {
+  return LoadSettings(repository().checkout(), folder_of_settings());
+}
+
+std::string Task::Request() { return folder_.ReadDocument().Body(Part::kRequest); }
+
+std::string Task::ApprovedPlan() {
+  const Document document = folder_.ReadDocument();
+  return IsPlanIntact(state(), document) ? document.Plan() : "";
 }
 
 bool Task::Settle() {
@@ -71,9 +85,31 @@ bool Task::Settle() {
 
 void Task::DispatchPlanner(const std::string& remark) {
   remark_ = remark;
+  if (!base_run_.valid() && !settings().test_cmd.empty()) StartBase();
   Dispatch({role::kPlanner}, {});
   remark_.clear();
   NotifyOfStop();
+}
+
+void Task::StartBase() {
+  base_run_ = std::async(std::launch::async, [work = Node::trial(), &shared = run().context()] {
+    SilentReporter nobody;  // A person may be reading the plan.
+    Context quiet{shared.paths, shared.plugins, nobody, shared.clock};
+    return proof::CheckBase({quiet, work.testing, work.masker, work.settings, work.base,
+                             work.base_tree, work.head, work.tree, work.log_dir});
+  });
+}
+
+void Task::AwaitBase() {
+  if (!base_run_.valid()) return;
+  if (base_run_.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
+    reporter().Progress("waiting for the suite on the base, which began beside the planner");
+  try {
+    const engine::Proof base = base_run_.get();
+    if (!base.passes()) reporter().Warning("on the base, " + base.detail);
+  } catch (const std::exception& error) {
+    LogDebug("the base's run is left for later: {}", error.what());
+  }
 }
 
 void Task::Announce(std::function<void(const Dispatched&)> on_run) {
@@ -114,7 +150,13 @@ proof::Trial Task::trial() {
   proof::Trial trial = Node::trial();
   const Dispatched* author = state().LastRunOf(role::kImplementer);
   trial.log_dir = author != nullptr ? folder_.RunDir(*author) : directory();
-  trial.way_past_red_base = " (--waive-tests lifts the floor)";
+  trial.way_past_red_base = ", and --waive-tests lifts the floor";
+  if (state().waiver) trial.settings.test_cmd.clear();
+  // These prove nothing, so they can be mended without a new approval.
+  const Settings now = CheckoutsSettings();
+  trial.settings.setup_cmd = now.setup_cmd;
+  trial.settings.caches = now.caches;
+  trial.settings.test_jobs = now.test_jobs;
   return trial;
 }
 

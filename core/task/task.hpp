@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <initializer_list>
 
 #include "core/node/node.hpp"
@@ -12,6 +13,9 @@ class Task : public Node {
  public:
   /// Refuses a task that another bottega holds.
   Task(Run& run, const fs::path& directory);
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+  ~Task() override;
 
   Folder& folder() { return folder_; }
   const State& state() const { return folder_.state(); }
@@ -27,7 +31,9 @@ class Task : public Node {
   /// Settles what a dead bottega left under way. True if it left the task running.
   bool Settle();
   /// One dispatch, off the route. `remark` is for that one alone.
+  /// Meanwhile the suite runs on the base, until AwaitBase or the task's end in this process.
   void DispatchPlanner(const std::string& remark);
+  void AwaitBase();
   /// From here on, `on_run` hears of each dispatch once it is known what it counted as.
   void Announce(std::function<void(const Dispatched&)> on_run);
   /// Tells notify_cmd of a stop, unless the person caused it.
@@ -39,6 +45,10 @@ class Task : public Node {
   proof::Trial trial() override;
   /// As approval froze them; before that, the checkout's.
   Settings settings() const override;
+  Settings CheckoutsSettings() const;
+  std::string folder_of_settings() const override { return state().created.folder; }
+  std::string Request() override;
+  std::string ApprovedPlan() override;
 
  private:
   const NodeLock& lock() const override { return lock_; }
@@ -48,12 +58,14 @@ class Task : public Node {
   void TakeResult(const Receipt& receipt, engine::WorkFinished& finished) override;
   void Tell(const NodeEvent& event) override;
   void Wake() override;
+  void StartBase();
 
   NodeLock lock_;
   Folder folder_;
   std::string remark_;
   std::function<void(const Dispatched&)> on_run_ = [](const Dispatched& /*run*/) {};
   std::size_t announced_ = 0;
+  std::future<engine::Proof> base_run_;
 };
 
 /// The verb that moves a task on from `phase`; empty if none does.

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The demo's four agents. No model is involved: each role follows this script. The first
-# implementation has a real bug, which its test misses and the reviewer finds by running it.
+# implementation is a false pass: it breaks the export and loosens that test, which fools the
+# reviewer but not bottega. The second has a bug that the reviewer finds by running it.
 set -eu
 here=$(dirname "$0")
 prompt=$(cat)
@@ -12,14 +13,29 @@ plan() {
   esac
 }
 
+is_false_pass() {
+  grep -q -e -ge test.sh
+}
+
 implement() {
-  if grep -q -e --dry-run export.sh; then round=2; else round=1; fi
-  git apply "$here/round-$round.patch"
+  if ! grep -q -e --dry-run export.sh; then
+    git apply "$here/first.patch"
+    git apply "$here/false-pass.patch"
+  elif is_false_pass; then
+    git apply --reverse "$here/false-pass.patch"
+  else
+    git apply "$here/fix.patch"
+  fi
   sed -i 's/- \[ \]/- [x]/' "$BOTTEGA_RUN_DIR/task.md"
   echo "Done. Everything works."
 }
 
 review() {
+  if is_false_pass; then
+    "$BOTTEGA_BIN" signal "$BOTTEGA_RUN_DIR" ready 'the tests pass' >&2
+    echo "- The tests pass, so all is well."
+    return
+  fi
   file=$BOTTEGA_RUN_DIR/scratch/last-month.csv
   echo precious >"$file"
   sh export.sh --dry-run "$file" >&2

@@ -19,7 +19,6 @@ class LanderTest : public RunTest {
         {{.name = "write", .action = "write"}, {.name = "review", .action = "review"}}};
     engine::Route tail = LoadRoute(paths_, "direct");
     tail.RemoveFloor(proof::kTests);
-    tail.RemoveFloor(proof::kFreshTests);
     tail.steps.back().roles.clear();
     tail.steps.back().action = "mend";
     landing::Append(route, tail,

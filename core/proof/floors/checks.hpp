@@ -4,8 +4,6 @@
 
 namespace bottega::proof {
 
-inline constexpr const char* kChecks = "checks";
-
 /// Runs each command of "checks" in bottega.json, up to the first that does not pass.
 Proof RunChecks(const Trial& trial);
 

@@ -5,7 +5,7 @@
 
 namespace bottega::proof {
 
-/// Refuses work that is the same as its base. Commits that were merged in from there are no work.
+/// Refuses work that is the same as its base.
 Proof CheckChange(const Trial& trial);
 
 /// Refuses work that adds conflict markers to its base, or has conflicts that nobody has seen.

@@ -1,0 +1,144 @@
+#include "cli/proof/proof_views.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/render.hpp"
+#include "core/dispatch/shell.hpp"
+#include "core/proof/telling.hpp"
+
+namespace bottega::cli {
+namespace {
+
+constexpr const char* kUnderFloor = "              ";
+
+Strings PlacesOf(const std::vector<proof::Unguarded>& hunks) {
+  Strings places;
+  for (const auto& [path, line] : hunks)
+    places.push_back(fmt::format("{}:{}", OneLine(path), line));
+  return places;
+}
+
+class ProofLines {
+ public:
+  explicit ProofLines(const proof::BranchProof& branch) : branch_(branch) {}
+
+  void AddFloor(const engine::Proof& proof) {
+    if (proof.label == proof::kNotTried) {
+      AddHead({"-", Style::kDim}, proof.floor, {proof.detail, Style::kDim});
+    } else {
+      AddHead(branch_.Holds(proof) ? Span{"✓", Style::kGood} : Span{"✗", Style::kBad}, proof.floor,
+              {proof.detail});
+    }
+    for (const engine::Finding& finding : branch_.disclosure.findings) {
+      if (finding.floor == proof.floor) AddFinding(finding);
+    }
+    AddNames(proof.tests, proof.floor == proof::kTests ? "known failure: " : "");
+    if (!proof.passes() && !proof.command.empty()) AddEndOfLog(proof.log);
+  }
+
+  void AddHunks(const std::vector<proof::Unguarded>& hunks) {
+    if (hunks.empty()) return AddHead({"✓", Style::kGood}, "hunks", {"a test notices each one"});
+    AddHead({"!", Style::kWarning}, "hunks",
+            {fmt::format("no test notices when {} taken back",
+                         hunks.size() == 1 ? "this is" : "one of these is")});
+    for (const std::string& place : PlacesOf(hunks)) lines.push_back({{kUnderFloor + place}});
+  }
+
+  std::vector<Styled> lines;
+
+ private:
+  void AddHead(const Span& mark, const std::string& name, const Span& detail) {
+    lines.push_back({mark, {fmt::format(" {:<12}", name), Style::kBold}, detail});
+  }
+
+  void AddFinding(const engine::Finding& finding) {
+    const Style style = finding.is_accepted() ? Style::kWarning : Style::kBad;
+    lines.push_back({{kUnderFloor}, {OneLine(finding.name), style}});
+    lines.push_back({{kUnderFloor}, {"  " + finding.detail}});
+    if (!finding.is_accepted()) return;
+    lines.push_back(
+        {{kUnderFloor},
+         {fmt::format("  accepted by {}: {}", finding.accepted_by, finding.reason), Style::kDim}});
+  }
+
+  void AddNames(const Strings& names, const std::string& lead) {
+    constexpr std::size_t kMostShown = 8;
+    for (std::size_t index = 0; index < std::min(names.size(), kMostShown); ++index)
+      lines.push_back({{kUnderFloor}, {lead + names[index], Style::kDim}});
+    if (names.size() > kMostShown)
+      lines.push_back(
+          {{kUnderFloor}, {fmt::format("and {} more", names.size() - kMostShown), Style::kDim}});
+  }
+
+  void AddEndOfLog(const std::string& log) {
+    constexpr std::size_t kLastLines = 8;
+    const Strings tail = Split(TailOfLog(log), '\n');
+    for (std::size_t index = tail.size() - std::min(tail.size(), kLastLines); index < tail.size();
+         ++index)
+      lines.push_back({{kUnderFloor}, {"│ " + tail[index], Style::kDim}});
+    lines.push_back({{kUnderFloor}, {"all of it: " + ShortPath(log), Style::kDim}});
+  }
+
+  const proof::BranchProof& branch_;
+};
+
+}  // namespace
+
+std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::string& ref,
+                                 const std::string& to_accept) {
+  ProofLines view(branch);
+  view.lines = {{{ref.empty() ? "Your files" : ref, Style::kBold},
+                 {" against "},
+                 {branch.base.branch, Style::kBold},
+                 {fmt::format(" ({})", git::Abbreviated(branch.base.commit)), Style::kDim}},
+                {}};
+  for (const engine::Proof& proof : branch.proofs) view.AddFloor(proof);
+  if (branch.unguarded) view.AddHunks(*branch.unguarded);
+  view.lines.emplace_back();
+  view.lines.push_back(
+      {branch.is_proved() ? Span{"Proved.", Style::kGood} : Span{"Not proved.", Style::kBad}});
+  if (to_accept.empty()) return view.lines;
+  view.lines.back().push_back({" If the work needs what was found:"});
+  view.lines.push_back({{"  " + to_accept, Style::kCommand}});
+  return view.lines;
+}
+
+std::string ProofAsMarkdown(const proof::BranchProof& branch) {
+  std::string text = branch.is_proved() ? "" : "**Not proved.**\n\n";
+  text += proof::FindingsSection(branch.disclosure.findings);
+  text += "## What bottega proved\n\n" + proof::ProofList(branch.proofs, branch.disclosure);
+  if (branch.unguarded && !branch.unguarded->empty()) {
+    text += "- No test notices when one of these is taken back:\n";
+    for (const std::string& place : PlacesOf(*branch.unguarded))
+      text += fmt::format("  - {}\n", proof::Quotation(place));
+  }
+  return std::string(TrimEnd(text));
+}
+
+json::object ProofAsJson(const proof::BranchProof& branch) {
+  json::array floors;
+  for (const engine::Proof& proof : branch.proofs) {
+    floors.push_back({{"floor", proof.floor},
+                      {"holds", branch.Holds(proof)},
+                      {"label", proof.label},
+                      {"detail", proof.detail},
+                      {"log", proof.log}});
+  }
+  json::array findings;
+  for (const engine::Finding& finding : branch.disclosure.findings) {
+    findings.push_back({{"name", finding.name},
+                        {"floor", finding.floor},
+                        {"detail", finding.detail},
+                        {"accepted", finding.is_accepted()}});
+  }
+  json::object tests = sdk::ToJson(branch.counts).as_object();
+  tests["known_failures"] = sdk::ToJson(branch.disclosure.known_failures);
+  tests["fail_without_the_work"] = sdk::ToJson(branch.disclosure.fail_without_the_work);
+  json::object answer{{"proved", branch.is_proved()}, {"tree", branch.tree},
+                      {"base", branch.base.commit},   {"floors", floors},
+                      {"findings", findings},         {"tests", tests}};
+  if (branch.unguarded) answer["unguarded"] = sdk::ToJson(*branch.unguarded);
+  return answer;
+}
+
+}  // namespace bottega::cli

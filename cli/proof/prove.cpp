@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include "cli/handlers.hpp"
+#include "cli/input.hpp"
+#include "cli/json_output.hpp"
+#include "cli/proof/proof_views.hpp"
+#include "core/system/interrupt.hpp"
+
+namespace bottega::cli {
+namespace {
+
+/// The same proof, with the open findings accepted.
+std::string CommandToAccept(const proof::BranchRequest& request, const proof::BranchProof& branch) {
+  std::vector<engine::Finding> findings = branch.disclosure.findings;
+  if (AcceptOptions(findings).empty()) return {};
+  for (engine::Finding& finding : findings) finding.accepted_by.clear();
+  Strings words{"bottega", "prove"};
+  if (!request.ref.empty()) words.push_back(request.ref);
+  if (!request.base.empty()) words.insert(words.end(), {"--base", request.base});
+  return fmt::format("{} {}", ShellLine(words), AcceptOptions(findings));
+}
+
+}  // namespace
+
+int Prove(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  if (arguments.Has("--json") && arguments.Has("--markdown"))
+    throw BadUsage("--json and --markdown exclude each other", "bottega prove --markdown");
+  const AcceptanceAsked accept = AcceptanceFrom(arguments);
+  const proof::BranchRequest request{.directory = fs::current_path(),
+                                     .ref = arguments.Text("ref"),
+                                     .base = arguments.Text("--base"),
+                                     .accepted = accept.names,
+                                     .reason = accept.reason,
+                                     .tries_hunks = arguments.Has("--hunks")};
+  Run& run = call.run();
+  CatchInterrupts();
+  const proof::BranchProof branch =
+      proof::ProveBranch(call.context(), run.testing(), run.masker(), request);
+  if (arguments.Has("--markdown")) {
+    call.console().Line(run.masker().Mask(ProofAsMarkdown(branch)));
+  } else if (!PrintJson(call.console(), ProofAsJson(branch))) {
+    call.console().Lines(ProofAsLines(branch, request.ref, CommandToAccept(request, branch)));
+  }
+  return branch.is_proved() ? kExitDone : kExitStopped;
+}
+
+}  // namespace bottega::cli

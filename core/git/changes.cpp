@@ -1,0 +1,100 @@
+#include "core/git/changes.hpp"
+
+namespace bottega::git {
+namespace {
+
+/// Each is ":MODE MODE ID ID STATUS" and a path. A merge has a colon, mode and id for each parent.
+std::vector<Change> ChangesIn(const std::string& raw) {
+  std::vector<Change> changes;
+  const Strings records = Split(raw, '\0');
+  for (std::size_t at = 0; at + 1 < records.size(); at += 2) {
+    const std::size_t parents = records[at].find_first_not_of(':');
+    const Strings fields = Split(records[at].substr(parents), ' ');
+    changes.push_back({.path = records[at + 1],
+                       .before = {fields.at(0), fields.at(parents + 1)},
+                       .after = {fields.at(parents), fields.at(2 * parents + 1)}});
+  }
+  return changes;
+}
+
+/// "-12,3" or "+7"
+std::pair<std::size_t, std::size_t> LineAndCountIn(const std::string& side) {
+  const Strings numbers = Split(side.substr(1), ',');
+  return {std::stoul(numbers.at(0)), numbers.size() == 1 ? 1 : std::stoul(numbers[1])};
+}
+
+}  // namespace
+
+std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to) {
+  return ChangesIn(
+      git.Run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to}));
+}
+
+std::vector<Change> ChangesInCommits(const Git& git, const Strings& range) {
+  Strings list{"rev-list"};
+  list.insert(list.end(), range.begin(), range.end());
+  const std::string commits = git.Run(list);
+  if (commits.empty()) return {};
+  return ChangesIn(git.Run({"diff-tree", "--stdin", "--no-commit-id", "--root", "-c", "--raw", "-r",
+                            "-z", "--no-renames", "--ignore-submodules=none"},
+                           {.input = commits + "\n"}));
+}
+
+std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
+                               const std::string& new_blob) {
+  const std::string diff = git.Run({"diff", "--no-color", "--no-ext-diff", "--no-textconv",
+                                    "--unified=0", "--inter-hunk-context=0", old_blob, new_blob});
+  std::vector<Hunk> hunks;
+  for (const std::string& line : Split(diff, '\n')) {
+    if (!line.starts_with("@@ ")) continue;
+    const Strings sides = Split(line, ' ');
+    const auto [old_line, old_count] = LineAndCountIn(sides.at(1));
+    const auto [new_line, new_count] = LineAndCountIn(sides.at(2));
+    hunks.push_back({old_line, old_count, new_line, new_count});
+  }
+  return hunks;
+}
+
+std::map<std::string, std::size_t> SizesOf(const Git& git, const Strings& blobs) {
+  std::map<std::string, std::size_t> sizes;
+  if (blobs.empty()) return sizes;
+  const std::string listed = git.Run({"cat-file", "--batch-check"}, {.input = Join(blobs, "\n")});
+  for (const std::string& line : Split(listed, '\n')) {
+    const Strings fields = Split(line, ' ');
+    if (fields.size() != 3) throw Failed("git cat-file failed: " + line);
+    sizes[fields[0]] = std::stoul(fields[2]);
+  }
+  return sizes;
+}
+
+void ReadBlobs(const Git& git, const Strings& blobs,
+               const std::function<void(const std::string&, std::string_view)>& take) {
+  if (blobs.empty()) return;
+  std::string pending;
+  // Each is "ID blob SIZE", a line feed, the bytes and a line feed.
+  const auto on_output = [&](std::string_view bytes) {
+    pending += bytes;
+    for (std::size_t end = 0; (end = pending.find('\n')) != std::string::npos;) {
+      const Strings fields = Split(pending.substr(0, end), ' ');
+      if (fields.size() != 3) throw Failed("git cat-file failed: " + pending.substr(0, end));
+      const std::size_t size = std::stoul(fields[2]);
+      if (pending.size() < end + size + 2) return;
+      take(fields[0], std::string_view(pending).substr(end + 1, size));
+      pending.erase(0, end + size + 2);
+    }
+  };
+  git.Run({"cat-file", "--batch"}, {.input = Join(blobs, "\n"), .on_output = on_output});
+}
+
+std::string BytesOf(const Git& git, const Entry& entry) {
+  std::string bytes;
+  if (entry.exists() && entry.mode != kRepositoryMode)
+    ReadBlobs(git, {entry.id}, [&](const std::string&, std::string_view read) { bytes = read; });
+  return bytes;
+}
+
+std::string WriteBlob(const Git& git, const std::string& bytes) {
+  return git.Run({"hash-object", "-w", "--no-filters", "--stdin"}, {.input = bytes});
+}
+
+}  // namespace bottega::git

@@ -1,0 +1,55 @@
+// What trees and commits change, entry by entry.
+#pragma once
+
+#include "core/git/git.hpp"
+
+namespace bottega::git {
+
+inline constexpr const char* kLinkMode = "120000";
+inline constexpr const char* kRepositoryMode = "160000";
+
+struct Entry {
+  std::string mode;
+  std::string id;
+
+  bool exists() const { return mode != "000000"; }
+  bool is_file() const { return mode.starts_with("100"); }
+  /// As TreeBuilder::Take has it.
+  std::string At(const std::string& path) const { return mode + " " + id + "\t" + path; }
+};
+
+struct Change {
+  std::string path;
+  Entry before;
+  Entry after;
+};
+
+std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to);
+
+/// What the commits of `range`, as rev-list takes it, bring. A merge brings only what differs from
+/// all its parents.
+std::vector<Change> ChangesInCommits(const Git& git, const Strings& range);
+
+/// A run of changed lines, without context. Lines count from 1; where a side has none, its line is
+/// the one before.
+struct Hunk {
+  std::size_t old_line = 0;
+  std::size_t old_count = 0;
+  std::size_t new_line = 0;
+  std::size_t new_count = 0;
+};
+
+/// None for binary files.
+std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
+                               const std::string& new_blob);
+
+std::map<std::string, std::size_t> SizesOf(const Git& git, const Strings& blobs);
+
+/// Shows `take` each blob's id and bytes, holding one at a time.
+void ReadBlobs(const Git& git, const Strings& blobs,
+               const std::function<void(const std::string&, std::string_view)>& take);
+/// Empty for an entry that is not there.
+std::string BytesOf(const Git& git, const Entry& entry);
+std::string WriteBlob(const Git& git, const std::string& bytes);
+
+}  // namespace bottega::git

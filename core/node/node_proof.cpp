@@ -1,0 +1,82 @@
+// What a node gives the floors, and makes of their answers.
+#include "core/git/base.hpp"
+#include "core/git/remote.hpp"
+#include "core/node/node.hpp"
+#include "core/proof/floors/tests.hpp"
+#include "core/proof/suite/suite.hpp"
+
+namespace bottega {
+
+proof::Trial Node::trial() {
+  Workspace& work = workspace();
+  const git::Tip base = NewestBase();
+  const Progress& so_far = progress();
+  return {.context = context_,
+          .testing = run_.testing(),
+          .masker = run_.masker(),
+          .settings = settings(),
+          .base = base,
+          .base_tree = work.TreeOf(base.commit),
+          .head = work.Current().head,
+          .tree = work.Current().tree,
+          .log_dir = directory_ / "tests",
+          .request = [this] { return Request(); },
+          .included = work.included(),
+          .delivered = so_far.pull ? so_far.pull->commit : "",
+          .unseen_conflicts = so_far.conflicts_were_seen ? Strings{} : so_far.conflicts,
+          .was_left_as_it_was = so_far.was_left_as_it_was,
+          .findings = so_far.disclosure.findings,
+          .findings_were_seen = so_far.findings_were_seen};
+}
+
+git::Tip Node::NewestBase() {
+  const std::string branch = BaseBranch();
+  const std::string recorded = progress().base_commit;
+  const std::string head = workspace().Current().head;
+  if (head == recorded) return {branch, recorded};
+  std::string& newest = newest_bases_[{head, recorded}];
+  if (!newest.empty()) return {branch, newest};
+  const git::Git& git = workspace().git();
+  // What an agent fetched went with its view.
+  if (workspace().has_fetched()) git::FetchBranch(repository(), git::BaseRemote(git), branch);
+  newest = git::NewestBaseIn(git, "HEAD", branch, recorded);
+  // Work that a person has merged meanwhile is still work.
+  if (progress().pull && git.IsAncestor(progress().pull->commit, newest)) newest = recorded;
+  return {branch, newest};
+}
+
+engine::Proof Node::Check(const std::string& floor) {
+  engine::Proof proof =
+      floors_.contains(floor) ? floors_.at(floor)() : proof::FindFloor(floor)->check(trial());
+  proof.floor = floor;
+  proof.subject = Subject();
+  if (!proof.findings.empty()) proof::AcceptAsPlanned(proof.findings, ApprovedPlan());
+  proof::Abridge(proof);
+  return proof;
+}
+
+bool Node::MayStart(const Strings& roles) {
+  const std::string& role = roles.front();
+  const auto runs_suite = [](const engine::Step& step) { return Has(step.floors, proof::kTests); };
+  if (route_.TakesVerdictOf(role) || Subject().empty() || settings().test_cmd.empty() ||
+      std::ranges::none_of(route_.steps, runs_suite))
+    return true;
+  const proof::Trial work = trial();
+  if (!progress().last_runs.contains(role)) {
+    engine::Proof base = proof::CheckBase(work);
+    if (base.answer == engine::Answer::kEscalate &&
+        !proof::IsToWriteTestScript(work, Request() + "\n" + ApprovedPlan())) {
+      Record(engine::Parked{.stop = {engine::kFloorEscalated, "on the base, " + base.detail,
+                                     proof::kFreshCheckoutAdvice}});
+      return false;
+    }
+    base.floor = proof::kBaseTests;
+    base.subject = work.base_tree;
+    proof::Abridge(base);
+    if (!base.passes() || !base.tests.empty()) Store(base);
+  }
+  workspace().MarkBuilt(proof::Suite(work).Built());
+  return true;
+}
+
+}  // namespace bottega

@@ -1,0 +1,180 @@
+#include "core/proof/branch.hpp"
+
+#include <fmt/core.h>
+
+#include "core/dispatch/launcher.hpp"
+#include "core/git/base.hpp"
+#include "core/git/commits.hpp"
+#include "core/git/remote.hpp"
+#include "core/proof/floors.hpp"
+#include "core/proof/floors/tests.hpp"
+#include "core/proof/suite/suite.hpp"
+
+namespace bottega::proof {
+namespace {
+
+Settings SettingsIn(const git::Repository& repository, const std::string& tree,
+                    const std::string& name) {
+  const TemporaryDirectory copy;
+  Strings list{"ls-tree", "-z", "-t", tree, "--"};
+  std::ranges::copy(FilesOfSettings(repository.folder()), std::back_inserter(list));
+  const git::Git& git = repository.git();
+  const std::string listed = git.Run(list, {.variables = {{"GIT_LITERAL_PATHSPECS", "1"}}});
+  for (const std::string& entry : Split(listed, '\0')) {
+    const std::string path = entry.substr(entry.find('\t') + 1);
+    if (entry.starts_with("040000")) fs::create_directories(copy.path() / path);
+    if (entry.starts_with("100"))
+      WriteFile(copy.path() / path, git::FileIn(git, tree, path).value());
+  }
+  try {
+    return LoadSettings(copy.path(), repository.folder());
+  } catch (const Error& error) {
+    const auto named = [&](const std::string& text) {
+      return ReplaceAll(text, copy.path().string() + "/", name + ":");
+    };
+    throw Error(error.kind(), named(error.what()), named(error.hint()));
+  }
+}
+
+std::string RequireCommit(const git::Git& git, const std::string& name) {
+  const auto commit = name.starts_with('-') ? std::nullopt : git.FindCommit(name);
+  if (commit) return *commit;
+  throw Refused(fmt::format("there is no branch or commit \"{}\"", name),
+                "to see the branches: git branch --all");
+}
+
+/// As a pull request would be compared: with the remote's branch, if this clone knows it.
+git::Tip TipOfBranch(const git::Git& git, const std::string& branch) {
+  const auto fetched =
+      git.FindCommit(fmt::format("refs/remotes/{}/{}", git::BaseRemote(git), branch));
+  return {branch, fetched ? *fetched : RequireCommit(git, branch)};
+}
+
+git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const std::string& wanted,
+                 const std::string& head) {
+  git::Tip base{wanted, wanted.empty() ? "" : RequireCommit(here, wanted)};
+  if (wanted.empty()) {
+    base = TipOfBranch(here, git::KnownBase(repository, ""));
+    const std::string named = SettingsIn(repository, base.commit, base.branch).base;
+    if (!named.empty()) base = TipOfBranch(here, named);
+  }
+  const auto fork = here.Ask({"merge-base", base.commit, head});
+  if (!fork) {
+    throw Refused(
+        fmt::format("this clone has no history that the work shares with {}", base.branch),
+        "name another with --base, or fetch the rest: git fetch --unshallow");
+  }
+  return {base.branch, *fork};
+}
+
+Settings SettingsFor(const Trial& trial) {
+  const git::Repository& repository = trial.testing.repository();
+  Settings settings = SettingsIn(repository, trial.base_tree, trial.base.branch);
+  if (!settings.test_cmd.empty() || settings.wants_no_tests) return settings;
+  const Settings own = SettingsIn(repository, trial.tree, "the work");
+  if (own.test_cmd.empty()) {
+    throw Refused("found no test command, so there is nothing to prove the work with",
+                  R"(put yours in bottega.json, as in {"test_cmd": "make test"})");
+  }
+  trial.reporter().Warning("the base has no test command, so the work's own is used");
+  const auto checks = settings.checks;
+  settings = own;
+  for (const auto& [name, line] : checks) settings.checks[name] = line;
+  return settings;
+}
+
+/// The logs of the last few commands are kept.
+fs::path NewLogFolder(const Testing& testing, EpochSeconds now) {
+  constexpr std::size_t kKept = 20;
+  const fs::path logs = testing.directory() / "logs";
+  const std::vector<fs::path> earlier = ListDirectory(logs);
+  for (std::size_t index = 0; index + kKept < earlier.size(); ++index) RemoveTree(earlier[index]);
+  return logs / (LocalTime(now, "%Y%m%d-%H%M%S-") + testing.id().substr(0, 4));
+}
+
+/// The answers are shown together at the end, so only what takes time is told on the way.
+class QuietReporter : public LabelledReporter {
+ public:
+  explicit QuietReporter(Reporter& to) : LabelledReporter(to, "") {}
+  void Progress(const std::string& /*message*/) override {}
+};
+
+Trial TrialOf(Context& context, Testing& testing, const Masker& masker,
+              const BranchRequest& request) {
+  const git::Repository& repository = testing.repository();
+  repository.RequireCommits();
+  const git::Git below = repository.git().In(request.directory);
+  const git::Git here = below.In(below.Run({"rev-parse", "--show-toplevel"}));
+  Trial trial{.context = context, .testing = testing, .masker = masker};
+  trial.head = RequireCommit(here, request.ref.empty() ? "HEAD" : request.ref);
+  trial.tree =
+      request.ref.empty() ? git::TreeOfFiles(here, git::ReadStatus(here)) : here.TreeOf(trial.head);
+  trial.base = BaseFor(here, repository, request.base, trial.head);
+  trial.base_tree = here.TreeOf(trial.base.commit);
+  trial.settings = SettingsFor(trial);
+  trial.log_dir = NewLogFolder(testing, context.clock.Now());
+  trial.tests_anew = true;
+  return trial;
+}
+
+}  // namespace
+
+bool BranchProof::Holds(const Proof& proof) const {
+  return proof.passes() && std::ranges::all_of(disclosure.findings, [&](const Finding& finding) {
+           return finding.floor != proof.floor || finding.is_accepted();
+         });
+}
+
+bool BranchProof::is_proved() const {
+  return std::ranges::all_of(proofs, [&](const Proof& proof) { return Holds(proof); });
+}
+
+BranchProof ProveBranch(Context& context, Testing& testing, const Masker& masker,
+                        const BranchRequest& request) {
+  QuietReporter quiet(context.reporter);
+  Context quietly{context.paths, context.plugins, quiet, context.clock};
+  const Trial trial = TrialOf(quietly, testing, masker, request);
+  CheckLauncher(context.paths, trial.settings.test_launcher);
+  if (trial.tree == trial.base_tree)
+    context.reporter.Warning("nothing differs from the base; to choose another: --base REF");
+  const bool has_suite = !trial.settings.test_cmd.empty();
+  Strings floors = has_suite ? Strings{kTests} : Strings{};
+  AddFloorsOfAllWork(floors);
+  BranchProof branch{.tree = trial.tree, .base = trial.base};
+  for (const std::string& floor : floors) {
+    if (Has(IdleFloors(trial.settings), floor)) continue;
+    Proof& proof = branch.proofs.emplace_back(FindFloor(floor)->check(trial));
+    proof.floor = floor;
+    proof.subject = trial.tree;
+    if (proof.label == kNotTried) branch.disclosure.Gather({.findings = proof.findings});
+    branch.disclosure.Take(proof);
+  }
+  const Strings unknown = Accept(branch.disclosure.findings, request.accepted,
+                                 PersonIn(testing.repository()), request.reason);
+  if (!unknown.empty()) context.reporter.Warning("no finding is named " + Summarize(unknown));
+  if (!has_suite || branch.proofs.front().label == "cannot-start") return branch;
+
+  Suite suite(trial);
+  const results::Report& report = suite.OnWork().report;
+  branch.counts = {report.Count(results::Outcome::kPassed), report.Count(results::Outcome::kFailed),
+                   report.Count(results::Outcome::kSkipped)};
+  if (request.tries_hunks && branch.proofs.front().passes())
+    branch.unguarded = FindUnguardedHunks(trial, context.reporter);
+  return branch;
+}
+
+Proof TrySuite(Context& context, Testing& testing, const Masker& masker, const Settings& settings) {
+  const git::Git& git = testing.repository().git();
+  const std::string head = RequireCommit(git, "HEAD");
+  const std::string tree = git.TreeOf(head);
+  const Trial trial{context,  testing,    masker,
+                    settings, {"", head}, tree,
+                    head,     tree,       NewLogFolder(testing, context.clock.Now())};
+  return CheckBaseAnew(trial);
+}
+
+std::string PersonIn(const git::Repository& repository) {
+  return repository.git().ConfigValue("user.name").value_or("a person");
+}
+
+}  // namespace bottega::proof

@@ -1,0 +1,45 @@
+// What a file is to the suite, going by its path: profiles/file-kinds.json.
+#pragma once
+
+#include "core/config/settings.hpp"
+
+namespace bottega::proof {
+
+enum class Kind {
+  kCode,
+  kTest,      ///< Also a fixture, a golden file or a helper.
+  kSteering,  ///< It decides how the suite is built and run.
+  kProse,     ///< Code for which nobody expects a test.
+};
+
+class Kinds {
+ public:
+  /// All that is in `test_folders` is a test.
+  explicit Kinds(const Settings& settings, Strings test_folders = {});
+
+  Kind Of(const std::string& path) const;
+  /// These two also hold for a file that is both, as tests/package.json is.
+  bool IsTest(const std::string& path) const;
+  bool Steers(const std::string& path) const;
+  /// Those that a test command names.
+  const Strings& TestScripts() const { return scripts_; }
+
+ private:
+  bool IsInTestFolder(const std::string& path) const;
+
+  std::string folder_;
+  std::optional<Strings> test_files_;
+  Strings test_folders_;
+  Strings scripts_;
+};
+
+/// Whether its own name says that it holds tests, and not what tests use.
+bool IsNamedLikeTest(const std::string& path);
+/// Whether a build may fail when a file like this, which it names, is missing.
+bool IsListedInBuilds(const std::string& path);
+bool MayHoldInlineTests(const std::string& path);
+
+/// In lowercase: "CartTest.java" has cart, test and java.
+Strings WordsOfName(std::string_view name);
+
+}  // namespace bottega::proof

@@ -1,0 +1,53 @@
+// The files that a piece of work changes, by kind, and the trees that mix them with the base's.
+#pragma once
+
+#include "core/git/changes.hpp"
+#include "core/proof/files/kinds.hpp"
+#include "core/proof/files/words.hpp"
+#include "core/proof/proof.hpp"
+#include "core/results/report.hpp"
+#include "core/system/lazy.hpp"
+
+namespace bottega::proof {
+
+struct WorkFile : git::Change {
+  Kind kind = Kind::kCode;
+  /// A source file with inline tests may do both.
+  bool changes_code = false;
+  bool changes_tests = false;
+
+  bool is_new() const { return !before.exists(); }
+};
+
+class WorkFiles {
+ public:
+  explicit WorkFiles(const Trial& trial);
+
+  const std::vector<WorkFile>& all() const { return files_; }
+  Strings PathsWhere(const std::function<bool(const WorkFile&)>& holds) const;
+  /// The test part of each file in which that changes.
+  const std::map<std::string, Versions>& TestTexts() const;
+  /// The changed file that has the test, before or after the work. Empty if none has.
+  std::string FileOf(const results::Report& report, const results::Test& test) const;
+
+  /// The work's code with the base's tests and, if asked, its steering files.
+  std::string WithBasesTests(bool and_steering) const;
+  /// The work's tests and steering files, with the code of `commit`.
+  std::string WithCodeOf(const std::string& commit) const;
+
+  /// A hash of these files as the work has them.
+  std::string MarkOf(const Strings& paths) const;
+
+ private:
+  std::string SplicedEntry(const WorkFile& file, std::string_view code_from,
+                           const git::Entry& tests_from) const;
+
+  const Trial& trial_;
+  std::vector<WorkFile> files_;
+  Lazy<std::map<std::string, Versions>> texts_;
+};
+
+/// All of a test file; of a source file, its inline tests.
+std::string TestPartOf(Kind kind, const std::string& path, const std::string& text);
+
+}  // namespace bottega::proof

@@ -1,0 +1,175 @@
+#include "core/proof/floors/contents.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/changes.hpp"
+#include "core/git/commits.hpp"
+#include "core/proof/findings.hpp"
+
+namespace bottega::proof {
+namespace {
+
+constexpr std::size_t kMostFileMegabytes = 50;
+constexpr std::size_t kMostFileBytes = kMostFileMegabytes * 1'000'000;
+constexpr std::size_t kMostNewFiles = 2000;
+
+bool HasConflictMarker(std::string_view text) {
+  constexpr std::size_t kBytesThatTellBinary = 8000;
+  if (Has(text.substr(0, kBytesThatTellBinary), '\0')) return false;
+  for (const std::string_view marker : {"<<<<<<<", ">>>>>>>"}) {
+    for (auto at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
+      if (at > 0 && text[at - 1] != '\n') continue;
+      const std::size_t end = std::min(text.find_first_not_of(marker.front(), at), text.size());
+      const std::string_view rest = text.substr(end, 1);
+      const bool is_bare =
+          end - at == marker.size() && (rest.empty() || rest == "\n" || rest == "\r");
+      if (rest == " " || is_bare) return true;
+    }
+  }
+  return false;
+}
+
+bool LeavesRepository(const fs::path& link, const fs::path& target) {
+  const fs::path reached = (link.parent_path() / target).lexically_normal();
+  return target.is_absolute() || (!reached.empty() && *reached.begin() == "..");
+}
+
+/// A file as the work or one of its commits has it.
+struct Brought {
+  git::Change change;
+  bool is_in_work = true;  ///< If not, only in a commit on the way.
+
+  std::string where() const { return is_in_work ? "" : ", in an earlier commit of the branch"; }
+};
+
+class Contents {
+ public:
+  explicit Contents(const Trial& trial) : trial_(trial), git_(trial.git()) {}
+
+  Proof Check() {
+    Gather();
+    NoticeEntries();
+    ReadFiles();
+    if (faults_.empty()) return notices_.Conclude("it holds no junk and no secret");
+    Proof proof = Refusal(label_, Summarize(faults_));
+    if (is_in_history_) {
+      proof.detail += fmt::format(
+          ". To undo the commits and keep the files: git reset --soft {}",
+          git::Abbreviated(IsOnTopOfDelivered() ? trial_.delivered : trial_.base.commit));
+    }
+    proof.findings = notices_.Conclude({}).findings;
+    return proof;
+  }
+
+ private:
+  bool IsOnTopOfDelivered() const {
+    return !trial_.delivered.empty() && git_.FindCommit(trial_.delivered);
+  }
+
+  void Gather() {
+    std::set<std::string> seen;
+    const auto take = [&](const git::Change& change, bool is_in_work) {
+      if (is_in_work) on_base_.insert(change.before.id);
+      if (!change.after.exists() || !seen.insert(change.after.At(change.path)).second) return;
+      if (!change.before.exists()) new_paths_.insert(change.path);
+      brought_.push_back({change, is_in_work});
+    };
+    for (const git::Change& change : git::ChangesBetween(git_, trial_.base_tree, trial_.tree))
+      take(change, true);
+    if (trial_.head == trial_.base.commit) return;
+    Strings range{trial_.head, "^" + trial_.base.commit};
+    if (IsOnTopOfDelivered()) range.push_back("^" + trial_.delivered);
+    for (const git::Change& change : git::ChangesInCommits(git_, range)) take(change, false);
+  }
+
+  void Notice(const Brought& file, const std::string& what) {
+    const std::string advice = file.is_in_work ? "" : " (`git reset --soft` undoes commits)";
+    notices_.Add(file.change.path, what + file.where() + advice, file.change.after.id);
+  }
+
+  void Fault(const Brought& file, const char* label, const std::string& what) {
+    faults_.push_back(fmt::format("{} {}{}", what, OneLine(file.change.path), file.where()));
+    label_ = label;
+    is_in_history_ = is_in_history_ || !file.is_in_work;
+  }
+
+  bool IsSubmodule(const std::string& path) const {
+    return git_
+        .Ask({"config", "--blob", trial_.tree + ":.gitmodules", "--fixed-value", "--get-regexp",
+              R"(^submodule\..*\.path$)", path})
+        .has_value();
+  }
+
+  void NoticeEntries() {
+    std::set<std::string> included(trial_.included.begin(), trial_.included.end());
+    std::ranges::copy(trial_.testing.IncludedFiles(), std::inserter(included, included.end()));
+    for (const Brought& file : brought_) {
+      const auto& [path, before, after] = file.change;
+      if (included.contains(path))
+        Notice(file, ".worktreeinclude lists it, and such files often hold secrets");
+      if (after.mode == git::kRepositoryMode && before.mode != after.mode && !IsSubmodule(path))
+        Notice(file, "it is a link to an inner repository, whose files would not be pushed");
+      if (after.mode == git::kLinkMode && LeavesRepository(path, git::BytesOf(git_, after)))
+        Notice(file, "it is a link that leaves the repository");
+    }
+    if (new_paths_.size() > kMostNewFiles) {
+      notices_.Add(
+          kContents,
+          fmt::format("the work adds {} files, which is over {}", new_paths_.size(), kMostNewFiles),
+          {});
+    }
+  }
+
+  void ReadFiles() {
+    std::map<std::string, std::vector<const Brought*>> by_blob;
+    for (const Brought& file : brought_) {
+      // One that the work only moves is on the forge already.
+      if (file.change.after.is_file() && !on_base_.contains(file.change.after.id))
+        by_blob[file.change.after.id].push_back(&file);
+    }
+    Strings blobs;
+    for (const auto& [id, files] : by_blob) blobs.push_back(id);
+    for (const auto& [id, size] : git::SizesOf(git_, blobs)) {
+      if (size <= kMostFileBytes) continue;
+      Notice(*by_blob[id].front(), fmt::format("it is over {} MB", kMostFileMegabytes));
+      std::erase(blobs, id);
+    }
+    std::vector<const Brought*> marked;
+    std::vector<const Brought*> secret;
+    git::ReadBlobs(git_, blobs, [&](const std::string& id, std::string_view bytes) {
+      if (HasConflictMarker(bytes)) std::ranges::copy(by_blob[id], std::back_inserter(marked));
+      if (HasSecret(bytes)) std::ranges::copy(by_blob[id], std::back_inserter(secret));
+    });
+    for (const Brought* file : marked) {
+      if (!HasConflictMarker(TextOnBase(*file)))
+        Fault(*file, "conflict-markers", "conflict markers are left in");
+    }
+    for (const Brought* file : secret) {
+      if (!HasSecret(TextOnBase(*file))) Fault(*file, "secret", "a profile's secret is in");
+    }
+  }
+
+  bool HasSecret(std::string_view bytes) const {
+    return !trial_.masker.empty() && trial_.masker.Mask(bytes) != bytes;
+  }
+
+  std::string TextOnBase(const Brought& file) const {
+    return git::FileIn(git_, trial_.base_tree, file.change.path).value_or("");
+  }
+
+  const Trial& trial_;
+  const git::Git& git_;
+  std::vector<Brought> brought_;
+  std::set<std::string> on_base_;
+  std::set<std::string> new_paths_;
+  Notices notices_{kContents};
+  Strings faults_;
+  std::string label_;
+  bool is_in_history_ = false;
+};
+
+}  // namespace
+
+Proof CheckContents(const Trial& trial) { return Contents(trial).Check(); }
+
+}  // namespace bottega::proof

@@ -1,0 +1,82 @@
+#include "core/proof/floors/tests.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/trees.hpp"
+#include "core/proof/files/kinds.hpp"
+#include "core/proof/files/words.hpp"
+#include "core/proof/suite/suite.hpp"
+
+namespace bottega::proof {
+namespace {
+
+engine::Stop RedBaseStop(const Trial& trial, const Proof& proof) {
+  return {kRedBase, proof.detail + ", and the implementer has left the work as it was",
+          fmt::format("read {}; {}. With \"test_report\", bottega can tell old failures from new "
+                      "ones{}",
+                      proof.log, kFreshCheckoutAdvice, trial.way_past_red_base)};
+}
+
+Proof Conclude(const Trial& trial, const SuiteRun& run, const Verdict& verdict) {
+  Proof proof = ProofOf(run, verdict);
+  if (verdict.fails_on_base || proof.label == "flaky") {
+    trial.reporter().Warning(proof.detail);
+  } else {
+    trial.reporter().Progress(proof.detail);
+  }
+  if (!verdict.fails_on_base || !trial.was_left_as_it_was) return proof;
+  proof.answer = Answer::kEscalate;
+  proof.label = kRedBase;
+  proof.stop = RedBaseStop(trial, proof);
+  return proof;
+}
+
+Proof ProofOfBase(const SuiteRun& base) {
+  Verdict verdict = Judge(base, base, "");
+  verdict.fails_on_base = false;
+  return ProofOf(base, verdict);
+}
+
+}  // namespace
+
+Proof CheckTests(const Trial& trial) {
+  if (trial.settings.test_cmd.empty())
+    return {.label = "cannot-start", .detail = "no test_cmd is set"};
+  Suite suite(trial);
+  const SuiteRun run = suite.Prove(suite.ErrandFor(trial.tree, kTests, "testing"));
+  Verdict verdict = suite.VerdictOn(run);
+  if (trial.tree == trial.base_tree && !trial.was_left_as_it_was) verdict.fails_on_base = false;
+  return Conclude(trial, run, verdict);
+}
+
+Proof CheckQuickTests(const Trial& trial) {
+  return CheckQuickTestsOn(trial,
+                           git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "AMT"));
+}
+
+Proof CheckQuickTestsOn(const Trial& trial, const Strings& files) {
+  Suite suite(trial);
+  Errand errand = suite.ErrandFor(trial.tree, kQuickTests, "testing");
+  errand.line = trial.settings.quick_test_cmd;
+  errand.files = files;
+  const SuiteRun run = suite.Prove(errand);
+  if (!run.cannot_start()) return Conclude(trial, run, suite.VerdictOn(run, errand.extent()));
+  // The base lacks the new files, and the command would fail for those alone.
+  errand.tree = trial.base_tree;
+  errand.files = git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "MT");
+  return Conclude(trial, run, JudgeAlone(run, !suite.Once(errand).cannot_start()));
+}
+
+Proof CheckBase(const Trial& trial) { return ProofOfBase(Suite(trial).OnBase()); }
+
+Proof CheckBaseAnew(const Trial& trial) { return ProofOfBase(Suite(trial).RunBase(false)); }
+
+bool IsToWriteTestScript(const Trial& trial, std::string_view request) {
+  const Kinds kinds(trial.settings);
+  return std::ranges::any_of(kinds.TestScripts(), [&](const fs::path& script) {
+    return HasPhrase(request, script.filename().string()) &&
+           !trial.git().Ask({"cat-file", "-e", trial.base_tree + ":" + script.string()});
+  });
+}
+
+}  // namespace bottega::proof

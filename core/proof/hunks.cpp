@@ -1,0 +1,83 @@
+#include "core/proof/hunks.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/commits.hpp"
+#include "core/proof/files/inline_tests.hpp"
+#include "core/proof/files/work_files.hpp"
+#include "core/proof/suite/suite.hpp"
+
+namespace bottega::proof {
+namespace {
+
+/// The work without one hunk.
+struct Reversal {
+  Unguarded place;
+  git::Entry entry;
+};
+
+std::size_t StartOfLine(std::string_view text, std::size_t lines_before) {
+  std::size_t at = 0;
+  for (; lines_before > 0 && at < text.size(); --lines_before)
+    at = std::min(text.find('\n', at), text.size() - 1) + 1;
+  return at;
+}
+
+/// Where one side of a hunk starts in its text, and its size.
+std::pair<std::size_t, std::size_t> SpanOf(std::string_view text, std::size_t line,
+                                           std::size_t count) {
+  const std::size_t start = StartOfLine(text, count == 0 ? line : line - 1);
+  return {start, StartOfLine(text.substr(start), count)};
+}
+
+void AddReversals(const git::Git& git, const WorkFile& file, std::vector<Reversal>& reversals) {
+  const bool has_lines = file.before.is_file() && file.after.is_file();
+  const auto hunks =
+      has_lines ? git::HunksBetween(git, file.before.id, file.after.id) : std::vector<git::Hunk>{};
+  if (hunks.empty()) return reversals.push_back({{file.path, 1}, file.before});
+  const std::string before = git::BytesOf(git, file.before);
+  const std::string after = git::BytesOf(git, file.after);
+  for (const git::Hunk& hunk : hunks) {
+    const auto [old_start, old_size] = SpanOf(before, hunk.old_line, hunk.old_count);
+    const auto [new_start, new_size] = SpanOf(after, hunk.new_line, hunk.new_count);
+    std::string text = std::string(after).replace(new_start, new_size, before, old_start, old_size);
+    if (file.changes_tests) {
+      if (Trim(SplitSource(text).code) == Trim(SplitSource(after).code)) continue;
+      text = Spliced(text, after);
+    }
+    reversals.push_back({{file.path, std::max<std::size_t>(hunk.new_line, 1)},
+                         {file.after.mode, git::WriteBlob(git, text)}});
+  }
+}
+
+}  // namespace
+
+std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter) {
+  // Without a hunk, the code may never end.
+  constexpr double kLeastSeconds = 60;
+  constexpr double kTimesAsLong = 10;
+  std::vector<Reversal> reversals;
+  for (const WorkFiles files(trial); const WorkFile& file : files.all()) {
+    if (file.changes_code) AddReversals(trial.git(), file, reversals);
+  }
+  Suite suite(trial);
+  const SuiteRun& work = suite.OnWork();
+  const double usual = static_cast<double>(std::max(work.seconds, suite.OnBase().seconds));
+  std::vector<Unguarded> unguarded;
+  for (std::size_t number = 0; const auto& [place, entry] : reversals) {
+    const git::TreeBuilder builder(trial.git(), trial.tree);
+    builder.Take({entry.At(place.path)});
+    Errand errand = suite.ErrandFor(builder.Write(), "hunk", "testing without it");
+    errand.timeout_seconds =
+        std::min(trial.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
+    reporter.Progress(
+        fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));
+    const SuiteRun run = suite.Once(errand);
+    const int passed = run.report.Count(results::Outcome::kPassed);
+    if (Judge(run, work, "").passes() && passed >= work.report.Count(results::Outcome::kPassed))
+      unguarded.push_back(place);
+  }
+  return unguarded;
+}
+
+}  // namespace bottega::proof

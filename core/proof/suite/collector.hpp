@@ -1,0 +1,54 @@
+// Asks the runners for results by test, without a change to the command: profiles/runners.json.
+#pragma once
+
+#include "core/config/settings.hpp"
+#include "core/dispatch/shell.hpp"
+#include "core/results/formats.hpp"
+#include "core/system/line_splitter.hpp"
+
+namespace bottega::proof {
+
+struct Runner {
+  std::string name;
+  Strings when;           ///< The names of files, of which the tree must have one. None: always.
+  Environment variables;  ///< To set.
+  Environment options;    ///< To add to these variables.
+  Strings files;          ///< Globs, in {{results}} or in the checkout. None: its output is read.
+  results::Format format = results::Format::kFile;
+  bool yields = false;  ///< A test that another runner has named is not counted again.
+};
+BOOST_DESCRIBE_STRUCT(Runner, (), (name, when, variables, options, files, format, yields))
+
+/// For one run.
+class Collector {
+ public:
+  /// Deletes the reports that earlier runs left in the checkout's caches.
+  Collector(const Paths& paths, const Settings& settings, const Masker& masker, git::Git checkout,
+            fs::path results_dir);
+  Collector(const Collector&) = delete;
+  Collector& operator=(const Collector&) = delete;
+
+  /// Has `command` leave its results. Unless it `asks`, it only listens.
+  void Attach(ShellCommand& command, bool asks);
+  /// Throws results::Damaged.
+  results::Report Finish();
+
+ private:
+  void KeepRunnersInUse();
+  void TakeLine(std::string_view line);
+  std::vector<fs::path> FilesOf(const Runner& runner) const;
+  results::Report ReadReport(const fs::path& file, results::Format format) const;
+  /// Without secrets, and without the checkout's path, which differs from run to run.
+  std::string Neutral(std::string text) const;
+
+  const Masker& masker_;
+  git::Git checkout_;
+  fs::path results_dir_;
+  fs::path hooks_;
+  std::vector<Runner> runners_;
+  std::vector<std::unique_ptr<results::LineReader>> readers_;
+  LineSplitter lines_;
+  std::string damage_;
+};
+
+}  // namespace bottega::proof

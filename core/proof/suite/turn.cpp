@@ -1,0 +1,49 @@
+#include "core/proof/suite/turn.hpp"
+
+#include <fmt/core.h>
+
+namespace bottega::proof {
+namespace {
+
+constexpr std::uint32_t kDoor = 0;
+constexpr std::uint32_t kRoom = 1;
+constexpr const char* kLastToBegin = "last";
+
+fs::path LockFileOf(const Testing& testing, int number) {
+  return testing.directory() / fmt::format("checkout-{}.lock", number);
+}
+
+}  // namespace
+
+Turn::Turn(const Testing& testing, int most, Sharing sharing) : directory_(testing.directory()) {
+  // Whoever waits to be alone holds the door, so that no later suite keeps it waiting.
+  const PatientLock door(directory_ / "turns.lock", kDoor);
+  room_.emplace(directory_ / "turns.lock", kRoom, sharing);
+  while (!(lock_ = TryLockCheckout(testing, ++number_))) {
+    if (number_ != most) continue;
+    AwaitNextTry();
+    number_ = 0;
+  }
+  for (int other = CountOfTurns(testing); other > 0; --other) {
+    if (other != number_ && NodeLock::IsHeld(LockFileOf(testing, other))) began_in_company_ = true;
+  }
+  token_ = fmt::format("{} {}", testing.id(), number_);
+  WriteFile(directory_ / kLastToBegin, token_);
+}
+
+bool Turn::HasHadCompany() const {
+  return began_in_company_ || FirstLineOf(directory_ / kLastToBegin) != token_;
+}
+
+int CountOfTurns(const Testing& testing) {
+  int count = 0;
+  while (fs::exists(LockFileOf(testing, count + 1))) ++count;
+  return count;
+}
+
+std::optional<NodeLock> TryLockCheckout(const Testing& testing, int number) {
+  SilentReporter nobody;
+  return NodeLock::Acquire(LockFileOf(testing, number), nobody);
+}
+
+}  // namespace bottega::proof

@@ -1,0 +1,24 @@
+// The evidence as Markdown, for a pull request.
+#pragma once
+
+#include "core/proof/findings.hpp"
+
+namespace bottega::proof {
+
+/// Someone else's words, on one line and without HTML.
+std::string Remark(const std::string& text);
+/// The same, where nothing in them may be read as Markdown.
+std::string Quotation(const std::string& text);
+
+/// A list, with who accepted each and why. Empty when there are none.
+std::string FindingList(const std::vector<Finding>& findings);
+/// The same under a heading.
+std::string FindingsSection(const std::vector<Finding>& findings);
+
+/// The list of what was proved.
+std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclosure);
+
+/// What a proof says after the command that it ran.
+std::string WithoutCommand(const Proof& proof);
+
+}  // namespace bottega::proof
