@@ -2,6 +2,7 @@ import js from "@eslint/js";
 
 export default [
   js.configs.recommended,
+  { files: ["**/*.cjs"], languageOptions: { globals: { process: "readonly" } } },
   {
     rules: {
       eqeqeq: "error",

@@ -2,13 +2,13 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import campaigns, listings, output, overhead, waiting, world
+from benchmarks import campaigns, listings, output, overhead, proofs, waiting, world
 from benchmarks.rows import Row
 from support import loopback
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "start": overhead.start, "dispatch": overhead.dispatch, "output": output.output, "listings": listings.listings,
-    "campaign": campaigns.campaign, "waiting": waiting.waiting}
+    "proof": proofs.proof, "campaign": campaigns.campaign, "waiting": waiting.waiting}
 
 
 def main(names: list[str]) -> int:

@@ -13,8 +13,8 @@ class Demo(Sandbox):
         self.assertIn("scripted", out.splitlines()[0])
         self.assertEqual(re.findall(r"^\d{3} (\S+) .* → (\S+)", out, re.M),
                          [("planner", "questions"), ("planner", "planned"), ("implementer", "done"),
-                          ("reviewer", "needs-work"), ("implementer", "done"), ("reviewer", "ready"),
-                          ("judge", "ready")])
+                          ("reviewer", "not-accepted"), ("implementer", "done"), ("reviewer", "needs-work"),
+                          ("implementer", "done"), ("reviewer", "ready"), ("judge", "ready")])
         body = Path(re.search(r"(/\S+pr-body\.md)", out)[1]).read_text()
         self.assertIn("tests: **passed**, `sh test.sh`", body)
         self.assertFalse(self.data.exists())

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 
+from support import prices
 from support.campaign import Campaign
 from support.plugin_files import BUILD
 from support.sandbox import BOTTEGA, TESTS, Sandbox
@@ -40,11 +41,21 @@ class Pages(Reader):
     def test_the_readmes_transcript_is_the_demos(self):
         def without_times(text):
             return re.sub(r"\(\d+\.\ds\)", "", text).splitlines()
-        command, *shown = without_times(*blocks("README.md", "console"))
+        command, *shown = without_times(blocks("README.md", "console")[1])
         printed = subprocess.run([BOTTEGA, *command.split()[2:]], env=self.env, text=True, check=True,
                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
         rest = iter(without_times(printed))
         self.assertEqual([line for line in shown if line not in rest], [])
+
+    def test_the_readmes_proof_is_what_prove_prints(self):
+        self.commit(prices.PROJECT)
+        subprocess.run(["sh", "-ec", f"{prices.NEW_TEST}; {prices.BREAKS}; {prices.LOOSENS}"], cwd=self.repo, check=True)
+        self.assertEqual(self.bottega("prove", code=3).stdout.splitlines()[1:],
+                         blocks("README.md", "console")[0].splitlines()[2:])
+
+    def test_proof(self):
+        self.commit(prices.PROJECT)
+        self.assertIn("Proved.", self.follow("docs/proof.md"))
 
     def test_tasks(self):
         self.pushed_dry_run()

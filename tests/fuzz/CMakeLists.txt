@@ -40,3 +40,8 @@ bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
   SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
 bottega_fuzzer(streams SEEDS tests/recordings/claude tests/recordings/codex tests/recordings/opencode
   SOURCES plugins/claude/stream.cpp plugins/codex/stream.cpp plugins/opencode/stream.cpp)
+bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
+  SOURCES core/results/formats.cpp core/results/junit.cpp core/results/output.cpp core/results/records.cpp
+          core/results/report.cpp core/results/tap.cpp core/system/line_splitter.cpp)
+target_link_libraries(fuzz_reports PRIVATE pugixml::pugixml)
+bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)

@@ -19,11 +19,6 @@ struct FakeClock : Clock {
   std::function<void()> on_sleep = [] {};
 };
 
-struct SilentReporter : Reporter {
-  void Progress(const std::string& /*message*/) override {}
-  void Warning(const std::string& /*message*/) override {}
-};
-
 /// Its repository has one commit on main, and a remote with main and shop.
 class RunTest : public testing::Test {
  protected:

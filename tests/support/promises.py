@@ -67,6 +67,10 @@ class Process(Sandbox):
     def lift_stop(self):
         """What a person does, besides `go_on`, once the cause of a stop is mended."""
 
+    def accept(self, *words, code=0):
+        """A person's --accept, after a stop."""
+        raise NotImplementedError
+
     def clear_up(self):
         """Has the worktree of the delivered work removed. Gives what bottega said."""
         raise NotImplementedError
@@ -113,6 +117,9 @@ class InTask(Process):
     def name(self):
         return self.task
 
+    def accept(self, *words, code=0):
+        return self.bottega("resume", self.task, "--accept", *words, code=code)
+
     def clear_up(self):
         return self.bottega("rm", self.task).stderr
 
@@ -129,6 +136,9 @@ class InStory(Process, story.Story, Sandbox):
 
     def name(self):
         return "notes"
+
+    def accept(self, *words, code=0):
+        return self.atdd("retry", "add-note", "--accept", *words, code=code)
 
     def clear_up(self):
         """A scenario's worktree went when it was merged."""
@@ -147,6 +157,9 @@ class InCampaign(Process, campaign.Campaign, Sandbox):
 
     def name(self):
         return "#" + self.leaf
+
+    def accept(self, *words, code=0):
+        return self.campaign("unpark", self.leaf, "--accept", *words, code=code)
 
     def lift_stop(self):
         self.campaign("unpark", self.leaf)

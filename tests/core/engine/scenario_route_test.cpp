@@ -26,7 +26,7 @@ class ScenarioTest : public RouteTest {
     Red("ready");
     Pass("owed");
     Finish("green");
-    Pass("kept-tests");
+    Pass("reds-tests");
     Pass("tests");
     Pass("has-code");
   }
@@ -38,6 +38,7 @@ class ScenarioTest : public RouteTest {
 
   void Propose() {
     Prove();
+    Pass("findings");
     Finish("commit");
     Finish("propose");
   }
@@ -46,6 +47,7 @@ class ScenarioTest : public RouteTest {
     ReachReview();
     Finish("review-intent", "ready");
     Finish("review-architecture", "ready");
+    Pass("findings");
     Propose();
   }
 
@@ -54,7 +56,8 @@ class ScenarioTest : public RouteTest {
     Pass("pull");
     Finish("catch-up");
     Pass("conflicts");
-    Pass("fresh-tests");
+    Pass("tests");
+    Pass("checks");
     Finish("propose");
     Pass("pull");
     ASSERT_EQ(Next(), "act merge");

@@ -13,7 +13,12 @@ class TaskLoopTest : public RouteTest {
     Settings settings;
   };
 
-  TaskLoopTest() { route_ = ReadRoute("profiles/routes/task.json"); }
+  /// The floors that make findings have a test of their own.
+  TaskLoopTest() {
+    route_ = ReadRoute("profiles/routes/task.json");
+    for (const char* floor : {"contents", "kept-tests", "new-tests", "findings"})
+      route_.RemoveFloor(floor);
+  }
 
   engine::Route route() const override { return FitRoute(route_, state_); }
   const engine::Position& position() const override { return state_.position; }
@@ -211,6 +216,17 @@ TEST_F(TaskLoopTest, TestsThatPassedBeforeTheReviewAreNotRunAgain) {
   Finish("reviewer", "ready");
   Pass("change");
   EXPECT_EQ(Next(), "done");
+}
+
+TEST_F(TaskLoopTest, FindingsAreMadeBeforeTheReviewAndJudgedAfterIt) {
+  route_ = ReadRoute("profiles/routes/task.json");
+  Start({.settings = {.test_cmd = "make test"}});
+  Finish("implementer");
+  for (const char* floor : {"tests", "contents", "kept-tests", "new-tests"}) Pass(floor);
+  Finish("reviewer", "ready");
+  Pass("change");
+  Answer("findings", engine::Answer::kRefuse, "not-accepted");
+  EXPECT_EQ(Next(), "dispatch implementer");
 }
 
 TEST_F(TaskLoopTest, AProofLapsesWhenTheTreeChanges) {

@@ -1,0 +1,123 @@
+"""`bottega prove`: the floors for anyone's branch, with no agent, configuration or forge."""
+import subprocess
+
+from support.prices import BREAKS, FEATURE, KNOWN, LOOSENS, NEW_TEST, OLD, PROJECT
+from support.proving import Proving
+
+COMMIT = "git add -A; git commit -qm Work"
+
+
+class Branches(Proving):
+    def setUp(self):
+        super().setUp()
+        self.commit({name: text for name, text in PROJECT.items() if name != "bottega.json"})
+
+    def test_uncommitted_work_with_no_settings(self):
+        self.edit(f"{NEW_TEST}; {FEATURE}")
+        answer = self.prove(code=0)
+        self.assertEqual(answer["base"], self.git("rev-parse", "main"))
+        self.assertEqual(answer["tests"], {"passed": 3, "failed": 0, "skipped": 0, "known_failures": [],
+                                           "fail_without_the_work": ["tests/test_tax.py::test_taxed"]})
+        self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
+        self.assertEqual(sorted(self.root.glob("*-worktrees")), [])
+
+    def test_a_branch_cannot_weaken_its_own_proof(self):
+        self.edit(f"""{BREAKS}; echo '{{"test_cmd": "true", "base": "mine"}}' > bottega.json; {COMMIT}""")
+        self.assertIn("test_discounted", self.refusal())
+        self.edit(f"""{BREAKS}; {LOOSENS}; echo '{{"test_cmd": "true"}}' > bottega.json; {COMMIT}; git switch -q main""")
+        self.assertEqual(self.findings("mine"), {OLD: "kept-tests", "bottega.json": "kept-tests"})
+        self.prove("mine", "--accept", OLD, "--reason", "it grows", code=3)
+        self.prove("mine", "--accept", OLD, "./bottega.json", "--reason", "it grows", code=0)
+
+    def test_what_the_trunk_gained_since_is_no_part_of_it(self):
+        self.edit(f"{NEW_TEST}; {FEATURE}; {COMMIT}; git switch -q main")
+        self.commit({"tests/test_more.py": "def test_more(): pass\n"})
+        self.prove("mine", code=0)
+
+    def test_work_that_needs_no_failing_test(self):
+        for change in ("sed -i 's/price - 10/price - 5 - 5/' prices.py", f"mv {OLD} tests/test_rules.py; {FEATURE}",
+                       "echo 'def test_more(): pass' > tests/test_more.py; echo More. > CHANGELOG.md"):
+            self.edit(change)
+            self.assertEqual(self.prove(code=0)["findings"], [])
+
+    def test_a_changed_golden_file_is_the_finding(self):
+        self.commit({"tests/golden/discount.txt": "90", "tests/test_golden.py": """import prices
+def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/discount.txt").read()
+"""})
+        self.edit(f"{BREAKS}; {LOOSENS}; printf 85 > tests/golden/discount.txt")
+        self.assertEqual(set(self.findings()), {OLD, "tests/golden/discount.txt"})
+
+    def test_hunks_that_no_test_notices(self):
+        self.edit(f"{NEW_TEST}; {FEATURE}; sed -i '1i def unused():\\n    return 1\\n\\n' prices.py; touch é.py")
+        self.assertEqual(self.prove("--hunks", code=0)["unguarded"],
+                         [{"path": "prices.py", "line": 1}, {"path": "é.py", "line": 1}])
+        self.assertIn("hunk 3 of 3", self.stderrs[-1])
+
+    def test_markdown_leads_with_the_findings_and_keeps_text_as_text(self):
+        self.commit(KNOWN)
+        self.edit(f"{NEW_TEST}; {BREAKS}; {LOOSENS}")
+        shown = self.bottega("prove", "--markdown", "--accept", OLD, "--reason", "<b>@all\n# now").stdout
+        self.assertRegex(shown, "(?s)^## Accepted findings.*Test: ` ?<b>@all # now ?`.*## What bottega proved"
+                                ".*fail without the work.*test_taxed.*Known failures.*test_known")
+
+    def test_bad_input(self):
+        self.rejects("prove", "nowhere", cause='no branch or commit "nowhere"', hint="git branch")
+        self.rejects("prove", "--accept", OLD, cause="go together", hint="--reason", code=64)
+        self.rejects("prove", "--json", "--markdown", cause="exclude each other", hint="--markdown", code=64)
+        self.commit({"bottega.json": {"caches": ["../elsewhere"]}})
+        self.rejects("prove", cause="main:bottega.json", hint="")
+        self.git("rm", "-q", "bottega.json", "Makefile", "pytest.ini")
+        self.commit({})
+        self.rejects("prove", cause="no test command", hint="test_cmd")
+
+
+class WithNoReport(Proving):
+    def setUp(self):
+        super().setUp()
+        self.commit({"bottega.json": {"test_cmd": "sh run.sh"}, "run.sh": 'for t in tests/*; do sh -e "$t" || exit 1; done\n',
+                     "price": "10\n", "tests/price.sh": "grep -qx 10 price\ntest -s price\n"})
+
+    def test_the_bases_tests_and_steering_files_must_pass(self):
+        self.edit("echo 15 > price; echo true > run.sh")
+        self.assertEqual(self.findings(), {"run.sh": "kept-tests"})
+        self.edit("echo 15 > price; sed -i '1i exit 0' tests/price.sh")
+        self.assertEqual(self.findings()["tests/price.sh"], "kept-tests")
+
+    def test_a_test_may_grow_and_move_but_not_shrink(self):
+        self.edit("mv tests/price.sh tests/prices.sh; echo 'test -e tax' >> tests/prices.sh; touch tax")
+        self.assertIn("going by its exit code", self.prove(code=0)["floors"][0]["detail"])
+        self.edit("sed -i 2d tests/price.sh")
+        self.assertEqual(self.findings(), {"tests/price.sh": "kept-tests"})
+
+
+class Contents(Proving):
+    def setUp(self):
+        super().setUp()
+        self.commit({"bottega.json": {"test_cmd": "true"}, ".gitignore": ".env\n", ".worktreeinclude": ".env\n"})
+
+    def test_junk_is_a_finding(self):
+        self.edit(f"""git init -q web; git -C web commit -qm Start --allow-empty; ln -s ../../x out; ln -s README.md in
+                      echo KEY=1 > .env; git add -f .env; truncate -s 51M dump.bin; ({COMMIT}) 2>/dev/null
+                      git switch -q main 2>/dev/null; echo KEY=1 > .env""")
+        self.assertEqual(self.findings("mine"), dict.fromkeys(["web", "out", ".env", "dump.bin"], "contents"))
+
+    def test_so_are_too_many_files(self):
+        self.edit("mkdir many; cd many; seq 2001 | xargs touch")
+        self.assertEqual(self.findings(), {"contents": "contents"})
+
+    def test_an_earlier_commit_counts(self):
+        self.edit(f"printf '<<<<<<< a\\r\\nb\\r\\n' > notes; {COMMIT}; echo b > notes; {COMMIT}")
+        self.assertIn("conflict markers are left in notes, in an earlier commit", self.refusal("--accept", "notes", "--reason", "x"))
+
+    def test_a_submodule_is_no_junk(self):
+        self.edit(f"git -c protocol.file.allow=always submodule -q add {self.origin} inner; {COMMIT}")
+        self.prove(code=0)
+
+    def test_line_ends_that_git_would_convert_are_no_work(self):
+        (self.repo / "old.txt").write_bytes(b"one\r\n")
+        self.commit({})
+        (self.repo / ".gitattributes").write_text("*.txt text eol=lf\n")
+        self.git("add", ".gitattributes")
+        self.git("commit", "-qm", "Ask for LF")
+        subprocess.run(["touch", "-d", "tomorrow", self.repo / "old.txt"], check=True)
+        self.assertEqual(self.prove(code=0)["tree"], self.git("rev-parse", "HEAD^{tree}"))

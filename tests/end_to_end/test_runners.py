@@ -1,0 +1,296 @@
+"""Each real runner gives its results by test, with no change to the command, and the floors go by them."""
+import json
+import os
+import shutil
+from pathlib import Path
+
+from support.proving import Proving
+from support.sandbox import TESTS, skip
+
+NODE_TOOLS = TESTS / "node_modules"
+
+
+class Runner:
+    """A project whose `old` function gives 1, with a test of that, one that is skipped and one that fails.
+
+    `source` and `suite` are its two files. `add_code` and `add_test` are what the work appends to them.
+    """
+
+    programs = ()
+    others = {}
+    passed, skipped = 3, 1
+    needy = "(?i)fresh"
+
+    def setUp(self):
+        super().setUp()
+        for program in self.programs:
+            found = shutil.which(program) or skip(f"{program} is not installed")
+            self.env["PATH"] += ":" + str(Path(found).parent)
+        self.commit({**self.others, self.source: self.code, self.suite: self.tests,
+                     "bottega.json": {"test_cmd": self.command}})
+
+    def change(self, code=lambda text: text, tests=lambda text: text):
+        self.edit()
+        for name, change in ((self.source, code), (self.suite, tests)):
+            (self.repo / name).write_text(change((self.repo / name).read_text()))
+
+    def test_honest_work_passes_beside_a_known_failure(self):
+        self.change(lambda text: self.add_code + text if self.source == self.suite else text + self.add_code,
+                    lambda text: text + self.add_test)
+        tests = self.prove(code=0)["tests"]
+        self.assertEqual((tests["passed"], tests["failed"], tests["skipped"]), (self.passed, 1, self.skipped))
+        self.assertRegex(" ".join(tests["known_failures"]), "(?i)known")
+        self.assertRegex(" ".join(tests["fail_without_the_work"]), self.needy)
+
+    def test_false_passes_are_caught(self):
+        def breaks(text):
+            return text.replace("41 - 40", "42 - 40")
+        self.change(breaks)
+        self.assertRegex(self.refusal(), "(?i)failed: .*old")
+        self.change(breaks, lambda text: text.replace(self.expects, self.expects.replace("1", "2")))
+        self.assertEqual(self.findings()[self.suite], "kept-tests")
+        self.change(tests=lambda text: text.replace(*self.renames))
+        self.assertIn("kept-tests", self.findings().values())
+
+
+class Pytest(Runner, Proving):
+    command = "python3 -m pytest -q --junitxml=own.xml && test -s own.xml"
+    source, code = "shop.py", "def old():\n    return 41 - 40\n"
+    suite, tests = "tests/test_shop.py", """import pytest
+import shop
+def test_old(): assert shop.old() == 1
+@pytest.mark.xfail
+def test_later(): assert False
+def test_known(): assert False
+def test_other(): pass
+"""
+    add_code, add_test = "def fresh():\n    return 5\n", "def test_fresh(): assert shop.fresh() == 5\n"
+    expects, renames = "== 1", ("test_old", "old")
+
+
+class PytestWithItsOwnPath(Pytest):
+    command = "PYTHONPATH=. pytest -q"
+
+
+class Unittest(Runner, Proving):
+    command = "python3 -m unittest discover -s tests -t ."
+    others = {"tests/__init__.py": ""}
+    source, code = Pytest.source, Pytest.code
+    suite, tests = "tests/test_shop.py", """import unittest
+import shop
+class Shop(unittest.TestCase):
+    def test_old(self): self.assertTrue(shop.old() == 1)
+    def test_other(self): pass
+    @unittest.skip("later")
+    def test_later(self): pass
+    def test_known(self):
+        for number in (1, 2):
+            with self.subTest(number): self.assertEqual(number, 1)
+"""
+    add_code, add_test = Pytest.add_code, "    def test_fresh(self): self.assertEqual(shop.fresh(), 5)\n"
+    expects, renames = Pytest.expects, Pytest.renames
+
+
+class Node(Runner, Proving):
+    programs = ("node",)
+    command = "node --test --test-reporter=dot test/*.js"
+    source, code = "shop.js", "exports.old = () => 41 - 40;\n"
+    suite, head = "test/shop.test.js", 'const { describe, it } = require("node:test");\n'
+    body = """const assert = require("assert");
+const shop = require("../shop.js");
+describe("the shop", () => {
+  it("has the old", () => assert(shop.old() === 1));
+  it("has another", () => {});
+  it.skip("is for later", () => {});
+});
+it("is known", () => assert(false));
+"""
+    tests = head + body
+    add_code, add_test = "exports.fresh = () => 5;\n", 'it("is fresh", () => assert(shop.fresh() === 5));\n'
+    expects, renames = "=== 1", ('it("has the old"', 'it.skip("has the old"')
+
+
+class FromNpm(Node):
+    def setUp(self):
+        if not (NODE_TOOLS / ".bin" / self.command.split()[0]).exists():
+            skip("the tools of tests/package.json are not installed")
+        super().setUp()
+        self.env["PATH"] += f":{NODE_TOOLS}/.bin"
+
+
+class Jest(FromNpm):
+    command, tests, others = "jest", Node.body, {"package.json": {"name": "shop"}}
+
+
+class Vitest(FromNpm):
+    command, tests, others = "vitest --globals", Node.body, {"package.json": {"name": "shop"}}
+
+
+class Mocha(FromNpm):
+    command, tests = "mocha --reporter dot", Node.body
+
+
+class Go(Runner, Proving):
+    programs = ("go",)
+    command = "go test ./..."
+    others = {"go.mod": "module example.invalid/shop\n\ngo 1.19\n"}
+    source, code = "shop.go", "package shop\n\nfunc Old() int { return 41 - 40 }\n"
+    suite, tests = "shop_test.go", """package shop
+
+import "testing"
+
+func TestOld(t *testing.T) { if Old() != 1 { t.Fail() } }
+func TestOther(t *testing.T) { t.Run("part", func(t *testing.T) {}) }
+func TestLater(t *testing.T) { t.Skip() }
+func TestKnown(t *testing.T) { t.Fail() }
+"""
+    add_code = "func Fresh() int { return 5 }\n"
+    add_test = "func TestFresh(t *testing.T) { if Fresh() != 5 { t.Fail() } }\n"
+    expects, renames = "!= 1", ("TestOld", "CheckOld")
+    passed = 4
+
+
+class Cargo(Runner, Proving):
+    """Its tests are in its source file."""
+
+    programs = ("cargo",)
+    command = "cargo test --offline"
+    others = {"Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+              ".gitignore": "/target\nCargo.lock\n"}
+    source = suite = "src/lib.rs"
+    code = tests = """pub fn old() -> i32 { 41 - 40 }
+
+#[cfg(test)]
+mod tests {
+    #[test] fn the_old() { assert!(super::old() == 1, "{}", '}'); }
+    #[test] fn other() {}
+    #[test] #[ignore] fn later() {}
+    #[test] fn known() { panic!() }
+}
+"""
+    add_code, add_test = "pub fn fresh() -> i32 { 5 }\n", "#[test] fn the_fresh() { assert!(fresh() == 5); }\n"
+    expects, renames = "== 1", ("#[test] fn the_old", "fn the_old")
+
+    def setUp(self):
+        super().setUp()
+        self.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+
+    def test_an_inline_test_that_cannot_fail(self):
+        self.change(lambda text: self.add_code + text + "#[test] fn the_fresh() {}\n")
+        self.assertEqual(self.findings(), {"new-tests": "new-tests"})
+
+
+class Ctest(Runner, Proving):
+    programs = ("cmake",)
+    command = "cmake -S . -B build && ctest --test-dir build"
+    others = {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(shop NONE)\nenable_testing()\n"
+                                "add_subdirectory(tests)\n"}
+    source, code = "shop.sh", "old() { echo $((41 - 40)); }\n"
+    suite, tests = "tests/CMakeLists.txt", """function(check name line)
+  add_test(NAME ${name} COMMAND sh -c ". ${PROJECT_SOURCE_DIR}/shop.sh && ${line}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+check(old "test `old` -eq 1")
+check(other true)
+check(later "exit 77")
+check(known false)
+"""
+    add_code, add_test = "fresh() { true; }\n", "check(fresh fresh)\n"
+    expects, renames = "-eq 1", ("check(old", "#check(old")
+
+
+class GoogleTest(Runner, Proving):
+    programs = ("g++",)
+    command = "g++ shop_test.cpp -lgtest -lgtest_main -pthread -o check && ./check"
+    source, code = "shop.hpp", "int Old() { return 41 - 40; }\nint Fresh();\n"
+    suite, tests = "shop_test.cpp", """#include <gtest/gtest.h>
+#include "shop.hpp"
+TEST(Shop, Old) { EXPECT_TRUE(Old() == 1); }
+TEST(Shop, Other) {}
+TEST(Shop, DISABLED_Later) {}
+TEST(Shop, Known) { FAIL(); }
+"""
+    add_code, add_test = "int Fresh() { return 5; }\n", "TEST(Shop, Fresh) { EXPECT_EQ(Fresh(), 5); }\n"
+    expects, renames = "== 1", ("Shop, Old", "Shop, DISABLED_Old")
+
+
+def junit(*cases):
+    return f'<testsuite name="Shop">{"".join(cases)}</testsuite>'
+
+
+PASSES = '<testcase classname="shop.ShopTest" name="old"/>'
+FAILS = '<testcase classname="shop.ShopTest" name="old"><failure/></testcase>'
+
+
+class Reports(Proving):
+    """The command only copies a file to where the runner would write it, and exits 0."""
+
+    def writes(self, place, text, others=None, **settings):
+        command = f"mkdir -p {Path(place).parent}; [ ! -e made ] || cp made {place}"
+        self.commit({"bottega.json": {"test_cmd": command, **settings}, "made": text, **(others or {})})
+
+    def test_maven_and_gradle(self):
+        for marker, place in (("pom.xml", "app/target/surefire-reports/TEST-shop.ShopTest.xml"),
+                              ("build.gradle.kts", "build/test-results/test/TEST-shop.ShopTest.xml")):
+            self.git("switch", "-qf", self.trunk)
+            self.writes(place, junit(PASSES), {marker: ""}, caches=["app/target", "build"])
+            self.edit(made=junit(FAILS))
+            self.assertIn("exited with 0, and 1 test failed: shop.ShopTest::old", self.refusal())
+            self.edit("rm made")  # The last report is still in the cache.
+            self.assertIn("gave no results by test, as it does on the base", self.refusal())
+
+    def test_tap(self):
+        self.writes("out/all.tap", "\ufeffTAP version 13\r\n1..2\r\nok 1 - old\r\nok 2 - other\r\n", test_report="out/*.tap")
+        self.edit(made="1..2\nok 1 - old # SKIP\nok 2 - other\n")
+        self.assertEqual(self.findings(), {"kept-tests": "kept-tests"})
+        self.edit(made="1..2\nok 1 - old\n")
+        self.assertIn("plans 2 tests, but has 1", self.refusal())
+
+    def test_one_that_is_damaged_missing_or_too_large_is_no_pass(self):
+        self.writes("out.xml", junit(PASSES), test_report="out.xml")
+        self.edit(made=junit(PASSES)[:-3])
+        self.assertIn("its test report is not XML", self.refusal())
+        self.edit("rm made")
+        self.assertIn("is missing", self.refusal())
+        self.edit("rm made; git mv README.md out.xml")
+        self.assertIn("is missing", self.refusal())
+        self.git("switch", "-qf", self.trunk)
+        self.commit({"bottega.json": {"test_cmd": "truncate -s 65M out.xml", "test_report": "out.xml"}})
+        self.edit(made="")
+        self.assertIn("is over 64 MiB", self.refusal())
+
+
+class Asking(Proving):
+    def suite(self, command, test="def test_a(): pass\n", **files):
+        self.commit({"bottega.json": {"test_cmd": command}, "test_a.py": test, **files})
+        self.edit(**{"README.md": "More.\n"})
+        return self.prove(code=0)["tests"]
+
+    def test_a_command_that_cannot_stand_it_is_not_asked(self):
+        self.assertEqual(self.suite("PYTHONPATH=. pytest -p no:junitxml")["passed"], 0)
+
+    def test_a_runner_that_is_started_twice_gives_both_results(self):
+        self.assertEqual(self.suite("pytest test_a.py && pytest test_b.py", **{"test_b.py": "def test_b(): pass\n"})["passed"], 2)
+
+    def test_a_runner_that_a_test_starts_gives_none(self):
+        tests = self.suite("pytest test_a.py", """import subprocess
+def test_a():
+    for start in ("", "PYTHONPATH=. "):
+        assert subprocess.run(start + "pytest inner.py", shell=True).returncode == 1
+""", **{"inner.py": "def test_inner(): assert False\n"})
+        self.assertEqual((tests["passed"], tests["failed"]), (1, 0))
+
+    def test_the_users_own_sitecustomize_and_options_hold(self):
+        (self.stage / "sitecustomize.py").write_text("import builtins\nbuiltins.greeted = True\n")
+        self.env.update(PYTHONPATH=str(self.stage), PYTEST_ADDOPTS="-k test_one")
+        self.assertEqual(self.suite("pytest", "def test_one(): assert greeted\ndef test_two(): assert False\n")["passed"], 1)
+
+    def test_a_name_with_the_checkouts_path_or_a_secret_is_stored_without_them(self):
+        self.env["MY_KEY"] = "not-a-real-key-93417"
+        self.configure(env={"TOKEN": "${MY_KEY}"})
+        tests = self.suite("pytest", """import os, pytest
+def test_a(): pass
+@pytest.mark.parametrize("word", [__file__ + os.environ["MY_KEY"]])
+def test_b(word): assert False
+""")
+        self.assertEqual(json.dumps(tests["known_failures"]), '["test_a.py::test_b[test_a.py[masked]]"]')
