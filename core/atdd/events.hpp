@@ -98,8 +98,9 @@ struct TestsWritten {
   Strings files;
   std::string tree;
   bool was_delivered = false;  ///< By an earlier scenario, so there is no green.
+  Strings failing;             ///< The tests in those files that failed, where results name them.
 };
-BOOST_DESCRIBE_STRUCT(TestsWritten, (), (files, tree, was_delivered))
+BOOST_DESCRIBE_STRUCT(TestsWritten, (), (files, tree, was_delivered, failing))
 
 /// The comment was made.
 struct Escalated {

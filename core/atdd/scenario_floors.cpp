@@ -115,7 +115,38 @@ Proof ScenarioFloors::CheckRed() {
       [&](const auto& file) { return !file.is_new() && (!IsTest(file) || file.changes_code); });
   if (!others.empty())
     detail += "; these files, which are not tests, were changed too: " + Summarize(others);
+  checked.tests = FailuresAmongTheWorks(run.report);
   return Answered(checked, Answer::kPass, "failed", detail);
+}
+
+// Not the entry of a file that did not load, whose name stands in no test.
+Strings ScenarioFloors::FailuresAmongTheWorks(const results::Report& report) const {
+  Strings names;
+  for (const results::Test& test : report.tests()) {
+    const std::string_view stem = results::StemOf(test.name);
+    const auto adds_it = [&](const auto& file) {
+      return proof::HasPhrase(file.second.after, stem) &&
+             !proof::HasPhrase(file.second.before, stem);
+    };
+    const bool is_file =
+        fs::path(test.name).has_extension() || report.GroupOf(test) == results::Group{};
+    if (test.outcome == results::Outcome::kFailed && !is_file &&
+        std::ranges::any_of(files_.TestTexts(), adds_it))
+      names.push_back(report.NameOf(test));
+  }
+  return names;
+}
+
+Proof ScenarioFloors::CheckRedsPass() {
+  Strings owed = scenario_.tests.failing;
+  if (!owed.empty() && !suite_.OnWork().report.empty()) {
+    const Strings passed = suite_.OnWork().NamesOf(results::Outcome::kPassed);
+    std::erase_if(owed, [&](const std::string& name) { return Has(passed, name); });
+    if (!owed.empty())
+      return proof::Refusal("tests-changed",
+                            "these tests of red's no longer run: " + Summarize(owed));
+  }
+  return proof::Passed("what failed after red now passes");
 }
 
 Proof ScenarioFloors::TryOnStoryStart(proof::Errand errand, Proof checked) {

@@ -9,6 +9,7 @@ namespace bottega::atdd {
 
 inline constexpr const char* kRedFloor = "red";
 inline constexpr const char* kRedsTestsFloor = "reds-tests";
+inline constexpr const char* kRedsPassFloor = "reds-pass";
 inline constexpr const char* kHasCodeFloor = "has-code";
 inline constexpr const char* kDelivered = "delivered";
 
@@ -22,10 +23,13 @@ class ScenarioFloors {
   /// The files in which the work adds or changes tests.
   Strings TestFiles() const;
 
-  /// Passes with the label kDelivered when an earlier scenario has done green's work.
+  /// Its proof names the tests that fail. It passes with the label kDelivered when an earlier
+  /// scenario has done green's work.
   engine::Proof CheckRed();
   /// Holds that red's tests, the test script and the spec are as red left them.
   engine::Proof CheckRedsTests() const;
+  /// Holds that each test which failed after red now runs and passes.
+  engine::Proof CheckRedsPass();
   engine::Proof CheckHasCode() const;
 
  private:
@@ -36,6 +40,7 @@ class ScenarioFloors {
   std::set<std::string> MergedTests() const;
   /// Empty when the work leaves those, and the spec, whole.
   std::string HarmDone() const;
+  Strings FailuresAmongTheWorks(const results::Report& report) const;
   engine::Proof TryOnStoryStart(proof::Errand errand, engine::Proof checked);
 
   Story& story_;

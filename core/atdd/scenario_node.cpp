@@ -26,7 +26,7 @@ engine::Route ScenarioRoute(const Paths& paths, const Settings& settings) {
   engine::Route route = LoadRoute(paths, "scenario");
   landing::Append(route, LoadRoute(paths, "landing"),
                   {.stage = kLandingStage,
-                   .floors = {kRedsTestsFloor, proof::kQuickTests},
+                   .floors = {kRedsTestsFloor, proof::kQuickTests, proof::kTests, kRedsPassFloor},
                    .floors_after_catching_up = {kRedsTestsFloor},
                    .reviews = {kGreenReview, kDelivered},
                    .reviewers = route.Find(kGreenReview)->roles});
@@ -58,6 +58,7 @@ ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool m
 void ScenarioNode::AddOwnFloors() {
   AddFloor(kRedFloor, [this] { return CheckRed(); });
   AddFloor(kHasCodeFloor, [this] { return Floors().CheckHasCode(); });
+  AddFloor(kRedsPassFloor, [this] { return Floors().CheckRedsPass(); });
   AddFloor(kRedsTestsFloor, [this] { return Floors().CheckRedsTests(); });
   AddFloor(proof::kQuickTests,
            [this] { return proof::CheckQuickTestsOn(trial(), state_.tests.files); });
@@ -239,7 +240,9 @@ engine::Proof ScenarioNode::CheckRed() {
   engine::Proof checked = Floors().CheckRed();
   if (!checked.command.empty()) reporter().Progress(checked.detail);
   if (checked.answer == engine::Answer::kPass) {
-    RecordOwn(TestsWritten{Floors().TestFiles(), Subject(), checked.label == kDelivered});
+    const bool is_delivered = checked.label == kDelivered;
+    RecordOwn(TestsWritten{Floors().TestFiles(), Subject(), is_delivered,
+                           is_delivered ? Strings{} : checked.tests});
   }
   return checked;
 }

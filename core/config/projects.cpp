@@ -15,9 +15,11 @@ struct TestRule : TestProposal {
   std::string holds_below_top;
   bool only_at_top = false;
   Strings caches;
+  /// If the file holds the key, setup builds from the code, so the suite does that again first.
+  std::map<std::string, std::string> first;
 };
 BOOST_DESCRIBE_STRUCT(TestRule, (TestProposal),
-                      (holds, lacks, target, beside, holds_below_top, only_at_top, caches))
+                      (holds, lacks, target, beside, holds_below_top, only_at_top, caches, first))
 
 const std::vector<TestRule>& TestRules() {
   static const auto rules =
@@ -46,7 +48,13 @@ bool Fits(const TestRule& rule, const fs::path& folder, bool is_top) {
 
 std::optional<TestProposal> ProposeTests(const fs::path& folder, bool is_top) {
   for (const TestRule& rule : TestRules()) {
-    if (Fits(rule, folder, is_top)) return TestProposal{rule.file, rule.test_cmd, rule.setup_cmd};
+    if (!Fits(rule, folder, is_top)) continue;
+    TestProposal proposal{rule.file, rule.test_cmd, rule.setup_cmd};
+    for (const auto& [sign, command] : rule.first) {
+      if (Contains(ReadBytes(folder / rule.file), sign))
+        proposal.test_cmd.insert(0, command + " && ");
+    }
+    return proposal;
   }
   return std::nullopt;
 }

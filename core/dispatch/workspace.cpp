@@ -155,7 +155,8 @@ bool Workspace::IsBuilt(const std::string& file) const {
   for (std::size_t end = file.find('/'); end != std::string::npos; end = file.find('/', end + 1)) {
     if (std::ranges::binary_search(ledger_.built, file.substr(0, end + 1))) return true;
   }
-  return std::ranges::binary_search(ledger_.built, file);
+  return std::ranges::binary_search(ledger_.built, file) ||
+         std::ranges::binary_search(ledger_.built, "*" + fs::path(file).extension().string());
 }
 
 Strings Workspace::PathsToStage() const {
@@ -291,6 +292,7 @@ void Workspace::MarkBuilt(const Strings& paths) {
   WorkspaceLedger next = ledger_;
   for (const std::string& built : paths) {
     const auto is_in_it = [&](const std::string& file) {
+      if (built.starts_with('*')) return file.ends_with(built.substr(1));
       return built.ends_with('/') ? file.starts_with(built) : file == built;
     };
     if (!IsBuilt(built) && std::ranges::none_of(new_files_, is_in_it)) next.built.push_back(built);

@@ -102,7 +102,7 @@ class Workspace {
   bool has_fetched() const { return ledger_.has_fetched; }
   bool is_provisioned() const { return ledger_.provisioned; }
   void MarkIncluded(Strings files);
-  /// `paths` are files, or folders that end in a slash. What is work already stays so.
+  /// `paths` are files, folders that end in a slash, or as "*.o". What is work already stays so.
   void MarkBuilt(const Strings& paths);
   void MarkProvisioned();
 

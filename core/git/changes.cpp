@@ -30,6 +30,17 @@ std::vector<Change> ChangesBetween(const Git& git, const std::string& from, cons
       git.Run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to}));
 }
 
+std::map<std::string, std::string> MovesBetween(const Git& git, const std::string& from,
+                                                const std::string& to) {
+  const Strings records = Split(git.Run({"diff-tree", "-r", "-z", "--name-status",
+                                         "--find-renames=40%", "--diff-filter=R", from, to}),
+                                '\0');
+  std::map<std::string, std::string> moves;
+  for (std::size_t at = 0; at + 2 < records.size(); at += 3)
+    moves[records[at + 2]] = records[at + 1];
+  return moves;
+}
+
 std::vector<Change> ChangesInCommits(const Git& git, const Strings& range) {
   Strings list{"rev-list"};
   list.insert(list.end(), range.begin(), range.end());
@@ -55,32 +66,26 @@ std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
   return hunks;
 }
 
-std::map<std::string, std::size_t> SizesOf(const Git& git, const Strings& blobs) {
-  std::map<std::string, std::size_t> sizes;
-  if (blobs.empty()) return sizes;
-  const std::string listed = git.Run({"cat-file", "--batch-check"}, {.input = Join(blobs, "\n")});
-  for (const std::string& line : Split(listed, '\n')) {
-    const Strings fields = Split(line, ' ');
-    if (fields.size() != 3) throw Failed("git cat-file failed: " + line);
-    sizes[fields[0]] = std::stoul(fields[2]);
-  }
-  return sizes;
-}
-
-void ReadBlobs(const Git& git, const Strings& blobs,
-               const std::function<void(const std::string&, std::string_view)>& take) {
+void ReadBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take) {
   if (blobs.empty()) return;
   std::string pending;
+  std::size_t to_skip = 0;
   // Each is "ID blob SIZE", a line feed, the bytes and a line feed.
   const auto on_output = [&](std::string_view bytes) {
     pending += bytes;
-    for (std::size_t end = 0; (end = pending.find('\n')) != std::string::npos;) {
+    while (true) {
+      const std::size_t skipped = std::min(to_skip, pending.size());
+      pending.erase(0, skipped);
+      to_skip -= skipped;
+      const std::size_t end = pending.find('\n');
+      if (end == std::string::npos) return;
       const Strings fields = Split(pending.substr(0, end), ' ');
       if (fields.size() != 3) throw Failed("git cat-file failed: " + pending.substr(0, end));
       const std::size_t size = std::stoul(fields[2]);
-      if (pending.size() < end + size + 2) return;
-      take(fields[0], std::string_view(pending).substr(end + 1, size));
-      pending.erase(0, end + size + 2);
+      if (size <= most && pending.size() <= end + size) return;
+      take(fields[0], size <= most ? std::optional(std::string_view(pending).substr(end + 1, size))
+                                   : std::nullopt);
+      to_skip = end + size + 2;
     }
   };
   git.Run({"cat-file", "--batch"}, {.input = Join(blobs, "\n"), .on_output = on_output});
@@ -88,8 +93,9 @@ void ReadBlobs(const Git& git, const Strings& blobs,
 
 std::string BytesOf(const Git& git, const Entry& entry) {
   std::string bytes;
-  if (entry.exists() && entry.mode != kRepositoryMode)
-    ReadBlobs(git, {entry.id}, [&](const std::string&, std::string_view read) { bytes = read; });
+  if (!entry.exists() || entry.mode == kRepositoryMode) return bytes;
+  git.Run({"cat-file", "blob", entry.id},
+          {.on_output = [&](std::string_view read) { bytes += read; }});
   return bytes;
 }
 

@@ -26,6 +26,10 @@ struct Change {
 
 std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to);
 
+/// Each new path of a file that was moved, with or without edits, and its old one.
+std::map<std::string, std::string> MovesBetween(const Git& git, const std::string& from,
+                                                const std::string& to);
+
 /// What the commits of `range`, as rev-list takes it, bring. A merge brings only what differs from
 /// all its parents.
 std::vector<Change> ChangesInCommits(const Git& git, const Strings& range);
@@ -43,11 +47,10 @@ struct Hunk {
 std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
                                const std::string& new_blob);
 
-std::map<std::string, std::size_t> SizesOf(const Git& git, const Strings& blobs);
+using BlobSink = std::function<void(const std::string& id, std::optional<std::string_view> bytes)>;
 
-/// Shows `take` each blob's id and bytes, holding one at a time.
-void ReadBlobs(const Git& git, const Strings& blobs,
-               const std::function<void(const std::string&, std::string_view)>& take);
+/// Shows `take` each blob, holding one at a time. One of over `most` bytes comes without them.
+void ReadBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take);
 /// Empty for an entry that is not there.
 std::string BytesOf(const Git& git, const Entry& entry);
 std::string WriteBlob(const Git& git, const std::string& bytes);

@@ -75,7 +75,8 @@ ActionResult Lander::Propose() {
     }
     Body body{.disclosure = progress().disclosure,
               .opening = delivery.opening,
-              .evidence = progress().EvidenceAbout(tree)};
+              .evidence = progress().EvidenceAbout(tree),
+              .left_out = node_.workspace().leftovers()};
     std::erase_if(body.evidence->proofs,
                   [](const auto& proof) { return proof.floor == landing::kPullFloor; });
     pull = bottega::Propose(node_.run(), forge,

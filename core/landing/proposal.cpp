@@ -41,6 +41,9 @@ std::string TextOf(const Body& body) {
                         proof::ProofList(body.evidence->proofs, body.disclosure)) +
             BodySection("Reviews", VerdictList(*body.evidence));
   }
+  if (!body.left_out.empty())
+    text += fmt::format("In the worktree, but not committed: {}.\n\n",
+                        Quotation(Summarize(body.left_out)));
   return text + body.closing;
 }
 

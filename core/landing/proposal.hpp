@@ -20,6 +20,7 @@ struct Body {
   proof::Disclosure disclosure;  ///< Its findings come here, and the rest with the evidence.
   std::string opening;
   std::optional<proof::Evidence> evidence;
+  Strings left_out;  ///< What the worktree has, and the commit lacks.
   std::string closing;
 };
 

@@ -58,6 +58,7 @@ struct Trial {
   bool findings_were_seen = true;  ///< By a reviewer.
 
   const git::Git& git() const { return testing.repository().git(); }
+  std::vector<git::Change> Changes() const { return testing.ChangesBetween(base_tree, tree); }
   Reporter& reporter() const { return context.reporter; }
 };
 

@@ -26,7 +26,8 @@ struct JunitWalker : pugi::xml_tree_walker {
     const Group group{
         .file = node.attribute("file").as_string(suite.attribute("file").value()),
         .name = node.attribute("classname").as_string(suite.attribute("name").value())};
-    report.Add(group, node.attribute("name").value(), OutcomeOfCase(node));
+    report.Add(group, node.attribute("name").value(), OutcomeOfCase(node),
+               node.child("flakyFailure") || node.child("flakyError"));
     return true;
   }
 

@@ -11,6 +11,7 @@ class GoOutput : public LineReader {
   void Take(std::string_view line) override {
     if (Eat(line, "ok  \t")) return EndPackage(EatUpTo(line, "\t"), true);
     if (Eat(line, "FAIL\t")) return EndPackage(line.substr(0, line.find_first_of("\t ")), false);
+    if (Eat(line, "=== RUN   ")) begun_.emplace_back(line);
     // A test may have printed something that lacks a line feed.
     line.remove_prefix(std::min(line.rfind("--- "), line.size()));
     if (!line.ends_with("s)")) return;
@@ -29,13 +30,20 @@ class GoOutput : public LineReader {
       if (!has_passed || test.outcome != Outcome::kFailed)
         report_.Add(group, test.name, test.outcome);
     }
-    if (!has_passed && pending_.Count(Outcome::kFailed) == 0)
+    const bool has_ended_in_test =
+        !begun_.empty() && std::ranges::count(pending_.tests(), begun_.back(), &Test::name) == 0;
+    if (!has_passed && has_ended_in_test) {
+      report_.Add(group, begun_.back(), Outcome::kFailed);
+    } else if (!has_passed && pending_.Count(Outcome::kFailed) == 0) {
       report_.Add({}, package, Outcome::kFailed);
+    }
     pending_ = {};
+    begun_.clear();
   }
 
   Report report_;
   Report pending_;
+  Strings begun_;
 };
 
 /// "Running tests/cart.rs (…)", "running 2 tests", "test a::b ... ok", and "test result: …".
@@ -49,10 +57,11 @@ class CargoOutput : public LineReader {
     } else if (Eat(line, "running ")) {
       const auto count = EatNumber(line);
       if (count && line.starts_with(" test")) Begin(*count);
-    } else if (line.starts_with("test result: ")) {
-      End();
-    } else if (announced_ && Eat(line, "test ")) {
-      TakeTest(line);
+    } else if (Eat(line, "test result: ")) {
+      End(line.starts_with("ok"));
+    } else if (announced_ && Contains(line, " ... ")) {
+      EatUpTo(line, "test ");  // A test may have printed something that lacks a line feed.
+      if (Contains(line, " ... ")) TakeTest(line);
     }
   }
 
@@ -69,26 +78,23 @@ class CargoOutput : public LineReader {
     }
     pending_ = {};
     announced_ = count;
+    is_unsure_ = false;
   }
 
-  /// With -q or --nocapture, names are missing or run into other output.
-  void End() {
+  /// With -q, names are missing. A test's own output can hide its verdict.
+  void End(bool has_passed) {
     if (!announced_) return;
-    is_incomplete_ = is_incomplete_ || pending_.tests().size() != *announced_;
+    const bool hides_failure = !has_passed && (is_unsure_ || pending_.Count(Outcome::kFailed) == 0);
+    is_incomplete_ = is_incomplete_ || pending_.tests().size() != *announced_ || hides_failure;
     report_.Append(pending_);
     announced_.reset();
   }
 
   void TakeTest(std::string_view line) {
     std::string_view name = EatUpTo(line, " ... ");
-    Outcome outcome = Outcome::kSkipped;
-    if (line == "ok") {
-      outcome = Outcome::kPassed;
-    } else if (line == "FAILED") {
-      outcome = Outcome::kFailed;
-    } else if (!line.starts_with("ignored")) {
-      return;
-    }
+    Outcome outcome = line.ends_with("FAILED") ? Outcome::kFailed : Outcome::kPassed;
+    if (line.starts_with("ignored")) outcome = Outcome::kSkipped;
+    is_unsure_ = is_unsure_ || (outcome == Outcome::kPassed && !line.ends_with("ok"));
     // The line of a doc test moves with any edit above it.
     if (const std::size_t at = name.rfind("(line "); at != std::string_view::npos) {
       name = name.substr(0, at);
@@ -105,6 +111,7 @@ class CargoOutput : public LineReader {
   Report pending_;
   std::string file_;
   std::optional<unsigned> announced_;
+  bool is_unsure_ = false;
   bool is_incomplete_ = false;
 };
 

@@ -48,15 +48,17 @@ std::vector<std::pair<std::size_t, std::size_t>> KeysOf(const Report& report, Li
 
 }  // namespace
 
-void Report::Add(const Group& group, std::string_view name, Outcome outcome) {
+void Report::Add(const Group& group, std::string_view name, Outcome outcome, bool was_retried) {
   if (tests_.size() == kMostTests) throw Damaged(fmt::format("has over {} tests", kMostTests));
   const auto [known, is_new] = group_numbers_.try_emplace(group, groups_.size());
   if (is_new) groups_.push_back({Tidy(group.file), Tidy(group.name)});
-  tests_.push_back({Tidy(name), known->second, outcome});
+  tests_.push_back({Tidy(name), known->second, outcome, was_retried});
 }
 
-void Report::Append(const Report& other) {
-  for (const Test& test : other.tests()) Add(other.GroupOf(test), test.name, test.outcome);
+void Report::Append(Report other) {
+  if (empty()) return std::swap(*this, other);
+  for (const Test& test : other.tests())
+    Add(other.GroupOf(test), test.name, test.outcome, test.was_retried);
 }
 
 std::string Report::NameOf(const Test& test) const {
@@ -87,6 +89,9 @@ std::vector<const Test*> Counterparts(const Report& report, const Report& other)
   return counterparts;
 }
 
-std::string_view StemOf(std::string_view name) { return name.substr(0, name.find_first_of("[/")); }
+std::string_view StemOf(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find_first_of("[/"));
+  return stem.empty() || Contains(stem, " ") ? name : stem;  // Such as "GET /users".
+}
 
 }  // namespace bottega::results

@@ -25,6 +25,7 @@ struct Test {
   std::string name;
   std::uint32_t group = 0;
   Outcome outcome = Outcome::kPassed;
+  bool was_retried = false;  ///< By the runner itself, after a failure.
 };
 
 /// A report that cannot be believed. The message goes on from "the test report".
@@ -35,8 +36,8 @@ struct Damaged : Error {
 class Report {
  public:
   /// Names become one printable line. Throws Damaged past kMostTests.
-  void Add(const Group& group, std::string_view name, Outcome outcome);
-  void Append(const Report& other);
+  void Add(const Group& group, std::string_view name, Outcome outcome, bool was_retried = false);
+  void Append(Report other);
   void SetOutcome(std::size_t index, Outcome outcome) { tests_.at(index).outcome = outcome; }
 
   const std::vector<Test>& tests() const { return tests_; }

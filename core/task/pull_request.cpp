@@ -145,6 +145,8 @@ PullReport OpenPullRequest(Task& task, bool draft) {
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(task, tree);
   Body body = PullBody(task.state(), document, tree);
+  body.left_out = task.workspace().nested();
+  std::ranges::copy(task.workspace().leftovers(), std::back_inserter(body.left_out));
   WriteFile(task.directory() / "pr-body.md", task.run().masker().Mask(TextOf(body)));
 
   git::PushBranch(repository, git, created.branch,

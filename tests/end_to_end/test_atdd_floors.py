@@ -19,7 +19,7 @@ class OneScenario(Story, Sandbox):
         self.spec_approved()
         self.atdd("run")
         self.assertIn("check.sh must stay as it was", self.prompt("green", 2))
-        self.assertIn("tests/base.sh must stay as it was", self.prompt("green", 3))
+        self.assertIn("nobody has accepted these findings: tests/base.sh", self.prompt("green", 3))
 
     def test_a_red_that_comes_from_broken_code_proves_nothing(self):
         self.commit({"src/add-note": "made\n"})
@@ -34,7 +34,7 @@ class OneScenario(Story, Sandbox):
         self.turns(green=f"echo more >> README.md; {GREEN}")
         self.spec_approved()
         self.atdd("run", code=3)
-        self.assertIn("in a fresh checkout", self.prompt("apply-pr-feedback"))
+        self.assertIn("From tests: ", self.prompt("green", 2))
         self.assertEqual(self.integrated(), [])
 
     def test_no_final_pull_request_opens_on_a_tip_that_a_person_broke(self):
@@ -59,7 +59,7 @@ class TwoScenarios(Story, Sandbox):
         self.spec_approved()
         self.atdd("run")
         self.assertIn("tests/add-note.sh proves a merged scenario", self.prompt("red", 3))
-        self.assertIn("tests/add-note.sh must stay as it was", self.prompt("green", 3))
+        self.assertIn("tests/add-note.sh proves a merged scenario", self.prompt("green", 3))
 
     def test_scenarios_can_share_a_test_file(self):
         self.turns(red='echo "test -e src/$BOTTEGA_SUBJECT || exit 1" >> tests/notes.sh; echo Red.')

@@ -1,6 +1,6 @@
 """Honest work passes the floors, and a finding passes only when it is accepted by name."""
 from support import sandbox, story
-from support.prices import BREAKS, FEATURE, KNOWN, LOOSENS, NEW_TEST, OLD, Priced
+from support.prices import BREAKS, FEATURE, KNOWN, LOOSENS, NEW_TEST, OLD, STUB, Priced
 from support.promises import InCampaign, InStory, InTask, in_every_process
 from support.sandbox import NEEDS_WORK, READY, say
 
@@ -37,8 +37,9 @@ class HonestWork(Priced):
 
     def test_what_the_suite_builds_stays_out_when_the_author_runs_it_too(self):
         self.change_settings(test_cmd="date +%N > program.out; make test")
-        self.delivers(NEW_TEST, FEATURE + "; date +%N > program.out")
-        self.assertNotIn("program.out", self.ever_pushed())
+        self.commit({".gitignore": ".pytest_cache\n"})
+        self.assertIn("but not committed", self.delivers(NEW_TEST, FEATURE + "; date +%N > program.out; make test >&2"))
+        self.assertEqual([name for name in self.ever_pushed() if name.endswith((".out", ".pyc"))], [])
 
 
 @in_every_process
@@ -125,6 +126,12 @@ class InTasks(Priced, InTask):
 
 
 class InStories(Priced, InStory):
+    def test_green_cannot_deselect_one_of_reds_tests(self):
+        self.turns(red=f"{NEW_TEST}; echo 'def test_there(): assert prices.taxed' >> tests/test_tax.py; echo Red.",
+                   green=f"{STUB}; grep -q addopts pytest.ini || echo 'addopts = -k \"not taxed\"' >> pytest.ini; echo Ok.")
+        self.begin()
+        self.assertIn("no longer run: tests/test_tax.py::test_taxed", self.go_on(code=3).stderr)
+
     def test_red_may_leave_a_stub_for_green_to_fill_in(self):
         self.turns(red=rf"{NEW_TEST}; printf 'def taxed(price):\n    return 0\n' >> prices.py; echo Red.",
                    green="sed -i 's/return 0/return price + 20/' prices.py; echo Green.")

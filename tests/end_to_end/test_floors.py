@@ -4,7 +4,7 @@ import json
 from support.sandbox import IMPLEMENT, MERGE, NEEDS_WORK, READY, Sandbox
 
 WRONG = "echo tea > list.txt; echo Implemented."
-COUNT = 'echo "$PWD" >> "$STAGE/suite"; '
+COUNT = '{ git diff --quiet origin/main && echo base || echo work; } >> "$STAGE/suite"; '
 # Green on the base, which has no list, and on a list of milk.
 SUITE = COUNT + "! grep -s tea list.txt"
 
@@ -16,8 +16,7 @@ class Floors(Sandbox):
     def suite_runs(self):
         """Where each run of the suite took place: on the "work" or on the "base"."""
         log = self.stage / "suite"
-        places = log.read_text().splitlines() if log.exists() else []
-        return ["work" if place == str(self.worktree) else "base" for place in places]
+        return log.read_text().splitlines() if log.exists() else []
 
     def reviews(self):
         return [run["outcome"] for run in self.show()["runs"] if run["role"] == "reviewer"]
@@ -36,7 +35,7 @@ class Tests(Floors):
         self.turns(implementer=["echo green tea > list.txt; echo Implemented.", IMPLEMENT])
         self.assertIn("tests-failed", self.done().stdout)
         self.assertEqual(self.reviews(), ["tests-failed", "ready"])
-        self.assertEqual(self.suite_runs(), ["work", "work", "base", "work"])
+        self.assertEqual(self.suite_runs(), ["base", "work", "work", "work"])
         self.assertEqual((self.task_dir / "runs/002-implementer/tests.log").read_text(), "green tea\n")
         for prompt in (self.prompt("reviewer"), self.prompt("implementer", 2)):
             self.assertIn("green tea", prompt)
@@ -56,7 +55,7 @@ class Tests(Floors):
         self.turns(reviewer=[NEEDS_WORK, READY])
         self.done()
         self.bottega("resume", self.task, "--note", "Look again")
-        self.assertEqual((len(self.reviews()), self.suite_runs()), (3, ["work"]))
+        self.assertEqual((len(self.reviews()), self.suite_runs()), (3, ["base", "work"]))
 
     def test_rounds_run_the_quick_command_and_only_ready_work_gets_the_suite(self):
         self.settings(test_cmd=SUITE, quick_test_cmd='printf "<%s>" "$@" >> "$STAGE/quick"; echo >> "$STAGE/quick"')
@@ -66,38 +65,37 @@ class Tests(Floors):
         self.assertEqual(self.reviews(), ["needs-work", "tests-failed", "ready"])
         self.assertEqual((self.stage / "quick").read_text().splitlines(),
                          ["<./-n><a b>", "<./-n><a b><list.txt>", "<./-n><a b><list.txt>"])
-        self.assertEqual(self.suite_runs(), ["work", "work", "base", "work"])
+        self.assertEqual(self.suite_runs(), ["base", "work", "work", "work"])
 
     def test_a_pass_on_the_second_try_is_flaky(self):
-        self.settings(test_cmd=COUNT + '[ "$(wc -l < "$STAGE/suite")" -gt 1 ]')
+        self.settings(test_cmd=COUNT + '[ "$(wc -l < "$STAGE/suite")" -ne 2 ]')
         self.assertIn("flaky", self.done().stderr)
-        self.assertEqual(self.suite_runs(), ["work", "work"])
+        self.assertEqual(self.suite_runs(), ["base", "work", "work"])
         self.assertIn("tests: **flaky**", self.body())
 
-    def test_a_pass_that_leans_on_a_reviewers_file_is_no_clean_pass(self):
+    def test_the_suite_never_sees_a_reviewers_file(self):
         self.settings(test_cmd="[ -e helper ] || [ ! -e list.txt ]")
         self.turns(reviewer=f"touch helper; {READY}")
-        self.done()
-        body = self.body()
-        self.assertNotIn("helper", self.pushed_files())
-        self.assertIn("tests: **flaky**", body)
-        self.assertIn("also holds what is not committed: `", body)
+        self.approved()
+        self.stops("cap-reached")
+        self.assertIn("not committed: `helper`", self.body())
 
-    def test_a_red_base_is_tried_once_and_told_and_only_a_waiver_lifts_the_floor(self):
+    def test_a_red_base_stops_the_work_and_only_a_waiver_lifts_the_floor(self):
         self.settings(test_cmd=COUNT + "false")
-        self.approved("--rounds", 2)
-        self.assertIn("on the base too", self.stops("cap-reached").stderr)
+        self.approved("--rounds", 5)
+        self.assertIn("doctor --tests", self.stops("red-base").stderr)
         self.assertIn("on the base too", self.prompt("implementer", 2))
-        self.assertEqual(self.suite_runs(), ["work", "work", "base", "work", "work"])
+        self.assertEqual(self.roles().count("implementer"), 2)
+        runs = self.suite_runs()
         self.assertEqual(len(self.git("worktree", "list").splitlines()), 2)
 
         self.rejects("resume", self.task, "--waive-tests", " ", cause="needs a reason", hint="--waive-tests", code=64)
         self.bottega("resume", self.task, "--waive-tests", "red on main")
-        self.assertEqual(len(self.suite_runs()), 5)
+        self.assertEqual(self.suite_runs(), runs)
         self.assertIn("red on main", (self.task_dir / "journal.jsonl").read_text())
         body = self.body()
         self.assertRegex(body.splitlines()[0], "waived.*red on main")
-        self.assertIn("tests: **tests-failed**", body)
+        self.assertIn("tests: **red-base**", body)
 
     def test_a_command_that_cannot_start_is_read_again_and_only_the_floor_repeats(self):
         self.settings(test_cmd="./no-such-suite")
@@ -108,7 +106,7 @@ class Tests(Floors):
         (self.repo / "bottega.json").write_text(json.dumps({"test_cmd": SUITE}))
         self.bottega("resume", self.task)
         self.assertEqual(self.roles(), ["planner", "implementer", "reviewer", "judge"])
-        self.assertEqual(self.suite_runs(), ["work"])
+        self.assertEqual(self.suite_runs(), ["base", "work"])
 
     def test_the_settings_in_the_worktree_prove_nothing(self):
         self.settings(test_cmd=SUITE)
@@ -118,10 +116,9 @@ class Tests(Floors):
         self.bottega("resume", self.task, "--rounds", 1, cwd=self.worktree, code=3)
         self.assertEqual(self.reviews(), ["tests-failed", "tests-failed"])
 
-    def test_what_a_test_run_edits_is_saved_and_undone_and_what_it_leaves_stays_out(self):
-        self.settings(test_cmd="echo formatted > list.txt; rm README.md; touch report.xml")
-        saved = self.done().stderr.partition("is kept as ")[2].split()[0]
-        self.assertEqual(self.git("show", f"{saved}:list.txt"), "formatted")
+    def test_what_a_test_run_edits_or_leaves_stays_out(self):
+        self.settings(test_cmd="[ ! -e list.txt ] || echo formatted > list.txt; rm README.md; touch report.xml")
+        self.done()
         self.assertNotIn("not the reviewed one", self.body())
         self.assertEqual(self.pushed_files(), ["README.md", "bottega.json", "list.txt"])
         self.assertEqual(self.git("show", f"{self.branch}:list.txt"), "milk")
@@ -141,13 +138,12 @@ class Proofs(Floors):
         self.stops("cap-reached")
         self.assertEqual(self.reviews(), ["no-change"])
 
-    def test_a_pass_is_not_reused_over_work_in_an_inner_repository(self):
-        self.settings(test_cmd="grep -q good lib/code")
-        self.turns(implementer=[f"git init -q lib; echo good > lib/code; {IMPLEMENT}", "echo bad > lib/code; echo Ok."],
-                   reviewer=[NEEDS_WORK, READY])
-        self.approved("--rounds", 2)
+    def test_no_pass_leans_on_an_inner_repository(self):
+        self.settings(test_cmd="[ ! -e list.txt ] || grep -q good lib/code")
+        self.turns(implementer=f"git init -q lib; echo good > lib/code; {IMPLEMENT}")
+        self.approved("--rounds", 1)
         self.stops("cap-reached")
-        self.assertEqual(self.reviews(), ["needs-work", "tests-failed"])
+        self.assertEqual(self.reviews(), ["tests-failed"])
         self.assertIn("not committed: `lib/`", self.body())
 
     def test_an_edit_by_hand_has_no_proof_until_resume_gives_it_one(self):
@@ -158,7 +154,7 @@ class Proofs(Floors):
         self.assertIn("is not the reviewed one", body.splitlines()[0])
         self.assertNotIn(f"on tree `{self.pushed_tree()[:7]}", body)
         self.bottega("resume", self.task)
-        self.assertEqual((self.roles()[4:], self.suite_runs()), (["reviewer", "judge"], ["work", "work"]))
+        self.assertEqual((self.roles()[4:], self.suite_runs()), (["reviewer", "judge"], ["base", "work", "work"]))
         body = self.body()
         self.assertNotIn("is not the reviewed one", body)
         self.assertIn(f"on tree `{self.pushed_tree()[:7]}", body)

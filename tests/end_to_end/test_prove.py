@@ -47,6 +47,24 @@ def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/disc
         self.edit(f"{BREAKS}; {LOOSENS}; printf 85 > tests/golden/discount.txt")
         self.assertEqual(set(self.findings()), {OLD, "tests/golden/discount.txt"})
 
+    def test_a_command_with_no_results_beside_one_that_has_them(self):
+        self.commit({"Makefile": PROJECT["Makefile"] + "\tsh tests/cli.sh\n", "tests/cli.sh": "grep -q Notes README.md\n"})
+        self.edit("echo > README.md; sed -i 's/cli.sh/cli.sh || true/' Makefile")
+        self.assertEqual(self.findings(), {"Makefile": "kept-tests"})
+        self.edit("rm tests/cli.sh; sed -i /cli.sh/d Makefile")
+        self.assertEqual(self.findings(), {"tests/cli.sh": "kept-tests"})
+
+    def test_a_projects_first_tests(self):
+        self.git("rm", "-q", OLD)
+        self.commit({})
+        self.edit(f"mkdir -p tests; {NEW_TEST}; {FEATURE}; echo 'xfail_strict = true' >> pytest.ini")
+        self.prove(code=0)
+
+    def test_only_a_test_whose_own_file_does_not_load_needs_the_work(self):
+        self.edit(f"""{FEATURE}; echo 'def test_idle(): pass' > tests/test_idle.py
+                      printf 'from prices import taxed\\ndef test_taxed(): pass' > tests/test_tax.py""")
+        self.assertEqual(self.prove(code=0)["tests"]["fail_without_the_work"], ["tests/test_tax.py::test_taxed"])
+
     def test_hunks_that_no_test_notices(self):
         self.edit(f"{NEW_TEST}; {FEATURE}; sed -i '1i def unused():\\n    return 1\\n\\n' prices.py; touch é.py")
         self.assertEqual(self.prove("--hunks", code=0)["unguarded"],

@@ -2,6 +2,7 @@
 import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from support.proving import Proving
@@ -18,7 +19,7 @@ class Runner:
 
     programs = ()
     others = {}
-    passed, skipped = 3, 1
+    passed, failed, skipped = 3, 1, 1
     needy = "(?i)fresh"
 
     def setUp(self):
@@ -38,7 +39,7 @@ class Runner:
         self.change(lambda text: self.add_code + text if self.source == self.suite else text + self.add_code,
                     lambda text: text + self.add_test)
         tests = self.prove(code=0)["tests"]
-        self.assertEqual((tests["passed"], tests["failed"], tests["skipped"]), (self.passed, 1, self.skipped))
+        self.assertEqual((tests["passed"], tests["failed"], tests["skipped"]), (self.passed, self.failed, self.skipped))
         self.assertRegex(" ".join(tests["known_failures"]), "(?i)known")
         self.assertRegex(" ".join(tests["fail_without_the_work"]), self.needy)
 
@@ -69,7 +70,9 @@ def test_other(): pass
 
 
 class PytestWithItsOwnPath(Pytest):
-    command = "PYTHONPATH=. pytest -q"
+    command = "PYTHONPATH=other pytest -q other; PYTHONPATH=. pytest -q tests"
+    others = {"other/test_more.py": "def test_more(): pass\n"}
+    passed = 4
 
 
 class Unittest(Runner, Proving):
@@ -89,6 +92,17 @@ class Shop(unittest.TestCase):
 """
     add_code, add_test = Pytest.add_code, "    def test_fresh(self): self.assertEqual(shop.fresh(), 5)\n"
     expects, renames = Pytest.expects, Pytest.renames
+    failed = 2
+
+    def test_a_known_subtest_hides_no_other(self):
+        self.change(tests=lambda text: text.replace("(1, 2)", "(1, 2, 3)"))
+        self.assertIn("test_known [3]", self.refusal())
+
+    def test_a_file_that_the_runner_finds_is_a_test_whatever_its_name(self):
+        self.git("mv", self.suite, "testshop.py")
+        self.commit({"bottega.json": {"test_cmd": "python3 -m unittest"}})
+        self.edit("sed -i 's/41/42/' shop.py; sed -i 's/== 1/== 2/' testshop.py")
+        self.assertEqual(self.findings(), {"testshop.py": "kept-tests"})
 
 
 class Node(Runner, Proving):
@@ -129,6 +143,10 @@ class Vitest(FromNpm):
 class Mocha(FromNpm):
     command, tests = "mocha --reporter dot", Node.body
 
+    def test_the_runners_own_retry_is_a_second_try(self):
+        self.change(tests=lambda text: text + 'let n = 0; it("is shaky", () => assert(n++)).retries(2);\n')
+        self.assertEqual(self.findings(), {self.suite: "new-tests"})
+
 
 class Go(Runner, Proving):
     programs = ("go",)
@@ -148,6 +166,15 @@ func TestKnown(t *testing.T) { t.Fail() }
     add_test = "func TestFresh(t *testing.T) { if Fresh() != 5 { t.Fail() } }\n"
     expects, renames = "!= 1", ("TestOld", "CheckOld")
     passed = 4
+
+    def test_a_test_that_ends_the_program_has_failed(self):
+        self.change(tests=lambda text: text.replace('"testing"', '("os"; "testing")') +
+                    "func TestExit(t *testing.T) { os.Exit(1) }\n")
+        self.assertIn("TestExit", self.refusal())
+
+    def test_the_flags_in_gos_own_settings_hold(self):
+        subprocess.run(["go", "env", "-w", "GOFLAGS=-run=TestOld"], env=self.env, check=True)
+        self.assertEqual(self.prove(code=0)["tests"]["passed"], 1)
 
 
 class Cargo(Runner, Proving):
@@ -179,6 +206,14 @@ mod tests {
         self.change(lambda text: self.add_code + text + "#[test] fn the_fresh() {}\n")
         self.assertEqual(self.findings(), {"new-tests": "new-tests"})
 
+    def test_inline_tests_are_followed_when_their_file_moves(self):
+        self.commit({"src/a.rs": self.code, "src/lib.rs": "pub mod a;\n"})
+        moves = "git mv src/a.rs src/b.rs; echo 'pub mod b;' > src/lib.rs"
+        self.edit(moves)
+        self.prove(code=0)
+        self.edit(moves + "; sed -i 's/41 - 40/42 - 40/; s/== 1/== 2/' src/b.rs")
+        self.assertIn("kept-tests", self.findings().values())
+
 
 class Ctest(Runner, Proving):
     programs = ("cmake",)
@@ -197,6 +232,17 @@ check(known false)
 """
     add_code, add_test = "fresh() { true; }\n", "check(fresh fresh)\n"
     expects, renames = "-eq 1", ("check(old", "#check(old")
+
+    def test_the_cache_does_not_keep_the_bases_options(self):
+        top = self.others["CMakeLists.txt"] + 'option(ON_FIRE "" OFF)\nadd_test(cool test ${ON_FIRE} = OFF)\n'
+        self.commit({"CMakeLists.txt": top})
+        self.edit(**{"CMakeLists.txt": top.replace('"" OFF', '"" ON')})
+        self.assertIn("1 test failed: cool", self.refusal())
+
+    def test_the_build_may_name_a_new_test_file(self):
+        self.edit("""echo 'add_test(NAME fresh COMMAND sh ${PROJECT_SOURCE_DIR}/tests/fresh.sh)' >> CMakeLists.txt
+                     echo true > tests/fresh.sh""")
+        self.prove(code=0)
 
 
 class GoogleTest(Runner, Proving):

@@ -42,6 +42,13 @@ class Cost(Proving):
         self.runs_for(FEATURE)
         self.env["DOWN"] = "1"
         self.assertEqual(self.prove(code=0)["tests"]["known_failures"], ["tests/test_up.py::test_up"])
+        del self.env["DOWN"]
+        self.edit("sed -i 's/not in/in/' tests/test_up.py")
+        self.assertIn("1 test failed", self.refusal())
+
+    def test_what_npm_builds_as_it_installs_is_built_again_for_each_tree(self):
+        self.commit({"package.json": {"scripts": {"prepare": "tsc", "test": "jest"}}})
+        self.assertIn("npm run prepare && npm test", self.bottega("doctor", code=None).stdout)
 
     def test_setup_gets_no_forge_token_on_the_works_tree(self):
         self.env["GITHUB_TOKEN"] = "dummy-token"

@@ -25,9 +25,13 @@ struct KindTable {
   Strings prose;
   Strings listed_in_builds;
   Strings inline_tests;
+  Strings makefiles;
+  std::map<std::string, Strings> remembered_in_caches;
+  Strings compiled;
 };
 BOOST_DESCRIBE_STRUCT(KindTable, (),
-                      (tests, steering, scripts, prose, listed_in_builds, inline_tests))
+                      (tests, steering, scripts, prose, listed_in_builds, inline_tests, makefiles,
+                       remembered_in_caches, compiled))
 
 const KindTable& Table() {
   static const auto table = ReadSettings<KindTable>(ProfilesDirectory() / "file-kinds.json");
@@ -85,6 +89,16 @@ bool IsListedInBuilds(const std::string& path) {
 }
 
 bool MayHoldInlineTests(const std::string& path) { return FitsAnyGlob(Table().inline_tests, path); }
+
+bool IsMakefile(const std::string& path) { return FitsAnyGlob(Table().makefiles, path); }
+
+bool IsCompiled(const std::string& path) { return FitsAnyGlob(Table().compiled, path); }
+
+bool SpoilsCache(const std::string& path, const fs::path& cache) {
+  return std::ranges::any_of(Table().remembered_in_caches, [&](const auto& memory) {
+    return FitsAnyGlob(memory.second, path) && fs::exists(cache / memory.first);
+  });
+}
 
 Kinds::Kinds(const Settings& settings, Strings test_folders)
     : folder_(settings.folder),

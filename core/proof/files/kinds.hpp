@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/config/settings.hpp"
+#include "core/system/files.hpp"
 
 namespace bottega::proof {
 
@@ -38,6 +39,10 @@ bool IsNamedLikeTest(const std::string& path);
 /// Whether a build may fail when a file like this, which it names, is missing.
 bool IsListedInBuilds(const std::string& path);
 bool MayHoldInlineTests(const std::string& path);
+bool IsMakefile(const std::string& path);
+bool IsCompiled(const std::string& path);
+/// Whether the folder `cache` would go on building as if that file had not changed.
+bool SpoilsCache(const std::string& path, const fs::path& cache);
 
 /// In lowercase: "CartTest.java" has cart, test and java.
 Strings WordsOfName(std::string_view name);

@@ -17,15 +17,17 @@ void NoteInlineTests(const git::Git& git, WorkFile& file) {
   file.changes_code = !file.changes_tests || Trim(before.code) != Trim(after.code);
 }
 
-std::map<std::string, std::string> TextsOf(const git::Git& git, Strings blobs) {
+bool HoldsTestsOf(const results::Report& report, const std::string& path) {
+  if (!fs::path(path).filename().string().starts_with("test") || MayHoldInlineTests(path))
+    return false;
+  return std::ranges::any_of(report.tests(),
+                             [&](const auto& test) { return report.GroupOf(test).file == path; });
+}
+
+std::map<std::string, std::string> TextsOf(const git::Git& git, const Strings& blobs) {
   std::map<std::string, std::string> texts;
-  for (const auto& [id, size] : git::SizesOf(git, blobs)) {
-    if (size <= kMostTestBytes) continue;
-    texts[id] = id;
-    std::erase(blobs, id);
-  }
-  git::ReadBlobs(git, blobs,
-                 [&](const std::string& id, std::string_view bytes) { texts[id] = bytes; });
+  git::ReadBlobs(git, blobs, kMostTestBytes,
+                 [&](const std::string& id, auto bytes) { texts[id] = bytes.value_or(id); });
   return texts;
 }
 
@@ -36,11 +38,12 @@ std::string TestPartOf(Kind kind, const std::string& path, const std::string& te
   return is_source ? std::string(Trim(SplitSource(text).tests)) : text;
 }
 
-WorkFiles::WorkFiles(const Trial& trial) : trial_(trial) {
-  if (trial.tree == trial.base_tree) return;
+WorkFiles::WorkFiles(const Trial& trial, const results::Report& report) : trial_(trial) {
   const Kinds kinds(trial.settings, trial.test_folders);
-  for (const git::Change& change : git::ChangesBetween(trial.git(), trial.base_tree, trial.tree)) {
-    const Kind kind = kinds.Of(change.path);
+  for (const git::Change& change : trial.Changes()) {
+    const Kind by_name = kinds.Of(change.path);
+    const Kind kind =
+        by_name == Kind::kCode && HoldsTestsOf(report, change.path) ? Kind::kTest : by_name;
     WorkFile file{change, kind, kind == Kind::kCode, kind == Kind::kTest};
     if (kind == Kind::kCode && MayHoldInlineTests(file.path)) NoteInlineTests(trial.git(), file);
     files_.push_back(std::move(file));
@@ -93,26 +96,38 @@ std::string WorkFiles::FileOf(const results::Report& report, const results::Test
   return likeliest;
 }
 
-std::string WorkFiles::WithBasesTests(bool and_steering) const {
-  std::string steering;
+std::string WorkFiles::WithBasesTests(const Strings& steering) const {
+  std::string builds;
   for (const WorkFile& file : files_) {
-    if (file.kind == Kind::kSteering && !and_steering)
-      steering += git::BytesOf(trial_.git(), file.after);
+    if (file.kind == Kind::kSteering && !Has(steering, file.path))
+      builds += git::BytesOf(trial_.git(), file.after);
   }
   Strings entries;
   for (const WorkFile& file : files_) {
-    const bool is_built = file.is_new() && IsListedInBuilds(file.path) &&
-                          HasPhrase(steering, fs::path(file.path).stem().string());
-    if ((file.kind == Kind::kTest && !is_built) || (file.kind == Kind::kSteering && and_steering)) {
-      entries.push_back(file.before.At(file.path));
-    } else if (file.kind == Kind::kCode && file.changes_tests && file.after.is_file()) {
-      entries.push_back(SplicedEntry(file, git::BytesOf(trial_.git(), file.after), file.before));
+    if (file.kind == Kind::kCode && file.changes_tests && file.after.is_file()) {
+      entries.push_back(
+          SplicedEntry(file, git::BytesOf(trial_.git(), file.after), FormerOf(file).before));
+    } else if (file.kind == Kind::kTest || Has(steering, file.path)) {
+      // A file that the work's build names has to be there.
+      const bool is_built = file.is_new() && IsListedInBuilds(file.path) &&
+                            HasPhrase(builds, fs::path(file.path).stem().string());
+      const git::Entry& former = is_built ? FormerOf(file).before : file.before;
+      if (!is_built || former.exists()) entries.push_back(former.At(file.path));
     }
   }
   if (entries.empty()) return trial_.tree;
   const git::TreeBuilder builder(trial_.git(), trial_.tree);
   builder.Take(entries);
   return builder.Write();
+}
+
+const WorkFile& WorkFiles::FormerOf(const WorkFile& file) const {
+  if (!file.is_new()) return file;
+  const auto& moves =
+      moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
+  return moves.contains(file.path)
+             ? *std::ranges::find(files_, moves.at(file.path), &WorkFile::path)
+             : file;
 }
 
 std::string WorkFiles::WithCodeOf(const std::string& commit) const {

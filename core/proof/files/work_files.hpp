@@ -21,7 +21,8 @@ struct WorkFile : git::Change {
 
 class WorkFiles {
  public:
-  explicit WorkFiles(const Trial& trial);
+  /// A file in which `report` has tests is a test, if its name begins like one.
+  explicit WorkFiles(const Trial& trial, const results::Report& report = {});
 
   const std::vector<WorkFile>& all() const { return files_; }
   Strings PathsWhere(const std::function<bool(const WorkFile&)>& holds) const;
@@ -30,8 +31,8 @@ class WorkFiles {
   /// The changed file that has the test, before or after the work. Empty if none has.
   std::string FileOf(const results::Report& report, const results::Test& test) const;
 
-  /// The work's code with the base's tests and, if asked, its steering files.
-  std::string WithBasesTests(bool and_steering) const;
+  /// The work's code with the base's tests, and the base's version of these `steering` files.
+  std::string WithBasesTests(const Strings& steering) const;
   /// The work's tests and steering files, with the code of `commit`.
   std::string WithCodeOf(const std::string& commit) const;
 
@@ -39,12 +40,15 @@ class WorkFiles {
   std::string MarkOf(const Strings& paths) const;
 
  private:
+  /// The file that was moved to become this one, or else this one.
+  const WorkFile& FormerOf(const WorkFile& file) const;
   std::string SplicedEntry(const WorkFile& file, std::string_view code_from,
                            const git::Entry& tests_from) const;
 
   const Trial& trial_;
   std::vector<WorkFile> files_;
   Lazy<std::map<std::string, Versions>> texts_;
+  Lazy<std::map<std::string, std::string>> moves_;
 };
 
 /// All of a test file; of a source file, its inline tests.

@@ -8,8 +8,7 @@ namespace bottega::proof {
 
 Proof CheckChange(const Trial& trial) {
   if (trial.tree == trial.base_tree) return Refusal("no-change", "nothing differs from the base");
-  const Strings changed = git::ChangedPaths(trial.git(), trial.base_tree, trial.tree);
-  return Passed(fmt::format("{} file(s) differ from the base", changed.size()));
+  return Passed(fmt::format("{} file(s) differ from the base", trial.Changes().size()));
 }
 
 Proof CheckConflicts(const Trial& trial) {

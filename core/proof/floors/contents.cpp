@@ -74,8 +74,7 @@ class Contents {
       if (!change.before.exists()) new_paths_.insert(change.path);
       brought_.push_back({change, is_in_work});
     };
-    for (const git::Change& change : git::ChangesBetween(git_, trial_.base_tree, trial_.tree))
-      take(change, true);
+    for (const git::Change& change : trial_.Changes()) take(change, true);
     if (trial_.head == trial_.base.commit) return;
     Strings range{trial_.head, "^" + trial_.base.commit};
     if (IsOnTopOfDelivered()) range.push_back("^" + trial_.delivered);
@@ -129,16 +128,14 @@ class Contents {
     }
     Strings blobs;
     for (const auto& [id, files] : by_blob) blobs.push_back(id);
-    for (const auto& [id, size] : git::SizesOf(git_, blobs)) {
-      if (size <= kMostFileBytes) continue;
-      Notice(*by_blob[id].front(), fmt::format("it is over {} MB", kMostFileMegabytes));
-      std::erase(blobs, id);
-    }
     std::vector<const Brought*> marked;
     std::vector<const Brought*> secret;
-    git::ReadBlobs(git_, blobs, [&](const std::string& id, std::string_view bytes) {
-      if (HasConflictMarker(bytes)) std::ranges::copy(by_blob[id], std::back_inserter(marked));
-      if (HasSecret(bytes)) std::ranges::copy(by_blob[id], std::back_inserter(secret));
+    git::ReadBlobs(git_, blobs, kMostFileBytes, [&](const std::string& id, auto bytes) {
+      for (const Brought* file : by_blob[id]) {
+        if (!bytes) Notice(*file, fmt::format("it is over {} MB", kMostFileMegabytes));
+        if (bytes && HasConflictMarker(*bytes)) marked.push_back(file);
+        if (bytes && HasSecret(*bytes)) secret.push_back(file);
+      }
     });
     for (const Brought* file : marked) {
       if (!HasConflictMarker(TextOnBase(*file)))

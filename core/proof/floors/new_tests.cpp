@@ -89,27 +89,37 @@ class NewTests {
   }
 
   Strings TestsThatNeedTheWork(const SuiteRun& without, bool has_failed) {
+    // A file or a package that does not load fails under its own name.
+    std::set<std::string> unloaded;
+    for (const results::Test& test : without.report.tests()) {
+      if (test.outcome == Outcome::kFailed)
+        unloaded.insert({test.name, without.report.GroupOf(test).file});
+    }
+    unloaded.erase("");
     const auto there = results::Counterparts(work(), without.report);
-    Strings failed;
-    Strings fresh_and_absent;
-    Strings changed_and_absent;
+    Strings sure;
+    Strings fresh;  // These two never ran, perhaps for another's fault.
+    Strings changed;
     for (std::size_t index = 0; index < there.size(); ++index) {
       const results::Test& test = work().tests()[index];
       if (test.outcome != Outcome::kPassed) continue;
-      if (there[index] == nullptr) {
-        // Its file did not load, or it stands in a source file that the base lacks.
-        if (on_base_[index] == nullptr && (has_failed || IsInNewSource(test))) {
-          fresh_and_absent.push_back(work().NameOf(test));
-        } else if (has_failed && IsTheWorks(index)) {
-          changed_and_absent.push_back(work().NameOf(test));
-        }
-      } else if (there[index]->outcome == Outcome::kFailed) {
-        if (IsTheWorks(index) || on_base_[index]->outcome == Outcome::kPassed)
-          failed.push_back(work().NameOf(test));
+      const bool is_fresh = on_base_[index] == nullptr;
+      if (there[index] != nullptr) {
+        const bool counts = there[index]->outcome == Outcome::kFailed &&
+                            (IsTheWorks(index) || on_base_[index]->outcome == Outcome::kPassed);
+        if (counts) sure.push_back(work().NameOf(test));
+        continue;
+      }
+      const results::Group& group = work().GroupOf(test);
+      const bool did_not_load = unloaded.contains(group.file) || unloaded.contains(group.name);
+      if (is_fresh && (did_not_load || IsInNewSource(test))) {
+        sure.push_back(work().NameOf(test));
+      } else if (has_failed && IsTheWorks(index)) {
+        (is_fresh ? fresh : changed).push_back(work().NameOf(test));
       }
     }
-    failed.insert(failed.end(), fresh_and_absent.begin(), fresh_and_absent.end());
-    return failed.empty() ? changed_and_absent : failed;
+    if (!sure.empty()) return sure;
+    return fresh.empty() ? changed : fresh;
   }
 
   bool IsInNewSource(const results::Test& test) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/trees.hpp"
+#include "core/markdown/embed.hpp"
 #include "core/proof/files/kinds.hpp"
 #include "core/proof/files/words.hpp"
 #include "core/proof/suite/suite.hpp"
@@ -17,8 +18,19 @@ engine::Stop RedBaseStop(const Trial& trial, const Proof& proof) {
                       proof.log, kFreshCheckoutAdvice, trial.way_past_red_base)};
 }
 
+std::string WhereItRan(const Trial& trial) {
+  const std::string& folder = trial.settings.folder;
+  if (folder.empty()) return {};
+  const auto outside = std::ranges::count_if(
+      trial.Changes(), [&](const git::Change& change) { return !IsWithin(change.path, folder); });
+  const std::string where = "; it ran in " + markdown::CodeSpan(OneLine(folder));
+  return outside == 0 ? where
+                      : fmt::format("{}, and {} changed file(s) lie outside that", where, outside);
+}
+
 Proof Conclude(const Trial& trial, const SuiteRun& run, const Verdict& verdict) {
   Proof proof = ProofOf(run, verdict);
+  proof.detail += WhereItRan(trial);
   if (verdict.fails_on_base || proof.label == "flaky") {
     trial.reporter().Warning(proof.detail);
   } else {

@@ -75,7 +75,7 @@ void TestCheckout::Hold(const std::string& tree) {
   const bool is_first_use = trial_.testing.IsFirstUseOf(place);
   if (known) {
     Reset();
-    Strings kept = Caches();
+    Strings kept = CachesThatHoldAfter(known->last_tree);
     std::ranges::copy(ledger_.made, std::back_inserter(kept));
     if (!is_first_use) std::ranges::copy(included, std::back_inserter(kept));
     RemoveAllBut(kept);
@@ -155,17 +155,16 @@ Strings TestCheckout::Built() const {
   constexpr std::size_t kMostBuilt = 5000;
   const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
   const Strings caches = Caches();
-  Strings built;
+  std::set<std::string> built;
   for (const std::string& file :
        Split(git_.Run({"ls-files", "-z", "--others", "--exclude-standard"}), '\0')) {
     const auto cache = std::ranges::find_if(
         caches, [&](const std::string& folder) { return file.starts_with(folder + "/"); });
-    const std::string path = cache == caches.end() ? file : *cache + "/";
-    const bool is_known = !built.empty() && built.back() == path;
-    if (!is_known && !IsAtOrBelowAny(made, file) && built.size() < kMostBuilt)
-      built.push_back(path);
+    std::string path = IsCompiled(file) ? "*" + fs::path(file).extension().string() : file;
+    if (cache != caches.end()) path = *cache + "/";
+    if (!IsAtOrBelowAny(made, file) && built.size() < kMostBuilt) built.insert(path);
   }
-  return built;
+  return {built.begin(), built.end()};
 }
 
 void TestCheckout::Release() {
@@ -175,6 +174,7 @@ void TestCheckout::Release() {
   };
   ledger_.is_worth_keeping = (!trial_.settings.setup_cmd.empty() && !ledger_.made.empty()) ||
                              std::ranges::any_of(Caches(), is_there);
+  ledger_.last_tree = tree_;
   WriteStored(git_dir_ / kCheckoutLedgerFile, ledger_);
 }
 
@@ -182,6 +182,16 @@ Strings TestCheckout::Caches() const {
   Strings caches = trial_.settings.caches.value_or(Strings{});
   for (std::string& cache : caches)
     cache = WithoutLastSlash((fs::path(trial_.settings.folder) / cache).lexically_normal());
+  return caches;
+}
+
+Strings TestCheckout::CachesThatHoldAfter(const std::string& last_tree) const {
+  Strings caches = Caches();
+  if (caches.empty() || !git_.Ask({"cat-file", "-e", last_tree})) return {};
+  for (const std::string& path : git::ChangedPaths(git_, last_tree, tree_)) {
+    std::erase_if(caches,
+                  [&](const auto& cache) { return SpoilsCache(path, git_.directory() / cache); });
+  }
   return caches;
 }
 

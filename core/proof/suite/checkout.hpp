@@ -15,8 +15,9 @@ struct CheckoutLedger {
   std::string setup_tree;  ///< Empty until that has worked.
   Strings made;            ///< By setup_cmd and the post-checkout hook.
   bool is_worth_keeping = false;
+  std::string last_tree;
 };
-BOOST_DESCRIBE_STRUCT(CheckoutLedger, (), (setup, setup_tree, made, is_worth_keeping))
+BOOST_DESCRIBE_STRUCT(CheckoutLedger, (), (setup, setup_tree, made, is_worth_keeping, last_tree))
 
 class TestCheckout {
  public:
@@ -33,7 +34,8 @@ class TestCheckout {
   }
   Ending SetUp(const fs::path& log);
   Ending Run(const ShellCommand& command);
-  /// What the run made, and git does not ignore. A folder ends in a slash.
+  /// What the run made, and git does not ignore. A folder ends in a slash, and "*.o" is any such
+  /// file.
   Strings Built() const;
   /// Until this, a later run trusts nothing in it.
   void Release();
@@ -43,6 +45,7 @@ class TestCheckout {
   void Reset();
   bool IsSetUpFor(const std::string& tree) const;
   Strings Caches() const;
+  Strings CachesThatHoldAfter(const std::string& last_tree) const;
   Strings Untracked() const;
   void RemoveAllBut(const Strings& kept) const;
   void NoteWhatWasMade();

@@ -12,12 +12,24 @@ namespace {
 constexpr std::size_t kLongestOutputLine = 65536;
 constexpr std::string_view kInResults = "{{results}}/";
 
+std::string UsersOptions(const Runner& runner, const std::string& variable) {
+  if (const auto value = GetVariable(variable)) return *value;
+  const fs::path settings =
+      GetVariable("XDG_CONFIG_HOME").value_or(GetVariable("HOME").value_or("") + "/.config");
+  if (runner.defaults_in.empty() || !fs::exists(settings / runner.defaults_in)) return {};
+  for (const std::string& line : Split(ReadText(settings / runner.defaults_in), '\n')) {
+    if (line.starts_with(variable + "=")) return line.substr(variable.size() + 1);
+  }
+  return {};
+}
+
 void AppendUnnamed(results::Report& to, const results::Report& from) {
   std::set<std::string> named;
   for (const results::Test& test : to.tests()) named.insert(test.name);
   for (const results::Test& test : from.tests()) {
     const results::Group& group = from.GroupOf(test);
-    if (!named.contains(group.name + "." + test.name)) to.Add(group, test.name, test.outcome);
+    if (!named.contains(group.name + "." + test.name))
+      to.Add(group, test.name, test.outcome, test.was_retried);
   }
 }
 
@@ -67,7 +79,7 @@ void Collector::Attach(ShellCommand& command, bool asks) {
     for (const auto& [name, value] : runner.variables) command.variables[name] = filled(value);
     // The user's own options come last, and so win.
     for (const auto& [name, value] : runner.options)
-      command.variables[name] = Trim(filled(value) + " " + GetVariable(name).value_or(""));
+      command.variables[name] = Trim(filled(value) + " " + UsersOptions(runner, name));
   }
 }
 
@@ -85,20 +97,15 @@ results::Report Collector::Finish() {
   lines_.Finish();
   if (!damage_.empty()) throw results::Damaged(damage_);
   results::Report report;
-  const auto take = [&](results::Report part, bool yields) {
-    if (report.empty()) {
-      report = std::move(part);
-    } else if (yields) {
-      AppendUnnamed(report, part);
-    } else {
-      report.Append(part);
-    }
-  };
-  for (const auto& reader : readers_) take(reader->Finish(), false);
+  for (const auto& reader : readers_) report.Append(reader->Finish());
   for (const Runner& runner : runners_) {
     results::Report own;
     for (const fs::path& file : FilesOf(runner)) own.Append(ReadReport(file, runner.format));
-    take(std::move(own), runner.yields);
+    if (runner.yields && !own.empty()) {
+      AppendUnnamed(report, own);
+    } else {
+      report.Append(std::move(own));
+    }
   }
   return report;
 }
@@ -107,9 +114,10 @@ std::vector<fs::path> Collector::FilesOf(const Runner& runner) const {
   std::vector<fs::path> files;
   for (const std::string& glob : runner.files) {
     if (glob.starts_with(kInResults)) {
-      const fs::path pattern = results_dir_ / glob.substr(kInResults.size());
-      for (const fs::path& file : ListDirectory(pattern.parent_path())) {
-        if (FitsGlob(pattern.filename().string(), file.filename().string())) files.push_back(file);
+      for (const fs::path file : fs::recursive_directory_iterator(results_dir_)) {
+        if (FitsGlob("/" + glob.substr(kInResults.size()),
+                     file.lexically_relative(results_dir_).string()))
+          files.push_back(file);
       }
       continue;
     }
@@ -120,6 +128,7 @@ std::vector<fs::path> Collector::FilesOf(const Runner& runner) const {
       files.push_back(checkout_.directory() / file);
   }
   std::erase_if(files, [](const fs::path& file) { return !fs::is_regular_file(file); });
+  std::ranges::sort(files);
   return files;
 }
 

@@ -10,14 +10,16 @@ namespace bottega::proof {
 
 struct Runner {
   std::string name;
-  Strings when;           ///< The names of files, of which the tree must have one. None: always.
-  Environment variables;  ///< To set.
-  Environment options;    ///< To add to these variables.
-  Strings files;          ///< Globs, in {{results}} or in the checkout. None: its output is read.
+  Strings when;             ///< The names of files, of which the tree must have one. None: always.
+  Environment variables;    ///< To set.
+  Environment options;      ///< To add to these variables.
+  std::string defaults_in;  ///< Among the user's settings: a file that those variables would hide.
+  Strings files;            ///< Globs, in {{results}} or in the checkout. None: its output is read.
   results::Format format = results::Format::kFile;
   bool yields = false;  ///< A test that another runner has named is not counted again.
 };
-BOOST_DESCRIBE_STRUCT(Runner, (), (name, when, variables, options, files, format, yields))
+BOOST_DESCRIBE_STRUCT(Runner, (),
+                      (name, when, variables, options, defaults_in, files, format, yields))
 
 /// For one run.
 class Collector {

@@ -39,6 +39,20 @@ void KeepOnlySteadyFailures(SuiteRun& run, const SuiteRun& first) {
   }
 }
 
+std::string HashOfEnvironment() {
+  Environment variables = CurrentEnvironment();
+  UnsetAll(variables, {"_", "OLDPWD", "PWD", "SHLVL"});
+  return Sha256(git::NulTerminated(AssignmentsOf(variables)));
+}
+
+/// A person may mend the machine at any time, and a failure that is wrongly known hides a new one.
+bool IsStillTrue(const SuiteRun& base, EpochSeconds now) {
+  constexpr EpochSeconds kLifeOfFailure = 600;
+  return base.is_green() ||
+         (base.report.Count(Outcome::kPassed) > 0 && now - base.ended_at < kLifeOfFailure &&
+          base.environment == HashOfEnvironment());
+}
+
 }  // namespace
 
 Errand Suite::ErrandFor(const std::string& tree, const std::string& name,
@@ -59,9 +73,8 @@ SuiteRun Suite::RunBase(bool trusts_other_commands) {
   Errand errand{trial_.base_tree, trial_.settings.test_cmd, "base-tests", "testing the base"};
   const Shelf shelf(trial_.testing, KeyOf(errand));
   if (auto kept = shelf.Take(trial_.context.clock.Now())) {
-    // A person may have mended the machine since a failure that names no test.
-    const bool is_telling = kept->is_green() || kept->report.Count(Outcome::kPassed) > 0;
-    if (IsOwn(*kept) || (trusts_other_commands && is_telling)) return std::move(*kept);
+    const bool may_stand = trusts_other_commands && IsStillTrue(*kept, trial_.context.clock.Now());
+    if (IsOwn(*kept) || may_stand) return std::move(*kept);
   }
   SuiteRun run = Once(errand);
   if (!run.is_green() && !run.cannot_start() && (!run.timed_out_after || run.had_company)) {
@@ -76,6 +89,10 @@ SuiteRun Suite::RunBase(bool trusts_other_commands) {
   }
   shelf.Put(run);
   return run;
+}
+
+void Suite::RefreshBase() {
+  if (!IsOwn(OnBase())) base_ = RunBase(false);
 }
 
 const SuiteRun& Suite::OnWork() {
@@ -98,8 +115,7 @@ SuiteRun Suite::Prove(const Errand& errand) {
     if (kept && IsOwn(*kept) && passes(run)) MarkFlaky(run, *kept);
     shelf.Put(run);
   }
-  // The machine may have changed since another command ran the base.
-  if (!passes(run) && !IsOwn(OnBase())) base_ = RunBase(false);
+  if (!passes(run)) RefreshBase();
   return run;
 }
 
@@ -149,7 +165,8 @@ SuiteRun Suite::Once(const Errand& errand, Sharing sharing) {
   trial_.reporter().Starting(fmt::format("{}: {}", errand.purpose, errand.line));
   TestCheckout checkout(trial_, turn);
   checkout.Hold(errand.tree);
-  SuiteRun run{{.line = errand.line, .made_by = trial_.testing.id()}};
+  SuiteRun run{
+      {.line = errand.line, .made_by = trial_.testing.id(), .environment = HashOfEnvironment()}};
   Ending ending;
   if (checkout.NeedsSetup()) {
     run.log = NewLog("test-setup");
@@ -183,6 +200,10 @@ Ending Suite::RunIn(TestCheckout& checkout, const Errand& errand, SuiteRun& run)
   } catch (const results::Damaged& damaged) {
     run.damage = damaged.what();
   }
+  for (const results::Test& test : run.report.tests()) {
+    if (test.was_retried) run.flaky_tests.push_back(run.report.NameOf(test));
+  }
+  run.is_flaky = !run.flaky_tests.empty();
   const bool is_owed = !trial_.settings.test_report.empty() && !errand.files;
   if (is_owed && run.report.empty() && run.damage.empty())
     run.damage = fmt::format("`{}` is missing or empty", trial_.settings.test_report);

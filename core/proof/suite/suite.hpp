@@ -34,6 +34,8 @@ class Suite {
 
   const SuiteRun& OnBase();
   SuiteRun RunBase(bool trusts_other_commands);
+  /// Before the work is blamed: the machine may have changed since another command ran the base.
+  void RefreshBase();
   /// As it last ran there, if it has.
   const SuiteRun& OnWork();
   /// The same, but an earlier failure is not taken as the answer.

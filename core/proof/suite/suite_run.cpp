@@ -51,7 +51,11 @@ std::string WhatPassed(const SuiteRun& run, std::size_t known) {
   std::string what = "passed " + CountOfTests(run.report.Count(Outcome::kPassed));
   if (const int skipped = run.report.Count(Outcome::kSkipped); skipped > 0)
     what += fmt::format(" and skipped {}", skipped);
-  if (known > 0) what += fmt::format(", with {} known failure(s) that the base has too", known);
+  if (known > 0) {
+    what += fmt::format(
+        ", beside {} known failure(s); tests that it would run only after those are not proved",
+        known);
+  }
   return what;
 }
 
@@ -75,7 +79,9 @@ Verdict JudgeTests(const SuiteRun& run, const SuiteRun& base, std::string_view r
     verdict = Against(ending);
     verdict.fails_on_base = IsRedThroughout(base);
   } else if (extent == Extent::kWholeSuite && run.report.empty() && !base.report.empty()) {
-    verdict = Against(ending + ", but it gave no results by test, as it does on the base");
+    verdict = Against(ending +
+                      ", but it gave no results by test, as it does on the base. If the command "
+                      "now sets NODE_OPTIONS or PYTHONPATH, it must keep what they hold");
   }
   verdict.known_failures = failures.known;
   return verdict;

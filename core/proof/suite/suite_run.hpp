@@ -20,13 +20,15 @@ struct RunRecord {
   bool is_unasked = false;  ///< It passes only when it is not asked for its results.
   bool had_company = false;
   Strings built;
-  std::string made_by;  ///< A command of bottega's.
+  std::string made_by;      ///< A command of bottega's.
+  std::string environment;  ///< A hash of the variables that it had.
   std::int64_t ended_at = 0;
   std::int64_t seconds = 0;
 };
 BOOST_DESCRIBE_STRUCT(RunRecord, (),
                       (line, log, exit_code, timed_out_after, failed_in_setup, damage, is_flaky,
-                       flaky_tests, is_unasked, had_company, built, made_by, ended_at, seconds))
+                       flaky_tests, is_unasked, had_company, built, made_by, environment, ended_at,
+                       seconds))
 
 struct SuiteRun : RunRecord {
   results::Report report;

@@ -28,6 +28,13 @@ const Strings& Testing::IncludedFiles() const {
   return included_.Get([&] { return git::IncludedFiles(repository_); });
 }
 
+std::vector<git::Change> Testing::ChangesBetween(const std::string& from, const std::string& to) {
+  const std::scoped_lock lock(mutex_);
+  if (compared_ != Strings{from, to}) changes_ = git::ChangesBetween(repository_.git(), from, to);
+  compared_ = {from, to};
+  return changes_;
+}
+
 bool Testing::IsFirstUseOf(const fs::path& checkout) {
   const std::scoped_lock lock(mutex_);
   return used_.insert(checkout).second;

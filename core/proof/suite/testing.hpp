@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/dispatch/protection.hpp"
+#include "core/git/changes.hpp"
 #include "core/system/lazy.hpp"
 
 namespace bottega::proof {
@@ -24,6 +25,8 @@ class Testing {
   /// Tells this command from any other.
   const std::string& id() const { return id_; }
   const Strings& IncludedFiles() const;
+  /// Each floor asks this of the same two trees, so the last answer is kept.
+  std::vector<git::Change> ChangesBetween(const std::string& from, const std::string& to);
   /// True the first time that this command asks it of a test checkout.
   bool IsFirstUseOf(const fs::path& checkout);
 
@@ -40,6 +43,8 @@ class Testing {
   std::atomic<int> collisions_ = 0;
   std::mutex mutex_;
   std::set<fs::path> used_;
+  Strings compared_;
+  std::vector<git::Change> changes_;
 };
 
 }  // namespace bottega::proof

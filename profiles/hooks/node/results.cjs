@@ -13,7 +13,7 @@ const lines = [];
 // From here on, the runners that tests start write no results.
 function claim() {
   delete process.env.BOTTEGA_RESULTS;
-  const option = `--junitxml="${folder}/pytest.xml"`;
+  const option = `--junitxml="${folder}/pytest/$PWD/$PYTHONPATH/report.xml"`;
   if (process.env.PYTEST_ADDOPTS) process.env.PYTEST_ADDOPTS = process.env.PYTEST_ADDOPTS.replace(option, "");
 }
 
@@ -37,7 +37,8 @@ function takeJson() {
   for (const file of JSON.parse(fs.readFileSync(`${stem}.json`, "utf8")).testResults) {
     for (const test of file.assertionResults) {
       const outcome = ["passed", "failed"].includes(test.status) ? test.status : "skipped";
-      note(outcome, file.name, test.ancestorTitles, test.title);
+      const wasRetried = outcome === "passed" && (test.invocations > 1 || (test.failureMessages || []).length > 0);
+      note(wasRetried ? "retried" : outcome, file.name, test.ancestorTitles, test.title);
     }
     const isExplained = file.assertionResults.some((test) => test.status === "failed");
     if (file.status === "failed" && !isExplained) note("failed", file.name, [], path.basename(file.name));
@@ -75,7 +76,8 @@ function listenToMocha() {
     hasEnded = hasEnded || event === "end";
     if (!outcomes.has(event)) return;
     const group = test.fullTitle().slice(0, -test.title.length || undefined).trim();
-    note(outcomes.get(event), test.file, [group], test.title);
+    const wasRetried = event === "pass" && test.currentRetry() > 0;
+    note(wasRetried ? "retried" : outcomes.get(event), test.file, [group], test.title);
   });
   process.on("exit", () => hasEnded && end());
 }

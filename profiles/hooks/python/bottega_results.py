@@ -9,14 +9,19 @@ if TYPE_CHECKING:
 VARIABLE = "BOTTEGA_RESULTS"
 
 
+def drop_junit_option(folder: str) -> None:
+    """That option is for a Python that never sees this plugin. Here it would displace the project's own report."""
+    if "PYTEST_ADDOPTS" in os.environ:
+        option = '--junitxml="{}/pytest/$PWD/$PYTHONPATH/report.xml"'.format(folder)
+        os.environ["PYTEST_ADDOPTS"] = os.environ["PYTEST_ADDOPTS"].replace(option, "")
+
+
 class Records:
     """The results of one run of a runner. While it lasts, the runners that its tests start write none."""
 
     def __init__(self) -> None:
         self.folder = os.environ.pop(VARIABLE)
-        self.options = os.environ.get("PYTEST_ADDOPTS", "")
-        if self.folder in self.options:
-            os.environ["PYTEST_ADDOPTS"] = self.options.replace('--junitxml="{}/pytest.xml"'.format(self.folder), "")
+        drop_junit_option(self.folder)
         self.tree = os.environ.get("BOTTEGA_TREE", os.getcwd())
         self.path = os.path.join(self.folder, os.urandom(8).hex() + ".records")
         self.outcomes: "dict[tuple[str, str, str], str]" = {}
@@ -28,7 +33,7 @@ class Records:
 
     def note(self, file: str, group: str, name: str, outcome: str) -> None:
         key = (os.path.relpath(file, self.tree) if file else "", group, name)
-        if self.outcomes.get(key) != "failed":
+        if (self.outcomes.get(key), outcome) != ("retried", "passed") and self.outcomes.get(key) != "failed":
             self.outcomes[key] = outcome
 
     def close(self) -> None:
@@ -52,6 +57,8 @@ class PytestListener:
     def pytest_runtest_logreport(self, report: "Any") -> None:
         if report.outcome in ("failed", "skipped") or (report.outcome == "passed" and report.when == "call"):
             self.note(report.nodeid, report.outcome)
+        elif report.outcome == "rerun":
+            self.note(report.nodeid, "retried")
 
     def pytest_collectreport(self, report: "Any") -> None:
         if report.failed:
@@ -78,6 +85,8 @@ def listen_to(result: "Any", records: Records) -> None:
                 file = getattr(sys.modules.get(module), "__file__", "") if is_own else ""
                 group, _, name = str(case.id()).rpartition(".") if is_own else ("", "", str(case.id()))
                 records.note(file, group.rpartition(".")[2], name, outcome)
+                if method == "addSubTest":
+                    records.note(file, group.rpartition(".")[2], name + details[0].id()[len(case.id()):], outcome)
             return original(test, *details, **named) if original else None
 
         if original:

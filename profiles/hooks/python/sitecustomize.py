@@ -66,13 +66,6 @@ class UnittestFinder:
         return spec
 
 
-def leave_pytest_to_the_plugin() -> None:
-    """The option is for a Python that never sees this folder. Here it would displace the project's own report."""
-    option = '--junitxml="{}/pytest.xml"'.format(os.environ["BOTTEGA_RESULTS"])
-    if "PYTEST_ADDOPTS" in os.environ and not os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD"):
-        os.environ["PYTEST_ADDOPTS"] = os.environ["PYTEST_ADDOPTS"].replace(option, "")
-
-
 def import_hidden_sitecustomize() -> None:
     path = list(sys.path)
     this = sys.modules.pop(__name__)
@@ -91,6 +84,7 @@ redirect_editable_installs()
 if "BOTTEGA_RESULTS" in os.environ:
     import bottega_results
 
-    leave_pytest_to_the_plugin()
+    if not os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD"):
+        bottega_results.drop_junit_option(os.environ["BOTTEGA_RESULTS"])
     sys.meta_path.insert(0, UnittestFinder())
 import_hidden_sitecustomize()

@@ -29,8 +29,8 @@ class CompiledRouteTest : public RouteTest {
 
   void BuildAndReview(const std::string& verdict) {
     Build();
-    Pass("tests");
-    Pass("conflicts");
+    for (const char* floor : {"tests", "contents", "kept-tests", "new-tests", "checks"})
+      Pass(floor);
     Finish("review", verdict);
   }
 };
@@ -68,9 +68,12 @@ TEST_F(LeafRouteTest, WorkThatChangesDuringDeliveryIsReviewedAgain) {
   Write("generate-spec");
   BuildAndReview("ready");
   Pass("review_verdicts");
+  Pass("findings");
   ASSERT_EQ(Next(), "check conflicts");
   facts_.subject = "edited";
-  for (const char* floor : {"conflicts", "change", "tests"}) Pass(floor);
+  for (const char* floor :
+       {"conflicts", "change", "tests", "contents", "kept-tests", "new-tests", "checks"})
+    Pass(floor);
   EXPECT_EQ(Next(), "dispatch review");
 }
 

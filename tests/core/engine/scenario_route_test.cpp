@@ -28,6 +28,7 @@ class ScenarioTest : public RouteTest {
     Finish("green");
     Pass("reds-tests");
     Pass("tests");
+    Pass("reds-pass");
     Pass("has-code");
   }
 

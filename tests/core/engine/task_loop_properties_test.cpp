@@ -233,7 +233,7 @@ class Proofs {
   }
 
   Strings MissingFor(const std::string& tree) {
-    Strings owed{role::kReviewer, "change"};
+    Strings owed{role::kReviewer, "change", "findings"};
     if (approval_.roles.contains(role::kJudge)) owed.emplace_back(role::kJudge);
     if (!is_waived_ && !approval_.settings.test_cmd.empty()) owed.emplace_back("tests");
     if (!is_waived_ && !approval_.settings.quick_test_cmd.empty()) owed.emplace_back("quick-tests");

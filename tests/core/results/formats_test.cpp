@@ -58,6 +58,14 @@ TEST(ResultFormats, CargoGivesAllNamesOrNone) {
             Strings{"-(a test program that ended early)"});
 }
 
+TEST(ResultFormats, CargoWithATestsOwnOutput) {
+  EXPECT_EQ(
+      ResultsIn(Format::kCargo,
+                "running 2 tests\nname? test a ... ok\ntest b ... hello\nok\ntest result: ok.\n"),
+      (Strings{"+a", "+b"}));
+  EXPECT_EQ(StemOf("GET /users lists"), "GET /users lists");
+}
+
 TEST(ResultFormats, CtestWithWideNumbers) {
   EXPECT_EQ(ResultsIn(Format::kCtest,
                       " 1/12 Test  #1: a b ......   Passed    0.01 sec\n"
