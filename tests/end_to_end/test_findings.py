@@ -38,14 +38,15 @@ class HonestWork(Priced):
     def test_what_the_suite_builds_stays_out_when_the_author_runs_it_too(self):
         self.change_settings(test_cmd="date +%N > program.out; make test")
         self.commit({".gitignore": ".pytest_cache\n"})
-        self.assertIn("but not committed", self.delivers(NEW_TEST, FEATURE + "; date +%N > program.out; make test >&2"))
+        self.delivers(NEW_TEST, FEATURE + "; date +%N > program.out; make test >&2")
+        self.assertRegex(self.json("pulls")[0]["body"] + self.json("pulls")[-1]["body"], "not committed.*program.out")
         self.assertEqual([name for name in self.ever_pushed() if name.endswith((".out", ".pyc"))], [])
 
 
 @in_every_process
 class Acceptance(Priced):
     def leads_the_body(self, by, reason="the discount grows"):
-        self.assertRegex(self.pull()["body"], f"^(<!--.*-->\n*)?## Accepted findings\n\n.*\n\n- ` ?{OLD}.*\n.*{by}.*{reason}")
+        self.assertRegex(self.pull()["body"], f"^## Accepted findings.*\n\n.*\n\n- `{OLD}.*\n.*{by}.*{reason}")
 
     def test_a_reviewer_accepts_by_name_what_it_is_shown(self):
         self.work(NEW_TEST, CHANGES_A_TEST, accept=f"{OLD} no/such/finding")
@@ -147,6 +148,7 @@ class InCampaigns(Priced, InCampaign):
     def test_the_final_pull_request_gathers_the_findings_and_known_failures(self):
         self.commit(KNOWN)
         self.work(NEW_TEST, CHANGES_A_TEST, accept=OLD)
+        self.git("push", "-qf", "origin", "main:shop")
         self.splits("Shop", Tax="")
         self.designed("--target", "shop", "--autonomy", "unattended", "--delivery", "direct")
         self.go_on()

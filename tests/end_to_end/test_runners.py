@@ -124,7 +124,7 @@ it("is known", () => assert(false));
     expects, renames = "=== 1", ('it("has the old"', 'it.skip("has the old"')
 
 
-class FromNpm(Node):
+class FromNpm:
     def setUp(self):
         if not (NODE_TOOLS / ".bin" / self.command.split()[0]).exists():
             skip("the tools of tests/package.json are not installed")
@@ -132,15 +132,15 @@ class FromNpm(Node):
         self.env["PATH"] += f":{NODE_TOOLS}/.bin"
 
 
-class Jest(FromNpm):
+class Jest(FromNpm, Node):
     command, tests, others = "jest", Node.body, {"package.json": {"name": "shop"}}
 
 
-class Vitest(FromNpm):
+class Vitest(FromNpm, Node):
     command, tests, others = "vitest --globals", Node.body, {"package.json": {"name": "shop"}}
 
 
-class Mocha(FromNpm):
+class Mocha(FromNpm, Node):
     command, tests = "mocha --reporter dot", Node.body
 
     def test_the_runners_own_retry_is_a_second_try(self):

@@ -114,7 +114,7 @@ std::vector<fs::path> Collector::FilesOf(const Runner& runner) const {
   std::vector<fs::path> files;
   for (const std::string& glob : runner.files) {
     if (glob.starts_with(kInResults)) {
-      for (const fs::path file : fs::recursive_directory_iterator(results_dir_)) {
+      for (const fs::path& file : fs::recursive_directory_iterator(results_dir_)) {
         if (FitsGlob("/" + glob.substr(kInResults.size()),
                      file.lexically_relative(results_dir_).string()))
           files.push_back(file);

@@ -45,12 +45,15 @@ std::string HashOfEnvironment() {
   return Sha256(git::NulTerminated(AssignmentsOf(variables)));
 }
 
+/// Whether the machine is likely to be as it was for that run.
+bool IsRecent(const SuiteRun& run, EpochSeconds now) {
+  constexpr EpochSeconds kRecentSeconds = 600;
+  return now - run.ended_at < kRecentSeconds && run.environment == HashOfEnvironment();
+}
+
 /// A person may mend the machine at any time, and a failure that is wrongly known hides a new one.
 bool IsStillTrue(const SuiteRun& base, EpochSeconds now) {
-  constexpr EpochSeconds kLifeOfFailure = 600;
-  return base.is_green() ||
-         (base.report.Count(Outcome::kPassed) > 0 && now - base.ended_at < kLifeOfFailure &&
-          base.environment == HashOfEnvironment());
+  return base.is_green() || (base.report.Count(Outcome::kPassed) > 0 && IsRecent(base, now));
 }
 
 }  // namespace
@@ -92,7 +95,7 @@ SuiteRun Suite::RunBase(bool trusts_other_commands) {
 }
 
 void Suite::RefreshBase() {
-  if (!IsOwn(OnBase())) base_ = RunBase(false);
+  if (!IsOwn(OnBase()) && !IsRecent(OnBase(), trial_.context.clock.Now())) base_ = RunBase(false);
 }
 
 const SuiteRun& Suite::OnWork() {

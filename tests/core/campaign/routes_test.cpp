@@ -29,8 +29,7 @@ class CompiledRouteTest : public RouteTest {
 
   void BuildAndReview(const std::string& verdict) {
     Build();
-    for (const char* floor : {"tests", "contents", "kept-tests", "new-tests", "checks"})
-      Pass(floor);
+    for (const char* floor : {"tests", "contents", "kept-tests", "new-tests"}) Pass(floor);
     Finish("review", verdict);
   }
 };
@@ -71,8 +70,7 @@ TEST_F(LeafRouteTest, WorkThatChangesDuringDeliveryIsReviewedAgain) {
   Pass("findings");
   ASSERT_EQ(Next(), "check conflicts");
   facts_.subject = "edited";
-  for (const char* floor :
-       {"conflicts", "change", "tests", "contents", "kept-tests", "new-tests", "checks"})
+  for (const char* floor : {"conflicts", "change", "tests", "contents", "kept-tests", "new-tests"})
     Pass(floor);
   EXPECT_EQ(Next(), "dispatch review");
 }
