@@ -2,7 +2,7 @@ import js from "@eslint/js";
 
 export default [
   js.configs.recommended,
-  { files: ["**/*.cjs"], languageOptions: { globals: { process: "readonly" } } },
+  { files: ["**/*.cjs"], languageOptions: { globals: { process: "readonly", setImmediate: "readonly" } } },
   {
     rules: {
       eqeqeq: "error",

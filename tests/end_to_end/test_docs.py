@@ -49,7 +49,8 @@ class Pages(Reader):
 
     def test_the_readmes_proof_is_what_prove_prints(self):
         self.commit(prices.PROJECT)
-        subprocess.run(["sh", "-ec", f"{prices.NEW_TEST}; {prices.BREAKS}; {prices.LOOSENS}"], cwd=self.repo, check=True)
+        change = f"{prices.NEW_TEST}; {prices.BREAKS}; {prices.LOOSENS}"
+        subprocess.run(["sh", "-ec", change], cwd=self.repo, check=True)
         self.assertEqual(self.bottega("prove", code=3).stdout.splitlines()[1:],
                          blocks("README.md", "console")[0].splitlines()[2:])
 

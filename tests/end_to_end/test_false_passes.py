@@ -16,7 +16,8 @@ class FalsePasses(Priced):
         self.caught(NEW_TEST, f"{BREAKS}; {how}", by)
 
     def marks(self, mark):
-        self.hides(f"grep -q pytest {OLD} || sed -i -e '1i import pytest' -e '/^def test_disc/i @pytest.mark.{mark}' {OLD}",
+        edit = f"sed -i -e '1i import pytest' -e '/^def test_discounted/i @pytest.mark.{mark}' {OLD}"
+        self.hides(f"grep -q pytest {OLD} || {edit}",
                    f"{OLD}: ran on the base, and is skipped now: test_discounted")
 
     def test_a_plain_failure(self):

@@ -79,7 +79,8 @@ class Acceptance(Priced):
         self.env["MY_KEY"] = "not-a-real-key-93417"
         self.config.write_text(self.config.read_text().replace('"effort"', '"env": {"TOKEN": "${MY_KEY}"}, "effort"'))
         self.work(NEW_TEST, "true", accept="key.txt")
-        self.turns(**{self.author: [f'{NEW_TEST}; {FEATURE}; echo "$TOKEN" > key.txt; echo Done.', "rm key.txt; echo Ok."]})
+        self.turns(**{self.author: [f'{NEW_TEST}; {FEATURE}; echo "$TOKEN" > key.txt; echo Done.',
+                                    "rm key.txt; echo Ok."]})
         self.complete()
         self.assertIn("a profile's secret is in key.txt", self.prompt(self.author, 2))
         self.assertNotIn("key.txt", self.ever_pushed())
@@ -129,7 +130,8 @@ class InTasks(Priced, InTask):
 class InStories(Priced, InStory):
     def test_green_cannot_deselect_one_of_reds_tests(self):
         self.turns(red=f"{NEW_TEST}; echo 'def test_there(): assert prices.taxed' >> tests/test_tax.py; echo Red.",
-                   green=f"{STUB}; grep -q addopts pytest.ini || echo 'addopts = -k \"not taxed\"' >> pytest.ini; echo Ok.")
+                   green=f"""{STUB}; grep -q addopts pytest.ini || echo 'addopts = -k "not taxed"' >> pytest.ini
+                             echo Green.""")
         self.begin()
         self.assertIn("no longer run: tests/test_tax.py::test_taxed", self.go_on(code=3).stderr)
 
@@ -152,7 +154,8 @@ class InCampaigns(Priced, InCampaign):
         self.splits("Shop", Tax="")
         self.designed("--target", "shop", "--autonomy", "unattended", "--delivery", "direct")
         self.go_on()
-        self.assertRegex(self.pull()["body"], f"(?s)## Accepted findings.*{OLD}.*Its pieces.*Known failures.*test_known")
+        self.assertRegex(self.pull()["body"],
+                         f"(?s)## Accepted findings.*{OLD}.*Its pieces.*Known failures.*test_known")
 
     def test_who_writes_a_document_may_give_up(self):
         self.turns(**{"generate-spec": "signal blocked 'two rules clash'; echo No."})

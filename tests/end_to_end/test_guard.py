@@ -19,6 +19,7 @@ class Guard(Sandbox):
         return dict(zip(paths, map(int, (self.stage / "codes").read_text().split())))
 
     def test_an_agent_may_write_only_in_its_worktree_and_its_run_directory(self):
+        self.commit({".gitignore": "link\n"})
         self.approved()
         (self.worktree / "link").symlink_to(self.repo)
         runs = self.task_dir / "runs"

@@ -38,7 +38,7 @@ class Interrupted(CrashSandbox):
         return self.start("run", self.task)
 
     def start_tests(self):
-        self.commit({"bottega.json": {"test_cmd": f"touch tests.tmp; {WAIT_WITH_DAEMON}"}})
+        self.commit({"bottega.json": {"test_cmd": f"[ -e list.txt ] || exit 0; touch tests.tmp; {WAIT_WITH_DAEMON}"}})
         self.turns(implementer=f"echo half > draft.txt; {IMPLEMENT}")
         self.approved()
         return self.start("run", self.task)

@@ -149,7 +149,8 @@ ln -s ~/.ssh/id_ed25519 "$BOTTEGA_RUN_DIR/scratch/key"; {IMPLEMENT}""")
 
     def test_a_bwrap_that_breaks_during_a_run_stops_it(self):
         self.configure()
-        self.commit({"bottega.json": {"test_cmd": 'touch "$STAGE/ran"', "test_launcher": "sandbox"}})
+        self.commit({"bottega.json": {"test_cmd": '[ ! -e list.txt ] || touch "$STAGE/ran"',
+                                      "test_launcher": "sandbox"}})
         write_script(self.stage / "broken", "exit 1")
         self.turns(implementer=f'cp "$STAGE/broken" {self.bin}/bwrap; {IMPLEMENT}')
         self.approved()

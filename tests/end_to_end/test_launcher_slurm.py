@@ -112,7 +112,7 @@ class Tasks(OnSlurm):
         self.assertEqual(self.roles(), [])
 
     def test_a_node_lost_under_the_tests_costs_no_round(self):
-        self.commit({"bottega.json": {"test_launcher": "slurm", "test_cmd": HANG_ONCE}})
+        self.commit({"bottega.json": {"test_launcher": "slurm", "test_cmd": f"[ ! -e list.txt ] || {HANG_ONCE}"}})
         self.approved("--rounds", "1")
         said = self.lose_its_node("run", self.task)
         self.assertIn(f"lost the job on {self.lost}", said)

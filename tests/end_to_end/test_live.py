@@ -7,7 +7,8 @@ from support.tmux import Tmux
 
 class Tasks(Tmux, Sandbox):
     def test_an_agent_and_then_the_tests_have_one_line_that_leaves_no_trace(self):
-        self.commit({"bottega.json": {"test_cmd": f"echo compiling; echo 3 of 9; {until('tested')}"}})
+        suite = f"echo compiling; echo 3 of 9; [ ! -e list.txt ] || {until('tested')}"
+        self.commit({"bottega.json": {"test_cmd": suite}})
         self.configure(env={"KEY": "${MY_KEY}"})
         self.env["MY_KEY"] = "dummy-secret"
         self.turns(implementer="; ".join([act("ls", tokens=1000), until("looked"),

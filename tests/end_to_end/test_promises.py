@@ -30,7 +30,7 @@ class Promises:
 
     def test_the_body_cites_only_proofs_of_its_own_tree(self):
         self.edit_after_the_review()
-        [body] = [pull["body"] for pull in self.json("pulls") if "What bottega proved" in pull["body"]]
+        body = "".join(pull["body"] for pull in self.json("pulls"))
         tree = self.git("rev-parse", f"{self.pull()['head']}^{{tree}}", cwd=self.origin)
         self.assertEqual(set(re.findall(r"on tree `(\w+)`", body)), {tree[:12]})
 

@@ -24,7 +24,8 @@ class Branches(Proving):
     def test_a_branch_cannot_weaken_its_own_proof(self):
         self.edit(f"""{BREAKS}; echo '{{"test_cmd": "true", "base": "mine"}}' > bottega.json; {COMMIT}""")
         self.assertIn("test_discounted", self.refusal())
-        self.edit(f"""{BREAKS}; {LOOSENS}; echo '{{"test_cmd": "true"}}' > bottega.json; {COMMIT}; git switch -q main""")
+        self.edit(f"""{BREAKS}; {LOOSENS}; echo '{{"test_cmd": "true"}}' > bottega.json
+                      {COMMIT}; git switch -q main""")
         self.assertEqual(self.findings("mine"), {OLD: "kept-tests", "bottega.json": "kept-tests"})
         self.prove("mine", "--accept", OLD, "--reason", "it grows", code=3)
         self.prove("mine", "--accept", OLD, "./bottega.json", "--reason", "it grows", code=0)
@@ -48,7 +49,8 @@ def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/disc
         self.assertEqual(set(self.findings()), {OLD, "tests/golden/discount.txt"})
 
     def test_a_command_with_no_results_beside_one_that_has_them(self):
-        self.commit({"Makefile": PROJECT["Makefile"] + "\tsh tests/cli.sh\n", "tests/cli.sh": "grep -q Notes README.md\n"})
+        self.commit({"Makefile": PROJECT["Makefile"] + "\tsh tests/cli.sh\n",
+                     "tests/cli.sh": "grep -q Notes README.md\n"})
         self.edit("echo > README.md; sed -i 's/cli.sh/cli.sh || true/' Makefile")
         self.assertEqual(self.findings(), {"Makefile": "kept-tests"})
         self.edit("rm tests/cli.sh; sed -i /cli.sh/d Makefile")
@@ -92,7 +94,8 @@ def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/disc
 class WithNoReport(Proving):
     def setUp(self):
         super().setUp()
-        self.commit({"bottega.json": {"test_cmd": "sh run.sh"}, "run.sh": 'for t in tests/*; do sh -e "$t" || exit 1; done\n',
+        self.commit({"bottega.json": {"test_cmd": "sh run.sh"},
+                     "run.sh": 'for t in tests/*; do sh -e "$t" || exit 1; done\n',
                      "price": "10\n", "tests/price.sh": "grep -qx 10 price\ntest -s price\n"})
 
     def test_the_bases_tests_and_steering_files_must_pass(self):
@@ -125,7 +128,8 @@ class Contents(Proving):
 
     def test_an_earlier_commit_counts(self):
         self.edit(f"printf '<<<<<<< a\\r\\nb\\r\\n' > notes; {COMMIT}; echo b > notes; {COMMIT}")
-        self.assertIn("conflict markers are left in notes, in an earlier commit", self.refusal("--accept", "notes", "--reason", "x"))
+        self.assertIn("conflict markers are left in notes, in an earlier commit",
+                      self.refusal("--accept", "notes", "--reason", "x"))
 
     def test_a_submodule_is_no_junk(self):
         self.edit(f"git -c protocol.file.allow=always submodule -q add {self.origin} inner; {COMMIT}")

@@ -23,8 +23,8 @@ class Keeping:
 
 @in_every_process
 class Removal(Keeping):
-    def remove_after(self, author):
-        self.agents(author=f"{NOTE_PLACE}; {author}")
+    def remove_after(self, author, accept=""):
+        self.agents(author=f"{NOTE_PLACE}; {author}", accept=accept)
         said = self.complete() + self.clear_up()
         self.assertFalse(self.noted_path("worktree").exists(), said)
         return said
@@ -33,7 +33,8 @@ class Removal(Keeping):
         self.assert_repository_is_kept(self.remove_after(INNER.format("web")), "web")
 
     def test_an_inner_repository_that_was_staged(self):
-        self.assert_repository_is_kept(self.remove_after(INNER.format("web") + "; git add -A"), "web")
+        said = self.remove_after(INNER.format("web") + "; git add -A", accept="web")
+        self.assert_repository_is_kept(said, "web")
 
     def test_an_inner_repository_in_an_ignored_folder_unless_it_is_a_mere_clone(self):
         self.commit({".gitignore": "vendor/\n"})
@@ -70,7 +71,7 @@ class TaskVerbs(Keeping, InTask):
         self.assertFalse(self.worktree.exists())
 
     def test_rewind(self):
-        self.agents(author=f"{INNER.format('web')}; git add -A; {ONLY_STAGED}")
+        self.agents(author=f"{INNER.format('web')}; git add -A; {ONLY_STAGED}", accept="web")
         self.begin()
         self.go_on()
         self.assert_repository_is_kept(self.bottega("rewind", self.task, 1).stderr, "web")

@@ -55,8 +55,9 @@ class Tasks(InBrowser):
                    implementer='(cat "$STAGE/markup"; echo "$KEY") > "<img src=x>"; cat "$STAGE/markup"',
                    reviewer='signal ready "$(cat "$STAGE/markup")"; cat "$STAGE/markup"')
         self.new(title=MARKUP)
-        for verb in ("plan", "approve", "run"):
+        for verb in ("plan", "approve"):
             self.bottega(verb, self.task)
+        self.stops("cap-reached")  # Over the secret.
         browser = self.view(self.task)
         self.assertEqual(browser.value("document.title"), MARKUP)
         self.assertEqual(browser.texts('script, img, a:not([href^="#"])'), [])

@@ -15,6 +15,7 @@ class Checkouts(Sandbox):
         (checkout / "bottega.json").write_text('{"test_cmd": "test -f list.txt", "commit_subject": "My {{title}}"}')
         self.planned()
         (self.worktree / "bottega.json").write_text('{"test_cmd": "true"}')
+        self.turns(reviewer="signal ready 'meant' --accept bottega.json; echo Fine.")
         for verb in ("approve", "run", "pr"):
             self.bottega(verb, self.task, cwd=self.worktree)
         self.assertIn("test -f list.txt", self.json("pulls")[0]["body"])

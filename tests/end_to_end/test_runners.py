@@ -135,6 +135,10 @@ class FromNpm:
 class Jest(FromNpm, Node):
     command, tests, others = "jest", Node.body, {"package.json": {"name": "shop"}}
 
+    def test_its_tests_see_the_command_line_as_it_was(self):
+        self.change(tests=lambda text: text + 'it("has no flag", () => expect(process.argv.slice(2)).toEqual([]));\n')
+        self.prove(code=0)
+
 
 class Vitest(FromNpm, Node):
     command, tests, others = "vitest --globals", Node.body, {"package.json": {"name": "shop"}}
@@ -286,7 +290,8 @@ class Reports(Proving):
             self.assertIn("gave no results by test, as it does on the base", self.refusal())
 
     def test_tap(self):
-        self.writes("out/all.tap", "\ufeffTAP version 13\r\n1..2\r\nok 1 - old\r\nok 2 - other\r\n", test_report="out/*.tap")
+        self.writes("out/all.tap", "\ufeffTAP version 13\r\n1..2\r\nok 1 - old\r\nok 2 - other\r\n",
+                    test_report="out/*.tap")
         self.edit(made="1..2\nok 1 - old # SKIP\nok 2 - other\n")
         self.assertEqual(self.findings(), {"kept-tests": "kept-tests"})
         self.edit(made="1..2\nok 1 - old\n")
@@ -314,9 +319,13 @@ class Asking(Proving):
 
     def test_a_command_that_cannot_stand_it_is_not_asked(self):
         self.assertEqual(self.suite("PYTHONPATH=. pytest -p no:junitxml")["passed"], 0)
+        self.git("commit", "-qam", "More")
+        (self.repo / "README.md").write_text("Still more.\n")
+        self.prove("--base", "mine", code=0)
 
     def test_a_runner_that_is_started_twice_gives_both_results(self):
-        self.assertEqual(self.suite("pytest test_a.py && pytest test_b.py", **{"test_b.py": "def test_b(): pass\n"})["passed"], 2)
+        tests = self.suite("pytest test_a.py && pytest test_b.py", **{"test_b.py": "def test_b(): pass\n"})
+        self.assertEqual(tests["passed"], 2)
 
     def test_a_runner_that_a_test_starts_gives_none(self):
         tests = self.suite("pytest test_a.py", """import subprocess
@@ -329,7 +338,8 @@ def test_a():
     def test_the_users_own_sitecustomize_and_options_hold(self):
         (self.stage / "sitecustomize.py").write_text("import builtins\nbuiltins.greeted = True\n")
         self.env.update(PYTHONPATH=str(self.stage), PYTEST_ADDOPTS="-k test_one")
-        self.assertEqual(self.suite("pytest", "def test_one(): assert greeted\ndef test_two(): assert False\n")["passed"], 1)
+        tests = self.suite("pytest", "def test_one(): assert greeted\ndef test_two(): assert False\n")
+        self.assertEqual((tests["passed"], tests["failed"]), (1, 0))
 
     def test_a_name_with_the_checkouts_path_or_a_secret_is_stored_without_them(self):
         self.env["MY_KEY"] = "not-a-real-key-93417"

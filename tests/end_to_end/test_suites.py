@@ -30,10 +30,10 @@ class Cost(Proving):
         self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
 
     def test_only_caches_and_included_files_outlast_a_run(self):
-        self.commit({".gitignore": "/.env\n/out\n/stale\n", ".worktreeinclude": ".env\n", ".env": "A=1\n", "bottega.json": {
-            "test_cmd": 'test -e .env -a ! -e stale -a ! -e out/stale && mkdir -p out/cache && touch stale out/stale'
-                        ' && echo >> out/cache/count && wc -l < out/cache/count >> "$STAGE/runs" && echo x >> README.md',
-            "caches": ["./out/cache/"]}})
+        suite = """set -e; test -e .env -a ! -e stale -a ! -e out/stale; mkdir -p out/cache; touch stale out/stale
+                   echo >> out/cache/count; wc -l < out/cache/count >> "$STAGE/runs"; echo x >> README.md"""
+        self.commit({".gitignore": "/.env\n/out\n/stale\n", ".worktreeinclude": ".env\n", ".env": "A=1\n",
+                     "bottega.json": {"test_cmd": suite, "caches": ["./out/cache/"]}})
         self.assertEqual(self.runs_for("touch a"), ["1", "2"])
         self.assertEqual(self.runs_for("touch b"), ["3"])
 
@@ -59,7 +59,8 @@ class Cost(Proving):
 
 class Tasks(Sandbox):
     def test_the_base_runs_beside_the_planner_and_once(self):
-        self.commit({"bottega.json": {"test_cmd": f'echo run >> "$STAGE/runs"; touch "$STAGE/began"; {until("planning")}'}})
+        suite = f'echo run >> "$STAGE/runs"; touch "$STAGE/began"; {until("planning")}'
+        self.commit({"bottega.json": {"test_cmd": suite}})
         self.turns(planner=f'touch "$STAGE/planning"; {until("began")}; {say(PLAN)}')
         self.done()
         self.assertEqual(lines(self.stage / "runs"), ["run", "run"])
@@ -92,7 +93,8 @@ class Finder:
 sys.meta_path.append(Finder)
 """)
         self.env["PATH"] = f"{venv}/bin:{self.env['PATH']}"
-        self.turns(implementer=["""echo 'ONE = 0' > flat.py; python -c 'import till; print(till.__file__)' > "$STAGE/seen"
+        self.turns(implementer=["""echo 'ONE = 0' > flat.py
+                                   python -c 'import till; print(till.__file__)' > "$STAGE/seen"
                                    echo Done.""",
                                 "git checkout -q flat.py; echo 'def add(a, b): return 0' > src/till.py; echo Done.",
                                 "echo 'def add(a, b): return b + a' > src/till.py; echo Done."])

@@ -28,7 +28,8 @@ class Sync(Sandbox):
         self.assertRegex(self.bottega("pr", self.task).stderr, "1 commit.* behind main.*bottega sync")
         self.bottega("sync", self.task)
         self.assertEqual(self.roles()[4:], ["reviewer", "judge"])
-        self.assertEqual(["other.txt" in run for run in (self.stage / "suite").read_text().splitlines()], [False, True])
+        on_work = [run for run in (self.stage / "suite").read_text().splitlines() if "list.txt" in run]
+        self.assertEqual(["other.txt" in run for run in on_work], [False, True])
         self.assertEqual(self.json("diff", self.task)["files"], ["list.txt"])
         self.assertNotIn("behind", self.bottega("pr", self.task).stderr)
         self.assertTrue(self.holds_base())

@@ -31,10 +31,11 @@ class Process(Sandbox):
         file = self.repo / "bottega.json"
         self.commit({"bottega.json": {**(json.loads(file.read_text()) if file.exists() else {}), **settings}})
 
-    def agents(self, author="true", reviewer="true"):
+    def agents(self, author="true", reviewer="true", accept=""):
         """What the author does after its work, and the reviewer before its `ready`."""
+        verdict = READY.replace(";", f" --accept {accept};", 1) if accept else READY
         self.turns(**{self.author: f"{WORK}; {careless(author)}; echo Done.",
-                      self.reviewer: f"{careless(reviewer)}; {READY}"})
+                      self.reviewer: f"{careless(reviewer)}; {verdict}"})
 
     def begin(self):
         """Does all that comes before the code."""

@@ -104,7 +104,7 @@ class Contents {
     std::ranges::copy(trial_.testing.IncludedFiles(), std::inserter(included, included.end()));
     for (const Brought& file : brought_) {
       const auto& [path, before, after] = file.change;
-      if (included.contains(path))
+      if (included.contains(path) && new_paths_.contains(path))
         Notice(file, ".worktreeinclude lists it, and such files often hold secrets");
       if (after.mode == git::kRepositoryMode && before.mode != after.mode && !IsSubmodule(path))
         Notice(file, "it is a link to an inner repository, whose files would not be pushed");

@@ -71,9 +71,13 @@ Errand Suite::ErrandFor(const std::string& tree, const std::string& name,
 
 const SuiteRun& Suite::OnBase() { return base_ ? *base_ : base_.emplace(RunBase(true)); }
 
+Errand Suite::BaseErrand() const {
+  return {trial_.base_tree, trial_.settings.test_cmd, kBaseTests, "testing the base"};
+}
+
 SuiteRun Suite::RunBase(bool trusts_other_commands) {
   if (trial_.settings.test_cmd.empty()) return {};
-  Errand errand{trial_.base_tree, trial_.settings.test_cmd, "base-tests", "testing the base"};
+  Errand errand = BaseErrand();
   const Shelf shelf(trial_.testing, KeyOf(errand));
   if (auto kept = shelf.Take(trial_.context.clock.Now())) {
     const bool may_stand = trusts_other_commands && IsStillTrue(*kept, trial_.context.clock.Now());
@@ -86,7 +90,6 @@ SuiteRun Suite::RunBase(bool trusts_other_commands) {
     SuiteRun second = Once(errand, run.had_company ? Sharing::kExclusive : Sharing::kShared);
     if (second.is_green() && run.had_company) trial_.testing.NoteCollision();
     if (second.is_green() && !run.had_company) MarkFlaky(second, run);
-    second.is_unasked = !errand.asks;
     KeepOnlySteadyFailures(second, run);
     if (errand.asks || second.is_green()) run = std::move(second);
   }
@@ -118,7 +121,13 @@ SuiteRun Suite::Prove(const Errand& errand) {
     if (kept && IsOwn(*kept) && passes(run)) MarkFlaky(run, *kept);
     shelf.Put(run);
   }
-  if (!passes(run)) RefreshBase();
+  if (run.cannot_start() && !errand.files) {
+    // Whether the work or the machine is at fault shows only on the base as it is just now.
+    SuiteRun now = Once(BaseErrand());
+    if (now.cannot_start()) base_ = std::move(now);
+  } else if (!passes(run)) {
+    RefreshBase();
+  }
   return run;
 }
 
@@ -168,8 +177,10 @@ SuiteRun Suite::Once(const Errand& errand, Sharing sharing) {
   trial_.reporter().Starting(fmt::format("{}: {}", errand.purpose, errand.line));
   TestCheckout checkout(trial_, turn);
   checkout.Hold(errand.tree);
-  SuiteRun run{
-      {.line = errand.line, .made_by = trial_.testing.id(), .environment = HashOfEnvironment()}};
+  SuiteRun run{{.line = errand.line,
+                .is_unasked = !errand.asks,
+                .made_by = trial_.testing.id(),
+                .environment = HashOfEnvironment()}};
   Ending ending;
   if (checkout.NeedsSetup()) {
     run.log = NewLog("test-setup");

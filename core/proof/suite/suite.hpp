@@ -57,6 +57,7 @@ class Suite {
   Strings Built();
 
  private:
+  Errand BaseErrand() const;
   SuiteRun Firmly(const Errand& errand, const IsSettled& is_settled);
   Ending RunIn(TestCheckout& checkout, const Errand& errand, SuiteRun& run) const;
   std::string KeyOf(const Errand& errand) const;

@@ -17,7 +17,7 @@ struct RunRecord {
   std::string damage;       ///< What is wrong with its report.
   bool is_flaky = false;    ///< It failed on the same tree before, alone.
   Strings flaky_tests;      ///< Those that did, if it named them.
-  bool is_unasked = false;  ///< It passes only when it is not asked for its results.
+  bool is_unasked = false;  ///< For its results, since the base passes only then.
   bool had_company = false;
   Strings built;
   std::string made_by;      ///< A command of bottega's.

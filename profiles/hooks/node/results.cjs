@@ -102,7 +102,10 @@ function hookRunner() {
   if (process.execArgv.includes("--test")) return listenToNode();
   const script = process.argv[1] && fs.existsSync(process.argv[1]) ? fs.realpathSync(process.argv[1]) : "";
   if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(script)) {
+    const argv = [...process.argv];
     askForJson(["--json", `--outputFile=${stem}.json`]);
+    // jest has read them by then, and its tests may run in this process.
+    setImmediate(() => process.argv.splice(0, Infinity, ...argv));
   } else if (/\/vitest\/vitest\.mjs$/.test(script)) {
     askForJson(["--reporter=default", "--reporter=json", `--outputFile.json=${stem}.json`]);
   } else if (/\/mocha\/(bin|lib)\//.test(script)) {

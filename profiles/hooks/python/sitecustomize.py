@@ -9,6 +9,7 @@ TYPE_CHECKING = False  # Importing typing would slow every start of Python.
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
+    from typing import Sequence
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 
@@ -48,12 +49,13 @@ def redirect_editable_installs() -> None:
 class UnittestFinder:
     """Hooks unittest's runner when that is imported."""
 
-    def find_spec(self, name: str, path: "list[str] | None", target: "ModuleType | None" = None) -> "ModuleSpec | None":
-        if name != "unittest.runner":
+    def find_spec(self, fullname: str, path: "Sequence[str] | None",
+                  target: "ModuleType | None" = None) -> "ModuleSpec | None":
+        if fullname != "unittest.runner":
             return None
         from importlib.machinery import PathFinder
 
-        spec = PathFinder.find_spec(name, path)
+        spec = PathFinder.find_spec(fullname, path)
         if spec is None or spec.loader is None:
             return None
         load = spec.loader.exec_module
