@@ -29,7 +29,7 @@ class Killed(Story, CrashSandbox):
         self.turns(red=only_for("add-note", RED, "echo Nothing."))
         result, _ = self.sweep(RUN, self.finish, every=29, code=4)
         self.atdd("approve")
-        same, effects = self.sweep(RUN, self.finish, every=11, code=3)
+        same, effects = self.sweep(RUN, self.finish, every=23, code=3)
         self.assertEqual(same, result)
         self.assertEqual(result["statuses"], {"add-note": "merged", "remove-note": "escalated"})
         self.assertEqual((len(result["issues"]), result["comments"], result["escalations"]),

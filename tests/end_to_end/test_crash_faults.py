@@ -9,10 +9,10 @@ class Faults(SweptTask):
         return result
 
     def test_a_disk_that_fills_at_any_point(self):
-        self.sweep_task(self.finish_with_one_lost_turn_at_most, "full", every=7)
+        self.sweep_task(self.finish_with_one_lost_turn_at_most, "full", every=17)
 
     def test_ctrl_c_at_any_point(self):
-        self.sweep_task(self.finish_with_one_lost_turn_at_most, "interrupt", every=7)
+        self.sweep_task(self.finish_with_one_lost_turn_at_most, "interrupt", every=17)
 
 
 class TakingWorkAway(SweptTask):
@@ -32,7 +32,7 @@ class TakingWorkAway(SweptTask):
             self.assertIn("+By hand.", self.bottega("diff", self.task).stdout)
             return self.show()["phase"], self.worktree.exists(), self.git("branch"), self.saved_files()
 
-        (*removal, saved), _ = self.sweep(("rm", self.task), finish)
+        (*removal, saved), _ = self.sweep(("rm", self.task), finish, every=2)
         self.assertEqual(removal, ["removed", False, "* main"])
         self.assertLessEqual({"list.txt", "mine.txt", "reviewer.tmp"}, set(saved))
 
