@@ -71,8 +71,10 @@ class Invocation {
 
   Context& context();
   const git::Repository& repository();
-  /// For its tasks.
-  Run& run() { return run_ ? *run_ : run_.emplace(context(), repository()); }
+  /// For its tasks. Only the first call's `policy` counts.
+  Run& run(const Policy& policy = {}) {
+    return run_ ? *run_ : run_.emplace(context(), repository(), policy);
+  }
 
  private:
   std::vector<PinFile> LocksInForce();
@@ -97,6 +99,7 @@ struct Command {
   Access access = Access::kReads;  ///< An agent may not run one that changes something.
   std::vector<Parameter> parameters;
   int (*run)(Invocation&) = nullptr;
+  std::string heading;  ///< Under which `--help` lists it, or its group.
 };
 
 inline constexpr const char* kSummary =

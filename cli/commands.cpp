@@ -63,25 +63,42 @@ Parameters Accept() {
 
 Parameters Draft() { return Flag("--draft", "Open the pull request as a draft"); }
 
-std::vector<Command> LoopCommands() {
-  const Parameters rounds = Value("--rounds", "N", "The most rounds of implementer and reviewer");
+Parameters Work(const char* help) { return Offering(Offer::kSubjects, Value("task", "", help)); }
+Parameters Rounds() {
+  return Value("--rounds", "N", "The most rounds of implementer and reviewer");
+}
+Parameters MaxOpen() {
+  return Value("--max-open", "N", "Start no more work than leaves N pull requests waiting for you");
+}
+
+Parameters Queueing() {
+  return Flag("--later", "Only record it, for `run --all`") +
+         Value("--label", "LABEL", "With --later: a task for each open issue with this label") +
+         Parameters{{"--after", Arity::kRepeated, "TASK",
+                     "With --later: hold it until that task is merged", Offer::kTasks}};
+}
+
+std::vector<Command> EverydayCommands() {
   return {
       {"go", "Plan, approve and run a request in one command",
        "bottega go 'Add --dry-run to export' --pr", Access::kChanges,
        Value("request", "", "What you want") + Flag("--yes", "Approve the plan without asking") +
-           Flag("--pr", "Open the pull request when the task is done") + Draft() + rounds +
-           Creation() + Limits() + Json(),
+           Flag("--quick", "No planner and no judge: the request is the plan") +
+           Flag("--pr", "Open the pull request when the task is done") + Draft() + Queueing() +
+           Rounds() + Creation() + Limits() + Json(),
        Go},
-      {"new", "Make a task, with its worktree and branch",
-       "bottega new --title 'Add a dry-run flag' --request 'Add --dry-run to export.'",
-       Access::kChanges, Value("--request", "TEXT", "What you want") + Creation() + Json(), New},
-      {"plan", "Have the planner write a plan, or ask questions", "bottega plan dry-run",
-       Access::kChanges, Task() + Note(), Plan},
-      {"approve", "Accept the plan and freeze it", "bottega approve dry-run --rounds 5",
-       Access::kChanges, Task() + rounds, Approve},
-      {"run", "Implement, test, review and judge an approved task",
-       "bottega run dry-run --budget 20 --wait", Access::kChanges,
-       Task() + Limits() + NewSettings(), RunTask},
+      {"run", "Work on an approved task, or with --all on every task that can move",
+       "bottega run --all --jobs 3 --budget 20", Access::kChanges,
+       Task() + Flag("--all", "Every task that can move, oldest first") +
+           Value("--jobs", "N", "With --all: how many work at once (default: 1)") + MaxOpen() +
+           Flag("--watch", "With --all: keep taking in new tasks and feedback") + Limits() +
+           NewSettings(),
+       RunTask},
+      {"status", "Show all work here, with what needs you first", "bottega status --watch",
+       Access::kReads,
+       Flag("--watch", "Keep it fresh, until Ctrl-C") + Flag("--all", "In every repository") +
+           Json(),
+       Status},
       {"resume", "Go on with a stopped task, or reopen a done one with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
        Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() + Accept() +
@@ -89,7 +106,24 @@ std::vector<Command> LoopCommands() {
            Limits() + NewSettings(),
        Resume},
       {"pr", "Commit, push, and open or refresh the pull request", "bottega pr dry-run --draft",
-       Access::kChanges, Task() + Draft(), Pr},
+       Access::kChanges,
+       Task() + Draft() + Value("--title", "TEXT", "Its title, and the commit's subject"), Pr},
+  };
+}
+
+std::vector<Command> SteeringCommands() {
+  const Parameters work = Work("A task, a story, STORY/SCENARIO or a campaign's node");
+  return {
+      {"note", "Tell the agents something, even while they work",
+       "bottega note dry-run 'Keep the old flag' --now", Access::kChanges,
+       work + Value("text", "", "What every later role is shown") +
+           Flag("--now", "End the running dispatch, and repeat it with the note") + Json(),
+       LeaveNoteOn},
+      {"stop", "End the agents and tests of some work, and keep the work", "bottega stop dry-run",
+       Access::kChanges, work + Flag("--all", "All work in this repository") + Json(), StopWork},
+      {"rewind", "Put the worktree and task.md back as a dispatch left them",
+       "bottega rewind dry-run 2", Access::kChanges,
+       Task() + Parameters{{"run", Arity::kOne, "", "The dispatch's number"}}, Rewind},
       {"sync", "Merge the base in, then resolve and prove the result", "bottega sync dry-run",
        Access::kChanges, Task() + Limits() + NewSettings(), Sync},
   };
@@ -104,47 +138,63 @@ std::vector<Command> ProofCommands() {
            Accept() + Flag("--hunks", "Also list the changes that no test notices") +
            Flag("--markdown", "Print the evidence for a pull request") + Json(),
        Prove},
+      {"review", "Have any branch or pull request proved, reviewed and judged",
+       "bottega review fix-export --fix", Access::kChanges,
+       Value("branch", "", "It is never moved") + Value("--pr", "N", "That pull request instead") +
+           Value("--request", "TEXT",
+                 "What it should do (default: what its commits or pull request say)") +
+           Value("--base", "BRANCH", "The branch that it is for") +
+           Flag("--fix", "Go on into rounds, on a branch of bottega's own") + Rounds() + Limits() +
+           Json(),
+       Review},
   };
 }
 
 std::vector<Command> OverviewCommands() {
-  const auto work = [](const char* help) {
-    return Offering(Offer::kSubjects, Value("task", "", help));
-  };
   return {
-      {"status", "Show all work here, with what needs you first", "bottega status --watch",
-       Access::kReads, Flag("--watch", "Keep it fresh, until Ctrl-C") + Json(), Status},
       {"log", "Show what an agent said and did", "bottega log dry-run --follow", Access::kReads,
-       work("A task, a story, STORY/SCENARIO or a campaign's node") +
+       Work("A task, a story, STORY/SCENARIO or a campaign's node") +
            Value("--run", "N", "This dispatch (default: the last)") +
            Flag("--follow", "Go on as it works, and with the dispatches after it") + Json(),
        Log},
-      {"cost", "Sum up spending by task, role and model", "bottega cost", Access::kReads,
-       work("Only this task, story or campaign") + Json(), Cost},
+      {"diff", "Show a task's change", "bottega diff dry-run --run 4", Access::kReads,
+       Task() + Value("--run", "N", "Only what this dispatch changed"), Diff},
+      {"show", "Show where a task is, and its dispatches", "bottega show dry-run", Access::kReads,
+       Task(), Show},
       {"report", "Write one HTML page with the evidence",
        "bottega report dry-run --output report.html", Access::kReads,
-       work("A task, a story or a campaign's node") +
+       Work("A task, a story or a campaign's node") +
            Value("--output", "FILE", "Default: report.html beside its receipts; - is stdout") +
            Json(),
        Report},
+      {"cost", "Sum up spending by task, role and model", "bottega cost --since 12h",
+       Access::kReads,
+       Work("Only this task, story or campaign") +
+           Value("--since", "WHEN", "Such as 90m, 12h, 7d or 2026-12-01") + Json(),
+       Cost},
+      {"list", "List this repository's tasks", "bottega list", Access::kReads, Json(), List},
+      {"pulls", "List the pull requests that bottega opened here", "bottega pulls --json",
+       Access::kReads, Json(), Pulls},
+  };
+}
+
+std::vector<Command> StepCommands() {
+  return {
+      {"new", "Make a task, with its worktree and branch",
+       "bottega new --title 'Add a dry-run flag' --request 'Add --dry-run to export.'",
+       Access::kChanges, Value("--request", "TEXT", "What you want") + Creation() + Json(), New},
+      {"plan", "Have the planner write a plan, or ask questions", "bottega plan dry-run",
+       Access::kChanges, Task() + Note(), Plan},
+      {"approve", "Accept the plan and freeze it", "bottega approve dry-run --rounds 5",
+       Access::kChanges, Task() + Rounds(), Approve},
   };
 }
 
 std::vector<Command> UpkeepCommands() {
   return {
-      {"list", "List this repository's tasks", "bottega list", Access::kReads, Json(), List},
-      {"show", "Show where a task is, and its dispatches", "bottega show dry-run", Access::kReads,
-       Task(), Show},
-      {"diff", "Show a task's change", "bottega diff dry-run --run 4", Access::kReads,
-       Task() + Value("--run", "N", "Only what this dispatch changed"), Diff},
-      {"pulls", "List the pull requests that bottega opened here", "bottega pulls --json",
-       Access::kReads, Json(), Pulls},
-      {"rewind", "Put the worktree and task.md back as a dispatch left them",
-       "bottega rewind dry-run 2", Access::kChanges,
-       Task() + Parameters{{"run", Arity::kOne, "", "The dispatch's number"}}, Rewind},
       {"rm", "Save a task's work, then remove its worktree and branch", "bottega rm dry-run",
        Access::kChanges, Task(), Rm},
-      {"prune", "Clear the worktrees and snapshots of merged tasks", "bottega prune",
+      {"prune", "Clear the worktrees and snapshots of merged tasks and stories", "bottega prune",
        Access::kChanges, Json(), Prune},
   };
 }
@@ -159,7 +209,9 @@ std::vector<Command> StoryCommands() {
   return {
       {"atdd run", "Take a user story to proved scenarios and one pull request",
        "bottega atdd run cart --story 'As a shopper, I want to fill a cart.'", Access::kChanges,
-       story + Value("--story", "TEXT", "The story, with its business rules") +
+       Offering(Offer::kStories,
+                Value("story", "", "Its name, in kebab case (default: one made from the story)")) +
+           Json() + Value("--story", "TEXT", "The story, with its business rules") +
            Value("--story-file", "FILE", "Read it from a file, or from stdin with -") +
            Value("--issue", "N", "Take it from an issue") +
            OneOf({"sequential", "workflow"},
@@ -201,15 +253,20 @@ std::vector<Command> CampaignDoors() {
   const Parameters mode =
       Dials() + Value("--target", "BRANCH", "Land on this pushed branch, not on the trunk");
   return {
-      {"campaign add", "File a plain issue, and print its id",
+      {"campaign add", "File an issue, or add work to a running tree, and print its id",
        "bottega campaign add --title 'Add tax' --description 'Charge VAT at checkout.'",
        Access::kChanges,
-       title + Value("--description", "TEXT", "What is wanted") +
-           Value("--parent", "ID", "The issue that it belongs under") + Json(),
+       Value("--title", "TEXT", "What is to be done, in a line") +
+           Value("--description", "TEXT", "What is wanted") +
+           Value("--issue", "N", "Take this issue, and file none") +
+           Value("--parent", "ID", "The issue that it belongs under") +
+           Parameters{{"--after", Arity::kMany, "ID", "What must be closed before it starts",
+                       Offer::kNodes}} +
+           Json(),
        CampaignAdd},
       {"campaign grill", "Write a brief by question and answer",
        "bottega campaign grill 12 --autonomy unattended", Access::kChanges,
-       Node() + Dials() + Value("--note", "TEXT", "Your answers, or a change to the brief"),
+       Node() + mode + Value("--note", "TEXT", "Your answers, or a change to the brief"),
        CampaignGrill},
       {"campaign init", "Make an issue a campaign, with its brief",
        "bottega campaign init 12 --brief brief.md", Access::kChanges, Node() + brief, CampaignInit},
@@ -219,9 +276,10 @@ std::vector<Command> CampaignDoors() {
       {"campaign start", "Do add, init and set-mode at once, and print the id",
        "bottega campaign start --title Shop --brief brief.md --target shop --autonomy unattended",
        Access::kChanges, title + brief + mode + Json(), CampaignStart},
-      {"campaign init-task", "Make an issue a lone task",
-       "bottega campaign init-task 12 --waive-prp", Access::kChanges,
-       Node() + Value("--prp", "FILE", "Its requirements, or - for stdin") +
+      {"campaign init-task", "Make each of these issues a lone task",
+       "bottega campaign init-task 12 13 --waive-prp", Access::kChanges,
+       Parameters{{"id", Arity::kMany, "", "The issues' ids", Offer::kNodes}} + Json() +
+           Value("--prp", "FILE", "Its requirements, or - for stdin") +
            Flag("--waive-prp", "Go by the issue's own description") +
            Value("--ruling", "TEXT", "What allows the waiver (default: the standing ruling)") +
            mode,
@@ -247,7 +305,7 @@ std::vector<Command> CampaignCommands() {
       {"campaign run", "Work on the nodes until nothing can move",
        "bottega campaign run --jobs 4 --watch --budget 50", Access::kChanges,
        subtree + Value("--jobs", "N", "How many nodes work at once (default: 1)") +
-           Flag("--watch", "Keep polling for merges and gates") +
+           Flag("--watch", "Keep polling for merges and gates") + MaxOpen() +
            Value("--budget", "USD",
                  "Start no agent once this run's reported cost has reached this") +
            NewSettings(),
@@ -266,6 +324,9 @@ std::vector<Command> CampaignCommands() {
        "bottega campaign unpark 14 --note 'Use the price table'", Access::kChanges,
        Node() + Note() + Accept() + Flag("--drop", "Give it up instead; its work is saved"),
        CampaignUnpark},
+      {"campaign drop", "Give a node up, with all below it; its work is saved",
+       "bottega campaign drop 14 --note 'Gift cards can wait'", Access::kChanges, Node() + Note(),
+       CampaignDrop},
       {"campaign status", "Show the tree, and what each node waits for", "bottega campaign status",
        Access::kReads, subtree, CampaignStatus},
       {"campaign show", "Show a node's documents and log",
@@ -305,7 +366,7 @@ std::vector<Command> PluginCommands() {
   };
 }
 
-std::vector<Command> OtherCommands() {
+std::vector<Command> SetupCommands() {
   return {
       {"demo", "Take a sample to a pull request, offline", "bottega demo atdd", Access::kChanges,
        OneOf({"task", "atdd", "campaign"},
@@ -321,6 +382,11 @@ std::vector<Command> OtherCommands() {
        "source <(bottega completions bash)", Access::kReads,
        OneOf({"bash", "zsh", "fish"}, Required("shell", "bash, zsh or fish")), Completions},
       {"man", "Print the manual page", "bottega man | man -l -", Access::kReads, {}, Man},
+  };
+}
+
+std::vector<Command> AgentCommands() {
+  return {
       {"signal", "For agents: give a verdict",
        "bottega signal \"$BOTTEGA_RUN_DIR\" needs-work 'no test' --uncheck T2", Access::kReads,
        Parameters{
@@ -345,11 +411,21 @@ std::vector<Command> OtherCommands() {
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
-    for (const auto& group :
-         {LoopCommands(), ProofCommands(), OverviewCommands(), UpkeepCommands(), StoryCommands(),
-          CampaignDoors(), CampaignCommands(), PluginCommands(), OtherCommands()}) {
-      all.insert(all.end(), group.begin(), group.end());
-    }
+    const auto add = [&](const char* heading, std::vector<Command> group) {
+      for (Command& command : group) command.heading = heading;
+      std::ranges::move(group, std::back_inserter(all));
+    };
+    add("Get work done", EverydayCommands());
+    add("Change your mind", SteeringCommands());
+    add("Check any branch", ProofCommands());
+    add("See what happened", OverviewCommands());
+    add("Take a task step by step", StepCommands());
+    for (const auto& group : {StoryCommands(), CampaignDoors(), CampaignCommands()})
+      add("Larger work", group);
+    add("Tidy up", UpkeepCommands());
+    add("Set up", SetupCommands());
+    add("Set up", PluginCommands());
+    add("For agents", AgentCommands());
     return all;
   }();
   return commands;

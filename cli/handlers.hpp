@@ -15,6 +15,11 @@ int RunTask(Invocation& call);
 int Resume(Invocation& call);
 int Pr(Invocation& call);
 int Sync(Invocation& call);
+int RunAll(Invocation& call);
+int Review(Invocation& call);
+
+int StopWork(Invocation& call);
+int LeaveNoteOn(Invocation& call);
 
 int Status(Invocation& call);
 int Log(Invocation& call);
@@ -48,6 +53,7 @@ int CampaignRun(Invocation& call);
 int CampaignComplete(Invocation& call);
 int CampaignReject(Invocation& call);
 int CampaignUnpark(Invocation& call);
+int CampaignDrop(Invocation& call);
 int CampaignStatus(Invocation& call);
 int CampaignShow(Invocation& call);
 int CampaignManifest(Invocation& call);

@@ -1,5 +1,11 @@
 #include "cli/input.hpp"
 
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "core/process/child.hpp"
+
 namespace bottega::cli {
 
 std::string ReadGivenFile(const Arguments& arguments, const std::string& flag, std::size_t limit) {
@@ -26,6 +32,14 @@ bool AskYesOrNo(Console& console, const std::string& question) {
   return reply == "y" || reply == "yes";
 }
 
+void EditByHand(const fs::path& file) {
+  Child({.program = "/bin/sh",
+         .argv = {"sh", "-c", R"(eval "${VISUAL:-${EDITOR:-vi}}" '"$1"')", "sh", file},
+         .environment = CurrentEnvironment(),
+         .descriptors = {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO}})
+      .Wait();
+}
+
 SettingsConsent ConsentToNewSettings(Invocation& call) {
   return [&call](const std::string& difference) {
     const bool is_given = call.arguments().Has("--new-settings");
@@ -40,6 +54,14 @@ AcceptanceAsked AcceptanceFrom(const Arguments& arguments) {
   if (asked.names.empty() == asked.reason.empty()) return asked;
   throw BadUsage("--accept and --reason go together",
                  "--accept tests/test_prices.py --reason 'the discount grows'");
+}
+
+void RefuseFlags(const Arguments& arguments, const Strings& flags, const std::string& why) {
+  for (const std::string& flag : flags) {
+    if (arguments.Has(flag))
+      throw BadUsage(fmt::format("{} {}", flag.starts_with('-') ? flag : "a " + flag, why),
+                     "leave it out");
+  }
 }
 
 }  // namespace bottega::cli

@@ -31,10 +31,16 @@ std::optional<Enum> Choice(const Arguments& arguments, const std::string& flag) 
 std::string AskForAnswers(Console& console);
 bool AskYesOrNo(Console& console, const std::string& question);
 
+/// Opens it in $VISUAL or $EDITOR, and waits for that to end.
+void EditByHand(const fs::path& file);
+
 /// By --new-settings, or else by a yes at the terminal.
 SettingsConsent ConsentToNewSettings(Invocation& call);
 
 /// Refuses --accept without --reason, and the reverse.
 AcceptanceAsked AcceptanceFrom(const Arguments& arguments);
+
+/// Refuses each of `flags` that was given, saying `why`.
+void RefuseFlags(const Arguments& arguments, const Strings& flags, const std::string& why);
 
 }  // namespace bottega::cli

@@ -112,9 +112,11 @@ const CLI::App* AddCommands(CLI::App& app, const Command* named) {
     const Strings words = Split(command.name, ' ');
     const std::string group = words.size() > 1 ? words.front() : "";
     if (!parents.contains(group))
-      parents[group] =
-          app.add_subcommand(group, Groups().at(group))->footer("Example:\n  " + command.example);
+      parents[group] = app.add_subcommand(group, Groups().at(group))
+                           ->footer("Example:\n  " + command.example)
+                           ->group(command.heading);
     CLI::App* subcommand = parents.at(group)->add_subcommand(words.back(), command.summary);
+    subcommand->group(group.empty() ? command.heading : "Commands");
     if (&command != named) continue;
     subcommand->footer("Example:\n  " + command.example);
     for (const Parameter& parameter : command.parameters) AddParameter(*subcommand, parameter);

@@ -98,4 +98,9 @@ std::string ShortPath(const fs::path& path) {
   return "~" / path.lexically_relative(*home);
 }
 
+void SayHowToMerge(Console& console, const Forge& forge, const sdk::Pull& pull) {
+  const std::string commands = MergeCommandsFor(forge, pull);
+  if (!commands.empty()) console.Progress(fmt::format("to merge #{}: {}", pull.number, commands));
+}
+
 }  // namespace bottega::cli

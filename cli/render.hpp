@@ -1,6 +1,8 @@
 // Turns the core's values into text.
 #pragma once
 
+#include "cli/console.hpp"
+#include "core/forge/pull_state.hpp"
 #include "core/system/amounts.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/view.hpp"
@@ -24,5 +26,8 @@ std::string TaskText(const task::View& view);
 
 /// With "~" for the user's home.
 std::string ShortPath(const fs::path& path);
+
+/// For an open pull request that has no web page.
+void SayHowToMerge(Console& console, const Forge& forge, const sdk::Pull& pull);
 
 }  // namespace bottega::cli

@@ -6,6 +6,7 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
+#include "core/atdd/naming.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
@@ -63,6 +64,22 @@ int SayNext(Invocation& call, atdd::Story& story, const std::string& done) {
   return kExitDone;
 }
 
+std::string NameOfStory(Invocation& call, const atdd::RunOptions& options) {
+  if (call.arguments().Has("story")) return call.arguments().Text("story");
+  if (options.story.empty() && options.issue.empty())
+    throw BadUsage("name a story, or tell a new one",
+                   "bottega atdd run --story '...'; to see those that there are: bottega status");
+  std::string name =
+      atdd::ProposeName(call.context(), call.repository(), options.story, options.issue);
+  if (Console::CanAsk()) {
+    const std::string own(
+        Trim(call.console().Ask(fmt::format("A name for the story [{}]: ", name)).value_or("")));
+    if (!own.empty()) return own;
+  }
+  call.console().Progress("the story is named " + name);
+  return name;
+}
+
 }  // namespace
 
 int AtddRun(Invocation& call) {
@@ -77,7 +94,8 @@ int AtddRun(Invocation& call) {
                       pipeline.reviewers.mode == atdd::ReviewerMode::kParallel,
       .takes_new_settings = ConsentToNewSettings(call)};
   CatchInterrupts();
-  atdd::Story story(call.context(), call.repository(), arguments.Text("story"), pipeline, policy);
+  atdd::Story story(call.context(), call.repository(), NameOfStory(call, options), pipeline,
+                    policy);
   const int code = RunStory(call, story, options, Console::CanAsk());
   PrintStoryJson(call, story.folder());
   return code;

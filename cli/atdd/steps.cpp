@@ -74,6 +74,8 @@ class Dialogue {
     for (const atdd::ScenarioState* scenario : story_.state().InOrder()) {
       if (scenario->is_settled() || !scenario->pull) continue;
       console_.Line(fmt::format("{} waits for you: {}", scenario->filed.slug, scenario->pull->url));
+      if (!HasWebPage(scenario->pull->url))
+        SayHowToMerge(console_, story_.forge(), story_.forge().GetPull(scenario->pull->number));
       if (asks_ && AskYesOrNo(console_, "Merge it, once its checks and reviews allow?"))
         merge_anyway.push_back(scenario->filed.slug);
     }
@@ -110,8 +112,8 @@ int ReportStoryStop(Console& console, atdd::Story& story, const engine::Stop& st
   console.Progress("receipts: " + ShortPath(story.folder().directory()));
   if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
   const bool needs_budget = stop.reason == engine::kBudgetReached;
-  console.Progress("resume with: " + story.Command("run") +
-                   (needs_budget ? " --budget <more>" : ""));
+  if (needs_budget) console.Progress("to keep a limit, add a larger --budget");
+  console.Progress("resume with: " + story.Command("run"));
   return kExitStopped;
 }
 
@@ -119,12 +121,18 @@ int ReportPresented(Console& console, atdd::Story& story) {
   const atdd::Presented& pull = *story.state().final_pull;
   console.Line(ScenarioTable(story.state()) + "\n\n" + pull.url);
   if (pull.is_merged || pull.is_complete) {
-    console.Line(pull.is_merged ? "it is merged" : "next: review it, and merge it yourself");
+    console.Line(pull.is_merged ? "it is merged" : "review it, and merge it yourself");
+    if (!pull.is_merged && !HasWebPage(pull.url))
+      SayHowToMerge(console, story.forge(), story.forge().GetPull(pull.number));
     return kExitDone;
   }
-  console.Line(
-      fmt::format("it is a draft, for the escalations in {}\nnext: {} <scenario> --note '...'",
-                  ShortPath(story.folder().spec_dir() / "escalations.md"), story.Command("retry")));
+  console.Line("it is a draft, for the escalations in " +
+               ShortPath(story.folder().spec_dir() / "escalations.md"));
+  for (const atdd::ScenarioState* scenario : story.state().InOrder()) {
+    if (scenario->escalation)
+      console.Line(
+          fmt::format("next: {} {} --note '...'", story.Command("retry"), scenario->filed.slug));
+  }
   return kExitStopped;
 }
 

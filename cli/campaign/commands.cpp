@@ -9,6 +9,7 @@
 #include "core/campaign/discovery.hpp"
 #include "core/campaign/gates.hpp"
 #include "core/campaign/grill.hpp"
+#include "core/campaign/growth.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
@@ -78,20 +79,35 @@ int ConcludeInterview(Invocation& call, const campaign::Interview& interview) {
   if (interview.questions) {
     console.Line(
         fmt::format("answer in {}, then run: {}", ShortPath(interview.questions_file), again));
-    return kExitDone;
+    return kExitWaiting;
   }
-  console.Line(
-      fmt::format("\n{}\nnext: edit it if you like, then:\n  {} --brief {}\n  {} --from-staged",
-                  ReadText(*interview.brief_file), CommandFor("init", interview.id),
-                  ShellQuoted(*interview.brief_file), CommandFor("set-mode", interview.id)));
+  const campaign::Decisions& staged = *interview.decisions;
+  console.Line(fmt::format(
+      "\n{}\nstaged: autonomy {}, delivery {}, onto {}", ReadText(*interview.brief_file),
+      sdk::NameOf(*staged.autonomy), sdk::NameOf(*staged.delivery),
+      staged.target.empty() ? "the trunk" : staged.target + ", which you have to push first"));
+  console.Line(fmt::format("next: edit it if you like, then:\n  {} --brief {}\n  {} --from-staged",
+                           CommandFor("init", interview.id), ShellQuoted(*interview.brief_file),
+                           CommandFor("set-mode", interview.id)));
   return kExitDone;
 }
 
 }  // namespace
 
 int CampaignAdd(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  if (arguments.Has("--issue")) {
+    RefuseFlags(arguments, {"--title", "--description"}, "does not go with --issue");
+    if (!arguments.Has("--parent"))
+      throw BadUsage("--issue needs --parent", "name the container that it joins");
+  } else if (!arguments.Has("--title")) {
+    throw BadUsage("--title is required", "bottega campaign add --help");
+  }
   Board board = OpenBoard(call);
-  const std::string id = campaign::Add(board, IssueFrom(call));
+  const std::string id = campaign::AddWork(
+      board, {IssueFrom(call), Given(call, "--issue"), arguments.List("--after")});
+  if (board.Get(id).record.is_managed())
+    return SayFiled(call, board, id, "next: bottega campaign run");
   return SayFiled(call, board, id,
                   fmt::format("next: {} --waive-prp, or for large work: {}",
                               CommandFor("init-task", id), CommandFor("grill", id)));
@@ -118,7 +134,7 @@ int CampaignInit(Invocation& call) {
 int CampaignSetMode(Invocation& call) {
   const campaign::Decisions decisions = DecisionsFrom(call);
   const bool from_staged = call.arguments().Has("--from-staged");
-  if (!from_staged && !decisions.autonomy && !decisions.delivery && decisions.target.empty())
+  if (!from_staged && decisions.empty())
     throw BadUsage("there is nothing to set",
                    "give --from-staged, --autonomy, --delivery or --target");
   Board board = OpenBoard(call);
@@ -140,6 +156,8 @@ int CampaignStart(Invocation& call) {
 
 int CampaignInitTask(Invocation& call) {
   const Arguments& arguments = call.arguments();
+  const Strings ids = arguments.List("id");
+  if (ids.empty()) throw BadUsage("id is required", "bottega campaign init-task --help");
   if (arguments.Has("--prp") == arguments.Has("--waive-prp"))
     throw BadUsage("a task has a PRP or a waiver", "give one of --prp FILE and --waive-prp");
   if (arguments.Has("--prp") && arguments.Has("--ruling"))
@@ -147,8 +165,25 @@ int CampaignInitTask(Invocation& call) {
   campaign::TaskDoor door{.ruling = Given(call, "--ruling"), .decisions = DecisionsFrom(call)};
   if (arguments.Has("--prp")) door.prp = DocumentFrom(call, "--prp");
   Board board = OpenBoard(call);
-  campaign::InitTask(board, arguments.Text("id"), door);
-  return SayChanged(call, board, "is a lone task");
+  if (ids.size() == 1) {
+    campaign::InitTask(board, ids.front(), door);
+    return SayChanged(call, board, "is a lone task");
+  }
+  // All are checked first, so that a slip in one changes none.
+  Strings checked;
+  for (const std::string& typed : ids) {
+    const std::string id = campaign::RequireOutside(board, typed).id();
+    if (!Has(checked, id)) checked.push_back(id);
+  }
+  std::vector<campaign::NodeView> nodes;
+  for (const std::string& id : checked) {
+    campaign::InitTask(board, id, door);
+    call.console().Line(id + " is a lone task");
+    nodes.push_back(campaign::ViewOf(board, id));
+  }
+  call.console().Line("next: bottega campaign run");
+  PrintJson(call.console(), nodes);
+  return kExitDone;
 }
 
 int CampaignAdopt(Invocation& call) {
@@ -176,7 +211,8 @@ int CampaignDiscover(Invocation& call) {
 
 int CampaignRun(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const campaign::DriveOptions options{Given(call, "id"), arguments.Has("--watch")};
+  const campaign::DriveOptions options{Given(call, "id"), arguments.Has("--watch"),
+                                       arguments.Count("--max-open", INT_MAX)};
   Board board = OpenBoard(call, {.jobs = arguments.Count("--jobs", kMostJobs).value_or(1),
                                  .budget_usd = arguments.Amount("--budget")});
   return ReportRun(call, board, campaign::DriveCampaigns(board, options));
@@ -208,6 +244,13 @@ int CampaignUnpark(Invocation& call) {
   return SayChanged(
       call, board,
       drops ? campaign::Drop(board, id, note) : campaign::Unpark(board, id, note, accept));
+}
+
+int CampaignDrop(Invocation& call) {
+  Board board = OpenBoard(call);
+  return SayChanged(
+      call, board,
+      campaign::Drop(board, call.arguments().Text("id"), call.arguments().Text("--note")));
 }
 
 int CampaignStatus(Invocation& call) {

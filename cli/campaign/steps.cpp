@@ -106,7 +106,12 @@ int ReportRun(Invocation& call, campaign::Board& board, const std::string& id) {
   const auto count = [&](State state) {
     return std::ranges::count(nodes, state, &NodeView::state);
   };
-  if (count(State::kParked) > 0) return kExitStopped;
+  for (const NodeView& node : nodes) {
+    if (node.state == State::kWaiting && node.next && node.pull_request &&
+        !HasWebPage(*node.pull_request_url))
+      SayHowToMerge(call.console(), board.forge(), board.forge().GetPull(*node.pull_request));
+  }
+  if (count(State::kParked) > 0 || board.run().steering().has_heard_stop()) return kExitStopped;
   const bool is_closed = count(State::kClosed) + count(State::kUnmanaged) == std::ssize(nodes);
   return is_closed ? kExitDone : kExitWaiting;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/handlers.hpp"
+#include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/node/inheritance.hpp"
@@ -37,7 +38,8 @@ Styled HeadOf(const Item& item, const Group& group) {
   return {
       {"  " + (item.kind == overview::Kind::kTask ? "" : sdk::NameOf(item.kind) + " ") + item.id,
        Style::kBold},
-      {item.state, is_stuck ? Style::kBad : group.style},
+      {item.pull_state ? sdk::NameOf(*item.pull_state) : item.state,
+       is_stuck ? Style::kBad : group.style},
       {item.cost_usd ? MoneyText(item.cost_usd) + " reported" : "", Style::kDim},
       {OneLine(item.title)}};
 }
@@ -108,10 +110,48 @@ int WatchStatus(Invocation& call, overview::Status& status) {
   return kExitDone;
 }
 
+/// Each repository has its own settings and pinned plugins, and so gets an invocation of its own.
+int StatusOfAll(Invocation& call) {
+  Console& console = call.console();
+  std::vector<Item> all;
+  Strings problems;
+  for (const fs::path& checkout : overview::KnownRepositories(call.context().paths)) {
+    try {
+      Invocation there(call.name(), {}, console, call.clock());
+      there.Relocate(call.context().paths, checkout);
+      overview::Status status(there.context(), there.repository());
+      std::vector<Item> items = status.Look();
+      for (const std::string& problem : status.problems())
+        problems.push_back(ShortPath(checkout) + ": " + problem);
+      for (Item& item : items) {
+        item.repository = checkout;
+        if (item.next) item.next = ShellLine({"cd", checkout}) + " && " + *item.next;
+      }
+      if (items.empty()) continue;
+      if (!console.is_json()) {
+        console.Lines(
+            {{{(all.empty() ? "── " : "\n── ") + ShortPath(checkout), Style::kBold}}, {}});
+        console.Lines(StatusLines(items, true, console.output()));
+      }
+      std::ranges::move(items, std::back_inserter(all));
+    } catch (const Error& error) {
+      problems.push_back(fmt::format("{}: {}", ShortPath(checkout), error.what()));
+    }
+  }
+  if (!PrintJson(console, all) && all.empty())
+    console.Line("nothing is under way in any repository");
+  for (const std::string& problem : problems) console.Warning(problem);
+  return problems.empty() ? kExitDone : static_cast<int>(ErrorKind::kFailed);
+}
+
 }  // namespace
 
 int Status(Invocation& call) {
   Console& console = call.console();
+  if (call.arguments().Has("--all")) {
+    RefuseFlags(call.arguments(), {"--watch"}, "does not go with --all");
+    return StatusOfAll(call);
+  }
   overview::Status status(call.context(), call.repository());
   const bool watches = call.arguments().Has("--watch");
   if (watches && console.is_json())

@@ -106,6 +106,8 @@ std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::st
 std::string ProofAsMarkdown(const proof::BranchProof& branch) {
   std::string text = branch.is_proved() ? "" : "**Not proved.**\n\n";
   text += proof::FindingsSection(branch.disclosure.findings);
+  if (const std::string failures = proof::FailureList(branch.proofs); !failures.empty())
+    text += "## What did not hold\n\n" + failures + "\n";
   text += "## What bottega proved\n\n" + proof::ProofList(branch.proofs, branch.disclosure);
   if (branch.unguarded && !branch.unguarded->empty()) {
     text += "- No test notices when one of these is taken back:\n";

@@ -33,7 +33,7 @@ void SayWhereToLook(Console& console, const DemoWorld& world, const std::vector<
 
 int DemoTask(Invocation& call, const DemoWorld& world) {
   Console& console = call.console();
-  Conduct conduct{.approves = true, .opens_pull_request = true};
+  Conduct conduct;
   if (!call.arguments().Has("--live")) {
     conduct.answer = [&] {
       const std::string answer = ReadText(world.script / "answer.txt");
@@ -41,7 +41,8 @@ int DemoTask(Invocation& call, const DemoWorld& world) {
       return answer;
     };
   }
-  const auto task = CreateStep(call, {.request = world.request});
+  const auto task = CreateStep(
+      call, {.request = world.request, .orders = {.approves = true, .opens_pull_request = true}});
   const int code = TakeThrough(call, *task, conduct, LoopOptionsFrom(call));
   const fs::path& directory = task->folder().directory();
   SayWhereToLook(console, world,

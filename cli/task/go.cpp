@@ -4,17 +4,21 @@
 
 #include "cli/handlers.hpp"
 #include "cli/input.hpp"
+#include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "cli/task/steps.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/task/from_forge.hpp"
 
 namespace bottega::cli {
 namespace {
 
-int PlanUntilSettled(Invocation& call, task::Task& task, const Conduct& conduct) {
-  const task::PlanOptions options{.unattended = conduct.approves && !conduct.answer};
+int PlanUntilSettled(Invocation& call, task::Task& task, const Conduct& conduct, std::string note) {
+  const bool unattended = task.state().created.orders.approves && !conduct.answer;
   for (;;) {
-    if (const int code = PlanStep(call, task, options); code != kExitDone) return code;
+    const task::PlanOptions options{.note = std::exchange(note, {}), .unattended = unattended};
+    if (const int code = PlanStep(call, task, options, !conduct.answer); code != kExitDone)
+      return code;
     if (task.state().phase() != task::Phase::kQuestions) return kExitDone;
     const std::string answers = conduct.answer ? conduct.answer() : "";
     if (answers.empty()) return kExitWaiting;
@@ -22,21 +26,75 @@ int PlanUntilSettled(Invocation& call, task::Task& task, const Conduct& conduct)
   }
 }
 
-bool AskForApproval(Console& console, task::Task& task) {
+void ShowPlan(Console& console, task::Task& task) {
   const task::Document document = task.folder().ReadDocument();
   for (const task::Part part : document.Parts()) {
-    if (part < task::Part::kOverview || part > task::Part::kDocs) continue;
+    if (part < task::Part::kOverview || part > task::Part::kCommit) continue;
     console.Line(fmt::format("\n## {}\n\n{}", task::TitleOf(part), document.Body(part)));
   }
   console.Line();
-  if (!Console::CanAsk()) return false;
-  console.Progress("You can edit it first, in " + ShortPath(task.folder().document_file()));
-  return AskYesOrNo(console, "Approve this plan and run it?");
+}
+
+/// Gives the exit code, which is kExitDone once the person approves.
+int AskForApproval(Invocation& call, task::Task& task, const Conduct& conduct) {
+  Console& console = call.console();
+  for (;;) {
+    ShowPlan(console, task);
+    if (!Console::CanAsk()) return kExitWaiting;
+    const std::string reply(
+        Trim(console.Ask("Approve this plan and run it? [yes, No, edit, or say what to change] ")
+                 .value_or("")));
+    const std::string word = Lowercase(reply.substr(0, reply.find_last_not_of(".!") + 1));
+    if (Has(Strings{"y", "yes", "ok"}, word)) return kExitDone;
+    if (Has(Strings{"", "n", "no"}, word)) return kExitWaiting;
+    if (word == "e" || word == "edit") {
+      EditByHand(task.folder().document_file());
+    } else if (const int code = PlanUntilSettled(call, task, conduct, reply); code != kExitDone) {
+      return code;
+    }
+  }
+}
+
+task::Orders OrdersFrom(Invocation& call, const task::LoopOptions& options) {
+  const Arguments& arguments = call.arguments();
+  task::Orders orders{.approves = arguments.Has("--yes") || arguments.Has("--quick"),
+                      .opens_pull_request = arguments.Has("--pr") || arguments.Has("--draft"),
+                      .draft = arguments.Has("--draft"),
+                      .is_quick = arguments.Has("--quick"),
+                      .is_later = arguments.Has("--later"),
+                      .rounds = options.rounds};
+  if (!orders.is_later) {
+    RefuseFlags(arguments, {"--label", "--after"}, "goes only with --later");
+    return orders;
+  }
+  orders.waive_tests = options.waive_tests;
+  orders.budget_usd = options.budget_usd;
+  for (const std::string& name : arguments.List("--after")) {
+    const task::Folder earlier(call.context(), FindTask(call, name));
+    const task::State& state = earlier.state();
+    if (state.removed && !state.pull)
+      throw Refused(fmt::format("task {} was removed, and will never be merged", state.created.id),
+                    "leave --after out");
+    orders.after.push_back(state.created.id);
+  }
+  return orders;
+}
+
+int QueueLabelled(Invocation& call, const task::NewTask& common) {
+  const std::string label = call.arguments().Text("--label");
+  std::vector<task::View> queued;
+  for (const task::NewTask& wanted : task::TasksForLabel(call.run(), label, common))
+    queued.push_back(CreateStep(call, wanted)->folder().Observe());
+  if (PrintJson(call.console(), queued)) return kExitDone;
+  call.console().Line(queued.empty()
+                          ? fmt::format("no open issue with the label {} lacks a task", label)
+                          : "next: bottega run --all");
+  return kExitDone;
 }
 
 /// Most hints say to run the command again, and `go` would then start a second task.
 Error WithWayOn(const Error& error, const task::Task& task) {
-  const std::string next = task.Command(task::NextVerb(task.state().phase()));
+  const std::string next = task.NextCommand();
   if (Contains(error.hint(), next)) return error;
   const std::string own_hint = Interrupted() ? "" : error.hint() + "\nhint: ";
   return {error.kind(), error.what(),
@@ -47,24 +105,32 @@ Error WithWayOn(const Error& error, const task::Task& task) {
 
 int TakeThrough(Invocation& call, task::Task& task, const Conduct& conduct,
                 const task::LoopOptions& options) {
-  if (const int code = PlanUntilSettled(call, task, conduct); code != kExitDone) return code;
-  if (!conduct.approves && !AskForApproval(call.console(), task)) return kExitWaiting;
+  const task::Orders& orders = task.state().created.orders;
+  task.policy().waits_out_limits = options.wait;
+  int code = orders.is_quick ? kExitDone : PlanUntilSettled(call, task, conduct, {});
+  if (code == kExitDone && !orders.approves) code = AskForApproval(call, task, conduct);
+  if (code != kExitDone) return code;
   ApproveStep(call, task);
   task::Start(task, options);
-  const int code = ReportLoop(call, task);
-  if (code == kExitDone && conduct.opens_pull_request) PullRequestStep(call, task);
-  return code;
+  return LoopStep(call, task);
 }
 
 int Go(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const task::NewTask wanted = NewTaskFrom(call, "request");
+  if (arguments.Has("--label")) {
+    RefuseFlags(arguments, {"--issue", "--title"}, "does not go with --label");
+    if (Trim(arguments.Text("--label")).empty())
+      throw BadUsage("--label is empty", "give the name of a label");
+  }
+  task::NewTask wanted = NewTaskFrom(call, "request");
   const task::LoopOptions options = LoopOptionsFrom(call);
-  Conduct conduct{.approves = arguments.Has("--yes"),
-                  .opens_pull_request = arguments.Has("--pr") || arguments.Has("--draft")};
+  wanted.orders = OrdersFrom(call, options);
+  Conduct conduct;
   if (Console::CanAsk()) conduct.answer = [&] { return AskForAnswers(call.console()); };
-  task::RequireReady(call.run(), wanted.roles, conduct.opens_pull_request);
+  task::RequireReady(call.run(), wanted);
+  if (arguments.Has("--label")) return QueueLabelled(call, wanted);
   const auto task = CreateStep(call, wanted);
+  if (wanted.orders.is_later) return Conclude(call, *task, kExitDone);
   try {
     return Conclude(call, *task, TakeThrough(call, *task, conduct, options));
   } catch (const Error& error) {

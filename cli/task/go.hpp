@@ -7,10 +7,8 @@
 
 namespace bottega::cli {
 
-/// How the decisions along the way are made.
+/// Who answers the planner. The task's orders settle the rest.
 struct Conduct {
-  bool approves = false;
-  bool opens_pull_request = false;
   std::function<std::string()> answer;  ///< Empty when nobody can; gives "" to stop and think.
 };
 

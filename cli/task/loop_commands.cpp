@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/handlers.hpp"
+#include "cli/input.hpp"
 #include "cli/task/steps.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/sync.hpp"
@@ -24,10 +25,12 @@ int Approve(Invocation& call) {
 }
 
 int RunTask(Invocation& call) {
+  if (call.arguments().Has("--all")) return RunAll(call);
+  RefuseFlags(call.arguments(), {"--jobs", "--max-open", "--watch"}, "goes only with --all");
   const task::LoopOptions options = LoopOptionsFrom(call);
   const auto task = OpenTask(call);
   task::Start(*task, options);
-  return Conclude(call, *task, ReportLoop(call, *task));
+  return Conclude(call, *task, LoopStep(call, *task));
 }
 
 int Resume(Invocation& call) {
@@ -39,7 +42,7 @@ int Resume(Invocation& call) {
     return Conclude(call, *task, kExitDone);
   }
   task::Resume(*task, options);
-  return Conclude(call, *task, ReportLoop(call, *task));
+  return Conclude(call, *task, LoopStep(call, *task));
 }
 
 int Pr(Invocation& call) {
@@ -58,7 +61,7 @@ int Sync(Invocation& call) {
     call.console().Line("conflicts for the implementer: " + Summarize(report.conflicts));
   if (!report.needs_loop) return Conclude(call, *task, kExitDone);
   task::Resume(*task, options);
-  return Conclude(call, *task, ReportLoop(call, *task));
+  return Conclude(call, *task, LoopStep(call, *task));
 }
 
 }  // namespace bottega::cli

@@ -16,35 +16,13 @@ namespace {
 
 using task::Phase;
 
-void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop) {
-  Console& console = call.console();
-  const task::State& state = task.state();
-  console.Progress(fmt::format("bottega {}: stopped: {}", call.name(), StopText(stop)));
-  if (!state.runs.empty())
-    console.Progress("receipt: " + ShortPath(task.folder().RunDir(state.runs.back())));
-  if (state.LastRunOf(role::kReviewer) != nullptr) {
-    console.Progress("findings: " + ShortPath(task.folder().document_file()));
-  }
-  if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
-  if (stop.reason == engine::kFloorEscalated)
-    console.Progress("hint: correct the command in bottega.json");
-  if (const std::string open = AcceptOptions(state.disclosure.findings); !open.empty())
-    console.Progress(fmt::format("to accept its findings: {} {}", task.Command("resume"), open));
-  if (!state.approval) {
-    console.Progress("try again with: " + task.Command("plan"));
-    return;
-  }
-  const bool is_limit = stop.reason == bottega::stop::kRateLimited;
-  console.Progress(fmt::format("resume with: {} {} (restarts at the {})", task.Command("resume"),
-                               is_limit ? "[--wait]" : "[--rounds N]", state.next_role()));
-}
-
 std::string NextAdvice(task::Task& task) {
   const task::State& state = task.state();
   const std::string document = ShortPath(task.folder().document_file());
   if (state.stop()) return {};
   switch (state.phase()) {
     case Phase::kNew:
+      if (state.created.orders.is_later) return "next: bottega run --all";
       return "next: edit task.md if you like, then: " + task.Command("plan");
     case Phase::kQuestions:
       return fmt::format("answer in {}, then run: {}", document, task.Command("plan"));
@@ -53,7 +31,7 @@ std::string NextAdvice(task::Task& task) {
     case Phase::kApproved:
       return "next: " + task.Command("run");
     case Phase::kDone:
-      if (state.pull && state.pull->tree == state.tree) return {};
+      if (state.only_reviews() || (state.pull && state.pull->tree == state.tree)) return {};
       return fmt::format("next: read the change with `{}`, then: {}", task.Command("diff"),
                          task.Command("pr"));
     default:
@@ -95,7 +73,8 @@ task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name) {
   task::NewTask wanted{.title = arguments.Text("--title"),
                        .request = arguments.Text(request_name),
                        .base = arguments.Text("--base"),
-                       .from = arguments.Text("--from")};
+                       .from = arguments.Text("--from"),
+                       .has_given_title = !Trim(arguments.Text("--title")).empty()};
   if (arguments.Has("--request-file")) {
     if (arguments.Has(request_name))
       throw BadUsage("the request was given twice", "give it as text or as a file");
@@ -136,6 +115,10 @@ std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wa
   CatchInterrupts();
   auto task = task::Create(call.run(), wanted);
   const task::Created& created = task->state().created;
+  if (created.orders.is_later) {
+    call.console().Line("queued " + created.id);
+    return task;
+  }
   if (!call.console().is_json()) {
     call.console().Line(
         Table({{"task", created.id},
@@ -148,14 +131,50 @@ std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wa
     task->workspace();
   } catch (const Error& error) {
     throw Error(error.kind(), error.what(),
-                "the task is saved; once that is fixed, go on with: " + task->Command("plan"));
+                "the task is saved; once that is fixed, go on with: " + task->NextCommand());
   }
   return task;
 }
 
-int PlanStep(Invocation& call, task::Task& task, const task::PlanOptions& options) {
-  const std::string questions = task::Plan(task, options);
-  call.console().Line(RunLine(task.state().runs.back()));
+void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop) {
+  Console& console = call.console();
+  const task::State& state = task.state();
+  console.Progress(fmt::format("bottega {}: stopped: {}", call.name(), StopText(stop)));
+  if (!state.runs.empty())
+    console.Progress("receipt: " + ShortPath(task.folder().RunDir(state.runs.back())));
+  if (state.LastRunOf(role::kReviewer) != nullptr) {
+    console.Progress("findings: " + ShortPath(task.folder().document_file()));
+  }
+  if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
+  if (stop.reason == engine::kFloorEscalated)
+    console.Progress("hint: correct the command in bottega.json");
+  if (const std::string open = AcceptOptions(state.disclosure.findings); !open.empty())
+    console.Progress(fmt::format("to accept its findings: {} {}", task.Command("resume"), open));
+  if (stop.reason == task::kNoChangeNeeded) {
+    console.Progress(fmt::format("if you agree: {}\nif not: {} --note '...'", task.Command("rm"),
+                                 task.Command("plan")));
+  } else if (!state.approval) {
+    console.Progress("try again with: " + task.NextCommand());
+  } else if (stop.reason == task::kPlanModified) {
+    console.Progress("next: " + task.NextCommand());
+  } else {
+    const bool is_limit = stop.reason == bottega::stop::kRateLimited;
+    console.Progress(fmt::format("it restarts at the {}\nresume with: {}{}", state.next_role(),
+                                 task.Command("resume"), is_limit ? " --wait" : ""));
+  }
+}
+
+int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options, bool sends_back) {
+  options.on_run = [&call](const task::Dispatched& run) { call.console().Line(RunLine(run)); };
+  task::BeginPlan(task, options);
+  task.RunToRest();
+  options.fault = sends_back && !Interrupted() ? task::FaultInAnswer(task, options.unattended) : "";
+  if (!options.fault.empty()) {
+    call.console().Progress("its answer goes back once: " + options.fault);
+    return PlanStep(call, task, options);
+  }
+  task.NotifyOfStop();
+  const std::string questions = task::OpenQuestions(task);
   if (!questions.empty()) call.console().Line("\n" + questions + "\n");
   if (const Settings settings = task.settings(); !settings.proposed_by.empty())
     call.console().Line(TestsText(settings));
@@ -169,7 +188,9 @@ void ApproveStep(Invocation& call, task::Task& task) {
   call.console().Line(ApprovalText(task.id(), task::Approve(task, rounds)));
 }
 
-int ReportLoop(Invocation& call, task::Task& task) {
+int LoopStep(Invocation& call, task::Task& task) {
+  task.RunToRest();
+  task.NotifyOfStop();
   const task::State& state = task.state();
   if (const auto stop = state.stop()) {
     ReportStop(call, task, *stop);
@@ -179,12 +200,18 @@ int ReportLoop(Invocation& call, task::Task& task) {
   call.console().Line(
       fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
                   has_judge ? " and the judge" : "", state.round(), state.cap()));
+  if (state.created.orders.opens_pull_request) PullRequestStep(call, task);
   return kExitDone;
 }
 
 void PullRequestStep(Invocation& call, task::Task& task) {
-  const task::PullReport report = task::OpenPullRequest(task, call.arguments().Has("--draft"));
+  const Arguments& arguments = call.arguments();
+  const std::string title = call.name() == "pr" ? arguments.Text("--title") : "";
+  const task::PullReport report = task::OpenPullRequest(task, arguments.Has("--draft"), title);
   call.console().Line((report.existed ? "pr exists: " : "") + report.pull.url);
+  if (!report.merge_commands.empty())
+    call.console().Progress(
+        fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
 }
 
 int Conclude(Invocation& call, task::Task& task, int exit_code) {

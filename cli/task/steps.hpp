@@ -24,10 +24,15 @@ overview::NamedWork GivenWork(Invocation& call);
 task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name);
 task::LoopOptions LoopOptionsFrom(Invocation& call);
 
+/// Without its worktree, if it is for later.
 std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted);
-/// These two give the exit code.
-int PlanStep(Invocation& call, task::Task& task, const task::PlanOptions& options);
-int ReportLoop(Invocation& call, task::Task& task);
+// These two give the exit code.
+/// With `sends_back`, an answer that cannot be used goes back to the planner once.
+int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options,
+             bool sends_back = false);
+/// For a task that Start or Resume has set going. It opens the pull request if `go` asked for one.
+int LoopStep(Invocation& call, task::Task& task);
+void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop);
 void ApproveStep(Invocation& call, task::Task& task);
 void PullRequestStep(Invocation& call, task::Task& task);
 

@@ -4,6 +4,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "cli/task/steps.hpp"
+#include "core/atdd/removal.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/removal.hpp"
 #include "core/task/snapshots.hpp"
@@ -44,7 +45,7 @@ int Rewind(Invocation& call) {
   console.Line(fmt::format("rewound {} to run {:03}", task->id(), run));
   console.Line("to get the files back: " + WayBack(task->state().created.worktree, report));
   console.Line("task.md as it was: " + ShortPath(report.saved_document));
-  console.Line("next: " + task->Command(task::NextVerb(task->state().phase())));
+  console.Line("next: " + task->NextCommand());
   PrintWithSaved(console, *task, report.saved);
   return kExitDone;
 }
@@ -63,9 +64,11 @@ int Rm(Invocation& call) {
 
 int Prune(Invocation& call) {
   CatchInterrupts();
-  const std::vector<task::Pruned> pruned = task::Prune(call.run());
+  std::vector<task::Pruned> pruned = task::Prune(call.run());
+  for (const std::string& story : atdd::Prune(call.context(), call.repository()))
+    pruned.push_back({story});
   if (PrintJson(call.console(), pruned)) return kExitDone;
-  if (pruned.empty()) call.console().Line("no merged task has anything to clear");
+  if (pruned.empty()) call.console().Line("no merged task or story has anything to clear");
   for (const task::Pruned& each : pruned) {
     call.console().Line("pruned " + each.id);
     for (const std::string& ref : each.kept)

@@ -6,6 +6,7 @@
 #include "cli/task/steps.hpp"
 #include "core/dispatch/opening.hpp"
 #include "core/forge/forge.hpp"
+#include "core/forge/pull_state.hpp"
 #include "core/node/inheritance.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/snapshots.hpp"
@@ -56,8 +57,8 @@ int Diff(Invocation& call) {
 
 int Pulls(Invocation& call) {
   const git::Repository& repository = call.repository();
-  const std::vector<sdk::Pull> pulls =
-      Forge::Choose(call.context(), repository, SettingsOf(repository)).OwnPulls();
+  const Forge forge = Forge::Choose(call.context(), repository, SettingsOf(repository));
+  const std::vector<sdk::Pull> pulls = forge.OwnPulls();
   if (PrintJson(call.console(), pulls)) return kExitDone;
   if (pulls.empty()) {
     call.console().Progress("bottega has opened no pull request here");
@@ -70,6 +71,7 @@ int Pulls(Invocation& call) {
                     pull.url, OneLine(pull.title)});
   }
   call.console().Line(Table(rows));
+  for (const sdk::Pull& pull : pulls) SayHowToMerge(call.console(), forge, pull);
   return kExitDone;
 }
 

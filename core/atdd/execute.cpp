@@ -81,7 +81,10 @@ class Scenarios : public NodeSet {
     Strings due;
     for (const ScenarioState* scenario : story_.state().InOrder()) {
       const std::string& slug = scenario->filed.slug;
-      if (scenario->is_settled()) continue;
+      if (scenario->is_settled() || stopped_.contains(slug)) continue;
+      if (scenario->position.step.empty() &&
+          story_.run().steering().StopOf(nodes_.at(slug).lineage()))
+        continue;
       const bool is_only_landing = landing::IsAfterMerge(scenario->position.step);
       const bool waits_its_turn =
           options_.only_reconciles || (options_.mode == Mode::kSequential && has_earlier(due));
@@ -96,9 +99,11 @@ class Scenarios : public NodeSet {
     TurnEnd end = node.TakeTurn(lane);
     if (end.goes_on) return end;
     Escalate(story_, node);
-    if (node.position().parked && !node.state().escalation) story_.run().Halt();
+    const auto& parked = node.position().parked;
+    const bool was_stopped = parked && IsPersonsStop(parked->stop);
+    if (parked && !node.state().escalation && !was_stopped) story_.run().Halt();
     const auto lock = story_.folder().Lock();
-    if (!node.state().is_settled()) resting_.insert(slug);
+    if (!node.state().is_settled()) (was_stopped ? stopped_ : resting_).insert(slug);
     return end;
   }
 
@@ -150,6 +155,7 @@ class Scenarios : public NodeSet {
   Execution execution_;
   std::map<std::string, ScenarioNode> nodes_;
   std::set<std::string> resting_;  ///< Under the store's lock.
+  std::set<std::string> stopped_;  ///< By a person. Unlike the resting ones, they hold up no other.
   bool suite_was_red_ = false;
 };
 

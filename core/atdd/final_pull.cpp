@@ -28,11 +28,18 @@ std::string BlockingSection(const State& state) {
   return fmt::format(
       "## ⚠️ Incomplete — {} scenario(s) escalated, not implemented\n\nThis branch lacks part of "
       "the story. "
-      "Each issue below has the details, as does `{}/escalations.md` in the story's "
-      "worktree.\n\n{}\n\n"
+      "Each issue below has the details.\n\n{}\n\n"
       "Retry each, or decide to do without it, before you merge this into {}.\n\n",
-      holes.size(), state.opened->spec_folder, Join(holes, "\n"),
-      markdown::CodeSpan(state.opened->trunk));
+      holes.size(), Join(holes, "\n"), markdown::CodeSpan(state.opened->trunk));
+}
+
+/// The file is in no commit, so a colleague can read it only here.
+std::string EscalationsSection(Story& story) {
+  constexpr std::size_t kShownBytes = 8000;
+  const std::string text = TextIn(story.folder().spec_dir() / "escalations.md");
+  if (Trim(text).empty()) return {};
+  return fmt::format("### escalations.md\n\n{}\n\n",
+                     markdown::Fenced(Clipped(Printable(text), kShownBytes)));
 }
 
 std::string ScenarioList(const State& state) {
@@ -95,7 +102,7 @@ void PresentStory(Story& story, const Spec& spec) {
   const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
   const std::string title =
       Clipped(fmt::format("[US] {}: {}", story.slug(), spec.context.goal), 230);
-  Body body{.alarm = BlockingSection(state),
+  Body body{.alarm = is_complete ? "" : BlockingSection(state) + EscalationsSection(story),
             .disclosure = DisclosureOf(state),
             .opening = FinalBody(state, spec)};
   if (!state.checks.empty()) body.evidence = proof::Evidence{{state.checks.back()}};

@@ -112,6 +112,8 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
 
 /// People push and merge there too, and nothing has proved what they made of it.
 std::optional<engine::Stop> StopAtIntegrationTip(Story& story) {
+  Presence proving(story.run().steering(), {story.folder().directory()}, story.slug());
+  const Presence::Exposure exposure(proving);
   const engine::Proof checked = story.ProveCommit(IntegrationTip(story));
   if (checked.answer == engine::Answer::kPass) return std::nullopt;
   const std::string see = checked.log.empty() ? "" : "; see " + checked.log;
@@ -129,6 +131,8 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
   Execute(story, spec, execute);
   story.BackUpSpec();
   if (const auto stop = StopAmongScenarios(story)) return {Ending::kStopped, *stop};
+  if (story.run().steering().StopOf({story.folder().directory()}))
+    return {Ending::kStopped, {kPaused, "you stopped it"}};
 
   Strings unmerged;
   for (const ScenarioState* scenario : story.state().InOrder()) {
@@ -185,7 +189,7 @@ Outcome RunStages(Story& story, const RunOptions& options) {
 
 Outcome GoOn(Story& story, const RunOptions& options) {
   Outcome outcome = RunStages(story, options);
-  if (outcome.ending == Ending::kStopped) {
+  if (outcome.ending == Ending::kStopped && !IsPersonsStop(outcome.stop)) {
     story.run().Notify(fmt::format("ATDD {}: stopped: {}: {}\nnext: {}", story.slug(),
                                    outcome.stop.reason, outcome.stop.detail, story.Command("run")));
   }

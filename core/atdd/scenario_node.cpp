@@ -102,16 +102,7 @@ std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
   return fmt::format("{}/{}.md", CycleFolder(), RunName(run.run, run.worker));
 }
 
-Placement ScenarioNode::placement() {
-  const std::string name = story_.folder().worktree().filename().string() + "--" + label();
-  return {.path = git::FindWorktree(story_.repository(), name),
-          .branch = state_.local_branch,
-          .start = state_.pull ? state_.pull->commit : state_.base_commit,
-          .tree = state_.tree,
-          .refs = story_.folder().refs() + "scenarios/" + label() + "/",
-          .setup_log = directory() / "setup.log",
-          .node_dir = directory()};
-}
+Placement ScenarioNode::placement() { return story_.PlacementOf(state_); }
 
 std::string ScenarioNode::Subject() {
   const std::string& now = position().step;
@@ -138,14 +129,18 @@ std::string ScenarioNode::Material() {
   Strings facts{"Level: " + filed.level, "The approved spec, which nobody may change: " +
                                              story_.state().opened->spec_folder};
   if (!filed.rule.empty()) facts.push_back("Business rule: " + filed.rule);
-  if (places.tests.contains(filed.level))
-    facts.push_back("Tests of this level go in: " + places.tests.at(filed.level));
+  const std::string folder = places.tests.contains(filed.level) ? places.tests.at(filed.level) : "";
+  // A usual folder that the project lacks is one where its test command may never look.
+  const bool is_chosen = places.tests != Places().tests;
+  if (!folder.empty() && (is_chosen || fs::exists(workspace().path() / folder)))
+    facts.push_back("Tests of this level go in: " + folder);
   if (fs::exists(workspace().path() / places.context))
     facts.push_back("The project's shared language: " + places.context);
   if (fs::exists(workspace().path() / places.adr))
     facts.push_back("Its architecture decisions: " + places.adr);
   if (state_.phase() != kRed)
-    facts.push_back("Red's test files, which nobody may change: " + Join(state_.tests.files, ", "));
+    facts.push_back("Red's test files, which stay as they are but for a merge conflict: " +
+                    Join(state_.tests.files, ", "));
   return Section("The scenario, from " + OneLine(filed.feature), markdown::Fenced(filed.text)) +
          Section("Where things are", "- " + Join(facts, "\n- ")) +
          Section(kContextFile, markdown::Fenced(execution_.spec.context_text));
@@ -269,7 +264,8 @@ Delivery ScenarioNode::delivery() const {
           .title = story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
                                            filed.title.empty() ? filed.slug : filed.title),
           .issue = filed.issue.reference,
-          .opening = opening};
+          .opening = opening,
+          .why = fmt::format("A step towards this goal: {}", execution_.spec.context.goal)};
 }
 
 }  // namespace bottega::atdd

@@ -39,6 +39,9 @@ class ScenarioNode : public Node {
   proof::Trial trial() override;
   std::string Request() override;
   std::string ApprovedPlan() override;
+  Lineage lineage() const override { return {directory(), story_.folder().directory()}; }
+  std::string name() const override { return story_.slug() + "/" + label(); }
+  std::string AuthorRole() const override { return state_.tests.was_delivered ? kRed : kGreen; }
 
  private:
   const NodeLock& lock() const override { return story_.lock(); }

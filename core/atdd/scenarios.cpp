@@ -74,6 +74,8 @@ Scenario ScenarioFrom(const gherkin::Block& block, const std::string& file, Inhe
 }
 
 void RequireNoStrayHeading(const gherkin::Block& block, const std::string& file) {
+  if (!block.wrongly_spaced_lines.empty())
+    throw gherkin::NoBreakSpaceAt(file, block.wrongly_spaced_lines.front());
   if (block.headinglike_lines.empty()) return;
   throw gherkin::RefusedAt(
       file, block.headinglike_lines.front(),

@@ -41,13 +41,14 @@ const Strings& ContextTitles() {
   return titles;
 }
 
+bool IsContextTitle(const std::string& title) {
+  return HeadsQuestions(title) ||
+         std::ranges::count(ContextTitles(), markdown::KeyOf(title), markdown::KeyOf) > 0;
+}
+
 StoryContext ReadContext(std::string_view text) {
-  const auto is_known = [](const std::string& title) {
-    const std::string key = markdown::KeyOf(title);
-    return key == kQuestionsKey || std::ranges::count(ContextTitles(), key, markdown::KeyOf) > 0;
-  };
   std::map<std::string, std::string> bodies;
-  for (const markdown::Section& section : markdown::SectionsOf(text, is_known)) {
+  for (const markdown::Section& section : markdown::SectionsOf(text, IsContextTitle)) {
     bodies[markdown::KeyOf(section.title)] = Trim(section.body);
   }
   StoryContext context{.goal = FirstLineOf(bodies["goal"]),

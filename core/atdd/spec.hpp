@@ -22,6 +22,8 @@ struct StoryContext {
 
 /// The headings that context.md may have.
 const Strings& ContextTitles();
+/// One of those, or the heading of questions.
+bool IsContextTitle(const std::string& title);
 StoryContext ReadContext(std::string_view text);
 
 bool IsFeatureFile(const fs::path& file);

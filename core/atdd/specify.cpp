@@ -89,8 +89,7 @@ class SpecNode : public Node {
     const Strings missing = ReadContext(message).missing;
     if (Asks(QuestionsIn(message, missing.empty(), ContextTitles()), finished)) return;
     if (!missing.empty()) return SendBack(finished, "its answer lacks " + Join(missing, ", "));
-    const bool is_wrapped = markdown::ReadOutline(message).headings.empty();
-    Replace(run_dir, kContextFile, is_wrapped ? markdown::Unwrapped(message) : message);
+    Replace(run_dir, kContextFile, markdown::DocumentIn(message, IsContextTitle));
   }
 
   void TakeFeatures(const fs::path& run_dir, const std::string& message,

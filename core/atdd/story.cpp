@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
+#include "core/git/worktree.hpp"
 #include "core/node/node.hpp"
 #include "core/node/project.hpp"
 #include "core/proof/floors/tests.hpp"
@@ -118,6 +119,19 @@ Placement Story::placement() const {
           .refs = folder_.refs(),
           .setup_log = folder_.directory() / "setup.log",
           .node_dir = folder_.directory()};
+}
+
+Placement Story::PlacementOf(const ScenarioState& scenario) const {
+  const std::string& slug = scenario.filed.slug;
+  const fs::path directory = folder_.directory() / "scenarios" / slug;
+  return {
+      .path = git::FindWorktree(repository(), folder_.worktree().filename().string() + "--" + slug),
+      .branch = scenario.local_branch,
+      .start = scenario.pull ? scenario.pull->commit : scenario.base_commit,
+      .tree = scenario.tree,
+      .refs = folder_.refs() + "scenarios/" + slug + "/",
+      .setup_log = directory / "setup.log",
+      .node_dir = directory};
 }
 
 fs::path Story::OpenSpecFolder() {

@@ -46,6 +46,7 @@ class Story {
   std::string BranchNamed(const std::string& name) const;
 
   Placement placement() const;
+  Placement PlacementOf(const ScenarioState& scenario) const;
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
   Spec ReadSpec() const { return atdd::ReadSpec(folder_.spec_dir(), context().paths.profiles); }

@@ -4,6 +4,7 @@
 
 #include "core/campaign/children.hpp"
 #include "core/campaign/integration.hpp"
+#include "core/node/questions.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
@@ -58,6 +59,7 @@ ActionResult FanOut(CampaignNode& node) {
 
 void AddActions(CampaignNode& node) {
   node.AddAction(kFanOut, [&] { return FanOut(node); });
+  node.AddAction(kMendAction, [&] { return MendCampaignPull(node); });
   const auto propose = [&] {
     if (node.record().is_container()) return ProposeCampaign(node);
     return node.record().rejected ? ProposeRework(node) : node.lander().Propose();
@@ -67,12 +69,21 @@ void AddActions(CampaignNode& node) {
 
 void KeepProduct(CampaignNode& node, const fs::path& run_dir, engine::WorkFinished& finished) {
   if (!node.holds_code()) finished.subject.clear();
+  if (node.is_at_final_review()) {
+    return node.board().tracker().PutDocument(node.entry().id(), kFinalReviewDocument,
+                                              Printable(Trim(ReadFinalMessage(run_dir))) + "\n");
+  }
   const auto rule = node.board().manifest().steps.find(finished.worker);
   if (rule == node.board().manifest().steps.end() || finished.signal == kBlocked) return;
   if (rule->second.product == Product::kChildren) return TakeChildren(node, run_dir, finished);
   if (rule->second.product != Product::kDocument) return;
   const std::string document(Trim(ReadFinalMessage(run_dir)));
   if (document.empty()) return SendBack(finished, "its final message, the document, is empty");
+  if (!HasOwnHeadings(document) && !QuestionsIn(document, false).empty()) {
+    return SendBack(finished,
+                    "its final message is a question, and nobody is there to answer. Settle it and "
+                    "write the document, or signal blocked");
+  }
   node.board().tracker().PutDocument(node.entry().id(), finished.worker,
                                      Printable(document) + "\n");
 }

@@ -149,7 +149,14 @@ Entry Board::Fetch(const std::string& typed) {
 Entry Board::Fresh(const std::string& id) {
   Entry listed = Get(id);
   const std::optional<sdk::Issue> written = LastWritten(id);
-  return written && written->fields != listed.issue.fields ? Fetch(id) : listed;
+  if (!written || written->fields == listed.issue.fields) return listed;
+  Entry fresh = Fetch(id);
+  for (const std::string& child : fresh.record.fan_out) {
+    const bool is_listed =
+        Read([&](const Forest& forest) { return forest.Find(child) != nullptr; });
+    if (!is_listed && !Has(listed.record.fan_out, child)) Fetch(child);
+  }
+  return fresh;
 }
 
 Mode Board::FreshModeOf(const Entry& entry) {

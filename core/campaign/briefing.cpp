@@ -8,12 +8,39 @@
 namespace bottega::campaign {
 namespace {
 
-std::string DocumentSections(Board& board, const Entry& entry) {
+/// Without what would only mislead `role`: a list of children, and a document that a later one has
+/// replaced. The step that wrote either of those is still shown it.
+std::string DocumentSections(Board& board, const Entry& entry, const std::string& role = {}) {
+  const std::vector<NamedText> documents = DocumentsOf(board, entry.id());
+  Strings spared;
+  for (const auto& [name, rule] : board.manifest().steps) {
+    if (name == role || std::ranges::count(documents, name, &NamedText::name) == 0) continue;
+    if (rule.product == Product::kChildren) spared.push_back(name);
+    if (rule.replaces != role) spared.push_back(rule.replaces);
+  }
   std::string sections;
-  for (const auto& [name, text] : DocumentsOf(board, entry.id()))
+  for (const auto& [name, text] : documents) {
+    if (Has(spared, name)) continue;
     sections += Section(fmt::format("The document {} of {}", name, entry.id()),
                         markdown::Fenced(TrimEnd(text)));
+  }
   return sections;
+}
+
+std::string DroppedSection(const Forest& forest, const Entry& entry) {
+  std::string lines;
+  for (const Entry* piece : forest.Descendants(forest.RootOf(entry).id())) {
+    if (!piece->record.dropped) continue;
+    const Strings& notes = piece->record.progress.notes;
+    lines +=
+        fmt::format("- {}{}\n", OneLine(piece->issue.title),
+                    notes.empty() ? "" : ". The user's last note on it: " + OneLine(notes.back()));
+  }
+  if (lines.empty()) return {};
+  return Section("Pieces that the user has dropped",
+                 "Whatever the documents say, these will not be built. Do not build them, or rely "
+                 "on them.\n\n" +
+                     lines);
 }
 
 std::string SiblingsSection(const Forest& forest, const Entry& entry) {
@@ -40,7 +67,7 @@ std::string DiscoverySection(const Board& board, const std::string& id) {
                      markdown::Fenced(command + " --title 'TITLE' --description 'DESCRIPTION'"));
 }
 
-std::string Material(CampaignNode& node) {
+std::string Material(CampaignNode& node, const std::string& role) {
   const std::vector<Entry> ancestors = node.board().Read([&](const Forest& forest) {
     std::vector<Entry> copies;
     for (const Entry* above : forest.Ancestors(node.entry())) copies.insert(copies.begin(), *above);
@@ -52,11 +79,23 @@ std::string Material(CampaignNode& node) {
     material += Section("It is part of " + above.id(), markdown::Fenced(TrimEnd(text))) +
                 DocumentSections(node.board(), above);
   }
-  material += node.board().Read(
-      [&](const Forest& forest) { return SiblingsSection(forest, node.entry()); });
+  material += node.board().Read([&](const Forest& forest) {
+    return SiblingsSection(forest, node.entry()) + DroppedSection(forest, node.entry());
+  });
   const std::string request = node.board().tracker().RequestIn(node.entry().issue, node.reporter());
   return material + Section("Your piece, " + node.entry().id(), markdown::Fenced(request)) +
-         DocumentSections(node.board(), node.entry());
+         DocumentSections(node.board(), node.entry(), role);
+}
+
+/// Its work is all that the campaign's branch adds to the trunk.
+Briefing FinalReviewBriefing(CampaignNode& node) {
+  return {.prompt = kFinalReviewPrompt,
+          .duty = Duty::kRunsCommands,
+          .id = node.entry().id(),
+          .title = node.entry().issue.title,
+          .task = Material(node, {}),
+          .context = NotesSection(node),
+          .base = {node.board().trunk(), node.trial().base.commit}};
 }
 
 }  // namespace
@@ -67,6 +106,7 @@ Duty DutyOf(const StepRule& rule) {
 }
 
 Briefing BriefingFor(CampaignNode& node, const std::string& role) {
+  if (node.is_at_final_review()) return FinalReviewBriefing(node);
   const Manifest& manifest = node.board().manifest();
   const bool is_step = manifest.steps.contains(role);
   const Duty duty = is_step ? DutyOf(manifest.steps.at(role)) : Duty::kEdits;
@@ -80,7 +120,7 @@ Briefing BriefingFor(CampaignNode& node, const std::string& role) {
           .duty = duty,
           .id = node.entry().id(),
           .title = node.entry().issue.title,
-          .task = Material(node),
+          .task = Material(node, role),
           .context = ContextSections(node, node.holds_code()) + discovery,
           .round = is_step ? node.position().Try(role)
                            : std::max(1, node.position().Try(landing::kFixes) - 1),

@@ -5,6 +5,8 @@
 
 namespace bottega::campaign {
 
+inline constexpr const char* kFinalReviewPrompt = "review-requirements";
+
 Duty DutyOf(const StepRule& rule);
 Briefing BriefingFor(CampaignNode& node, const std::string& role);
 

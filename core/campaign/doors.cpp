@@ -47,6 +47,7 @@ sdk::EditIssue Decide(Board& board, Entry& entry, const Decisions& decisions) {
   if (!decisions.target.empty()) {
     entry.record.target = decisions.target;
     made.push_back("onto " + decisions.target);
+    if (entry.issue.fields.contains(kStagedTarget)) edit.fields[kStagedTarget] = "";
   }
   if (!made.empty()) entry.record.Log("mode set: " + Join(made, ", "), board.now());
   return edit;
@@ -85,7 +86,7 @@ std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Deci
     if (moves && HasCode(board.manifest(), below.record)) {
       throw Refused(fmt::format("{} has code that was cut from {}, and must land back there", id,
                                 below.record.cut_from),
-                    "keep the target, or drop that work: " + CommandFor("unpark", id) + " --drop");
+                    "keep the target, or drop that work: " + CommandFor("drop", id));
     }
     if (redelivers && IsBeingDelivered(board, below))
       throw Refused(id + " is being delivered", "change the delivery once that has landed");
@@ -107,13 +108,7 @@ NewIssue Checked(NewIssue issue) {
 std::string Add(Board& board, const NewIssue& issue) {
   const NewIssue tidy = Checked(issue);
   const Entry parent = tidy.parent.empty() ? Entry() : board.Fetch(tidy.parent);
-  std::string id =
-      board.File({.title = tidy.title, .body = tidy.description, .parent = parent.id()}).id();
-  if (parent.record.is_container() && !parent.issue.closed) {
-    board.reporter().Warning(fmt::format("{} is parked until you take {} into its fan-out: {}",
-                                         parent.id(), id, CommandFor("unpark", parent.id())));
-  }
-  return id;
+  return board.File({.title = tidy.title, .body = tidy.description, .parent = parent.id()}).id();
 }
 
 void Init(Board& board, const std::string& id, const std::string& brief,
@@ -192,6 +187,7 @@ Mode SetMode(Board& board, const std::string& id, Decisions decisions, bool from
   }
   if (from_staged && !decisions.autonomy) decisions.autonomy = entry.Staged().autonomy;
   if (from_staged && !decisions.delivery) decisions.delivery = entry.Staged().delivery;
+  if (from_staged && decisions.target.empty()) decisions.target = entry.Staged().target;
   decisions = CheckedDecisions(board, decisions);
   const std::vector<NodeLock> locks = LockForChange(board, entry, decisions);
   board.Save(entry, Decide(board, entry, decisions));
@@ -222,7 +218,8 @@ Entry RequireOutside(Board& board, const std::string& id) {
   const Entry parent = board.Fetch(entry.issue.parent);
   if (!parent.record.is_container() || parent.issue.closed) return entry;
   throw Refused(fmt::format("{} is a child of the container {}", entry.id(), parent.id()),
-                "take it into that tree: " + CommandFor("unpark", parent.id()));
+                fmt::format("take it into that tree: bottega campaign add --issue {} --parent {}",
+                            ShellQuoted(entry.id()), ShellQuoted(parent.id())));
 }
 
 }  // namespace bottega::campaign

@@ -6,7 +6,9 @@
 #include "core/campaign/doors.hpp"
 #include "core/campaign/idle_pulls.hpp"
 #include "core/campaign/node.hpp"
+#include "core/campaign/open_pulls.hpp"
 #include "core/campaign/settings.hpp"
+#include "core/campaign/side_branches.hpp"
 #include "core/campaign/status.hpp"
 #include "core/git/remote.hpp"
 #include "core/node/preflight.hpp"
@@ -33,7 +35,9 @@ void Announce(Board& board, const std::string& scope) {
     std::map<std::string, std::pair<std::string, std::string>> all;
     for (const Entry* entry : forest.Subtree(scope)) {
       const Status status = StatusOf(forest, *entry, board.manifest());
-      if (status.hint.empty()) continue;
+      if (status.hint.empty() || IsParkedAs(*entry, kStoppedByPerson) ||
+          IsParkedAs(*entry, kPaused))
+        continue;
       const std::string message =
           fmt::format("bottega: {} is {}: {}\nnext: {}", LabelOf(*entry), sdk::NameOf(status.state),
                       status.reason, status.hint);
@@ -77,8 +81,11 @@ void Park(CampaignNode& node, const std::exception& error, bool is_remote_away) 
 
 class Campaigns : public NodeSet {
  public:
-  Campaigns(Board& board, std::string scope, bool watches)
-      : board_(board), scope_(std::move(scope)), watches_(watches) {}
+  Campaigns(Board& board, std::string scope, const DriveOptions& options)
+      : board_(board),
+        scope_(std::move(scope)),
+        watches_(options.watches),
+        open_pulls_(board, options.max_open) {}
 
   void Drive() {
     CheckRoles();
@@ -89,6 +96,7 @@ class Campaigns : public NodeSet {
       Schedule(*this, board_.run());
       if (watches_) break;
     }
+    OfferSideBranches();
     Announce(board_, scope_);
   }
 
@@ -97,18 +105,25 @@ class Campaigns : public NodeSet {
     Strings due;
     bool awaits_others = false;
     board_.Read([&](const Forest& forest) {
+      int room =
+          open_pulls_.RoomIn(forest, [&](const std::string& id) { return active_.contains(id); });
       for (const Entry* entry : forest.Subtree(scope_)) {
         const std::string& id = entry->id();
-        if (done_for_run_.contains(id)) continue;
+        if (done_for_run_.contains(id) || (!active_.contains(id) && IsStopped(forest, *entry)))
+          continue;
         const Status status = StatusOf(forest, *entry, board_.manifest());
         const bool rests = rested_.contains(id) || awaiting_remote_.contains(id) || is_remote_away_;
-        if (active_.contains(id) || (status.is_due && !rests)) due.push_back(id);
+        const bool begins = !active_.contains(id) && status.is_due && !rests;
+        if (active_.contains(id) ||
+            (begins && (!open_pulls_.WillAddOne(forest, *entry) || room-- > 0)))
+          due.push_back(id);
         const bool awaits_person = status.state == State::kWaiting && !status.hint.empty();
         awaits_others = awaits_others || awaits_person || status.state == State::kReady ||
                         IsParkedAs(*entry, kTrackerAway);
       }
     });
-    if (watches_ && (awaits_others || !due.empty() || !awaiting_remote_.empty()))
+    if (watches_ && !board_.run().steering().StopOf({}) &&
+        (awaits_others || !due.empty() || !awaiting_remote_.empty()))
       due.insert(due.begin(), kWatcher);
     return due;
   }
@@ -126,6 +141,21 @@ class Campaigns : public NodeSet {
   }
 
  private:
+  bool IsStopped(const Forest& forest, const Entry& entry) const {
+    const Steering& steering = board_.run().steering();
+    return steering.has_heard_stop() && steering.StopOf(LineageOf(forest, entry, nodes_dir_));
+  }
+
+  /// A failure here is only put off: the tasks stay marked for the next run.
+  void OfferSideBranches() {
+    try {
+      ProposeSideBranches(board_);
+    } catch (const Error& error) {
+      if (Interrupted()) throw;
+      board_.reporter().Warning(error.what());
+    }
+  }
+
   void CheckRoles() {
     if (Due().empty()) return;
     Run& run = board_.run();
@@ -142,6 +172,8 @@ class Campaigns : public NodeSet {
     }
     needs.roles.push_back(
         {landing::kFixer, run.config().ProfileFor(landing::kFixer), landing::kFixer, Duty::kEdits});
+    needs.roles.push_back({kFinalReviewer, run.config().ProfileFor(kFinalReviewer),
+                           kFinalReviewPrompt, Duty::kRunsCommands});
     Preflight(run, needs);
   }
 
@@ -174,6 +206,7 @@ class Campaigns : public NodeSet {
     });
     EndOutageIfOver();
     if (Relist()) {
+      OfferSideBranches();
       const std::scoped_lock lock(announcing_);
       Announce(board_, scope_);
     }
@@ -278,6 +311,8 @@ class Campaigns : public NodeSet {
   Board& board_;
   std::string scope_;
   bool watches_;
+  fs::path nodes_dir_ = board_.files().directory();
+  OpenPulls open_pulls_;
   IdlePulls idle_pulls_{board_};
   int looks_ = 0;
   int writes_at_last_look_ = 0;
@@ -310,7 +345,7 @@ std::string ScopeOf(Board& board, const std::string& typed) {
 
 std::string DriveCampaigns(Board& board, const DriveOptions& options) {
   std::string scope = ScopeOf(board, options.id);
-  Campaigns(board, scope, options.watches).Drive();
+  Campaigns(board, scope, options).Drive();
   return scope;
 }
 

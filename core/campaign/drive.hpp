@@ -7,6 +7,7 @@ namespace bottega::campaign {
 struct DriveOptions {
   std::string id;  ///< Of the subtree to work on, as typed. Empty: all managed nodes.
   bool watches = false;
+  std::optional<int> max_open;
 };
 
 /// Passes over the nodes until none can move, and gives the id of the subtree. Whatever goes wrong

@@ -27,9 +27,8 @@ fs::path NodeFiles::PrivateFile(const std::string& id, const std::string& extens
   return file;
 }
 
-fs::path NodeFiles::DirectoryOf(const std::string& id) const {
-  return ClaimProjectDirectory(run_.context().paths.data / "campaigns", run_.repository()) /
-         NameOfNode(id);
+fs::path NodeFiles::directory() const {
+  return ClaimProjectDirectory(run_.context().paths.data / "campaigns", run_.repository());
 }
 
 std::string NameOfNode(const std::string& id) {

@@ -5,6 +5,9 @@
 
 namespace bottega::campaign {
 
+/// An id as it stands in the names of files and refs.
+std::string NameOfNode(const std::string& id);
+
 /// What this machine keeps about nodes, beside the tracker.
 class NodeFiles {
  public:
@@ -19,14 +22,14 @@ class NodeFiles {
   /// A file about the node that this clone keeps in its git directory.
   fs::path PrivateFile(const std::string& id, const std::string& extension) const;
   /// For the node's receipts and logs.
-  fs::path DirectoryOf(const std::string& id) const;
+  fs::path DirectoryOf(const std::string& id) const { return directory() / NameOfNode(id); }
+  /// It holds those of all nodes.
+  fs::path directory() const;
 
  private:
   const Run& run_;
 };
 
-/// An id as it stands in the names of files and refs.
-std::string NameOfNode(const std::string& id);
 /// As NodeFiles::PrivateFile, without making its folder.
 fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
                        const std::string& extension);

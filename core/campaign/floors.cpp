@@ -21,8 +21,7 @@ Proof Answered(Answer answer, const std::string& detail) {
 }
 
 Proof CheckDecisions(const Entry& entry) {
-  const Decisions staged = entry.Staged();
-  if (!staged.autonomy && !staged.delivery) return Answered(Answer::kPass, "no decision is staged");
+  if (entry.Staged().empty()) return Answered(Answer::kPass, "no decision is staged");
   return Answered(Answer::kPending, "the decisions that the grill staged are not applied");
 }
 
@@ -103,9 +102,9 @@ Proof CheckChildrenLanded(CampaignNode& node) {
       continue;
     return Answered(Answer::kEscalate,
                     fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
-                                "go on without the proof: {} --drop",
+                                "go on without the proof: {}",
                                 node.target(), git::Abbreviated(landed_in), leaf.id(),
-                                CommandFor("unpark", leaf.id())));
+                                CommandFor("drop", leaf.id())));
   }
   return Answered(Answer::kPass, "the work of every child is on " + node.target());
 }

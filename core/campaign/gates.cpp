@@ -4,14 +4,14 @@
 
 #include "core/campaign/children.hpp"
 #include "core/campaign/doors.hpp"
+#include "core/campaign/growth.hpp"
 #include "core/campaign/node.hpp"
 #include "core/campaign/settings.hpp"
 #include "core/campaign/status.hpp"
+#include "core/system/hash.hpp"
 
 namespace bottega::campaign {
 namespace {
-
-constexpr std::size_t kMaxNotesBytes = 12000;
 
 Error NotThere(const Entry& entry, const Status& status, const std::string& wanted) {
   return Refused(fmt::format("{} is not {}: it is {} at {}", entry.id(), wanted,
@@ -189,6 +189,24 @@ void DropOne(Board& board, const std::string& id, const std::string& note, NodeL
     node.reporter().Warning("close its pull request, unless you have: " + pull->url);
 }
 
+/// The campaign's pieces have landed, so what a person misses is a piece more.
+void OpenMoreWork(CampaignNode& root, const std::string& note) {
+  constexpr std::size_t kTitleBytes = 72;
+  const std::string text(Trim(Normalized(note)));
+  const NewIssue piece =
+      Checked({Clipped(OneLine(text.substr(0, text.find('\n'))), kTitleBytes),
+               "The campaign's pull request was sent back with this note:\n\n" + text});
+  AddNote(root.record(), note, root.board().now());
+  const std::string id =
+      FileUnder(root, {.title = piece.title,
+                       .body = piece.description,
+                       .key = fmt::format("rejected/{}/{}/{}", root.entry().id(),
+                                          root.record().fan_out.size(), Sha256(text))});
+  root.record().progress.position.spent.clear();
+  AwaitChildrenAgain(root);
+  root.reporter().Progress("filed " + id + " for that");
+}
+
 }  // namespace
 
 void Complete(Board& board, const std::string& id, const Completion& completion) {
@@ -227,7 +245,8 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
   const engine::Step* step = node.route().Find(node.position().step);
   const Status status = board.StatusOf(node.entry());
   const bool awaits_merge =
-      status.state == State::kWaiting && node.progress().pull && !node.record().is_container();
+      status.state == State::kWaiting && node.progress().pull && !status.hint.empty();
+  if (awaits_merge && node.record().is_container()) return OpenMoreWork(node, note);
   if (step == nullptr || (!node.record().at_gate && !awaits_merge))
     throw NotThere(node.entry(), status, "at a gate");
   const std::string code = board.manifest().StepMaking(Product::kCode, RouteKind::kLeaf);
@@ -266,6 +285,7 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note,
   if (reason == kPullClosed)
     record.progress.pull.reset();  // It is found again if the person has reopened it.
   record.dropped = false;
+  record.takes_in_target = !record.is_container() && !accepted;
   record.progress.position.spent.clear();
   record.Log("unparked", board.now());
   if (node.position().parked || !step.empty()) node.Store(engine::Resumed{.step = step});

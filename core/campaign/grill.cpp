@@ -6,11 +6,54 @@
 #include "core/git/worktree.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
+#include "core/markdown/sections.hpp"
 #include "core/node/preflight.hpp"
 #include "core/node/questions.hpp"
+#include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
 namespace {
+
+bool IsBriefTitle(const std::string& title) {
+  return Has(Strings{"goal", "inscope", "donewhen"}, markdown::KeyOf(title));
+}
+
+template <class Enum>
+std::optional<Enum> EnumeratorNamed(const std::string& word) {
+  try {
+    return sdk::FromJson<Enum>(json::string(Lowercase(word)));
+  } catch (const sdk::JsonError&) {
+    return std::nullopt;
+  }
+}
+
+/// From lines such as "- Autonomy: wave" under the brief's "How it runs".
+Decisions DecisionsIn(const std::string& brief, const std::string& trunk) {
+  const auto is_section = [](const std::string& title) {
+    return markdown::KeyOf(title) == "howitruns";
+  };
+  std::map<std::string, std::string> words;
+  for (const markdown::Section& section : markdown::SectionsOf(brief, is_section)) {
+    for (const std::string& line : Split(section.body, '\n')) {
+      const std::size_t colon = line.find(':');
+      const std::size_t word = line.find_first_not_of(": *`", colon);
+      if (word == std::string::npos) continue;
+      std::string value = line.substr(word, line.find_first_of(" *`,;", word) - word);
+      if (value.ends_with('.')) value.pop_back();
+      words.try_emplace(markdown::KeyOf(line.substr(0, colon)), value);
+    }
+  }
+  const bool is_trunk = Has(Strings{trunk, "none", "None", "trunk", "the"}, words["target"]);
+  return {EnumeratorNamed<Autonomy>(words["autonomy"]),
+          EnumeratorNamed<DeliveryMode>(words["delivery"]), is_trunk ? "" : words["target"]};
+}
+
+std::string SettledText(const Decisions& decisions) {
+  std::string lines;
+  if (decisions.autonomy) lines += "- Autonomy: " + sdk::NameOf(*decisions.autonomy) + "\n";
+  if (decisions.delivery) lines += "- Delivery: " + sdk::NameOf(*decisions.delivery) + "\n";
+  return decisions.target.empty() ? lines : lines + "- Target: " + decisions.target + "\n";
+}
 
 /// Its history lasts for one command: the interview itself is all that there is to keep.
 class GrillNode : public Node {
@@ -56,7 +99,8 @@ class GrillNode : public Node {
             .title = entry_.issue.title,
             .task = Section("What the user wants", markdown::Fenced(request)) +
                     Section("The interview so far", text_of(questions_file())) +
-                    Section("The brief so far", text_of(brief_file())),
+                    Section("The brief so far", text_of(brief_file())) +
+                    Section("How it runs, as settled so far", SettledText(entry_.Staged())),
             .context = ContextSections(*this, false)};
   }
 
@@ -64,12 +108,14 @@ class GrillNode : public Node {
     finished.subject.clear();
     const std::string message(Trim(ReadFinalMessage(run_dir)));
     if (message.empty()) return SendBack(finished, "its final message is empty");
-    const bool has_brief = markdown::ReadOutline(message).headings.size() > 1;
+    const bool has_brief =
+        HasOwnHeadings(message) || !markdown::SectionsOf(message, IsBriefTitle).empty();
     questions_ = QuestionsIn(message, has_brief);
     if (!questions_.empty()) return AddQuestions(questions_file(), questions_);
     // The person may have edited it.
     if (fs::exists(brief_file())) WriteFile(run_dir / "replaced-brief.md", ReadBytes(brief_file()));
-    WriteFile(brief_file(), message + "\n", Durability::kSynced);
+    WriteFile(brief_file(), std::string(Trim(markdown::DocumentIn(message, IsBriefTitle))) + "\n",
+              Durability::kSynced);
   }
 
   Board& board_;
@@ -83,6 +129,7 @@ void Stage(Board& board, Entry& entry, const Decisions& decisions) {
   sdk::EditIssue edit;
   if (decisions.autonomy) edit.fields[kStagedAutonomy] = sdk::NameOf(*decisions.autonomy);
   if (decisions.delivery) edit.fields[kStagedDelivery] = sdk::NameOf(*decisions.delivery);
+  if (!decisions.target.empty()) edit.fields[kStagedTarget] = decisions.target;
   board.Save(entry, edit);
 }
 
@@ -123,9 +170,14 @@ Interview Grill(Board& board, const std::string& id, const Decisions& decisions,
     interview.questions = node.questions();
   } else {
     KeepOnNode(board, entry, kBriefDocument, node.brief_file());
+    // The flags of this round outrank the brief, and that outranks what was staged before.
     const Decisions staged = entry.Staged();
+    const Decisions told = DecisionsIn(ReadText(node.brief_file()), board.trunk());
     Stage(board, entry,
-          {staged.autonomy.value_or(Mode().autonomy), staged.delivery.value_or(Mode().delivery)});
+          {told.autonomy.value_or(staged.autonomy.value_or(Mode().autonomy)),
+           told.delivery.value_or(staged.delivery.value_or(Mode().delivery)), told.target});
+    Stage(board, entry, decisions);
+    interview.decisions = entry.Staged();
     interview.brief_file = node.brief_file();
   }
   return interview;

@@ -2,6 +2,7 @@
 
 #include <bottega/json.hpp>
 
+#include "core/campaign/node.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::campaign {
@@ -17,6 +18,10 @@ bool IdlePulls::ShowNothingNew(const Entry& entry, const Status& status) {
   if (status.hint.empty() || !pull) return false;
   Strings seen{sdk::Encode(entry.issue), status.reason,
                sdk::NameOf(board_.FreshModeOf(entry).autonomy)};
+  const fs::path nodes_dir = board_.files().directory();
+  for (const fs::path& place :
+       board_.Read([&](const Forest& all) { return LineageOf(all, entry, nodes_dir); }))
+    std::ranges::move(NotesLeftIn(place), std::back_inserter(seen));
   try {
     seen.push_back(sdk::Encode(board_.forge().GetPull(pull->number)));
   } catch (const PluginError&) {

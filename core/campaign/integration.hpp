@@ -9,4 +9,7 @@ namespace bottega::campaign {
 ActionResult ProposeCampaign(CampaignNode& node);
 engine::Proof CheckCampaignPull(CampaignNode& node);
 
+/// Files a piece of work for what that pull request asks: a conflict, a failed check or a review.
+ActionResult MendCampaignPull(CampaignNode& node);
+
 }  // namespace bottega::campaign

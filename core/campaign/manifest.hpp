@@ -37,6 +37,7 @@ inline constexpr const char* kBriefDocument = "brief";
 inline constexpr const char* kPrpDocument = "prp";
 inline constexpr const char* kFeedbackDocument = "feedback";
 inline constexpr const char* kInterviewDocument = "interview";
+inline constexpr const char* kFinalReviewDocument = "final-review";
 
 /// An entry of `verify`: "predicate", or "predicate: argument".
 struct Verification {
@@ -54,11 +55,12 @@ struct StepRule {
   std::optional<Gate> gate;
   std::string on_refusal;  ///< The step that mends a refusal. By default, this one.
   bool splits = false;     ///< Its agent may say that the piece is compound.
+  std::string replaces;    ///< An earlier step, whose document later agents are then spared.
 
   bool Verifies(std::string_view predicate) const;
 };
 BOOST_DESCRIBE_STRUCT(StepRule, (),
-                      (command, role, product, action, verify, gate, on_refusal, splits))
+                      (command, role, product, action, verify, gate, on_refusal, splits, replaces))
 
 struct Routes {
   Strings root;

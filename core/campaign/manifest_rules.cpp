@@ -67,9 +67,9 @@ Fault FaultInEntry(const StepRule& rule, const std::string& entry) {
 
 Fault FaultInStep(const std::string& name, const StepRule& rule) {
   // These name documents, workers and budgets of bottega's own.
-  const Strings taken{kBriefDocument,      kPrpDocument, kFeedbackDocument,
-                      kInterviewDocument,  "commit",     "fan-out",
-                      "apply-pr-feedback", "changes",    "merges"};
+  const Strings taken{
+      kBriefDocument, kPrpDocument, kFeedbackDocument,   kInterviewDocument, kFinalReviewDocument,
+      "commit",       "fan-out",    "apply-pr-feedback", "changes",          "merges"};
   if (name.empty() || Slug(name, kLongestStepName) != name)
     return fmt::format("needs a name of at most {} lowercase letters, digits and hyphens",
                        kLongestStepName);
@@ -130,6 +130,8 @@ Fault FaultInPlace(const Manifest& manifest, RouteKind route, const std::string&
   if (rule.product == Product::kCode && HasJudgedCode(manifest, earlier))
     return "makes code after a review or a gate that would never see it; put it before them";
   if (rule.action && name != manifest.StepsOf(route).back()) return "must come last";
+  if (!rule.replaces.empty() && !Has(earlier, rule.replaces))
+    return R"(needs an earlier step as its "replaces")";
   if (rule.on_refusal.empty() || rule.on_refusal == name) return std::nullopt;
   if (!Has(earlier, rule.on_refusal)) return R"(needs an earlier step as its "on_refusal")";
   return is_split ? Fault(R"(cannot have an "on_refusal" once the children are filed)") : Fault();

@@ -11,6 +11,7 @@
 #include "core/campaign/settings.hpp"
 #include "core/campaign/status.hpp"
 #include "core/git/base.hpp"
+#include "core/landing/commit.hpp"
 #include "core/markdown/embed.hpp"
 
 namespace bottega::campaign {
@@ -27,6 +28,13 @@ bool PrecedesEffect(const NodeEvent& event) {
 std::string LabelOf(const Entry& entry) {
   constexpr std::size_t kTitleBytes = 40;
   return entry.id() + " " + Clipped(OneLine(entry.issue.title), kTitleBytes);
+}
+
+Lineage LineageOf(const Forest& forest, const Entry& entry, const fs::path& nodes_dir) {
+  Lineage lineage{nodes_dir / NameOfNode(entry.id())};
+  for (const Entry* above : forest.Ancestors(entry))
+    lineage.push_back(nodes_dir / NameOfNode(above->id()));
+  return lineage;
 }
 
 CampaignNode::CampaignNode(Board& board, Entry entry, NodeLock lock)
@@ -82,9 +90,10 @@ void CampaignNode::Reconcile() {
   if (record().settings.empty() && IsRoot(board_, entry_))
     record().settings = ProvingSettingsOf(board_);
   const bool is_direct = mode_.delivery == DeliveryMode::kDirect;
+  const bool has_note = HasNewNotes();  // It would send merged work back to its reviewer.
   const bool is_held_up = (position().parked && !record().rejected) || entry_.issue.closed;
   const std::string landed = engine::StepAt(record().step(), landing::kLandedStep);
-  if (is_held_up && holds_code() && !landing::IsAfterMerge(position().step) &&
+  if ((is_held_up || has_note) && holds_code() && !landing::IsAfterMerge(position().step) &&
       route().Find(landed) != nullptr && lander().WasMerged()) {
     Store(engine::Resumed{.step = landed});
   }
@@ -100,6 +109,60 @@ void CampaignNode::Reconcile() {
   if (IsOnFormerRoute()) Store(engine::Resumed{.step = record().step()});
   if (!progress().base_commit.empty() && record().cut_from != target_) worktree_.SetWorkAside();
   if (holds_code()) worktree_.RestartIfWorkIsLost();
+  if (!entry_.issue.closed) TakeInOthersWork();
+}
+
+void CampaignNode::TakeInOthersWork() {
+  const bool is_cut = !progress().base_commit.empty() && position().unfinished.empty();
+  if (record().takes_in_target && is_cut && !record().is_container() &&
+      worktree_.FreshTip() != progress().base_commit) {
+    if (holds_code()) {
+      lander_.TakeInTarget();
+    } else {
+      worktree_.SetWorkAside();
+    }
+    const bool is_landing = !engine::PartOf(position().step).empty();
+    if (!progress().conflicts_were_seen && !is_landing)
+      Store(engine::Resumed{.step = AuthorRole()});
+  }
+  record().takes_in_target = false;
+
+  const std::string& trunk = record().merges_in;
+  if (trunk.empty() || !holds_code() || !progress().last_runs.empty() ||
+      !progress().conflicts.empty())
+    return;
+  worktree_.TipOf(board_.trunk());  // Another clone may have filed it.
+  if (!IsMerging(workspace()))
+    MergeInto(workspace(), trunk, fmt::format("Merge {} into {}", board_.trunk(), target_));
+  RecordMerge(*this, trunk, progress().base_commit);
+}
+
+bool CampaignNode::is_at_final_review() const {
+  return entry_.record.is_container() && engine::PartOf(position().step) == kFinalReviewStep;
+}
+
+Lineage CampaignNode::lineage() const {
+  return board_.Read(
+      [&](const Forest& forest) { return LineageOf(forest, entry_, directory().parent_path()); });
+}
+
+Strings CampaignNode::NotesFromAbove() const {
+  Strings notes;
+  const auto add = [&](const Strings& more) {
+    std::ranges::copy_if(more, std::back_inserter(notes),
+                         [&](const auto& note) { return !Has(notes, note); });
+  };
+  board_.Read([&](const Forest& forest) {
+    const std::vector<const Entry*> ancestors = forest.Ancestors(entry_);
+    for (auto above = ancestors.rbegin(); above != ancestors.rend(); ++above)
+      add((*above)->record.progress.notes);
+  });
+  add(Node::NotesFromAbove());
+  return notes;
+}
+
+std::string CampaignNode::AuthorRole() const {
+  return board_.manifest().StepMaking(Product::kCode, route_kind());
 }
 
 bool CampaignNode::IsOnFormerRoute() const {
@@ -124,6 +187,8 @@ TurnEnd CampaignNode::Turn(const std::string& lane) {
 }
 
 void CampaignNode::Close() {
+  if (holds_code() && IsRoot(board_, entry_) && !entry_.issue.closed)
+    record().is_owed_to_trunk = is_deep();
   if (!holds_code()) worktree_.SetWorkAside();
   // Apart, so that a crash cannot make it look closed by hand.
   Save();
@@ -154,7 +219,8 @@ std::string CampaignNode::Subject() {
 
 std::string CampaignNode::ProfileOf(const std::string& worker) {
   const auto& steps = board_.manifest().steps;
-  return Node::ProfileOf(steps.contains(worker) ? steps.at(worker).role : worker);
+  return Node::ProfileOf(steps.contains(worker) && !is_at_final_review() ? steps.at(worker).role
+                                                                         : worker);
 }
 
 Briefing CampaignNode::Brief(const std::string& role) { return BriefingFor(*this, role); }
@@ -201,7 +267,9 @@ Delivery CampaignNode::delivery() {
           .is_direct = mode_.delivery == DeliveryMode::kDirect,
           .title = CommitSubject(run().settings(), entry_.issue.title, entry_.id()),
           .issue = issue,
-          .opening = fmt::format("For {}.\n\n{}", issue, markdown::Contained(entry_.issue.body))};
+          .opening = fmt::format("For {}.\n\n{}", issue, markdown::Contained(entry_.issue.body)),
+          .why = entry_.issue.body,
+          .second_parent = entry_.record.merges_in};
 }
 
 }  // namespace bottega::campaign

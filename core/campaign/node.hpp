@@ -21,6 +21,7 @@ class CampaignNode : public Node {
   const std::string& target() const { return target_; }
   RouteKind route_kind() const { return RouteFor(entry_.record, is_campaign_, board_.manifest()); }
   bool holds_code() const;
+  bool is_at_final_review() const;
   std::string Document(const std::string& name) const;
 
   /// Before its first turn: takes in what happened while no run held it.
@@ -40,6 +41,10 @@ class CampaignNode : public Node {
   proof::Trial trial() override;
   std::string Request() override;
   std::string ApprovedPlan() override;
+  Lineage lineage() const override;
+  Strings NotesFromAbove() const override;
+  std::string name() const override { return "#" + entry_.id(); }
+  std::string AuthorRole() const override;
 
  private:
   const NodeLock& lock() const override { return lock_; }
@@ -55,6 +60,8 @@ class CampaignNode : public Node {
   /// Of its mode, this alone can change while its lock is held: it is set on a node above.
   void FollowAutonomy();
   void Close();
+  /// What has to be merged in before it goes on: its target's tip, or the trunk.
+  void TakeInOthersWork();
   bool is_deep() const;
   Delivery delivery();
 
@@ -72,5 +79,8 @@ class CampaignNode : public Node {
 
 /// "12 Add a cart", as messages name a node.
 std::string LabelOf(const Entry& entry);
+
+/// `nodes_dir` holds the directories of all nodes.
+Lineage LineageOf(const Forest& forest, const Entry& entry, const fs::path& nodes_dir);
 
 }  // namespace bottega::campaign

@@ -144,9 +144,9 @@ std::string Record::step() const { return engine::StageOf(progress.position.step
 
 void Record::Apply(const NodeEvent& event, EpochSeconds now) {
   progress.Apply(event);
-  const bool stays = std::holds_alternative<Noted>(event) ||
-                     std::holds_alternative<Remarked>(event) ||
-                     std::holds_alternative<ProofsLapsed>(event);
+  const bool stays =
+      std::holds_alternative<Noted>(event) || std::holds_alternative<NotedAbove>(event) ||
+      std::holds_alternative<Remarked>(event) || std::holds_alternative<ProofsLapsed>(event);
   if (!stays) at_gate = false;
   if (std::string line = LogLineOf(event, IsoTime(now)); !line.empty())
     log.push_back(std::move(line));
@@ -160,7 +160,7 @@ std::string LogLineOf(const NodeEvent& event, const std::string& at) {
 
 Decisions Entry::Staged() const {
   return {StagedIn<Autonomy>(issue, kStagedAutonomy),
-          StagedIn<DeliveryMode>(issue, kStagedDelivery)};
+          StagedIn<DeliveryMode>(issue, kStagedDelivery), FieldOf(issue, kStagedTarget)};
 }
 
 Entry ReadEntry(sdk::Issue issue) {
@@ -194,6 +194,8 @@ Entry Outlined(Entry entry) {
   Strings().swap(entry.record.log);
   std::vector<engine::Proof>().swap(entry.record.progress.checks);
   entry.record.progress.position.passed.clear();
+  Strings().swap(entry.record.progress.objections);
+  entry.record.progress.performers.clear();
   return entry;
 }
 

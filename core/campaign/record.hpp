@@ -19,6 +19,7 @@ inline constexpr const char* kWaivedLabel = "prp:waived";
 
 inline constexpr const char* kStagedAutonomy = "grill.autonomy";
 inline constexpr const char* kStagedDelivery = "grill.delivery";
+inline constexpr const char* kStagedTarget = "grill.target";
 
 BOOST_DEFINE_ENUM_CLASS(Door, kCampaign, kTask)
 BOOST_DEFINE_ENUM_CLASS(Autonomy, kStep, kWave, kUnattended)
@@ -29,6 +30,8 @@ struct Decisions {
   std::optional<Autonomy> autonomy;
   std::optional<DeliveryMode> delivery;
   std::string target;
+
+  bool empty() const { return !autonomy && !delivery && target.empty(); }
 };
 BOOST_DESCRIBE_STRUCT(Decisions, (), (autonomy, delivery, target))
 
@@ -51,6 +54,10 @@ struct Record : Decisions {
   bool at_gate = false;
   bool rejected = false;  ///< A person sent back what its pull request holds.
   bool dropped = false;
+  bool takes_in_target = false;  ///< At its next turn, as it was unparked.
+  std::string merges_in;  ///< A commit of the trunk, which its work is to merge into its target.
+  bool is_owed_to_trunk =
+      false;  ///< A lone task that landed elsewhere, and is in no pull request for the trunk yet.
 
   Progress progress;
   Strings log;  ///< Its latest events in words, for people.
@@ -68,7 +75,8 @@ struct Record : Decisions {
 BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                       (entry_route, adopted, prp_waived, split_ruling, split_authority,
                        discovered_from, discovered_in, fan_out, settings, branch, cut_from,
-                       landed_in, at_gate, rejected, dropped, progress, log))
+                       landed_in, at_gate, rejected, dropped, takes_in_target, merges_in,
+                       is_owed_to_trunk, progress, log))
 
 /// The line that the event has in a record's log: `at`, a space, and its words. Empty if none.
 std::string LogLineOf(const NodeEvent& event, const std::string& at);

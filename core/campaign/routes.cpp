@@ -70,7 +70,8 @@ void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape&
   landing::Append(route, shape.tail, terms);
 }
 
-void AppendIntegration(engine::Route& route, engine::Route tail) {
+/// `delegation` is the step at which the root waits for its children.
+void AppendIntegration(engine::Route& route, engine::Route tail, const std::string& delegation) {
   const engine::Step integration = route.steps.back();
   if (tail.steps.empty()) return;
   // They must hold for the very commit that is proposed.
@@ -78,6 +79,8 @@ void AppendIntegration(engine::Route& route, engine::Route tail) {
   floors.insert(floors.begin(), integration.floors.begin(), integration.floors.end());
   route.steps.back().floors.clear();
   route.Append(std::move(tail), integration.name);
+  std::ranges::find(route.steps, kMendAction, &engine::Step::action)->edges = {
+      {engine::kReady, delegation}};
 }
 
 }  // namespace
@@ -110,7 +113,10 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
   if (!shape.has_tests) shape.tail.RemoveFloor(proof::kTests);
   const std::optional<Action> action = manifest.steps.at(names.back()).action;
   if (action == Action::kDeliver) AppendDelivery(route, manifest, shape);
-  if (action == Action::kIntegrate) AppendIntegration(route, shape.tail);
+  if (action == Action::kIntegrate)
+    AppendIntegration(
+        route, shape.tail,
+        manifest.StepAfter(manifest.StepMaking(Product::kChildren, shape.route), shape.route));
   return route;
 }
 

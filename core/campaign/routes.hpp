@@ -10,6 +10,11 @@ namespace bottega::campaign {
 inline constexpr const char* kFanOut = "fan-out";
 inline constexpr const char* kAttemptsExhausted = "attempts-exhausted";
 
+/// The names in profiles/routes/integration.json that the code needs.
+inline constexpr const char* kFinalReviewStep = "requirements";
+inline constexpr const char* kFinalReviewer = "review";
+inline constexpr const char* kMendAction = "mend";
+
 /// The engine's name for an entry of `verify`. Those of core/proof keep theirs.
 std::string FloorFor(const std::string& entry);
 

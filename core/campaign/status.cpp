@@ -5,6 +5,7 @@
 #include "core/campaign/routes.hpp"
 #include "core/forge/watch.hpp"
 #include "core/landing/route.hpp"
+#include "core/node/steering.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -15,7 +16,8 @@ constexpr const char* kSuiteRed = "suite-red";
 std::string ParkedText(const std::string& step, const engine::Stop& stop) {
   const Strings of_work{kAttemptsExhausted, kBlocked, engine::kNeedsWork, "fixes-exhausted",
                         kSuiteRed};
-  const Strings of_people{kPullClosed, kRetargeted, kStrayChildren, engine::kBudgetReached};
+  const Strings of_people{kPullClosed,      kRetargeted, kStrayChildren, engine::kBudgetReached,
+                          kStoppedByPerson, kPaused};
   std::string lead = Has(of_work, stop.reason) ? "fix the work" : "fix the machinery";
   if (Has(of_people, stop.reason)) lead = "decide";
   const std::string hint =
@@ -145,13 +147,21 @@ class StatusRules {
     for (const auto& [floor, checked] : position_.floors) {
       if (checked.answer != engine::Answer::kPending) continue;
       if (checked.label == kAwaitsPerson) {
-        return Status{State::kWaiting, "for you to merge " + record_.progress.pull->url,
+        return Status{State::kWaiting,
+                      "for you to merge " + record_.progress.pull->url + UnmetText(),
                       CommandFor("run", forest_.RootOf(entry_).id()), true};
       }
       if (floor == predicate::kChildrenTerminal) return ForChildren();
       if (floor == predicate::kDecisionsApplied) return ForDecisions();
     }
     return std::nullopt;
+  }
+
+  std::string UnmetText() const {
+    const auto review = record_.progress.setbacks.find(kFinalReviewer);
+    if (!record_.is_container() || review == record_.progress.setbacks.end()) return {};
+    return fmt::format("; its last review objects ({}), and `{} --note '...'` opens more work",
+                       OneLine(review->second.detail), CommandFor("reject", entry_.id()));
   }
 
   std::optional<Status> ForChildren() const {
@@ -162,8 +172,7 @@ class StatusRules {
   }
 
   std::optional<Status> ForDecisions() const {
-    const Decisions staged = entry_.Staged();
-    if (!staged.autonomy && !staged.delivery) return std::nullopt;
+    if (entry_.Staged().empty()) return std::nullopt;
     return Status{State::kWaiting, "for you to apply the decisions that the grill staged",
                   CommandFor("set-mode", entry_.id()) + " --from-staged"};
   }
@@ -186,7 +195,8 @@ Status StatusOf(const Forest& forest, const Entry& entry, const Manifest& manife
 }
 
 bool LiftsByItself(const engine::Stop& stop) {
-  return stop.reason == engine::kBudgetReached || stop.reason == kRemoteAway;
+  return stop.reason == engine::kBudgetReached || stop.reason == kRemoteAway ||
+         stop.reason == kPaused;
 }
 
 std::string CommandFor(const std::string& verb, const std::string& id) {

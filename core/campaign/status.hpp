@@ -7,8 +7,6 @@ namespace bottega::campaign {
 
 BOOST_DEFINE_ENUM_CLASS(State, kUnmanaged, kReady, kRunning, kBlocked, kWaiting, kParked, kClosed)
 
-/// The reason of a node that was parked by an error, not by a floor or an agent.
-inline constexpr const char* kCannotGoOn = "cannot-go-on";
 /// The reason of a node whose parking the tracker would not take. It lasts until the next listing.
 inline constexpr const char* kTrackerAway = "tracker-away";
 /// The reason of a node that could not reach the remote or the forge. The next run or poll lifts

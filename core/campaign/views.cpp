@@ -47,6 +47,7 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   view.delivery = mode.delivery;
   if (!record.progress.base_commit.empty()) view.branch = RemoteBranchOf(entry);
   if (record.progress.pull) view.pull_request_url = record.progress.pull->url;
+  if (record.progress.pull) view.pull_request = record.progress.pull->number;
   if (!view.branch || !worktrees.contains(*view.branch)) return view;
   view.worktree = worktrees.at(*view.branch);
   if (view.state == State::kClosed) view.reason = "work that did not land is in " + *view.worktree;

@@ -27,10 +27,12 @@ struct NodeView {
   std::string url;
   std::optional<std::string> pull_request_url;
   std::optional<double> cost_usd;
+  std::optional<std::int64_t> pull_request;  ///< Its number.
 };
 BOOST_DESCRIBE_STRUCT(NodeView, (),
                       (id, parent, title, kind, route, step, state, reason, next, target, branch,
-                       worktree, autonomy, delivery, after, url, pull_request_url, cost_usd))
+                       worktree, autonomy, delivery, after, url, pull_request_url, cost_usd,
+                       pull_request))
 
 struct NodeDetail : NodeView {
   std::string description;

@@ -24,6 +24,15 @@ void CheckProfile(const std::string& name, const Profile& profile, const fs::pat
   }
 }
 
+void CheckFallbacks(const Config& config, const std::string& name) {
+  for (const std::string& other : config.profiles.at(name).fallback) {
+    if (other != name && config.profiles.contains(other)) continue;
+    throw WrongValueError(
+        config.source, fmt::format(R"("profiles.{}.fallback" names "{}", which is {})", name, other,
+                                   other == name ? "that profile itself" : "not a profile"));
+  }
+}
+
 Error NotARole(const std::string& name, const Bindings& other_roles) {
   Strings names = Roles();
   for (const auto& [known, profile] : other_roles) names.push_back(known);
@@ -41,7 +50,10 @@ void SetOtherRolesApart(Config& config, const Paths& paths) {
 }
 
 void CheckConfig(const Config& config) {
-  for (const auto& [name, profile] : config.profiles) CheckProfile(name, profile, config.source);
+  for (const auto& [name, profile] : config.profiles) {
+    CheckProfile(name, profile, config.source);
+    CheckFallbacks(config, name);
+  }
   CheckBindings(config, config.roles);
   for (const std::string& name : Roles()) {
     if (name == role::kJudge || config.roles.contains(name)) continue;
@@ -79,6 +91,12 @@ const Profile& Config::ProfileNamed(const std::string& name) const {
   throw Refused(
       fmt::format("{} has no profile \"{}\"", source.string(), name),
       names.empty() ? "add it under \"profiles\"" : "add it, or use one of: " + Join(names, ", "));
+}
+
+Strings Config::WithFallbacks(const std::string& profile) const {
+  Strings names = ProfileNamed(profile).fallback;
+  names.insert(names.begin(), profile);
+  return names;
 }
 
 const std::string& Config::ProfileFor(const std::string& name) const {

@@ -39,10 +39,11 @@ struct Profile {
   std::optional<double> max_budget_usd;
   std::string launcher;
   sdk::RawJson options;
+  Strings fallback;  ///< Profiles that take over, in order, at a usage limit or lasting overload.
 };
 BOOST_DESCRIBE_STRUCT(Profile, (),
                       (harness, model, effort, env, aliases, timeout, idle_timeout, max_budget_usd,
-                       launcher, options))
+                       launcher, options, fallback))
 
 /// What the user says of one forge's host. A repository can name a host, but never tie a token to
 /// it.
@@ -74,6 +75,8 @@ struct Config {
   /// The profile's name. Refuses a role that does not exist.
   const std::string& ProfileFor(const std::string& role) const;
 
+  /// That profile, and then those that it falls back on.
+  Strings WithFallbacks(const std::string& profile) const;
   /// Refuses a name that is not defined.
   const Profile& ProfileNamed(const std::string& name) const;
 };

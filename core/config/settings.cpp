@@ -60,8 +60,9 @@ void InheritFromTop(json::object& own, const fs::path& top_file) {
   if (!fs::exists(top_file)) return;
   const json::value top = ParseFile(top_file);
   CheckedSettings(top, top_file);
-  for (const char* key : {"base", "forge", "tracker", "commit_subject", "auto_merge", "accept",
-                          "shared_worktree", "branch_prefix", "git_timeout", "test_launcher"}) {
+  for (const char* key :
+       {"base", "forge", "tracker", "commit_subject", "auto_merge", "accept", "shared_worktree",
+        "branch_prefix", "git_timeout", "test_launcher", "sign_off"}) {
     if (const json::value* value = top.as_object().if_contains(key)) own.emplace(key, *value);
   }
 }

@@ -38,6 +38,7 @@ struct Settings {
   std::optional<Strings> caches;
   int test_jobs = 0;  ///< 0 for no limit.
   Acceptor accept = Acceptor::kReviewer;
+  bool sign_off = false;
 
   // These say where the others came from, and no file holds them.
   std::string folder;       ///< Of the project, from the top. Commands run there.
@@ -50,7 +51,7 @@ BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
                        setup_cmd, base, forge, tracker, commit_subject, auto_merge, shared_worktree,
                        branch_prefix, git_timeout, checks, test_report, test_files, caches,
-                       test_jobs, accept))
+                       test_jobs, accept, sign_off))
 
 /// Those that apply in `folder` of a checkout: the nearest bottega.json at or above it. If that has
 /// no "test_cmd", the nearest project's usual commands are taken.

@@ -9,6 +9,7 @@
 #include "core/dispatch/assess.hpp"
 #include "core/dispatch/run_dir.hpp"
 #include "core/dispatch/transcript.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega {
 namespace {
@@ -52,6 +53,7 @@ void ConfineJob(const JobSite& site, const Workspace& workspace, const Agent& ag
 Receipt OpenReceipt(const JobSite& site, const Agent& agent, const Assignment& assignment,
                     const sdk::Launch& launch) {
   Receipt receipt{.role = assignment.role,
+                  .title = assignment.title,
                   .profile = agent.name,
                   .harness = agent.profile.harness,
                   .harness_version = agent.probe.version,
@@ -263,7 +265,10 @@ std::vector<Receipt> DispatchSideBySide(const JobSite& site, Workspace& workspac
 
   std::vector<std::future<void>> others;
   for (auto run = std::next(runs.begin()); run != runs.end(); ++run) {
-    others.push_back(std::async(std::launch::async, &AgentRun::Stream, &*run));
+    others.push_back(std::async(std::launch::async, [run, heeded = InterruptScope::Current()] {
+      const InterruptScope scope(heeded);
+      run->Stream();
+    }));
   }
   runs.front().Stream();
   for (std::future<void>& other : others) other.get();

@@ -26,7 +26,11 @@ Settings SettingsOf(const git::Repository& repository) {
 git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
   git::Repository repository = git::Repository::Discover(directory);
   git::Preferences preferences{.data_dir = paths.data};
-  UnlessUnreadable([&] { preferences.timeout_seconds = SettingsOf(repository).git_timeout; });
+  UnlessUnreadable([&] {
+    const Settings settings = SettingsOf(repository);
+    preferences.timeout_seconds = settings.git_timeout;
+    preferences.signs_off = settings.sign_off;
+  });
   if (fs::exists(paths.config_file()))
     UnlessUnreadable([&] { preferences.worktrees_dir = LoadConfig(paths).worktrees_dir; });
   repository.Prefer(preferences);

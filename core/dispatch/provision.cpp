@@ -13,10 +13,16 @@
 namespace bottega {
 namespace {
 
+constexpr const char* kSetupLock = "setup.lock";
+
 void RunSetup(const JobSite& site, Workspace& workspace, const Settings& settings,
-              const fs::path& log) {
+              const Placement& placement) {
+  const fs::path& log = placement.setup_log;
+  const auto shown = NodeLock::Acquire(placement.node_dir / kSetupLock, site.context.reporter);
+  ShellCommand command = SetupCommand(settings, log);
+  if (placement.holds_foreign_code) command.confined = true;
   site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
-  const Ending ending = RunShell(site, workspace, SetupCommand(settings, log));
+  const Ending ending = RunShell(site, workspace, command);
   if (ending.exit_code == 0 && ending.cause == EndCause::kExited) return;
   const std::string how = ending.cause == EndCause::kTimedOut
                               ? "ran past test_timeout"
@@ -40,6 +46,8 @@ void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& t
 }
 
 }  // namespace
+
+bool IsSettingUp(const fs::path& node_dir) { return NodeLock::IsHeld(node_dir / kSetupLock); }
 
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log) {
   return {.line = settings.setup_cmd,
@@ -85,7 +93,7 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
   const Settings settings = LoadSettings(site.repository.checkout(), site.folder);
-  if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement.setup_log);
+  if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement);
   workspace.MarkProvisioned();
   return workspace;
 }

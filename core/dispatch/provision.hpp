@@ -12,8 +12,12 @@ struct Placement {
   std::string tree;    ///< Work to put back, if the worktree has to be made again.
   std::string refs;    ///< Where its snapshots go.
   fs::path setup_log;
-  fs::path node_dir;  ///< For what a removal keeps.
+  fs::path node_dir;                ///< For what a removal keeps.
+  bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token.
 };
+
+/// Whether setup_cmd is running for the node whose directory this is.
+bool IsSettingUp(const fs::path& node_dir);
 
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log);
 

@@ -17,6 +17,7 @@ BOOST_DEFINE_ENUM_CLASS(Identity, kUnverified, kVerified, kMismatch)
 struct Receipt {
   static constexpr int kVersion = 1;
   std::string role;
+  std::string title;  ///< Of the work.
   std::string profile;
   RunStatus status = RunStatus::kRunning;
   std::optional<engine::Stop> failure;
@@ -55,9 +56,9 @@ struct Receipt {
   std::optional<Snapshot> after;
 };
 BOOST_DESCRIBE_STRUCT(Receipt, (),
-                      (role, profile, status, failure, failure_kind, signal, warnings, harness,
-                       harness_version, plugin_version, plugin_sha256, options, argv, variables,
-                       may_edit, enforced, unprotected, launcher, host, model_requested,
+                      (role, title, profile, status, failure, failure_kind, signal, warnings,
+                       harness, harness_version, plugin_version, plugin_sha256, options, argv,
+                       variables, may_edit, enforced, unprotected, launcher, host, model_requested,
                        models_reported, identity, effort, usage, cost_usd, denials, session_id,
                        started_at, ended_at, queued_ms, duration_ms, exit_code, before, after))
 

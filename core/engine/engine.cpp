@@ -20,9 +20,10 @@ class StepRules {
       : route_(route), step_(step), position_(position), facts_(facts) {}
 
   Effect Next() const {
-    for (const auto rule : {&StepRules::FailedWork, &StepRules::LapsedFooting, &StepRules::Evidence,
-                            &StepRules::Agents, &StepRules::Signals, &StepRules::Action,
-                            &StepRules::Floors, &StepRules::Gate}) {
+    for (const auto rule :
+         {&StepRules::FailedWork, &StepRules::UnseenNote, &StepRules::LapsedFooting,
+          &StepRules::Evidence, &StepRules::Agents, &StepRules::Signals, &StepRules::Action,
+          &StepRules::Floors, &StepRules::Gate}) {
       if (std::optional<Effect> effect = (this->*rule)()) return *effect;
     }
     return Follow({.name = kReady});
@@ -34,6 +35,17 @@ class StepRules {
       if (finished.failure) return Parked{.stop = *finished.failure, .worker = worker};
     }
     return std::nullopt;
+  }
+
+  std::optional<Effect> UnseenNote() const {
+    // What an action has done is followed up first: it may have been the merge.
+    if (!facts_.has_unseen_note || step_.on_note.empty() || HasJustActed()) return std::nullopt;
+    return Entered{.step = step_.on_note};
+  }
+
+  bool HasJustActed() const {
+    return step_.floors.empty() &&
+           (position_.work.contains(step_.action) || position_.unfinished.contains(step_.action));
   }
 
   std::optional<Effect> LapsedFooting() const {
@@ -58,8 +70,7 @@ class StepRules {
     for (const std::string& role : step_.roles) {
       const auto work = position_.work.find(role);
       const bool is_done = work != position_.work.end();
-      const bool has_lapsed = is_done && NeedsVerdict() && work->second.subject != facts_.subject;
-      if (!is_done || has_lapsed) dispatch.roles.push_back(role);
+      if (!is_done || HasLapsed(work->second)) dispatch.roles.push_back(role);
     }
     if (dispatch.roles.empty()) return std::nullopt;
     if (facts_.budget_usd && facts_.spent_usd >= *facts_.budget_usd) {
@@ -67,6 +78,11 @@ class StepRules {
           .stop = {.reason = kBudgetReached, .detail = "the cost so far has reached the budget"}};
     }
     return dispatch;
+  }
+
+  bool HasLapsed(const WorkFinished& work) const {
+    if (!NeedsVerdict()) return false;
+    return work.subject != facts_.subject || (work.signal == kReady && facts_.has_unseen_note);
   }
 
   std::optional<Effect> Signals() const {

@@ -17,6 +17,7 @@ struct Facts {
   std::optional<double> budget_usd;
   /// Set after a wait, so that a pending floor is looked at again.
   bool has_waited = false;
+  bool has_unseen_note = false;  ///< A person's, which no reviewer was shown yet.
 };
 
 struct Dispatch {

@@ -29,6 +29,14 @@ bool Route::TakesVerdictOf(const std::string& role) const {
   });
 }
 
+std::string Route::LastReview() const {
+  std::string last;
+  for (const Step& step : steps) {
+    if (!step.detour && std::ranges::count(step.signals, kReady) > 0) last = step.name;
+  }
+  return last;
+}
+
 void Route::RemoveStep(const std::string& name) {
   std::erase_if(steps, [&](const Step& step) { return step.name == name; });
 }

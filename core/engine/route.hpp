@@ -28,6 +28,8 @@ struct Step {
   /// An earlier step that must have passed on the present subject; if not, the node goes back.
   std::string stands_on;
   std::vector<std::string> or_stands_on;  ///< Other steps, whose pass serves as well.
+  /// The step that the node goes back to while no reviewer has seen a person's note.
+  std::string on_note;
   /// Floors whose answers the agents are shown. A refusal here does not end the step.
   std::vector<std::string> evidence;
   std::vector<std::string> roles;  ///< Agents, which may run side by side.
@@ -41,10 +43,12 @@ struct Step {
   std::vector<Edge> edges;
   bool detour = false;  ///< Reached only by an edge, never as the next step.
   bool lane = false;    ///< Of the nodes that land on one branch, one at a time is in such steps.
+  bool keeps_lane = false;  ///< A node that has passed it needs the lane for all later steps.
+  bool is_final = false;    ///< It completes what cannot be undone, so no `stop` comes before it.
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
-                      (name, stands_on, or_stands_on, evidence, roles, signals, action, floors,
-                       proves_work, gate, edges, detour, lane))
+                      (name, stands_on, or_stands_on, on_note, evidence, roles, signals, action,
+                       floors, proves_work, gate, edges, detour, lane, keeps_lane, is_final))
 
 /// A history stores a step by one name, which is "stage" or "stage/part". Only these three know
 /// that.
@@ -65,6 +69,8 @@ struct Route {
 
   void RemoveStep(const std::string& name);
   void RemoveFloor(const std::string& floor);
+  /// The last step, detours aside, that needs a "ready" from its agents. Empty if none does.
+  std::string LastReview() const;
   /// Adds the steps of `tail`, as the parts of `stage`.
   void Append(Route tail, const std::string& stage);
 };

@@ -11,8 +11,7 @@ constexpr std::string_view kEnd = "<!-- bottega:end -->";
 }  // namespace
 
 std::string AsOwnPart(const std::string& text) {
-  // An agent that quotes a mark must not move the bounds.
-  std::string part = ReplaceAll(TrimEnd(text), "<!-- bottega:", "<!-- bottega :");
+  std::string part = WithoutMarks(TrimEnd(text));
   part.insert(std::min(part.find('\n'), part.size()), " " + std::string(kBegin));
   return part.append("\n").append(kEnd);
 }
@@ -28,6 +27,10 @@ std::string WithOwnPart(const std::string& body, const std::string& text) {
   const std::size_t begin = body.find(kBegin);
   const std::size_t end = body.find(kEnd, begin) + kEnd.size();
   return body.substr(0, body.rfind('\n', begin) + 1) + AsOwnPart(text) + body.substr(end);
+}
+
+std::string WithoutMarks(std::string_view text) {
+  return ReplaceAll(text, "<!-- bottega:", "<!-- bottega :");
 }
 
 }  // namespace bottega

@@ -13,4 +13,7 @@ bool HasOwnPart(const std::string& body);
 /// `body` with bottega's part replaced by `text`; appended if there was none.
 std::string WithOwnPart(const std::string& body, const std::string& text);
 
+/// An agent that quotes a mark must not move the bounds.
+std::string WithoutMarks(std::string_view text);
+
 }  // namespace bottega

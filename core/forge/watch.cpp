@@ -36,6 +36,11 @@ std::string WorkOwed(const Discussion& discussion, const Feedback& feedback,
   return Summarize(owed);
 }
 
+Reading RefusalFor(const std::string& owed, const Feedback& feedback) {
+  return {
+      .answer = engine::Answer::kRefuse, .label = "feedback", .detail = owed, .feedback = feedback};
+}
+
 }  // namespace
 
 Reading Watch::Look(const Forge& forge, const sdk::Pull& pull, const Strings& answered,
@@ -86,12 +91,8 @@ Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings
                      EpochSeconds now) const {
   const std::size_t answered_threads = DropAnsweredThreads(discussion, answered);
   const Feedback feedback = FeedbackIn(discussion, answered);
-  if (const std::string owed = WorkOwed(discussion, feedback, answered); !owed.empty()) {
-    return {.answer = engine::Answer::kRefuse,
-            .label = "feedback",
-            .detail = owed,
-            .feedback = feedback};
-  }
+  if (const std::string owed = WorkOwed(discussion, feedback, answered); !owed.empty())
+    return RefusalFor(owed, feedback);
   if (const Strings objectors = Objectors(discussion); !objectors.empty()) {
     return Pending("review", "a request for changes by " + Summarize(objectors) + " still stands",
                    now);
@@ -131,6 +132,14 @@ std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target) 
   }
   if (pull.state == sdk::PullState::kOpen) return std::nullopt;
   return Reading{engine::Answer::kPass, "merged", pull.url + " is merged"};
+}
+
+Reading LookForWork(const Forge& forge, const sdk::Pull& pull, const Strings& answered) {
+  Discussion discussion = forge.DiscussionOf(pull);
+  DropAnsweredThreads(discussion, answered);
+  const Feedback feedback = FeedbackIn(discussion, answered);
+  const std::string owed = WorkOwed(discussion, feedback, answered);
+  return owed.empty() ? AwaitingPerson(pull) : RefusalFor(owed, feedback);
 }
 
 Reading AwaitingPerson(const sdk::Pull& pull) {

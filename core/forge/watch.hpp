@@ -24,6 +24,10 @@ struct Reading {
 
 /// Nothing while it is open and aimed at `target`.
 std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target);
+/// For a pull request that a person will merge: a refusal if a failed check, a request for changes
+/// or an open thread asks for work, and else that it waits.
+Reading LookForWork(const Forge& forge, const sdk::Pull& pull, const Strings& answered);
+
 Reading AwaitingPerson(const sdk::Pull& pull);
 
 /// One commit of one open pull request. Its timers live in memory: a new run starts them again.

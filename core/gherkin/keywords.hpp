@@ -18,8 +18,10 @@ struct Keywords {
   Strings scenario;  ///< An Outline's too: only its Examples set it apart.
   Strings examples;
   Strings step;
+  Strings conjunction;  ///< Those of the steps that only go on from another, such as "And ".
 };
-BOOST_DESCRIBE_STRUCT(Keywords, (), (feature, rule, background, scenario, examples, step))
+BOOST_DESCRIBE_STRUCT(Keywords, (),
+                      (feature, rule, background, scenario, examples, step, conjunction))
 
 /// By the code that follows "# language:".
 using Languages = std::map<std::string, Keywords>;

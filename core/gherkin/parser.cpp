@@ -149,9 +149,22 @@ class Parser {
     while (!EndsDescription(Upcoming(), block.kind)) {
       const std::size_t at = Take(block);
       const bool is_bullet = lines_[at].content().starts_with('*');
-      if (IsStep(at) && !is_bullet) block.steplike_lines.push_back(NumberOf(at));
+      const bool is_narrative = lines_[at].StartsWithAny(keywords_->conjunction) &&
+                                !Has(block.steplike_lines, NumberOf(at) - 1);
+      if (IsStep(at) && !is_bullet && !is_narrative) block.steplike_lines.push_back(NumberOf(at));
+      if (IsWronglySpaced(at)) block.wrongly_spaced_lines.push_back(NumberOf(at));
       if (ResemblesScenario(at)) block.headinglike_lines.push_back(NumberOf(at));
     }
+  }
+
+  bool IsWronglySpaced(std::size_t at) const {
+    const std::string plain =
+        ReplaceAll(ReplaceAll(lines_[at].content(), "\u00A0", " "), "\u202F", " ");
+    const auto has_keyword = [&](const Line& line) {
+      return (line.StartsWithAny(keywords_->step) && !line.StartsWithAny({"* "})) ||
+             line.TitleAfter(keywords_->scenario) || line.TitleAfter(keywords_->feature);
+    };
+    return has_keyword(Line(plain)) && !has_keyword(lines_[at]);
   }
 
   bool ResemblesScenario(std::size_t at) const {
@@ -223,7 +236,7 @@ class Parser {
 
   Error MissingFeature() const {
     const std::size_t at = AfterTags();
-    if (at == lines_.size()) return Unexpected();
+    if (at == lines_.size() || IsWronglySpaced(at)) return Unexpected();
     return Fault(at, fmt::format("expected '{}:', not {}", keywords_->feature.front(), Quoted(at)),
                  "put that heading first; for another language, start with a line such as "
                  "'# language: fr'");
@@ -234,6 +247,7 @@ class Parser {
     if (at == lines_.size()) {
       return Fault(Upcoming(), "nothing follows these tags", "put tags above what they describe");
     }
+    if (IsWronglySpaced(at)) return NoBreakSpaceAt(file_, NumberOf(at));
     return Fault(at, Quoted(at) + " cannot stand here", AdviceFor(at));
   }
 
@@ -271,6 +285,11 @@ std::optional<Block> Parse(std::string_view text, const std::string& file,
 
 Error RefusedAt(const std::string& file, int line, const std::string& problem, std::string hint) {
   return Refused(fmt::format("{}:{}: {}", file, line, problem), std::move(hint));
+}
+
+Error NoBreakSpaceAt(const std::string& file, int line) {
+  return RefusedAt(file, line, "a no-break space stands in or after this line's keyword",
+                   "type a plain space there");
 }
 
 }  // namespace bottega::gherkin

@@ -19,10 +19,13 @@ struct Block {
   Strings comments_above;
   Strings comments_within;
   Strings steps;  ///< Each with its keyword.
-  /// The lines of the description that begin with Given, When or the like.
+  /// The lines of the description that begin with Given, When or the like, and any And or But
+  /// that directly follows one.
   std::vector<int> steplike_lines;
   /// Those that would head a scenario, but for letter case or a space before the colon.
   std::vector<int> headinglike_lines;
+  /// Those that would be a step or a heading, but for a no-break space.
+  std::vector<int> wrongly_spaced_lines;
   /// As written, from the comments and tags above the heading up to the first child.
   std::string source;
   std::vector<Block> children;
@@ -34,5 +37,8 @@ std::optional<Block> Parse(std::string_view text, const std::string& file,
 
 /// "cart.feature:12: <problem>".
 Error RefusedAt(const std::string& file, int line, const std::string& problem, std::string hint);
+
+/// The fault of such a line.
+Error NoBreakSpaceAt(const std::string& file, int line);
 
 }  // namespace bottega::gherkin

@@ -32,13 +32,22 @@ std::string TreeBuilder::Write() const {
   return git_.Run({"write-tree"}, {.variables = variables_});
 }
 
+std::string SignedOff(const Git& git, const std::string& message) {
+  if (!git.rules().signs_off) return message;
+  const std::string identity = git.Run({"var", "GIT_COMMITTER_IDENT"});
+  const std::string trailer = "Signed-off-by: " + identity.substr(0, identity.rfind('>') + 1);
+  return git.Run({"interpret-trailers", "--no-divider", "--trailer", trailer},
+                 {.input = std::string(TrimEnd(message)) + "\n"}) +
+         "\n";
+}
+
 std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
                        const std::string& message) {
   Strings args{"commit-tree", tree};
   for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
   // Unlike `git commit`, it does not read this setting itself.
   if (git.Ask({"config", "--type=bool", "commit.gpgsign"}) == "true") args.emplace_back("-S");
-  return git.Run(args, {.input = message, .interruptible = true});
+  return git.Run(args, {.input = SignedOff(git, message), .interruptible = true});
 }
 
 std::optional<std::string> MergedTree(const Git& git, const std::string& ours,

@@ -23,6 +23,9 @@ class TreeBuilder {
   Environment variables_;
 };
 
+/// With the user's Signed-off-by, if the settings ask for that.
+std::string SignedOff(const Git& git, const std::string& message);
+
 /// As the user, and signed if they sign. No hook runs.
 std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
                        const std::string& message);

@@ -27,6 +27,7 @@ Options WithoutHooks();
 struct Rules {
   double timeout_seconds = kUsualTimeoutSeconds;
   fs::path hooks;  ///< The user's, if a worktree would not find them by itself.
+  bool signs_off = false;
 };
 
 /// Runs the `git` program in one directory.

@@ -99,6 +99,19 @@ std::string RequireOnRemote(const Repository& repository, const std::string& rem
               hint);
 }
 
+bool FetchRef(const Git& git, const std::string& remote, const std::string& ref) {
+  const Strings fetch{"fetch",
+                      "--quiet",
+                      "--no-tags",
+                      "--no-write-fetch-head",
+                      "--no-recurse-submodules",
+                      "--no-auto-gc",
+                      "--",
+                      remote,
+                      ref};
+  return git.Attempt(fetch, {.remote = remote, .interruptible = true}).ok();
+}
+
 bool IsReachable(const Git& git, const std::string& remote) {
   return git.Attempt({"ls-remote", "--", remote, "HEAD"}, {.remote = remote, .interruptible = true})
       .ok();

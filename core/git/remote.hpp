@@ -42,6 +42,9 @@ std::optional<std::string> TipOnRemote(const Repository& repository, const std::
 std::string RequireOnRemote(const Repository& repository, const std::string& remote,
                             const std::string& branch,
                             const std::string& hint = "push it again, then run the command again");
+/// Fetches a ref that is no branch, and keeps it under no name. False if the remote lacks it.
+bool FetchRef(const Git& git, const std::string& remote, const std::string& ref);
+
 bool IsReachable(const Git& git, const std::string& remote);
 /// The branch that the remote's HEAD names now. Empty if it names none.
 std::string DefaultBranchOf(const Git& git, const std::string& remote);

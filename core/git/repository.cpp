@@ -112,7 +112,8 @@ Repository Repository::Discover(const fs::path& directory) {
 }
 
 void Repository::Prefer(const Preferences& preferences) {
-  git_ = Git(checkout(), {.timeout_seconds = preferences.timeout_seconds});
+  git_ = Git(checkout(),
+             {.timeout_seconds = preferences.timeout_seconds, .signs_off = preferences.signs_off});
   const bool is_chosen = !preferences.worktrees_dir.empty();
   if (!is_chosen && HasRoomBeside(worktrees_dir_)) return;
   const fs::path shared =
@@ -129,7 +130,8 @@ void Repository::FindHooks() {
   // A worktree has its own copy of a folder that is tracked whole. Git fails on one outside.
   const bool is_tracked = git_.Ask({"ls-files", "--others", "--directory", "--", *named}) == "" &&
                           git_.Ask({"ls-files", "--error-unmatch", "--", *named});
-  if (!is_tracked) git_ = Git(checkout(), {git_.rules().timeout_seconds, folder});
+  if (!is_tracked)
+    git_ = Git(checkout(), {git_.rules().timeout_seconds, folder, git_.rules().signs_off});
 }
 
 std::string Repository::name() const { return primary_.filename(); }

@@ -18,6 +18,7 @@ struct Preferences {
   double timeout_seconds = kUsualTimeoutSeconds;
   fs::path worktrees_dir;  ///< Empty: bottega chooses.
   fs::path data_dir;       ///< For worktrees that have no room beside the checkout.
+  bool signs_off = false;
 };
 
 /// The user's repository, the same from any of its subfolders and worktrees.

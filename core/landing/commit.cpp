@@ -2,12 +2,39 @@
 
 #include <fmt/core.h>
 
+#include "core/git/commits.hpp"
+
 namespace bottega {
+namespace {
+
+/// An indented line, which may be code, stays as it is.
+std::string WrappedForGit(std::string line) {
+  constexpr std::size_t kColumns = 72;
+  for (std::size_t start = 0; !line.starts_with("  ") && line.size() > start + kColumns;) {
+    std::size_t space = line.rfind(' ', start + kColumns);
+    if (space == std::string::npos || space <= start) space = line.find(' ', start + kColumns);
+    if (space == std::string::npos) break;
+    line[space] = '\n';
+    start = space + 1;
+  }
+  return line + "\n";
+}
+
+}  // namespace
 
 void RequireOnBranch(Workspace& workspace, const std::string& branch) {
   if (workspace.Current().branch == branch) return;
   throw Refused(fmt::format("the worktree is on {}, not on {}", workspace.Current().branch, branch),
                 ShellLine({"git", "-C", workspace.path(), "switch", "-C", branch}));
+}
+
+std::string CommitMessageOf(const std::string& subject, const std::string& why,
+                            const std::string& last_line) {
+  constexpr std::size_t kWhyBytes = 2000;
+  std::string body;
+  for (const std::string& line : Split(Clipped(Trim(Printable(Normalized(why))), kWhyBytes), '\n'))
+    body += WrappedForGit(line);
+  return fmt::format("{}\n\n{}{}\n", subject, body.empty() ? "" : body + "\n", last_line);
 }
 
 void CommitWork(const git::Repository& repository, Workspace& workspace,
@@ -17,8 +44,9 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
   repository.RequireIdentity();
   workspace.Stage();
   workspace.BeginVisit();  // Hooks leave files too.
-  const Completed commit = git.Attempt({"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
-                                       {.input = message, .interruptible = true});
+  const Completed commit =
+      git.Attempt({"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
+                  {.input = git::SignedOff(git, message), .interruptible = true});
   workspace.Refresh();
   if (commit.ok()) return;
   if (commit.timed_out) throw git::TimedOut("commit", commit);
@@ -35,9 +63,9 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
 void MergeInto(Workspace& workspace, const std::string& commit, const std::string& message) {
   const git::Git& git = workspace.git();
   const Completed merge = workspace.Rewriting([&] {
-    return git.Attempt(
-        {"merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "-m", message, commit},
-        {.interruptible = true});
+    return git.Attempt({"merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "-m",
+                        git::SignedOff(git, message), commit},
+                       {.interruptible = true});
   });
   // With no conflict, a merge is left under way only when a hook declined to commit it.
   if (merge.ok() || (!merge.timed_out && IsMerging(workspace))) return;

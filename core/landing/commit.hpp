@@ -12,6 +12,10 @@ struct HookRefusal : Error {
 /// Refuses a worktree that has been switched away from `branch`.
 void RequireOnBranch(Workspace& workspace, const std::string& branch);
 
+/// `why` is cut if it is long, and its long lines are wrapped.
+std::string CommitMessageOf(const std::string& subject, const std::string& why,
+                            const std::string& last_line);
+
 /// Commits the work, without leftovers, through the user's hooks and signing. This also concludes
 /// a merge that is under way. Does nothing when there is nothing to commit.
 void CommitWork(const git::Repository& repository, Workspace& workspace,

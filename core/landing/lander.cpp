@@ -13,13 +13,18 @@
 #include "core/markdown/embed.hpp"
 
 namespace bottega {
+namespace {
+
+constexpr const char* kConflicted = "conflicted";
+
+}  // namespace
 
 Lander::Lander(Node& node, std::function<Delivery()> delivery)
     : node_(node), delivery_(std::move(delivery)) {
   node.AddAction(landing::kCommitAction, [this] { return Commit(); });
   node.AddAction(landing::kProposeAction, [this] { return Propose(); }, {"moved", "changed"});
   node.AddAction("take-in", [this] { return TakeIn(); });
-  node.AddAction("catch-up", [this] { return CatchUp(); }, {"merged", "changed"});
+  node.AddAction("catch-up", [this] { return CatchUp(); }, {"merged", "changed", kConflicted});
   node.AddAction("merge", [this] { return Merge(); },
                  {"changed", "behind", "unwatched", "refused"});
   node.AddAction("push", [this] { return Push(); }, {"changed", "behind"});
@@ -33,7 +38,8 @@ Lander::Lander(Node& node, std::function<Delivery()> delivery)
 
 std::string Lander::CommitMessage() const {
   const Delivery delivery = delivery_();
-  return fmt::format("{}\n\nRefs: {}\n", delivery.title, delivery.issue);
+  return CommitMessageOf(delivery.title, node_.run().masker().Mask(delivery.why),
+                         "Refs: " + delivery.issue);
 }
 
 ActionResult Lander::Commit() {
@@ -50,7 +56,7 @@ ActionResult Lander::Commit() {
 
 bool Lander::AwaitsItsContents() {
   const engine::Step* step = node_.route().Find(node_.position().step);
-  if (step->roles.empty()) return false;
+  if (step == nullptr || step->roles.empty()) return false;
   const engine::Proof contents = node_.Check(proof::kContents);
   return !contents.passes() || !contents.findings.empty();
 }
@@ -73,14 +79,14 @@ ActionResult Lander::Propose() {
     if (!git::Push(node_.workspace().git(), forge.head_remote(), commit, branch())) {
       return {"moved", "others have pushed to " + branch()};
     }
-    Body body{.disclosure = progress().disclosure,
-              .opening = delivery.opening,
-              .evidence = progress().EvidenceAbout(tree),
-              .left_out = node_.workspace().leftovers()};
+    Body body = BodyOf(node_, tree);
+    body.opening = delivery.opening;
     std::erase_if(body.evidence->proofs,
                   [](const auto& proof) { return proof.floor == landing::kPullFloor; });
-    pull = bottega::Propose(node_.run(), forge,
-                            {branch(), target(), delivery.title, body, delivery.opens_draft}, pull);
+    pull = bottega::Propose(
+        node_.run(), forge,
+        {branch(), target(), delivery.title, body, delivery.opens_draft, AuthorsRunOf(node_)},
+        pull);
     AnswerThreads(*pull, commit);
   }
   node_.Store(
@@ -117,7 +123,8 @@ ActionResult Lander::TakeIn() {
 }
 
 ActionResult Lander::CatchUp() {
-  if (NoteUnrecordedConflicts()) return {};
+  ActionResult conflicted{kConflicted, "it conflicts with what has landed on " + target()};
+  if (NoteUnrecordedConflicts() || !progress().conflicts_were_seen) return conflicted;
   if (auto drift = Drift()) return *drift;
   if (delivery_().is_direct) {
     if (WasMerged()) return {"merged"};
@@ -126,7 +133,22 @@ ActionResult Lander::CatchUp() {
   }
   const std::string tip = TargetTip();
   if (tip == progress().base_commit && git().IsAncestor(tip, Head())) return {};
-  return MergeIn(tip, target(), tip);
+  ActionResult merged = MergeIn(tip, target(), tip);
+  return progress().conflicts.empty() ? merged : conflicted;
+}
+
+void Lander::TakeInTarget() {
+  const std::string tip = TargetTip();
+  if (tip == progress().base_commit || IsMerging(node_.workspace())) return;
+  if (HasUncommittedWork()) {
+    const engine::Proof contents = node_.Check(proof::kContents);
+    if (contents.passes() && contents.findings.empty()) Commit();
+  }
+  if (HasUncommittedWork()) {
+    return node_.reporter().Warning(
+        fmt::format("its work cannot be committed as it is, so {} is merged in later", target()));
+  }
+  node_.reporter().Progress(MergeIn(tip, target(), tip).reason);
 }
 
 ActionResult Lander::MergeIn(const std::string& commit, const std::string& source,
@@ -178,12 +200,13 @@ ActionResult Lander::Merge() {
   if (!may_merge() || std::exchange(cleared_, {}) != Head()) return {"unwatched"};
   if (!git().IsAncestor(TargetTip(), Head())) return {"behind", target() + " has moved on"};
   const std::int64_t number = progress().pull->number;
+  const std::string message = git::SignedOff(git(), CommitMessage());
   try {
-    forge().Merge({.number = number},
-                  {.expected_head = Head(),
-                   .expected_base = target(),
-                   .method = delivery_().rules.merge_method,
-                   .title = fmt::format("{} (#{})", delivery_().title, number)});
+    forge().Merge({.number = number}, {.expected_head = Head(),
+                                       .expected_base = target(),
+                                       .method = delivery_().rules.merge_method,
+                                       .title = fmt::format("{} (#{})", delivery_().title, number),
+                                       .message = message.substr(message.find("\n\n") + 2)});
   } catch (const PluginError& error) {
     if (error.status() != BOTTEGA_CONFLICT) throw;
     return {"refused", error.what()};
@@ -200,8 +223,13 @@ ActionResult Lander::Push() {
   const std::string tip = TargetTip();
   if (!git().IsAncestor(tip, Head())) return behind;
   const std::string tree = node_.workspace().Current().tree;
+  Strings parents{tip};
+  const std::string merged = delivery_().second_parent;
+  if (!merged.empty() && git().IsAncestor(merged, Head()) && !git().IsAncestor(merged, tip))
+    parents.push_back(merged);
+  const bool adds_nothing = tree == git().TreeOf(tip) && parents.size() == 1;
   const std::string commit =
-      tree == git().TreeOf(tip) ? tip : git::CommitTree(git(), tree, {tip}, CommitMessage());
+      adds_nothing ? tip : git::CommitTree(git(), tree, parents, CommitMessage());
   // First, so that a later run knows which commit to look for.
   node_.Store(Pushed{commit, tree});
   if (!git::Push(node_.workspace().git(), forge().base_remote(), commit, target())) return behind;

@@ -17,8 +17,10 @@ struct Delivery {
   bool is_direct = false;  ///< As one commit pushed onto the target, with no pull request.
   bool opens_draft = false;
   std::string title;
-  std::string issue;    ///< As a commit refers to it.
-  std::string opening;  ///< Of the body. Landing adds the evidence.
+  std::string issue;          ///< As a commit refers to it.
+  std::string opening;        ///< Of the body. Landing adds the evidence.
+  std::string why;            ///< The commit's body.
+  std::string second_parent;  ///< Of a direct commit, if the work merges that one in.
 };
 
 class Lander {
@@ -37,6 +39,9 @@ class Lander {
   ActionResult Clear();
   engine::Proof CheckPull();
   engine::Proof CheckLanded();
+
+  /// Before landing: commits what can be committed, and merges the target's tip in.
+  void TakeInTarget();
 
  private:
   /// A step with an agent commits before its floors. What they may refuse must stay out of the

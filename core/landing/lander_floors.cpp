@@ -62,6 +62,10 @@ Reading Lander::ReadPull() {
     if (!git::MergedTree(git(), TargetTip(), Head()))
       return {Answer::kPass, "conflicting", pull.url + " conflicts with " + target()};
   }
+  Reading reading = LookForWork(forge(), pull, progress().answered_marks);
+  if (reading.answer != Answer::kRefuse || pull.head_commit == Head()) return reading;
+  // The feedback is about another commit: a person's, or one from before the last push.
+  if (ForeignCommits()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
   return AwaitingPerson(pull);
 }
 

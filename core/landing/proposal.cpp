@@ -5,6 +5,7 @@
 #include "core/forge/own_part.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/outline.hpp"
+#include "core/node/pull_template.hpp"
 #include "core/proof/telling.hpp"
 
 namespace bottega {
@@ -22,12 +23,45 @@ std::string VerdictList(const proof::Evidence& evidence) {
                      git::Abbreviated(evidence.other_tree_reviewed));
 }
 
+std::string ObjectionsSection(const Body& body) {
+  const auto objects = [](const auto& verdict) { return verdict.signal != engine::kReady; };
+  const bool are_fixed = body.caveats.empty() && body.evidence &&
+                         std::ranges::all_of(body.evidence->proofs, &engine::Proof::passes) &&
+                         std::ranges::none_of(body.evidence->verdicts, objects);
+  std::string list;
+  for (const std::string& objection : body.objections) list += "- " + Quotation(objection) + "\n";
+  return BodySection(are_fixed ? "Found and fixed on the way" : "Found on the way", list);
+}
+
+std::string PerformerList(const std::map<std::string, Performer>& performers) {
+  std::string list;
+  for (const auto& [role, performer] : performers)
+    list += fmt::format("- {}: {}, with the profile {}\n", role, Quotation(performer.model),
+                        Quotation(performer.profile));
+  return list;
+}
+
 }  // namespace
 
-std::string BodySection(const std::string& title, const std::string& text) {
-  constexpr std::size_t kSectionBytes = 14000;
+Body BodyOf(Node& node, const std::string& tree) {
+  const Progress& progress = node.progress();
+  const fs::path run_dir = AuthorsRunOf(node);
+  return {.disclosure = progress.disclosure,
+          .account = run_dir.empty() ? "" : node.MessageOf(RunNumberOf(run_dir), node.AuthorRole()),
+          .evidence = progress.EvidenceAbout(tree),
+          .objections = progress.objections,
+          .performers = progress.performers,
+          .left_out = node.workspace().leftovers()};
+}
+
+fs::path AuthorsRunOf(const Node& node) {
+  const auto run = node.progress().last_runs.find(node.AuthorRole());
+  return run == node.progress().last_runs.end() ? "" : node.RunDir(run->second, run->first);
+}
+
+std::string BodySection(const std::string& title, const std::string& text, std::size_t most_bytes) {
   if (markdown::Visible(text).empty()) return {};
-  return fmt::format("## {}\n\n{}\n\n", title, markdown::Contained(Clipped(text, kSectionBytes)));
+  return fmt::format("## {}\n\n{}\n\n", title, markdown::Contained(Clipped(text, most_bytes)));
 }
 
 std::string TextOf(const Body& body) {
@@ -36,11 +70,15 @@ std::string TextOf(const Body& body) {
     text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
   text += body.alarm + proof::FindingsSection(body.disclosure.findings);
   text += std::string(TrimEnd(body.opening)) + "\n\n";
+  constexpr std::size_t kAccountBytes = 5000;
+  text += BodySection("In its author's words, which prove nothing", body.account, kAccountBytes);
   if (body.evidence) {
+    text += BodySection("What did not hold", proof::FailureList(body.evidence->proofs));
     text += BodySection("What bottega proved",
                         proof::ProofList(body.evidence->proofs, body.disclosure)) +
             BodySection("Reviews", VerdictList(*body.evidence));
   }
+  text += ObjectionsSection(body) + BodySection("Who worked on it", PerformerList(body.performers));
   if (!body.left_out.empty())
     text += fmt::format("In the worktree, but not committed: {}.\n\n",
                         Quotation(Summarize(body.left_out)));
@@ -55,10 +93,14 @@ sdk::Pull Propose(const Run& run, const Forge& forge, const Proposal& proposal,
     const std::string refreshed = WithOwnPart(open->body, body);
     return refreshed == open->body ? *open : forge.Edit(*open, {.body = refreshed});
   }
+  // Outside bottega's part, since people go on filling it in.
+  const std::string form = PullTemplateAfter(run.repository().checkout(), proposal.authors_run);
+  const std::string above =
+      form.empty() ? "" : WithoutMarks(markdown::Closed(run.masker().Mask(form))) + "\n\n";
   return forge.Open({.head = proposal.head,
                      .base = proposal.base,
                      .title = Clipped(proposal.title, kTitleBytes),
-                     .body = AsOwnPart(body),
+                     .body = above + AsOwnPart(body),
                      .draft = proposal.draft});
 }
 

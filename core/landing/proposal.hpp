@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/forge/forge.hpp"
+#include "core/node/node.hpp"
 #include "core/node/run.hpp"
 #include "core/proof/evidence.hpp"
 
@@ -19,15 +20,22 @@ struct Body {
   std::string alarm;             ///< A section that says that the work is incomplete.
   proof::Disclosure disclosure;  ///< Its findings come here, and the rest with the evidence.
   std::string opening;
+  std::string account;  ///< The author's final message.
   std::optional<proof::Evidence> evidence;
+  Strings objections;
+  std::map<std::string, Performer> performers;
   Strings left_out;  ///< What the worktree has, and the commit lacks.
   std::string closing;
 };
 
+/// What any node's history gives, for a commit whose tree is `tree`.
+Body BodyOf(Node& node, const std::string& tree);
+
 std::string TextOf(const Body& body);
 
 /// Foreign text under a heading, cut so that a few fit in the 65,536 characters that forges allow.
-std::string BodySection(const std::string& title, const std::string& text);
+std::string BodySection(const std::string& title, const std::string& text,
+                        std::size_t most_bytes = 9000);
 
 struct Proposal {
   std::string head;
@@ -35,7 +43,11 @@ struct Proposal {
   std::string title;
   Body body;
   bool draft = false;
+  fs::path authors_run;  ///< Where the repository's template may have been filled in.
 };
+
+/// Empty when the node has no author, or that has not worked.
+fs::path AuthorsRunOf(const Node& node);
 
 /// Opens a pull request, with secrets masked. If there is an `open` one, it rewrites bottega's part
 /// of that one's body instead, and leaves what people added around it.

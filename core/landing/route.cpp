@@ -10,6 +10,15 @@ void Require(engine::Step& step, Strings floors) {
   step.floors.insert(step.floors.begin() + 1, floors.begin(), floors.end());
 }
 
+/// A note sends the node back from any step between the review and the merge.
+void SendNotesTo(const std::string& review, engine::Route& route, const std::string& stage) {
+  const auto first =
+      std::ranges::find(route.steps, engine::StepAt(stage, kReviewedStep), &engine::Step::name);
+  for (auto step = first; step != route.steps.end(); ++step) {
+    if (!step->detour && !step->is_final) step->on_note = review;
+  }
+}
+
 }  // namespace
 
 void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
@@ -27,12 +36,14 @@ void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
          .edges = {{engine::kReady, kReviewedStep}, tail.Find(kFirstStep)->edges.at(0)},
          .detour = true});
   }
+  const std::string review =
+      terms.reviewers.empty() ? route.LastReview() : engine::StepAt(terms.stage, "review");
   route.Append(std::move(tail), terms.stage);
+  SendNotesTo(review, route, terms.stage);
   if (terms.reviews.empty()) return;
   engine::Step& reviewed = *std::ranges::find(
       route.steps, engine::StepAt(terms.stage, kReviewedStep), &engine::Step::name);
-  reviewed.stands_on =
-      terms.reviewers.empty() ? terms.reviews.front() : engine::StepAt(terms.stage, "review");
+  reviewed.stands_on = terms.reviewers.empty() ? terms.reviews.front() : review;
   reviewed.or_stands_on = terms.reviews;
 }
 

@@ -61,6 +61,13 @@ std::string Contained(std::string_view text) {
   return Fenced(clean);  // An open comment or script block, for one.
 }
 
+std::string Closed(std::string_view text) {
+  const std::string before = std::string(text) + "\n\n";
+  const std::vector<Heading> headings = ReadOutline(before + "## after\n").headings;
+  return !headings.empty() && headings.back().begin == before.size() ? std::string(text)
+                                                                     : Fenced(text);
+}
+
 std::string Verbatim(std::string_view text) {
   text = WithoutBlankLines(text);
   return StaysInItsSection(text, kLowestLevel + 1) ? std::string(text) : Fenced(text);

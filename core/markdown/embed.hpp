@@ -10,6 +10,9 @@ namespace bottega::markdown {
 /// For an agent's text: headings are demoted, an open fence is closed, control characters go.
 std::string Contained(std::string_view text);
 
+/// For text that keeps its own headings: fenced only if it leaves a block open.
+std::string Closed(std::string_view text);
+
 /// For a person's words, which never change: fenced if they hold a heading or leave a block open.
 std::string Verbatim(std::string_view text);
 

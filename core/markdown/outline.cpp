@@ -65,6 +65,26 @@ Heading ReadHeading(cmark_node* node, const Lines& lines) {
           .underlined = true};
 }
 
+void ReadBoldLines(cmark_node* paragraph, const Lines& lines, std::vector<Heading>& found) {
+  constexpr int kBelowAllHeadings = 7;
+  const int last = std::min(cmark_node_get_end_line(paragraph), lines.count());
+  for (int line = cmark_node_get_start_line(paragraph); line <= last; ++line) {
+    const std::string_view text = lines.Text(line);
+    if (!text.starts_with("**") && !text.starts_with("__")) continue;
+    const std::size_t close = text.find(text.substr(0, 2), 2);
+    if (close == kNone) continue;
+    const std::string_view title = text.substr(2, close - 2);
+    const std::string_view rest = text.substr(close + 2);
+    if (!rest.empty() && !title.ends_with(':') && !rest.starts_with(':')) continue;
+    const std::size_t words = rest.find_first_not_of(": ");
+    found.push_back(
+        {.level = kBelowAllHeadings,
+         .title = std::string(title),
+         .begin = lines.Start(line),
+         .body = words == kNone ? lines.Start(line + 1) : lines.Start(line) + close + 2 + words});
+  }
+}
+
 // The box is read from the source: cmark-gfm takes "- [ ] handle a[x]" for ticked.
 void ReadCheckbox(cmark_node* item, const Lines& lines, std::vector<Checkbox>& found) {
   const int line = cmark_node_get_start_line(item);
@@ -105,6 +125,8 @@ Outline ReadOutline(std::string_view text) {
     const cmark_node_type type = cmark_node_get_type(node);
     if (type == CMARK_NODE_HEADING && cmark_node_parent(node) == root.get()) {
       outline.headings.push_back(ReadHeading(node, lines));
+    } else if (type == CMARK_NODE_PARAGRAPH && cmark_node_parent(node) == root.get()) {
+      ReadBoldLines(node, lines, outline.bold_lines);
     } else if (type == CMARK_NODE_ITEM) {
       outline.has_list = true;
       ReadCheckbox(node, lines, outline.checkboxes);

@@ -25,6 +25,9 @@ struct Checkbox {
 
 struct Outline {
   std::vector<Heading> headings;
+  /// Lines of paragraphs that start in bold, as models write headings. They rank below all others,
+  /// and their bodies may begin on the same line.
+  std::vector<Heading> bold_lines;
   std::vector<Checkbox> checkboxes;
   bool has_list = false;
   std::string last_fence;  ///< Such as "```", when the last block is fenced code.

@@ -12,10 +12,21 @@ struct Section {
   std::string body;
 };
 
+using TitleTest = std::function<bool(const std::string&)>;
+
 /// Splits at the headings whose title `is_known`, at the highest level that any of them has. Other
 /// headings stay inside the section before them. It also looks inside a fence around the whole.
-std::vector<Section> SectionsOf(std::string_view text,
-                                const std::function<bool(const std::string&)>& is_known);
+///
+/// A lower heading, or a line in bold, also starts a section if no higher one has its title.
+/// `may_rank_lower`, if given, says for which titles that holds.
+std::vector<Section> SectionsOf(std::string_view text, const TitleTest& is_known,
+                                const TitleTest& may_rank_lower = {});
+
+/// The document in a message: without a fence around it, or words before its first heading.
+std::string_view DocumentIn(std::string_view message, const TitleTest& is_known);
+
+/// Without the YAML or TOML settings that may stand at its top.
+std::string_view WithoutFrontMatter(std::string_view text);
 
 /// Models sometimes put their whole answer in a Markdown fence.
 std::string_view Unwrapped(std::string_view text);

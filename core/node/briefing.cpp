@@ -5,6 +5,7 @@
 #include "core/dispatch/shell.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/node/node.hpp"
+#include "core/node/pull_template.hpp"
 #include "core/proof/telling.hpp"
 
 namespace bottega {
@@ -30,6 +31,20 @@ struct Surroundings {
   std::string test_cmd;
 };
 
+/// An agent that edits has to see the files as they are by then, and not the snapshot.
+std::string DiffCommand(const Briefing& briefing, const std::string& tree) {
+  if (briefing.duty != Duty::kEdits) return ShellLine({"git", "diff", briefing.base.commit, tree});
+  return ShellLine({"git", "diff", briefing.base.commit}) +
+         "; git ls-files -zo --exclude-standard | xargs -0rn1 git diff --no-index -- /dev/null; "
+         "true";
+}
+
+std::string TestsSentence(const std::string& test_cmd) {
+  if (test_cmd.empty())
+    return "This repository gives bottega no test command, so it runs no tests itself.";
+  return fmt::format("bottega runs the tests itself, as {}.", markdown::CodeSpan(test_cmd));
+}
+
 Template::Values ValuesOf(const Briefing& briefing, const Paths& paths,
                           const Surroundings& around) {
   return {
@@ -44,10 +59,11 @@ Template::Values ValuesOf(const Briefing& briefing, const Paths& paths,
       {"scratch", around.run_dir / "scratch"},
       {"base", briefing.base.branch},
       {"base_commit", briefing.base.commit},
-      {"diff", ShellLine({"git", "diff", briefing.base.commit, around.tree})},
+      {"diff", DiffCommand(briefing, around.tree)},
+      {"tests", TestsSentence(around.test_cmd)},
       {"round", std::to_string(briefing.round)},
       {"rounds", std::to_string(briefing.rounds)},
-      {"test_cmd", around.test_cmd.empty() ? "not set" : markdown::CodeSpan(around.test_cmd)},
+      {"test_cmd", around.test_cmd.empty() ? "none" : markdown::CodeSpan(around.test_cmd)},
       {"floors", std::string(TrimEnd(ReadText(paths.profiles / "templates/floors.md")))},
       {"signal", ShellLine(SignalCommand(paths, around.run_dir))}};
 }
@@ -65,6 +81,18 @@ std::string FolderSection(const Settings& settings) {
                  fmt::format("The repository holds several projects. This work is in {}, and the "
                              "test command runs there.",
                              markdown::CodeSpan(OneLine(settings.folder))));
+}
+
+std::string TemplateSection(const Briefing& briefing, const Workspace& workspace,
+                            const fs::path& run_dir) {
+  if (!briefing.writes_pull_request) return {};
+  const std::string blank = PullTemplateIn(workspace.repository().checkout());
+  if (blank.empty()) return {};
+  return Section(
+      "The repository's pull request template",
+      fmt::format("Before you finish, fill it in for the whole change, and save it as {}. "
+                  "Tick only what you have done, and leave what only a person can say.\n\n{}",
+                  FilledTemplateIn(run_dir).string(), markdown::Fenced(blank)));
 }
 
 std::string FindingsText(const Progress& progress, Acceptor acceptor) {
@@ -98,7 +126,8 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
                         Workspace& workspace, const fs::path& run_dir) {
   const Surroundings around{workspace.path(), workspace.Current().tree, run_dir, settings.test_cmd};
   Briefing placed = briefing;
-  placed.context = FolderSection(settings) + briefing.context;
+  placed.context =
+      FolderSection(settings) + briefing.context + TemplateSection(briefing, workspace, run_dir);
   return {.role = briefing.role,
           .node = briefing.id,
           .title = briefing.title,
@@ -116,21 +145,15 @@ void CheckPrompt(const Paths& paths, const std::string& prompt) {
   LoadPrompt(paths, prompt).Fill(ValuesOf({}, paths, {}));
 }
 
-std::optional<Noted> NoteFor(const Progress& progress, const std::string& note) {
-  RequireUtf8(note, "the note");
-  const std::string text(Trim(Normalized(note)));
-  const Strings& notes = progress.notes;
-  if (text.empty() || (!notes.empty() && notes.back() == text)) return std::nullopt;
-  return Noted{text};
-}
-
 std::string Section(const std::string& title, const std::string& body) {
   return body.empty() ? "" : fmt::format("### {}\n\n{}\n\n", title, TrimEnd(body));
 }
 
-std::string NotesSection(const Progress& progress) {
+std::string NotesSection(const Node& node) {
   std::string notes;
-  for (const std::string& note : progress.notes) notes += markdown::Verbatim(note) + "\n\n";
+  for (const Strings& some : {node.NotesFromAbove(), node.progress().notes}) {
+    for (const std::string& note : some) notes += markdown::Verbatim(note) + "\n\n";
+  }
   return Section("Notes from the user, oldest first, which outrank the plan", notes);
 }
 
@@ -178,7 +201,7 @@ std::string ContextSections(Node& node, bool holds_code) {
     const std::string findings = setback.run == 0 ? "" : node.MessageOf(setback.run, source);
     if (!findings.empty()) setbacks += markdown::Fenced(Clipped(findings, kFindingsBytes)) + "\n\n";
   }
-  std::string context = NotesSection(progress) + Section("Why earlier work came back", setbacks);
+  std::string context = NotesSection(node) + Section("Why earlier work came back", setbacks);
   if (!holds_code) return context;
   std::string passes;
   for (const engine::Proof& proof :

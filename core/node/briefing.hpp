@@ -29,11 +29,12 @@ struct Briefing {
   std::string title;
   std::string task;     ///< What it works from.
   std::string context;  ///< What has happened so far, as sections.
-  git::Tip base;
+  git::Tip base;        ///< By default, the node's.
   int round = 1;
   int rounds = 1;
   Environment variables;
-  Strings items;  ///< The ids of the to-do items that a signal may name.
+  Strings items;                     ///< The ids of the to-do items that a signal may name.
+  bool writes_pull_request = false;  ///< It is the author, whose words go in the body.
 };
 
 Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Settings& settings,
@@ -42,13 +43,9 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
 /// Refuses a prompt that is missing or uses an unknown variable.
 void CheckPrompt(const Paths& paths, const std::string& prompt);
 
-/// Keeps a person's note tidy. Nothing for an empty one, or one that was just given: the same
-/// command run again after a failure must not say it twice.
-std::optional<Noted> NoteFor(const Progress& progress, const std::string& note);
-
 // The sections of a context. Each is empty when it has nothing to say.
 std::string Section(const std::string& title, const std::string& body);
-std::string NotesSection(const Progress& progress);
+std::string NotesSection(const Node& node);
 /// Changed files, feedback, conflicts, leftovers, known failures and findings.
 std::string WorkSections(Node& node);
 /// Notes, setbacks and, for a node that holds code, its work and evidence.

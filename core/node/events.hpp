@@ -15,6 +15,13 @@ struct Noted {
 };
 BOOST_DESCRIBE_STRUCT(Noted, (), (text))
 
+/// The work above the node, such as its story, has new notes.
+struct NotedAbove {
+  static constexpr const char* kType = "noted-above";
+  std::string digest;  ///< Of all such notes.
+};
+BOOST_DESCRIBE_STRUCT(NotedAbove, (), (digest))
+
 /// The base, or what others pushed to the branch, was merged in.
 struct Synced {
   static constexpr const char* kType = "synced";
@@ -74,7 +81,8 @@ struct Accepted {
 };
 BOOST_DESCRIBE_STRUCT(Accepted, (), (names, by, reason))
 
-using NodeEvent = boost::mp11::mp_push_back<engine::Transition, Noted, Synced, FeedbackTaken,
-                                            Proposed, Pushed, Remarked, ProofsLapsed, Accepted>;
+using NodeEvent =
+    boost::mp11::mp_push_back<engine::Transition, Noted, NotedAbove, Synced, FeedbackTaken,
+                              Proposed, Pushed, Remarked, ProofsLapsed, Accepted>;
 
 }  // namespace bottega

@@ -39,7 +39,7 @@ NodeLock LockNode(const fs::path& file, const std::string& name, const std::stri
                   Reporter& reporter) {
   if (auto lock = NodeLock::Acquire(file, reporter)) return std::move(*lock);
   throw Refused(name + " is locked: another bottega is working on it",
-                "wait for it or stop it; to see where it is: " + show);
+                "wait for it, or stop it with `bottega stop`; to see where it is: " + show);
 }
 
 Node::Node(Run& run, std::string label, fs::path directory)
@@ -70,32 +70,60 @@ void Node::RunAlone() {
   Schedule(alone, run_);
 }
 
-TurnEnd Node::TakeTurn(const std::string& lane) {
-  if (std::exchange(not_before_, 0) != 0) Wake();
+TurnEnd Node::TakeTurn(const std::string& lane) try {
+  if (!presence_) presence_ = std::make_shared<Presence>(run_.steering(), lineage(), name());
+  if (std::exchange(not_before_, 0) != 0 && !presence_->stop()) Wake();
   Recover();
   const engine::Effect last = Drive(lane);
   ShowWait(last);
-  if (not_before_ != 0 || !IsOneOf<engine::Rest, engine::Ask, engine::Wait>(last))
-    return {.goes_on = true, .not_before = not_before_, .lane = LaneNeeded()};
+  if (not_before_ != 0 || !IsOneOf<engine::Rest, engine::Ask, engine::Wait>(last)) {
+    return {.goes_on = true,
+            .not_before = not_before_,
+            .lane = LaneNeeded(),
+            .presence = IsStoppable() ? presence_ : nullptr};
+  }
   CloseWorkspace();
+  presence_.reset();
   return {.is_at_gate = IsOneOf<engine::Ask>(last)};
+} catch (...) {
+  presence_.reset();
+  throw;
 }
 
 engine::Effect Node::Drive(const std::string& lane) {
-  bool has_dispatched = false;
-  // Whoever gives a turn after a wait has waited, so a pending floor gets one new look.
+  has_dispatched_ = false;
   for (bool is_first = true;; is_first = false) {
-    engine::Facts facts = Observe();
-    facts.has_waited = is_first;
-    engine::Effect effect = engine::Next(route_, position(), facts);
-    if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
-    if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
-      not_before_ = PauseBefore(*dispatch);
-      if (not_before_ != 0 || std::exchange(has_dispatched, true) || run_.is_halted())
-        return effect;
+    // With a worktree open, what an action has just done is followed up first.
+    if ((is_first || !workspace_) && ParkIfStopped()) return engine::Rest{};
+    try {
+      if (const auto last = Advance(lane, is_first)) return *last;
+    } catch (const Error&) {
+      if (Interrupted() || !presence_->was_cut()) throw;
+      CloseWorkspace();
+      Recover();
+      if (ParkIfStopped()) return engine::Rest{};
+      if (presence_->stop()) throw;
     }
-    if (!Perform(effect)) return effect;
   }
+}
+
+std::optional<engine::Effect> Node::Advance(const std::string& lane, bool is_first) {
+  presence_->ForgetRepeat();
+  if (IsStoppable()) TakeNotes();
+  std::optional<Presence::Exposure> exposure;
+  if (IsStoppable()) exposure.emplace(*presence_);
+
+  // Whoever gives a turn after a wait has waited, so a pending floor gets one new look.
+  engine::Facts facts = Observe();
+  facts.has_waited = is_first;
+  const engine::Effect effect = Decide(facts);
+  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped()) return engine::Rest{};
+  if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
+  if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
+    not_before_ = PauseBefore(*dispatch);
+    if (not_before_ != 0 || std::exchange(has_dispatched_, true) || run_.is_halted()) return effect;
+  }
+  return Perform(effect) ? std::nullopt : std::optional(effect);
 }
 
 engine::Facts Node::Observe() {
@@ -103,15 +131,15 @@ engine::Facts Node::Observe() {
   const bool counts_own = policy_.budget_counts == BudgetScope::kNode;
   return {.subject = is_at_rest ? "" : Subject(),
           .spent_usd = counts_own ? progress().cost_usd.value_or(0) : run_.spent_usd(),
-          .budget_usd = policy_.budget_usd};
+          .budget_usd = policy_.budget_usd,
+          .has_unseen_note = progress().has_unseen_note};
 }
 
 bool Node::Perform(const engine::Effect& effect) {
   if (IsWork(effect) && Interrupted()) throw InterruptedError();
   try {
     const auto* dispatch = std::get_if<engine::Dispatch>(&effect);
-    if (dispatch != nullptr && MayStart(dispatch->roles))
-      Dispatch(dispatch->roles, Strings(route_.Find(position().step)->signals));
+    if (dispatch != nullptr && MayStart(dispatch->roles)) Dispatch(dispatch->roles);
     if (const auto* check = std::get_if<engine::Check>(&effect)) Record(Check(check->floor));
   } catch (const LauncherError& error) {
     Record(engine::Parked{.stop = error.stop()});
@@ -124,6 +152,7 @@ bool Node::Perform(const engine::Effect& effect) {
 }
 
 void Node::Act(const std::string& action) {
+  const InterruptScope whole(nullptr);  // A `stop` waits for a commit, a push or a merge.
   Record(engine::WorkStarted{.worker = action});
   const ActionResult result = actions_.at(action)();
   Record(engine::WorkFinished{.worker = action,
@@ -147,13 +176,19 @@ void Node::Record(const NodeEvent& event) {
 
 std::string Node::LaneNeeded() const {
   const engine::Step* step = route_.Find(position().step);
-  return step != nullptr && step->lane ? BaseBranch() : "";
+  if (step == nullptr) return {};
+  const auto is_kept = [&](const engine::Step& one) {
+    return one.keeps_lane && position().passed.contains(one.name);
+  };
+  const bool keeps_it = !step->is_final && std::ranges::any_of(route_.steps, is_kept);
+  return step->lane || keeps_it ? BaseBranch() : "";
 }
 
 EpochSeconds Node::PauseBefore(const engine::Dispatch& dispatch) {
   EpochSeconds until = backs_off_until_;
-  for (const std::string& role : dispatch.roles)
-    until = std::max(until, run_.PausedUntil(ProfileOf(role)));
+  for (const std::string& role : dispatch.roles) {
+    if (policy_.waits_out_limits) until = std::max(until, run_.PausedUntil(ProfileAtHand(role)));
+  }
   return until > context_.clock.Now() ? until : 0;
 }
 
@@ -185,6 +220,10 @@ Workspace& Node::workspace() {
   if (workspace_) return *workspace_;
   fs::create_directories(directory_);
   const Placement place = placement();  // It may cut the work from its base, which the site names.
+  if (presence_) return workspace_.emplace(OpenWorkspace(site(), place));
+
+  Presence setting_up(run_.steering(), lineage(), name());
+  const Presence::Exposure exposure(setting_up);
   return workspace_.emplace(OpenWorkspace(site(), place));
 }
 

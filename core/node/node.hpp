@@ -4,10 +4,14 @@
 #include "core/dispatch/provision.hpp"
 #include "core/engine/engine.hpp"
 #include "core/node/briefing.hpp"
+#include "core/node/notes.hpp"
 #include "core/node/routes.hpp"
 #include "core/node/scheduler.hpp"
 
 namespace bottega {
+
+/// The reason of a node that was parked by an error, not by a floor or an agent.
+inline constexpr const char* kCannotGoOn = "cannot-go-on";
 
 /// How an action ended. With no signal, the step goes on.
 struct ActionResult {
@@ -35,7 +39,9 @@ class Node {
   void RunAlone();
   /// Concludes the dispatches that a dead bottega left.
   void Recover();
-  void Dispatch(Strings roles, const Strings& signals);
+  /// Records the notes that people have left since it last looked.
+  void TakeNotes();
+  bool HasNewNotes() const;
   engine::Proof Check(const std::string& floor);
   /// Stores the event, and tells the person of it.
   void Record(const NodeEvent& event);
@@ -62,6 +68,14 @@ class Node {
   /// The text whose list "Tests that change" accepts findings beforehand.
   virtual std::string ApprovedPlan() { return {}; }
 
+  virtual Lineage lineage() const { return {directory_}; }
+  /// The notes on the work above it, which its agents are shown too.
+  virtual Strings NotesFromAbove() const;
+  /// As `stop` and `log` take it.
+  virtual std::string name() const { return directory_.filename(); }
+  /// The role whose words go in its pull request. Empty if none has.
+  virtual std::string AuthorRole() const { return {}; }
+
   Run& run() const { return run_; }
   const git::Repository& repository() const { return run_.repository(); }
   Context& context() { return context_; }
@@ -85,13 +99,18 @@ class Node {
   /// What its agents hold on to.
   virtual const NodeLock& lock() const = 0;
   virtual std::string ProfileOf(const std::string& role) { return run_.config().ProfileFor(role); }
-  /// The role, its signals and the base are filled in afterwards.
+  /// The role and its signals are filled in afterwards.
   virtual Briefing Brief(const std::string& role) = 0;
   /// Takes in how a dispatch ended, and may change what that counts as. It may be asked twice,
   /// after a crash. By default it gives TakeProduct those that did not fail.
   virtual void TakeResult(const Receipt& receipt, engine::WorkFinished& finished);
   virtual void TakeProduct(const fs::path& /*run_dir*/, engine::WorkFinished& /*finished*/) {}
   virtual void Tell(const NodeEvent& event);
+  virtual engine::Effect Decide(engine::Facts facts) {
+    return engine::Next(route_, position(), facts);
+  }
+  /// 0 unless it has to wait.
+  EpochSeconds PauseBefore(const engine::Dispatch& dispatch);
   /// Whether it may perform the effect in this turn.
   virtual bool Admits(const engine::Effect& /*effect*/) const { return true; }
   /// After a wait, in which a person may have changed its files.
@@ -100,6 +119,12 @@ class Node {
  private:
   JobSite site();
   engine::Effect Drive(const std::string& lane);
+  /// Performs one effect. Gives the one at which the turn ends, if it does.
+  std::optional<engine::Effect> Advance(const std::string& lane, bool is_first);
+  bool IsStoppable() const;
+  /// Whether a person has stopped it, so that it is parked now.
+  bool ParkIfStopped();
+  std::string DigestOfNotesAbove() const;
   engine::Facts Observe();
   /// False when the node can only wait.
   bool Perform(const engine::Effect& effect);
@@ -109,8 +134,12 @@ class Node {
   git::Tip NewestBase();
   void Act(const std::string& action);
   std::string LaneNeeded() const;
-  /// 0 unless it has to wait.
-  EpochSeconds PauseBefore(const engine::Dispatch& dispatch);
+  void Dispatch(Strings roles);
+  /// The first of the role's profiles that is not paused, or else the first to come back.
+  std::string ProfileAtHand(const std::string& role);
+  bool HasFallbackFor(const Receipt& receipt);
+  /// Whether the dispatch that failed so is done again.
+  bool ArrangeRepeat(const Receipt& receipt);
   void TellOfFindings(const NodeEvent& event);
   void ShowWait(const engine::Effect& last);
   void Conclude(int number, const Receipt& receipt);
@@ -129,6 +158,9 @@ class Node {
 
   EpochSeconds not_before_ = 0;
   std::size_t mishaps_ = 0;
+  Strings failed_profiles_;             ///< Since its last good dispatch.
+  bool has_dispatched_ = false;         ///< In this turn.
+  std::shared_ptr<Presence> presence_;  ///< From its first turn until it rests.
   EpochSeconds backs_off_until_ = 0;
   std::unique_ptr<LiveLine> wait_line_;
 };

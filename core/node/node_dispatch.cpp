@@ -21,23 +21,35 @@ void SendBack(engine::WorkFinished& finished, const std::string& reason) {
   finished.reason = reason;
 }
 
-void Node::Dispatch(Strings roles, const Strings& signals) {
+std::string Node::ProfileAtHand(const std::string& role) {
+  const EpochSeconds now = context_.clock.Now();
+  const auto free_at = [&](const std::string& profile) {
+    return std::max(now, run_.PausedUntil(profile));
+  };
+  return std::ranges::min(run_.config().WithFallbacks(ProfileOf(role)), {}, free_at);
+}
+
+void Node::Dispatch(Strings roles) {
+  const engine::Step* step = route_.Find(position().step);
+  const Strings signals = step == nullptr ? Strings{} : step->signals;
   if (!policy_.side_by_side) roles.resize(1);
   int first = std::max(NextRunNumber(directory_ / "runs"), progress().highest_run + 1);
   std::vector<const Agent*> agents;
   std::vector<Assignment> assignments;
   for (int number = first; const std::string& role : roles) {
-    const Agent& agent = run_.AgentOf(ProfileOf(role));
+    const Agent& agent = run_.AgentOf(ProfileAtHand(role));
     Briefing briefing = Brief(role);
     briefing.role = role;
     briefing.signals = signals;
-    briefing.base = site().base;
+    briefing.writes_pull_request = role == AuthorRole();
+    if (briefing.base.commit.empty()) briefing.base = site().base;
     agents.push_back(&agent);
     assignments.push_back(
         AssignmentOf(briefing, context_.paths, settings(), workspace(), RunDir(number, role)));
     assignments.back().spent_usd = progress().cost_usd;
     Record(engine::WorkStarted{role, number++, agent.name, agent.profile.model});
   }
+  presence_->BeginDispatch();
   for (const Receipt& receipt : DispatchSideBySide(site(), workspace(), agents, assignments))
     Conclude(first++, receipt);
 }
@@ -50,17 +62,43 @@ void Node::Recover() {
   }
 }
 
+bool Node::HasFallbackFor(const Receipt& receipt) {
+  const Strings profiles = run_.config().WithFallbacks(ProfileOf(receipt.role));
+  return std::ranges::any_of(profiles, [&](const std::string& profile) {
+    return profile != receipt.profile && !Has(failed_profiles_, profile) &&
+           run_.PausedUntil(profile) <= context_.clock.Now();
+  });
+}
+
+bool Node::ArrangeRepeat(const Receipt& receipt) {
+  const std::string& reason = receipt.failure->reason;
+  if (reason == stop::kInterrupted && presence_ && presence_->was_cut()) return true;
+  const bool may_fall_back = reason == stop::kRateLimited || reason == stop::kDispatchFailed;
+  const auto repeat =
+      RepeatAfter(receipt, policy_,
+                  {context_.clock.Now(), run_.PausedUntil(receipt.profile), mishaps_, Interrupted(),
+                   presence_ && may_fall_back && HasFallbackFor(receipt)});
+  if (!repeat) return false;
+  run_.Pause(receipt.profile, repeat->profile_pauses_until);
+  backs_off_until_ = repeat->node_backs_off_until;
+  if (repeat->is_mishap) ++mishaps_;
+  if (repeat->falls_back) {
+    mishaps_ = 0;
+    failed_profiles_.push_back(receipt.profile);
+    reporter_.Progress(fmt::format("profile {} is paused until {}, so {} takes over",
+                                   receipt.profile, LocalTime(repeat->profile_pauses_until),
+                                   ProfileAtHand(receipt.role)));
+  }
+  return true;
+}
+
 void Node::Conclude(int number, const Receipt& receipt) {
+  const InterruptScope whole(nullptr);  // What an agent made is kept, even if it is stopped now.
   engine::WorkFinished finished = WorkIn(receipt, number);
-  const Circumstances now{context_.clock.Now(), run_.PausedUntil(receipt.profile), mishaps_,
-                          Interrupted()};
+  finished.repeats = receipt.failure && ArrangeRepeat(receipt);
   if (!receipt.failure) {
     mishaps_ = 0;
-  } else if (const auto repeat = RepeatAfter(receipt, policy_, now)) {
-    finished.repeats = true;
-    run_.Pause(receipt.profile, repeat->profile_pauses_until);
-    backs_off_until_ = repeat->node_backs_off_until;
-    if (repeat->is_mishap) ++mishaps_;
+    failed_profiles_.clear();
   }
   if (!finished.accepts.empty() && settings().accept == Acceptor::kPerson) finished.accepts.clear();
   TakeResult(receipt, finished);
@@ -103,8 +141,9 @@ void Node::Tell(const NodeEvent& event) {
     if (!finished->reason.empty()) reporter_.Progress(finished->reason);
     return;
   }
-  if (finished->repeats && finished->failure->reason == stop::kRateLimited) {
-    const std::string profile = ProfileOf(finished->worker);
+  if (finished->repeats && finished->failure->reason == stop::kRateLimited &&
+      PauseBefore({{finished->worker}}) != 0) {
+    const std::string profile = ProfileAtHand(finished->worker);
     reporter_.Progress(fmt::format("profile {} is paused until {}", profile,
                                    LocalTime(run_.PausedUntil(profile))));
   }

@@ -26,7 +26,8 @@ struct Policy {
 struct Repeat {
   EpochSeconds profile_pauses_until = 0;
   EpochSeconds node_backs_off_until = 0;
-  bool is_mishap = false;  ///< Only a few of those in a row are repeated.
+  bool is_mishap = false;   ///< Only a few of those in a row are repeated.
+  bool falls_back = false;  ///< Another profile takes over.
 };
 
 struct Circumstances {
@@ -34,6 +35,7 @@ struct Circumstances {
   EpochSeconds last_pause = 0;  ///< Of its profile.
   std::size_t mishaps = 0;      ///< In a row, before this dispatch.
   bool is_interrupted = false;  ///< This very command.
+  bool has_fallback = false;    ///< Another profile could take over now.
 };
 
 /// Nothing when the failure in `receipt` stops the node.

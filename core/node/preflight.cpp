@@ -5,6 +5,19 @@
 #include "core/dispatch/launcher.hpp"
 
 namespace bottega {
+namespace {
+
+/// Each role once more for each profile that it may fall back on.
+std::vector<RoleUse> WithFallbacks(const Run& run, const std::vector<RoleUse>& roles) {
+  std::vector<RoleUse> uses;
+  for (const RoleUse& use : roles) {
+    for (const std::string& profile : run.config().WithFallbacks(use.profile))
+      uses.push_back({use.role, profile, use.prompt, use.duty});
+  }
+  return uses;
+}
+
+}  // namespace
 
 void Preflight(Run& run, const Needs& needs) {
   const Paths& paths = run.context().paths;
@@ -12,7 +25,7 @@ void Preflight(Run& run, const Needs& needs) {
   CheckLauncher(paths, needs.test_launcher);
   Strings uncounted;
   Strings gaps;
-  for (const RoleUse& use : needs.roles) {
+  for (const RoleUse& use : WithFallbacks(run, needs.roles)) {
     const Agent& agent = run.AgentOf(use.profile);
     CheckPrompt(paths, use.prompt);
     if (!agent.probe.reports_cost && !Has(uncounted, use.profile)) uncounted.push_back(use.profile);

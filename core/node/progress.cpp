@@ -12,12 +12,28 @@ void Fold(Progress& progress, const Transition& transition) {
   progress.position.Apply(transition);
 }
 
+void AddObjection(Progress& progress, const std::string& source, const std::string& reason) {
+  constexpr std::size_t kMostObjections = 10;
+  constexpr std::size_t kObjectionBytes = 240;
+  Strings& all = progress.objections;
+  const std::string objection = Clipped(OneLine(source + ": " + reason), kObjectionBytes);
+  if (reason.empty() || Has(all, objection)) return;
+  if (all.size() == kMostObjections) all.erase(all.begin());
+  all.push_back(objection);
+}
+
+void NoteArrival(Progress& progress) {
+  progress.has_unshown_note = progress.has_unseen_note = true;
+}
+
 void Fold(Progress& progress, const engine::WorkStarted& started) {
   progress.position.Apply(started);
   progress.highest_run = std::max(progress.highest_run, started.run);
+  if (started.run != 0) progress.has_unshown_note = false;
 }
 
 void Fold(Progress& progress, const engine::WorkFinished& finished) {
+  const auto started = progress.position.unfinished.extract(finished.worker);
   progress.position.Apply(finished);
   if (finished.cost_usd) progress.cost_usd = progress.cost_usd.value_or(0) + *finished.cost_usd;
   const std::string before = progress.tree;
@@ -30,13 +46,18 @@ void Fold(Progress& progress, const engine::WorkFinished& finished) {
   }
   if (finished.run == 0) return;
   progress.last_runs[finished.worker] = finished.run;
+  if (started)
+    progress.performers[finished.worker] = {started.mapped().profile, started.mapped().model};
   progress.conflicts_were_seen = true;
   const bool is_verdict =
       finished.signal == engine::kReady || finished.signal == engine::kNeedsWork;
+  if (is_verdict) progress.has_unseen_note = progress.has_unshown_note;
   if (finished.subject.empty()) return;
   if (finished.signal.empty()) progress.was_left_as_it_was = finished.subject == before;
   if (!is_verdict) return;
   progress.verdicts[finished.worker] = finished;
+  if (finished.signal == engine::kNeedsWork)
+    AddObjection(progress, finished.worker, finished.reason);
   progress.findings_were_seen = true;
   if (finished.signal == engine::kReady)
     proof::Accept(progress.disclosure.findings, finished.accepts, finished.worker, finished.reason);
@@ -53,6 +74,7 @@ void Fold(Progress& progress, const engine::Proof& checked) {
   progress.position.Apply(checked);
   if (checked.refuses() && checked.label != proof::kNotTried) {
     progress.setbacks[checked.floor] = {.detail = checked.detail, .log = checked.log};
+    AddObjection(progress, checked.floor, checked.detail);
   } else {
     progress.setbacks.erase(checked.floor);
   }
@@ -69,7 +91,15 @@ void Fold(Progress& progress, const Accepted& accepted) {
   proof::Accept(progress.disclosure.findings, accepted.names, accepted.by, accepted.reason);
 }
 
-void Fold(Progress& progress, const Noted& noted) { progress.notes.push_back(noted.text); }
+void Fold(Progress& progress, const Noted& noted) {
+  progress.notes.push_back(noted.text);
+  NoteArrival(progress);
+}
+
+void Fold(Progress& progress, const NotedAbove& noted) {
+  progress.notes_above = noted.digest;
+  NoteArrival(progress);
+}
 
 void Fold(Progress& progress, const Synced& synced) {
   progress.base_commit = synced.base_commit;

@@ -15,6 +15,13 @@ struct Setback {
 };
 BOOST_DESCRIBE_STRUCT(Setback, (), (run, detail, log))
 
+/// Who did a role's last good dispatch.
+struct Performer {
+  std::string profile;
+  std::string model;
+};
+BOOST_DESCRIBE_STRUCT(Performer, (), (profile, model))
+
 struct Progress {
   engine::Position position;
   std::vector<engine::Proof> checks;
@@ -25,9 +32,14 @@ struct Progress {
   /// By role, action or floor. Each lasts until that one is content.
   std::map<std::string, Setback> setbacks;
   std::map<std::string, int> last_runs;  ///< Each role's last good dispatch.
+  std::map<std::string, Performer> performers;
+  Strings objections;  ///< The latest reasons for which work was sent back, oldest first.
   int highest_run = 0;
   std::optional<double> cost_usd;  ///< Nothing when no harness has reported a cost.
   Strings notes;
+  std::string notes_above;        ///< Their digest.
+  bool has_unshown_note = false;  ///< It came after the last dispatch began.
+  bool has_unseen_note = false;   ///< No reviewer has given a verdict with it in view.
 
   std::string base_commit;          ///< What the work is compared with.
   std::string tree;                 ///< The work as bottega last saw it.
@@ -49,7 +61,7 @@ struct Progress {
 BOOST_DESCRIBE_STRUCT(Progress, (),
                       (position, checks, verdicts, setbacks, last_runs, highest_run, cost_usd,
                        notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
-                       feedback, answered_marks, disclosure, findings_were_seen,
-                       was_left_as_it_was))
+                       feedback, answered_marks, disclosure, findings_were_seen, was_left_as_it_was,
+                       performers, objections, notes_above, has_unshown_note, has_unseen_note))
 
 }  // namespace bottega

@@ -105,6 +105,14 @@ void MarkProjectFolder(const fs::path& folder, const git::Repository& repository
   WriteStored(folder / kMarkFile, ProjectMark{repository.common_dir()}, Durability::kSynced);
 }
 
+std::vector<fs::path> MarkedRepositories(const fs::path& root) {
+  std::vector<fs::path> git_dirs;
+  for (const fs::path& folder : ListDirectory(root)) {
+    if (const auto place = MarkedPlace(folder)) git_dirs.push_back(*place);
+  }
+  return git_dirs;
+}
+
 FileLock LockProjectFolders(const fs::path& root) { return FileLock(root / ".lock"); }
 
 }  // namespace bottega

@@ -17,6 +17,9 @@ fs::path UnmarkedProjectFolder(const fs::path& root, const git::Repository& repo
 std::vector<fs::path> EarlierProjectFolders(const fs::path& root,
                                             const git::Repository& repository);
 
+/// The git directories that the folders' marks name.
+std::vector<fs::path> MarkedRepositories(const fs::path& root);
+
 void MarkProjectFolder(const fs::path& folder, const git::Repository& repository);
 
 /// Held while a folder is chosen and marked.

@@ -8,13 +8,16 @@ namespace bottega {
 
 /// The signal, and the stop reason, of an agent that asked instead of answering.
 inline constexpr const char* kAsked = "questions";
-/// The heading above its questions, as markdown::KeyOf gives it.
-inline constexpr std::string_view kQuestionsKey = "questionsforyou";
+/// Whether it is the heading "Questions for you", or one that means the same.
+bool HeadsQuestions(const std::string& title);
 
-/// What the message asks under "Questions for you"; empty if nothing. `has_product`: it also did
-/// its work, so that a mere "None." there asks nothing. `titles` are the other headings it may
-/// have.
+/// What the message asks under such a heading; empty if nothing. `has_product`: it also did its
+/// work, so that a mere "None." there asks nothing. Without that, a message with no heading that
+/// ends a line with a question mark is a question too. `titles` are the other headings it may have.
 std::string QuestionsIn(std::string_view message, bool has_product, const Strings& titles = {});
+
+/// Whether the message has a heading beside one for questions, as a document has.
+bool HasOwnHeadings(std::string_view message);
 
 /// Both add to the end of the file, so that no answer is lost. Asking the same again adds nothing.
 void AddQuestions(const fs::path& file, const std::string& questions);

@@ -35,6 +35,7 @@ void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabu
     }
   }
   require(Has(steps, step.stands_on), "step", step.stands_on);
+  require(Has(steps, step.on_note), "step", step.on_note);
   for (const std::string& other : step.or_stands_on) require(Has(steps, other), "step", other);
   for (const engine::Edge& edge : step.edges) {
     require(Has(outcomes, edge.on), "outcome", edge.on);

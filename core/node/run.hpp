@@ -6,6 +6,7 @@
 #include "core/dispatch/agents.hpp"
 #include "core/dispatch/protection.hpp"
 #include "core/node/policy.hpp"
+#include "core/node/steering.hpp"
 #include "core/proof/suite/testing.hpp"
 #include "core/system/lazy.hpp"
 
@@ -35,6 +36,7 @@ class Run {
   const Config& config() const { return agents().config(); }
   Protection& protection() { return protection_; }
   proof::Testing& testing() { return testing_; }
+  Steering& steering() { return steering_; }
 
   const Agent& AgentOf(const std::string& profile);
 
@@ -73,6 +75,7 @@ class Run {
   std::map<std::string, EpochSeconds> pauses_;
   double spent_usd_ = 0;
   std::set<std::string> watching_;
+  Steering steering_{repository_};
 };
 
 }  // namespace bottega

@@ -17,14 +17,20 @@ constexpr EpochSeconds kLaneRetrySeconds = 2;
 
 class Scheduler {
  public:
-  Scheduler(NodeSet& nodes, Run& run) : nodes_(nodes), run_(run), clock_(run.context().clock) {}
+  Scheduler(NodeSet& nodes, Run& run) : nodes_(nodes), run_(run), clock_(run.context().clock) {
+    run_.steering().Listen();
+    run_.steering().OnStop([this] { Nudge(); });
+  }
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler() { run_.steering().OnStop({}); }
 
   void GiveTurns() {
     for (;;) {
       const std::optional<EpochSeconds> wake = is_stopping() ? std::nullopt : StartDue();
       if (!running_.empty()) {
         AwaitTurns(wake);
-      } else if (!wake || !clock_.SleepUntil(*wake)) {
+      } else if (!wake || !SleepUntil(*wake)) {
         break;
       }
     }
@@ -40,9 +46,41 @@ class Scheduler {
 
   bool is_stopping() const { return error_ || Interrupted() || run_.is_halted(); }
 
+  void Nudge() {
+    const std::scoped_lock lock(mutex_);
+    is_nudged_ = true;
+    if (sleep_ != nullptr) sleep_->Raise();
+    has_ended_.notify_one();
+  }
+
+  /// False when the command is interrupted.
+  bool SleepUntil(EpochSeconds wake) {
+    Interruption nudge;
+    std::unique_lock lock(mutex_);
+    if (std::exchange(is_nudged_, false)) return true;
+    sleep_ = &nudge;
+    lock.unlock();
+    const InterruptScope scope(&nudge);
+    const bool has_slept = clock_.SleepUntil(wake);
+    lock.lock();
+    sleep_ = nullptr;
+    return std::exchange(is_nudged_, false) || has_slept;
+  }
+
+  /// These need neither a free job nor their lanes.
+  void StartStopped() {
+    for (auto& [id, seat] : seats_) {
+      const auto presence = running_.contains(id) ? nullptr : seat.last.presence.lock();
+      if (!presence || !presence->stop()) continue;
+      seat = {};
+      Start(id);
+    }
+  }
+
   /// Gives the time at which a node that has to wait could start.
   std::optional<EpochSeconds> StartDue() try {
     const EpochSeconds now = clock_.Now();
+    StartStopped();
     // A node whose lane another bottega holds gives its place to the next.
     for (bool is_settled = false; !is_settled;) {
       is_settled = true;
@@ -104,13 +142,14 @@ class Scheduler {
 
   void AwaitTurns(std::optional<EpochSeconds> wake) {
     std::unique_lock lock(mutex_);
-    const auto any_ended = [&] { return !ended_.empty(); };
+    const auto any_ended = [&] { return is_nudged_ || !ended_.empty(); };
     if (wake) {
       has_ended_.wait_for(lock, std::chrono::seconds(*wake - clock_.Now()), any_ended);
     } else {
       has_ended_.wait(lock, any_ended);
     }
     const Strings ended = std::exchange(ended_, {});
+    is_nudged_ = false;
     lock.unlock();
     for (const std::string& id : ended) Collect(id);
   }
@@ -137,6 +176,8 @@ class Scheduler {
   std::mutex mutex_;
   std::condition_variable has_ended_;
   Strings ended_;
+  bool is_nudged_ = false;
+  Interruption* sleep_ = nullptr;
   // Declared last, so that the threads end before what they use.
   std::map<std::string, std::future<TurnEnd>> running_;
 };

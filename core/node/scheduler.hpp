@@ -11,6 +11,8 @@ struct TurnEnd {
   EpochSeconds not_before = 0;
   std::string lane;  ///< The one that it needs next, if any.
   bool is_at_gate = false;
+  /// If a person stops this, the node gets its next turn at once, to end its work.
+  std::weak_ptr<const Presence> presence;
 };
 
 class NodeSet {

@@ -6,6 +6,8 @@
 #include "core/dispatch/assess.hpp"
 #include "core/forge/watch.hpp"
 #include "core/overview/status.hpp"
+#include "core/task/moves.hpp"
+#include "core/task/review.hpp"
 #include "core/task/task.hpp"
 
 namespace bottega::overview {
@@ -39,6 +41,7 @@ std::optional<Item> ItemOfScenario(const std::string& story, const atdd::Scenari
   } else if (!scenario.is_merged() && AwaitsMerge(scenario)) {
     item.state = "waiting";
     Ask(item, "merge " + scenario.pull->url, StoryCommand("run", story));
+    item.pull_request = scenario.pull->number;
   }
   return item.next ? std::optional(item) : std::nullopt;
 }
@@ -58,8 +61,10 @@ void DescribeIdleStory(Item& item, const atdd::Folder& folder, atdd::Stage stage
   }
   if (stage < atdd::Stage::kApproval && fs::exists(questions))
     Ask(item, "answer in " + questions.string(), *item.next);
-  if (stage == atdd::Stage::kFinalPr && state.final_pull && state.final_pull->is_complete)
+  if (stage == atdd::Stage::kFinalPr && state.final_pull && state.final_pull->is_complete) {
     Ask(item, "review and merge " + state.final_pull->url, *item.next);
+    item.pull_request = state.final_pull->number;
+  }
 }
 
 struct TreeTotals {
@@ -80,6 +85,7 @@ Item ItemOfNode(const campaign::NodeView& node) {
     item.detail = node.step.value_or("");
   }
   if (node.next) Ask(item, node.reason.value_or(""), *node.next);
+  if (node.next && node.state == campaign::State::kWaiting) item.pull_request = node.pull_request;
   return item;
 }
 
@@ -101,6 +107,42 @@ Item ItemOfTree(TreeTotals tree) {
   return item;
 }
 
+bool IsFinishedReview(const task::Summary& task) {
+  if (!task.reviews) return false;
+  return task.stopped ? task::IsVerdict(*task.stopped) : task.phase == task::Phase::kDone;
+}
+
+/// False unless the task is finished or at work.
+bool DescribeUnlessWaiting(Item& item, const task::Summary& task, const NamedWork& work) {
+  using enum task::Phase;
+  if (task.phase == kRemoved || (task.phase == kDone && task.pushed && task.proved)) {
+    item.attention = Attention::kFinished;
+    if (task.pull_request) item.detail = task.pull_request->url;
+    if (task.pull_request && task.phase == kDone) item.pull_request = task.pull_request->number;
+    return true;
+  }
+  if (IsFinishedReview(task)) {
+    item.attention = Attention::kFinished;
+    item.state = "reviewed";
+    item.detail = task.stopped ? OneLine("needs work: " + task.stopped->detail) : "ready";
+    return true;
+  }
+  if (IsSettingUp(work.directory)) {
+    item.state = "running";
+    item.detail = kSettingUp;
+  } else if (task.phase == kRunning || task.phase == kPlanning) {
+    item.detail = task.next_role.value_or("");
+    if (task.phase == kRunning)
+      item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
+  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && work.IsAtWork()) {
+    SayItAwaitsLimit(item, *task.stopped);
+  } else {
+    return false;
+  }
+  item.attention = Attention::kRunning;
+  return true;
+}
+
 }  // namespace
 
 void SayItAwaitsLimit(Item& item, const engine::Stop& limit) {
@@ -109,28 +151,17 @@ void SayItAwaitsLimit(Item& item, const engine::Stop& limit) {
   if (limit.resets_at) item.detail += ", at " + LocalTime(*limit.resets_at);
 }
 
-Item ItemOfTask(const task::Summary& task, const NamedWork& work) {
+Item ItemOfTask(const task::Summary& task, const NamedWork& work, const std::string& name) {
   using enum task::Phase;
   Item item{.id = task.id,
             .title = task.title,
             .state = sdk::NameOf(task.phase),
             .cost_usd = task.cost_usd};
   const std::string document = work.directory / "task.md";
-  const std::string next = fmt::format("bottega {} {}", task::NextVerb(task.phase), task.id);
-  const bool is_over =
-      task.phase == kRemoved || (task.phase == kDone && task.pushed && task.proved);
-  if (is_over) {
-    item.attention = Attention::kFinished;
-    if (task.pull_request) item.detail = task.pull_request->url;
-  } else if (task.phase == kRunning || task.phase == kPlanning) {
-    item.attention = Attention::kRunning;
-    item.detail = task.next_role.value_or("");
-    if (task.phase == kRunning)
-      item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
-  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && work.IsAtWork()) {
-    item.attention = Attention::kRunning;
-    SayItAwaitsLimit(item, *task.stopped);
-  } else if (task.stopped) {
+  const std::string next =
+      fmt::format("bottega {} {}", task::NextVerb(task.phase, task.stopped), name);
+  if (DescribeUnlessWaiting(item, task, work)) return item;
+  if (task.stopped) {
     const std::string pull = task.pushed ? "; pushed as it is to " + task.pull_request->url : "";
     Ask(item, task.stopped->reason + ": " + task.stopped->detail + pull, next);
   } else if (task.phase == kQuestions) {
@@ -138,13 +169,25 @@ Item ItemOfTask(const task::Summary& task, const NamedWork& work) {
   } else if (task.phase == kPlanned) {
     Ask(item, "read the plan in " + document, next);
   } else if (task.phase == kDone && !task.proved) {
-    Ask(item, "its work changed after the review", "bottega resume " + task.id);
+    Ask(item, "its work changed after the review", "bottega resume " + name);
   } else if (task.phase == kDone) {
     Ask(item, "reviewed, and not pushed yet", next);
+  } else if (task.is_queued) {
+    item.detail = task.after.empty() ? "queued" : "queued, after " + Summarize(task.after);
+    item.next = "bottega run --all";
   } else {
     item.next = next;
   }
   return item;
+}
+
+void TakeStanding(Item& item, PullStanding standing, const std::string& name) {
+  item.pull_state = standing;
+  if (item.kind != Kind::kTask) return;
+  if (standing == PullStanding::kConflicting)
+    Ask(item, item.detail + " conflicts with its base", "bottega sync " + name);
+  if (standing == PullStanding::kFailing)
+    Ask(item, "a check fails on " + item.detail, fmt::format("bottega resume {} --from-pr", name));
 }
 
 std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folder,

@@ -46,7 +46,7 @@ class Gatherer {
 
   Report OfTask(const NamedWork& work) {
     const task::Folder folder(context_, work.directory);
-    const Item item = ItemOfTask(folder.Observe(), work);
+    const Item item = ItemOfTask(folder.Observe(), work, work.id);
     Chapter chapter = Opening(item, folder.state());
     chapter.tests = TestsOf(folder.state());
     const task::Document document = folder.ReadDocument();

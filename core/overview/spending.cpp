@@ -22,6 +22,7 @@ const std::string& ModelOf(const Receipt& receipt) {
 
 void Sum::Add(const Receipt& receipt) {
   ++dispatches;
+  duration_ms += receipt.duration_ms;
   if (receipt.usage) (usage ? *usage : usage.emplace()) += *receipt.usage;
   if (receipt.cost_usd) {
     cost_usd = cost_usd.value_or(0) + *receipt.cost_usd;
@@ -30,7 +31,8 @@ void Sum::Add(const Receipt& receipt) {
   }
 }
 
-Spending SpendingOf(const std::vector<NamedWork>& works) {
+Spending SpendingOf(const std::vector<NamedWork>& works, EpochSeconds since) {
+  const std::string earliest = IsoTime(since);
   Spending spending;
   for (const NamedWork& work : works) {
     WorkSum own{{.name = work.id}, work.kind};
@@ -39,6 +41,9 @@ Spending SpendingOf(const std::vector<NamedWork>& works) {
     for (const NamedWork& part : parts) {
       for (const auto& [directory, receipt] : RunsOf(part)) {
         if (receipt.harness.empty()) continue;  // bottega died before it started the agent.
+        if (receipt.started_at < earliest) continue;
+        if (part.id == work.id) own.title = receipt.title;
+        own.last_at = std::max(own.last_at, receipt.started_at);
         own.Add(receipt);
         spending.total.Add(receipt);
         SumNamed(spending.by_role, receipt.role).Add(receipt);
@@ -68,6 +73,7 @@ Strings CellsOf(const Sum& sum) {
   };
   return {sum.name,
           std::to_string(sum.dispatches),
+          DurationText(sum.duration_ms),
           tokens(&sdk::Usage::input_tokens),
           tokens(&sdk::Usage::cached_input_tokens),
           tokens(&sdk::Usage::output_tokens),
@@ -75,7 +81,7 @@ Strings CellsOf(const Sum& sum) {
 }
 
 Strings HeadingsOfSums(const std::string& first) {
-  return {first, "runs", "input", "cached", "output", "cost"};
+  return {first, "runs", "time", "input", "cached", "output", "cost"};
 }
 
 }  // namespace bottega::overview

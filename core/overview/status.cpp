@@ -2,17 +2,24 @@
 
 #include "core/dispatch/assess.hpp"
 #include "core/dispatch/opening.hpp"
+#include "core/node/project_marks.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/log.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/folder.hpp"
 
 namespace bottega::overview {
 namespace {
 
-/// A node that sits out a usage limit holds its lock, and so looks as if it ran.
+/// A node that runs setup_cmd, or sits out a usage limit, holds its lock, and so looks as if an
+/// agent ran.
 void NoteLimit(Item& item, std::vector<NamedWork> parts) {
   if (item.attention != Attention::kRunning) return;
   std::ranges::move(ScenariosOf(parts.front()), std::back_inserter(parts));
+  if (std::ranges::any_of(parts, IsSettingUp, &NamedWork::directory)) {
+    item.detail = kSettingUp;
+    return;
+  }
   std::optional<engine::Stop> limit;
   for (const NamedWork& part : parts) {
     const std::vector<StoredRun> runs = RunsOf(part);
@@ -32,6 +39,7 @@ std::vector<Item> Status::Look() {
   AddTasks(items);
   AddStories(items);
   AddCampaigns(items);
+  AddStandings(items);
   std::map<Attention, std::vector<Item>> groups;
   for (Item& item : items) groups[item.attention].push_back(std::move(item));
   items.clear();
@@ -49,11 +57,48 @@ void Status::Attempt(const std::function<void()>& read) {
 }
 
 void Status::AddTasks(std::vector<Item>& items) {
-  for (const fs::path& directory : task::Catalog(context_, repository_).Directories()) {
+  constexpr std::size_t kMostShortened = 200;  // Each costs a look at all the other names.
+  const std::vector<fs::path> directories = task::Catalog(context_, repository_).Directories();
+  if (directories.empty()) return;
+  const task::ShortNames names(directories.front());
+  std::size_t later = directories.size();
+  for (const fs::path& directory : directories) {
+    const std::string id = directory.filename();
+    const std::string& name = short_names_[id] = --later < kMostShortened ? names.Of(id) : id;
     Attempt([&] {
-      items.push_back(
-          ItemOfTask(task::Folder::ReadSummary(context_, directory), KnownWork::Task(directory)));
+      items.push_back(ItemOfTask(task::Folder::ReadSummary(context_, directory),
+                                 KnownWork::Task(directory), name));
     });
+  }
+}
+
+std::optional<PullStanding> Status::RecentStandingOf(std::int64_t number) {
+  constexpr EpochSeconds kFreshSeconds = 60;
+  const EpochSeconds now = context_.clock.Now();
+  if (const auto known = standings_.find(number); known != standings_.end()) {
+    const auto& [standing, time] = known->second;
+    if (standing == PullStanding::kMerged || now < time + kFreshSeconds) return standing;
+  }
+  if (now < forge_away_until_) return std::nullopt;
+  try {
+    if (!forge_) forge_ = Forge::Choose(context_, repository_, SettingsOf(repository_));
+    return (standings_[number] = {StandingOf(*forge_, number), now}).first;
+  } catch (const Error& error) {
+    if (Interrupted()) throw;
+    LogDebug("cannot ask about pull request {}: {}", number, error.what());
+    forge_away_until_ = now + kFreshSeconds;
+    return std::nullopt;
+  }
+}
+
+void Status::AddStandings(std::vector<Item>& items) {
+  constexpr int kMostAsked = 30;
+  int asked = 0;
+  for (auto item = items.rbegin(); item != items.rend() && asked < kMostAsked; ++item) {
+    if (!item->pull_request) continue;
+    ++asked;
+    if (const auto standing = RecentStandingOf(*item->pull_request))
+      TakeStanding(*item, *standing, short_names_[item->id]);
   }
 }
 
@@ -105,6 +150,17 @@ void Status::AddCampaigns(std::vector<Item>& items) {
     NoteLimit(item, {works.Node(item.id)});
     items.push_back(std::move(item));
   }
+}
+
+std::vector<fs::path> KnownRepositories(const Paths& paths) {
+  std::set<fs::path> checkouts;
+  for (const char* kind : {"tasks", "stories", "campaigns"}) {
+    for (const fs::path& git_dir : MarkedRepositories(paths.data / kind)) {
+      if (fs::exists(git_dir))
+        checkouts.insert(git_dir.filename() == ".git" ? git_dir.parent_path() : git_dir);
+    }
+  }
+  return {checkouts.begin(), checkouts.end()};
 }
 
 }  // namespace bottega::overview

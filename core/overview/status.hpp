@@ -3,7 +3,9 @@
 
 #include "core/atdd/folder.hpp"
 #include "core/campaign/views.hpp"
+#include "core/forge/pull_state.hpp"
 #include "core/overview/named_work.hpp"
+#include "core/task/short_names.hpp"
 #include "core/task/view.hpp"
 
 namespace bottega::overview {
@@ -20,12 +22,23 @@ struct Item {
   std::string detail;
   std::optional<std::string> next;  ///< A command.
   std::optional<double> cost_usd;
+  std::optional<std::int64_t> pull_request;  ///< The number of one that is for a person to merge.
+  std::optional<PullStanding> pull_state;    ///< Unless the forge was not asked, or is away.
+  std::optional<std::string> repository;     ///< Its checkout, with `--all`.
 };
-BOOST_DESCRIBE_STRUCT(Item, (), (kind, id, title, attention, state, detail, next, cost_usd))
+BOOST_DESCRIBE_STRUCT(Item, (),
+                      (kind, id, title, attention, state, detail, next, cost_usd, pull_request,
+                       pull_state, repository))
+
+inline constexpr const char* kSettingUp = "setup_cmd";
 
 void SayItAwaitsLimit(Item& item, const engine::Stop& limit);
 
-Item ItemOfTask(const task::Summary& task, const NamedWork& work);
+/// `name` stands for the task in commands.
+Item ItemOfTask(const task::Summary& task, const NamedWork& work, const std::string& name);
+
+/// Takes in what the forge says of the item's pull request. `name` is as above.
+void TakeStanding(Item& item, PullStanding standing, const std::string& name);
 /// The story, and then each of its scenarios that needs a person.
 std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folder,
                                const NamedWork& work);
@@ -47,6 +60,9 @@ class Status {
   void AddStories(std::vector<Item>& items);
   void AddCampaigns(std::vector<Item>& items);
   void RelistIfDue();
+  void AddStandings(std::vector<Item>& items);
+  /// Nothing when the forge cannot say.
+  std::optional<PullStanding> RecentStandingOf(std::int64_t number);
   void Attempt(const std::function<void()>& read);
 
   Context& context_;
@@ -57,6 +73,13 @@ class Status {
   std::string tracker_problem_;
   std::optional<EpochSeconds> listed_at_;
   fs::file_time_type changed_at_listing_;
+  std::map<std::string, std::string> short_names_;
+  std::optional<Forge> forge_;
+  std::map<std::int64_t, std::pair<PullStanding, EpochSeconds>> standings_;
+  EpochSeconds forge_away_until_ = 0;
 };
+
+/// A checkout of each repository in which bottega has worked, and that is still there.
+std::vector<fs::path> KnownRepositories(const Paths& paths);
 
 }  // namespace bottega::overview

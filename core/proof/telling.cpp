@@ -82,13 +82,21 @@ std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclo
     const bool is_suite = proof.floor.ends_with(kTests) && !proof.command.empty();
     ran_tests = ran_tests || (is_suite && proof.label != "cannot-start");
     tells_of_new_tests = tells_of_new_tests || proof.floor == kNewTests;
-    list += ProofLine(proof);
+    if (proof.passes()) list += ProofLine(proof);
   }
   if (!ran_tests) return list + "- No tests were run by machine.\n";
   if (!tells_of_new_tests && !disclosure.without_the_work.empty())
     list += fmt::format("- {}: {}\n", kNewTests, Remark(disclosure.without_the_work));
   return list + NameList("These fail without the work", disclosure.fail_without_the_work) +
          NameList("Known failures, which the base has too", disclosure.known_failures);
+}
+
+std::string FailureList(const std::vector<Proof>& proofs) {
+  std::string list;
+  for (const Proof& proof : proofs) {
+    if (!proof.passes() && proof.floor != kFindings) list += ProofLine(proof);
+  }
+  return list;
 }
 
 }  // namespace bottega::proof

@@ -15,8 +15,11 @@ std::string FindingList(const std::vector<Finding>& findings);
 /// The same under a heading.
 std::string FindingsSection(const std::vector<Finding>& findings);
 
-/// The list of what was proved.
+/// The list of what was proved. Floors that did not hold are left out.
 std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclosure);
+
+/// The list of those. Empty when all held.
+std::string FailureList(const std::vector<Proof>& proofs);
 
 /// What a proof says after the command that it ran.
 std::string WithoutCommand(const Proof& proof);

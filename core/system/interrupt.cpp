@@ -1,15 +1,18 @@
 #include "core/system/interrupt.hpp"
 
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 
 #include <atomic>
 #include <csignal>
+#include <utility>
 
 namespace bottega {
 namespace {
 
 std::atomic<bool> interrupted = false;
 int interrupt_event = -1;
+thread_local const Interruption* heeded = nullptr;
 
 void OnInterrupt(int /*signal*/) {
   const int saved = errno;
@@ -33,12 +36,34 @@ void CatchInterrupts() {
   ::sigaction(SIGTERM, &action, nullptr);
 }
 
-bool Interrupted() { return interrupted; }
+bool Interrupted() { return interrupted || (heeded != nullptr && heeded->is_raised()); }
 
-int InterruptDescriptor() { return interrupt_event; }
+int InterruptDescriptor() { return heeded != nullptr ? heeded->descriptor() : interrupt_event; }
 
 Error InterruptedError() {
   return {ErrorKind::kStopped, "interrupted", "nothing was lost; run the command again"};
 }
+
+Interruption::Interruption()
+    : own_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "an interrupt"),
+      either_(::epoll_create1(EPOLL_CLOEXEC), "an interrupt") {
+  for (const int event : {own_.get(), interrupt_event}) {
+    epoll_event readable{.events = EPOLLIN};
+    if (event >= 0 && ::epoll_ctl(either_.get(), EPOLL_CTL_ADD, event, &readable) != 0)
+      throw SystemError("watch for an interrupt");
+  }
+}
+
+void Interruption::Raise() {
+  is_raised_ = true;
+  ::eventfd_write(own_.get(), 1);
+}
+
+InterruptScope::InterruptScope(const Interruption* interruption)
+    : outer_(std::exchange(heeded, interruption)) {}
+
+InterruptScope::~InterruptScope() { heeded = outer_; }
+
+const Interruption* InterruptScope::Current() { return heeded; }
 
 }  // namespace bottega

@@ -41,11 +41,13 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
   Document document = folder.ReadDocument();
   RequireApprovable(task, document);
 
+  const Orders& orders = task.state().created.orders;
   Approved approved{.roles = BindingsWith(task.run().config(), task.state().created.roles),
-                    .rounds = rounds.value_or(task.run().config().rounds),
+                    .rounds = rounds.value_or(orders.rounds.value_or(task.run().config().rounds)),
                     .settings = task.CheckoutsSettings()};
   approved.folder = approved.settings.folder;
-  const Needs needs{UsesOf(approved.roles), approved.settings.test_launcher};
+  if (orders.is_quick) approved.roles.erase(role::kJudge);
+  const Needs needs{UsesOf(RolesAtWork(approved.roles, orders)), approved.settings.test_launcher};
   Preflight(task.run(), needs);
   ApprovalReport report{.rounds = approved.rounds};
   for (const RoleUse& use : needs.roles) {

@@ -13,4 +13,7 @@ Bindings BindingsWith(const Config& config, const Bindings& own);
 /// In the order in which they work.
 std::vector<RoleUse> UsesOf(const Bindings& roles);
 
+/// Without those that the orders leave out.
+Bindings RolesAtWork(Bindings roles, const Orders& orders);
+
 }  // namespace bottega::task

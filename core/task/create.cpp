@@ -7,9 +7,11 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/markdown/sections.hpp"
 #include "core/node/preflight.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/catalog.hpp"
+#include "core/task/plan.hpp"
 
 namespace bottega::task {
 namespace {
@@ -31,16 +33,6 @@ std::string CheckedRequest(const NewTask& wanted) {
     throw BadUsage("the request is empty", "say what you want, as in: bottega go 'Add --dry-run'");
   }
   return request;
-}
-
-std::string CheckedTitle(const NewTask& wanted, const std::string& request) {
-  RequireUtf8(wanted.title, "the title");
-  std::string title = OneLine(Normalized(wanted.title));
-  if (title.size() > kMaxTitleBytes) {
-    throw Refused(fmt::format("the title is over the limit of {} bytes", kMaxTitleBytes),
-                  "shorten it, and put the rest in the request");
-  }
-  return title.empty() ? TitleFromRequest(request) : title;
 }
 
 /// With --from, the work is all that the pull request will show, so it counts from the base.
@@ -72,8 +64,13 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   Context& context = run.context();
   const git::Repository& repository = run.repository();
   const std::string request = CheckedRequest(wanted);
-  Created created{
-      .title = CheckedTitle(wanted, request), .roles = wanted.roles, .issue = wanted.issue};
+  const std::string title = CheckedTitle(wanted.title);
+  Created created{.title = title.empty() ? TitleFromRequest(request) : title,
+                  .roles = wanted.roles,
+                  .issue = wanted.issue,
+                  .orders = wanted.orders,
+                  .has_given_title = wanted.has_given_title,
+                  .is_cut_later = wanted.orders.is_later && wanted.from.empty()};
   repository.RequireCommits();
   const Settings& settings = run.settings();
   created.folder = settings.folder;
@@ -84,11 +81,12 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   ChooseStart(repository, wanted, created, context.reporter);
   git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
   const git::BranchNames taken = git::AllBranches(repository);
-  WarnOfUncommitted(repository, context.reporter);
-  const Document document(
+  if (!wanted.orders.is_later) WarnOfUncommitted(repository, context.reporter);
+  Document document(
       Template::Read(context.paths.profiles / "templates/task.md")
           .Fill({{"title", created.title}, {"request", markdown::Verbatim(request)}}));
 
+  if (wanted.orders.is_quick || !wanted.orders.reviews.empty()) WritePlanFromRequest(document);
   const std::string slug = Slug(created.title, kSlugBytes);
   const fs::path directory =
       Catalog(context, repository)
@@ -108,18 +106,21 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   }
 }
 
-void RequireReady(Run& run, const Bindings& own_roles, bool with_pull_request) {
+void RequireReady(Run& run, const NewTask& wanted) {
   run.repository().RequireCommits();
-  CheckBindings(run.config(), own_roles);
-  Preflight(run, {.roles = UsesOf(BindingsWith(run.config(), own_roles)),
-                  .test_launcher = run.settings().test_launcher,
-                  .commits = with_pull_request,
-                  .warns_of_restrictions = false});
-  if (with_pull_request) Forge::Choose(run.context(), run.repository(), run.settings()).Describe();
+  CheckBindings(run.config(), wanted.roles);
+  Preflight(run,
+            {.roles = UsesOf(RolesAtWork(BindingsWith(run.config(), wanted.roles), wanted.orders)),
+             .test_launcher = run.settings().test_launcher,
+             .commits = wanted.orders.opens_pull_request,
+             .warns_of_restrictions = false});
+  if (wanted.orders.opens_pull_request)
+    Forge::Choose(run.context(), run.repository(), run.settings()).Describe();
 }
 
 std::string TitleFromRequest(std::string_view request) {
-  for (const std::string& line : Split(request.substr(0, kMebibyte), '\n')) {
+  for (const std::string& line :
+       Split(markdown::WithoutFrontMatter(request.substr(0, kMebibyte)), '\n')) {
     std::string title = OneLine(line);
     const std::size_t marks = title.find_first_not_of("#>*-");
     if (marks == std::string::npos || title.starts_with("```")) continue;
@@ -130,6 +131,16 @@ std::string TitleFromRequest(std::string_view request) {
                    space == std::string::npos || space < kSubjectBytes / 2 ? kSubjectBytes : space);
   }
   return "Untitled";
+}
+
+std::string CheckedTitle(const std::string& given) {
+  RequireUtf8(given, "the title");
+  std::string title = OneLine(Normalized(given));
+  if (title.size() > kMaxTitleBytes) {
+    throw Refused(fmt::format("the title is over the limit of {} bytes", kMaxTitleBytes),
+                  "shorten it, and put the rest in the request");
+  }
+  return title;
 }
 
 }  // namespace bottega::task

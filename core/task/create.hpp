@@ -16,6 +16,8 @@ struct NewTask {
   std::string from;
   Bindings roles;
   std::string issue;  ///< As a pull request refers to it.
+  Orders orders;
+  bool has_given_title = false;
 };
 
 /// Records the task and writes task.md. The worktree is made by Task::workspace().
@@ -25,6 +27,9 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted);
 std::string TitleFromRequest(std::string_view request);
 
 /// Refuses now what would otherwise stop a new task after its agents have been paid for.
-void RequireReady(Run& run, const Bindings& own_roles, bool with_pull_request);
+void RequireReady(Run& run, const NewTask& wanted);
+
+/// On one line, and perhaps empty. Refuses one that is too long.
+std::string CheckedTitle(const std::string& given);
 
 }  // namespace bottega::task

@@ -10,10 +10,16 @@
 namespace bottega::task {
 namespace {
 
-constexpr std::array<const char*, 9> kTitles{
-    "Original Request",    "Questions for you", "Overview",
-    "Implementation Plan", "Testing Strategy",  "To-Do List",
-    "Project Docs Update", "Review Findings",   "Verdict"};
+constexpr std::array<const char*, 10> kTitles{"Original Request",
+                                              "Questions for you",
+                                              "Overview",
+                                              "Implementation Plan",
+                                              "Testing Strategy",
+                                              "To-Do List",
+                                              "Project Docs Update",
+                                              "Commit Message",
+                                              "Review Findings",
+                                              "Verdict"};
 
 constexpr int kSectionLevel = 2;
 constexpr std::size_t kMostIdDigits = 6;
@@ -138,11 +144,18 @@ std::vector<Item> Document::Items() const {
   std::vector<Item> items;
   const auto section = Find(Part::kToDo);
   if (!section) return items;
+  // People group items under headings of their own, so the list goes on down to the findings.
+  const auto is_past = [&](const Section& later) {
+    return later.begin > section->begin && later.part && later.part != Part::kDocs;
+  };
+  const auto past = std::ranges::find_if(sections_, is_past);
+  const std::size_t end = past == sections_.end() ? text_.size() : past->begin;
   for (const markdown::Checkbox& box : checkboxes_) {
-    if (box.mark < section->body || box.mark >= section->end) continue;
+    if (box.mark < section->body || box.mark >= end) continue;
     const std::string_view rest = std::string_view(text_).substr(box.mark + 2);
     const std::string_view words = Trim(rest.substr(0, rest.find('\n')));
-    if (!words.empty()) items.push_back({IdAtStartOf(words), box.ticked, box.mark});
+    if (!words.empty())
+      items.push_back({IdAtStartOf(words), box.ticked, box.mark, std::string(words)});
   }
   return items;
 }
@@ -170,7 +183,7 @@ int Document::AssignIds(int highest) {
 }
 
 std::string Document::Plan() const {
-  std::string covered = text_.substr(0, PlaceFor(Part::kDocs));
+  std::string covered = text_.substr(0, PlaceFor(Part::kCommit));
   for (const markdown::Checkbox& box : checkboxes_) {
     if (box.mark < covered.size()) covered[box.mark] = ' ';
   }

@@ -19,6 +19,7 @@ enum class Part {
   kTesting,
   kToDo,
   kDocs,
+  kCommit,
   kFindings,
   kVerdict,
 };
@@ -31,6 +32,7 @@ struct Item {
   std::string id;  ///< "T3". Empty before approval.
   bool ticked = false;
   std::size_t mark = 0;
+  std::string words;  ///< Its first line.
 };
 
 class Document {

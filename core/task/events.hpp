@@ -8,6 +8,23 @@
 
 namespace bottega::task {
 
+/// What `go` or `review` was told, for the commands that go on with the task.
+struct Orders {
+  bool approves = false;
+  bool opens_pull_request = false;
+  bool draft = false;
+  bool is_quick = false;  ///< The request is the plan, and there is no judge.
+  bool is_later = false;
+  std::optional<int> rounds;
+  std::optional<std::string> waive_tests;
+  std::optional<double> budget_usd;
+  Strings after;        ///< The tasks that must be merged first.
+  std::string reviews;  ///< Someone else's branch, which is its work.
+};
+BOOST_DESCRIBE_STRUCT(Orders, (),
+                      (approves, opens_pull_request, draft, is_quick, is_later, rounds, waive_tests,
+                       budget_usd, after, reviews))
+
 struct Created {
   static constexpr const char* kType = "created";
   std::string id;
@@ -20,9 +37,13 @@ struct Created {
   std::string issue;   ///< As a pull request refers to it.
   std::string fork;    ///< Where `start` left the base, if it holds commits that the base lacks.
   std::string folder;  ///< Of the project, in a repository that holds several.
+  Orders orders;
+  bool has_given_title = false;  ///< Which a planner's subject does not replace.
+  bool is_cut_later = false;     ///< From the base's tip, once its work begins.
 };
 BOOST_DESCRIBE_STRUCT(Created, (),
-                      (id, title, worktree, branch, base, start, roles, issue, fork, folder))
+                      (id, title, worktree, branch, base, start, roles, issue, fork, folder, orders,
+                       has_given_title, is_cut_later))
 
 struct Approved {
   static constexpr const char* kType = "approved";
@@ -42,6 +63,18 @@ struct SettingsReread {
   std::string folder;  ///< That of the settings.
 };
 BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings, folder))
+
+/// The task is to be planned again. Its work stays.
+struct Unapproved {
+  static constexpr const char* kType = "unapproved";
+};
+BOOST_DESCRIBE_STRUCT(Unapproved, (), ())
+
+struct Retitled {
+  static constexpr const char* kType = "retitled";
+  std::string title;
+};
+BOOST_DESCRIBE_STRUCT(Retitled, (), (title))
 
 struct TestsWaived {
   static constexpr const char* kType = "tests-waived";
@@ -76,7 +109,8 @@ struct BranchDeleted {
 };
 BOOST_DESCRIBE_STRUCT(BranchDeleted, (), ())
 
-using Event = boost::mp11::mp_push_back<NodeEvent, Created, Approved, SettingsReread, TestsWaived,
-                                        Rewound, Relocated, Removed, BranchDeleted>;
+using Event =
+    boost::mp11::mp_push_back<NodeEvent, Created, Approved, Unapproved, Retitled, SettingsReread,
+                              TestsWaived, Rewound, Relocated, Removed, BranchDeleted>;
 
 }  // namespace bottega::task

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/node/notes.hpp"
 #include "core/system/lock.hpp"
 
 namespace bottega::task {
@@ -18,6 +19,16 @@ struct StoredSummary : Summary {
 BOOST_DESCRIBE_STRUCT(StoredSummary, (Summary), (journal_bytes))
 
 bool IsAtWork(Phase phase) { return phase == Phase::kRunning || phase == Phase::kPlanning; }
+
+State AsAbandoned(const State& state) {
+  State abandoned = state;
+  const engine::Stop stop{stop::kInterrupted, "the bottega that was running it has died"};
+  for (const auto& [worker, started] : state.position.unfinished) {
+    abandoned.Apply(engine::WorkFinished{.worker = worker, .run = started.run, .failure = stop});
+  }
+  if (abandoned.approval) abandoned.Apply(engine::Parked{.stop = stop});
+  return abandoned;
+}
 
 }  // namespace
 
@@ -92,16 +103,10 @@ void Folder::MendView() {
 }
 
 View Folder::Observe() const {
-  if (!IsAtWork(state_.phase()) || NodeLock::IsHeld(LockFile(directory_))) {
-    return ViewOf(state_, directory_);
-  }
-  State abandoned = state_;
-  const engine::Stop stop{stop::kInterrupted, "the bottega that was running it has died"};
-  for (const auto& [worker, started] : state_.position.unfinished) {
-    abandoned.Apply(engine::WorkFinished{.worker = worker, .run = started.run, .failure = stop});
-  }
-  if (abandoned.approval) abandoned.Apply(engine::Parked{.stop = stop});
-  return ViewOf(abandoned, directory_);
+  const bool is_abandoned = IsAtWork(state_.phase()) && !NodeLock::IsHeld(LockFile(directory_));
+  View view = ViewOf(is_abandoned ? AsAbandoned(state_) : state_, directory_);
+  std::ranges::move(UnreadNotes(directory_, state_), std::back_inserter(view.notes));
+  return view;
 }
 
 Document Folder::ReadDocument() const {

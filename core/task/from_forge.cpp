@@ -1,5 +1,7 @@
 #include "core/task/from_forge.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 
 #include "core/dispatch/opening.hpp"
@@ -9,6 +11,7 @@
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/task/approval.hpp"
+#include "core/task/catalog.hpp"
 #include "core/task/pull_request.hpp"
 
 namespace bottega::task {
@@ -70,6 +73,14 @@ void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull,
   task.folder().Record(FeedbackTaken{task.run().masker().Mask(feedback.text), feedback.marks});
 }
 
+void FillFromIssue(const Tracker& tracker, const sdk::Issue& found, NewTask& wanted,
+                   Reporter& reporter) {
+  const std::string own = Printable(Normalized(wanted.request));
+  wanted.request = tracker.RequestIn(found, reporter) + (Trim(own).empty() ? "" : "\n\n" + own);
+  if (wanted.title.empty()) wanted.title = found.title;
+  wanted.issue = tracker.ReferenceTo(found);
+}
+
 }  // namespace
 
 void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
@@ -77,11 +88,21 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
   const Settings settings = SettingsOf(repository);
   const Tracker tracker = Tracker::Choose(context, repository, settings);
   const sdk::Issue found = tracker.FindIssue(issue);
-  const std::string own = Printable(Normalized(wanted.request));
-  wanted.request =
-      tracker.RequestIn(found, context.reporter) + (Trim(own).empty() ? "" : "\n\n" + own);
-  if (wanted.title.empty()) wanted.title = found.title;
-  wanted.issue = tracker.ReferenceTo(found);
+  FillFromIssue(tracker, found, wanted, context.reporter);
+}
+
+std::vector<NewTask> TasksForLabel(Run& run, const std::string& label, const NewTask& common) {
+  Context& context = run.context();
+  std::set<std::string> taken;
+  for (const fs::path& directory : Catalog(context, run.repository()).Directories())
+    taken.insert(Folder(context, directory).state().created.issue);
+  const Tracker tracker = Tracker::Choose(context, run.repository(), run.settings());
+  std::vector<NewTask> tasks;
+  for (const sdk::Issue& issue : tracker.List({label})) {
+    if (issue.closed || taken.contains(tracker.ReferenceTo(issue))) continue;
+    FillFromIssue(tracker, issue, tasks.emplace_back(common), context.reporter);
+  }
+  return tasks;
 }
 
 bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_new_settings) {

@@ -27,23 +27,19 @@ void CheckReady(Task& task, const LoopOptions& options) {
 
 void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resumed) {
   Note(task, options.note);
-  if (options.waive_tests) task.folder().Record(TestsWaived{*options.waive_tests});
+  const Orders& orders = task.state().created.orders;
+  const auto waiver = options.waive_tests || !task.position().step.empty() ? options.waive_tests
+                                                                           : orders.waive_tests;
+  if (waiver) task.folder().Record(TestsWaived{*waiver});
   task.Follow(
       FitRoute(LoadRoute(task.context().paths, "task"), task.state(), IsMerging(task.workspace())));
-  task.policy().budget_usd = options.budget_usd;
-  task.policy().waits_out_limits = options.wait;
+  if (task.policy().budget_counts == BudgetScope::kNode) {
+    task.policy().budget_usd = options.budget_usd;
+    task.policy().waits_out_limits = options.wait;
+  }
   task.Announce(options.on_run);
   task.Store(resumed);
   task.AwaitBase();
-  try {
-    task.RunAlone();
-  } catch (const Error&) {
-    if (!Interrupted()) throw;
-    const engine::Stop asked{stop::kInterrupted, "bottega was asked to stop"};
-    if (!task.position().parked && !task.position().finished)
-      task.Record(engine::Parked{.stop = task.state().awaited_limit.value_or(asked)});
-  }
-  task.NotifyOfStop();
 }
 
 }  // namespace
@@ -75,6 +71,8 @@ void Resume(Task& task, const LoopOptions& options) {
   CheckReady(task, options);
   const int usual = state.phase() == Phase::kApproved ? state.cap() : task.run().config().rounds;
   engine::Resumed resumed = ResumptionOf(state, options.rounds.value_or(usual), has_note);
+  // A review that was cut short is finished, and stays a review.
+  if (state.only_reviews() && resumed.step.empty() && !options.rounds) resumed.limits.clear();
   // The findings may be all that stood in the way, so no round is spent before that is known.
   if (accepted && !has_note && state.position.step == kReviewStep && state.feedback.text.empty())
     resumed = {.limits = resumed.limits};
@@ -108,7 +106,7 @@ engine::Resumed ResumptionOf(const State& state, int rounds, bool has_note) {
   const std::string reason = state.position.parked ? state.position.parked->stop.reason : "";
   const bool was_stuck = reason == proof::kRedBase || reason == proof::kNeedsAcceptance;
   if (state.phase() == Phase::kApproved) {
-    resumed.step = kImplementStep;
+    resumed.step = state.only_reviews() && !has_note ? kReviewStep : kImplementStep;
   } else if (state.needs_new_round() || ((is_done || was_stuck) && has_note)) {
     resumed.step = kImplementStep;
     resumed.spends = kRounds;

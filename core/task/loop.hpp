@@ -22,7 +22,7 @@ struct LoopOptions {
   std::function<void(const Dispatched&)> on_run;
 };
 
-/// Both end with the task done or stopped.
+/// Both get the task ready for its turns, which end with it done or stopped.
 void Start(Task& task, const LoopOptions& options);
 void Resume(Task& task, const LoopOptions& options);
 

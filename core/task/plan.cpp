@@ -6,6 +6,7 @@
 
 #include "core/markdown/embed.hpp"
 #include "core/markdown/sections.hpp"
+#include "core/node/questions.hpp"
 
 namespace bottega::task {
 namespace {
@@ -13,13 +14,29 @@ namespace {
 constexpr std::string_view kManualQa = "manualqa";
 constexpr std::string_view kNotNeeded = "notneeded";
 
-bool IsPlanPart(Part part) { return part >= Part::kOverview && part <= Part::kDocs; }
+bool IsPlanPart(Part part) { return part >= Part::kOverview && part <= Part::kCommit; }
+
+bool SaysNoChange(const std::string& title) {
+  return Has(Strings{"nochangeneeded", "nochangesneeded", "nochangeisneeded"},
+             markdown::KeyOf(title));
+}
+
+/// The planner has no verdict but that nothing needs changing, so that stands for it here.
+std::optional<Part> PartMeantBy(const std::string& title) {
+  if (HeadsQuestions(title)) return Part::kQuestions;
+  if (SaysNoChange(title)) return Part::kVerdict;
+  const std::optional<Part> part = PartTitled(title);
+  return part == Part::kVerdict ? Part::kFindings : part;
+}
 
 std::map<Part, std::string> PartsOf(std::string_view message) {
-  const auto is_part = [](const std::string& title) { return PartTitled(title).has_value(); };
+  const auto is_part = [](const std::string& title) { return PartMeantBy(title).has_value(); };
+  const auto is_wanted = [](const std::string& title) {
+    return PartMeantBy(title) != Part::kRequest && PartMeantBy(title) != Part::kFindings;
+  };
   std::map<Part, std::string> parts;
-  for (const markdown::Section& section : markdown::SectionsOf(message, is_part)) {
-    parts[PartTitled(section.title).value_or(Part::kRequest)] += section.body;
+  for (const markdown::Section& section : markdown::SectionsOf(message, is_part, is_wanted)) {
+    parts[*PartMeantBy(section.title)] += section.body;
   }
   for (auto& [part, body] : parts) body = markdown::Contained(body);
   return parts;
@@ -32,10 +49,16 @@ bool SaysSomething(std::string_view text) {
 }
 
 bool HasManualQa(const std::string& testing) {
-  const std::vector<markdown::Heading> headings = markdown::ReadOutline(testing).headings;
+  const auto is_manual_qa = [](const std::string& title) {
+    return markdown::KeyOf(title).starts_with(kManualQa);
+  };
+  const markdown::Outline outline = markdown::ReadOutline(testing);
+  for (const markdown::Heading& bold : outline.bold_lines) {
+    if (is_manual_qa(bold.title) && SaysSomething(testing.substr(bold.body))) return true;
+  }
+  const std::vector<markdown::Heading>& headings = outline.headings;
   for (auto heading = headings.begin(); heading != headings.end(); ++heading) {
-    const std::string key = markdown::KeyOf(heading->title);
-    if (!key.starts_with(kManualQa)) continue;
+    if (!is_manual_qa(heading->title)) continue;
     const auto next = std::find_if(heading + 1, headings.end(), [&](const auto& other) {
       return other.level <= heading->level;
     });
@@ -83,6 +106,7 @@ void CheckItems(const Document& document, bool needs_open_item, Strings& problem
 
 PlannerAnswer ReadPlannerAnswer(std::string_view message) {
   std::map<Part, std::string> parts = PartsOf(message);
+  if (parts.empty()) parts[Part::kQuestions] = QuestionsIn(message, false);
   Strings missing;
   for (const Part part : {Part::kOverview, Part::kImplementation, Part::kTesting, Part::kToDo}) {
     if (parts[part].empty()) missing.push_back("## " + TitleOf(part));
@@ -91,6 +115,8 @@ PlannerAnswer ReadPlannerAnswer(std::string_view message) {
   const std::string questions = parts[Part::kQuestions];
   const bool asks = markdown::AsksAnything(questions);
   if (!questions.empty() && (asks || !missing.empty())) return {.questions = questions};
+  if (!missing.empty() && !parts[Part::kVerdict].empty())
+    return {.no_change = parts[Part::kVerdict]};
   if (!missing.empty()) return {.missing = missing};
 
   if (parts[Part::kDocs].empty()) parts[Part::kDocs] = "None.";
@@ -101,6 +127,7 @@ PlannerAnswer ReadPlannerAnswer(std::string_view message) {
 void ApplyPlannerAnswer(const PlannerAnswer& answer, Document& document) {
   if (!answer.plan.empty()) {
     document.Remove(Part::kQuestions);
+    document.Remove(Part::kCommit);
     for (const auto& [part, body] : answer.plan) document.Set(part, body);
     return;
   }
@@ -125,6 +152,16 @@ Strings ProblemsWithPlan(const Document& document, bool needs_open_item) {
   CheckItems(document, needs_open_item, problems);
   CheckLayout(document, problems);
   return problems;
+}
+
+void WritePlanFromRequest(Document& document) {
+  document.Set(Part::kOverview, "The Original Request is the whole plan.");
+  document.Set(Part::kImplementation, "The smallest change that meets the request.");
+  document.Set(Part::kTesting,
+               "A test for each behaviour that changes, where the project has such tests.\n\n"
+               "### Manual QA\n\nTry what the request asks for, as a user would.");
+  document.Set(Part::kToDo, "- [ ] Do all that the Original Request asks");
+  document.Set(Part::kDocs, "Whatever the change makes untrue.");
 }
 
 }  // namespace bottega::task

@@ -8,11 +8,12 @@
 
 namespace bottega::task {
 
-/// Exactly one of the three is filled.
+/// Exactly one of these is filled.
 struct PlannerAnswer {
   std::map<Part, std::string> plan;
   std::string questions;
-  Strings missing;  ///< The titles that it would need to be a plan.
+  std::string no_change;  ///< Why nothing needs changing.
+  Strings missing;        ///< The titles that it would need to be a plan.
 };
 
 PlannerAnswer ReadPlannerAnswer(std::string_view message);
@@ -23,5 +24,8 @@ void ApplyPlannerAnswer(const PlannerAnswer& answer, Document& document);
 
 /// Why the document cannot be approved; empty when it can.
 Strings ProblemsWithPlan(const Document& document, bool needs_open_item);
+
+/// For a task with no planner: its request is its plan.
+void WritePlanFromRequest(Document& document);
 
 }  // namespace bottega::task

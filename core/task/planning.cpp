@@ -1,5 +1,7 @@
 #include "core/task/planning.hpp"
 
+#include <fmt/format.h>
+
 #include "core/markdown/embed.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/plan.hpp"
@@ -11,23 +13,54 @@ constexpr const char* kUnattended =
     "Nobody is there to answer questions. Settle each open choice yourself, say in the Overview "
     "what you assumed, and write the plan.";
 
+constexpr const char* kHasWork =
+    "Work on an earlier plan has begun, and is in the worktree. Plan what is still to be done, and "
+    "what of that work has to change.";
+
+std::string RemarkFor(const State& state, const PlanOptions& options) {
+  Strings remarks;
+  if (options.unattended) remarks.emplace_back(kUnattended);
+  if (state.last_runs.contains(role::kImplementer)) remarks.emplace_back(kHasWork);
+  if (!options.fault.empty())
+    remarks.push_back(fmt::format("Your last answer could not be used: {}. Answer again, in full.",
+                                  options.fault));
+  return Join(remarks, "\n\n");
+}
+
 }  // namespace
 
-std::string Plan(Task& task, const PlanOptions& options) {
-  const bool was_cut_short = task.state().phase() == Phase::kPlanning;
+void BeginPlan(Task& task, const PlanOptions& options) {
+  const State& state = task.state();
+  const bool was_cut_short = state.phase() == Phase::kPlanning;
+  const bool has_note = !Trim(options.note).empty();
+  task.Announce(options.on_run);
   task.Settle();
-  task.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
+  if (state.phase() != Phase::kStopped || !has_note)
+    task.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
+
   // A planner that finished before bottega died has already answered this command.
-  const bool is_answered = was_cut_short && !task.state().stop() && Trim(options.note).empty();
-  if (!is_answered) {
-    const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
-    Preflight(task.run(), {.roles = UsesOf(planner), .warns_of_restrictions = false});
-    Note(task, options.note);
-    task.DispatchPlanner(options.unattended ? kUnattended : "");
-  }
-  const Dispatched& run = task.state().runs.back();
-  if (run.outcome != kAskedQuestions) return {};
-  return ReadPlannerAnswer(ReadFinalMessage(task.folder().RunDir(run))).questions;
+  if (was_cut_short && state.runs.back().status == "ok" && !has_note)
+    return options.on_run(state.runs.back());
+  const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
+  Preflight(task.run(), {.roles = UsesOf(planner), .warns_of_restrictions = false});
+  Note(task, options.note);
+  if (state.approval) task.folder().Record(Unapproved{});
+  task.AskPlanner(RemarkFor(state, options));
+}
+
+std::string OpenQuestions(Task& task) {
+  const State& state = task.state();
+  if (state.stop() || state.runs.empty() || state.runs.back().outcome != kAskedQuestions) return {};
+  return ReadPlannerAnswer(ReadFinalMessage(task.folder().RunDir(state.runs.back()))).questions;
+}
+
+std::string FaultInAnswer(Task& task, bool unattended) {
+  const State& state = task.state();
+  if (const auto stop = state.stop()) return stop->reason == kPlanIncomplete ? stop->detail : "";
+  if (state.phase() == Phase::kQuestions)
+    return unattended ? "it asks questions, which nobody can answer" : "";
+  const bool has_work = state.last_runs.contains(role::kImplementer);
+  return Join(ProblemsWithPlan(task.folder().ReadDocument(), !has_work), "; ");
 }
 
 void Answer(Task& task, const std::string& answers) {

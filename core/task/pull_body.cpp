@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/proof/telling.hpp"
 #include "core/task/approval.hpp"
 
 namespace bottega::task {
@@ -9,6 +10,20 @@ namespace {
 
 bool HasTests(const proof::Evidence& evidence) {
   return std::ranges::any_of(evidence.proofs, [](const auto& one) { return !one.command.empty(); });
+}
+
+std::string OpeningOf(const State& state, const Document& document) {
+  constexpr std::size_t kRequestBytes = 5000;
+  std::string opening = BodySection("Request", document.Body(Part::kRequest), kRequestBytes);
+  const Orders& orders = state.created.orders;
+  if (orders.is_quick || !orders.reviews.empty()) return opening;
+
+  std::string open;
+  for (const Item& item : document.Items()) {
+    if (!item.ticked) open += "- [ ] " + proof::Remark(item.words) + "\n";
+  }
+  return BodySection("Overview", document.Body(Part::kOverview)) + opening +
+         BodySection("Items of the plan that are not ticked", open, kRequestBytes);
 }
 
 }  // namespace
@@ -31,14 +46,16 @@ std::vector<Caveat> CaveatsOn(const State& state, const Document& document,
   return caveats;
 }
 
-Body PullBody(const State& state, const Document& document, const std::string& tree) {
+Body PullBody(Task& task, const Document& document, const std::string& tree) {
+  const State& state = task.state();
   const Dispatched* review = state.LastRunOf(role::kReviewer);
   const Dispatched* verdict = state.LastRunOf(role::kJudge);
-  Body body{.caveats = CaveatsOn(state, document, tree),
-            .disclosure = state.disclosure,
-            .opening = BodySection("Overview", document.Body(Part::kOverview)),
-            .evidence = proof::EvidenceAbout(tree, state.checks, {}),
-            .closing = fmt::format("Rounds: {} of {}.\n\n", state.round(), state.cap())};
+  Body body = BodyOf(task, tree);
+  body.caveats = CaveatsOn(state, document, tree);
+  body.opening = OpeningOf(state, document);
+  body.evidence = proof::EvidenceAbout(tree, state.checks, {});
+  body.closing = fmt::format("Rounds: {} of {}.\n\n", state.round(), state.cap());
+  std::ranges::copy(task.workspace().nested(), std::back_inserter(body.left_out));
   if (!state.created.issue.empty())
     body.opening += fmt::format("{} {}\n\n", state.stop() ? "For" : "Closes", state.created.issue);
   if (review != nullptr) {

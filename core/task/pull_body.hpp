@@ -3,6 +3,7 @@
 #include "core/landing/proposal.hpp"
 #include "core/task/document.hpp"
 #include "core/task/state.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
@@ -11,6 +12,6 @@ std::vector<Caveat> CaveatsOn(const State& state, const Document& document,
                               const std::string& tree);
 
 /// For a commit whose tree is `tree`.
-Body PullBody(const State& state, const Document& document, const std::string& tree);
+Body PullBody(Task& task, const Document& document, const std::string& tree);
 
 }  // namespace bottega::task

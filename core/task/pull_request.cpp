@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/forge/forge.hpp"
+#include "core/forge/pull_state.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/node/acceptance.hpp"
 #include "core/proof/floors/change.hpp"
 #include "core/task/approval.hpp"
+#include "core/task/commit_text.hpp"
+#include "core/task/create.hpp"
 #include "core/task/pull_body.hpp"
 
 namespace bottega::task {
@@ -77,7 +80,7 @@ void RequireResolved(Task& task) {
   const State& state = task.state();
   Workspace& workspace = task.workspace();
   const std::string next =
-      task.Command(state.phase() == Phase::kDone ? "resume" : NextVerb(state.phase()));
+      state.phase() == Phase::kDone ? task.Command("resume") : task.NextCommand();
   proof::Trial markers = task.trial();
   markers.unseen_conflicts.clear();  // The person may have resolved them.
   const engine::Proof proof = proof::CheckConflicts(markers);
@@ -118,15 +121,20 @@ void CommitTask(Task& task) {
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
   const Settings settings = task.CheckoutsSettings();
-  CommitWork(task.repository(), workspace,
-             fmt::format("{}\n\nbottega task {}\n",
-                         CommitSubject(settings, state.created.title, state.created.id),
-                         state.created.id));
+  const CommitText text = CommitTextOf(state.created, task.folder().ReadDocument());
+  CommitWork(
+      task.repository(), workspace,
+      task.run().masker().Mask(CommitMessageOf(CommitSubject(settings, text.subject, task.id()),
+                                               text.why, "bottega task " + task.id())));
 }
 
-PullReport OpenPullRequest(Task& task, bool draft) {
+PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
+  const std::string new_title = CheckedTitle(title);
   task.Settle();
   task.RequirePhase("pr", {Phase::kDone, Phase::kStopped});
+  const Presence landing(task.run().steering(), task.lineage(),
+                         task.name());  // `stop` waits for it.
+  if (!new_title.empty()) task.folder().Record(Retitled{new_title});
   const Created& created = task.state().created;
   const git::Repository& repository = task.repository();
   const Document document = task.folder().ReadDocument();
@@ -144,15 +152,17 @@ PullReport OpenPullRequest(Task& task, bool draft) {
   const std::string commit = git.Run({"rev-parse", "HEAD"});
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(task, tree);
-  Body body = PullBody(task.state(), document, tree);
-  body.left_out = task.workspace().nested();
-  std::ranges::copy(task.workspace().leftovers(), std::back_inserter(body.left_out));
+  const Body body = PullBody(task, document, tree);
   WriteFile(task.directory() / "pr-body.md", task.run().masker().Mask(TextOf(body)));
 
   git::PushBranch(repository, git, created.branch,
                   existing ? task.Command("resume") + " --from-pr" : "");
-  const sdk::Pull pull = Propose(
-      task.run(), forge, {created.branch, created.base, created.title, body, draft}, existing);
+  const std::string subject = task.run().masker().Mask(CommitTextOf(created, document).subject);
+  sdk::Pull pull = Propose(task.run(), forge,
+                           {created.branch, created.base, subject, body,
+                            draft || created.orders.draft, AuthorsRunOf(task)},
+                           existing);
+  if (existing && !new_title.empty()) pull = forge.Edit(pull, {.title = subject});
   const auto& known = task.state().pull;
   // A round may answer feedback and change nothing.
   const bool has_answers = !task.state().feedback.text.empty() && !task.state().stop();
@@ -160,7 +170,9 @@ PullReport OpenPullRequest(Task& task, bool draft) {
     task.folder().Record(
         Proposed{pull.number, pull.url, commit, tree, IsoTime(task.context().clock.Now())});
   }
-  return {.pull = pull, .existed = existing.has_value()};
+  return {.pull = pull,
+          .existed = existing.has_value(),
+          .merge_commands = MergeCommandsFor(forge, pull)};
 }
 
 }  // namespace bottega::task

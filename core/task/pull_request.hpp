@@ -10,12 +10,13 @@ namespace bottega::task {
 struct PullReport {
   sdk::Pull pull;
   bool existed = false;
+  std::string merge_commands;  ///< For one that has no web page.
 };
 
 /// Commits, pushes, and opens the pull request or refreshes it. It never merges.
-PullReport OpenPullRequest(Task& task, bool draft);
+/// `title`, if given, is the subject and the title from here on.
+PullReport OpenPullRequest(Task& task, bool draft, const std::string& title = {});
 
-/// Commits the task's work with its title as the subject.
 void CommitTask(Task& task);
 
 }  // namespace bottega::task

@@ -36,6 +36,12 @@ void ApplyPlanner(const std::string& message, Document& document, engine::WorkFi
     fail("the planner asked no questions, and its answer lacks " + Join(answer.missing, ", "));
     return;
   }
+  if (!answer.no_change.empty()) {
+    constexpr std::size_t kReasonBytes = 1000;
+    finished.signal = kNoChangeNeeded;
+    finished.reason = Clipped(OneLine(answer.no_change), kReasonBytes);
+    return;
+  }
   ApplyPlannerAnswer(answer, document);
   finished.signal = answer.plan.empty() ? kAskedQuestions : kWrotePlan;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/assess.hpp"
+
 namespace bottega::task {
 namespace {
 
@@ -63,7 +65,8 @@ void Update(State& state, const engine::WorkStarted& started) {
 
 void Update(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
-  if (finished.repeats) state.awaited_limit = finished.failure;
+  if (finished.repeats && finished.failure->reason == stop::kRateLimited)
+    state.awaited_limit = finished.failure;
   const auto run = std::ranges::find(state.runs, finished.run, &Dispatched::seq);
   if (run == state.runs.end()) return;
   run->status = finished.failure ? "failed" : "ok";
@@ -73,7 +76,8 @@ void Update(State& state, const engine::WorkFinished& finished) {
   run->duration_ms = finished.duration_ms;
   run->tree = finished.subject;
   if (run->role != role::kPlanner && !finished.signal.empty()) run->signal = finished.signal;
-  if (run->role == role::kPlanner && !finished.failure) state.drafting = PhaseAfterPlanner(*run);
+  if (run->role == role::kPlanner && !finished.failure && finished.signal != kNoChangeNeeded)
+    state.drafting = PhaseAfterPlanner(*run);
 }
 
 void Update(State& state, const Created& created) {
@@ -87,6 +91,24 @@ void Update(State& state, const Approved& approved) {
   state.highest_item = approved.highest_item;
   state.position = {};
   state.waiver.reset();
+}
+
+void Update(State& state, const Unapproved& /*unapproved*/) {
+  state.approval.reset();
+  state.position = {};
+  state.drafting = Phase::kPlanned;
+  state.created.orders.is_quick = false;
+}
+
+void Update(State& state, const Retitled& retitled) {
+  state.created.title = retitled.title;
+  state.created.has_given_title = true;
+}
+
+void Update(State& state, const Noted& noted) {
+  state.Progress::Apply(noted);
+  if (state.phase() == Phase::kDone)
+    HoldAt(state, kReviewStep, {kUnseenNote, "no reviewer has seen your note"});
 }
 
 void Update(State& state, const SettingsReread& reread) {
@@ -134,7 +156,8 @@ void Update(State& state, const Rewound& rewound) {
   if (run->role == role::kPlanner) {
     state.approval.reset();
     state.position = {};
-    if (run->status == "ok") state.drafting = PhaseAfterPlanner(*run);
+    if (run->status == "ok" && run->outcome != kNoChangeNeeded)
+      state.drafting = PhaseAfterPlanner(*run);
   } else if (!state.position.step.empty()) {
     const bool awaits_review = run->outcome == "done" || run->outcome == engine::kReady;
     HoldAt(state, awaits_review ? kReviewStep : kImplementStep,
@@ -170,7 +193,9 @@ std::optional<engine::Stop> State::stop() const {
   if (position.parked) return position.parked->stop;
   if (awaited_limit) return awaited_limit;
   const auto planner = position.work.find(role::kPlanner);
-  return planner == position.work.end() ? std::nullopt : planner->second.failure;
+  if (planner == position.work.end()) return std::nullopt;
+  if (planner->second.signal != kNoChangeNeeded) return planner->second.failure;
+  return engine::Stop{kNoChangeNeeded, planner->second.reason};
 }
 
 int State::round() const { return position.step.empty() ? 0 : position.Try(kRounds); }
@@ -184,6 +209,11 @@ bool State::needs_new_round() const {
   if (!position.parked) return false;
   const std::string& reason = position.parked->stop.reason;
   return reason == kCapReached || reason == kJudgeNeedsWork || reason == kFeedback;
+}
+
+bool State::only_reviews() const {
+  return !created.orders.reviews.empty() && !pull &&
+         std::ranges::count(runs, role::kImplementer, &Dispatched::role) == 0;
 }
 
 std::string State::next_role() const {

@@ -21,10 +21,12 @@ inline constexpr const char* kRewound = "rewound";
 inline constexpr const char* kSynced = "synced";
 inline constexpr const char* kNewSettings = "new-settings";
 inline constexpr const char* kFeedback = "feedback";
+inline constexpr const char* kUnseenNote = "unseen-note";
 
 /// How a good planner run ends.
 inline constexpr const char* kAskedQuestions = "questions";
 inline constexpr const char* kWrotePlan = "planned";
+inline constexpr const char* kNoChangeNeeded = "no-change-needed";  ///< Also a stop reason.
 
 BOOST_DEFINE_ENUM_CLASS(Phase, kNew, kPlanning, kQuestions, kPlanned, kApproved, kRunning, kDone,
                         kStopped, kRemoved)
@@ -69,6 +71,8 @@ struct State : Progress {
   int cap() const;
   /// Whether resuming starts a new round, rather than repeating the role that stopped.
   bool needs_new_round() const;
+  /// Whether it is a `review` in which no agent has changed anything.
+  bool only_reviews() const;
   /// Empty when no role is due.
   std::string next_role() const;
   const Dispatched* FindRun(int seq) const;

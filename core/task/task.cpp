@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/git/base.hpp"
 #include "core/git/worktree.hpp"
 #include "core/proof/floors/tests.hpp"
 #include "core/system/interrupt.hpp"
@@ -11,6 +12,7 @@
 #include "core/task/approval.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/results.hpp"
+#include "core/task/short_names.hpp"
 
 namespace bottega::task {
 namespace {
@@ -26,15 +28,17 @@ void FollowRepository(Folder& folder, const git::Repository& repository, Reporte
 
 }  // namespace
 
-Task::Task(Run& run, const fs::path& directory)
-    : Node(run, "", directory),
+Task::Task(Run& run, const fs::path& directory, const std::string& label)
+    : Node(run, label, directory),
       lock_(LockNode(Folder::LockFile(directory), "task " + directory.filename().string(),
                      "bottega show " + directory.filename().string(), reporter())),
       folder_(context(), directory) {
-  // Nothing is retried unless the person asks.
-  policy().waits_out_limits = policy().retries = false;
-  policy().budget_counts = BudgetScope::kNode;
-  LogToFile(directory / "debug.log");
+  if (label.empty()) {
+    // Nothing is retried unless the person asks.
+    policy().waits_out_limits = policy().retries = false;
+    policy().budget_counts = BudgetScope::kNode;
+    LogToFile(directory / "debug.log");
+  }
   folder_.MendView();
   FollowRepository(folder_, repository(), reporter());
 }
@@ -42,16 +46,24 @@ Task::Task(Run& run, const fs::path& directory)
 Task::~Task() { AwaitBase(); }
 
 std::string Task::Command(const std::string& verb) const {
-  return fmt::format("bottega {} {}", verb, id());
+  return fmt::format("bottega {} {}", verb, ShortNames(directory()).Of(id()));
+}
+
+std::string Task::NextCommand() const {
+  const Orders& orders = state().created.orders;
+  const bool is_its_own_plan =
+      state().phase() == Phase::kNew && (orders.is_quick || !orders.reviews.empty());
+  const std::string verb = is_its_own_plan ? "approve" : NextVerb(state().phase(), state().stop());
+  return Command(verb.empty() ? "show" : verb);
 }
 
 void Task::RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const {
   const Phase phase = state().phase();
   if (Has(allowed, phase)) return;
-  const std::string next = NextVerb(phase);
+
   throw Refused(fmt::format("`{}` does not apply to task {}: its phase is {}", verb, id(),
                             sdk::NameOf(phase)),
-                Command(next.empty() ? "show" : next));
+                NextCommand());
 }
 
 Bindings Task::roles() const {
@@ -78,21 +90,53 @@ bool Task::Settle() {
   if (state().removed) return false;
   Recover();
   if (state().awaited_limit) Store(engine::Parked{.stop = *state().awaited_limit});
+  TakeNotes();
   if (state().phase() != Phase::kRunning) return false;
   Store(engine::Parked{.stop = {stop::kInterrupted, "the bottega that was running it has died"}});
   return true;
 }
 
-void Task::DispatchPlanner(const std::string& remark) {
-  remark_ = remark;
+void Task::AskPlanner(const std::string& remark) {
+  if (position().parked) Store(engine::Resumed{});
   if (!base_run_.valid() && !settings().test_cmd.empty()) StartBase();
-  Dispatch({role::kPlanner}, {});
-  remark_.clear();
-  NotifyOfStop();
+  remark_ = remark;
+}
+
+engine::Effect Task::Decide(engine::Facts facts) {
+  if (!state().approval) {
+    if (!remark_ || position().parked) return engine::Rest{};
+    return engine::Dispatch{{role::kPlanner}};
+  }
+  // Beside other tasks, the budget that `go` gave it holds as well as the run's.
+  const std::optional<double>& own = state().created.orders.budget_usd;
+  if (policy().budget_counts == BudgetScope::kRun && own && state().cost_usd >= own)
+    facts.budget_usd = 0;
+  return Node::Decide(facts);
+}
+
+void Task::RunToRest() {
+  try {
+    RunAlone();
+  } catch (const Error&) {
+    if (!Interrupted()) throw;
+    ParkAsInterrupted();
+  }
+}
+
+void Task::ParkAsInterrupted() {
+  const bool is_under_way =
+      state().approval ? !position().step.empty() && !position().finished : remark_.has_value();
+  if (!is_under_way || position().parked) return;
+  const engine::Stop asked{stop::kInterrupted, "bottega was asked to stop"};
+  Record(engine::Parked{.stop = state().awaited_limit.value_or(asked)});
 }
 
 void Task::StartBase() {
-  base_run_ = std::async(std::launch::async, [work = Node::trial(), &shared = run().context()] {
+  base_run_ = std::async(std::launch::async, [work = Node::trial(), &shared = run().context(),
+                                              presence = std::make_unique<Presence>(
+                                                  run().steering(), lineage(), name())]() mutable {
+    const std::unique_ptr<Presence> present = std::move(presence);
+    const Presence::Exposure exposure(*present);
     SilentReporter nobody;  // A person may be reading the plan.
     Context quiet{shared.paths, shared.plugins, nobody, shared.clock};
     return proof::CheckBase({quiet, work.testing, work.masker, work.settings, work.base,
@@ -119,16 +163,25 @@ void Task::Announce(std::function<void(const Dispatched&)> on_run) {
 
 void Task::NotifyOfStop() const {
   const auto stop = state().stop();
-  if (!stop || Interrupted()) return;
-  run().Notify(fmt::format("bottega: task {} stopped: {}: {}\nnext: {}", id(), stop->reason,
-                           stop->detail, Command(NextVerb(state().phase()))));
+  if (!stop || Interrupted() || IsPersonsStop(*stop)) return;
+  run().Notify(fmt::format("bottega: task {} stopped: {}: {}\nnext: bottega {} {}", id(),
+                           stop->reason, stop->detail, NextVerb(state().phase(), stop), id()));
 }
 
 void Task::Store(const NodeEvent& event) {
   std::visit([&](const auto& alternative) { folder_.Record(alternative); }, event);
 }
 
+void Task::CutIfQueued() {
+  const Created& created = state().created;
+  if (!created.is_cut_later || !state().tree.empty() || repository().HasBranch(created.branch))
+    return;
+  const std::string tip = git::FreshTipOf(repository(), created.base, reporter());
+  Store(Synced{tip, repository().git().TreeOf(tip)});
+}
+
 Placement Task::placement() {
+  CutIfQueued();
   const Created& created = state().created;
   if (!git::IsWorktree(created.worktree) && repository().HasBranch(created.branch)) {
     reporter().Warning(
@@ -143,7 +196,8 @@ Placement Task::placement() {
           .tree = state().tree,
           .refs = folder_.refs(),
           .setup_log = directory() / "setup.log",
-          .node_dir = directory()};
+          .node_dir = directory(),
+          .holds_foreign_code = !created.orders.reviews.empty()};
 }
 
 proof::Trial Task::trial() {
@@ -160,10 +214,13 @@ proof::Trial Task::trial() {
   return trial;
 }
 
-Briefing Task::Brief(const std::string& role) { return BriefingFor(*this, role, remark_); }
+Briefing Task::Brief(const std::string& role) {
+  return BriefingFor(*this, role, remark_.value_or(""));
+}
 
 void Task::TakeResult(const Receipt& receipt, engine::WorkFinished& finished) {
   TakeIntoDocument(*this, receipt, finished);
+  if (!finished.repeats) remark_.reset();
 }
 
 void Task::Tell(const NodeEvent& event) {
@@ -171,39 +228,19 @@ void Task::Tell(const NodeEvent& event) {
     return reporter().Starting(
         fmt::format("the {} is working ({})", started->worker, started->model));
   const std::optional<engine::Stop>& limit = state().awaited_limit;
+  const auto* finished = std::get_if<engine::WorkFinished>(&event);
   const bool is_judged = !std::holds_alternative<engine::Proof>(event) &&
-                         (!std::holds_alternative<engine::WorkFinished>(event) || limit);
+                         (finished == nullptr || finished->repeats || !state().approval);
   if (!is_judged) return;
   for (; announced_ < state().runs.size(); ++announced_) on_run_(state().runs[announced_]);
-  if (!limit) return;
-  reporter().Progress(fmt::format("{}; waiting until {}", limit->detail,
-                                  LocalTime(run().PausedUntil(state().runs.back().profile))));
+  const EpochSeconds until = limit ? PauseBefore({{state().runs.back().role}}) : 0;
+  if (until != 0)
+    reporter().Progress(fmt::format("{}; waiting until {}", limit->detail, LocalTime(until)));
 }
 
 void Task::Wake() {
-  RequirePlanIntact(*this);
+  if (state().approval) RequirePlanIntact(*this);
   Node::Wake();
-}
-
-std::string NextVerb(Phase phase) {
-  switch (phase) {
-    case Phase::kNew:
-    case Phase::kPlanning:
-    case Phase::kQuestions:
-      return "plan";
-    case Phase::kPlanned:
-      return "approve";
-    case Phase::kApproved:
-    case Phase::kRunning:
-      return "run";
-    case Phase::kStopped:
-      return "resume";
-    case Phase::kDone:
-      return "pr";
-    case Phase::kRemoved:
-      break;
-  }
-  return {};
 }
 
 }  // namespace bottega::task

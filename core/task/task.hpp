@@ -11,8 +11,9 @@ namespace bottega::task {
 /// A task that this process has locked.
 class Task : public Node {
  public:
-  /// Refuses a task that another bottega holds.
-  Task(Run& run, const fs::path& directory);
+  /// Refuses a task that another bottega holds. One with a `label` is among others, and so goes by
+  /// the run's policy.
+  Task(Run& run, const fs::path& directory, const std::string& label = {});
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
   ~Task() override;
@@ -21,8 +22,10 @@ class Task : public Node {
   const State& state() const { return folder_.state(); }
   const std::string& id() const { return state().created.id; }
 
-  /// "bottega <verb> <id>"
+  /// "bottega <verb> <a short name>"
   std::string Command(const std::string& verb) const;
+  /// The command that moves it on.
+  std::string NextCommand() const;
   /// Refuses `verb` in any other phase, naming the command that fits.
   void RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const;
   /// As approval froze them; before that, the configuration's with the task's own on top.
@@ -30,9 +33,13 @@ class Task : public Node {
 
   /// Settles what a dead bottega left under way. True if it left the task running.
   bool Settle();
-  /// One dispatch, off the route. `remark` is for that one alone.
+  /// Its next turns are for one answer of the planner's, who is also told `remark`.
   /// Meanwhile the suite runs on the base, until AwaitBase or the task's end in this process.
-  void DispatchPlanner(const std::string& remark);
+  void AskPlanner(const std::string& remark);
+  /// Gives it turns until it rests. An interrupt leaves it stopped.
+  void RunToRest();
+  /// After an interrupt.
+  void ParkAsInterrupted();
   void AwaitBase();
   /// From here on, `on_run` hears of each dispatch once it is known what it counted as.
   void Announce(std::function<void(const Dispatched&)> on_run);
@@ -49,6 +56,7 @@ class Task : public Node {
   std::string folder_of_settings() const override { return state().created.folder; }
   std::string Request() override;
   std::string ApprovedPlan() override;
+  std::string AuthorRole() const override { return role::kImplementer; }
 
  private:
   const NodeLock& lock() const override { return lock_; }
@@ -58,17 +66,16 @@ class Task : public Node {
   void TakeResult(const Receipt& receipt, engine::WorkFinished& finished) override;
   void Tell(const NodeEvent& event) override;
   void Wake() override;
+  engine::Effect Decide(engine::Facts facts) override;
+  void CutIfQueued();
   void StartBase();
 
   NodeLock lock_;
   Folder folder_;
-  std::string remark_;
+  std::optional<std::string> remark_;  ///< While the planner's answer is owed.
   std::function<void(const Dispatched&)> on_run_ = [](const Dispatched& /*run*/) {};
   std::size_t announced_ = 0;
   std::future<engine::Proof> base_run_;
 };
-
-/// The verb that moves a task on from `phase`; empty if none does.
-std::string NextVerb(Phase phase);
 
 }  // namespace bottega::task

@@ -24,9 +24,35 @@ View ViewOf(const State& state, const fs::path& task_dir) {
   view.pull_request = state.pull;
   view.pushed = state.pull && state.pull->tree == state.tree;
   view.proved = state.position.finished == state.tree;
+  view.is_queued = state.created.orders.is_later;
+  view.after = state.created.orders.after;
+  if (state.only_reviews()) view.reviews = state.created.orders.reviews;
   view.floors = state.EvidenceAbout(state.tree).proofs;
   view.runs = state.runs;
   return view;
+}
+
+std::string NextVerb(Phase phase, const std::optional<engine::Stop>& stop) {
+  if (stop && stop->reason == kPlanModified) return "approve";
+  if (stop && phase == Phase::kPlanned) return "plan";
+  switch (phase) {
+    case Phase::kNew:
+    case Phase::kPlanning:
+    case Phase::kQuestions:
+      return "plan";
+    case Phase::kPlanned:
+      return "approve";
+    case Phase::kApproved:
+    case Phase::kRunning:
+      return "run";
+    case Phase::kStopped:
+      return "resume";
+    case Phase::kDone:
+      return "pr";
+    case Phase::kRemoved:
+      break;
+  }
+  return {};
 }
 
 }  // namespace bottega::task

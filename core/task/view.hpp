@@ -15,12 +15,15 @@ struct Summary {
   std::optional<std::string> next_role;
   std::optional<double> cost_usd;
   std::optional<Proposed> pull_request;
-  bool pushed = false;  ///< The pull request holds the work as bottega last saw it.
-  bool proved = false;  ///< That work is what the task was done with.
+  bool pushed = false;     ///< The pull request holds the work as bottega last saw it.
+  bool proved = false;     ///< That work is what the task was done with.
+  bool is_queued = false;  ///< It came from `go --later`.
+  Strings after;
+  std::optional<std::string> reviews;  ///< The branch, while the task is only a review of it.
 };
 BOOST_DESCRIBE_STRUCT(Summary, (),
                       (id, title, phase, round, rounds, stopped, next_role, cost_usd, pull_request,
-                       pushed, proved))
+                       pushed, proved, is_queued, after, reviews))
 
 struct View : Summary {
   fs::path task_dir;
@@ -40,5 +43,8 @@ BOOST_DESCRIBE_STRUCT(View, (Summary),
                        tests_waived, floors, runs))
 
 View ViewOf(const State& state, const fs::path& task_dir);
+
+/// The verb that moves the task on; empty if none does.
+std::string NextVerb(Phase phase, const std::optional<engine::Stop>& stop);
 
 }  // namespace bottega::task

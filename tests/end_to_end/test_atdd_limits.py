@@ -1,10 +1,9 @@
 """A story through usage limits, overload, broken harnesses, budgets and interrupts."""
 import signal
 
-from support.sandbox import Sandbox, is_running, usage_limit
+from support.sandbox import OVERLOADED, Sandbox, is_running, usage_limit
 from support.story import GREEN, ONE_SCENARIO, RED, Story
 
-OVERLOADED = """echo '{"type":"result","is_error":true,"api_error_status":529,"result":"Overloaded"}' >&3; exit 1"""
 NO_ATTEMPTS = {"red_fidelity": 0, "green_review": 0, "fix_iterations": 0}
 
 

@@ -66,6 +66,14 @@ class Pages(Reader):
         self.pushed_dry_run()
         self.assertRegex(self.follow("docs/watching.md"), r"(?s)Finished.*002 implementer.*total.*report\.html")
 
+    def test_recipes(self):
+        self.git("switch", "-qc", "fix-export")
+        (self.repo / "export.txt").write_text("fixed\n")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "Fix the export")
+        self.git("switch", "-q", self.trunk)
+        self.assertRegex(self.follow("docs/recipes.md"), r"(?s)queued.*fix-export is ready.*noted for")
+
     def test_pinning(self):
         self.follow("docs/pinning.md")
         self.assertTrue((self.repo / "bottega.lock").exists())
@@ -79,7 +87,7 @@ class Pages(Reader):
 
 class Stories(Story, Reader):
     def test_atdd(self):
-        self.assertIn("next: review it, and merge it yourself", self.follow("docs/atdd.md"))
+        self.assertIn("review it, and merge it yourself", self.follow("docs/atdd.md"))
 
 
 class Campaigns(Campaign, Reader):

@@ -203,3 +203,27 @@ class Forks(Tasks):
         self.assertEqual(self.bottega("pr", self.task).stdout, f"pr exists: {pull['url']}\n")
         self.assertEqual(self.pushed_files(), ["README.md", "list.txt", "newer.txt", "web.txt"])
         self.assertEqual(self.forge.pull(pull["number"])["head"]["sha"], self.git("rev-parse", self.branch))
+
+
+class Daily(Tasks):
+    def test_a_task_for_each_open_issue_with_the_label_that_has_none(self):
+        label = self.forge.call("POST", "labels", {"name": "good first", "color": "#00aabb"})["id"]
+        issues = [self.forge.issue(title) for title in ("List notes", "Sort notes", "Drop notes", "Sell notes")]
+        for issue in issues[:3]:
+            self.forge.call("POST", f"issues/{issue}/labels", {"labels": [label]})
+        self.forge.call("PATCH", f"issues/{issues[2]}", {"state": "closed"})
+        self.bottega("new", "--issue", issues[1])
+        queue = ("go", "--later", "--label", "good first", "--quick", "--pr")
+        self.assertEqual([task["title"] for task in self.json(*queue)], ["List notes"])
+        self.assertEqual(self.json(*queue), [])
+        self.bottega("run", "--all", code=4)
+        self.assertIn(f"Closes #{issues[0]}", self.json("pulls")[0]["body"])
+
+    def test_review_of_a_pull_request_from_a_fork(self):
+        fork = self.forge.fork(COLLEAGUE)
+        tip = fork.push("theirs", {"theirs.txt": "by hand\n"}, start=self.trunk)
+        pull = {"head": f"{COLLEAGUE}:theirs", "base": self.trunk, "title": "Add theirs", "body": "It was missing."}
+        number = self.forge.call("POST", "pulls", pull, COLLEAGUE)["number"]
+        self.assertIn("theirs is ready", self.bottega("review", "--pr", number).stdout)
+        self.assertRegex(self.prompt("reviewer"), "(?s)theirs.txt.*It was missing")
+        self.assertEqual(self.forge.pull(number)["head"]["sha"], tip)

@@ -106,6 +106,7 @@ class RoleModel(scripted_model.Server):
 
 
 class RealHarness(Sandbox):
+    parent = None  # The sandboxes of the agents have a /dev of their own.
     programs = ()
 
     def setUp(self):

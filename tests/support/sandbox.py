@@ -72,6 +72,7 @@ echo '{{"type":"result","is_error":true,"api_error_status":429,"result":"You hav
 exit 1"""
 
 
+OVERLOADED = """echo '{"type":"result","is_error":true,"api_error_status":529,"result":"Overloaded"}' >&3; exit 1"""
 IMPLEMENT = "echo milk > list.txt; tick; echo Implemented."
 READY = "signal ready 'it works'; echo 'I ran it and it works.'"
 NEEDS_WORK = "signal needs-work 'it is empty'; echo 'The list is empty.'"
@@ -83,6 +84,16 @@ def skip(reason):
     if os.environ.get("BOTTEGA_TEST_NO_SKIPS"):
         raise AssertionError(f"CI may not skip: {reason}")
     raise unittest.SkipTest(reason)
+
+
+def memory_folder():
+    """A folder in memory, in which git runs faster than on a disk. None if there is no roomy one that runs programs."""
+    try:
+        state = os.statvfs("/dev/shm")
+    except OSError:
+        return None
+    is_fit = state.f_bavail * state.f_frsize > 4 << 30 and not state.f_flag & os.ST_NOEXEC
+    return "/dev/shm" if is_fit else None
 
 
 def is_running(pid):
@@ -104,7 +115,7 @@ class Sandbox(unittest.TestCase):
     trunk = "main"
     folder = "notes"
     init_flags = ()
-    parent = None
+    parent = memory_folder()
     maxDiff = None
 
     def setUp(self):
@@ -160,7 +171,7 @@ class Sandbox(unittest.TestCase):
 
     def save_world(self):
         """Copies the whole sandbox, and returns a function that puts it back."""
-        copy = tempfile.mkdtemp(prefix="bottega-world-")
+        copy = tempfile.mkdtemp(prefix="bottega-world-", dir=self.parent)
         self.addCleanup(shutil.rmtree, copy)
         subprocess.run(["cp", "-aT", self.root, copy], check=True)
 
@@ -266,6 +277,14 @@ class Sandbox(unittest.TestCase):
         self.assert_one_error(done.stderr, cause, hint)
         self.assertEqual(done.stdout, "")
         self.assertEqual(self.task_files(), before)
+        return done
+
+    def follow_hint(self, said, **options):
+        """Runs the last command that `said` offers as the way on, just as it stands there."""
+        commands = re.findall(r"(?:^ *next|resume with|try again with): (bottega .*)", said, re.M)
+        self.assertTrue(commands, said)
+        done = self.bottega(*shlex.split(commands[-1])[1:], **{"code": None, **options})
+        self.assertIn(done.returncode, (0, 3, 4), f"{commands[-1]}\n{done.stderr}")
         return done
 
     def edit_document(self, old, new):

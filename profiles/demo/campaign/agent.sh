@@ -22,5 +22,5 @@ case $BOTTEGA_ROLE in
   to-issues) cp "$here/children.json" "$BOTTEGA_RUN_DIR/scratch/" && echo "Three pieces." ;;
   generate-spec) echo "$BOTTEGA_TITLE, as the design says." ;;
   implement) implement ;;
-  review) "$BOTTEGA_BIN" signal "$BOTTEGA_RUN_DIR" ready "it meets its spec" ;;
+  review) "$BOTTEGA_BIN" signal "$BOTTEGA_RUN_DIR" ready "it does what was asked" ;;
 esac

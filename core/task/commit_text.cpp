@@ -1,0 +1,49 @@
+#include "core/task/commit_text.hpp"
+
+#include "core/markdown/sections.hpp"
+
+namespace bottega::task {
+namespace {
+
+constexpr std::size_t kLongestSubject = 200;
+
+std::string WithoutFence(const std::string& text) {
+  return std::string(Trim(text.starts_with("```") ? markdown::Unwrapped(text) : text));
+}
+
+/// A title that was cut from the request goes on to the end of its sentence, if that is near.
+std::string WholeTitle(const std::string& title, const std::string& request) {
+  constexpr std::string_view kCutMark = "…";
+  if (!title.ends_with(kCutMark)) return title;
+  const std::string start = title.substr(0, title.size() - kCutMark.size());
+  for (const std::string& line : Split(request, '\n')) {
+    std::string words = OneLine(line);
+    const std::size_t begin = words.find(start);
+    if (begin == std::string::npos) continue;
+    words = words.substr(begin, words.find(". ", begin) - begin);
+    if (words.ends_with('.')) words.pop_back();
+    return words.size() <= kLongestSubject ? words : title;
+  }
+  return title;
+}
+
+}  // namespace
+
+CommitText CommitTextOf(const Created& created, const Document& document) {
+  const std::string request(
+      Trim(markdown::WithoutFrontMatter(WithoutFence(document.Body(Part::kRequest)))));
+  const bool has_plan = !created.orders.is_quick && created.orders.reviews.empty();
+  CommitText text{WholeTitle(created.title, request),
+                  has_plan ? markdown::Visible(document.Body(Part::kOverview)) : request};
+
+  const std::string proposal = WithoutFence(markdown::Visible(document.Body(Part::kCommit)));
+  const std::size_t first_end = std::min(proposal.find('\n'), proposal.size());
+  const std::string subject = OneLine(proposal.substr(0, first_end));
+  if (!subject.empty() && subject.size() <= kLongestSubject && !created.has_given_title)
+    text.subject = subject;
+  if (first_end < proposal.size()) text.why = Trim(proposal.substr(first_end));
+  if (text.why == text.subject || text.why == text.subject + ".") text.why.clear();
+  return text;
+}
+
+}  // namespace bottega::task

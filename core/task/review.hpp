@@ -1,0 +1,16 @@
+// `review`: a task whose work is someone else's branch.
+#pragma once
+
+#include "core/task/create.hpp"
+
+namespace bottega::task {
+
+/// These two fill in the work and, unless it was given, the request. They refuse work that is not
+/// there, or that adds nothing to its base.
+void TakeBranch(Run& run, const std::string& branch, NewTask& wanted);
+void TakePull(Run& run, std::int64_t number, NewTask& wanted);
+
+/// Whether the stop is a verdict against the work, as opposed to a failure to give one.
+bool IsVerdict(const engine::Stop& stop);
+
+}  // namespace bottega::task
