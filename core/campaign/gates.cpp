@@ -196,6 +196,7 @@ void OpenMoreWork(CampaignNode& root, const std::string& note) {
   const NewIssue piece =
       Checked({Clipped(OneLine(text.substr(0, text.find('\n'))), kTitleBytes),
                "The campaign's pull request was sent back with this note:\n\n" + text});
+  RequireUnfinished(root);
   AddNote(root.record(), note, root.board().now());
   const std::string id =
       FileUnder(root, {.title = piece.title,
@@ -286,6 +287,7 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note,
     record.progress.pull.reset();  // It is found again if the person has reopened it.
   record.dropped = false;
   record.takes_in_target = !record.is_container() && !accepted;
+  if (record.is_container()) record.progress.feedback = {};  // No piece was filed for it, so it is still open.
   record.progress.position.spent.clear();
   record.Log("unparked", board.now());
   if (node.position().parked || !step.empty()) node.Store(engine::Resumed{.step = step});

@@ -85,8 +85,7 @@ std::string AddWork(Board& board, const Addition& addition) {
 
   NodeLock lock = AwaitLock(board, parent.id());
   CampaignNode container(board, board.Fetch(parent.id()), std::move(lock));
-  if (container.position().finished)
-    throw Refused(parent.id() + " has finished", CommandFor("run", parent.id()));
+  RequireUnfinished(container);
   if (is_new) {
     entry = board.File({.title = tidy.title, .body = tidy.description});
   } else {
@@ -116,6 +115,12 @@ std::string FileUnder(CampaignNode& container, const sdk::CreateIssue& issue,
   }
   AddToFanOut(container, leaf.id());
   return leaf.id();
+}
+
+void RequireUnfinished(CampaignNode& container) {
+  if (!container.position().finished && !container.IsPullMerged()) return;
+  const std::string& id = container.entry().id();
+  throw Refused(id + " is merged, so it takes no more work", "to close it: " + CommandFor("run", id));
 }
 
 void AwaitChildrenAgain(CampaignNode& container) {

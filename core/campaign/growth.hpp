@@ -21,6 +21,9 @@ std::string AddWork(Board& board, const Addition& addition);
 std::string FileUnder(CampaignNode& container, const sdk::CreateIssue& issue,
                       const Record& record = {});
 
+/// Refuses a container that has only its closing left.
+void RequireUnfinished(CampaignNode& container);
+
 /// Sends a container back to waiting for its children, and saves it.
 void AwaitChildrenAgain(CampaignNode& container);
 

@@ -50,15 +50,14 @@ bool ConflictsWithTrunk(CampaignNode& node) {
 }
 
 Reading LookAtOpenPull(CampaignNode& node, const Forge& forge, const sdk::Pull& pull) {
-  // A forge's word on conflicts may be stale, so git is asked too.
-  if (pull.mergeability == sdk::Mergeability::kConflicting && ConflictsWithTrunk(node))
-    return {engine::Answer::kRefuse, "conflicting",
-            pull.url + " conflicts with " + node.board().trunk()};
-  if (pull.head_commit != node.progress().pull->commit) return AwaitingPerson(pull);
-  Reading reading = LookForWork(forge, pull, node.progress().answered_marks);
-  if (!reading.feedback.marks.empty())
-    node.Store(
-        FeedbackTaken{node.run().masker().Mask(reading.feedback.text), reading.feedback.marks});
+  const bool is_current = pull.head_commit == node.progress().pull->commit;
+  Reading reading = is_current ? LookForWork(forge, pull, node.progress().answered_marks) : AwaitingPerson(pull);
+  const bool has_feedback = reading.answer == engine::Answer::kRefuse;
+  // A forge's word on conflicts may be stale, so git is asked too. Feedback waits for the merge.
+  if ((has_feedback || pull.mergeability == sdk::Mergeability::kConflicting) && ConflictsWithTrunk(node))
+    return {engine::Answer::kRefuse, "conflicting", pull.url + " conflicts with " + node.board().trunk()};
+  if (has_feedback)
+    node.Store(FeedbackTaken{node.run().masker().Mask(reading.feedback.text), reading.feedback.marks});
   return reading;
 }
 
@@ -143,7 +142,7 @@ ActionResult MendCampaignPull(CampaignNode& node) {
   sdk::CreateIssue piece{.key = fmt::format("mend/{}/{}/{}", node.entry().id(), pull.commit,
                                             node.record().fan_out.size())};
   Record record;
-  if (ConflictsWithTrunk(node)) {
+  if (node.progress().feedback.marks.empty()) {
     piece.title = fmt::format("Merge {} into {}", board.trunk(), node.target());
     piece.body = fmt::format(
         "{} conflicts with {}. bottega begins the merge: resolve it, so that both sides keep their "

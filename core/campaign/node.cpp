@@ -90,10 +90,10 @@ void CampaignNode::Reconcile() {
   if (record().settings.empty() && IsRoot(board_, entry_))
     record().settings = ProvingSettingsOf(board_);
   const bool is_direct = mode_.delivery == DeliveryMode::kDirect;
-  const bool has_note = HasNewNotes();  // It would send merged work back to its reviewer.
+  
   const bool is_held_up = (position().parked && !record().rejected) || entry_.issue.closed;
   const std::string landed = engine::StepAt(record().step(), landing::kLandedStep);
-  if ((is_held_up || has_note) && holds_code() && !landing::IsAfterMerge(position().step) &&
+  if (is_held_up && holds_code() && !landing::IsAfterMerge(position().step) &&
       route().Find(landed) != nullptr && lander().WasMerged()) {
     Store(engine::Resumed{.step = landed});
   }
@@ -135,6 +135,18 @@ void CampaignNode::TakeInOthersWork() {
   if (!IsMerging(workspace()))
     MergeInto(workspace(), trunk, fmt::format("Merge {} into {}", board_.trunk(), target_));
   RecordMerge(*this, trunk, progress().base_commit);
+}
+
+bool CampaignNode::IsPullMerged() {
+  return progress().pull && board_.forge().GetPull(progress().pull->number).state == sdk::PullState::kMerged;
+}
+
+engine::Effect CampaignNode::Decide(engine::Facts facts) {
+  // A note comes too late for work that a person has merged.
+  const engine::Step* step = route().Find(position().step);
+  if (facts.has_unseen_note && step != nullptr && !step->on_note.empty() && !record().rejected && IsPullMerged())
+    facts.has_unseen_note = false;
+  return Node::Decide(facts);
 }
 
 bool CampaignNode::is_at_final_review() const {

@@ -22,6 +22,8 @@ class CampaignNode : public Node {
   RouteKind route_kind() const { return RouteFor(entry_.record, is_campaign_, board_.manifest()); }
   bool holds_code() const;
   bool is_at_final_review() const;
+  /// Asks the forge.
+  bool IsPullMerged();
   std::string Document(const std::string& name) const;
 
   /// Before its first turn: takes in what happened while no run held it.
@@ -54,6 +56,7 @@ class CampaignNode : public Node {
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;
   bool Admits(const engine::Effect& /*effect*/) const override { return !has_had_its_step(); }
 
+  engine::Effect Decide(engine::Facts facts) override;
   void FollowRoute();
   /// Whether a change of its mode or of the manifest has left it in a part that it cannot finish.
   bool IsOnFormerRoute() const;

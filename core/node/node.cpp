@@ -39,7 +39,7 @@ NodeLock LockNode(const fs::path& file, const std::string& name, const std::stri
                   Reporter& reporter) {
   if (auto lock = NodeLock::Acquire(file, reporter)) return std::move(*lock);
   throw Refused(name + " is locked: another bottega is working on it",
-                "wait for it, or stop it with `bottega stop`; to see where it is: " + show);
+                "wait for it or stop it; to see where it is: " + show);
 }
 
 Node::Node(Run& run, std::string label, fs::path directory)
@@ -94,14 +94,14 @@ engine::Effect Node::Drive(const std::string& lane) {
   has_dispatched_ = false;
   for (bool is_first = true;; is_first = false) {
     // With a worktree open, what an action has just done is followed up first.
-    if ((is_first || !workspace_) && ParkIfStopped()) return engine::Rest{};
+    if ((is_first || !workspace_) && ParkIfStopped(*presence_)) return engine::Rest{};
     try {
       if (const auto last = Advance(lane, is_first)) return *last;
     } catch (const Error&) {
       if (Interrupted() || !presence_->was_cut()) throw;
       CloseWorkspace();
       Recover();
-      if (ParkIfStopped()) return engine::Rest{};
+      if (ParkIfStopped(*presence_)) return engine::Rest{};
       if (presence_->stop()) throw;
     }
   }
@@ -117,7 +117,7 @@ std::optional<engine::Effect> Node::Advance(const std::string& lane, bool is_fir
   engine::Facts facts = Observe();
   facts.has_waited = is_first;
   const engine::Effect effect = Decide(facts);
-  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped()) return engine::Rest{};
+  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*presence_)) return engine::Rest{};
   if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
   if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
     not_before_ = PauseBefore(*dispatch);
@@ -223,8 +223,13 @@ Workspace& Node::workspace() {
   if (presence_) return workspace_.emplace(OpenWorkspace(site(), place));
 
   Presence setting_up(run_.steering(), lineage(), name());
-  const Presence::Exposure exposure(setting_up);
-  return workspace_.emplace(OpenWorkspace(site(), place));
+  try {
+    const Presence::Exposure exposure(setting_up);
+    return workspace_.emplace(OpenWorkspace(site(), place));
+  } catch (const Error&) {
+    ParkIfStopped(setting_up);
+    throw;
+  }
 }
 
 void Node::Vacate() {

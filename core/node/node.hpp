@@ -41,7 +41,8 @@ class Node {
   void Recover();
   /// Records the notes that people have left since it last looked.
   void TakeNotes();
-  bool HasNewNotes() const;
+  /// Whether a person has stopped it, so that it is parked now.
+  bool ParkIfStopped(Presence& presence);
   engine::Proof Check(const std::string& floor);
   /// Stores the event, and tells the person of it.
   void Record(const NodeEvent& event);
@@ -122,9 +123,7 @@ class Node {
   /// Performs one effect. Gives the one at which the turn ends, if it does.
   std::optional<engine::Effect> Advance(const std::string& lane, bool is_first);
   bool IsStoppable() const;
-  /// Whether a person has stopped it, so that it is parked now.
-  bool ParkIfStopped();
-  std::string DigestOfNotesAbove() const;
+  
   engine::Facts Observe();
   /// False when the node can only wait.
   bool Perform(const engine::Effect& effect);

@@ -9,13 +9,13 @@ bool Node::IsStoppable() const {
   return !position().parked && !position().finished && (step == nullptr || !step->is_final);
 }
 
-bool Node::ParkIfStopped() {
-  const std::optional<engine::Stop> stop = presence_->stop();
+bool Node::ParkIfStopped(Presence& presence) {
+  const std::optional<engine::Stop> stop = presence.stop();
   if (!stop || !IsStoppable()) return false;
   const InterruptScope whole(nullptr);
   not_before_ = 0;
   Record(engine::Parked{.stop = *stop});
-  presence_->Settle();
+  presence.Settle();
   return true;
 }
 
@@ -27,20 +27,15 @@ Strings Node::NotesFromAbove() const {
   return notes;
 }
 
-std::string Node::DigestOfNotesAbove() const {
-  Strings notes = NotesFromAbove();
-  std::ranges::sort(notes);
-  return notes.empty() ? "" : Sha256(sdk::Encode(notes)).substr(0, 16);
-}
 
-bool Node::HasNewNotes() const {
-  return DigestOfNotesAbove() != progress().notes_above ||
-         !UnreadNotes(directory_, progress()).empty();
-}
+
+
 
 void Node::TakeNotes() {
   for (const std::string& note : UnreadNotes(directory_, progress())) Store(Noted{note});
-  const std::string digest = DigestOfNotesAbove();
+  Strings above = NotesFromAbove();
+  std::ranges::sort(above);
+  const std::string digest = above.empty() ? "" : Sha256(sdk::Encode(above)).substr(0, 16);
   if (digest != progress().notes_above) Store(NotedAbove{digest});
 }
 

@@ -99,8 +99,8 @@ class Backlog : public NodeSet {
   }
 
   void Fail(const std::string& id, Errand* errand, const Error& error) {
-    const bool was_stopped = errand != nullptr && run_.steering().StopOf(errand->task().lineage());
-    if (was_stopped) return;
+    const auto own = errand == nullptr ? std::nullopt : errand->task().state().stop();
+    if (own && IsPersonsStop(*own) && error.kind() == ErrorKind::kStopped) return;
     const Masker& masker = run_.masker();
     const engine::Stop stop{kCannotGoOn, masker.Mask(WithoutCredentials(error.what())),
                             masker.Mask(error.hint())};

@@ -36,8 +36,14 @@ void Errand::Begin() {
   if (upkeep_ == Upkeep::kConflict && task_.state().conflicts.empty()) Sync(task_, consent);
 }
 
+bool Errand::IsStopped() {
+  Presence presence(task_.run().steering(), task_.lineage(), task_.name());
+  task_.ParkIfStopped(presence);
+  return presence.stop().has_value();
+}
+
 bool Errand::MakeMove() {
-  if (Interrupted() || task_.run().steering().StopOf(task_.lineage())) return false;
+  if (Interrupted() || IsStopped()) return false;
   if (std::exchange(may_send_plan_back_, false)) {
     if (const std::string fault = FaultInAnswer(task_, task_.state().created.orders.approves);
         !fault.empty()) {
@@ -48,12 +54,9 @@ bool Errand::MakeMove() {
   const Move move = MoveFor(task_.state(), std::exchange(lifts_stops_, false));
   may_send_plan_back_ = move == Move::kPlan;
   has_turns_ = move == Move::kRun || move == Move::kResume;
-  const LoopOptions options{.takes_new_settings = task_.policy().takes_new_settings,
-                            .on_run = on_run_};
+  if (has_turns_) SetGoing(move);
   if (move == Move::kPlan) Plan({});
   if (move == Move::kApprove) Approve(task_, {});
-  if (move == Move::kRun) Start(task_, options);
-  if (move == Move::kResume) Resume(task_, options);
   if (move == Move::kPropose) task_.reporter().Progress(OpenPullRequest(task_, false).pull.url);
   return move != Move::kNone && move != Move::kPropose;
 }
@@ -63,6 +66,16 @@ void Errand::Plan(const std::string& fault) {
       task_,
       {.unattended = task_.state().created.orders.approves, .fault = fault, .on_run = on_run_});
   has_turns_ = true;
+}
+
+void Errand::SetGoing(Move move) {
+  const State& state = task_.state();
+  const LoopOptions options{.keeps_cap = state.stop() && state.stop()->reason != kSynced,
+                            .takes_new_settings = task_.policy().takes_new_settings,
+                            .on_run = on_run_};
+  // One that was planned beforehand was cut without the work that it comes after.
+  if (state.phase() == Phase::kApproved && !state.created.orders.after.empty()) Sync(task_, options.takes_new_settings);
+  (move == Move::kRun ? Start : Resume)(task_, options);
 }
 
 }  // namespace bottega::task

@@ -23,6 +23,8 @@ class Errand {
   /// False when there is none to make.
   bool MakeMove();
   void Plan(const std::string& fault);
+  void SetGoing(Move move);
+  bool IsStopped();
 
   Task task_;
   Upkeep upkeep_;

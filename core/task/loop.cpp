@@ -20,7 +20,7 @@ void CheckReady(Task& task, const LoopOptions& options) {
   roles.erase(role::kPlanner);
   Preflight(task.run(), {.roles = UsesOf(roles),
                          .test_launcher = task.settings().test_launcher,
-                         .has_budget = options.budget_usd.has_value(),
+                         .has_budget = options.budget_usd || task.policy().budget_usd || task.state().created.orders.budget_usd,
                          .warns_of_restrictions = false});
   task.workspace();
 }
@@ -34,7 +34,9 @@ void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resu
   task.Follow(
       FitRoute(LoadRoute(task.context().paths, "task"), task.state(), IsMerging(task.workspace())));
   if (task.policy().budget_counts == BudgetScope::kNode) {
-    task.policy().budget_usd = options.budget_usd;
+    // To go on past the budget that `go --later` gave is to lift it.
+    const bool has_own = !options.budget_usd && task.state().cost_usd < orders.budget_usd;
+    task.policy().budget_usd = has_own ? orders.budget_usd : options.budget_usd;
     task.policy().waits_out_limits = options.wait;
   }
   task.Announce(options.on_run);
@@ -71,8 +73,9 @@ void Resume(Task& task, const LoopOptions& options) {
   CheckReady(task, options);
   const int usual = state.phase() == Phase::kApproved ? state.cap() : task.run().config().rounds;
   engine::Resumed resumed = ResumptionOf(state, options.rounds.value_or(usual), has_note);
-  // A review that was cut short is finished, and stays a review.
-  if (state.only_reviews() && resumed.step.empty() && !options.rounds) resumed.limits.clear();
+  // A review that was cut short stays a review.
+  const bool keeps_cap = options.keeps_cap || (state.only_reviews() && !options.rounds);
+  if (keeps_cap && resumed.step.empty()) resumed.limits.clear();
   // The findings may be all that stood in the way, so no round is spent before that is known.
   if (accepted && !has_note && state.position.step == kReviewStep && state.feedback.text.empty())
     resumed = {.limits = resumed.limits};

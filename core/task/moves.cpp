@@ -22,7 +22,8 @@ Move MoveFor(const State& state, bool lifts_stops) {
   if (state.only_reviews()) return Move::kNone;
   if (const auto stop = state.stop()) {
     if (!lifts_stops || !NeedsNoDecision(state, *stop)) return Move::kNone;
-    return state.approval ? Move::kResume : Move::kPlan;
+    if (state.approval) return Move::kResume;
+    return orders.is_quick ? Move::kApprove : Move::kPlan;
   }
   switch (state.phase()) {
     case Phase::kNew:

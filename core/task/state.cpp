@@ -97,7 +97,7 @@ void Update(State& state, const Unapproved& /*unapproved*/) {
   state.approval.reset();
   state.position = {};
   state.drafting = Phase::kPlanned;
-  state.created.orders.is_quick = false;
+  state.created.orders.is_quick = state.created.orders.approves = false;
 }
 
 void Update(State& state, const Retitled& retitled) {

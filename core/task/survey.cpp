@@ -46,13 +46,8 @@ Prospect Survey::LookAt(const fs::path& directory) {
   prospect.will_add_a_pull = !pull && state.created.orders.opens_pull_request;
   if (state.removed) return prospect;
 
-  for (const std::string& id : state.created.orders.after) {
-    if (merged_.contains(id) || !state.runs.empty()) continue;
-    const auto earlier = PullOf(Folder(run_.context(), directory.parent_path() / id).state());
-    if (earlier && earlier->state == sdk::PullState::kMerged) continue;
-    prospect.obstacle = fmt::format("it comes after {}, which is not merged", id);
-    return prospect;
-  }
+  prospect.obstacle = HoldOn(state, directory);
+  if (!prospect.obstacle.empty()) return prospect;
   if (pull && looks_for_upkeep_ && state.phase() == Phase::kDone)
     prospect.upkeep = UpkeepFor(state, *pull);
   const bool has_late_note =
@@ -60,6 +55,21 @@ Prospect Survey::LookAt(const fs::path& directory) {
   prospect.can_move = prospect.upkeep != Upkeep::kNone || has_late_note ||
                       (MoveFor(state, true) != Move::kNone && !IsBeingPlannedByHand(folder));
   return prospect;
+}
+
+std::string Survey::HoldOn(const State& state, const fs::path& directory) {
+  if (std::ranges::count(state.runs, role::kImplementer, &Dispatched::role) > 0) return {};
+  for (const std::string& id : state.created.orders.after) {
+    if (merged_.contains(id)) continue;
+    const Folder earlier(run_.context(), directory.parent_path() / id);
+    const auto pull = PullOf(earlier.state());
+    if (pull && pull->state == sdk::PullState::kMerged) continue;
+    const bool is_given_up = pull ? pull->state == sdk::PullState::kClosed : earlier.state().removed.has_value();
+    if (!is_given_up) return fmt::format("it comes after {}, which is not merged", id);
+    return fmt::format("it comes after {}, which was given up; `rm` it, or go on without that: bottega {} {}", id,
+                       NextVerb(state.phase(), state.stop()), state.created.id);
+  }
+  return {};
 }
 
 std::optional<sdk::Pull> Survey::PullOf(const State& state) {

@@ -25,6 +25,8 @@ class Survey {
 
  private:
   Prospect LookAt(const fs::path& directory);
+  /// Why `--after` holds the task. Empty if it does not.
+  std::string HoldOn(const State& state, const fs::path& directory);
   /// Nothing when the task has no pull request.
   std::optional<sdk::Pull> PullOf(const State& state);
   Upkeep UpkeepFor(const State& state, const sdk::Pull& pull);

@@ -4,7 +4,8 @@ import signal
 from support.campaign import Campaign
 from support.crash_sweep import CrashSandbox
 from support.github_stand_in import GitHubSandbox
-from support.sandbox import OVERLOADED, PLAN, QUESTIONS, READY, Sandbox, is_running, say, until, usage_limit
+from support.sandbox import (NEEDS_WORK, OVERLOADED, PLAN, QUESTIONS, READY, Sandbox, is_running, say, until,
+                             usage_limit)
 
 BUILD = 'echo made >> "$BOTTEGA_TITLE.txt"; tick; echo Built.'
 ALL = ("run", "--all")
@@ -47,7 +48,9 @@ class Queue(Backlog, Sandbox):
 
     def test_after_holds_a_task_until_the_merge_and_cuts_it_from_there(self):
         first = self.queue("Alpha")
-        self.queue("Beta", "--quick", "--pr", "--after", "alpha")
+        self.queue("Beta", "--pr", "--after", "alpha")
+        for verb in ("plan", "approve"):
+            self.bottega(verb, "beta")
         self.assertIn("which is not merged", self.bottega(*ALL, code=4).stdout)
         self.assertEqual(self.titles(), ["Alpha"])
         self.merge_with_git(first["branch"], method="squash")
@@ -56,6 +59,38 @@ class Queue(Backlog, Sandbox):
         self.assertLessEqual({"Alpha.txt", "Beta.txt"}, set(self.pushed_files(second)))
         self.merge_with_git(second)
         self.bottega(*ALL)
+
+    def test_a_task_after_one_that_was_removed_says_how_to_go_on(self):
+        self.queue("Alpha")
+        self.queue("Beta", "--yes", "--after", "alpha")
+        self.bottega("rm", "alpha")
+        self.assertRegex(self.bottega(*ALL, code=4).stdout, "was given up.*bottega plan .*beta")
+
+    def test_a_pause_adds_no_round_and_a_new_plan_needs_its_person(self):
+        self.turns(implementer=[f'echo $$ > "$STAGE/pid"; {until("go")}', BUILD], reviewer=NEEDS_WORK)
+        self.queue("Alpha", "--quick", "--rounds", "1")
+        run = self.spawn(*ALL)
+        self.wait_for_pid("pid")
+        self.bottega("stop", "--all")
+        self.assertEqual((run.wait(30), self.phases()), (3, {"Alpha": "paused"}))
+        self.bottega(*ALL, code=3)
+        self.assertEqual((self.phases(), self.roles().count("reviewer")), ({"Alpha": "cap-reached"}, 1))
+        self.bottega("plan", "alpha", "--note", "Think again.")
+        self.bottega(*ALL, code=4)
+        self.assertEqual(self.phases(), {"Alpha": "planned"})
+
+    def test_a_stop_during_setup_is_on_the_record(self):
+        self.commit({"bottega.json": {"setup_cmd": f'echo $$ > "$STAGE/pid"; {until("go")}'}})
+        self.queue("Alpha", "--quick", "--budget", "0.01")
+        run = self.spawn(*ALL)
+        self.wait_for_pid("pid")
+        said = self.bottega("stop", "alpha").stdout
+        self.assertEqual(run.wait(30), 3)
+        (self.stage / "go").touch()
+        self.bottega(*ALL, code=3)
+        self.assertEqual((self.phases(), self.roles()), ({"Alpha": "stopped"}, []))
+        self.follow_hint(said)
+        self.assertEqual(self.phases(), {"Alpha": "budget-reached"})
 
     def test_max_open_and_the_budget_hold_work_back(self):
         for title in ("Alpha", "Beta", "Gamma"):

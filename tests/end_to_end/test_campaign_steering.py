@@ -55,6 +55,13 @@ class Steering(Campaign, Sandbox):
         self.assertEqual(self.landed(), ["Add tax", "Cart"])
         self.assertNotIn("Not all requirements", self.final_pull()["body"])
 
+        self.merge_with_git(TARGET, method="squash")
+        dispatches = self.roles()
+        self.assertIn("is merged", self.campaign("reject", root, "--note", "More", code=2).stderr)
+        self.bottega("note", root, "Too late.")
+        self.campaign("run")
+        self.assertEqual(self.roles(), dispatches)
+
     def test_a_conflict_of_the_final_pull_request_is_resolved_by_a_merge(self):
         self.splits("Shop", Cart="")
         self.turns(implement=[BUILD, "echo both > src/Cart; echo Resolved."])
@@ -116,12 +123,14 @@ class OnGitHub(Campaign, GitHubSandbox):
         self.campaign("run", code=4)
         self.assertEqual(self.git("show", f"{branch}:src/Cart", cwd=self.origin), "made\nfixed")
 
-    def test_a_request_for_changes_on_the_final_pull_request_becomes_a_piece(self):
+    def test_a_request_for_changes_on_the_final_pull_request_becomes_a_piece_after_any_conflict(self):
         self.splits("Shop", Cart="")
+        self.turns(implement=[BUILD, "echo both > src/Cart; echo Resolved.", BUILD])
         self.designed(*DIRECT)
         self.campaign("run", code=4)
         self.hosted.review(self.node("Shop")["pull_request"], "REQUEST_CHANGES", "Add the tax.")
+        self.hosted.push(self.trunk, {"src/Cart": "theirs\n"})
         for _ in range(2):
             self.campaign("run", code=4)
-        self.assertEqual(self.roles().count("implement"), 2)
-        self.assertIn("Add the tax.", self.prompt("implement", 2))
+        self.assertEqual(self.roles().count("implement"), 3)
+        self.assertIn("Add the tax.", self.prompt("implement", 3))

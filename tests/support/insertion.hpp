@@ -47,8 +47,8 @@ inline std::string HarmOfPlanning(const Document& before, std::string_view messa
   for (const auto& [part, body] : answer.plan) {
     if (Trim(after.Body(part)) != Trim(body)) return TitleOf(part) + " does not read back";
   }
-  const bool is_same = SectionsOutside(after, Part::kQuestions, Part::kDocs) ==
-                       SectionsOutside(before, Part::kQuestions, Part::kDocs);
+  const bool is_same = SectionsOutside(after, Part::kQuestions, Part::kCommit) ==
+                       SectionsOutside(before, Part::kQuestions, Part::kCommit);
   return is_same ? "" : "a section outside the plan changed";
 }
 
