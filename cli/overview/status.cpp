@@ -110,6 +110,10 @@ int WatchStatus(Invocation& call, overview::Status& status) {
   return kExitDone;
 }
 
+overview::Naming NamingFor(const Console& console) {
+  return console.is_json() ? overview::Naming::kWhole : overview::Naming::kShort;
+}
+
 /// Each repository has its own settings and pinned plugins, and so gets an invocation of its own.
 int StatusOfAll(Invocation& call) {
   Console& console = call.console();
@@ -119,7 +123,7 @@ int StatusOfAll(Invocation& call) {
     try {
       Invocation there(call.name(), {}, console, call.clock());
       there.Relocate(call.context().paths, checkout);
-      overview::Status status(there.context(), there.repository());
+      overview::Status status(there.context(), there.repository(), NamingFor(console));
       std::vector<Item> items = status.Look();
       for (const std::string& problem : status.problems())
         problems.push_back(ShortPath(checkout) + ": " + problem);
@@ -152,7 +156,7 @@ int Status(Invocation& call) {
     RefuseFlags(call.arguments(), {"--watch"}, "does not go with --all");
     return StatusOfAll(call);
   }
-  overview::Status status(call.context(), call.repository());
+  overview::Status status(call.context(), call.repository(), NamingFor(console));
   const bool watches = call.arguments().Has("--watch");
   if (watches && console.is_json())
     throw BadUsage("--json prints one value, so it cannot watch", "leave out one of them");

@@ -64,7 +64,8 @@ void Status::AddTasks(std::vector<Item>& items) {
   std::size_t later = directories.size();
   for (const fs::path& directory : directories) {
     const std::string id = directory.filename();
-    const std::string& name = short_names_[id] = --later < kMostShortened ? names.Of(id) : id;
+    const bool is_shortened = --later < kMostShortened && naming_ == Naming::kShort;
+    const std::string& name = short_names_[id] = is_shortened ? names.Of(id) : id;
     Attempt([&] {
       items.push_back(ItemOfTask(task::Folder::ReadSummary(context_, directory),
                                  KnownWork::Task(directory), name));

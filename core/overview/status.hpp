@@ -45,10 +45,13 @@ std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folde
 /// Each tree, and each node below its root that needs a person or is running.
 std::vector<Item> ItemsOfNodes(const std::vector<campaign::NodeView>& nodes);
 
+/// How commands name a task. A short name is for now: a later task may make it ambiguous.
+enum class Naming : std::uint8_t { kShort, kWhole };
+
 class Status {
  public:
-  Status(Context& context, const git::Repository& repository)
-      : context_(context), repository_(repository) {}
+  Status(Context& context, const git::Repository& repository, Naming naming)
+      : context_(context), repository_(repository), naming_(naming) {}
 
   /// What needs a person comes first. One part that cannot be read hides no other: see problems().
   /// Asked again and again, it lists the tracker only now and then.
@@ -67,6 +70,7 @@ class Status {
 
   Context& context_;
   const git::Repository& repository_;
+  Naming naming_;
   Strings problems_;
   std::optional<campaign::Board> board_;
   campaign::Forest outline_;

@@ -26,6 +26,13 @@ bool AwaitExit(const Child& child, const Deadline& deadline, bool interruptible)
   return watched[0].revents != 0;
 }
 
+/// A child may be dead of Ctrl-C before the thread that takes bottega's own signal has run.
+void AwaitOwnInterrupt() {
+  constexpr int kMilliseconds = 500;
+  pollfd interrupt{.fd = InterruptDescriptor(), .events = POLLIN};
+  if (interrupt.fd >= 0) ::poll(&interrupt, 1, kMilliseconds);
+}
+
 /// With what it started, such as a hook. It shares bottega's process group, for the sake of the
 /// terminal, so a signal to the group would not do.
 void End(const Child& child) {
@@ -65,6 +72,7 @@ Completed RunCommand(const Command& command) {
            stopwatch.milliseconds());
   // Ctrl-C reaches the child too, and its death must not be read as an answer.
   const bool cut_short = completed.timed_out || completed.exit_code > 128;
+  if (completed.exit_code == 128 + SIGINT) AwaitOwnInterrupt();
   if (cut_short && Interrupted()) throw InterruptedError();
 
   out.Seek(0);

@@ -256,7 +256,10 @@ bool IsSlipFor(std::string_view word, std::string_view meant) {
 
 std::string Nearest(std::string_view word, const Strings& candidates) {
   const std::string lower = Lowercase(word);
-  const auto distance = [&](const std::string& other) { return EditDistance(lower, other); };
+  // The first letter is the one least often mistyped, so it settles a tie.
+  const auto distance = [&](const std::string& other) {
+    return std::pair(EditDistance(lower, other), !other.starts_with(lower.substr(0, 1)));
+  };
   const auto nearest = std::ranges::min_element(candidates, {}, distance);
   return nearest == candidates.end() ? "" : *nearest;
 }

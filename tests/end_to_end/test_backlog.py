@@ -150,7 +150,7 @@ class OnGitHub(Backlog, GitHubSandbox):
         failed = self.hosted.tip(branch)
         self.hosted.status(failed, "build", "failure")
         [item] = self.json("status")
-        self.assertEqual((item["pull_state"], item["next"]), ("failing", "bottega resume alpha --from-pr"))
+        self.assertEqual((item["pull_state"], item["next"]), ("failing", f"bottega resume {item['id']} --from-pr"))
         run = self.spawn(*ALL, "--watch")
         self.wait_until(lambda: self.hosted.tip(branch) != failed, "the fix")
         self.bottega("stop", "--all")

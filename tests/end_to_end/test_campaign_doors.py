@@ -18,7 +18,7 @@ class Doors(Campaign, Sandbox):
     def test_the_grill_asks_then_stages_and_no_prp_is_written_until_that_is_applied(self):
         self.turns(grill=[say(QUESTIONS), say(BRIEF)])
         shop = self.add("Shop")
-        self.assertIn("Newest first", self.campaign("grill", shop, "--autonomy", "unattended").stdout)
+        self.assertIn("Newest first", self.campaign("grill", shop, "--autonomy", "unattended", code=4).stdout)
         brief = Path(self.json("campaign", "grill", shop, "--note", "By date, please.")["brief_file"])
         self.assertIn("By date, please.", self.prompt("grill", 2))
         self.campaign("init", shop, "--brief", brief)
@@ -44,7 +44,7 @@ class Doors(Campaign, Sandbox):
     def test_a_target_cannot_change_under_code_that_was_cut_from_it(self):
         cart = self.lone_task("Cart")
         self.campaign("run", code=4)
-        self.refuses("set-mode", cart, "--target", TARGET, cause="cut from main", hint="--drop")
+        self.refuses("set-mode", cart, "--target", TARGET, cause="cut from main", hint=f"campaign drop {cart}")
 
     def test_a_prp_saved_on_windows_reaches_the_agents_and_a_waiver_is_labelled(self):
         self.brief.write_bytes("\ufeffOne line.\r\nÜber two.\r\n".encode())
@@ -60,7 +60,7 @@ class Doors(Campaign, Sandbox):
         self.campaign("adopt", shop)
         self.campaign("set-mode", shop, *DIRECT)
         self.campaign("run", code=4)
-        self.assertEqual(self.roles(), ["generate-spec", "implement", "review"])
+        self.assertEqual(self.roles(), ["generate-spec", "implement", "review", "review"])
         self.assertEqual(self.states(), {"Shop": "waiting", "Catalog": "closed", "List": "closed"})
         self.assertIn("came through no door", self.campaign("show", shop).stdout)
 

@@ -231,7 +231,7 @@ class Delivery(Campaign, Sandbox):
     def test_conflict_markers_never_land(self):
         self.turns(**{"apply-pr-feedback": "git add -A; echo 'I resolved it.'"})
         self.clash(*DIRECT, code=3)
-        self.assertEqual(self.roles().count("apply-pr-feedback"), 3)
+        self.assertEqual(self.roles().count("apply-pr-feedback"), 4)  # The one in the lane costs no attempt.
         self.assertIn(self.git("show", f"{TARGET}:README.md", cwd=self.origin), ("Cart", "Help"))
 
     def test_two_that_pass_alone_and_fail_together_never_both_land(self):

@@ -3,7 +3,7 @@ import json
 import shutil
 
 from support.campaign import DIRECT, TARGET, UNATTENDED, Campaign, ThreeLevels
-from support.github_stand_in import STRANGER, GitHubSandbox
+from support.github_stand_in import ACCOUNT, STRANGER, GitHubSandbox
 from support.real_gitea import GiteaSandbox
 from support.sandbox import Sandbox
 
@@ -89,7 +89,10 @@ class PeopleAndOutages(Campaign, GitHubSandbox):
 
     def test_a_child_added_by_hand_parks_its_container_until_it_is_taken_in(self):
         self.split_in_two()
+        before = self.bookkeeping_of(self.shop)
         self.add("Wish", "--parent", self.shop)
+        # The child names its parent, and the parent knows nothing of it.
+        self.hosted.send("PATCH", f"/issues/comments/{before['id']}", ACCOUNT, body=before["body"])
         self.campaign("run", code=3)
         self.assert_parked("Shop", "added by hand")
         self.assertEqual(self.landed(), ["Cart", "Help"])

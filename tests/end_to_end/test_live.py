@@ -57,7 +57,7 @@ class Tasks(Tmux, Sandbox):
         self.planned()
         self.open_terminal(columns=44)
         self.type("bottega status --watch; echo exit $?")
-        self.assertIn(f"next: bottega approve {self.task}", self.see("next: bottega approve").replace("\n", ""))
+        self.assertIn("next: bottega approve list-notes", self.see("next: bottega approve").replace("\n", ""))
         self.bottega("approve", self.task)
         self.assertNotIn("Needs you", self.see("next: bottega run"))
         self.tmux("send-keys", "C-c")

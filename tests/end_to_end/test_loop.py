@@ -56,11 +56,12 @@ class Rounds(Sandbox):
     def test_blocked_resumes_at_the_reviewer_in_the_same_round(self):
         self.turns(reviewer=["signal blocked 'no server'; echo Stuck.", READY])
         self.approved()
-        self.assertEqual(self.stops("blocked").stderr.replace("~", str(self.home)).splitlines()[-4:], [
+        self.assertEqual(self.stops("blocked").stderr.replace("~", str(self.home)).splitlines()[-5:], [
             "bottega run: stopped: blocked: no server",
             f"receipt: {self.task_dir}/runs/003-reviewer",
             f"findings: {self.document}",
-            f"resume with: bottega resume {self.task} [--rounds N] (restarts at the reviewer)"])
+            "it restarts at the reviewer",
+            "resume with: bottega resume list-notes"])
         self.assertIn("phase     stopped\nround     1 of 3\nnext      reviewer\n"
                       "signal    blocked by reviewer (run 003-reviewer): no server\nstopped   blocked: no server\n",
                       self.bottega("show", self.task).stdout)

@@ -17,7 +17,7 @@ class New(Sandbox):
             f"task.md   ~/.local/share/bottega/tasks/notes/{name}/task.md",
             f"worktree  {self.root}/notes-worktrees/{name}",
             f"branch    bottega/{name} (from main)",
-            f"next: edit task.md if you like, then: bottega plan {name}"])
+            "next: edit task.md if you like, then: bottega plan add-a"])
         document = (self.data / "tasks/notes" / name / "task.md").read_text()
         self.assertTrue(document.startswith("# Task Add a dry-run flag\n\n## Original Request\n\nAdd --dry-run.\n"))
         worktree = self.root / "notes-worktrees" / name

@@ -8,7 +8,7 @@ class Planning(Sandbox):
         self.new()
         out = self.bottega("plan", self.task).stdout
         self.assertRegex(out, r"^001 planner main claude-opus-5-5 → questions \(.+\)\n\n1. Newest first")
-        self.assertIn(f"then run: bottega plan {self.task}", out)
+        self.assertIn("then run: bottega plan list-notes", out)
         self.assertEqual(self.show()["phase"], "questions")
         self.rejects("approve", self.task, cause="Questions for you", hint="bottega plan")
 
@@ -28,7 +28,7 @@ class Planning(Sandbox):
                              ("role-modified-worktree", "echo more >> README.md; " + say(PLAN))):
             with self.subTest(reason):
                 self.turns(planner=turn)
-                self.assertIn(f"try again with: bottega plan {self.task}", self.stops(reason, "plan").stderr)
+                self.assertIn("try again with: bottega plan list-notes", self.stops(reason, "plan").stderr)
                 self.assertEqual(self.document.read_text(), before)
         self.assertIn("Only this.", (self.task_dir / "runs/001-planner/output.md").read_text())
         self.turns(planner=say(PLAN))
@@ -54,7 +54,7 @@ class Approval(Sandbox):
             "rounds    5",
             f"plan      sha256 {self.show()['plan_sha256'][:12]}",
             "to-do     2 item(s), T1..T2; 2 new id(s)",
-            f"next: bottega run {self.task}"])
+            "next: bottega run list-notes"])
         self.assertIn("test_cmd", done.stderr)
         self.assertIn("- [ ] [T1] Add the list\n- [ ] [T2] Try it\n", self.document.read_text())
 
@@ -76,7 +76,7 @@ class Approval(Sandbox):
         self.approved()
         self.edit_document("- [ ] [T2] Try it", "- [ ] Describe it")
         for verb in ("run", "resume"):
-            self.rejects(verb, self.task, cause="+- [ ] Describe it", hint=f"bottega approve {self.task}")
+            self.rejects(verb, self.task, cause="+- [ ] Describe it", hint="bottega approve list-notes")
         self.assertIn("1 new id(s)", self.bottega("approve", self.task).stdout)
         self.assertIn("- [ ] [T1] Add the list\n- [ ] [T3] Describe it\n", self.document.read_text())
 
@@ -91,5 +91,5 @@ class Approval(Sandbox):
         for due, others in (("plan", ("run", "resume", "pr")), ("approve", ("run", "resume", "pr")),
                             ("run", ("plan", "pr")), ("pr", ("plan", "approve", "run", "resume"))):
             for verb in others:
-                self.rejects(verb, self.task, cause=self.task, hint=f"bottega {due} {self.task}")
+                self.rejects(verb, self.task, cause=self.task, hint=f"bottega {due} list-notes")
             self.bottega(due, self.task)

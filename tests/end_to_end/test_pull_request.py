@@ -12,7 +12,7 @@ class Opening(Sandbox):
         url = self.bottega("pr", self.task).stdout.strip()
         self.assertEqual(self.pushed_files(), ["README.md", "list.txt"])
         self.assertEqual(self.git("log", "--format=%an%n%B", f"main..{self.branch}", cwd=self.origin),
-                         f"Test\nList notes\n\nbottega task {self.task}")
+                         f"Test\nList notes\n\nNotes can be listed.\n\nbottega task {self.task}")
         self.assertEqual(self.git("rev-parse", "--abbrev-ref", "@{u}", cwd=self.worktree), f"origin/{self.branch}")
         self.assertEqual(self.bottega("pr", self.task).stdout, f"pr exists: {url}\n")
 

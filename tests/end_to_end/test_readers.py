@@ -114,7 +114,7 @@ class Results(Sandbox):
         self.git("clone", "-q", self.origin, other)
         self.bottega("go", "Sort notes", "--later", cwd=other)
         self.assertEqual([item["next"] for item in self.json("status", "--all", cwd=self.root)],
-                         [f"cd {self.repo} && bottega approve list-notes", f"cd {other} && bottega run --all"])
+                         [f"cd {self.repo} && bottega approve {self.task}", f"cd {other} && bottega run --all"])
         self.assertRegex(self.bottega("cost", "--since", "2h").stdout, r"time .* last \(UTC\) +title\n.* List notes\n")
         self.assertEqual(self.json("cost", "--since", "2999-01-01")["total"]["dispatches"], 0)
         self.rejects("cost", "--since", "lately", cause="lately", hint="12h", code=64)

@@ -65,7 +65,7 @@ class FromAnIssue(Tasks):
         self.forge.comment(number, STRANGERS_WORDS, STRANGER)
         self.forge.review(number, "REQUEST_CHANGES", STRANGERS_WORDS, [("list.txt", 1, STRANGERS_WORDS)], STRANGER)
         self.rejects("pr", self.task, code=1, cause="has commits that the worktree lacks",
-                     hint=f"bottega resume {self.task} --from-pr")
+                     hint="bottega resume list-notes --from-pr")
 
         resumed = self.from_pr("-v")
         self.assertIn("3 remark(s) by people who are not collaborators", resumed.stderr)
