@@ -287,7 +287,8 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note,
     record.progress.pull.reset();  // It is found again if the person has reopened it.
   record.dropped = false;
   record.takes_in_target = !record.is_container() && !accepted;
-  if (record.is_container()) record.progress.feedback = {};  // No piece was filed for it, so it is still open.
+  if (record.is_container())
+    record.progress.feedback = {};  // No piece was filed for it, so it is still open.
   record.progress.position.spent.clear();
   record.Log("unparked", board.now());
   if (node.position().parked || !step.empty()) node.Store(engine::Resumed{.step = step});

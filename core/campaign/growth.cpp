@@ -120,7 +120,8 @@ std::string FileUnder(CampaignNode& container, const sdk::CreateIssue& issue,
 void RequireUnfinished(CampaignNode& container) {
   if (!container.position().finished && !container.IsPullMerged()) return;
   const std::string& id = container.entry().id();
-  throw Refused(id + " is merged, so it takes no more work", "to close it: " + CommandFor("run", id));
+  throw Refused(id + " is merged, so it takes no more work",
+                "to close it: " + CommandFor("run", id));
 }
 
 void AwaitChildrenAgain(CampaignNode& container) {

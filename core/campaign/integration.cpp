@@ -51,13 +51,17 @@ bool ConflictsWithTrunk(CampaignNode& node) {
 
 Reading LookAtOpenPull(CampaignNode& node, const Forge& forge, const sdk::Pull& pull) {
   const bool is_current = pull.head_commit == node.progress().pull->commit;
-  Reading reading = is_current ? LookForWork(forge, pull, node.progress().answered_marks) : AwaitingPerson(pull);
+  Reading reading =
+      is_current ? LookForWork(forge, pull, node.progress().answered_marks) : AwaitingPerson(pull);
   const bool has_feedback = reading.answer == engine::Answer::kRefuse;
   // A forge's word on conflicts may be stale, so git is asked too. Feedback waits for the merge.
-  if ((has_feedback || pull.mergeability == sdk::Mergeability::kConflicting) && ConflictsWithTrunk(node))
-    return {engine::Answer::kRefuse, "conflicting", pull.url + " conflicts with " + node.board().trunk()};
+  if ((has_feedback || pull.mergeability == sdk::Mergeability::kConflicting) &&
+      ConflictsWithTrunk(node))
+    return {engine::Answer::kRefuse, "conflicting",
+            pull.url + " conflicts with " + node.board().trunk()};
   if (has_feedback)
-    node.Store(FeedbackTaken{node.run().masker().Mask(reading.feedback.text), reading.feedback.marks});
+    node.Store(
+        FeedbackTaken{node.run().masker().Mask(reading.feedback.text), reading.feedback.marks});
   return reading;
 }
 

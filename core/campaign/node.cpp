@@ -90,7 +90,7 @@ void CampaignNode::Reconcile() {
   if (record().settings.empty() && IsRoot(board_, entry_))
     record().settings = ProvingSettingsOf(board_);
   const bool is_direct = mode_.delivery == DeliveryMode::kDirect;
-  
+
   const bool is_held_up = (position().parked && !record().rejected) || entry_.issue.closed;
   const std::string landed = engine::StepAt(record().step(), landing::kLandedStep);
   if (is_held_up && holds_code() && !landing::IsAfterMerge(position().step) &&
@@ -138,13 +138,15 @@ void CampaignNode::TakeInOthersWork() {
 }
 
 bool CampaignNode::IsPullMerged() {
-  return progress().pull && board_.forge().GetPull(progress().pull->number).state == sdk::PullState::kMerged;
+  return progress().pull &&
+         board_.forge().GetPull(progress().pull->number).state == sdk::PullState::kMerged;
 }
 
 engine::Effect CampaignNode::Decide(engine::Facts facts) {
   // A note comes too late for work that a person has merged.
   const engine::Step* step = route().Find(position().step);
-  if (facts.has_unseen_note && step != nullptr && !step->on_note.empty() && !record().rejected && IsPullMerged())
+  if (facts.has_unseen_note && step != nullptr && !step->on_note.empty() && !record().rejected &&
+      IsPullMerged())
     facts.has_unseen_note = false;
   return Node::Decide(facts);
 }

@@ -117,7 +117,8 @@ std::optional<engine::Effect> Node::Advance(const std::string& lane, bool is_fir
   engine::Facts facts = Observe();
   facts.has_waited = is_first;
   const engine::Effect effect = Decide(facts);
-  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*presence_)) return engine::Rest{};
+  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*presence_))
+    return engine::Rest{};
   if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
   if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
     not_before_ = PauseBefore(*dispatch);

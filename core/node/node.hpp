@@ -123,7 +123,7 @@ class Node {
   /// Performs one effect. Gives the one at which the turn ends, if it does.
   std::optional<engine::Effect> Advance(const std::string& lane, bool is_first);
   bool IsStoppable() const;
-  
+
   engine::Facts Observe();
   /// False when the node can only wait.
   bool Perform(const engine::Effect& effect);

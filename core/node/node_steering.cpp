@@ -27,10 +27,6 @@ Strings Node::NotesFromAbove() const {
   return notes;
 }
 
-
-
-
-
 void Node::TakeNotes() {
   for (const std::string& note : UnreadNotes(directory_, progress())) Store(Noted{note});
   Strings above = NotesFromAbove();

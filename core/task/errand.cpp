@@ -74,7 +74,8 @@ void Errand::SetGoing(Move move) {
                             .takes_new_settings = task_.policy().takes_new_settings,
                             .on_run = on_run_};
   // One that was planned beforehand was cut without the work that it comes after.
-  if (state.phase() == Phase::kApproved && !state.created.orders.after.empty()) Sync(task_, options.takes_new_settings);
+  if (state.phase() == Phase::kApproved && !state.created.orders.after.empty())
+    Sync(task_, options.takes_new_settings);
   (move == Move::kRun ? Start : Resume)(task_, options);
 }
 

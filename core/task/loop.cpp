@@ -20,7 +20,8 @@ void CheckReady(Task& task, const LoopOptions& options) {
   roles.erase(role::kPlanner);
   Preflight(task.run(), {.roles = UsesOf(roles),
                          .test_launcher = task.settings().test_launcher,
-                         .has_budget = options.budget_usd || task.policy().budget_usd || task.state().created.orders.budget_usd,
+                         .has_budget = options.budget_usd || task.policy().budget_usd ||
+                                       task.state().created.orders.budget_usd,
                          .warns_of_restrictions = false});
   task.workspace();
 }

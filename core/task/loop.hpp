@@ -16,7 +16,7 @@ struct LoopOptions {
   AcceptanceAsked accept;
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
-  bool wait = false;  ///< Sleep through a usage limit.
+  bool wait = false;       ///< Sleep through a usage limit.
   bool keeps_cap = false;  ///< Resume gives no more rounds, unless it begins one.
   SettingsConsent takes_new_settings;
   /// Hears of each dispatch once it is known what it counted as.

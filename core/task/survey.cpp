@@ -64,10 +64,12 @@ std::string Survey::HoldOn(const State& state, const fs::path& directory) {
     const Folder earlier(run_.context(), directory.parent_path() / id);
     const auto pull = PullOf(earlier.state());
     if (pull && pull->state == sdk::PullState::kMerged) continue;
-    const bool is_given_up = pull ? pull->state == sdk::PullState::kClosed : earlier.state().removed.has_value();
+    const bool is_given_up =
+        pull ? pull->state == sdk::PullState::kClosed : earlier.state().removed.has_value();
     if (!is_given_up) return fmt::format("it comes after {}, which is not merged", id);
-    return fmt::format("it comes after {}, which was given up; `rm` it, or go on without that: bottega {} {}", id,
-                       NextVerb(state.phase(), state.stop()), state.created.id);
+    return fmt::format(
+        "it comes after {}, which was given up; `rm` it, or go on without that: bottega {} {}", id,
+        NextVerb(state.phase(), state.stop()), state.created.id);
   }
   return {};
 }
