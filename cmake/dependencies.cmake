@@ -8,5 +8,6 @@ find_package(SQLite3 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
+pkg_check_modules(git2 REQUIRED libgit2>=1.5)
 pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)

@@ -11,9 +11,10 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# The libraries are read from the program and its plugins.
+# The libraries are read from the program and its plugins, but for libgit2, which is loaded later.
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_series "${git2_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.39)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.39), libgit2-${git2_series}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gh, slurm-client, libboost1.81-dev")
 include(CPack)

@@ -5,7 +5,7 @@ bottega_layer(bottega_process core/process USES bottega_system)
 bottega_layer(bottega_markdown core/markdown USES bottega_system PRIVATE PkgConfig::cmark)
 bottega_layer(bottega_gherkin core/gherkin USES bottega_system)
 bottega_layer(bottega_results core/results USES bottega_system PRIVATE pugixml::pugixml)
-bottega_layer(bottega_git core/git USES bottega_process)
+bottega_layer(bottega_git core/git USES bottega_process PRIVATE ${CMAKE_DL_LIBS})
 bottega_layer(bottega_config core/config USES bottega_system)
 bottega_layer(bottega_host core/host USES bottega_config bottega_process PRIVATE ${CMAKE_DL_LIBS})
 bottega_layer(bottega_kit core/kit USES bottega_host)
@@ -22,6 +22,8 @@ bottega_layer(bottega_campaign core/campaign USES bottega_landing)
 bottega_layer(bottega_overview core/overview USES bottega_task bottega_atdd bottega_campaign)
 bottega_layer(bottega_setup core/setup USES bottega_task bottega_atdd bottega_campaign)
 
+# It is loaded at run time, so only its headers are used here.
+target_include_directories(bottega_git SYSTEM PRIVATE ${git2_INCLUDE_DIRS})
 target_compile_definitions(bottega_host PRIVATE BOOST_DLL_USE_STD_FS)
 set_source_files_properties(config/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS BOTTEGA_VERSION="${PROJECT_VERSION}")

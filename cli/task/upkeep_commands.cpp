@@ -5,6 +5,7 @@
 #include "cli/render.hpp"
 #include "cli/task/steps.hpp"
 #include "core/atdd/removal.hpp"
+#include "core/campaign/removal.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/removal.hpp"
 #include "core/task/snapshots.hpp"
@@ -67,6 +68,7 @@ int Prune(Invocation& call) {
   std::vector<task::Pruned> pruned = task::Prune(call.run());
   for (const std::string& story : atdd::Prune(call.context(), call.repository()))
     pruned.push_back({story});
+  for (const std::string& node : campaign::Prune(call.repository())) pruned.push_back({node});
   if (PrintJson(call.console(), pruned)) return kExitDone;
   if (pruned.empty()) call.console().Line("no merged task or story has anything to clear");
   for (const task::Pruned& each : pruned) {

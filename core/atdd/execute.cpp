@@ -141,7 +141,7 @@ class Scenarios : public NodeSet {
     }
     // In a version 1 journal, a fix may have got past the proof with no review.
     const engine::Step* step = node.route().Find(position.step);
-    if (scenario.is_landing() && step != nullptr && !step->detour &&
+    if (scenario.is_landing() && step != nullptr && !landing::IsMending(*step) &&
         !position.passed.contains(LandingStep(landing::kReviewedStep)))
       return node.Store(engine::Resumed{.step = LandingStep(landing::kFirstStep)});
     if (!position.parked) return;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/atdd/final_pull.hpp"
+#include "core/git/refs.hpp"
 #include "core/git/trees.hpp"
 #include "core/git/worktree.hpp"
 #include "core/node/project.hpp"

@@ -77,8 +77,7 @@ std::set<std::string> ScenarioFloors::MergedTests() const {
   return files;
 }
 
-std::string ScenarioFloors::HarmDone() const {
-  const std::set<std::string> merged = MergedTests();
+std::string ScenarioFloors::HarmDone(const std::set<std::string>& merged) const {
   for (const proof::WorkFile& file : files_.all()) {
     const std::string& path = file.path;
     if (IsSpecFile(path)) return "the approved spec was changed: " + path;
@@ -91,7 +90,7 @@ std::string ScenarioFloors::HarmDone() const {
 }
 
 Proof ScenarioFloors::CheckRed() {
-  if (const std::string harm = HarmDone(); !harm.empty())
+  if (const std::string harm = HarmDone(MergedTests()); !harm.empty())
     return proof::Refusal("tests-changed", harm);
   const Strings files = TestFiles();
   if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
@@ -194,9 +193,24 @@ Proof ScenarioFloors::CheckRedsTests() const {
             "the lines of both sides and add none",
             Summarize(changed), tests.tree));
   }
-  if (const std::string harm = HarmDone(); !harm.empty())
+  if (const std::string harm = HarmDone(MergedTests()); !harm.empty())
     return proof::Refusal("tests-changed", harm);
   return proof::Passed("red's tests are unchanged");
+}
+
+Proof ScenarioFloors::CheckOthersTests() const {
+  const Strings since = git::ChangedPaths(trial_.git(), scenario_.base_commit, trial_.base.commit);
+  std::set<std::string> ahead;
+  auto others = story_.folder().Lock();
+  for (const ScenarioState* other : story_.state().InOrder()) {
+    if (other == &scenario_ || !other->pull) continue;
+    std::ranges::copy_if(other->tests.files, std::inserter(ahead, ahead.end()),
+                         [&](const std::string& path) { return Has(since, path); });
+  }
+  others.unlock();
+  if (const std::string harm = HarmDone(ahead); !harm.empty())
+    return proof::Refusal("tests-changed", harm);
+  return proof::Passed("the tests of the scenarios before it are kept");
 }
 
 // Red could make the suite fail by breaking the code, and green pass by undoing that.

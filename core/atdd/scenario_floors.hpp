@@ -28,6 +28,8 @@ class ScenarioFloors {
   engine::Proof CheckRed();
   /// Holds that red's tests, the test script and the spec are as red left them.
   engine::Proof CheckRedsTests() const;
+  /// For work in a batch, on top of scenarios that its own base lacks.
+  engine::Proof CheckOthersTests() const;
   /// Holds that each test which failed after red now runs and passes.
   engine::Proof CheckRedsPass();
   engine::Proof CheckHasCode() const;
@@ -39,7 +41,7 @@ class ScenarioFloors {
   /// The test files that prove the story's merged scenarios.
   std::set<std::string> MergedTests() const;
   /// Empty when the work leaves those, and the spec, whole.
-  std::string HarmDone() const;
+  std::string HarmDone(const std::set<std::string>& merged) const;
   Strings FailuresAmongTheWorks(const results::Report& report) const;
   engine::Proof TryOnStoryStart(proof::Errand errand, engine::Proof checked);
 

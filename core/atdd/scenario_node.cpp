@@ -59,7 +59,9 @@ void ScenarioNode::AddOwnFloors() {
   AddFloor(kRedFloor, [this] { return CheckRed(); });
   AddFloor(kHasCodeFloor, [this] { return Floors().CheckHasCode(); });
   AddFloor(kRedsPassFloor, [this] { return Floors().CheckRedsPass(); });
-  AddFloor(kRedsTestsFloor, [this] { return Floors().CheckRedsTests(); });
+  AddFloor(kRedsTestsFloor, [this] {
+    return is_checking_prospect() ? Floors().CheckOthersTests() : Floors().CheckRedsTests();
+  });
   AddFloor(proof::kQuickTests,
            [this] { return proof::CheckQuickTestsOn(trial(), state_.tests.files); });
   const auto check_owed = [this] {
@@ -156,7 +158,9 @@ void ScenarioNode::TakeProduct(const fs::path& run_dir, engine::WorkFinished& fi
 // The forge is the truth: whatever the journal lacks, a pull request of this scenario is taken up.
 ActionResult ScenarioNode::Begin() {
   const Forge& forge = story_.forge();
+  auto steady = run().LaneOf(BaseBranch()).Steady();
   const std::string tip = IntegrationTip(story_);
+  steady.unlock();
   Vacate();
   git::BranchNames taken = git::RemoteBranches(story_.repository(), forge.head_remote());
   taken.merge(git::LocalBranches(story_.repository()));
@@ -265,7 +269,8 @@ Delivery ScenarioNode::delivery() const {
                                            filed.title.empty() ? filed.slug : filed.title),
           .issue = filed.issue.reference,
           .opening = opening,
-          .why = fmt::format("A step towards this goal: {}", execution_.spec.context.goal)};
+          .why = fmt::format("A step towards this goal: {}", execution_.spec.context.goal),
+          .own_floors = {kRedsTestsFloor}};
 }
 
 }  // namespace bottega::atdd

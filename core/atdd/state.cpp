@@ -125,7 +125,8 @@ bool ScenarioState::needs_escalation() const {
   static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
                                "retargeted",         "watch-timeout",   "merge-refused",
                                "not-landed",         "keeps-changing",  kIssueClosed,
-                               stop::kJobLost,       kBlocked,          proof::kNeedsAcceptance};
+                               stop::kJobLost,       kBlocked,          proof::kNeedsAcceptance,
+                               landing::kTargetMoves};
   return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
 }
 

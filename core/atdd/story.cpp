@@ -167,7 +167,7 @@ fs::path Story::OpenSpecFolder() {
 std::string Story::StartBefore(const std::string& commit) {
   const Opened& opened = *state().opened;
   const std::string trunk = fmt::format("refs/remotes/{}/{}", forge().base_remote(), opened.trunk);
-  return repository().git().Ask({"merge-base", trunk, commit}).value_or(opened.start);
+  return repository().git().MergeBase(trunk, commit).value_or(opened.start);
 }
 
 engine::Proof Story::ProveCommit(const std::string& commit) {

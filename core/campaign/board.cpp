@@ -22,11 +22,13 @@ struct WrittenCopy {
   std::string parent;
   Strings blocked_by;
   sdk::Variables fields;
+  std::string id;
 };
-BOOST_DESCRIBE_STRUCT(WrittenCopy, (), (url, parent, blocked_by, fields))
+BOOST_DESCRIBE_STRUCT(WrittenCopy, (), (url, parent, blocked_by, fields, id))
 
 WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
-  WrittenCopy copy{issue.url, edit.parent.value_or(issue.parent), issue.blocked_by, edit.fields};
+  WrittenCopy copy{issue.url, edit.parent.value_or(issue.parent), issue.blocked_by, edit.fields,
+                   issue.id};
   std::ranges::copy(edit.add_blocked_by, std::back_inserter(copy.blocked_by));
   copy.fields.insert(issue.fields.begin(), issue.fields.end());
   std::erase_if(copy.fields, [](const auto& field) { return field.second.empty(); });
@@ -67,6 +69,24 @@ Forest ListForest(const Tracker& tracker, const Strings& labels,
   return forest;
 }
 
+/// A forge's listing may lag behind its issues by some seconds.
+void AddJustWritten(Forest& forest, const Tracker& tracker, const git::Repository& repository) {
+  const auto lately = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+  for (const fs::path& file : ListDirectory(PrivateFolderOf(repository))) {
+    if (file.extension() != ".json" || file.stem().has_extension()) continue;
+    if (forest.Find(file.stem()) != nullptr || fs::last_write_time(file) < lately) continue;
+    const auto copy = ReadStored<WrittenCopy>(file);
+    if (!copy || copy->id.empty() || forest.Find(copy->id) != nullptr) continue;
+    try {
+      sdk::Issue issue = tracker.GetIssue(copy->id);
+      if (issue.url == copy->url && Has(issue.labels, kListedLabel))
+        forest.Put(ReadEntry(std::move(issue)));
+    } catch (const PluginError& error) {
+      if (error.status() != BOTTEGA_NOT_FOUND) throw;
+    }
+  }
+}
+
 }  // namespace
 
 Board::Board(Context& context, const git::Repository& repository, Policy policy, Purpose purpose)
@@ -100,7 +120,11 @@ std::string Board::PromptOf(const StepRule& rule) const {
 }
 
 void Board::Relist() {
-  listing_.Replace([&] { return ListForest(tracker_, {kListedLabel}); });
+  listing_.Replace([&] {
+    Forest forest = ListForest(tracker_, {kListedLabel});
+    AddJustWritten(forest, tracker_, repository());
+    return forest;
+  });
 }
 
 Forest Board::ListOutline() const {
@@ -110,13 +134,22 @@ Forest Board::ListOutline() const {
 }
 
 void Board::ListBelow(const std::string& id) {
-  const Forest all = ListForest(tracker_, {});
-  for (const Entry* entry : all.Subtree(id)) {
-    const bool is_managed = Read([&](const Forest& forest) {
-      const Entry* known = forest.Find(entry->id());
+  const auto is_managed = [&](const std::string& other) {
+    return Read([&](const Forest& forest) {
+      const Entry* known = forest.Find(other);
       return known != nullptr && known->record.is_managed();
     });
-    if (!is_managed) Put(*entry);
+  };
+  Forest all;
+  const auto take = [&](std::vector<sdk::Issue> part) {
+    for (sdk::Issue& issue : part) {
+      Entry entry = ReadEntry(std::move(issue));
+      all.Put(is_managed(entry.id()) ? Outlined(std::move(entry)) : std::move(entry));
+    }
+  };
+  tracker_.ListInParts({}, take, id);
+  for (const Entry* entry : all.Subtree(id)) {
+    if (!is_managed(entry->id())) Put(*entry);
   }
 }
 

@@ -41,7 +41,7 @@ class Board {
   void Relist();
   /// The same listing, to look at only. The board does not keep it, so none of it is ever saved.
   Forest ListOutline() const;
-  /// Also finds the children of `id`, at any depth, that carry no label. It lists every issue.
+  /// Also finds the children of `id`, at any depth, that carry no label.
   void ListBelow(const std::string& id);
   /// Gives what `read` makes of the forest, which nobody changes meanwhile.
   template <class Reader>

@@ -1,6 +1,7 @@
 #include "core/campaign/branches.hpp"
 
 #include "core/git/branches.hpp"
+#include "core/git/refs.hpp"
 #include "core/git/trees.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/json_file.hpp"

@@ -107,8 +107,10 @@ class Campaigns : public NodeSet {
     board_.Read([&](const Forest& forest) {
       int room =
           open_pulls_.RoomIn(forest, [&](const std::string& id) { return active_.contains(id); });
+      int free_jobs = board_.run().policy().jobs;  // No more than that can begin at once.
       for (const Entry* entry : forest.Subtree(scope_)) {
         const std::string& id = entry->id();
+        if (free_jobs < 0 && !active_.contains(id)) continue;
         if (done_for_run_.contains(id) || (!active_.contains(id) && IsStopped(forest, *entry)))
           continue;
         const Status status = StatusOf(forest, *entry, board_.manifest());
@@ -117,6 +119,7 @@ class Campaigns : public NodeSet {
         if (active_.contains(id) ||
             (begins && (!open_pulls_.WillAddOne(forest, *entry) || room-- > 0)))
           due.push_back(id);
+        if (begins && !due.empty() && due.back() == id) --free_jobs;
         const bool awaits_person = status.state == State::kWaiting && !status.hint.empty();
         awaits_others = awaits_others || awaits_person || status.state == State::kReady ||
                         IsParkedAs(*entry, kTrackerAway);

@@ -37,11 +37,15 @@ std::string NameOfNode(const std::string& id) {
   return slug == Lowercase(id) ? id : slug + "_" + Sha256(id).substr(0, 8);
 }
 
-fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
-                       const std::string& extension) {
-  return repository.private_dir() / "campaign" / (NameOfNode(id) + extension);
+fs::path PrivateFolderOf(const git::Repository& repository) {
+  return repository.private_dir() / "campaign";
 }
 
-std::string RefsOf(const std::string& id) { return "refs/bottega/nodes/" + NameOfNode(id) + "/"; }
+fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
+                       const std::string& extension) {
+  return PrivateFolderOf(repository) / (NameOfNode(id) + extension);
+}
+
+std::string RefsOf(const std::string& id) { return kRefsOfNodes + NameOfNode(id) + "/"; }
 
 }  // namespace bottega::campaign

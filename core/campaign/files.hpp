@@ -5,6 +5,8 @@
 
 namespace bottega::campaign {
 
+inline constexpr const char* kRefsOfNodes = "refs/bottega/nodes/";
+
 /// An id as it stands in the names of files and refs.
 std::string NameOfNode(const std::string& id);
 
@@ -35,5 +37,8 @@ fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
                        const std::string& extension);
 /// Where its snapshots go.
 std::string RefsOf(const std::string& id);
+
+/// What holds those private files.
+fs::path PrivateFolderOf(const git::Repository& repository);
 
 }  // namespace bottega::campaign

@@ -112,9 +112,12 @@ Proof CheckChildrenLanded(CampaignNode& node) {
 Proof CheckLanded(CampaignNode& node) {
   Proof proof = node.lander().CheckLanded();
   if (!proof.passes()) return proof;
-  node.record().landed_in = node.repository().git().Run(
-      {"rev-parse",
-       fmt::format("refs/remotes/{}/{}", node.board().forge().base_remote(), node.target())});
+  node.record().landed_in =
+      node.repository()
+          .git()
+          .FindCommit(
+              fmt::format("refs/remotes/{}/{}", node.board().forge().base_remote(), node.target()))
+          .value_or("");
   return proof;
 }
 

@@ -57,10 +57,6 @@ CampaignNode::CampaignNode(Board& board, Entry entry, NodeLock lock)
   for (const auto& [name, rule] : board.manifest().steps) limits[name] = attempts;
   AddActions(*this);
   AddFloors(*this);
-  AddAction("merge", [this] {
-    FollowAutonomy();  // The floors before it may have taken long.
-    return lander_.Merge();
-  });
   vocabulary().other_steps = board.manifest().routes.compound;
   FollowRoute();
 }
@@ -146,7 +142,7 @@ engine::Effect CampaignNode::Decide(engine::Facts facts) {
   // A note comes too late for work that a person has merged.
   const engine::Step* step = route().Find(position().step);
   if (facts.has_unseen_note && step != nullptr && !step->on_note.empty() && !record().rejected &&
-      IsPullMerged())
+      (progress().push ? lander_.WasMerged() : IsPullMerged()))
     facts.has_unseen_note = false;
   return Node::Decide(facts);
 }
@@ -185,13 +181,13 @@ bool CampaignNode::IsOnFormerRoute() const {
   return part == nullptr || (part->lane && mode_.delivery == DeliveryMode::kPr && !progress().pull);
 }
 
-void CampaignNode::FollowAutonomy() {
+void CampaignNode::RefreshPolicy() {
   mode_.autonomy = board_.FreshModeOf(entry_).autonomy;
   policy().merges = mode_.autonomy == Autonomy::kUnattended && run().settings().auto_merge.enabled;
 }
 
 TurnEnd CampaignNode::Turn(const std::string& lane) {
-  FollowAutonomy();
+  RefreshPolicy();
   TurnEnd end;
   if (!entry_.issue.closed || landing::IsAfterMerge(position().step)) end = TakeTurn(lane);
   if (end.is_at_gate) record().at_gate = true;
@@ -249,8 +245,8 @@ proof::Trial CampaignNode::trial() {
   if (!record().is_container()) return trial;
   // Its work is all that its children have landed, so only the trunk's failures are known ones.
   const git::Git& git = repository().git();
-  trial.base.commit = git.Ask({"merge-base", worktree_.TipOf(board_.trunk()), trial.head})
-                          .value_or(trial.base.commit);
+  trial.base.commit =
+      git.MergeBase(worktree_.TipOf(board_.trunk()), trial.head).value_or(trial.base.commit);
   trial.base_tree = git.TreeOf(trial.base.commit);
   return trial;
 }

@@ -61,7 +61,7 @@ class CampaignNode : public Node {
   /// Whether a change of its mode or of the manifest has left it in a part that it cannot finish.
   bool IsOnFormerRoute() const;
   /// Of its mode, this alone can change while its lock is held: it is set on a node above.
-  void FollowAutonomy();
+  void RefreshPolicy() override;
   void Close();
   /// What has to be merged in before it goes on: its target's tip, or the trunk.
   void TakeInOthersWork();

@@ -14,10 +14,11 @@ constexpr const char* kSuiteRed = "suite-red";
 
 /// Says whether the work or the machinery needs fixing.
 std::string ParkedText(const std::string& step, const engine::Stop& stop) {
-  const Strings of_work{kAttemptsExhausted, kBlocked, engine::kNeedsWork, "fixes-exhausted",
-                        kSuiteRed};
-  const Strings of_people{kPullClosed,      kRetargeted, kStrayChildren, engine::kBudgetReached,
-                          kStoppedByPerson, kPaused};
+  const Strings of_work{kAttemptsExhausted, kBlocked,  engine::kNeedsWork,
+                        "fixes-exhausted",  kSuiteRed, landing::kTargetBroken};
+  const Strings of_people{
+      kPullClosed,      kRetargeted, kStrayChildren,       engine::kBudgetReached,
+      kStoppedByPerson, kPaused,     landing::kTargetMoves};
   std::string lead = Has(of_work, stop.reason) ? "fix the work" : "fix the machinery";
   if (Has(of_people, stop.reason)) lead = "decide";
   const std::string hint =

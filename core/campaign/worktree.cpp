@@ -27,7 +27,7 @@ void NodeWorktree::CutAt(const std::string& tip) {
   const git::Git& git = node_.repository().git();
   branch_ = ClaimBranch(node_.board(), node_.entry(), node_.run().settings());
   // A branch that is there already keeps its work, and is compared with where it forked.
-  const std::string base = git.Ask({"merge-base", tip, "refs/heads/" + branch_}).value_or(tip);
+  const std::string base = git.MergeBase(tip, "refs/heads/" + branch_).value_or(tip);
   node_.record().cut_from = node_.target();
   node_.Store(Synced{base, git.TreeOf(base)});
 }
@@ -86,7 +86,7 @@ void NodeWorktree::RestartIfWorkIsLost() {
   const std::string tree = node_.progress().tree;
   const std::string start = StartingCommit();
   const bool has_base = git.IsAncestor(node_.progress().base_commit, start);
-  if (has_base && git.Ask({"cat-file", "-e", tree})) return;
+  if (has_base && git.HasObject(tree)) return;
 
   node_.reporter().Warning(
       "the work that was not pushed is not in this clone, so it is done again");
@@ -106,8 +106,10 @@ fs::path NodeWorktree::OwnWorktree() const {
 
 std::optional<fs::path> NodeWorktree::WorktreeOnBranch() const {
   const git::Repository& repository = node_.repository();
+  if (branch_.empty() || !repository.HasBranch(branch_)) return std::nullopt;
+  if (git::IsOnBranch(OwnWorktree(), branch_)) return OwnWorktree();
   for (const git::Worktree& worktree : git::ListWorktrees(repository)) {
-    if (branch_.empty() || worktree.branch != branch_) continue;
+    if (worktree.branch != branch_) continue;
     if (worktree.is_users_checkout) {
       throw Refused(fmt::format("{} is checked out in {}, where no agent works", branch_,
                                 worktree.path.string()),
@@ -151,7 +153,12 @@ std::optional<fs::path> NodeWorktree::TakeSharedWorktree(const std::string& star
 
 Placement NodeWorktree::placement() {
   if (placement_) return *placement_;
-  if (node_.progress().base_commit.empty()) CutAt(FreshTip());
+  if (node_.progress().base_commit.empty()) {
+    auto steady = node_.run().LaneOf(node_.target()).Steady();
+    const std::string tip = FreshTip();
+    steady.unlock();
+    CutAt(tip);
+  }
   const bool makes_none = landing::IsAfterMerge(node_.position().step);
   if (!makes_none) branch_ = ClaimBranch(node_.board(), node_.entry(), node_.run().settings());
   const std::string start = makes_none ? "" : StartingCommit();

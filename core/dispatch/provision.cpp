@@ -36,7 +36,7 @@ void RunSetup(const JobSite& site, Workspace& workspace, const Settings& setting
 void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& tree) {
   // Only onto a clean checkout: anything else there is newer than the snapshot.
   if (tree.empty() || workspace.Current().tree != workspace.git().TreeOf("HEAD")) return;
-  if (workspace.git().Ask({"cat-file", "-e", tree})) {
+  if (workspace.git().HasObject(tree)) {
     workspace.Restore(tree);
     return;
   }

@@ -23,7 +23,7 @@ std::optional<std::string> KeepStaged(Workspace& workspace) {
 /// The outermost ones that are, or hold, a repository with work or a history of its own.
 Strings RepositoriesToKeep(Workspace& workspace) {
   Strings all = git::InnerRepositories(workspace.git());
-  Strings precious = workspace.nested();
+  Strings precious = workspace.NestedAmong(all);
   std::ranges::copy(git::IgnoredRepositoriesWithWork(workspace.git()),
                     std::back_inserter(precious));
   for (std::string& path : precious) {
@@ -74,7 +74,7 @@ Strings EditedIncludedFiles(const Workspace& workspace) {
 }  // namespace
 
 void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter) {
-  workspace.Refresh();
+  workspace.Current();
   if (const auto ref = KeepStaged(workspace))
     reporter.Warning("what was staged, and is in no file, is kept as " + *ref);
   const Strings repositories = RepositoriesToKeep(workspace);

@@ -7,7 +7,8 @@
 namespace bottega {
 
 /// Before files are removed or replaced: keeps inner repositories, what is only in the index, and
-/// included files that were edited, and says where. Files go below `node_dir`.
+/// included files that were edited, and says where. Files go below `node_dir`. It goes by the
+/// workspace's last look.
 void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter);
 
 }  // namespace bottega

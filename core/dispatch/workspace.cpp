@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <future>
 #include <set>
 
 #include "core/git/commits.hpp"
@@ -72,7 +71,7 @@ Strings Workspace::CloseView() {
   Save(next);
   git::ViewEnd end = git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
   if (end.switched_to.empty()) return end.remarks;
-  const auto fork = git_.Ask({"merge-base", "HEAD", end.switched_to});
+  const auto fork = git_.MergeBase("HEAD", end.switched_to);
   if (fork && fork != git_.FindCommit("HEAD")) end.remarks.push_back(MergeFilesFrom(*fork));
   return end.remarks;
 }
@@ -117,13 +116,6 @@ std::string Workspace::WriteTree(const fs::path& index) {
 const std::string& Workspace::TreeOf(const std::string& commit) {
   if (!trees_.contains(commit)) trees_.emplace(commit, git_.TreeOf(commit));
   return trees_.at(commit);
-}
-
-Strings Workspace::ChangedSince(const std::string& commit) {
-  const std::pair ends{commit, Current().tree};
-  if (ends != changed_between_) changed_ = git::ChangedPaths(git_, ends.first, ends.second);
-  changed_between_ = ends;
-  return changed_;
 }
 
 WorkspaceLedger Workspace::Survey(git::Status status) {
@@ -187,10 +179,12 @@ Strings Workspace::leftovers() const {
   return files;
 }
 
-Strings Workspace::nested() {
+Strings Workspace::nested() { return NestedAmong(git::InnerRepositories(git_)); }
+
+Strings Workspace::NestedAmong(const Strings& repositories) {
   Current();
   Strings paths = status_.nested;
-  for (const std::string& inner : git::InnerRepositories(git_)) {
+  for (const std::string& inner : repositories) {
     if (!Has(paths, inner) && git::HasOwnCommits(git_.In(path() / inner))) paths.push_back(inner);
   }
   return paths;
@@ -199,10 +193,6 @@ Strings Workspace::nested() {
 std::optional<std::string> Workspace::Keep(const std::string& name) {
   const Snapshot& snapshot = Current();
   if (snapshot.tree == ledger_.kept_tree) return std::nullopt;
-  // What was asked of the last tree will be asked of this one, and git can do both at once.
-  std::future<Strings> listing;
-  if (const std::string base = changed_between_.first; !base.empty())
-    listing = std::async(std::launch::async, &Workspace::ChangedSince, this, base);
   git::SaveTree(git_, refs_ + name, snapshot.tree, snapshot.head);
   WorkspaceLedger next = ledger_;
   next.kept_tree = snapshot.tree;
@@ -221,7 +211,11 @@ std::string Workspace::KeepEverything(const std::string& name, const std::string
   }
   std::string ref = refs_ + name;
   for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
-  git::SaveTree(git_, ref, git::ScratchIndex(git_, git_dir_ / "index").WriteTree(paths), head);
+  const bool is_all_work = paths.size() == PathsToStage().size();
+  git::SaveTree(
+      git_, ref,
+      is_all_work ? Current().tree : git::ScratchIndex(git_, git_dir_ / "index").WriteTree(paths),
+      head);
   return ref;
 }
 
@@ -245,7 +239,8 @@ void Workspace::Restore(const std::string& tree) {
 }
 
 void Workspace::Stage() {
-  Refresh();
+  UnstageIncluded(git_, ledger_.included);
+  Save(Survey(git::WarmIndex(git_dir_).ReadStatus(git_)));
   git::Stage(git_, PathsToStage());
 }
 

@@ -72,9 +72,8 @@ class Workspace {
   /// The tree of the work, for a reader without the lock: it records nothing.
   std::string Peek();
 
-  /// These two take a commit's id, never a name, and remember the answer.
+  /// It takes a commit's id, never a name, and remembers the answer.
   const std::string& TreeOf(const std::string& commit);
-  Strings ChangedSince(const std::string& commit);
 
   Strings leftovers() const;
   const Strings& included() const { return ledger_.included; }
@@ -82,6 +81,8 @@ class Workspace {
   const Strings& only_staged() const { return status_.only_staged; }
   /// Submodules and inner repositories whose work no snapshot holds.
   Strings nested();
+  /// The same, for a caller that has git::InnerRepositories.
+  Strings NestedAmong(const Strings& repositories);
 
   /// Saves the work as `name`, unless the last save holds it already. Gives the ref, if saved.
   std::optional<std::string> Keep(const std::string& name);
@@ -130,8 +131,6 @@ class Workspace {
   Strings new_files_;
   std::optional<Snapshot> current_;
   std::map<std::string, std::string> trees_;
-  std::pair<std::string, std::string> changed_between_;
-  Strings changed_;
 };
 
 }  // namespace bottega

@@ -152,8 +152,8 @@ class StepRules {
       if (const Step* next = route_.After(step_)) return Entered{next->name, {}, passed};
       return Finished{facts_.subject};
     }
-    const bool is_spent =
-        !edge->budget.empty() && position_.Try(edge->budget) >= position_.Limit(edge->budget);
+    const int limit = std::max(edge->tries, position_.Limit(edge->budget));
+    const bool is_spent = !edge->budget.empty() && position_.Try(edge->budget) >= limit;
     if (edge->to.empty() || is_spent) return Park(edge->stop, outcome);
     return Entered{edge->to, edge->budget, passed};
   }

@@ -14,10 +14,12 @@ struct Candidate {
   std::int64_t not_before = 0;  ///< Epoch seconds.
   std::string lane;             ///< The one that it needs, if any. A lane holds one node.
   bool holds_lane = false;
+  bool has_begun = true;  ///< It has had a turn in this run, so it may hold a worktree.
 };
 
 /// Of `candidates`, which come oldest first, those that start now so that at most `width` run. A
-/// lane's holder goes first, since others wait for it.
+/// lane's holder goes first, since others wait for it. None begins while twice `width` wait for a
+/// lane, or many wait for anything: each of those holds a worktree and a lock.
 std::vector<std::string> Frontier(const std::vector<Candidate>& candidates, int width,
                                   std::int64_t now);
 

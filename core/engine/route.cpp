@@ -52,6 +52,7 @@ void Route::Append(Route tail, const std::string& stage) {
   for (Step& step : tail.steps) {
     step.name = StepAt(stage, step.name);
     if (!step.stands_on.empty()) step.stands_on = StepAt(stage, step.stands_on);
+    for (std::string& other : step.or_stands_on) other = StepAt(stage, other);
     if (!step.on_note.empty()) step.on_note = StepAt(stage, step.on_note);
     for (Edge& edge : step.edges) {
       if (!edge.to.empty()) edge.to = StepAt(stage, edge.to);

@@ -19,8 +19,9 @@ struct Edge {
   std::string to;      ///< Empty: the node parks instead.
   std::string budget;  ///< If set, taking the edge spends one try of this budget.
   std::string stop;    ///< The reason to park with, when there is no `to` or no try left.
+  int tries = 0;       ///< Of the budget, where the process does not choose that.
 };
-BOOST_DESCRIBE_STRUCT(Edge, (), (on, to, budget, stop))
+BOOST_DESCRIBE_STRUCT(Edge, (), (on, to, budget, stop, tries))
 
 /// Its parts happen in the order in which they stand here.
 struct Step {

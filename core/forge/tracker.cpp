@@ -54,10 +54,11 @@ std::vector<sdk::Issue> Tracker::List(const Strings& labels) const {
 }
 
 void Tracker::ListInParts(const Strings& labels,
-                          const std::function<void(std::vector<sdk::Issue>)>& take) const {
+                          const std::function<void(std::vector<sdk::Issue>)>& take,
+                          const std::string& below) const {
   std::set<std::string> cursors;
   for (std::string cursor; cursors.insert(cursor).second;) {
-    sdk::Issues part = Call(sdk::ListIssues{hosting_.base, labels, cursor});
+    sdk::Issues part = Call(sdk::ListIssues{hosting_.base, labels, cursor, below});
     take(std::move(part.issues));
     if (part.next_cursor.empty()) return;
     cursor = std::move(part.next_cursor);

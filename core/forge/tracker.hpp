@@ -24,8 +24,8 @@ class Tracker {
   sdk::Issue FindIssue(const std::string& typed) const;
   /// Those that have all of `labels`, oldest first.
   std::vector<sdk::Issue> List(const Strings& labels) const;
-  void ListInParts(const Strings& labels,
-                   const std::function<void(std::vector<sdk::Issue>)>& take) const;
+  void ListInParts(const Strings& labels, const std::function<void(std::vector<sdk::Issue>)>& take,
+                   const std::string& below = {}) const;
   /// These two fill in the repository and the id.
   sdk::Issue Create(sdk::CreateIssue issue) const;
   sdk::Issue Edit(const std::string& id, sdk::EditIssue edit) const;

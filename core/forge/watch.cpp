@@ -105,7 +105,7 @@ Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings
                    now);
   }
   if (pull.mergeability == sdk::Mergeability::kUnknown) {
-    return Pending("mergeability", "the forge is working out whether it can be merged", now);
+    return Pending(kMergeabilityUnknown, "the forge is working out whether it can be merged", now);
   }
   return {engine::Answer::kPass, "passed",
           fmt::format("no check or review holds {} back", git::Abbreviated(commit_))};

@@ -10,6 +10,7 @@ namespace bottega {
 inline constexpr const char* kWatchTimeout = "watch-timeout";
 inline constexpr const char* kPullClosed = "pull-closed";
 inline constexpr const char* kRetargeted = "retargeted";
+inline constexpr const char* kMergeabilityUnknown = "mergeability";
 /// The label of a floor that is pending until a person merges.
 inline constexpr const char* kAwaitsPerson = "awaits-person";
 

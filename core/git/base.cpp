@@ -51,8 +51,11 @@ std::string AskForDefault(const Repository& repository) {
 }  // namespace
 
 bool IsBranchName(const Git& git, const std::string& name) {
-  return !name.starts_with('-') && name != "HEAD" &&
-         git.Ask({"check-ref-format", "refs/heads/" + name});
+  if (name.starts_with('-') || name == "HEAD") return false;
+  const bool is_plain =
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_/") == std::string::npos &&
+      !Contains("/" + name + "/", "//");
+  return is_plain || git.Ask({"check-ref-format", "refs/heads/" + name});
 }
 
 Strings Trunks(const Repository& repository, Strings named) {
@@ -137,7 +140,7 @@ void WarnIfAhead(const Repository& repository, const std::string& base, const st
 std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,
                          const std::string& known) {
   const auto shared =
-      git.Ask({"merge-base", commit, fmt::format("refs/remotes/{}/{}", BaseRemote(git), base)});
+      git.MergeBase(commit, fmt::format("refs/remotes/{}/{}", BaseRemote(git), base));
   return shared && shared != known && git.IsAncestor(known, *shared) ? *shared : known;
 }
 

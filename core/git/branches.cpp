@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
+#include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
 #include "core/git/trees.hpp"
 

@@ -1,5 +1,7 @@
 #include "core/git/changes.hpp"
 
+#include "core/git/reader.hpp"
+
 namespace bottega::git {
 namespace {
 
@@ -23,50 +25,7 @@ std::pair<std::size_t, std::size_t> LineAndCountIn(const std::string& side) {
   return {std::stoul(numbers.at(0)), numbers.size() == 1 ? 1 : std::stoul(numbers[1])};
 }
 
-}  // namespace
-
-std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to) {
-  return ChangesIn(
-      git.Run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to}));
-}
-
-std::map<std::string, std::string> MovesBetween(const Git& git, const std::string& from,
-                                                const std::string& to) {
-  const Strings records = Split(git.Run({"diff-tree", "-r", "-z", "--name-status",
-                                         "--find-renames=40%", "--diff-filter=R", from, to}),
-                                '\0');
-  std::map<std::string, std::string> moves;
-  for (std::size_t at = 0; at + 2 < records.size(); at += 3)
-    moves[records[at + 2]] = records[at + 1];
-  return moves;
-}
-
-std::vector<Change> ChangesInCommits(const Git& git, const Strings& range) {
-  Strings list{"rev-list"};
-  list.insert(list.end(), range.begin(), range.end());
-  const std::string commits = git.Run(list);
-  if (commits.empty()) return {};
-  return ChangesIn(git.Run({"diff-tree", "--stdin", "--no-commit-id", "--root", "-c", "--raw", "-r",
-                            "-z", "--no-renames", "--ignore-submodules=none"},
-                           {.input = commits + "\n"}));
-}
-
-std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
-                               const std::string& new_blob) {
-  const std::string diff = git.Run({"diff", "--no-color", "--no-ext-diff", "--no-textconv",
-                                    "--unified=0", "--inter-hunk-context=0", old_blob, new_blob});
-  std::vector<Hunk> hunks;
-  for (const std::string& line : Split(diff, '\n')) {
-    if (!line.starts_with("@@ ")) continue;
-    const Strings sides = Split(line, ' ');
-    const auto [old_line, old_count] = LineAndCountIn(sides.at(1));
-    const auto [new_line, new_count] = LineAndCountIn(sides.at(2));
-    hunks.push_back({old_line, old_count, new_line, new_count});
-  }
-  return hunks;
-}
-
-void ReadBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take) {
+void StreamBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take) {
   if (blobs.empty()) return;
   std::string pending;
   std::size_t to_skip = 0;
@@ -91,9 +50,76 @@ void ReadBlobs(const Git& git, const Strings& blobs, std::size_t most, const Blo
   git.Run({"cat-file", "--batch"}, {.input = Join(blobs, "\n"), .on_output = on_output});
 }
 
+}  // namespace
+
+std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to) {
+  if (git.reader() != nullptr) {
+    if (auto changes = git.reader()->ChangesBetween(from, to)) return *changes;
+  }
+  return ChangesIn(
+      git.Run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to}));
+}
+
+std::map<std::string, std::string> MovesBetween(const Git& git, const std::string& from,
+                                                const std::string& to) {
+  const Strings records = Split(git.Run({"diff-tree", "-r", "-z", "--name-status",
+                                         "--find-renames=40%", "--diff-filter=R", from, to}),
+                                '\0');
+  std::map<std::string, std::string> moves;
+  for (std::size_t at = 0; at + 2 < records.size(); at += 3)
+    moves[records[at + 2]] = records[at + 1];
+  return moves;
+}
+
+std::vector<Change> ChangesInCommits(const Git& git, const Strings& range) {
+  if (git.reader() != nullptr) {
+    if (auto changes = git.reader()->ChangesInCommits(range)) return *changes;
+  }
+  Strings list{"rev-list"};
+  list.insert(list.end(), range.begin(), range.end());
+  const std::string commits = git.Run(list);
+  if (commits.empty()) return {};
+  return ChangesIn(git.Run({"diff-tree", "--stdin", "--no-commit-id", "--root", "-c", "--raw", "-r",
+                            "-z", "--no-renames", "--ignore-submodules=none"},
+                           {.input = commits + "\n"}));
+}
+
+std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
+                               const std::string& new_blob) {
+  const std::string diff = git.Run({"diff", "--no-color", "--no-ext-diff", "--no-textconv",
+                                    "--unified=0", "--inter-hunk-context=0", old_blob, new_blob});
+  std::vector<Hunk> hunks;
+  for (const std::string& line : Split(diff, '\n')) {
+    if (!line.starts_with("@@ ")) continue;
+    const Strings sides = Split(line, ' ');
+    const auto [old_line, old_count] = LineAndCountIn(sides.at(1));
+    const auto [new_line, new_count] = LineAndCountIn(sides.at(2));
+    hunks.push_back({old_line, old_count, new_line, new_count});
+  }
+  return hunks;
+}
+
+std::optional<std::string> BlobInProcess(const Git& git, const std::string& revision) {
+  return git.reader() == nullptr ? std::nullopt : git.reader()->Blob(revision, kMebibyte);
+}
+
+void ReadBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take) {
+  Strings left;
+  for (const std::string& id : blobs) {
+    const auto bytes = BlobInProcess(git, id);
+    if (bytes && bytes->size() <= most) {
+      take(id, *bytes);
+    } else {
+      left.push_back(id);
+    }
+  }
+  StreamBlobs(git, left, most, take);
+}
+
 std::string BytesOf(const Git& git, const Entry& entry) {
   std::string bytes;
   if (!entry.exists() || entry.mode == kRepositoryMode) return bytes;
+  if (auto small = BlobInProcess(git, entry.id)) return *small;
   git.Run({"cat-file", "blob", entry.id},
           {.on_output = [&](std::string_view read) { bytes += read; }});
   return bytes;

@@ -16,12 +16,14 @@ struct Entry {
   bool is_file() const { return mode.starts_with("100"); }
   /// As TreeBuilder::Take has it.
   std::string At(const std::string& path) const { return mode + " " + id + "\t" + path; }
+  bool operator==(const Entry&) const = default;
 };
 
 struct Change {
   std::string path;
   Entry before;
   Entry after;
+  bool operator==(const Change&) const = default;
 };
 
 std::vector<Change> ChangesBetween(const Git& git, const std::string& from, const std::string& to);
@@ -46,6 +48,9 @@ struct Hunk {
 /// None for binary files.
 std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
                                const std::string& new_blob);
+
+/// Nothing when it takes git to read it, as it does a large one.
+std::optional<std::string> BlobInProcess(const Git& git, const std::string& revision);
 
 using BlobSink = std::function<void(const std::string& id, std::optional<std::string_view> bytes)>;
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/git/changes.hpp"
+
 namespace bottega::git {
 
 TreeBuilder::TreeBuilder(const Git& git, const std::string& start)
@@ -46,7 +48,8 @@ std::string CommitTree(const Git& git, const std::string& tree, const Strings& p
   Strings args{"commit-tree", tree};
   for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
   // Unlike `git commit`, it does not read this setting itself.
-  if (git.Ask({"config", "--type=bool", "commit.gpgsign"}) == "true") args.emplace_back("-S");
+  if (git.AskSettings({"config", "--type=bool", "commit.gpgsign"}) == "true")
+    args.emplace_back("-S");
   return git.Run(args, {.input = SignedOff(git, message), .interruptible = true});
 }
 
@@ -63,6 +66,7 @@ Strings FilesIn(const Git& git, const std::string& tree, const std::string& fold
 
 std::optional<std::string> FileIn(const Git& git, const std::string& tree,
                                   const std::string& path) {
+  if (auto bytes = BlobInProcess(git, tree + ":" + path)) return bytes;
   Completed read = git.Attempt({"cat-file", "blob", tree + ":" + path});
   return read.ok() ? std::optional(std::move(read.out)) : std::nullopt;
 }

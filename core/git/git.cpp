@@ -7,6 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "core/git/reader.hpp"
+#include "core/git/settings_memo.hpp"
+
 namespace bottega::git {
 namespace {
 
@@ -29,8 +32,16 @@ Strings HooksOf(const std::string& command) {
 
 Options WithoutHooks() { return {.settings = {{"core.hooksPath", "/dev/null"}}}; }
 
+Git Git::OfRepository(fs::path checkout, const fs::path& common_dir) {
+  Git git(std::move(checkout));
+  git.reader_ = std::make_shared<Reader>(common_dir);
+  git.memo_ = std::make_shared<SettingsMemo>(common_dir);
+  return git;
+}
+
 Git Git::In(fs::path directory, fs::path git_dir) const {
-  Git git(std::move(directory), rules_);
+  Git git = git_dir.empty() ? Git({}, rules_) : *this;
+  git.directory_ = std::move(directory);
   git.git_dir_ = std::move(git_dir);
   return git;
 }
@@ -87,15 +98,46 @@ std::optional<std::string> Git::Ask(const Strings& args) const {
   return WithoutLastLineFeed(std::move(completed.out));
 }
 
+std::optional<std::string> Git::AskSettings(const Strings& args) const {
+  return memo_ ? memo_->Recall(args, [&] { return Ask(args); }) : Ask(args);
+}
+
+std::optional<std::string> Git::ResolveHere(const std::string& revision) const {
+  return reader_ ? reader_->Resolve(revision, git_dir_) : std::nullopt;
+}
+
+std::optional<Strings> Git::MergeBasesHere(const std::string& one, const std::string& other) const {
+  const auto first = ResolveHere(one);
+  const auto second = ResolveHere(other);
+  if (!first || !second) return std::nullopt;
+  if (first->empty() || second->empty()) return Strings{};
+  return reader_->MergeBases(*first, *second);
+}
+
 std::optional<std::string> Git::FindCommit(const std::string& revision) const {
+  if (auto id = ResolveHere(revision + "^{commit}")) return id->empty() ? std::nullopt : id;
   return Ask({"rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}"});
 }
 
 std::string Git::TreeOf(const std::string& commit) const {
+  if (const auto id = ResolveHere(commit + "^{tree}"); id && !id->empty()) return *id;
   return Run({"rev-parse", "--verify", commit + "^{tree}"});
 }
 
+bool Git::HasObject(const std::string& revision) const {
+  if (const auto id = ResolveHere(revision)) return !id->empty();
+  return Ask({"cat-file", "-e", revision}).has_value();
+}
+
+std::optional<std::string> Git::MergeBase(const std::string& one, const std::string& other) const {
+  const auto bases = MergeBasesHere(one, other);
+  if (!bases || bases->size() > 1) return Ask({"merge-base", one, other});
+  return bases->empty() ? std::nullopt : std::optional(bases->front());
+}
+
 bool Git::IsAncestor(const std::string& ancestor, const std::string& descendant) const {
+  if (const auto bases = MergeBasesHere(ancestor, descendant))
+    return Has(*bases, FindCommit(ancestor).value_or(""));
   return Ask({"merge-base", "--is-ancestor", ancestor, descendant}).has_value();
 }
 
@@ -104,7 +146,7 @@ int Git::CountAhead(const std::string& tip, const std::string& other) const {
 }
 
 std::optional<std::string> Git::ConfigValue(const std::string& key) const {
-  return Ask({"config", "--get", key});
+  return AskSettings({"config", "--get", key});
 }
 
 TimedOut::TimedOut(const std::string& command, const Completed& completed)

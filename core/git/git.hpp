@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -30,38 +31,58 @@ struct Rules {
   bool signs_off = false;
 };
 
-/// Runs the `git` program in one directory.
+class Reader;
+class SettingsMemo;
+
+/// Runs the `git` program in one directory, or answers in its place where that is sure to agree.
 class Git {
  public:
   explicit Git(fs::path directory, Rules rules = {})
       : directory_(std::move(directory)), rules_(std::move(rules)) {}
 
-  /// By the same rules, elsewhere. With `git_dir`, it goes by that and not by the .git there.
+  /// For a checkout of the repository at `common_dir`, which it may then read in process.
+  static Git OfRepository(fs::path checkout, const fs::path& common_dir);
+
+  /// By the same rules, elsewhere. `git_dir` is that of another worktree of the same repository: it
+  /// goes by that and not by the .git there.
   Git In(fs::path directory, fs::path git_dir = {}) const;
+  void SetRules(Rules rules) { rules_ = std::move(rules); }
 
   const fs::path& directory() const { return directory_; }
   const Rules& rules() const { return rules_; }
+  /// Null unless its repository is known.
+  Reader* reader() const { return reader_.get(); }
 
   Completed Attempt(const Strings& args, const Options& options = {}) const;
   /// The output without its last line feed. Throws with git's own words on failure.
   std::string Run(const Strings& args, const Options& options = {}) const;
   /// The same, or nothing on failure: for questions whose answer may be "no".
   std::optional<std::string> Ask(const Strings& args) const;
+  /// The same for a question whose answer follows from the settings alone.
+  std::optional<std::string> AskSettings(const Strings& args) const;
 
   /// The commit that `revision` names, if any.
   std::optional<std::string> FindCommit(const std::string& revision) const;
   std::string TreeOf(const std::string& commit) const;
+  bool HasObject(const std::string& revision) const;
+  /// Nothing for histories that share no commit.
+  std::optional<std::string> MergeBase(const std::string& one, const std::string& other) const;
   bool IsAncestor(const std::string& ancestor, const std::string& descendant) const;
   /// How many commits `tip` has that `other` lacks.
   int CountAhead(const std::string& tip, const std::string& other) const;
   std::optional<std::string> ConfigValue(const std::string& key) const;
 
  private:
+  /// As Reader::Resolve.
+  std::optional<std::string> ResolveHere(const std::string& revision) const;
+  std::optional<Strings> MergeBasesHere(const std::string& one, const std::string& other) const;
   std::string WhyItHung(const std::string& command, const Options& options) const;
 
   fs::path directory_;
   fs::path git_dir_;
   Rules rules_;
+  std::shared_ptr<Reader> reader_;
+  std::shared_ptr<SettingsMemo> memo_;
 };
 
 /// A command ran past its timeout, which says nothing about the work.

@@ -52,6 +52,11 @@ std::optional<fs::path> GitDirOf(const fs::path& worktree) {
   return fs::weakly_canonical(BehindView(*link));
 }
 
+bool IsOnBranch(const fs::path& worktree, const std::string& branch) {
+  const auto git_dir = GitDirOf(worktree);
+  return git_dir && TrimEnd(TextOf(*git_dir / "HEAD")) == "ref: refs/heads/" + branch;
+}
+
 std::optional<fs::path> PlaceOf(const fs::path& git_dir) {
   const std::string link = TextOf(git_dir / "gitdir");
   if (link.empty()) return std::nullopt;

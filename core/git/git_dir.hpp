@@ -23,6 +23,9 @@ fs::path BehindView(const fs::path& git_dir);
 /// A linked worktree's own git directory. Nothing for any other folder, or if that is gone.
 std::optional<fs::path> GitDirOf(const fs::path& worktree);
 
+/// By its HEAD file, so it says no where git keeps refs in another way.
+bool IsOnBranch(const fs::path& worktree, const std::string& branch);
+
 /// Where git last saw the worktree that has this git directory.
 std::optional<fs::path> PlaceOf(const fs::path& git_dir);
 

@@ -48,7 +48,7 @@ Url ParseUrl(const std::string& text) {
 }
 
 std::vector<Url> UrlsOf(const Git& git, const std::string& remote) {
-  const auto configured = git.Ask({"config", "--get-all", "remote." + remote + ".url"});
+  const auto configured = git.AskSettings({"config", "--get-all", "remote." + remote + ".url"});
   if (!configured || configured->empty()) {
     throw Refused(fmt::format("this repository has no remote named {}", remote),
                   fmt::format("git remote add {} <url>", ShellQuoted(remote)));
@@ -161,8 +161,9 @@ void PushBranch(const Repository& repository, const Git& worktree, const std::st
 
 void BlockPushes(const Git& git, Environment& environment) {
   const std::string nowhere = "bottega-agents-may-not-push://";
-  const auto listing = git.Ask({"config", "--null", "--get-regexp",
-                                R"(^(remote|submodule)\..*\.(url|pushurl)$|\.pushinsteadof$)"});
+  const auto listing =
+      git.AskSettings({"config", "--null", "--get-regexp",
+                       R"(^(remote|submodule)\..*\.(url|pushurl)$|\.pushinsteadof$)"});
   Strings rewritten;
   std::vector<std::pair<std::string, std::string>> urls;
   for (const std::string& entry : Split(listing.value_or(""), '\0')) {

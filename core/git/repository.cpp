@@ -76,7 +76,7 @@ bool HasRoomBeside(const fs::path& folder) {
 }  // namespace
 
 Repository::Repository(fs::path checkout, fs::path primary, fs::path common_dir)
-    : git_(std::move(checkout)),
+    : git_(Git::OfRepository(std::move(checkout), common_dir)),
       primary_(std::move(primary)),
       common_dir_(std::move(common_dir)),
       worktrees_dir_(fs::weakly_canonical(primary_.parent_path() / (name() + "-worktrees"))) {}
@@ -103,17 +103,17 @@ Repository Repository::Discover(const fs::path& directory) {
   if (start != top && IsWithin(start, top)) repository.folder_ = OutsideIgnored(top, start);
   const auto behind = CheckoutBehind(git_dir);
   if (behind && IsCheckoutOf(*behind, common_dir)) {
-    repository.git_ = Git(*behind);
+    repository.git_ = Git::OfRepository(*behind, common_dir);
   } else if (behind || git_dir != lines[1] || IsWithin(top, repository.worktrees_dir())) {
     // Without a primary checkout, the git directory serves for everything but reading files.
-    repository.git_ = Git(primary);
+    repository.git_ = Git::OfRepository(primary, common_dir);
   }
   return repository;
 }
 
 void Repository::Prefer(const Preferences& preferences) {
-  git_ = Git(checkout(),
-             {.timeout_seconds = preferences.timeout_seconds, .signs_off = preferences.signs_off});
+  git_.SetRules(
+      {.timeout_seconds = preferences.timeout_seconds, .signs_off = preferences.signs_off});
   const bool is_chosen = !preferences.worktrees_dir.empty();
   if (!is_chosen && HasRoomBeside(worktrees_dir_)) return;
   const fs::path shared =
@@ -123,15 +123,14 @@ void Repository::Prefer(const Preferences& preferences) {
 }
 
 void Repository::FindHooks() {
-  const auto named = git_.Ask({"config", "--type=path", "--get", "core.hooksPath"});
+  const auto named = git_.AskSettings({"config", "--type=path", "--get", "core.hooksPath"});
   if (!named || named->empty() || named->starts_with('/')) return;
   const fs::path folder = (checkout() / *named).lexically_normal();
   if (!fs::exists(folder)) return;
   // A worktree has its own copy of a folder that is tracked whole. Git fails on one outside.
   const bool is_tracked = git_.Ask({"ls-files", "--others", "--directory", "--", *named}) == "" &&
                           git_.Ask({"ls-files", "--error-unmatch", "--", *named});
-  if (!is_tracked)
-    git_ = Git(checkout(), {git_.rules().timeout_seconds, folder, git_.rules().signs_off});
+  if (!is_tracked) git_.SetRules({git_.rules().timeout_seconds, folder, git_.rules().signs_off});
 }
 
 std::string Repository::name() const { return primary_.filename(); }
@@ -143,7 +142,9 @@ void Repository::RequireCommits() const {
 }
 
 void Repository::RequireIdentity() const {
-  if (git_.Ask({"var", "GIT_AUTHOR_IDENT"}) && git_.Ask({"var", "GIT_COMMITTER_IDENT"})) return;
+  if (git_.AskSettings({"var", "GIT_AUTHOR_IDENT"}) &&
+      git_.AskSettings({"var", "GIT_COMMITTER_IDENT"}))
+    return;
   throw Refused("git has no identity to commit with",
                 "git config --global user.name 'Your Name' && "
                 "git config --global user.email you@example.com");

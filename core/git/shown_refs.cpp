@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/git/refs.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::git {
@@ -51,15 +52,14 @@ std::map<std::string, std::int64_t> ChangeTimes(const fs::path& common_dir) {
 
 RefListing ListInto(const fs::path& packed_file, const Repository& repository) {
   RefListing listing{.changed = ChangeTimes(repository.common_dir())};
-  Strings args{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"};
-  args.insert(args.end(), ShownPrefixes().begin(), ShownPrefixes().end());
+  Strings prefixes = ShownPrefixes();
+  for (std::string& prefix : prefixes) prefix += '/';
   std::string packed = "# pack-refs with: sorted \n";
-  for (const std::string& line : Split(repository.git().Run(args), '\n')) {
-    const Strings fields = Split(line, ' ');
-    if (fields.size() == 3) {
-      listing.symbolic[fields[1]] = fields[2];
+  for (const Ref& ref : ListRefs(repository.git(), prefixes)) {
+    if (ref.target.empty()) {
+      packed += fmt::format("{} {}\n", ref.id, ref.name);
     } else {
-      packed += fmt::format("{} {}\n", fields.at(0), fields.at(1));
+      listing.symbolic[ref.name] = ref.target;
     }
   }
   WriteFile(packed_file, packed);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/git/changes.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -95,6 +96,24 @@ Status StatusWith(const Git& worktree, const Environment& variables) {
   return status;
 }
 
+/// As in git's --diff-filter.
+char LetterOf(const Change& change) {
+  if (!change.before.exists()) return 'A';
+  if (!change.after.exists()) return 'D';
+  const bool keeps_type = change.before.mode == change.after.mode ||
+                          (change.before.is_file() && change.after.is_file());
+  return keeps_type ? 'M' : 'T';
+}
+
+/// False only when no changed file can hold a marker, which spares a search of the whole tree.
+bool MayAddConflictMarkers(const Git& git, const std::string& from, const std::string& to) {
+  return std::ranges::any_of(ChangesBetween(git, from, to), [&](const Change& change) {
+    if (!change.after.is_file()) return false;
+    const auto bytes = BlobInProcess(git, change.after.id);
+    return !bytes || Contains(*bytes, "<<<<<<<") || Contains(*bytes, ">>>>>>>");
+  });
+}
+
 }  // namespace
 
 Status ReadStatus(const Git& worktree) {
@@ -152,15 +171,16 @@ void ScratchIndex::CheckOut(const std::string& tree) const {
       {.variables = variables_});
 }
 
-std::string SnapshotCommit(const Git& git, const std::string& tree, const std::string& parent,
+std::string SnapshotCommit(const Git& git, const std::string& tree, const Strings& parents,
                            const std::string& message) {
-  return git.Run({"commit-tree", "--no-gpg-sign", "-p", parent, "-m", message, tree},
-                 {.variables = OwnIdentity()});
+  Strings args{"commit-tree", "--no-gpg-sign", "-m", message, tree};
+  for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
+  return git.Run(args, {.variables = OwnIdentity()});
 }
 
 void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
               const std::string& parent) {
-  git.Run({"update-ref", ref, SnapshotCommit(git, tree, parent, ref)},
+  git.Run({"update-ref", ref, SnapshotCommit(git, tree, {parent}, ref)},
           {.variables = OwnIdentity()});
 }
 
@@ -176,15 +196,13 @@ std::string TreeOfFiles(const Git& checkout, const Status& status) {
   return ScratchIndex(checkout, index).WriteTree(paths);
 }
 
-Strings RefsUnder(const Git& git, const std::string& prefix) {
-  return Split(git.Run({"for-each-ref", "--format=%(refname)", prefix}), '\n');
-}
-
 Strings ChangedPaths(const Git& git, const std::string& from, const std::string& to,
                      const std::string& filter) {
-  return Split(git.Run({"diff-tree", "-r", "-z", "--name-only", "--no-renames",
-                        "--diff-filter=" + filter, from, to}),
-               '\0');
+  Strings paths;
+  for (Change& change : ChangesBetween(git, from, to)) {
+    if (Has(filter, LetterOf(change))) paths.push_back(std::move(change.path));
+  }
+  return paths;
 }
 
 void WriteDiff(const Git& git, const std::string& from, const std::string& to, const Sink& sink) {
@@ -204,6 +222,7 @@ std::string DiffOfTexts(std::string_view before, std::string_view after) {
 }
 
 Strings FilesWithConflictMarkers(const Git& git, const std::string& from, const std::string& to) {
+  if (!MayAddConflictMarkers(git, from, to)) return {};
   const auto marked_in = [&](const std::string& tree) {
     const Completed found = git.Attempt(
         {"grep", "-I", "-l", "-z", "--no-color", "-E", "^(<{7,}|>{7,}) |^(<{7}|>{7})$", tree});

@@ -63,14 +63,12 @@ class ScratchIndex {
 std::string TreeOfFiles(const Git& checkout, const Status& status);
 
 /// A commit of bottega's own, which no ref holds.
-std::string SnapshotCommit(const Git& git, const std::string& tree, const std::string& parent,
+std::string SnapshotCommit(const Git& git, const std::string& tree, const Strings& parents,
                            const std::string& message);
 
 /// Keeps `tree` from git's garbage collection, as a commit on top of `parent`.
 void SaveTree(const Git& git, const std::string& ref, const std::string& tree,
               const std::string& parent);
-
-Strings RefsUnder(const Git& git, const std::string& prefix);
 
 /// The paths that differ between two trees. `filter` is git's --diff-filter.
 Strings ChangedPaths(const Git& git, const std::string& from, const std::string& to,

@@ -35,6 +35,13 @@ bool IsAnothers(const Repository& repository, const fs::path& worktree) {
   return git_dir && !IsWithin(*git_dir, fs::canonical(repository.common_dir()));
 }
 
+bool MayBeListed(const Repository& repository, const fs::path& path) {
+  return std::ranges::any_of(ListDirectory(repository.common_dir() / "worktrees"),
+                             [&](const fs::path& git_dir) {
+                               return PlaceOf(git_dir).value_or("").filename() == path.filename();
+                             });
+}
+
 /// Git holds the branch of a folder that was deleted, or is another's now, also of one from before
 /// the repository was moved. `worktree prune` would forget the user's unmounted ones too.
 void ForgetIfLost(const Repository& repository, const fs::path& path) {
@@ -43,7 +50,7 @@ void ForgetIfLost(const Repository& repository, const fs::path& path) {
   const bool is_held = fs::exists(git_dir / "locked") && !IsBeingMade(git_dir);
   if (earlier && !is_held && (IsAnothers(repository, *earlier) || !fs::exists(*earlier))) {
     ForgetGitDir(repository, git_dir);
-  } else if (!fs::exists(path)) {
+  } else if (!fs::exists(path) && MayBeListed(repository, path)) {
     repository.git().Ask({"worktree", "remove", path});
   }
 }
@@ -58,6 +65,13 @@ void ShareKeys(const Repository& repository, const fs::path& git_dir) {
     fs::remove(git_dir / kKeys);
     return fs::create_directory_symlink(fs::relative(source / kKeys, git_dir), git_dir / kKeys);
   }
+}
+
+bool MayHaveHook(const Git& worktree, const std::string& name) {
+  const auto git_dir = GitDirOf(worktree.directory());
+  if (!git_dir || git_dir->parent_path().filename() != "worktrees") return true;
+  return fs::exists(git_dir->parent_path().parent_path() / "hooks" / name) ||
+         worktree.AskSettings({"config", "--get-regexp", R"(^core\.hookspath$|^hook\.)"});
 }
 
 }  // namespace
@@ -139,11 +153,11 @@ std::optional<fs::path> FindGitDir(const Repository& repository, const fs::path&
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
                  const std::string& start) {
   const Git& git = repository.git();
-  if (!branch.empty() && !repository.HasBranch(branch))
-    git.Run({"branch", "--no-track", branch, start});
+  const bool is_new = !branch.empty() && !repository.HasBranch(branch);
   Strings args{"worktree", "add", "--quiet", "--no-checkout", "--lock", "--reason", kBeingMade};
   if (branch.empty()) args.emplace_back("--detach");
-  args.insert(args.end(), {path, branch.empty() ? start : branch});
+  if (is_new) args.insert(args.end(), {"--no-track", "-b", branch});
+  args.insert(args.end(), {path, branch.empty() || is_new ? start : branch});
   ForgetHalfAdded(repository);
   const FileLock lock = repository.LockSharedFiles();
   ForgetIfLost(repository, path);
@@ -166,6 +180,7 @@ void CheckOut(const Repository& repository, const Git& worktree, const fs::path&
 }
 
 void RunCheckoutHook(const Git& worktree, Reporter& reporter) {
+  if (!MayHaveHook(worktree, "post-checkout")) return;
   const std::string head = worktree.Run({"rev-parse", "HEAD"});
   const std::string none(head.size(), '0');
   const Completed hook =

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/folding.hpp"
 #include "core/git/base.hpp"
 #include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
@@ -25,15 +26,19 @@ Lander::Lander(Node& node, std::function<Delivery()> delivery)
   node.AddAction(landing::kProposeAction, [this] { return Propose(); }, {"moved", "changed"});
   node.AddAction("take-in", [this] { return TakeIn(); });
   node.AddAction("catch-up", [this] { return CatchUp(); }, {"merged", "changed", kConflicted});
-  node.AddAction("merge", [this] { return Merge(); },
-                 {"changed", "behind", "unwatched", "refused"});
-  node.AddAction("push", [this] { return Push(); }, {"changed", "behind"});
+  for (const char* way : {"merge", "push"})
+    node.AddAction(way, [this] { return Land(); },
+                   {"changed", "behind", "unproved", "unwatched", "refused"});
   node.AddAction(landing::kClearAction, [this] { return Clear(); });
   node.AddFloor("fixed", [this] { return CheckFixed(); });
   node.AddFloor(
       landing::kPullFloor, [this] { return CheckPull(); },
       {"merged", "moved", "changed", "conflicting", kPullClosed, kRetargeted, kWatchTimeout});
+  node.AddFloor(landing::kBatchFloor, [this] { return CheckBatch(); },
+                {"merged", "changed", "conflicting", "behind", "fails", "unwatched", kPullClosed,
+                 kRetargeted, landing::kTargetBroken});
   node.AddFloor(landing::kLandedFloor, [this] { return CheckLanded(); }, {"not-landed"});
+  node.SetRider(*this);
 }
 
 std::string Lander::CommitMessage() const {
@@ -81,8 +86,9 @@ ActionResult Lander::Propose() {
     }
     Body body = BodyOf(node_, tree);
     body.opening = delivery.opening;
-    std::erase_if(body.evidence->proofs,
-                  [](const auto& proof) { return proof.floor == landing::kPullFloor; });
+    std::erase_if(body.evidence->proofs, [](const auto& proof) {
+      return proof.floor == landing::kPullFloor || proof.floor == landing::kBatchFloor;
+    });
     pull = bottega::Propose(
         node_.run(), forge,
         {branch(), target(), delivery.title, body, delivery.opens_draft, AuthorsRunOf(node_)},
@@ -194,52 +200,10 @@ bool Lander::IsUnrecordedCatchUp() const {
          git::MergedTree(git(), *ours, *theirs) == git().TreeOf(head);
 }
 
-ActionResult Lander::Merge() {
-  if (auto drift = Drift()) return *drift;
-  // A pass from an earlier run is stale: someone may have objected since.
-  if (!may_merge() || std::exchange(cleared_, {}) != Head()) return {"unwatched"};
-  if (!git().IsAncestor(TargetTip(), Head())) return {"behind", target() + " has moved on"};
-  const std::int64_t number = progress().pull->number;
-  const std::string message = git::SignedOff(git(), CommitMessage());
-  try {
-    forge().Merge({.number = number}, {.expected_head = Head(),
-                                       .expected_base = target(),
-                                       .method = delivery_().rules.merge_method,
-                                       .title = fmt::format("{} (#{})", delivery_().title, number),
-                                       .message = message.substr(message.find("\n\n") + 2)});
-  } catch (const PluginError& error) {
-    if (error.status() != BOTTEGA_CONFLICT) throw;
-    return {"refused", error.what()};
-  }
-  return {.reason = fmt::format("merged {} into {}", progress().pull->url, target())};
-}
-
-ActionResult Lander::Push() {
-  if (WasMerged()) return {};
-  if (auto drift = Drift()) return *drift;
-  if (git::IsTrunk(delivery_().trunks, target()))
-    throw Refused("bottega never pushes onto " + target(), "deliver by pull request");
-  ActionResult behind{"behind", target() + " has moved on"};
-  const std::string tip = TargetTip();
-  if (!git().IsAncestor(tip, Head())) return behind;
-  const std::string tree = node_.workspace().Current().tree;
-  Strings parents{tip};
-  const std::string merged = delivery_().second_parent;
-  if (!merged.empty() && git().IsAncestor(merged, Head()) && !git().IsAncestor(merged, tip))
-    parents.push_back(merged);
-  const bool adds_nothing = tree == git().TreeOf(tip) && parents.size() == 1;
-  const std::string commit =
-      adds_nothing ? tip : git::CommitTree(git(), tree, parents, CommitMessage());
-  // First, so that a later run knows which commit to look for.
-  node_.Store(Pushed{commit, tree});
-  if (!git::Push(node_.workspace().git(), forge().base_remote(), commit, target())) return behind;
-  return {.reason = fmt::format("pushed {} onto {}", git::Abbreviated(commit), target())};
-}
-
 bool Lander::WasMerged() const {
   if (delivery_().is_direct) {
     if (!progress().push) return false;
-    const std::string tip = TargetTip();
+    const std::string tip = TipAfterLanding();
     return git().FindCommit(progress().push->commit) &&
            git().IsAncestor(progress().push->commit, tip);
   }
@@ -264,14 +228,19 @@ ActionResult Lander::Clear() {
     git::DeleteRemoteBranch(git(), forge().head_remote(), branch(), pull->head_commit);
   }
   node_.Vacate();
+  FoldSnapshots(node_.repository(), placement.refs, progress().tree);
   return {};
 }
 
 bool Lander::IsCovered(const std::string& commit, const std::optional<sdk::Pull>& pull) const {
   if (!pull) return git().TreeOf(commit) == progress().push->tree;
-  const std::string tip = TargetTip();
+  const std::string tip = TipAfterLanding();
   return HoldsWorkOf(git(), tip, commit) ||
          (HoldsMergeOf(git(), tip, *pull) && git().IsAncestor(commit, pull->head_commit));
+}
+
+std::string Lander::StepNamed(const char* part) const {
+  return engine::StepAt(engine::StageOf(node_.position().step), part);
 }
 
 bool Lander::may_merge() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/forge/watch.hpp"
+#include "core/landing/batch.hpp"
 #include "core/landing/proposal.hpp"
 #include "core/landing/route.hpp"
 
@@ -21,9 +22,10 @@ struct Delivery {
   std::string opening;        ///< Of the body. Landing adds the evidence.
   std::string why;            ///< The commit's body.
   std::string second_parent;  ///< Of a direct commit, if the work merges that one in.
+  Strings own_floors;  ///< Of those after catching up, the ones that speak of this work alone.
 };
 
-class Lander {
+class Lander : private Rider {
  public:
   /// Gives `node` landing's actions and floors. They ask `delivery` afresh each time.
   Lander(Node& node, std::function<Delivery()> delivery);
@@ -35,7 +37,6 @@ class Lander {
 
   // For a process that adds something of its own to them.
   ActionResult Propose();
-  ActionResult Merge();
   ActionResult Clear();
   engine::Proof CheckPull();
   engine::Proof CheckLanded();
@@ -50,7 +51,6 @@ class Lander {
   ActionResult Commit();
   ActionResult TakeIn();
   ActionResult CatchUp();
-  ActionResult Push();
   ActionResult MergeIn(const std::string& commit, const std::string& source,
                        const std::string& base);
   bool HasUncommittedWork();
@@ -66,6 +66,35 @@ class Lander {
   Reading ReadPull();
   Reading WatchOpen(const sdk::Pull& pull);
 
+  // As the lane's holder, in lander_holding.cpp.
+  engine::Proof CheckBatch();
+  /// The outcome, if the work is not to be proved on the target now.
+  std::optional<engine::Proof> TurnAway();
+  engine::Proof ProveOnTarget(const Prospect& prospect);
+  engine::Proof Blame(const Layer& proved, const Batch& batch);
+  ActionResult Land();
+  ActionResult PushBatch(Batch& batch);
+  ActionResult MergeBatch(Batch& batch);
+
+  // As any member of a batch, in lander_riding.cpp.
+  std::optional<Layer> Join(const Layer& below, bool is_direct) override;
+  bool IsStillReady(const Layer& own) override;
+  void RecordPush(const Layer& own) override;
+  void MergePull() override;
+  void Arrive(engine::Proof proof, const std::string& tip) override;
+  void StayBehind(Parting parting) override;
+  bool MayRide(const Layer& below);
+  /// Nothing if they conflict.
+  std::optional<Layer> LayerOn(const Layer& below);
+  std::string DirectCommit(const Layer& below, const std::string& tree);
+  /// The first of its own floors that does not pass there.
+  std::optional<engine::Proof> ObjectionTo(const Prospect& prospect);
+  /// Asks the forge again: someone may have objected since the last look.
+  bool LooksClear();
+
+  /// The step of its landing that has this name in the route's file.
+  std::string StepNamed(const char* part) const;
+
   const Progress& progress() const { return node_.progress(); }
   const git::Git& git() const { return node_.repository().git(); }
   const Forge& forge() const { return delivery_().forge; }
@@ -75,6 +104,8 @@ class Lander {
   bool may_merge() const;
   std::string Head() const { return node_.workspace().Current().head; }
   std::string TargetTip() const;
+  /// The same, unless it was fetched just after the landing.
+  std::string TipAfterLanding() const { return landed_at_.empty() ? TargetTip() : landed_at_; }
   /// The tip of the branch on the remote, if others pushed commits that the worktree lacks.
   std::optional<std::string> ForeignCommits() const;
 
@@ -82,8 +113,13 @@ class Lander {
   std::function<Delivery()> delivery_;
   std::optional<Watch> watch_;
   int looks_ = 0;
-  int misses_ = 0;       ///< Looks at the target that did not find the merge.
-  std::string cleared_;  ///< The commit on which the last look found nothing in the way.
+  int misses_ = 0;              ///< Looks at the target that did not find the merge.
+  std::string cleared_;         ///< The commit on which the last look found nothing in the way.
+  std::optional<Batch> batch_;  ///< From its proof until it lands.
+  std::string landed_at_;
+  // Its head, when it parted from a batch in each way.
+  std::string at_fault_;
+  std::string alone_;
 };
 
 }  // namespace bottega

@@ -93,12 +93,13 @@ Proof Lander::CheckLanded() {
   bool has_landed = is_direct && WasMerged();
   if (!is_direct) {
     const sdk::Pull pull = forge().GetPull(progress().pull->number);
-    const std::string tip = TargetTip();
+    const std::string tip = TipAfterLanding();
     has_landed = HoldsMergeOf(git(), tip, pull) || HoldsWorkOf(git(), tip, progress().pull->commit);
   }
   if (has_landed) return proof::Passed("the work is on " + target());
 
   // A forge may be slow to show its own merge.
+  landed_at_.clear();
   const bool waits = ++misses_ <= kLooksForHistory;
   if (waits) node_.LookAgainAt(node_.context().clock.Now() + PollDelay(misses_, 1));
   const std::string missing =

@@ -15,7 +15,7 @@ void SendNotesTo(const std::string& review, engine::Route& route, const std::str
   const auto first =
       std::ranges::find(route.steps, engine::StepAt(stage, kReviewedStep), &engine::Step::name);
   for (auto step = first; step != route.steps.end(); ++step) {
-    if (!step->detour && !step->is_final) step->on_note = review;
+    if (!IsMending(*step) && !step->is_final) step->on_note = review;
   }
 }
 
@@ -24,7 +24,7 @@ void SendNotesTo(const std::string& review, engine::Route& route, const std::str
 void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
   for (engine::Step& step : tail.steps) {
     if (step.name == kFirstStep) Require(step, terms.floors);
-    if (step.name == "catch-up") Require(step, terms.floors_after_catching_up);
+    if (step.name == kCatchUpStep) Require(step, terms.floors_after_catching_up);
   }
   if (!terms.reviewers.empty()) {
     // An objection goes the way of a floor's refusal.
@@ -47,6 +47,10 @@ void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
   reviewed.or_stands_on = terms.reviews;
 }
 
+bool IsMending(const engine::Step& step) {
+  return step.detour && !Has(Strings{kCatchUpStep, kUpdateStep}, engine::PartOf(step.name));
+}
+
 bool IsAfterMerge(const std::string& step) {
   return Has(Strings{kLandedStep, kClearAction}, engine::PartOf(step));
 }
@@ -55,7 +59,7 @@ void LapseProofs(Node& node) {
   node.Store(ProofsLapsed{});
   const engine::Position& position = node.position();
   const engine::Step* step = node.route().Find(position.step);
-  if (step == nullptr || step->detour || engine::PartOf(step->name).empty()) return;
+  if (step == nullptr || IsMending(*step) || engine::PartOf(step->name).empty()) return;
   if (position.parked || position.finished || IsAfterMerge(step->name)) return;
   const std::string proof = engine::StepAt(engine::StageOf(step->name), kFirstStep);
   if (node.route().Find(proof) != nullptr) node.Store(engine::Resumed{.step = proof});

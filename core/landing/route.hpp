@@ -7,6 +7,9 @@ namespace bottega::landing {
 
 inline constexpr const char* kFirstStep = "prove";
 inline constexpr const char* kReviewedStep = "reviewed";
+inline constexpr const char* kQueueStep = "queue";
+inline constexpr const char* kCatchUpStep = "catch-up";
+inline constexpr const char* kUpdateStep = "update";
 inline constexpr const char* kLandedStep = "landed";
 inline constexpr const char* kCommitAction = "commit";
 inline constexpr const char* kProposeAction = "propose";
@@ -15,6 +18,9 @@ inline constexpr const char* kFixer = "apply-pr-feedback";
 inline constexpr const char* kFixes = "fix_iterations";
 inline constexpr const char* kPullFloor = "pull";
 inline constexpr const char* kLandedFloor = "landed";
+inline constexpr const char* kBatchFloor = "batch";
+inline constexpr const char* kTargetMoves = "target-keeps-moving";
+inline constexpr const char* kTargetBroken = "target-broken";
 
 /// Landing changes the work, so it holds the work to these again.
 struct Terms {
@@ -30,6 +36,9 @@ struct Terms {
 
 /// Adds `tail`, which is one of the two files, to `route`.
 void Append(engine::Route& route, engine::Route tail, const Terms& terms);
+
+/// Whether the step changes the work, which then goes back to its proof anyway.
+bool IsMending(const engine::Step& step);
 
 /// Whether the step comes when the worktree may be gone.
 bool IsAfterMerge(const std::string& step);

@@ -160,7 +160,8 @@ std::string NotesSection(const Node& node) {
 std::string WorkSections(Node& node) {
   const Progress& progress = node.progress();
   Workspace& workspace = node.workspace();
-  const Strings changed = workspace.ChangedSince(progress.base_commit);
+  const Strings changed =
+      git::ChangedPaths(workspace.git(), progress.base_commit, workspace.Current().tree);
   std::string context =
       Section("Files that differ from the base", changed.empty() ? "None yet." : FileList(changed));
   if (!progress.feedback.text.empty()) {

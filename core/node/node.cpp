@@ -80,7 +80,8 @@ TurnEnd Node::TakeTurn(const std::string& lane) try {
     return {.goes_on = true,
             .not_before = not_before_,
             .lane = LaneNeeded(),
-            .presence = IsStoppable() ? presence_ : nullptr};
+            .presence = IsStoppable() ? presence_ : nullptr,
+            .rider = rider_};
   }
   CloseWorkspace();
   presence_.reset();
@@ -182,7 +183,7 @@ std::string Node::LaneNeeded() const {
     return one.keeps_lane && position().passed.contains(one.name);
   };
   const bool keeps_it = !step->is_final && std::ranges::any_of(route_.steps, is_kept);
-  return step->lane || keeps_it ? BaseBranch() : "";
+  return step->lane || keeps_it || step->name == also_in_lane_ ? BaseBranch() : "";
 }
 
 EpochSeconds Node::PauseBefore(const engine::Dispatch& dispatch) {

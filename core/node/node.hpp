@@ -19,6 +19,12 @@ struct ActionResult {
   std::string reason;
 };
 
+/// Work as it would be on its target, for floors to look at in the place of the worktree.
+struct Prospect {
+  Layer base;
+  Layer work;
+};
+
 /// Performs the engine's effects, in turns, and records the results. A process gives it a route,
 /// a place for its events, the words for its agents, and any floors and actions of its own.
 class Node {
@@ -44,10 +50,17 @@ class Node {
   /// Whether a person has stopped it, so that it is parked now.
   bool ParkIfStopped(Presence& presence);
   engine::Proof Check(const std::string& floor);
+  engine::Proof CheckOn(const std::string& floor, const Prospect& prospect);
+  /// Whether a person's stop or note has to be followed first.
+  bool IsWantedByPerson();
   /// Stores the event, and tells the person of it.
   void Record(const NodeEvent& event);
   /// For a pending floor that needs no person: when to look again.
   void LookAgainAt(EpochSeconds time) { not_before_ = time; }
+  /// Has it need its lane at that step too, for the rest of this run.
+  void HoldLaneAt(std::string step) { also_in_lane_ = std::move(step); }
+  /// What stands for it while it waits for its lane.
+  void SetRider(Rider& rider) { rider_ = &rider; }
 
   virtual const Progress& progress() const = 0;
   /// Makes the event durable, and applies it to progress().
@@ -68,6 +81,9 @@ class Node {
   virtual std::string Request() { return {}; }
   /// The text whose list "Tests that change" accepts findings beforehand.
   virtual std::string ApprovedPlan() { return {}; }
+
+  /// Brings policy() up to date, where a person can change that during a run.
+  virtual void RefreshPolicy() {}
 
   virtual Lineage lineage() const { return {directory_}; }
   /// The notes on the work above it, which its agents are shown too.
@@ -96,6 +112,7 @@ class Node {
 
  protected:
   Vocabulary& vocabulary() { return vocabulary_; }
+  bool is_checking_prospect() const { return prospect_ != nullptr; }
 
   /// What its agents hold on to.
   virtual const NodeLock& lock() const = 0;
@@ -153,6 +170,9 @@ class Node {
   std::map<std::string, std::function<engine::Proof()>> floors_;
   std::map<std::string, std::function<ActionResult()>> actions_;
   std::optional<Workspace> workspace_;
+  const Prospect* prospect_ = nullptr;
+  Rider* rider_ = nullptr;
+  std::string also_in_lane_;
   std::map<Strings, std::string> newest_bases_;  ///< By the head and the recorded base.
 
   EpochSeconds not_before_ = 0;

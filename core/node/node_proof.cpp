@@ -9,6 +9,18 @@ namespace bottega {
 
 proof::Trial Node::trial() {
   Workspace& work = workspace();
+  if (prospect_ != nullptr) {
+    return {.context = context_,
+            .testing = run_.testing(),
+            .masker = run_.masker(),
+            .settings = settings(),
+            .base = {BaseBranch(), prospect_->base.commit},
+            .base_tree = prospect_->base.tree,
+            .head = prospect_->work.commit,
+            .tree = prospect_->work.tree,
+            .log_dir = directory_ / "tests",
+            .request = [request = prospect_->work.request] { return request; }};
+  }
   const git::Tip base = NewestBase();
   const Progress& so_far = progress();
   return {.context = context_,
@@ -53,6 +65,13 @@ engine::Proof Node::Check(const std::string& floor) {
   if (!proof.findings.empty()) proof::AcceptAsPlanned(proof.findings, ApprovedPlan());
   proof::Abridge(proof);
   return proof;
+}
+
+engine::Proof Node::CheckOn(const std::string& floor, const Prospect& prospect) {
+  prospect_ = &prospect;
+  const auto forget = [](Node* node) { node->prospect_ = nullptr; };
+  const std::unique_ptr<Node, decltype(forget)> on_exit(this, forget);
+  return Check(floor);
 }
 
 bool Node::MayStart(const Strings& roles) {

@@ -19,6 +19,13 @@ bool Node::ParkIfStopped(Presence& presence) {
   return true;
 }
 
+bool Node::IsWantedByPerson() {
+  TakeNotes();
+  const engine::Step* step = route_.Find(position().step);
+  const bool heeds_notes = step != nullptr && !step->on_note.empty();
+  return (presence_ && presence_->stop()) || (heeds_notes && progress().has_unseen_note);
+}
+
 Strings Node::NotesFromAbove() const {
   Strings notes;
   const Lineage places = lineage();

@@ -64,7 +64,8 @@ std::map<std::string, int> FreshLimits(const engine::Route& route, const engine:
   std::map<std::string, int> limits;
   for (const engine::Step& step : route.steps) {
     for (const engine::Edge& edge : step.edges) {
-      if (!edge.budget.empty()) limits[edge.budget] = position.Try(edge.budget) + tries - 1;
+      if (edge.budget.empty()) continue;
+      limits[edge.budget] = position.Try(edge.budget) + (edge.tries > 0 ? edge.tries : tries) - 1;
     }
   }
   return limits;

@@ -1,6 +1,7 @@
 #include "core/node/run.hpp"
 
 #include "core/process/command.hpp"
+#include "core/system/hash.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega {
@@ -20,6 +21,17 @@ Agents& Run::agents() const {
 const Agent& Run::AgentOf(const std::string& profile) {
   const std::scoped_lock lock(mutex_);
   return agents().Get(profile);
+}
+
+Lane& Run::LaneOf(const std::string& branch) {
+  const std::scoped_lock lock(mutex_);
+  return lanes_[branch];
+}
+
+fs::path Run::LaneFile(const std::string& branch, const std::string& extension) const {
+  const fs::path folder = repository_.private_dir() / "lanes";
+  fs::create_directories(folder);
+  return folder / (Sha256(branch) + extension);
 }
 
 void Run::Pause(const std::string& profile, EpochSeconds until) {

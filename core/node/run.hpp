@@ -5,6 +5,7 @@
 
 #include "core/dispatch/agents.hpp"
 #include "core/dispatch/protection.hpp"
+#include "core/node/lane.hpp"
 #include "core/node/policy.hpp"
 #include "core/node/steering.hpp"
 #include "core/proof/suite/testing.hpp"
@@ -37,6 +38,9 @@ class Run {
   Protection& protection() { return protection_; }
   proof::Testing& testing() { return testing_; }
   Steering& steering() { return steering_; }
+  Lane& LaneOf(const std::string& branch);
+  /// For what other commands share of that lane.
+  fs::path LaneFile(const std::string& branch, const std::string& extension = {}) const;
 
   const Agent& AgentOf(const std::string& profile);
 
@@ -75,6 +79,7 @@ class Run {
   std::map<std::string, EpochSeconds> pauses_;
   double spent_usd_ = 0;
   std::set<std::string> watching_;
+  std::map<std::string, Lane> lanes_;
   Steering steering_{repository_};
 };
 

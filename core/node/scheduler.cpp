@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/engine/frontier.hpp"
-#include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/lock.hpp"
 
@@ -42,6 +41,7 @@ class Scheduler {
   struct Seat {
     TurnEnd last;
     std::optional<NodeLock> lane;
+    std::unique_ptr<Lane::Place> place;
   };
 
   bool is_stopping() const { return error_ || Interrupted() || run_.is_halted(); }
@@ -106,9 +106,10 @@ class Scheduler {
     std::map<std::string, Seat> seats;
     std::vector<engine::Candidate> candidates;
     for (const std::string& id : due) {
-      const Seat& seat = seats[id] = std::move(seats_[id]);
-      candidates.push_back(
-          {id, running_.contains(id), seat.last.not_before, seat.last.lane, seat.lane.has_value()});
+      Seat& seat = seats[id] = std::move(seats_[id]);
+      if (seat.place && !seat.place->is_waiting()) seat = {.last = {.goes_on = true}};
+      candidates.push_back({id, running_.contains(id), seat.last.not_before, seat.last.lane,
+                            seat.lane.has_value(), seat.last.goes_on});
     }
     seats_ = std::move(seats);
     return candidates;
@@ -118,14 +119,13 @@ class Scheduler {
   bool Start(const std::string& id) {
     Seat& seat = seats_.at(id);
     if (!seat.last.lane.empty() && !seat.lane) {
-      const fs::path lanes = run_.repository().private_dir() / "lanes";
-      fs::create_directories(lanes);
-      seat.lane = NodeLock::Acquire(lanes / Sha256(seat.last.lane), run_.context().reporter);
+      seat.lane = NodeLock::Acquire(run_.LaneFile(seat.last.lane), run_.context().reporter);
       if (!seat.lane) {
         seat.last.not_before = clock_.Now() + kLaneRetrySeconds;
         return false;
       }
     }
+    seat.place.reset();
     running_[id] = std::async(std::launch::async, &Scheduler::TakeTurn, this, id, seat.last.lane);
     return true;
   }
@@ -165,6 +165,8 @@ class Scheduler {
     if (!end.goes_on) end = {};
     if (end.lane != seat.last.lane) seat.lane.reset();
     seat.last = end;
+    if (end.rider != nullptr && !end.lane.empty() && !seat.lane)
+      seat.place = std::make_unique<Lane::Place>(run_.LaneOf(end.lane), *end.rider);
   }
 
   NodeSet& nodes_;

@@ -13,6 +13,7 @@ struct TurnEnd {
   bool is_at_gate = false;
   /// If a person stops this, the node gets its next turn at once, to end its work.
   std::weak_ptr<const Presence> presence;
+  Rider* rider = nullptr;  ///< For the holder of that lane, until the node's next turn.
 };
 
 class NodeSet {

@@ -58,7 +58,7 @@ git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const 
     const std::string named = SettingsIn(repository, base.commit, base.branch).base;
     if (!named.empty()) base = TipOfBranch(here, named);
   }
-  const auto fork = here.Ask({"merge-base", base.commit, head});
+  const auto fork = here.MergeBase(base.commit, head);
   if (!fork) {
     throw Refused(
         fmt::format("this clone has no history that the work shares with {}", base.branch),

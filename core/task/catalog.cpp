@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/git/refs.hpp"
 #include "core/git/worktree.hpp"
 #include "core/node/inheritance.hpp"
 #include "core/node/project.hpp"

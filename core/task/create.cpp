@@ -49,7 +49,7 @@ void ChooseStart(const git::Repository& repository, const NewTask& wanted, Creat
     throw Refused(fmt::format("--from {}: there is no such commit", wanted.from),
                   "fetch it first, or check the spelling with: git log --oneline");
   }
-  const auto fork = repository.git().Ask({"merge-base", tip, *start});
+  const auto fork = repository.git().MergeBase(tip, *start);
   if (!fork) {
     throw Refused(fmt::format("--from {}: it shares no history with {}", wanted.from, created.base),
                   "name its base with --base; in a shallow clone, first: git fetch --unshallow");

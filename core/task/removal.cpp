@@ -7,6 +7,7 @@
 #include "core/dispatch/ticket.hpp"
 #include "core/forge/forge.hpp"
 #include "core/git/branches.hpp"
+#include "core/git/refs.hpp"
 #include "core/git/worktree.hpp"
 #include "core/proof/suite/checkout.hpp"
 #include "core/system/interrupt.hpp"
@@ -28,7 +29,7 @@ std::string SaveEverything(Task& task) {
   std::optional<Workspace> workspace = ExistingWorkspace(task);
   if (!workspace) {
     const std::string parent = tip.value_or(git.FindCommit(state.base_commit).value_or("HEAD"));
-    const bool has_snapshot = git.Ask({"cat-file", "-e", state.tree}).has_value();
+    const bool has_snapshot = git.HasObject(state.tree);
     if (!has_snapshot && !state.tree.empty()) {
       task.reporter().Warning("the last snapshot is not in this clone, so it cannot be saved");
     }

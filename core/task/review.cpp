@@ -14,7 +14,7 @@ namespace {
 std::string RequireChange(Run& run, const NewTask& wanted) {
   const git::Git& git = run.repository().git();
   const std::string tip = git::FreshTipOf(run.repository(), wanted.base, run.context().reporter);
-  const auto fork = git.Ask({"merge-base", tip, wanted.from});
+  const auto fork = git.MergeBase(tip, wanted.from);
   if (fork && git.TreeOf(*fork) != git.TreeOf(wanted.from)) return *fork;
   throw Refused(
       fmt::format("there is nothing to review: {} {} {}", wanted.orders.reviews,

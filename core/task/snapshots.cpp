@@ -17,7 +17,7 @@ const Dispatched& RunNumbered(const State& state, int number) {
 }
 
 void RequireTree(const git::Repository& repository, const std::string& tree, const State& state) {
-  if (!tree.empty() && repository.git().Ask({"cat-file", "-e", tree})) return;
+  if (!tree.empty() && repository.git().HasObject(tree)) return;
   throw Refused(
       "there is no such snapshot: the run has not ended, the task was pruned, "
       "or this is a new clone",
@@ -71,6 +71,7 @@ RewindReport Rewind(Task& task, int number) {
   const Document document(ReadSavedText(DocumentAfter(folder.RunDir(run))));
 
   RewindReport report{.saved = task.workspace().KeepEverything("saved/rewind", run.tree)};
+  task.workspace().Refresh();
   Salvage(task.workspace(), folder.directory(), task.reporter());
   report.saved_document =
       folder.directory() /

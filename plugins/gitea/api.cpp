@@ -61,6 +61,24 @@ sdk::Author Api::AuthorOf(JsonView row) {
           .is_collaborator = IsCollaborator(login)};
 }
 
+bool Api::WantsLatestBase(const std::string& branch) {
+  const bool says_so = strict_branches_.Get(branch, [&] {
+    const json::value row = client_.GetIfAllowed(Path("/branches/" + rest::PercentEncoded(branch)));
+    const std::string name = JsonView(&row)["effective_branch_protection_name"].string();
+    if (name.empty()) return false;
+    const json::value rule =
+        client_.GetIfAllowed(Path("/branch_protections/" + rest::PercentEncoded(name)));
+    return JsonView(&rule)["block_on_outdated_branch"].is_true();
+  });
+  const std::scoped_lock lock(refusals_mutex_);
+  return says_so || refused_for_age_.contains(branch);
+}
+
+void Api::LearnThatItWantsLatestBase(const std::string& branch) {
+  const std::scoped_lock lock(refusals_mutex_);
+  refused_for_age_.insert(branch);
+}
+
 json::array Api::AllLabels() {
   json::array labels = List("/labels");
   // There are none when the owner is a person, or the token may not read organizations.

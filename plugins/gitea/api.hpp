@@ -29,6 +29,11 @@ class Api : public rest::RepositoryApi {
   bool CanListBy(const std::string& label) override;
   json::value MilestoneReference(const std::string& title) override;
 
+  /// Whether a rule wants pull requests into `branch` up to date. Only an administrator may read
+  /// that, and others learn it when a merge is refused.
+  bool WantsLatestBase(const std::string& branch);
+  void LearnThatItWantsLatestBase(const std::string& branch);
+
   /// Every page of a list below the repository. `query` starts with "&".
   json::array List(const std::string& suffix, const std::string& query = "");
 
@@ -45,6 +50,10 @@ class Api : public rest::RepositoryApi {
   std::string account_;
   rest::Expiring<std::shared_ptr<const std::set<std::string>>> collaborators_{
       std::chrono::minutes(1)};
+
+  rest::Expiring<bool> strict_branches_{std::chrono::minutes(1)};
+  std::mutex refusals_mutex_;
+  std::set<std::string> refused_for_age_;
 
   /// Gitea lets two labels or milestones share a name, so only one thread looks and makes.
   std::mutex making_mutex_;

@@ -107,7 +107,10 @@ bool TryMerge(Api& api, const sdk::MergePull& request) {
     api.client().SendOnce("POST", rest::PullPath(api, request.number) + "/merge", merge, look);
     return true;
   } catch (const rest::HttpError& error) {
-    if (std::string_view(error.what()).find("try again later") == std::string_view::npos) throw;
+    const std::string_view complaint = error.what();
+    if (complaint.find("is behind the base") != std::string_view::npos)
+      api.LearnThatItWantsLatestBase(request.expected_base);
+    if (complaint.find("try again later") == std::string_view::npos) throw;
     return false;
   }
 }
@@ -123,6 +126,7 @@ sdk::Pull AssessPull(Api& api, std::int64_t number) {
   const json::value row = api.client().Get(rest::PullPath(api, number));
   sdk::Pull pull = PullFrom(JsonView(&row));
   pull.mergeability = MergeabilityOf(api, JsonView(&row));
+  pull.needs_latest_base = pull.state == sdk::PullState::kOpen && api.WantsLatestBase(pull.base);
   return pull;
 }
 

@@ -4,8 +4,6 @@ namespace bottega::github {
 namespace {
 
 constexpr std::size_t kPageSize = 100;
-/// GitHub's secondary limit on making content. Enterprise Server has it off by default.
-constexpr std::size_t kWritesPerMinute = 80;
 
 int StatusOfError(JsonView error) {
   const std::string_view type = error["type"].text();
@@ -42,11 +40,12 @@ class GraphQlStatuses : public rest::Transport {
 };
 
 rest::ClientOptions OptionsFor(const Site& site, const std::string& sign_in_hint) {
+  // Enterprise Server has the limits on making content off by default.
   const bool is_run_by_github = site.edition != Edition::kServer && !site.has_own_api_url;
   return {.name = site.host,
           .sign_in_hint = sign_in_hint,
           .page_size = kPageSize,
-          .writes_per_minute = is_run_by_github ? kWritesPerMinute : 0};
+          .paces_writes = is_run_by_github};
 }
 
 }  // namespace
@@ -64,8 +63,8 @@ json::value Connection::Query(const char* query, const json::object& variables) 
 }
 
 json::value Connection::Mutate(const char* mutation, const json::object& variables) {
-  return graphql_.Send("POST", "graphql", {{"query", mutation}, {"variables", variables}})
-      .at("data");
+  rest_.PaceWrites();  // The two APIs share the limit.
+  return Query(mutation, variables);
 }
 
 std::string Connection::Account() {

@@ -22,8 +22,7 @@ sdk::Mergeability MergeabilityOf(Repository& repository, JsonView row) {
   if (!row["mergeable"].is_true()) return kConflicting;
   const std::string_view state = row["mergeable_state"].text();
   if (state == "unknown") return kUnknown;
-  // "behind" is given only where a rule wants the branch up to date.
-  if (state == "blocked" || state == "behind" || row["draft"].is_true()) return kBlocked;
+  if (state == "blocked" || row["draft"].is_true()) return kBlocked;
   return repository.HasMergeQueue(row["base"]["ref"].string()) ? kBlocked : kMergeable;
 }
 
@@ -79,6 +78,10 @@ sdk::Pull AssessPull(Repository& repository, std::int64_t number) {
   const json::value row = repository.client().Get(rest::PullPath(repository, number));
   sdk::Pull pull = rest::PullFrom(JsonView(&row));
   pull.mergeability = MergeabilityOf(repository, JsonView(&row));
+  // "behind" is given only where a rule wants the branch up to date.
+  pull.needs_latest_base =
+      JsonView(&row)["mergeable_state"].text() == "behind" ||
+      (pull.state == sdk::PullState::kOpen && repository.WantsLatestBase(pull.base));
   return pull;
 }
 

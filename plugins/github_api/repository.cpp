@@ -116,10 +116,40 @@ std::string Repository::ParentShownIn(JsonView row) {
   return url.substr(0, number).ends_with("/" + Path("/issues/")) ? url.substr(number) : "";
 }
 
-bool Repository::HasMergeQueue(const std::string& branch) {
-  return merge_queues_.Get(branch, [&] {
+std::optional<json::array> Repository::ChildrenShownOf(const std::string& issue) {
+  constexpr std::size_t kMostSubIssues = 100;
+  if (connection_.edition() == Edition::kServer) return std::nullopt;
+  json::array rows = client().GetAll(Path("/issues/" + issue + "/sub_issues?" + PageQuery()));
+  if (rows.size() >= kMostSubIssues) return std::nullopt;
+  json::array own;
+  for (json::value& row : rows) {
+    // One in another repository has a number that means something else here.
+    if (JsonView(&row)["url"].text().find("/" + Path("/issues/")) != std::string_view::npos)
+      own.push_back(std::move(row));
+  }
+  return own;
+}
+
+json::array Repository::RulesOf(const std::string& branch) {
+  return rules_.Get(branch, [&] {
     const std::string path = "/rules/branches/" + rest::PercentEncoded(branch) + "?" + PageQuery();
-    return rest::RowWith(client().GetAllIfAllowed(Path(path)), "type", "merge_queue").has_value();
+    return client().GetAllIfAllowed(Path(path));
+  });
+}
+
+bool Repository::HasMergeQueue(const std::string& branch) {
+  return rest::RowWith(RulesOf(branch), "type", "merge_queue").has_value();
+}
+
+// Only an administrator may read classic protection, and only such a one's merge passes over it.
+bool Repository::WantsLatestBase(const std::string& branch) {
+  const auto is_strict = [](const json::value& rule) {
+    return JsonView(&rule)["parameters"]["strict_required_status_checks_policy"].is_true();
+  };
+  return std::ranges::any_of(RulesOf(branch), is_strict) || strict_branches_.Get(branch, [&] {
+    const json::value checks = client().GetIfAllowed(
+        Path("/branches/" + rest::PercentEncoded(branch) + "/protection/required_status_checks"));
+    return JsonView(&checks)["strict"].is_true();
   });
 }
 

@@ -36,9 +36,12 @@ class Repository : public rest::RepositoryApi {
   void ShowParent(const std::string& issue, const std::string& parent) override;
   void ShowBlocker(const std::string& issue, const std::string& blocker) override;
   std::string ParentShownIn(JsonView row) override;
+  std::optional<json::array> ChildrenShownOf(const std::string& issue) override;
 
   /// Whether a ruleset sends the merges into `branch` through a queue.
   bool HasMergeQueue(const std::string& branch);
+  /// Whether a rule that the account may read wants pull requests into `branch` up to date.
+  bool WantsLatestBase(const std::string& branch);
 
   /// Refuses a number that is no pull request's. It asks only once for each.
   std::string CheckedPull(std::int64_t number);
@@ -47,6 +50,7 @@ class Repository : public rest::RepositoryApi {
   static constexpr std::chrono::minutes kSettingsLast{5};
 
   bool CanPush(const std::string& login);
+  json::array RulesOf(const std::string& branch);
   void TryToShow(const std::function<void()>& link);
 
   Connection& connection_;
@@ -54,7 +58,8 @@ class Repository : public rest::RepositoryApi {
   std::string owner_;
   std::string name_;
   rest::Expiring<std::shared_ptr<const std::set<std::string>>> writers_{kSettingsLast};
-  rest::Expiring<bool> merge_queues_{kSettingsLast};
+  rest::Expiring<json::array> rules_{kSettingsLast};
+  rest::Expiring<bool> strict_branches_{kSettingsLast};
   std::mutex pulls_mutex_;
   std::set<std::int64_t> known_pulls_;
 };

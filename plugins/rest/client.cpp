@@ -19,11 +19,14 @@ constexpr std::int64_t kDay = kMinute * 60 * 24;
 constexpr std::int64_t kLongestWaitSeconds = 130;
 constexpr std::int64_t kRefusalLastsSeconds = 5 * kMinute;
 constexpr std::size_t kMostCachedBytes = std::size_t{64} << 20;
-constexpr int kMostPages = 10000;
+constexpr std::size_t kMostPages = 10000;
 
 /// The seconds to wait, if the answer says that a rate limit was hit.
 std::optional<std::int64_t> RateLimitWait(const Response& response, int attempt) {
-  if (response.status != 403 && response.status != 429) return std::nullopt;
+  // GitHub says this of content that was made too quickly.
+  const bool is_abuse =
+      response.status == 422 && response.body.find("\"abuse\"") != std::string::npos;
+  if (response.status != 403 && response.status != 429 && !is_abuse) return std::nullopt;
   if (const auto after = NumberIn(response.Header("retry-after"))) return after;
   const auto reset = NumberIn(response.Header("x-ratelimit-reset"));
   if (reset && response.Header("x-ratelimit-remaining") == "0") {
@@ -86,11 +89,16 @@ std::string Client::GetText(const std::string& path, std::size_t most_bytes) {
 }
 
 json::array Client::GetAll(const std::string& path, const std::string& key) {
+  if (auto rows = GetAllWithin(kMostPages, path, key)) return std::move(*rows);
+  throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + " gives pages without end");
+}
+
+std::optional<json::array> Client::GetAllWithin(std::size_t most_pages, const std::string& path,
+                                                const std::string& key) {
   json::array rows;
   std::optional<std::string> next = path;
-  for (int number = 1; next; ++number) {
-    if (number > kMostPages)
-      throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + " gives pages without end");
+  for (std::size_t number = 1; next; ++number) {
+    if (number > most_pages) return std::nullopt;
     Answer page = Read(*next);
     json::value& list =
         !key.empty() && page.value.is_object() ? page.value.get_object()[key] : page.value;
@@ -119,6 +127,15 @@ json::array Client::GetAllIfAllowed(const std::string& path, const std::string& 
     lock.lock();
     refused_until_[path] = std::time(nullptr) + kRefusalLastsSeconds;
     return {};
+  }
+}
+
+json::value Client::GetIfAllowed(const std::string& path) {
+  try {
+    return Get(path);
+  } catch (const HttpError& error) {
+    if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
+    return nullptr;
   }
 }
 
@@ -218,21 +235,13 @@ void Client::WaitForRateLimit(bool can_wait) {
 }
 
 void Client::PaceWrites() {
-  if (options_.writes_per_minute == 0) return;
-  std::int64_t turn = std::time(nullptr);
-  {
-    const std::scoped_lock lock(mutex_);
-    if (write_times_.size() == options_.writes_per_minute) {
-      turn = std::max(turn, write_times_.front() + kMinute);
-      write_times_.pop_front();
-    }
-    write_times_.push_back(turn);
-  }
-  const std::int64_t wait = turn - std::time(nullptr);
-  if (wait <= 0) return;
-  host_.Warn("waiting " + std::to_string(wait) + " s, to stay within " + options_.name +
-             "'s limit on writes");
-  Pause(static_cast<double>(wait));
+  if (!options_.paces_writes) return;
+  const auto now = std::chrono::steady_clock::now();
+  std::unique_lock lock(mutex_);
+  const auto turn = std::max(now, next_write_);
+  next_write_ = turn + std::chrono::seconds(1);
+  lock.unlock();
+  if (turn > now) Pause(std::chrono::duration<double>(turn - now).count());
 }
 
 void Client::Pause(double seconds) const {

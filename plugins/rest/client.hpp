@@ -1,7 +1,7 @@
 // What every forge's API needs on top of a transport: retries, rate limits, paging and caching.
 #pragma once
 
-#include <deque>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -29,8 +29,8 @@ class HttpError : public sdk::Error {
 struct ClientOptions {
   std::string name;  ///< Of the server, for messages.
   std::string sign_in_hint;
-  std::size_t page_size = 0;          ///< The rows of a full page.
-  std::size_t writes_per_minute = 0;  ///< 0 for no limit.
+  std::size_t page_size = 0;  ///< The rows of a full page.
+  bool paces_writes = false;  ///< To one a second.
 };
 
 /// Several threads may use it at once. Its methods throw sdk::Error.
@@ -48,9 +48,14 @@ class Client {
   std::string GetText(const std::string& path, std::size_t most_bytes = std::string::npos);
   /// The rows of every page. `key` names the list, when a page is an object.
   json::array GetAll(const std::string& path, const std::string& key = "");
+  /// The same, or nothing if there are more pages.
+  std::optional<json::array> GetAllWithin(std::size_t most_pages, const std::string& path,
+                                          const std::string& key = "");
   /// For a list that one can do without: empty when the server lacks it or the token may not see
   /// it. A refusal counts against the rate limit, so it is remembered for a while.
   json::array GetAllIfAllowed(const std::string& path, const std::string& key = "");
+  /// The same for one thing: null in those cases.
+  json::value GetIfAllowed(const std::string& path);
 
   /// For a request that can safely be made twice.
   json::value Send(const std::string& method, const std::string& path,
@@ -63,6 +68,8 @@ class Client {
   json::value SendOnce(const std::string& method, const std::string& path, const json::value& body,
                        const Look& look);
 
+  /// Waits for the turn of the next write. Send and SendOnce do that themselves.
+  void PaceWrites();
   /// Throws when the call is cancelled meanwhile.
   void Pause(double seconds) const;
 
@@ -78,7 +85,6 @@ class Client {
   Answer WithRetries(const Request& request, const Look& look = {});
   Response WithinRateLimit(const Request& request);
   void WaitForRateLimit(bool can_wait);
-  void PaceWrites();
   HttpError ErrorFor(const Response& response) const;
   json::value Parsed(const Request& request, const Response& response) const;
 
@@ -90,7 +96,7 @@ class Client {
   std::size_t cached_bytes_ = 0;
   std::map<std::string, std::int64_t> refused_until_;
   std::int64_t limited_until_ = 0;  ///< Epoch seconds. No thread sends before then.
-  std::deque<std::int64_t> write_times_;
+  std::chrono::steady_clock::time_point next_write_;
 };
 
 /// The first whose `key` is `text`.

@@ -1,6 +1,9 @@
 #include "rest/issue_tracker.hpp"
 
+#include <ctime>
+
 #include "rest/comments.hpp"
+#include "rest/issue_rows.hpp"
 #include "rest/records.hpp"
 #include "rest/times.hpp"
 
@@ -9,39 +12,7 @@ namespace {
 
 /// Covers what changed while the pages of a listing were being read.
 constexpr std::int64_t kOverlapSeconds = 600;
-
-std::string IdOf(JsonView row) { return std::to_string(row["number"].number().value_or(0)); }
-
-json::value IssueRow(RepositoryApi& api, const std::string& id) {
-  json::value row = api.client().Get(api.Path("/issues/" + CheckedNumber(id)));
-  if (!JsonView(&row)["pull_request"].exists()) return row;
-  throw sdk::Error(BOTTEGA_NOT_FOUND, id + " is a pull request, not an issue",
-                   "give an issue's number");
-}
-
-/// Oldest first. The labels are checked here too, as a forge may ignore one that it does not know.
-json::array IssueRows(RepositoryApi& api, const sdk::Strings& labels, std::int64_t since = 0) {
-  std::string names;
-  for (const std::string& label : labels) {
-    if (api.CanListBy(label)) names.append(names.empty() ? "" : ",").append(label);
-  }
-  std::string filter = names.empty() ? "" : "&labels=" + PercentEncoded(names);
-  if (since > 0) filter += "&since=" + PercentEncoded(UtcTime(since));
-  std::map<std::int64_t, json::value> by_number;
-  for (json::value& row : api.client().GetAll(
-           api.Path("/issues?state=all&" + api.PageQuery() + api.IssueQuery() + filter))) {
-    const sdk::Strings has = LabelsIn(JsonView(&row));
-    const auto is_there = [&](const std::string& label) {
-      return std::ranges::count(has, label) > 0;
-    };
-    if (JsonView(&row)["pull_request"].exists() || !std::ranges::all_of(labels, is_there)) continue;
-    const std::int64_t number = JsonView(&row)["number"].count();
-    by_number[number] = std::move(row);
-  }
-  json::array rows;
-  for (auto& [number, row] : by_number) rows.push_back(std::move(row));
-  return rows;
-}
+constexpr std::int64_t kRecentSeconds = std::int64_t{24} * 60 * 60;
 
 sdk::Issue IssueFrom(RepositoryApi& api, JsonView row, const Records& records) {
   const Bookkeeping& kept = records.bookkeeping();
@@ -89,19 +60,27 @@ json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonVi
 
 }  // namespace
 
-// Not by label: a person may have taken it off, and a forge may have dropped it.
-std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const std::string& key) {
+// Not by label alone: a person may have taken it off, and a forge may have dropped it.
+std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const std::string& key,
+                                                      const sdk::Strings& labels) {
   const std::scoped_lock lock(keys_mutex_);
   Keys& keys = keys_[&api];
-  std::int64_t newest = keys.newest_change;
-  for (const json::value& row : IssueRows(api, {}, keys.newest_change - kOverlapSeconds)) {
-    const JsonView issue(&row);
-    const std::string its_key = SplitIssueKey(issue["body"].text()).key;
-    if (!its_key.empty() && IsTrusted(api, api.AuthorOf(issue)))
-      keys.issues.emplace(its_key, IdOf(issue));
-    newest = std::max(newest, SecondsOf(issue["updated_at"].text()));
-  }
-  keys.newest_change = newest;
+  const auto read = [&](const sdk::Strings& wanted, std::int64_t since) {
+    std::int64_t newest = 0;
+    for (const json::value& row : IssueRows(api, wanted, since)) {
+      const JsonView issue(&row);
+      const std::string its_key = SplitIssueKey(issue["body"].text()).key;
+      if (!its_key.empty() && IsTrusted(api, api.AuthorOf(issue)))
+        keys.issues.emplace(its_key, IdOf(issue));
+      newest = std::max(newest, SecondsOf(issue["updated_at"].text()));
+    }
+    return newest;
+  };
+  const sdk::Strings kind(labels.begin(), labels.begin() + (labels.empty() ? 0 : 1));
+  if (!keys.kinds.contains(kind)) read(kind, 0);
+  keys.kinds.insert(kind);
+  if (keys.newest_change == 0) keys.newest_change = std::time(nullptr) - kRecentSeconds;
+  keys.newest_change = std::max(keys.newest_change, read({}, keys.newest_change - kOverlapSeconds));
   if (!keys.issues.contains(key)) return std::nullopt;
   auto row = api.client().Find(api.Path("/issues/" + keys.issues.at(key)));
   if (!row) keys.issues.erase(key);  // Someone deleted it.
@@ -110,7 +89,7 @@ std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const 
 
 json::value IssueTracker::FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request) {
   const std::string key = KeyOrRandom(request.key);
-  const Client::Look look = [&] { return IssueWithKey(api, key); };
+  const Client::Look look = [&] { return IssueWithKey(api, key, request.labels); };
   if (auto earlier = request.key.empty() ? std::nullopt : look()) return *earlier;
   json::object issue{{"title", FittedTitle(request.title)},
                      {"body", WithKey(request.body, key, api.max_body_characters())},
@@ -139,21 +118,11 @@ sdk::Issue IssueTracker::Handle(const sdk::CreateIssue& request) {
 
 sdk::Issues IssueTracker::Handle(const sdk::ListIssues& request) {
   RepositoryApi& api = ApiFor(request.repository);
-  const json::array rows = IssueRows(api, request.labels);
+  const bool wants_subtree = !request.below.empty() && request.labels.empty();
+  const json::array rows =
+      wants_subtree ? RowsBelow(api, request.below) : IssueRows(api, request.labels);
+  std::map<std::string, json::array> comments = CommentsOnEach(api, rows);
   sdk::Issues listed;
-  if (rows.empty()) return listed;
-  // An issue that was moved here has a new number and an old date.
-  std::int64_t oldest = SecondsOf(JsonView(&rows.front())["created_at"].text());
-  for (const json::value& row : rows)
-    oldest = std::min(oldest, SecondsOf(JsonView(&row)["created_at"].text()));
-  // All of the repository's comments come by the page, where each issue's would cost a request.
-  const std::string since = PercentEncoded(UtcTime(oldest));
-  std::map<std::string, json::array> comments;
-  for (json::value& row :
-       api.client().GetAll(api.Path("/issues/comments?" + api.PageQuery() + "&since=" + since))) {
-    const std::string url = JsonView(&row)["issue_url"].string();
-    comments[url.substr(url.rfind('/') + 1)].push_back(std::move(row));
-  }
   for (const json::value& row : rows) {
     const std::string id = IdOf(JsonView(&row));
     listed.issues.push_back(IssueFrom(api, JsonView(&row), Records(api, id, comments[id])));

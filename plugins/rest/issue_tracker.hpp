@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "rest/repository_api.hpp"
 
 namespace bottega::rest {
@@ -22,13 +24,16 @@ class IssueTracker : public sdk::Tracker {
   virtual RepositoryApi& ApiFor(const sdk::Remote& remote) = 0;
 
  private:
-  /// Which issue has which key. A repository's issues are all read once, and then only the changed.
+  /// Which issue has which key. Those with a new issue's first label are all read once, and of the
+  /// others only those that have changed lately.
   struct Keys {
     std::map<std::string, std::string> issues;
     std::int64_t newest_change = 0;
+    std::set<sdk::Strings> kinds;  ///< The labels that were read.
   };
 
-  std::optional<json::value> IssueWithKey(RepositoryApi& api, const std::string& key);
+  std::optional<json::value> IssueWithKey(RepositoryApi& api, const std::string& key,
+                                          const sdk::Strings& labels);
   json::value FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request);
 
   std::mutex keys_mutex_;

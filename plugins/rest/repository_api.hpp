@@ -39,6 +39,10 @@ class RepositoryApi {
   virtual void ShowBlocker(const std::string& /*issue*/, const std::string& /*blocker*/) {}
   /// The parent that a person gave the issue on the forge; empty if none.
   virtual std::string ParentShownIn(JsonView /*row*/) { return {}; }
+  /// The rows of its children on the forge. Nothing where that cannot show them all.
+  virtual std::optional<json::array> ChildrenShownOf(const std::string& /*issue*/) {
+    return std::nullopt;
+  }
 };
 
 /// "repos/OWNER/NAME". Refuses a remote that names none.

@@ -87,7 +87,7 @@ bool IsToWriteTestScript(const Trial& trial, std::string_view request) {
   const Kinds kinds(trial.settings);
   return std::ranges::any_of(kinds.TestScripts(), [&](const fs::path& script) {
     return HasPhrase(request, script.filename().string()) &&
-           !trial.git().Ask({"cat-file", "-e", trial.base_tree + ":" + script.string()});
+           !trial.git().HasObject(trial.base_tree + ":" + script.string());
   });
 }
 

@@ -62,7 +62,7 @@ void TestCheckout::Hold(const std::string& tree) {
   tree_ = tree;
   commit_ = tree == trial_.base_tree ? trial_.base.commit : trial_.head;
   if (tree != trial_.base_tree && tree != trial_.git().TreeOf(commit_))
-    commit_ = git::SnapshotCommit(trial_.git(), tree, commit_, "The work under test");
+    commit_ = git::SnapshotCommit(trial_.git(), tree, {commit_}, "The work under test");
   const std::optional<CheckoutLedger> known = LedgerAt(place);
   if (!known) Make(commit_);
   git_dir_ = git::GitDirOf(place).value();
@@ -111,7 +111,7 @@ bool TestCheckout::IsSetUpFor(const std::string& tree) const {
   if (ledger_.setup_tree.empty() || ledger_.setup != settings.folder + "\n" + settings.setup_cmd)
     return false;
   if (settings.setup_cmd.empty() || ledger_.setup_tree == tree) return true;
-  if (!git_.Ask({"cat-file", "-e", ledger_.setup_tree})) return false;
+  if (!git_.HasObject(ledger_.setup_tree)) return false;
   // A script that setup_cmd names steers it too.
   Settings commands = settings;
   commands.test_cmd += " " + settings.setup_cmd;
@@ -187,7 +187,7 @@ Strings TestCheckout::Caches() const {
 
 Strings TestCheckout::CachesThatHoldAfter(const std::string& last_tree) const {
   Strings caches = Caches();
-  if (caches.empty() || !git_.Ask({"cat-file", "-e", last_tree})) return {};
+  if (caches.empty() || !git_.HasObject(last_tree)) return {};
   for (const std::string& path : git::ChangedPaths(git_, last_tree, tree_)) {
     std::erase_if(caches,
                   [&](const auto& cache) { return SpoilsCache(path, git_.directory() / cache); });

@@ -52,10 +52,13 @@ struct Pull {
   std::string merge_commit;  ///< Only once it is merged: the commit that landed it on the base.
   Mergeability mergeability = Mergeability::kUnknown;  ///< Only get_pull works it out.
   Strings labels;
+  /// A rule merges it only while its head holds the base's tip. That alone is not kBlocked. Only
+  /// get_pull works it out.
+  bool needs_latest_base = false;
 };
 BOOST_DESCRIBE_STRUCT(Pull, (),
                       (number, url, title, body, head, base, draft, state, head_commit,
-                       merge_commit, mergeability, labels))
+                       merge_commit, mergeability, labels, needs_latest_base))
 
 struct Pulls {
   std::vector<Pull> pulls;

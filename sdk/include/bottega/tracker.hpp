@@ -69,8 +69,11 @@ struct ListIssues {
   Remote repository;
   Strings labels;      ///< Only those that have all of these.
   std::string cursor;  ///< Empty, or the `next_cursor` of the part before.
+  /// If set, the caller wants only this issue's children, at any depth, and already has those that
+  /// it gave a parent itself. A plugin may then leave out all others.
+  std::string below;
 };
-BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels, cursor))
+BOOST_DESCRIBE_STRUCT(ListIssues, (), (repository, labels, cursor, below))
 
 /// The start of every request about one issue. BOTTEGA_NOT_FOUND when there is none.
 struct AboutIssue {

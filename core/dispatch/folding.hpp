@@ -1,0 +1,15 @@
+// Landed work keeps one ref, so that a long campaign does not slow every git command down.
+#pragma once
+
+#include "core/git/repository.hpp"
+
+namespace bottega {
+
+/// Below a node's refs. The parents of its commit are all the node's snapshots.
+inline constexpr const char* kFoldedRef = "landed";
+
+/// `tree` is the work that landed. A save that holds anything else keeps its own ref.
+void FoldSnapshots(const git::Repository& repository, const std::string& refs,
+                   const std::string& tree);
+
+}  // namespace bottega

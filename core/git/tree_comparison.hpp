@@ -1,0 +1,16 @@
+// What `git diff-tree -r --no-renames` lists. libgit2's own diff also reads the subtrees that are
+// alike.
+#pragma once
+
+#include "core/git/changes.hpp"
+#include "core/git/library.hpp"
+
+namespace bottega::git {
+
+std::string TextOfId(const git_oid& id);
+
+/// Adds to `changes`, in git's order. Throws Unanswered.
+void CompareTrees(git_repository* repository, const git_oid& before, const git_oid& after,
+                  std::vector<Change>& changes);
+
+}  // namespace bottega::git
