@@ -104,6 +104,16 @@ const Strings& Board::trunks() {
   return trunks_.Get([&] { return git::Trunks(repository(), {trunk_}); });
 }
 
+git::BranchNames Board::RemoteBranches() const {
+  constexpr EpochSeconds kSecondsKept = 60;
+  const std::scoped_lock lock(branches_mutex_);
+  if (now() >= branches_expire_at_) {
+    remote_branches_ = git::RemoteBranches(repository(), git::PushRemote(repository().git()));
+    branches_expire_at_ = now() + kSecondsKept;
+  }
+  return remote_branches_;
+}
+
 std::string Board::TargetOf(const Mode& mode) const {
   return mode.target.empty() ? trunk_ : mode.target;
 }

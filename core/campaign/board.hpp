@@ -6,6 +6,7 @@
 #include "core/campaign/status.hpp"
 #include "core/forge/forge.hpp"
 #include "core/forge/tracker.hpp"
+#include "core/git/branches.hpp"
 
 namespace bottega::campaign {
 
@@ -30,6 +31,8 @@ class Board {
   const std::string& trunk() const { return trunk_; }
   /// All that are never merged into or pushed to. The first call asks the remote.
   const Strings& trunks();
+  /// Those of the remote that work is pushed to, as they were within the last minute.
+  git::BranchNames RemoteBranches() const;
   /// The branch, also in wave mode.
   std::string TargetOf(const Mode& mode) const;
   /// Whether the freshly fetched target of `entry` holds the work of `commit`.
@@ -82,6 +85,9 @@ class Board {
   NodeFiles files_{run_};
   Lazy<Forge> forge_;
   Lazy<Strings> trunks_;
+  mutable std::mutex branches_mutex_;
+  mutable git::BranchNames remote_branches_;
+  mutable EpochSeconds branches_expire_at_ = 0;
   Listing listing_;
   std::atomic<int> writes_ = 0;
 };

@@ -61,8 +61,9 @@ std::string ClaimBranch(const Board& board, Entry& entry, const Settings& settin
   if (name.empty()) {
     const std::string wanted = BranchName(settings, kBranchPrefix, NameOfNode(entry.id()));
     git::RequireBranchName(repository.git(), wanted);
-    name = remote_name.empty() ? git::FreeName(wanted, git::AllBranches(repository))
-                               : git::FreeName(remote_name, git::LocalBranches(repository));
+    git::BranchNames taken = git::LocalBranches(repository);
+    if (remote_name.empty()) taken.merge(board.RemoteBranches());
+    name = git::FreeName(remote_name.empty() ? wanted : remote_name, taken);
     WriteStored(board.files().PrivateFile(entry.id(), kClaimExtension), BranchClaim{name});
   }
   if (remote_name.empty()) remote_name = name;

@@ -8,8 +8,8 @@ namespace bottega {
 /// Below a node's refs. The parents of its commit are all the node's snapshots.
 inline constexpr const char* kFoldedRef = "landed";
 
-/// `tree` is the work that landed. A save that holds anything else keeps its own ref.
+/// `tip` is the branch that landed. What was set aside under saved/ keeps its own refs.
 void FoldSnapshots(const git::Repository& repository, const std::string& refs,
-                   const std::string& tree);
+                   const std::string& tip);
 
 }  // namespace bottega

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/config/settings.hpp"
+#include "core/dispatch/folding.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/salvage.hpp"
 #include "core/dispatch/shell.hpp"
@@ -101,14 +102,22 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
 void DiscardWorkspace(const git::Repository& repository, const Placement& placement,
                       Reporter& reporter) {
   const git::Git& git = repository.git();
+  const auto is_folded = [&](const std::string& commit) {
+    return git.IsAncestor(commit, placement.refs + kFoldedRef);
+  };
   if (auto workspace = ReclaimWorkspace(repository, placement.path, placement.refs, reporter)) {
-    workspace->KeepEverything("saved/removed");
+    const Snapshot now = workspace->Current();
+    const bool is_saved =
+        is_folded(now.head) && now.tree == git.TreeOf(now.head) && workspace->leftovers().empty();
+    if (!is_saved) workspace->KeepEverything("saved/removed");
     Salvage(*workspace, placement.node_dir, reporter);
   }
   git::RemoveWorktree(repository, placement.path);
-  const auto tip = git.FindCommit("refs/heads/" + placement.branch);
+  const auto tip =
+      placement.branch.empty() ? std::nullopt : git.FindCommit("refs/heads/" + placement.branch);
   if (!tip) return;
-  git.Run({"update-ref", placement.refs + "saved/branch-" + git::Abbreviated(*tip), *tip});
+  if (!is_folded(*tip))
+    git.Run({"update-ref", placement.refs + "saved/branch-" + git::Abbreviated(*tip), *tip});
   git::DeleteBranch(repository, placement.branch);
 }
 

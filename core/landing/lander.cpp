@@ -227,8 +227,8 @@ ActionResult Lander::Clear() {
   if (pull) {
     git::DeleteRemoteBranch(git(), forge().head_remote(), branch(), pull->head_commit);
   }
+  if (local) FoldSnapshots(node_.repository(), placement.refs, *local);
   node_.Vacate();
-  FoldSnapshots(node_.repository(), placement.refs, progress().tree);
   return {};
 }
 

@@ -8,7 +8,8 @@ from support import loopback
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "start": overhead.start, "dispatch": overhead.dispatch, "output": output.output, "listings": listings.listings,
-    "proof": proofs.proof, "campaign": campaigns.campaign, "waiting": waiting.waiting}
+    "proof": proofs.proof, "lane": campaigns.lane, "campaign": campaigns.campaign, "thousand": campaigns.thousand,
+    "waiting": waiting.waiting}
 
 
 def main(names: list[str]) -> int:

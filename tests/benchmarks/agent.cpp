@@ -1,5 +1,6 @@
 // Stands in for `claude` at next to no cost. $BENCH_STAGE/<role> lists what a role does, one order
 // a line: "sleep SECONDS", "edit", "signal VERDICT", "print FILE", "leave FILE" or "say JSON-TEXT".
+// For one node, <role>.<node> takes its place.
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -58,7 +59,8 @@ int main(int argc, char** argv) {
   const fs::path stage = Variable("BENCH_STAGE");
   const std::string role = Variable("BOTTEGA_ROLE", "peer");
   std::ofstream(stage / "starts", std::ios::app) << role << ' ' << Nanoseconds() << '\n';
-  std::ifstream orders(stage / role);
+  const fs::path own = stage / (role + "." + Variable("BOTTEGA_SUBJECT"));
+  std::ifstream orders(fs::exists(own) ? own : stage / role);
   for (std::string order, argument; orders >> order && std::getline(orders, argument);)
     Obey(order, argument.empty() ? "" : argument.substr(1));
   return 0;

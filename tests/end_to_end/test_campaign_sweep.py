@@ -1,6 +1,7 @@
 """kill -9 before the durable writes and outside effects of a campaign."""
 from support.campaign import DIRECT, TARGET, UNATTENDED, Campaign
 from support.crash_sweep import CrashSandbox
+from support.lanes import lane_held
 
 RUN = ("campaign", "run")
 
@@ -47,3 +48,29 @@ class Killed(Campaign, CrashSandbox):
         self.designed(*UNATTENDED)
         result, _ = self.sweep(RUN, self.finish, every=41, code=4)
         self.assertEqual(result["pulls"], [("task/3", "merged"), (TARGET, "open")])
+
+
+class KilledInABatch(Campaign, CrashSandbox):
+    init_flags = ("--template=",)
+    finish = Killed.finish
+
+    def faulted(self, *args):
+        with lane_held(self, TARGET, 2):
+            return super().faulted(*args)
+
+    def assert_batch_is_swept(self, flags):
+        nodes = [self.lone_task(title, *flags) for title in ("Cart", "Help")]
+        for node in nodes:
+            self.campaign("set-mode", node, "--autonomy", "step")
+        for _ in range(3):
+            self.bottega(*RUN, code=4)
+        for node in nodes:
+            self.campaign("set-mode", node, "--autonomy", "unattended")
+        result, _ = self.sweep(RUN, self.finish, every=13)
+        self.assertEqual((result["exit"], self.landed()), (0, ["Cart", "Help"]))
+
+    def test_of_direct_commits(self):
+        self.assert_batch_is_swept(DIRECT)
+
+    def test_of_pull_requests(self):
+        self.assert_batch_is_swept(UNATTENDED)

@@ -1,5 +1,6 @@
 """Campaigns on each tracker: `local`, a real Gitea and the stand-in for GitHub."""
 import json
+import re
 import shutil
 
 from support.campaign import DIRECT, TARGET, UNATTENDED, Campaign, ThreeLevels
@@ -159,3 +160,19 @@ class PeopleAndOutages(Campaign, GitHubSandbox):
         few = calls_with(2)
         self.assertEqual(calls_with(20), few)
         self.assertLess(few, 10)
+
+    def test_requests_follow_the_campaigns_size_and_not_the_repositorys(self):
+        self.hosted.add_bystanders(issues=10_000)
+        self.splits("Shop", Cart="", Help="")
+        self.designed(*DIRECT)
+        self.hosted.add_bystanders(comments=10_000)
+        self.assert_the_rest_lands()
+        later_pages = [request["path"] for request in self.github.take_requests()
+                       if re.search(r"[?&]page=(?![12]\b)", request["path"])]
+        self.assertEqual(later_pages, [])
+
+    def test_a_node_that_the_listing_does_not_show_yet_is_run(self):
+        self.lone_task("Cart", *DIRECT)
+        self.github.configure(lagging=True)
+        self.campaign("run")
+        self.assertEqual(self.landed(), ["Cart"])

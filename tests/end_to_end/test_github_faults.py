@@ -40,6 +40,12 @@ class EitherTransport:
         self.assertEqual(self.call("get_pull", number=number)["number"], number)
         self.assertEqual(self.statuses("pulls/get"), [429, 403, 200])
 
+    def test_content_that_is_refused_as_abuse_is_a_rate_limit(self):
+        abuse = {"message": "Validation Failed", "errors": [{"field": "base", "code": "abuse"}]}
+        self.github.inject("issues/create", status=422, headers=AT_ONCE, body=abuse)
+        self.assertEqual(self.call("create_issue", title="List notes")["title"], "List notes")
+        self.assertEqual(self.statuses("issues/create"), [422, 201])
+
     def test_after_the_primary_limit_nothing_is_sent_until_its_reset(self):
         reset = int(time.time()) + 1800
         self.github.inject("pulls/get", status=403, message="API rate limit exceeded",

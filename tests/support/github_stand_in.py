@@ -185,9 +185,13 @@ class Repository:
         self._command("rename", name=name)
         self.name = name
 
-    def protect(self, branch, approvals=0, merge_queue=None):
-        """`merge_queue` is "ruleset" or "classic", after what sets it up."""
-        self._command("protect", branch=branch, approvals=approvals, merge_queue=merge_queue)
+    def protect(self, branch, approvals=0, merge_queue=None, up_to_date=None):
+        """The last two are "ruleset" or "classic", after what sets them up. "unreadable" is a classic `up_to_date`."""
+        self._command("protect", branch=branch, approvals=approvals, merge_queue=merge_queue, up_to_date=up_to_date)
+
+    def add_bystanders(self, issues=0, comments=0):
+        """Old issues, and new comments on the first issue."""
+        self._command("add_bystanders", issues=issues, comments=comments)
 
     def push(self, branch, files, start=None):
         """Someone commits these files to `branch`, or to a new one from the branch `start`. Gives the commit."""

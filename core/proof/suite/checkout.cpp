@@ -66,7 +66,7 @@ void TestCheckout::Hold(const std::string& tree) {
   const std::optional<CheckoutLedger> known = LedgerAt(place);
   if (!known) Make(commit_);
   git_dir_ = git::GitDirOf(place).value();
-  git_ = git_.In(place, git_dir_);
+  git_ = trial_.git().In(place, git_dir_);
   fs::remove(git_dir_ / kCheckoutLedgerFile);
   ledger_ = known.value_or(CheckoutLedger{});
   if (!IsSetUpFor(tree)) ledger_ = {};

@@ -55,12 +55,7 @@ class ScenarioTest : public RouteTest {
   void ReachMerge() {
     ReachPullRequest();
     Pass("pull");
-    Finish("catch-up");
-    Pass("conflicts");
-    Pass("tests");
-    Pass("checks");
-    Finish("propose");
-    Pass("pull");
+    Pass("batch");
     ASSERT_EQ(Next(), "act merge");
   }
 };
@@ -123,7 +118,17 @@ TEST_F(ScenarioTest, EachOfThreeFixesIsProvedAndPushedBeforeTheNextLook) {
 TEST_F(ScenarioTest, OnlyTheTreeThatWasProvedIsMerged) {
   ReachMerge();
   facts_.subject = "edited since";
-  EXPECT_EQ(Next(), "act catch-up");
+  EXPECT_EQ(Next(), "check pull");
+}
+
+TEST_F(ScenarioTest, ATargetThatAlwaysMovesGetsFiveTries) {
+  ReachMerge();
+  for (int move = 1; move < 5; ++move) {
+    Finish("merge", "behind");
+    Pass("batch");
+  }
+  Finish("merge", "behind");
+  EXPECT_EQ(Next(), "parked target-keeps-moving");
 }
 
 TEST_F(ScenarioTest, AnActionThatWasCutShortIsAskedForAgain) {

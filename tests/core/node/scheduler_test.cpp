@@ -1,4 +1,3 @@
-#include "core/system/hash.hpp"
 #include "support/fake_node.hpp"
 
 namespace bottega {
@@ -51,12 +50,19 @@ TEST_F(SchedulerTest, ALaneStaysWithItsHolderWhileThatWaits) {
 }
 
 TEST_F(SchedulerTest, ALaneThatAnotherProcessHoldsStarvesNoOtherNode) {
-  fs::create_directories(repository_.private_dir() / "lanes");
-  auto others = NodeLock::Acquire(repository_.private_dir() / "lanes" / Sha256("shop"), reporter_);
+  auto others = NodeLock::Acquire(run_.LaneFile("shop"), reporter_);
   clock_.on_sleep = [&] { others.reset(); };
   nodes_.scripts = {{"a", {{true, 0, "shop"}}}, {"b", {}}};
   Schedule(nodes_, run_);
   EXPECT_EQ(nodes_.turns, (Strings{"a", "b", "a in shop"}));
+}
+
+TEST_F(SchedulerTest, NoNodeBeginsWhileTwiceTheJobsWaitForTheLane) {
+  auto others = NodeLock::Acquire(run_.LaneFile("shop"), reporter_);
+  clock_.on_sleep = [&] { others.reset(); };
+  nodes_.scripts = {{"a", {{true, 0, "shop"}}}, {"b", {{true, 0, "shop"}}}, {"c", {}}};
+  Schedule(nodes_, run_);
+  EXPECT_EQ(nodes_.turns, (Strings{"a", "b", "a in shop", "b in shop", "c"}));
 }
 
 TEST_F(SchedulerTest, AfterAnErrorNoTurnBegins) {

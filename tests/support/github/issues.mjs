@@ -8,6 +8,7 @@ const MOST_CHILDREN = 100;
 function issueView(call, issue) {
   return {
     ...numberedView(call, issue),
+    url: issueUrl(call, issue),
     pull_request: issue.pull && {},
     parent_issue_url: issue.parent && issueUrl(call, issue.parent),
     comments: call.repository.comments.filter((comment) => comment.issue === issue).length,
@@ -45,7 +46,8 @@ const onIssues = {
   "issues/list-for-repo": (call) => {
     const { state = "open", labels, direction = "desc" } = call.parameters;
     const has = (issue) => (name) => issue.labels.some((label) => sameName(label.name, name));
-    const rows = call.repository.issues.filter(isSince(call.parameters))
+    const listed = call.world.settings.lagging ? [] : call.repository.issues;
+    const rows = listed.filter(isSince(call.parameters))
       .filter((issue) => [issue.state, "all"].includes(state) && (labels?.split(",") ?? []).every(has(issue)));
     return { rows: direction === "desc" ? rows.reverse() : rows, view: (issue) => issueView(call, issue) };
   },
@@ -79,6 +81,11 @@ const onIssues = {
     }
     child.parent = parent;
     return { status: 201, body: issueView(call, parent) };
+  },
+
+  "issues/list-sub-issues": (call) => {
+    const rows = call.repository.issues.filter((issue) => issue.parent === issueOf(call));
+    return { rows, view: (issue) => issueView(call, issue) };
   },
 
   "issues/remove-sub-issue": (call) => {

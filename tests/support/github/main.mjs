@@ -13,7 +13,7 @@ import { createInterface } from "node:readline";
 
 import { addCheckRun } from "./checks.mjs";
 import { Service } from "./service.mjs";
-import { Repository } from "./world.mjs";
+import { Repository, written } from "./world.mjs";
 
 let service;
 
@@ -58,6 +58,13 @@ const commands = {
     renamed.name = name;
   },
   protect: ({ repository, branch, ...rules }) => void repositoryNamed(repository).protections.set(branch, rules),
+  add_bystanders: ({ repository, issues, comments }) => {
+    const [hosted, user] = [repositoryNamed(repository), service.world.users[0]];
+    const longAgo = { createdAt: "2020-01-01T00:00:00Z", updatedAt: "2020-01-01T00:00:00Z" };
+    for (let left = issues; left > 0; left -= 1) Object.assign(hosted.addIssue(user, { title: "Old" }), longAgo);
+    const issue = hosted.issues[0];
+    for (let left = comments; left > 0; left -= 1) hosted.comments.push({ ...written(user, "Any news?"), issue });
+  },
   add_check_run: ({ repository, log, ...run }) =>
     addCheckRun(repositoryNamed(repository), { ...run, log: Buffer.from(log, "base64") }),
   threads: ({ repository, number }) => repositoryNamed(repository).pull(number).pull.threads.map((thread) => ({

@@ -44,11 +44,17 @@ function lacksApprovals(repository, pull) {
   return approvals < (repository.protections.get(pull.base)?.approvals ?? 0);
 }
 
+function isOutdated(repository, pull) {
+  const hasRule = repository.protections.get(pull.base)?.up_to_date;
+  return hasRule && !repository.git.isAncestor(pull.baseCommit, pull.headCommit);
+}
+
 function mergeability(repository, { state, pull }) {
   if (state !== "open" || pull.unknownReads-- > 0) return { mergeable: null, mergeable_state: "unknown" };
   pull.merges ??= repository.git.mergedTree(pull.baseCommit, pull.headCommit) !== null;
   if (!pull.merges) return { mergeable: false, mergeable_state: "dirty" };
   if (pull.draft) return { mergeable: true, mergeable_state: "draft" };
+  if (isOutdated(repository, pull)) return { mergeable: true, mergeable_state: "behind" };
   return { mergeable: true, mergeable_state: lacksApprovals(repository, pull) ? "blocked" : "clean" };
 }
 
@@ -102,6 +108,7 @@ function checkMerge({ repository, user, body }, { state, pull }) {
   if (repository.protections.get(pull.base)?.merge_queue) {
     throw new Refusal(405, "Changes must be made through the merge queue");
   }
+  if (isOutdated(repository, pull)) throw new Refusal(405, "Head branch is not up to date with the base branch");
   // An administrator's merge passes over the rule without being asked to.
   if (lacksApprovals(repository, pull) && user.association !== "MEMBER") {
     throw new Refusal(405, "At least 1 approving review is required by reviewers with write access.");

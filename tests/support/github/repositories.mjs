@@ -4,6 +4,7 @@ import { repositoryView, userView } from "./views.mjs";
 import { requirePush } from "./world.mjs";
 
 const QUEUE = { merge_method: "SQUASH", check_response_timeout_minutes: 60 };
+const STRICT = { strict_required_status_checks_policy: true, required_status_checks: [] };
 
 export const operations = {
   "users/get-authenticated": ({ user }) => {
@@ -20,7 +21,16 @@ export const operations = {
 
   "repos/get-branch-rules": ({ repository, parameters }) => {
     // A queue that classic branch protection sets up is no rule, and shows only when a merge is refused.
-    const hasQueue = repository.protections.get(parameters.branch)?.merge_queue === "ruleset";
-    return { rows: hasQueue ? [{ type: "merge_queue", parameters: QUEUE }] : [] };
+    const { merge_queue, up_to_date } = repository.protections.get(parameters.branch) ?? {};
+    const rows = merge_queue === "ruleset" ? [{ type: "merge_queue", parameters: QUEUE }] : [];
+    if (up_to_date === "ruleset") rows.push({ type: "required_status_checks", parameters: STRICT });
+    return { rows };
+  },
+
+  // Only an administrator may read it.
+  "repos/get-status-checks-protection": ({ repository, parameters }) => {
+    const rule = repository.protections.get(parameters.branch)?.up_to_date;
+    if (rule !== "classic") throw new Refusal(404, "Not Found");
+    return { body: { strict: true } };
   },
 };

@@ -49,7 +49,7 @@ export class Repository {
   checkRuns = [];
   workflowRuns = [];
   statuses = [];
-  protections = new Map(); // Branch to {approvals, merge_queue}.
+  protections = new Map(); // Branch to {approvals, merge_queue, up_to_date}.
 
   constructor(name, path, trunk) {
     this.name = name;
@@ -83,7 +83,7 @@ export class Repository {
 export class World {
   users = USERS.map((user, index) => ({ ...user, id: index + 1 }));
   repositories = [];
-  /** `unknown_reads`: how often `mergeable` is null after a change. */
+  /** `unknown_reads`: how often `mergeable` is null after a change. `lagging`: no issue is listed yet. */
   settings = { page_size: 100, unknown_reads: 1 };
 
   user(login) {
