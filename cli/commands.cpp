@@ -194,7 +194,7 @@ std::vector<Command> UpkeepCommands() {
   return {
       {"rm", "Save a task's work, then remove its worktree and branch", "bottega rm dry-run",
        Access::kChanges, Task(), Rm},
-      {"prune", "Clear the worktrees and snapshots of merged tasks and stories", "bottega prune",
+      {"prune", "Clear the worktrees and snapshots of work that is merged", "bottega prune",
        Access::kChanges, Json(), Prune},
   };
 }

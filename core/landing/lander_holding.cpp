@@ -39,6 +39,9 @@ engine::Proof Lander::CheckBatch() {
       return Outcome("unwatched", pull.url + " needs another look");
     needs_latest_base = pull.needs_latest_base;
   }
+  Lane& lane = node_.run().LaneOf(target());
+  const bool takes_riders = !needs_latest_base && alone_ != Head();
+  if (takes_riders && node_.policy().jobs > 1) lane.AwaitLull();
   const Layer tip = LayerAt(git(), TargetTip());
   if (needs_latest_base && !git().IsAncestor(tip.commit, Head())) {
     node_.HoldLaneAt(StepNamed(landing::kUpdateStep));  // Or others would outdate it again.
@@ -49,9 +52,8 @@ engine::Proof Lander::CheckBatch() {
   if (const auto objection = ObjectionTo({tip, *own}))
     return proof::Refusal("fails", objection->detail);
 
-  Lane& lane = node_.run().LaneOf(target());
   Batch batch(tip, *this, std::move(*own), node_.reporter());
-  if (!needs_latest_base && alone_ != Head()) batch.Gather(lane, is_direct);
+  if (takes_riders) batch.Gather(lane, is_direct);
   const Layer proved = LayerAt(git(), UnprovedTarget(node_.run(), target()).LastProved(tip.commit));
   if (!batch.Narrow(lane, [&](const Layer& top) { return ProveOnTarget({proved, top}); }))
     return Blame(proved, batch);

@@ -7,6 +7,7 @@ namespace bottega {
 Lane::Place::Place(Lane& lane, Rider& rider) : lane_(lane), rider_(&rider) {
   const std::scoped_lock lock(lane_.mutex_);
   lane_.waiting_.push_back(rider_);
+  lane_.has_grown_.notify_all();
 }
 
 Lane::Place::~Place() {
@@ -23,6 +24,15 @@ bool Lane::Place::is_waiting() const {
 Lane::Claim::Claim(Lane& lane) : lane_(lane), claim_(lane.claimed_) {
   const std::scoped_lock lock(lane_.mutex_);
   riders_ = lane_.waiting_;
+}
+
+void Lane::AwaitLull() {
+  constexpr std::chrono::milliseconds kLull{400};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  std::unique_lock lock(mutex_);
+  while (std::chrono::steady_clock::now() < deadline) {
+    if (has_grown_.wait_for(lock, kLull) == std::cv_status::timeout) return;
+  }
 }
 
 void Lane::Remove(Rider* rider) {

@@ -1,6 +1,7 @@
 // Who waits, in one command, to land on one branch.
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 #include <shared_mutex>
 
@@ -43,6 +44,9 @@ class Lane {
     std::vector<Rider*> riders_;
   };
 
+  /// Waits a moment while riders keep coming: one that just misses a batch waits for a whole proof.
+  void AwaitLull();
+
   /// While it is held, the target is never half way through a batch of this command's.
   std::shared_lock<std::shared_mutex> Steady() { return std::shared_lock(claimed_); }
 
@@ -51,6 +55,7 @@ class Lane {
 
   std::shared_mutex claimed_;
   std::mutex mutex_;
+  std::condition_variable has_grown_;
   std::vector<Rider*> waiting_;
 };
 

@@ -113,7 +113,8 @@ def cpu_for_each_leaf(leaves: int) -> float:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
-    with scratch_world() as world:
+    # Each leaf adds a file, so the smaller campaign starts with more. Half way, both have as many.
+    with scratch_world(160 - leaves // 2) as world:
         designed_campaign(world, leaves)
         before = used()
         world.time(run_command(), code=4)

@@ -86,4 +86,4 @@ def dispatch_among(files: int, most: float) -> Iterator[Row]:
 
 def dispatch() -> Iterator[Row]:
     yield from dispatch_among(20_000, 2.5)
-    yield from dispatch_among(10, 10)
+    yield from dispatch_among(10, 16)
