@@ -56,13 +56,13 @@ void AddToHistory(const fs::path& directory, Record& record, Reporter& reporter)
 
 /// The bookkeeping of one part is read while the tracker lists the next.
 Forest ListForest(const Tracker& tracker, const Strings& labels,
-                  Entry (*read)(sdk::Issue) = ReadEntry) {
+                  const std::function<Entry(Entry)>& keep) {
   Forest forest;
   std::future<void> reading;
   tracker.ListInParts(labels, [&](std::vector<sdk::Issue> part) {
     if (reading.valid()) reading.get();
-    reading = std::async(std::launch::async, [&forest, read, part = std::move(part)]() mutable {
-      for (sdk::Issue& issue : part) forest.Put(read(std::move(issue)));
+    reading = std::async(std::launch::async, [&forest, &keep, part = std::move(part)]() mutable {
+      for (sdk::Issue& issue : part) forest.Put(keep(ReadEntry(std::move(issue))));
     });
   });
   reading.get();
@@ -129,9 +129,13 @@ std::string Board::PromptOf(const StepRule& rule) const {
                                        : rule.command;
 }
 
+Entry Board::Kept(Entry entry) const {
+  return outlines_settled_ && IsSettled(entry) ? Outlined(std::move(entry)) : std::move(entry);
+}
+
 void Board::Relist() {
   listing_.Replace([&] {
-    Forest forest = ListForest(tracker_, {kListedLabel});
+    Forest forest = ListForest(tracker_, {kListedLabel}, std::bind_front(&Board::Kept, this));
     AddJustWritten(forest, tracker_, repository());
     return forest;
   });
@@ -139,8 +143,7 @@ void Board::Relist() {
 
 Forest Board::ListOutline() const {
   KeepSpareHeap();
-  return ListForest(tracker_, {kListedLabel},
-                    [](sdk::Issue issue) { return Outlined(ReadEntry(std::move(issue))); });
+  return ListForest(tracker_, {kListedLabel}, Outlined);
 }
 
 void Board::ListBelow(const std::string& id) {
@@ -176,11 +179,12 @@ Status Board::StatusOf(const Entry& entry) const {
 }
 
 Entry Board::Get(const std::string& id) const {
-  return Read([&](const Forest& forest) {
+  Entry listed = Read([&](const Forest& forest) {
     const Entry* entry = forest.Find(id);
     if (entry == nullptr) throw Failed(fmt::format("the tracker no longer lists {}", id));
     return *entry;
   });
+  return listed.is_outline ? ReadEntry(tracker_.GetIssue(id)) : std::move(listed);
 }
 
 Entry Board::Fetch(const std::string& typed) {

@@ -40,6 +40,9 @@ class Board {
   /// The name of a step's prompt, as LoadPrompt takes it.
   std::string PromptOf(const StepRule& rule) const;
 
+  /// From here on the forest has only the outline of a settled node, for a command that may hold
+  /// thousands. Get still gives it whole.
+  void OutlineSettledNodes() { outlines_settled_ = true; }
   /// Reads the labelled issues again.
   void Relist();
   /// The same listing, to look at only. The board does not keep it, so none of it is ever saved.
@@ -70,13 +73,15 @@ class Board {
   /// anything. `entry` follows.
   void Save(Entry& entry, sdk::EditIssue edit = {});
   /// Believes `entry` until the next listing, whatever the tracker holds.
-  void Put(Entry entry) { listing_.Put(std::move(entry)); }
+  void Put(Entry entry) { listing_.Put(Kept(std::move(entry))); }
   /// The issue as this clone last wrote it.
   std::optional<sdk::Issue> LastWritten(const std::string& id) const;
   /// How many writes this command has made.
   int writes() const { return writes_; }
 
  private:
+  Entry Kept(Entry entry) const;
+
   Run run_;
   Manifest manifest_;
   Tracker tracker_;
@@ -89,6 +94,7 @@ class Board {
   mutable git::BranchNames remote_branches_;
   mutable EpochSeconds branches_expire_at_ = 0;
   Listing listing_;
+  bool outlines_settled_ = false;
   std::atomic<int> writes_ = 0;
 };
 

@@ -13,6 +13,7 @@
 #include "core/git/remote.hpp"
 #include "core/node/preflight.hpp"
 #include "core/system/hash.hpp"
+#include "core/system/heap.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
 
@@ -347,6 +348,8 @@ std::string ScopeOf(Board& board, const std::string& typed) {
 }  // namespace
 
 std::string DriveCampaigns(Board& board, const DriveOptions& options) {
+  ShareHeapAmongThreads();
+  board.OutlineSettledNodes();
   std::string scope = ScopeOf(board, options.id);
   Campaigns(board, scope, options).Drive();
   return scope;

@@ -187,6 +187,7 @@ Entry ReadEntry(sdk::Issue issue) {
 }
 
 Entry Outlined(Entry entry) {
+  entry.is_outline = true;
   std::erase_if(entry.issue.fields,
                 [](const auto& field) { return field.first.starts_with(kNamespace); });
   // Clearing would keep their memory.

@@ -85,7 +85,8 @@ std::string LogLineOf(const NodeEvent& event, const std::string& at);
 struct Entry {
   sdk::Issue issue;
   Record record;
-  std::string damage;  ///< Why the record cannot be believed.
+  std::string damage;       ///< Why the record cannot be believed.
+  bool is_outline = false;  ///< See Outlined.
 
   const std::string& id() const { return issue.id; }
   /// What the grill staged and nobody has applied.

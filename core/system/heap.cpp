@@ -9,4 +9,6 @@ void KeepSpareHeap() {
   mallopt(M_TOP_PAD, kSpareBytes);
 }
 
+void ShareHeapAmongThreads() { ::mallopt(M_ARENA_MAX, 1); }
+
 }  // namespace bottega

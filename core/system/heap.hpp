@@ -6,4 +6,7 @@ namespace bottega {
 /// much, instead of giving it to the kernel each time and faulting it in again.
 void KeepSpareHeap();
 
+/// For many threads that mostly wait. The allocator would keep the freed memory of each apart.
+void ShareHeapAmongThreads();
+
 }  // namespace bottega
