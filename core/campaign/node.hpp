@@ -47,6 +47,7 @@ class CampaignNode : public Node {
   Strings NotesFromAbove() const override;
   std::string name() const override { return "#" + entry_.id(); }
   std::string AuthorRole() const override;
+  bool IsWantedByPerson() override { return entry_.issue.closed || Node::IsWantedByPerson(); }
 
  private:
   const NodeLock& lock() const override { return lock_; }

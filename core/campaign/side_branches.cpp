@@ -6,6 +6,7 @@
 #include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
 #include "core/landing/proposal.hpp"
+#include "core/landing/unproved_target.hpp"
 #include "core/markdown/embed.hpp"
 
 namespace bottega::campaign {
@@ -62,11 +63,14 @@ void ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entr
     break;
   }
   if (!tip || tasks.empty()) return;
-  const sdk::Pull pull =
-      Propose(board.run(), forge,
-              {branch, board.trunk(), fmt::format("Merge {} into {}", branch, board.trunk()),
-               SideBranchBody(board, tasks)},
-              open);
+  if (open) open = forge.FindPull(branch);  // This remembers it, which a crash may have prevented.
+  Body body = SideBranchBody(board, tasks);
+  if (UnprovedTarget(board.run(), branch).LastProved(*tip) != *tip)
+    body.caveats.push_back(
+        {"The branch is not as its last batch was proved, so run the suite on it."});
+  const sdk::Pull pull = Propose(
+      board.run(), forge,
+      {branch, board.trunk(), fmt::format("Merge {} into {}", branch, board.trunk()), body}, open);
   board.reporter().Progress(
       fmt::format("the lone tasks on {} wait for you in {}", branch, pull.url));
 }

@@ -113,7 +113,7 @@ Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings
 
 Reading Watch::Pending(const std::string& label, const std::string& detail, EpochSeconds now,
                        std::optional<EpochSeconds> until) const {
-  const EpochSeconds watch_ends = began_ + SecondsIn(rules_.watch_timeout_minutes);
+  const EpochSeconds watch_ends = times_out_from_ + SecondsIn(rules_.watch_timeout_minutes);
   if (now < watch_ends) {
     return {engine::Answer::kPending, label, detail,
             std::min(until.value_or(watch_ends), watch_ends)};

@@ -38,9 +38,12 @@ class Watch {
       : rules_(std::move(rules)),
         forge_(std::move(forge)),
         commit_(std::move(commit)),
-        began_(now) {}
+        began_(now),
+        times_out_from_(now) {}
 
   const std::string& commit() const { return commit_; }
+  /// After a wait for something other than the forge: its time limit counts from `now`.
+  void Prolong(EpochSeconds now) { times_out_from_ = now; }
 
   /// Asks the forge. `answered` holds the marks of feedback whose fix was pushed.
   Reading Look(const Forge& forge, const sdk::Pull& pull, const Strings& answered,
@@ -62,6 +65,7 @@ class Watch {
   sdk::ForgeInfo forge_;
   std::string commit_;
   EpochSeconds began_;
+  EpochSeconds times_out_from_;
   std::optional<std::string> activity_;
   EpochSeconds quiet_since_ = 0;
 };

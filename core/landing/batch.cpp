@@ -52,11 +52,23 @@ bool Batch::Narrow(Lane& lane, const Prove& prove) {
   });
   proof_ = proofs.at(std::max<std::size_t>(passing, 1));
   if (passing == 0) return false;
-  if (passing == size()) return true;
-  const Lane::Claim claim(lane);
-  Rider* at_fault = members_[passing].rider;
-  if (Has(claim.riders(), at_fault)) at_fault->StayBehind(Parting::kAtFault);
-  members_.resize(passing);
+  if (passing < size()) {
+    const Lane::Claim claim(lane);
+    Rider* at_fault = members_[passing].rider;
+    if (Has(claim.riders(), at_fault)) at_fault->StayBehind(Parting::kAtFault);
+    members_.resize(passing);
+  }
+  return !EndAtMender() || Narrow(lane, prove);
+}
+
+bool Batch::EndAtMender() {
+  const auto mender = std::ranges::find_if(members_, [&](const Member& member) {
+    return !std::ranges::all_of(proof_.tests, [&](const std::string& test) {
+      return Has(member.layer.known_failures, test);
+    });
+  });
+  if (members_.end() - mender <= 1) return false;
+  members_.erase(mender + 1, members_.end());
   return true;
 }
 
@@ -73,15 +85,20 @@ bool Batch::IsWhole(const Lane::Claim& claim) {
   return is_whole;
 }
 
-void Batch::RecordPush() {
-  for (const Member& member : members_) member.rider->RecordPush(member.layer);
+bool Batch::RecordPush() {
+  members_.front().rider->RecordPush(members_.front().layer);
+  return std::all_of(members_.begin() + 1, members_.end(), [&](const Member& member) {
+    return Succeeds(*member.rider, [&] { member.rider->RecordPush(member.layer); });
+  });
 }
 
 void Batch::MergePulls() {
   members_.front().rider->MergePull();
   for (std::size_t index = 1; index < size(); ++index) {
     Rider& rider = *members_[index].rider;
-    if (!Succeeds(rider, [&] { rider.MergePull(); })) members_.resize(index);
+    if (Succeeds(rider, [&] { rider.MergePull(); })) continue;
+    members_.resize(index);
+    proof_.detail += "; but only a part of that batch landed";
   }
 }
 
@@ -91,8 +108,9 @@ void Batch::Disband() {
 
 void Batch::Arrive(Lane::Claim& claim, const std::string& tip) {
   for (std::size_t index = 1; index < size(); ++index) {
-    members_[index].rider->Arrive(proof_, tip);
-    claim.Release(members_[index].rider);
+    Rider& rider = *members_[index].rider;
+    Succeeds(rider, [&] { rider.Arrive(proof_, tip); });
+    claim.Release(&rider);
   }
 }
 

@@ -28,7 +28,8 @@ class Batch {
   /// False when a rider has dropped out, so that what was proved is no longer what would land.
   bool IsWhole(const Lane::Claim& claim);
 
-  void RecordPush();
+  /// False when a rider has dropped out.
+  bool RecordPush();
   /// Merges the pull requests in order, and drops the members from the first that fails. Throws if
   /// that is the holder's.
   void MergePulls();
@@ -51,6 +52,10 @@ class Batch {
 
   /// A rider's trouble must not become the holder's: it meets that again in its own turn.
   bool Succeeds(Rider& rider, const std::function<void()>& act);
+
+  /// A failure that is known on the target may be one that a member has mended, and a later one
+  /// has brought back. Such a member ends the batch. Says whether that made it shorter.
+  bool EndAtMender();
 
   Layer base_;
   std::vector<Member> members_;

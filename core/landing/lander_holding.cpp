@@ -78,6 +78,7 @@ engine::Proof Lander::ProveOnTarget(const Prospect& prospect) {
     engine::Proof proof = node_.CheckOn(floor, prospect);
     if (!proof.passes()) return proof;
     whole.detail += "; " + proof.detail;
+    if (floor == proof::kTests) whole.tests = proof.tests;
     if (!whole.command.empty()) continue;
     whole.command = proof.command;
     whole.log = proof.log;
@@ -105,6 +106,7 @@ ActionResult Lander::Land() {
   if (batch_) batch.emplace(std::move(*batch_));
   batch_.reset();
   if (!batch) return {WasMerged() ? "" : "unproved"};
+  node_.workspace().Refresh();  // A person may have edited it while it waited.
   if (auto drift = Drift()) return *drift;
   const bool is_direct = delivery_().is_direct;
   if (is_direct && git::IsTrunk(delivery_().trunks, target()))
@@ -130,7 +132,8 @@ ActionResult Lander::Land() {
 }
 
 ActionResult Lander::PushBatch(Batch& batch) {
-  batch.RecordPush();  // First, so that a later run knows which commits to look for.
+  // First, so that a later run knows which commits to look for.
+  if (!batch.RecordPush()) return {"unproved", "other work has left the batch"};
   try {
     if (!git::Push(node_.workspace().git(), forge().base_remote(), batch.top().commit, target()))
       return {"behind", target() + " moved on while the work was proved on it"};
@@ -144,11 +147,14 @@ ActionResult Lander::PushBatch(Batch& batch) {
 }
 
 ActionResult Lander::MergeBatch(Batch& batch) {
-  UnprovedTarget(node_.run(), target()).Begin(batch.base().commit);
+  const UnprovedTarget unproved(node_.run(), target());
+  const bool was_proved = unproved.LastProved(batch.base().commit) == batch.base().commit;
+  unproved.Begin(batch.base().commit);
   try {
     batch.MergePulls();
   } catch (const PluginError& error) {
     if (error.status() != BOTTEGA_CONFLICT) throw;
+    if (was_proved) unproved.End();  // Nothing was merged.
     return {"refused", error.what()};
   }
   return {.reason = fmt::format("merged {} into {}{}", progress().pull->url, target(),

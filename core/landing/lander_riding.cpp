@@ -30,7 +30,8 @@ std::optional<Layer> Lander::LayerOn(const Layer& below) {
   const std::optional<std::string> tree =
       holds_it ? git().TreeOf(head) : git::MergedTree(node_.workspace().git(), below.commit, head);
   if (!tree) return std::nullopt;
-  Layer own{head, *tree, head, below.request + "\n\n" + node_.Request()};
+  Layer own{head, *tree, head, below.request + "\n\n" + node_.Request(),
+            progress().disclosure.known_failures};
   if (delivery_().is_direct) {
     own.commit = DirectCommit(below, *tree);
   } else if (!holds_it) {
@@ -57,6 +58,7 @@ std::optional<engine::Proof> Lander::ObjectionTo(const Prospect& prospect) {
 }
 
 bool Lander::IsStillReady(const Layer& own) {
+  node_.workspace().Refresh();  // A person may have edited it while it waited.
   if (own.head != Head() || Drift() || node_.IsWantedByPerson()) return false;
   return delivery_().is_direct || LooksClear();
 }
@@ -64,6 +66,7 @@ bool Lander::IsStillReady(const Layer& own) {
 bool Lander::LooksClear() {
   node_.RefreshPolicy();
   if (!may_merge() || cleared_ != Head()) return false;
+  if (watch_) watch_->Prolong(node_.context().clock.Now());
   // A forge works out anew whether it conflicts whenever the target moves. Git has just done that.
   const Reading reading = ReadPull();
   if (reading.label == "passed" || reading.label == kMergeabilityUnknown) return true;

@@ -52,7 +52,7 @@ class Node {
   engine::Proof Check(const std::string& floor);
   engine::Proof CheckOn(const std::string& floor, const Prospect& prospect);
   /// Whether a person's stop or note has to be followed first.
-  bool IsWantedByPerson();
+  virtual bool IsWantedByPerson();
   /// Stores the event, and tells the person of it.
   void Record(const NodeEvent& event);
   /// For a pending floor that needs no person: when to look again.

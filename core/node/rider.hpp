@@ -9,8 +9,9 @@ namespace bottega {
 struct Layer {
   std::string commit;
   std::string tree;
-  std::string head;     ///< Of that work.
-  std::string request;  ///< What was asked of all the work so far.
+  std::string head;                         ///< Of that work.
+  std::string request;                      ///< What was asked of all the work so far.
+  std::vector<std::string> known_failures;  ///< That its own proof saw.
 };
 
 enum class Parting {

@@ -4,11 +4,17 @@ from support.campaign import BUILD, DIRECT, SUITE, TARGET, UNATTENDED, Campaign,
 from support.github_stand_in import GitHubSandbox
 from support.lanes import lane_held
 from support.real_gitea import GiteaSandbox
-from support.sandbox import Sandbox, write_script
+from support.sandbox import READY, Sandbox, until, write_script
 
 PIECES = ["A", "B", "C", "D"]
 # Notes the pieces on each tree that it runs on.
 NOTING = f'echo $(ls src) >> "$STAGE/suites"; {SUITE}'
+
+
+def reporting(condition):
+    """Writes the report of two tests, of which one fails where `condition` holds."""
+    return (f'fault=; ! {condition} || fault="<failure/>"; echo "<testsuite><testcase name=\'base\'/>'
+            '<testcase name=\'zebra\'>$fault</testcase></testsuite>" > report.xml; [ -z "$fault" ]')
 
 
 class FourLeaves(Campaign):
@@ -76,6 +82,40 @@ class Direct(OnLocal, Sandbox):
         self.run_as_one_batch(code=3)
         self.assertEqual(self.landed(), ["A", "B", "D"])
 
+    def test_no_leaf_undoes_what_another_in_its_batch_has_mended(self):
+        self.set_settings(test_report="report.xml")
+        self.prepare(reporting("[ ! -e src/A -o -e src/D ]"))
+        self.turns(implement=only_for("D", f"{until('others')}; {BUILD}", BUILD),
+                   review=f'{READY}; [ "$BOTTEGA_TITLE" != A ] || touch "$STAGE/others"')
+        self.run_as_one_batch(code=3)
+        self.assertEqual(self.landed(), ["A", "B", "C"])
+
+    def test_a_rider_whose_issue_is_gone_holds_up_no_other(self):
+        self.prepare()
+        self.run_as_one_batch(code=3, meanwhile=lambda: self.sql("DELETE FROM issues WHERE title = 'D'"))
+        self.assertEqual(self.landed(), ["A", "B", "C"])
+
+    def test_a_rider_whose_issue_was_closed_stays_out(self):
+        self.prepare()
+        self.turns(review=only_for("D", f'echo $$ > "$STAGE/pid"; {until("closed")}; {READY}', READY))
+        with lane_held(self, TARGET, len(PIECES)):
+            run = self.spawn("campaign", "run", "--jobs", "3")
+            self.wait_for_pid("pid")
+            self.sql("UPDATE issues SET closed = 1 WHERE title = 'D'")
+            (self.stage / "closed").touch()
+            run.wait()
+        self.assertEqual(self.landed(), ["A", "B", "C"])
+
+    def test_an_edit_in_a_worktree_that_waits_is_reviewed_and_lands(self):
+        def edit():
+            for file in self.root.glob("*-worktrees/node-*/src/*"):
+                file.write_text("edited\n")
+        self.prepare()
+        self.run_as_one_batch(meanwhile=edit)
+        self.assertEqual([self.git("show", f"{TARGET}:src/{piece}", cwd=self.origin) for piece in PIECES],
+                         ["edited"] * 4)
+        self.assertEqual(self.roles().count("review"), 2 * len(PIECES) + 1)
+
     def test_a_closed_leaf_keeps_one_ref_which_prune_clears(self):
         cart = self.lone_task("Cart", *DIRECT)
         self.campaign("run")
@@ -113,12 +153,20 @@ class Pulls(OnLocal, Sandbox):
         self.campaign("run", code=4)
         self.assertEqual((self.landed(), len(self.subjects()), self.roles().count("implement")), (PIECES, 4, 4))
 
+    def test_a_merge_that_was_refused_cuts_no_batch_short(self):
+        self.set_settings(test_report="report.xml", test_cmd=reporting("[ -e bad ]"))
+        write_script(self.origin / "hooks/update", f'[ "$1" != refs/heads/{TARGET} ]')
+        self.lone_task("A", *UNATTENDED)
+        self.campaign("run", code=3)
+        (self.origin / "hooks/update").unlink()
+        self.colleague(f"git switch -q {TARGET}; touch bad; git add bad; git commit -qm Bad; git push -q")
+        self.lone_task("B", *UNATTENDED)
+        self.campaign("run", code=3)
+        self.assertEqual(self.landed(), ["B"])
+
     def test_what_half_a_batch_broke_is_no_known_failure(self):
-        # The test "pieces" passes only with none, one or all of them.
         self.set_settings(test_report="report.xml")
-        self.cut_short_after_two_merges(
-            'case $(ls src | wc -l) in 2|3) fault="<failure/>";; esac; echo "<testsuite><testcase name=\'base\'/>'
-            '<testcase name=\'pieces\'>$fault</testcase></testsuite>" > report.xml; [ -z "$fault" ]')
+        self.cut_short_after_two_merges(reporting("ls src | wc -l | grep -qx '[23]'"))
         said = self.campaign("run", code=3)
         self.assertEqual(len(self.landed()), 2)
         self.assertIn("a batch was cut short", said.stdout)

@@ -28,10 +28,10 @@ class Killed(Campaign, CrashSandbox):
                                            ("Help", "1", ["2"], "generate-spec", "blocked")])
 
     def test_between_a_merge_and_the_closing_of_its_node(self):
-        self.assert_delivery_is_swept(UNATTENDED, pulls=[("task/1", "merged")])
+        self.assert_delivery_is_swept(UNATTENDED, pulls=[("task/1", "merged"), (TARGET, "open")])
 
     def test_between_a_direct_commit_and_the_closing_of_its_node(self):
-        self.assert_delivery_is_swept(DIRECT, pulls=[])
+        self.assert_delivery_is_swept(DIRECT, pulls=[(TARGET, "open")])
 
     def assert_delivery_is_swept(self, flags, pulls):
         cart = self.lone_task("Cart", *flags)

@@ -6,6 +6,7 @@ from support.sandbox import NEEDS_WORK, PLAN, QUESTIONS, Sandbox, say
 from support.terminal import Terminal
 
 REQUEST = "List notes\n\nOne on each line."
+APPROVAL = "Approve this plan and run it?"
 
 
 class Unattended(Sandbox):
@@ -14,7 +15,7 @@ class Unattended(Sandbox):
         [task] = self.json("list")
         self.assertEqual((task["title"], task["phase"]), ("List notes", "planned"))
         self.assertIn("Notes can be listed.", out)
-        self.assertIn(f"bottega approve {task['id']}", out)
+        self.assertIn("bottega approve list-notes", out)
 
     def test_yes_and_pr_take_it_all_the_way(self):
         task = self.json("go", REQUEST, "--yes", "--pr")
@@ -36,7 +37,7 @@ class Unattended(Sandbox):
         spoil_settings = f"echo '{{' > {self.repo}/bottega.json; "
         self.turns(planner=spoil_settings + say(PLAN))
         done = self.bottega("go", REQUEST, "--yes", code=2)
-        self.assert_one_error(done.stderr, "bottega.json", f"bottega approve {self.json('list')[0]['id']}")
+        self.assert_one_error(done.stderr, "bottega.json", "bottega approve list-notes")
 
 
 class OnATerminal(Terminal, Sandbox):
@@ -54,14 +55,14 @@ class OnATerminal(Terminal, Sandbox):
         self.expect("Newest first, or by name?")
         self.reply("> ", "By name,\nfrom A.\n\n")
         self.expect("Notes can be listed.")
-        self.reply("[y/N]", "y\n")
+        self.reply(APPROVAL, "y\n")
         self.assert_ends("origin.git#1", 0, "done")
         self.assertIn("By name,\nfrom A.", self.prompt("planner", 2))
         self.assertTrue(self.json("pulls")[0]["draft"])
 
     def test_an_edit_made_before_the_yes_is_what_gets_approved(self):
         self.start()
-        self.expect("[y/N]")
+        self.expect(APPROVAL)
         [self.document] = self.data.glob("tasks/*/*/task.md")
         self.edit_document("Try it", "Try it twice")
         os.write(self.terminal, b"yes\n")
@@ -70,7 +71,7 @@ class OnATerminal(Terminal, Sandbox):
 
     def test_enter_alone_approves_nothing(self):
         self.start()
-        self.reply("[y/N]", "\n")
+        self.reply(APPROVAL, "\n")
         self.assert_ends("bottega approve", 4, "planned")
 
     def test_no_answer_leaves_the_questions_open(self):
@@ -83,12 +84,12 @@ class OnATerminal(Terminal, Sandbox):
         self.turns(planner=[say(QUESTIONS), say(PLAN)])
         self.start()
         self.reply("> ", "By name.\n\x04")
-        self.reply("[y/N]", "y\n")
+        self.reply(APPROVAL, "y\n")
         self.assert_ends("bottega pr", 0, "done")
 
     def test_ctrl_c_at_a_prompt_says_how_to_go_on(self):
         self.start()
-        self.expect("[y/N]")
+        self.expect(APPROVAL)
         self.wait_until(lambda: self.go.send_signal(signal.SIGINT) or self.go.poll() is not None, "the exit")
         self.expect("bottega approve")
         self.assertEqual(self.roles(), ["planner"])
