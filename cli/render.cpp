@@ -5,6 +5,7 @@
 
 #include "cli/terminal/styled.hpp"
 #include "core/dispatch/receipt.hpp"
+#include "core/node/steering.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -57,6 +58,10 @@ std::string StopText(const engine::Stop& stop) {
   if (!stop.detail.empty()) text += ": " + stop.detail;
   if (stop.resets_at) text += fmt::format(" (until {})", LocalTime(*stop.resets_at));
   return text;
+}
+
+std::string StoppedText(const engine::Stop& stop) {
+  return (stop.reason == kStoppedByPerson ? "" : "stopped: ") + StopText(stop);
 }
 
 std::string ApprovalText(const std::string& id, const task::ApprovalReport& report) {

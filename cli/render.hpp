@@ -20,6 +20,8 @@ std::string RunLine(const task::Dispatched& run);
 
 /// "blocked: no upload server", with the reset time of a limit.
 std::string StopText(const engine::Stop& stop);
+/// The same after "stopped: ", unless that is the reason's own name.
+std::string StoppedText(const engine::Stop& stop);
 
 std::string ApprovalText(const std::string& id, const task::ApprovalReport& report);
 std::string TaskText(const task::View& view);

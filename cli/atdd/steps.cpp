@@ -108,7 +108,7 @@ class Dialogue {
 };
 
 int ReportStoryStop(Console& console, atdd::Story& story, const engine::Stop& stop) {
-  console.Progress("bottega atdd run: stopped: " + StopText(stop));
+  console.Progress("bottega atdd run: " + StoppedText(stop));
   console.Progress("receipts: " + ShortPath(story.folder().directory()));
   if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
   const bool needs_budget = stop.reason == engine::kBudgetReached;

@@ -139,7 +139,7 @@ std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wa
 void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop) {
   Console& console = call.console();
   const task::State& state = task.state();
-  console.Progress(fmt::format("bottega {}: stopped: {}", call.name(), StopText(stop)));
+  console.Progress(fmt::format("bottega {}: {}", call.name(), StoppedText(stop)));
   if (!state.runs.empty())
     console.Progress("receipt: " + ShortPath(task.folder().RunDir(state.runs.back())));
   if (state.LastRunOf(role::kReviewer) != nullptr) {

@@ -102,7 +102,8 @@ class Steering(Campaign, Sandbox):
         self.assertEqual(self.campaign("show", cart, "--document", "generate-spec").stdout, "The spec.\n")
 
     def test_the_grill_settles_how_it_runs(self):
-        brief = f"**Goal**\nSell.\n\n**How it runs**\n- Autonomy: `Unattended`\n- Delivery: direct\n- Target: {TARGET}.\n"
+        brief = ("**Goal**\nSell.\n\n**How it runs**\n- Autonomy: `Unattended`\n- Delivery: direct\n"
+                 f"- Target: {TARGET}.\n")
         self.turns(grill=[say("Who buys?"), say("Thanks, here it is.\n\n" + brief)])
         root = self.add("Shop")
         self.campaign("grill", root, code=4)

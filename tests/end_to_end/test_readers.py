@@ -149,7 +149,7 @@ class Hints(Sandbox):
                 said = self.bottega("go", f"Meet {reason}", "--yes", "--rounds", "1", *flags, code=3).stderr
                 self.assertIn(f"stopped: {reason}", said)
                 [hint] = [item["next"] for item in self.json("status") if item["title"] == f"Meet {reason}"]
-                self.assertIn(re.sub(r"\d{8}-\d{4}-", "", hint), said)  # People get the short name.
+                self.assertIn(re.sub(r"\d{8}-\d{4}-meet-\S+", "meet-", hint), said)  # People get a short name.
                 self.turns(**usual)
                 self.follow_hint(said, code=0)
 

@@ -261,7 +261,13 @@ class Repository:
         self.call("POST", f"statuses/{commit}", {"context": name, "state": state, "description": description}, by)
 
     def merge(self, number, method="squash", by=COLLEAGUE):
-        eventually(lambda: self.pull(number)["mergeable"], "the merge to be tested")
+        patience = time.monotonic() + 30
+        eventually(lambda: self.pull(number)["mergeable"] or time.monotonic() > patience, "the merge to be tested")
+        if not self.pull(number)["mergeable"]:
+            # Gitea does not repeat a merge test that ended in an error, until the pull request is reopened.
+            for state in ("closed", "open"):
+                self.call("PATCH", f"pulls/{number}", {"state": state}, by)
+            eventually(lambda: self.pull(number)["mergeable"], "the merge to be tested again")
         self.call("POST", f"pulls/{number}/merge", {"Do": method}, by)
 
 
