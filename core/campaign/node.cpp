@@ -138,13 +138,14 @@ bool CampaignNode::IsPullMerged() {
          board_.forge().GetPull(progress().pull->number).state == sdk::PullState::kMerged;
 }
 
-engine::Effect CampaignNode::Decide(engine::Facts facts) {
+engine::Effect CampaignNode::Decide(const engine::Facts& facts) {
   // A note comes too late for work that a person has merged.
   const engine::Step* step = route().Find(position().step);
+  engine::Facts heeded = facts;
   if (facts.has_unseen_note && step != nullptr && !step->on_note.empty() && !record().rejected &&
       (progress().push ? lander_.WasMerged() : IsPullMerged()))
-    facts.has_unseen_note = false;
-  return Node::Decide(facts);
+    heeded.has_unseen_note = false;
+  return Node::Decide(heeded);
 }
 
 bool CampaignNode::is_at_final_review() const {

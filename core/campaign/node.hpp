@@ -57,7 +57,7 @@ class CampaignNode : public Node {
   void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;
   bool Admits(const engine::Effect& /*effect*/) const override { return !has_had_its_step(); }
 
-  engine::Effect Decide(engine::Facts facts) override;
+  engine::Effect Decide(const engine::Facts& facts) override;
   void FollowRoute();
   /// Whether a change of its mode or of the manifest has left it in a part that it cannot finish.
   bool IsOnFormerRoute() const;

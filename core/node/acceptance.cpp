@@ -7,7 +7,7 @@ namespace bottega {
 std::optional<Accepted> AcceptanceOf(const AcceptanceAsked& asked, const Progress& progress,
                                      const git::Repository& repository) {
   if (asked.names.empty()) return std::nullopt;
-  const Accepted accepted{asked.names, proof::PersonIn(repository), asked.reason};
+  Accepted accepted{asked.names, proof::PersonIn(repository), asked.reason};
   std::vector<engine::Finding> findings = progress.disclosure.findings;
   const Strings unknown = proof::Accept(findings, accepted.names, accepted.by, accepted.reason);
   if (unknown.empty()) return accepted;

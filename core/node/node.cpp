@@ -117,7 +117,7 @@ std::optional<engine::Effect> Node::Advance(const std::string& lane, bool is_fir
   // Whoever gives a turn after a wait has waited, so a pending floor gets one new look.
   engine::Facts facts = Observe();
   facts.has_waited = is_first;
-  const engine::Effect effect = Decide(facts);
+  engine::Effect effect = Decide(facts);
   if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*presence_))
     return engine::Rest{};
   if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;

@@ -124,7 +124,7 @@ class Node {
   virtual void TakeResult(const Receipt& receipt, engine::WorkFinished& finished);
   virtual void TakeProduct(const fs::path& /*run_dir*/, engine::WorkFinished& /*finished*/) {}
   virtual void Tell(const NodeEvent& event);
-  virtual engine::Effect Decide(engine::Facts facts) {
+  virtual engine::Effect Decide(const engine::Facts& facts) {
     return engine::Next(route_, position(), facts);
   }
   /// 0 unless it has to wait.

@@ -123,7 +123,10 @@ void Abridge(Proof& proof) {
   std::vector<Finding>& findings = proof.findings;
   for (Finding& finding : findings) finding.detail = Clipped(finding.detail, kWordsBytes);
   if (findings.size() <= kMostFindings) return;
-  std::ranges::stable_partition(findings, [](const Finding& one) { return !one.is_accepted(); });
+  std::vector<Finding> accepted;
+  std::ranges::copy_if(findings, std::back_inserter(accepted), &Finding::is_accepted);
+  std::erase_if(findings, std::mem_fn(&Finding::is_accepted));
+  findings.insert(findings.end(), accepted.begin(), accepted.end());
   Finding rest = findings[kMostFindings];
   Strings names;
   for (const Finding& finding : std::span(findings).subspan(kMostFindings)) {

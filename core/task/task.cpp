@@ -102,16 +102,17 @@ void Task::AskPlanner(const std::string& remark) {
   remark_ = remark;
 }
 
-engine::Effect Task::Decide(engine::Facts facts) {
+engine::Effect Task::Decide(const engine::Facts& facts) {
   if (!state().approval) {
     if (!remark_ || position().parked) return engine::Rest{};
     return engine::Dispatch{{role::kPlanner}};
   }
   // Beside other tasks, the budget that `go` gave it holds as well as the run's.
   const std::optional<double>& own = state().created.orders.budget_usd;
+  engine::Facts heeded = facts;
   if (policy().budget_counts == BudgetScope::kRun && own && state().cost_usd >= own)
-    facts.budget_usd = 0;
-  return Node::Decide(facts);
+    heeded.budget_usd = 0;
+  return Node::Decide(heeded);
 }
 
 void Task::RunToRest() {

@@ -66,7 +66,7 @@ class Task : public Node {
   void TakeResult(const Receipt& receipt, engine::WorkFinished& finished) override;
   void Tell(const NodeEvent& event) override;
   void Wake() override;
-  engine::Effect Decide(engine::Facts facts) override;
+  engine::Effect Decide(const engine::Facts& facts) override;
   void CutIfQueued();
   void StartBase();
 

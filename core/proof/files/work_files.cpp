@@ -105,13 +105,12 @@ std::string WorkFiles::WithBasesTests(const Strings& steering) const {
   Strings entries;
   for (const WorkFile& file : files_) {
     if (file.kind == Kind::kCode && file.changes_tests && file.after.is_file()) {
-      entries.push_back(
-          SplicedEntry(file, git::BytesOf(trial_.git(), file.after), FormerOf(file).before));
+      entries.push_back(SplicedEntry(file, git::BytesOf(trial_.git(), file.after), FormerOf(file)));
     } else if (file.kind == Kind::kTest || Has(steering, file.path)) {
       // A file that the work's build names has to be there.
       const bool is_built = file.is_new() && IsListedInBuilds(file.path) &&
                             HasPhrase(builds, fs::path(file.path).stem().string());
-      const git::Entry& former = is_built ? FormerOf(file).before : file.before;
+      const git::Entry former = is_built ? FormerOf(file) : file.before;
       if (!is_built || former.exists()) entries.push_back(former.At(file.path));
     }
   }
@@ -121,13 +120,13 @@ std::string WorkFiles::WithBasesTests(const Strings& steering) const {
   return builder.Write();
 }
 
-const WorkFile& WorkFiles::FormerOf(const WorkFile& file) const {
-  if (!file.is_new()) return file;
+git::Entry WorkFiles::FormerOf(const WorkFile& file) const {
+  if (!file.is_new()) return file.before;
   const auto& moves =
       moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
   return moves.contains(file.path)
-             ? *std::ranges::find(files_, moves.at(file.path), &WorkFile::path)
-             : file;
+             ? std::ranges::find(files_, moves.at(file.path), &WorkFile::path)->before
+             : file.before;
 }
 
 std::string WorkFiles::WithCodeOf(const std::string& commit) const {

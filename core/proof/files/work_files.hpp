@@ -40,8 +40,8 @@ class WorkFiles {
   std::string MarkOf(const Strings& paths) const;
 
  private:
-  /// The file that was moved to become this one, or else this one.
-  const WorkFile& FormerOf(const WorkFile& file) const;
+  /// The base's entry for this file, or for the one that was moved to become it.
+  git::Entry FormerOf(const WorkFile& file) const;
   std::string SplicedEntry(const WorkFile& file, std::string_view code_from,
                            const git::Entry& tests_from) const;
 

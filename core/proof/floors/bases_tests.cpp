@@ -150,7 +150,7 @@ class BasesTests {
     const bool may_not_build = failed.empty() || MissesOf(run).second > 0;
     const Strings helpers = Helpers();
     // Old files first: a new one is seldom what makes the difference.
-    const Strings old = files_.PathsWhere([&](const WorkFile& file) {
+    Strings old = files_.PathsWhere([&](const WorkFile& file) {
       return !file.is_new() && (Has(helpers, file.path) || (file.changes_tests && may_not_build));
     });
     if (!old.empty()) return old;
