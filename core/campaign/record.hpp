@@ -56,8 +56,8 @@ struct Record : Decisions {
   bool dropped = false;
   bool takes_in_target = false;  ///< At its next turn, as it was unparked.
   std::string merges_in;  ///< A commit of the trunk, which its work is to merge into its target.
-  bool is_owed_to_trunk =
-      false;  ///< A lone task that landed elsewhere, and is in no pull request for the trunk yet.
+  /// A lone task that landed elsewhere, and is in no pull request for the trunk yet.
+  bool is_owed_to_trunk = false;
 
   Progress progress;
   Strings log;  ///< Its latest events in words, for people.

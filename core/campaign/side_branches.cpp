@@ -32,6 +32,19 @@ std::map<std::string, SideBranch> SideBranchesIn(const Forest& forest) {
   return branches;
 }
 
+// A direct task with no target parks until it is given one, which may be this branch.
+Strings ParkedOnTheWayTo(const Forest& forest, const std::string& branch) {
+  Strings parked;
+  for (const Entry& entry : forest.entries()) {
+    const Record& record = entry.record;
+    if (entry.issue.closed || !record.progress.position.parked) continue;
+    const bool lacks_target = record.target.empty() && record.delivery == DeliveryMode::kDirect;
+    if (record.entry_route == Door::kTask && (record.target == branch || lacks_target))
+      parked.push_back(entry.id());
+  }
+  return parked;
+}
+
 Body SideBranchBody(const Board& board, const std::vector<Entry>& tasks) {
   Body body{
       .opening =
@@ -46,7 +59,8 @@ Body SideBranchBody(const Board& board, const std::vector<Entry>& tasks) {
   return body;
 }
 
-void ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entry> tasks) {
+// False when the pull request is still owed.
+bool ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entry> tasks) {
   const git::Git& git = board.repository().git();
   const Forge forge = board.forge().WithinBase();
   const auto tip = git::TipOnRemote(board.repository(), forge.base_remote(), branch);
@@ -58,11 +72,19 @@ void ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entr
   std::optional<sdk::Pull> open;
   for (const sdk::Pull& pull : forge.PullsFrom(branch)) {
     if (pull.base != board.trunk()) continue;
-    if (pull.state == sdk::PullState::kClosed && HasOwnPart(pull.body)) return;
+    if (pull.state == sdk::PullState::kClosed && HasOwnPart(pull.body)) return true;
     if (pull.state == sdk::PullState::kOpen) open = pull;
     break;
   }
-  if (!tip || tasks.empty()) return;
+  if (!tip || tasks.empty()) return true;
+  const Strings parked =
+      board.Read([&](const Forest& forest) { return ParkedOnTheWayTo(forest, branch); });
+  if (!open && !parked.empty()) {
+    board.reporter().Progress(
+        fmt::format("{} is proposed to {} once these are unparked or dropped: {}", branch,
+                    board.trunk(), Summarize(parked)));
+    return false;
+  }
   if (open) open = forge.FindPull(branch);  // This remembers it, which a crash may have prevented.
   Body body = SideBranchBody(board, tasks);
   if (UnprovedTarget(board.run(), branch).LastProved(*tip) != *tip)
@@ -73,6 +95,7 @@ void ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entr
       {branch, board.trunk(), fmt::format("Merge {} into {}", branch, board.trunk()), body}, open);
   board.reporter().Progress(
       fmt::format("the lone tasks on {} wait for you in {}", branch, pull.url));
+  return true;
 }
 
 }  // namespace
@@ -80,7 +103,7 @@ void ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entr
 void ProposeSideBranches(Board& board) {
   for (const auto& [branch, side] : board.Read(SideBranchesIn)) {
     if (!side.is_owed) continue;
-    if (!side.is_a_campaigns) ProposeSideBranch(board, branch, side.tasks);
+    if (!side.is_a_campaigns && !ProposeSideBranch(board, branch, side.tasks)) continue;
     for (const Entry& task : side.tasks) {
       const auto lock =
           task.record.is_owed_to_trunk ? board.files().TryLock(task.id()) : std::nullopt;

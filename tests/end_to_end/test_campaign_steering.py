@@ -85,6 +85,18 @@ class Steering(Campaign, Sandbox):
         self.assertEqual((pull["head"], pull["base"]), (TARGET, self.trunk))
         self.assertRegex(pull["body"], "(?s)`Cart`.*`Help`")
 
+    def test_a_side_branch_is_proposed_once_no_task_for_it_is_parked(self):
+        self.turns(implement=only_for("Help", "exit 1", BUILD))
+        self.lone_task("Cart", *DIRECT)
+        stuck = [self.lone_task("Help", *DIRECT), self.lone_task("Pay", "--delivery", "direct")]
+        for waited_for in (stuck, stuck[1:]):
+            said = self.campaign("run", code=3).stderr
+            self.assertIn(f"once these are unparked or dropped: {', '.join(waited_for)}\n", said)
+            self.assertEqual(self.json("pulls"), [])
+            self.campaign("drop", waited_for[0])
+        self.campaign("run")
+        self.assertEqual([pull["head"] for pull in self.json("pulls")], [TARGET])
+
     def test_max_open_counts_what_waits_and_what_will(self):
         for title in ("Cart", "Help", "Pay"):
             self.lone_task(title)
