@@ -97,6 +97,26 @@ const json::object& BlankRecord() {
   return blank;
 }
 
+/// Takes out of `written` the members that a reader would fill in from `blank`. Every listing
+/// would have to escape and parse them.
+template <class T>
+void DropDefaults(json::value& written, const T& blank) {
+  if constexpr (boost::describe::has_describe_members<T>::value) {
+    json::object& members = written.as_object();
+    sdk::detail::ForEachMember<T>([&](auto member) {
+      if (members.at(member.name) == sdk::ToJson(blank.*member.pointer)) {
+        members.stable_erase(member.name);
+      } else {
+        DropDefaults(members.at(member.name), blank.*member.pointer);
+      }
+    });
+  } else if constexpr (sdk::detail::Map<T>) {
+    for (auto& entry : written.as_object()) DropDefaults(entry.value(), typename T::mapped_type{});
+  } else if constexpr (sdk::detail::List<T>) {
+    for (json::value& item : written.as_array()) DropDefaults(item, typename T::value_type{});
+  }
+}
+
 /// Throws sdk::JsonError.
 Record RecordIn(const sdk::Variables& fields) {
   constexpr std::size_t kUsualBytes = 16384;
@@ -205,10 +225,12 @@ sdk::Variables ChangesFor(const sdk::Variables& fields, Record record) {
   Shrink(record.log);
   sdk::Variables changes{{kVersionField, std::to_string(Record::kVersion)},
                          {kStepField, record.step()}};
-  const json::value members = sdk::ToJson(record);
+  for (const auto& blank : BlankRecord())
+    changes.try_emplace(std::string(kNamespace).append(blank.key()));
+  json::value members = sdk::ToJson(record);
+  DropDefaults(members, Record{});
   for (const auto& member : members.as_object()) {
     std::string& field = changes[std::string(kNamespace).append(member.key())];
-    if (member.value() == BlankRecord().at(member.key())) continue;
     const json::string* text = member.value().if_string();
     field = ValidUtf8(text != nullptr ? std::string(*text) : json::serialize(member.value()));
   }

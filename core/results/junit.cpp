@@ -22,7 +22,8 @@ struct JunitWalker : pugi::xml_tree_walker {
         (node.attribute("failures").as_int() > 0 || node.attribute("errors").as_int() > 0))
       counts_failures = true;
     if (kind != "testcase") return true;
-    const pugi::xml_node suite = node.parent();
+    pugi::xml_node suite = node.parent();
+    suite.remove_child(node.previous_sibling());  // It is read, and the report can use its memory.
     const Group group{
         .file = node.attribute("file").as_string(suite.attribute("file").value()),
         .name = node.attribute("classname").as_string(suite.attribute("name").value())};

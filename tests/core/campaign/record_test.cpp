@@ -38,6 +38,16 @@ TEST(NodeRecord, ItComesBackFromItsFieldsAndIsThenUnchanged) {
   EXPECT_THAT(ChangesFor(fields, entry.record), testing::IsEmpty());
 }
 
+TEST(NodeRecord, OnlyWhatDiffersFromTheDefaultIsWritten) {
+  Record record = RecordAtReview();
+  record.progress.position.passed["generate-spec"] = "";
+  record.progress.position.floors["tests"] = {.floor = "tests", .answer = engine::Answer::kRefuse};
+  const sdk::Variables fields = ChangesFor({}, record);
+  EXPECT_THAT(fields.at("pipeline.progress"), testing::Not(testing::HasSubstr("\"findings\"")));
+  EXPECT_EQ(sdk::Encode(ReadEntry({.fields = fields}).record.progress.position),
+            sdk::Encode(record.progress.position));
+}
+
 TEST(NodeRecord, AFieldThatWasEditedIsDamage) {
   for (const char* name : {"pipeline.step", "pipeline.delivery", "pipeline.progress"}) {
     sdk::Variables fields = ChangesFor({}, RecordAtReview());
