@@ -80,7 +80,7 @@ def share_of_lane() -> Row:
         landed_at = (world.root / "origin.git/refs/heads/target").stat().st_mtime - time.time() + time.monotonic()
         share = (landed_at - last_review) / seconds
         return Row("the lane alone, 32 leaves, a 3 s suite", f"{share:.0%}", f"the whole run: {duration(seconds)}",
-                   "30%", share <= 0.30)
+                   "25%", share <= 0.25)
 
 
 def suite_runs() -> Row:

@@ -1,5 +1,6 @@
 #include "core/campaign/record.hpp"
 
+#include <bottega/json.hpp>
 #include <gmock/gmock.h>
 
 namespace bottega::campaign {
