@@ -38,9 +38,11 @@ void BeginPlan(Task& task, const PlanOptions& options) {
   if (state.phase() != Phase::kStopped || !has_note)
     task.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
 
-  // A planner that finished before bottega died has already answered this command.
-  if (was_cut_short && state.runs.back().status == "ok" && !has_note)
+  // A planner that finished before bottega died or was stopped has already answered this command.
+  if (was_cut_short && state.runs.back().status == "ok" && !has_note) {
+    task.Unpark();
     return options.on_run(state.runs.back());
+  }
   const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
   Preflight(task.run(), {.roles = UsesOf(planner), .warns_of_restrictions = false});
   Note(task, options.note);

@@ -96,8 +96,12 @@ bool Task::Settle() {
   return true;
 }
 
-void Task::AskPlanner(const std::string& remark) {
+void Task::Unpark() {
   if (position().parked) Store(engine::Resumed{});
+}
+
+void Task::AskPlanner(const std::string& remark) {
+  Unpark();
   if (!base_run_.valid() && !settings().test_cmd.empty()) StartBase();
   remark_ = remark;
 }

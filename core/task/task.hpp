@@ -33,6 +33,7 @@ class Task : public Node {
 
   /// Settles what a dead bottega left under way. True if it left the task running.
   bool Settle();
+  void Unpark();
   /// Its next turns are for one answer of the planner's, who is also told `remark`.
   /// Meanwhile the suite runs on the base, until AwaitBase or the task's end in this process.
   void AskPlanner(const std::string& remark);

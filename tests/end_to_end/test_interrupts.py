@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from support.crash_sweep import CrashSandbox
-from support.sandbox import IMPLEMENT, is_running
+from support.sandbox import IMPLEMENT, PLAN, is_running, say, write_script
 
 ONE_ROUND = ["planner", "implementer", "reviewer", "judge"]
 REPEATED = ["planner", "implementer", "implementer", "reviewer", "judge"]
@@ -105,6 +105,17 @@ class Signals(Interrupted):
         self.bottega("pr", self.task)
         self.assertEqual(len(self.json("pulls")), 1)
         self.assertEqual(self.git("rev-list", "--count", f"main..{self.branch}", cwd=self.origin), "1")
+
+    def test_a_plan_that_was_finished_just_before_ctrl_c_is_taken_up(self):
+        self.new()
+        self.turns(planner=f'{say(PLAN)}; touch "$STAGE/planned"')
+        # Ctrl-C also ends the git with which bottega looks at what the planner left.
+        write_script(self.bin / "git", f"""if rm {self.stage}/planned 2>/dev/null; then
+            kill -INT "$(cat {self.stage}/bottega)"; sleep 0.2; exit 130; fi; exec /usr/bin/git "$@" """)
+        self.run_behind(f"sh -c 'echo $$ > {self.stage}/bottega; exec \"$@\"' sh")
+        self.assertIn("interrupted", self.bottega("plan", self.task, code=3).stderr)
+        task = self.json("plan", self.task)
+        self.assertEqual((task["phase"], task["stopped"], self.roles()), ("planned", None, ["planner"]))
 
 
 class AfterTheResult(Interrupted):
