@@ -225,14 +225,14 @@ sdk::Variables ChangesFor(const sdk::Variables& fields, Record record) {
   Shrink(record.log);
   sdk::Variables changes{{kVersionField, std::to_string(Record::kVersion)},
                          {kStepField, record.step()}};
-  for (const auto& blank : BlankRecord())
-    changes.try_emplace(std::string(kNamespace).append(blank.key()));
   json::value members = sdk::ToJson(record);
   DropDefaults(members, Record{});
-  for (const auto& member : members.as_object()) {
-    std::string& field = changes[std::string(kNamespace).append(member.key())];
-    const json::string* text = member.value().if_string();
-    field = ValidUtf8(text != nullptr ? std::string(*text) : json::serialize(member.value()));
+  for (const auto& blank : BlankRecord()) {
+    std::string& field = changes[std::string(kNamespace).append(blank.key())];
+    const json::value* member = members.as_object().if_contains(blank.key());
+    if (member == nullptr) continue;
+    const json::string* text = member->if_string();
+    field = ValidUtf8(text != nullptr ? std::string(*text) : json::serialize(*member));
   }
   std::erase_if(changes, [&](const auto& change) {
     const auto present = fields.find(change.first);

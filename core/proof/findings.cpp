@@ -123,6 +123,7 @@ void Abridge(Proof& proof) {
   std::vector<Finding>& findings = proof.findings;
   for (Finding& finding : findings) finding.detail = Clipped(finding.detail, kWordsBytes);
   if (findings.size() <= kMostFindings) return;
+  // Open findings first. libstdc++ 12's stable_partition calls what clang calls deprecated.
   std::vector<Finding> accepted;
   std::ranges::copy_if(findings, std::back_inserter(accepted), &Finding::is_accepted);
   std::erase_if(findings, std::mem_fn(&Finding::is_accepted));

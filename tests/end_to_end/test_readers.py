@@ -149,7 +149,10 @@ class Hints(Sandbox):
                 said = self.bottega("go", f"Meet {reason}", "--yes", "--rounds", "1", *flags, code=3).stderr
                 self.assertIn(f"stopped: {reason}", said)
                 [hint] = [item["next"] for item in self.json("status") if item["title"] == f"Meet {reason}"]
-                self.assertIn(re.sub(r"\d{8}-\d{4}-meet-\S+", "meet-", hint), said)  # People get a short name.
+                _, verb, whole_id, *_ = hint.split()
+                short_name = re.search(rf"bottega {verb} (meet-\S+)", said)[1]
+                self.assertEqual(self.json("show", short_name)["id"], whole_id)
+                self.assertIn(hint.replace(whole_id, short_name), said)
                 self.turns(**usual)
                 self.follow_hint(said, code=0)
 
