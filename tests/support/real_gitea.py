@@ -51,6 +51,9 @@ MAX_RESPONSE_ITEMS = {page_size}
 ENABLED = false
 [queue]
 TYPE = channel
+; A channel can mark an item as queued after it was taken, and that pull request is then never tested again.
+[queue.pr_patch_checker]
+TYPE = level
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [picture]
@@ -261,13 +264,7 @@ class Repository:
         self.call("POST", f"statuses/{commit}", {"context": name, "state": state, "description": description}, by)
 
     def merge(self, number, method="squash", by=COLLEAGUE):
-        patience = time.monotonic() + 30
-        eventually(lambda: self.pull(number)["mergeable"] or time.monotonic() > patience, "the merge to be tested")
-        if not self.pull(number)["mergeable"]:
-            # Gitea does not repeat a merge test that ended in an error, until the pull request is reopened.
-            for state in ("closed", "open"):
-                self.call("PATCH", f"pulls/{number}", {"state": state}, by)
-            eventually(lambda: self.pull(number)["mergeable"], "the merge to be tested again")
+        eventually(lambda: self.pull(number)["mergeable"], "the merge to be tested")
         self.call("POST", f"pulls/{number}/merge", {"Do": method}, by)
 
 
