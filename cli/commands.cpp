@@ -346,7 +346,7 @@ std::vector<Command> PluginCommands() {
        Parameters{{"names", Arity::kMany, "", "Default: all that are installed"}} +
            Flag("--add", "Keep allowing the builds that were pinned before") +
            Flag("--bundled", "Pin bottega's own plugins by its version, not by their hashes") +
-           Json(),
+           Value("--output", "FILE", "Write this lock instead, such as an organization's") + Json(),
        PluginLock},
       {"plugin verify", "Check the installed plugins against the locks", "bottega plugin verify",
        Access::kReads, Json(), PluginVerify},
@@ -359,9 +359,11 @@ std::vector<Command> PluginCommands() {
            Value("--options", "JSON", "Its options, as in a profile") +
            Value("--timeout", "SECONDS", "When a check counts as hung (default: 120)") + Json(),
        PluginCheck},
-      {"plugin new", "Write a harness plugin to start from", "bottega plugin new acme",
-       Access::kChanges,
-       Parameters{{"name", Arity::kRequired, "", "Of the plugin, and of its new folder"}} + Json(),
+      {"plugin new", "Write a plugin to start from", "bottega plugin new acme", Access::kChanges,
+       Parameters{{"name", Arity::kRequired, "", "Of the plugin, and of its new folder"}} +
+           OneOf({"harness", "forge", "tracker"},
+                 Value("--kind", "KIND", "harness (the default), forge or tracker")) +
+           Json(),
        PluginNew},
   };
 }

@@ -7,10 +7,17 @@ install(TARGETS bottega bottega_abi bottega_sdk EXPORT BottegaSDKTargets
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 get_target_property(plugins bottega_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} LIBRARY DESTINATION lib/bottega/plugins)
+install(TARGETS acp_bridge RUNTIME DESTINATION lib/bottega)
 install(DIRECTORY profiles DESTINATION share/bottega USE_SOURCE_PERMISSIONS
   REGEX "profiles/CMakeLists\\.txt$" EXCLUDE)
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/bottega)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md DESTINATION share/doc/bottega)
 install(DIRECTORY docs DESTINATION share/doc/bottega)
+# The manual links into these folders, as they lie beside it in the source.
+foreach(folder profiles sdk)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
+  file(CREATE_LINK ../../bottega/${folder} ${PROJECT_BINARY_DIR}/package/${folder} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/package/${folder} DESTINATION share/doc/bottega)
+endforeach()
 install(FILES LICENSE DESTINATION share/doc/bottega RENAME copyright)
 install(DIRECTORY schemas DESTINATION share/bottega)
 install(FILES ${PROJECT_BINARY_DIR}/share/man/man1/bottega.1 DESTINATION share/man/man1)
@@ -22,6 +29,7 @@ install(FILES profiles/completions/bottega.zsh DESTINATION share/zsh/site-functi
 
 install(DIRECTORY sdk/include/ DESTINATION include)
 install(DIRECTORY sdk/schemas DESTINATION share/bottega)
+install(DIRECTORY sdk/examples sdk/src DESTINATION share/bottega/sdk)
 install(DIRECTORY sdk/template/ DESTINATION share/bottega/plugin-template)
 install(EXPORT BottegaSDKTargets NAMESPACE Bottega:: DESTINATION ${package})
 configure_file(sdk/cmake/BottegaSDKConfig.cmake.in package/BottegaSDKConfig.cmake @ONLY)

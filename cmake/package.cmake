@@ -3,7 +3,7 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_FILE_NAME bottega-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The bottega developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "takes a request to a pull request with coding agents")
-set(CPACK_PACKAGE_DESCRIPTION "bottega runs Claude Code, Codex or opencode as planner, implementer, reviewer
+set(CPACK_PACKAGE_DESCRIPTION "bottega runs Claude Code, Codex or another agent as planner, implementer, reviewer
 and judge in a git worktree, and does the git and forge work itself.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
@@ -16,5 +16,8 @@ string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_series "${git2_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.39), libgit2-${git2_series}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gh, slurm-client, libboost1.81-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gh, slurm-client, libboost-dev (>= 1.81) | libboost1.81-dev")
+
+find_file(CPACK_BOTTEGA_LIBGIT2 libgit2.so.${git2_series} HINTS ${git2_LIBDIR})
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/bundle_libraries.cmake)
 include(CPack)

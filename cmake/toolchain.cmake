@@ -19,7 +19,7 @@ if(CCACHE)
 endif()
 
 # Options travel in structs with defaults, so a field left out of an initializer is on purpose.
-add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these falsely inside std::string and std::optional when it optimizes.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)

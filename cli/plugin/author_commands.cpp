@@ -46,7 +46,9 @@ int PluginNew(Invocation& call) {
   const std::string name = call.arguments().Text("name");
   const Paths& paths = call.context().paths;
   Console& console = call.console();
-  const Strings files = kit::WriteScaffold(paths, fs::current_path(), name);
+  const std::string kind = call.arguments().Text("--kind");
+  const Strings files =
+      kit::WriteScaffold(paths, kind.empty() ? "harness" : kind, fs::current_path(), name);
   if (call.context().plugins.Installed().contains(name)) {
     console.Warning(fmt::format("a plugin named {} is installed, and only one can be used", name));
   }

@@ -23,7 +23,10 @@ int PluginList(Invocation& call) {
 
 int PluginLock(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const PinFile pins = PinPlugins(call.context(), call.repository().checkout(),
+  const std::string output = arguments.Text("--output");
+  const fs::path file = output.empty() ? call.repository().checkout() / kLockFileName
+                                       : fs::weakly_canonical(fs::absolute(output));
+  const PinFile pins = PinPlugins(call.context(), file,
                                   {.names = arguments.List("names"),
                                    .add = arguments.Has("--add"),
                                    .bundled = arguments.Has("--bundled")});
@@ -31,7 +34,9 @@ int PluginLock(Invocation& call) {
   Strings names;
   for (const auto& [name, pin] : pins.plugins) names.push_back(name);
   call.console().Line(fmt::format("{} allows: {}", ShortPath(pins.path), Join(names, ", ")));
-  call.console().Line("next: review it and commit it");
+  call.console().Line(output.empty()
+                          ? "next: review it and commit it"
+                          : "next: review it, and install it as /etc/bottega/bottega.lock");
   return kExitDone;
 }
 

@@ -81,9 +81,10 @@ int Init(Invocation& call) {
   const Strings harnesses = HarnessesOnPath(paths);
   if (!harnesses.empty()) console.Line("found on PATH: " + Join(harnesses, ", "));
   const std::string file = ShortPath(paths.config_file());
-  console.Line(written ? fmt::format("wrote {}, with profiles for {}", file,
-                                     LoadConfig(paths).profiles.begin()->second.harness)
-                       : file + " exists already, and was left as it is");
+  console.Line(
+      written ? fmt::format("wrote {}, with profiles for {}", file,
+                            FindStarter(paths, call.context().plugins.Allowed()).stem().string())
+              : file + " exists already, and was left as it is");
   TestSetup tests;
   try {
     tests = SetUpTests(call);

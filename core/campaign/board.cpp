@@ -35,6 +35,12 @@ WrittenCopy CopyAfter(const sdk::Issue& issue, const sdk::EditIssue& edit) {
   return copy;
 }
 
+sdk::Activity ActivityOf(const Record& record) {
+  if (record.progress.position.parked) return sdk::Activity::kHeldUp;
+  const bool has_begun = record.progress.highest_run > 0 || record.is_container();
+  return has_begun ? sdk::Activity::kUnderWay : sdk::Activity::kNotBegun;
+}
+
 /// A run resumes from the tracker, so this need not wait for the disk, and damage stops nothing.
 void AddToHistory(const fs::path& directory, Record& record, Reporter& reporter) {
   fs::create_directories(directory);
@@ -224,6 +230,7 @@ void Board::Save(Entry& entry, sdk::EditIssue edit) {
     AddToHistory(files_.DirectoryOf(entry.id()), entry.record, reporter());
   if (entry.record.is_managed()) edit.fields.merge(ChangesFor(entry.issue.fields, entry.record));
   if (sdk::Encode(edit) == sdk::Encode(sdk::EditIssue{})) return;
+  if (entry.record.is_managed()) edit.activity = ActivityOf(entry.record);
   // First, so that no run can miss a change for want of the copy.
   WriteStored(files_.PrivateFile(entry.id(), ".json"), CopyAfter(entry.issue, edit));
   entry.issue = tracker_.Edit(entry.id(), std::move(edit));

@@ -82,7 +82,8 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
     filed = board.File({.title = found.title,
                         .body = std::string(Trim(found.description + "\n\n" + link)),
                         .labels = {kDiscoveredLabel},
-                        .parent = parent.id()});
+                        .parent = parent.id(),
+                        .discovered_from = finder.id()});
   }
   if (!enters) {
     board.Save(*filed, {.fields = {{"pipeline.discovered_from", finder.id()}}});

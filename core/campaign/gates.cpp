@@ -112,7 +112,8 @@ std::string StepToResume(CampaignNode& node) {
 void Restore(Board& board, Entry& entry) {
   if (!entry.issue.damage.empty()) {
     throw Refused(fmt::format("the bookkeeping of {} was edited: {}", entry.id(), entry.damage),
-                  "delete that comment on " + entry.issue.url + ", then run this again");
+                  "remove the bookkeeping from " + entry.issue.url +
+                      " (on a forge, delete that comment), then run this again");
   }
   const std::string parent = board.Read([&](const Forest& all) { return all.ParentOf(entry); });
   const bool is_child =

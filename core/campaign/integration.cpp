@@ -6,6 +6,7 @@
 #include "core/campaign/routes.hpp"
 #include "core/git/commits.hpp"
 #include "core/landing/landed.hpp"
+#include "core/landing/taking_feedback.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/proof/telling.hpp"
 
@@ -59,9 +60,7 @@ Reading LookAtOpenPull(CampaignNode& node, const Forge& forge, const sdk::Pull& 
       ConflictsWithTrunk(node))
     return {engine::Answer::kRefuse, "conflicting",
             pull.url + " conflicts with " + node.board().trunk()};
-  if (has_feedback)
-    node.Store(
-        FeedbackTaken{node.run().masker().Mask(reading.feedback.text), reading.feedback.marks});
+  if (has_feedback) node.Store(TakeFeedback(node, reading.feedback));
   return reading;
 }
 

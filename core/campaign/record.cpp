@@ -127,7 +127,7 @@ Record RecordIn(const sdk::Variables& fields) {
     const std::string name = std::string(kNamespace).append(blank.key());
     const auto field = fields.find(name);
     if (field == fields.end()) continue;
-    json::error_code error;
+    boost::system::error_code error;
     members[blank.key()] = IsText(blank.value())
                                ? sdk::ToJson(field->second, &memory)
                                : json::parse(field->second, error, &memory, sdk::LenientParsing());

@@ -77,6 +77,10 @@ void CheckConfig(const Config& config) {
   }
 }
 
+std::string HarnessOfStarter(const fs::path& starter) {
+  return SettingsFrom<Config>(ParseFile(starter), starter).profiles.begin()->second.harness;
+}
+
 }  // namespace
 
 const Strings& Roles() {
@@ -106,14 +110,22 @@ const std::string& Config::ProfileFor(const std::string& name) const {
   throw NotARole(name, other_roles);
 }
 
+std::vector<fs::path> Starters(const Paths& paths) {
+  std::vector<fs::path> starters = ListDirectory(paths.profiles / "starters");
+  std::ranges::sort(starters, {}, [](const fs::path& starter) {
+    return std::pair(HarnessOfStarter(starter) != starter.stem(), starter);
+  });
+  return starters;
+}
+
 fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed) {
   Strings programs;
   Strings refused;
-  for (const fs::path& starter : ListDirectory(paths.profiles / "starters")) {
+  for (const fs::path& starter : Starters(paths)) {
     const std::string name = starter.stem();
     programs.push_back(name);
     if (!FindProgram(name, CurrentEnvironment())) continue;
-    if (!is_allowed || is_allowed(name)) return starter;
+    if (!is_allowed || is_allowed(HarnessOfStarter(starter))) return starter;
     refused.push_back(name);
   }
   if (!refused.empty()) {

@@ -86,6 +86,9 @@ BOOST_DESCRIBE_STRUCT(Config, (),
 /// Whether the harness of that name may be chosen. An empty filter allows all.
 using StarterFilter = std::function<bool(const std::string&)>;
 
+/// Each is named for its agent's program. Agents that have a plugin of their own come first.
+std::vector<fs::path> Starters(const Paths& paths);
+
 /// The starter configuration of the first allowed harness on PATH. Refuses when there is none.
 fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed);
 

@@ -19,4 +19,10 @@ void CheckMergeRules(const MergeRules& rules, const fs::path& file) {
   require("max_fix_iterations", rules.max_fix_iterations, kMostFixes);
 }
 
+sdk::MergeMethod MergeMethodOn(const sdk::ForgeInfo& forge, const MergeRules& rules) {
+  const std::vector<sdk::MergeMethod>& allowed = forge.merge_methods;
+  const bool is_allowed = allowed.empty() || std::ranges::count(allowed, rules.merge_method) > 0;
+  return is_allowed ? rules.merge_method : allowed.front();
+}
+
 }  // namespace bottega

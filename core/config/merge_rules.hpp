@@ -26,4 +26,7 @@ BOOST_DESCRIBE_STRUCT(MergeRules, (),
 /// Refuses a value that is out of range, naming `file`.
 void CheckMergeRules(const MergeRules& rules, const fs::path& file);
 
+/// The method that the rules name or, where the repository forbids that, one which it allows.
+sdk::MergeMethod MergeMethodOn(const sdk::ForgeInfo& forge, const MergeRules& rules);
+
 }  // namespace bottega

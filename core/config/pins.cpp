@@ -1,5 +1,7 @@
 #include "core/config/pins.hpp"
 
+#include <unistd.h>
+
 #include <fmt/core.h>
 
 #include "core/system/environment.hpp"
@@ -82,18 +84,26 @@ void WritePins(const PinFile& pins) {
   WriteFile(pins.path, Pretty(value), Durability::kSynced);
 }
 
-std::vector<PinFile> OrganizationPins() {
-  std::vector<PinFile> files;
+std::vector<PinFile> OrganizationPins(const fs::path& rewritten) {
+  std::vector<fs::path> paths;
   const fs::path system = fs::path("/etc/bottega") / kLockFileName;
-  if (IsThere(system)) files.push_back(ReadPins(system));
-  if (const auto named = GetVariable("BOTTEGA_PLUGIN_LOCK")) files.push_back(ReadPins(*named));
-  for (PinFile& file : files) file.is_organizations = true;
+  if (IsThere(system)) paths.push_back(system);
+  if (const auto named = GetVariable("BOTTEGA_PLUGIN_LOCK")) paths.emplace_back(*named);
+  std::vector<PinFile> files;
+  for (const fs::path& path : paths) {
+    const bool is_rewritten = fs::weakly_canonical(fs::absolute(path)) == rewritten &&
+                              ::access(rewritten.parent_path().c_str(), W_OK) == 0;
+    if (!is_rewritten) files.emplace_back(ReadPins(path)).is_organizations = true;
+  }
   return files;
 }
 
-std::optional<PinFile> RepositoryPins(const fs::path& checkout) {
-  const fs::path path = checkout / kLockFileName;
+std::optional<PinFile> PinsAt(const fs::path& path) {
   return IsThere(path) ? std::optional(ReadPins(path)) : std::nullopt;
+}
+
+std::optional<PinFile> RepositoryPins(const fs::path& checkout) {
+  return PinsAt(checkout / kLockFileName);
 }
 
 }  // namespace bottega

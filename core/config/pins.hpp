@@ -47,9 +47,11 @@ BOOST_DESCRIBE_STRUCT(PinFile, (), (schema_version, plugins))
 PinFile ReadPins(const fs::path& path);
 void WritePins(const PinFile& pins);
 
-/// /etc/bottega/bottega.lock if it exists, and the file that BOTTEGA_PLUGIN_LOCK names.
-std::vector<PinFile> OrganizationPins();
-/// Nothing when the checkout has no lock.
+/// /etc/bottega/bottega.lock if it exists, and the file that BOTTEGA_PLUGIN_LOCK names; but not
+/// `rewritten`, which whoever may write it can do without.
+std::vector<PinFile> OrganizationPins(const fs::path& rewritten = {});
+/// Nothing when there is no such file.
+std::optional<PinFile> PinsAt(const fs::path& path);
 std::optional<PinFile> RepositoryPins(const fs::path& checkout);
 
 }  // namespace bottega

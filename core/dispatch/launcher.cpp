@@ -56,8 +56,8 @@ std::string PathRules(const JobSite& site, const Reach& reach, const fs::path& w
     }
     if (fs::exists(path)) rules += fmt::format("{} {}\n", access, fs::canonical(path).string());
   };
-  for (const fs::path& path :
-       {paths.program, paths.hooks(), site.repository.checkout(), site.repository.common_dir()})
+  for (const fs::path& path : {paths.program, paths.prefix() / "lib/bottega", paths.hooks(),
+                               site.repository.checkout(), site.repository.common_dir()})
     add("read", path);
   add(reach.writes_worktree ? "write" : "read", worktree);
   for (const std::string& path : reach.writable) {

@@ -57,7 +57,11 @@ class Collector {
   }
 
   void AddCheck(const FailedCheck& failed) {
-    const std::string_view log = failed.log;
+    const std::string_view log = failed.log.text;
+    if (!log.empty()) {
+      feedback_.logs += fmt::format("==== {}\n{}\n", OneLine(failed.check.name),
+                                    failed.log.whole.empty() ? log : failed.log.whole);
+    }
     const std::string output =
         fmt::format("{}\n{}\n{}", failed.check.summary, failed.check.url,
                     log.substr(log.size() - std::min(log.size(), kLogBytes)));

@@ -10,7 +10,7 @@ namespace bottega {
 
 struct FailedCheck {
   sdk::Check check;
-  std::string log;
+  sdk::CheckLog log;
 };
 
 /// As the forge has it.
@@ -27,6 +27,7 @@ struct Feedback {
   int ignored = 0;          ///< Remarks by strangers.
   Strings change_requests;  ///< The marks of those.
   std::map<std::string, std::string> threads;  ///< Id to mark.
+  std::string logs;  ///< Those of the failed checks, whole. `text` has only the end of each.
 };
 
 /// Anyone can comment on a public repository, so only collaborators and bots are listened to.

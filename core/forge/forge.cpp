@@ -93,7 +93,7 @@ std::vector<FailedCheck> Forge::FailuresAmong(const std::vector<sdk::Check>& che
   std::vector<FailedCheck> failures;
   for (const sdk::Check& check : checks) {
     if (check.state != sdk::CheckState::kFailed) continue;
-    failures.push_back({check, Call(sdk::GetCheckLog{base_, check.id}).text});
+    failures.push_back({check, Call(sdk::GetCheckLog{base_, check.id})});
   }
   return failures;
 }

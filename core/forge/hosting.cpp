@@ -34,7 +34,8 @@ sdk::Remote RemoteAt(const git::Url& url, const git::Repository& repository, con
       .host = url.host,
       .path = url.path,
       .git_dir = repository.common_dir(),
-      .git_timeout_seconds = static_cast<int>(std::ceil(repository.git().rules().timeout_seconds))};
+      .git_timeout_seconds = static_cast<int>(std::ceil(repository.git().rules().timeout_seconds)),
+      .checkout = repository.checkout()};
   if (url.host.empty() && !Contains(url.text, "://")) {
     remote.url = fs::weakly_canonical(repository.checkout() / url.text);
   }

@@ -70,7 +70,7 @@ std::optional<Reading> Watch::AwaitChecks(const std::vector<sdk::Check>& checks,
     if (check.state == sdk::CheckState::kPending) running.push_back(OneLine(check.name));
   }
   if (running.empty()) return std::nullopt;
-  return Pending("checks", "checks are running: " + Summarize(running), now);
+  return Pending("checks", "checks are pending: " + Summarize(running), now);
 }
 
 std::optional<Reading> Watch::AwaitQuiet(const Discussion& discussion, EpochSeconds now) {
@@ -101,7 +101,7 @@ Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings
     return Pending("review", "a thread that was answered is open again", now);
   }
   if (pull.mergeability == sdk::Mergeability::kBlocked) {
-    return Pending("blocked", "a rule holds it up, such as a required approval or a merge queue",
+    return Pending("blocked", "the forge holds it up, as for an approval, a check or a merge queue",
                    now);
   }
   if (pull.mergeability == sdk::Mergeability::kUnknown) {

@@ -18,7 +18,7 @@ sdk::Profile ProfileIn(const CheckRequest& request) {
   sdk::Profile profile{.model = request.model.empty() ? "example/model" : request.model,
                        .effort = request.effort.empty() ? "high" : request.effort};
   if (request.options.empty()) return profile;
-  json::error_code error;
+  boost::system::error_code error;
   if (!json::parse(request.options, error).is_object()) {
     throw BadUsage("--options is not a JSON object",
                    R"(write it as in a profile: --options '{"program": "my-agent"}')");

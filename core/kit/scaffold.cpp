@@ -23,31 +23,36 @@ void RequirePlainName(const std::string& name) {
                              kLongest));
 }
 
-Strings FillFolder(const fs::path& source, const fs::path& folder, const std::string& name) {
-  Strings files;
+void FillFolder(const fs::path& source, const fs::path& folder, const Template::Values& values,
+                Strings& files) {
   for (const auto& entry : fs::recursive_directory_iterator(source)) {
     if (!entry.is_regular_file()) continue;
     files.push_back(entry.path().lexically_relative(source));
     const fs::path file = folder / files.back();
     fs::create_directories(file.parent_path());
-    WriteFile(file, Template::Read(entry).Fill({{"name", name}}));
+    WriteFile(file, Template::Read(entry).Fill(values));
     if (file.extension() == ".sh")
       fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
   }
-  std::ranges::sort(files);
-  return files;
 }
 
 }  // namespace
 
-Strings WriteScaffold(const Paths& paths, const fs::path& parent, const std::string& name) {
+Strings WriteScaffold(const Paths& paths, const std::string& kind, const fs::path& parent,
+                      const std::string& name) {
   RequirePlainName(name);
   const fs::path folder = parent / name;
   if (fs::exists(fs::symlink_status(folder)) || !fs::create_directory(folder)) {
     throw Refused(folder.string() + " exists already", "choose another name, or move it away");
   }
   try {
-    return FillFolder(paths.prefix() / "share/bottega/plugin-template", folder, name);
+    const fs::path templates = paths.prefix() / "share/bottega/plugin-template";
+    const Template::Values values{{"name", name}, {"kind", kind}};
+    Strings files;
+    FillFolder(templates / kind, folder, values, files);
+    if (kind != "harness") FillFolder(templates / "service", folder, values, files);
+    std::ranges::sort(files);
+    return files;
   } catch (const std::exception&) {
     std::error_code ignored;
     fs::remove_all(folder, ignored);

@@ -1,4 +1,4 @@
-// `plugin new`: a harness plugin to start from.
+// `plugin new`: a plugin to start from.
 #pragma once
 
 #include "core/config/paths.hpp"
@@ -7,6 +7,7 @@
 namespace bottega::kit {
 
 /// Makes the folder `name` in `parent`, which must not have one, and gives the names of its files.
-Strings WriteScaffold(const Paths& paths, const fs::path& parent, const std::string& name);
+Strings WriteScaffold(const Paths& paths, const std::string& kind, const fs::path& parent,
+                      const std::string& name);
 
 }  // namespace bottega::kit

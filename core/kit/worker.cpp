@@ -113,7 +113,7 @@ Verdict VerdictOn(const Orders& orders) {
 
 SealedLibrary SealForChecking(const Paths& paths, const fs::path& file, Reporter& reporter) {
   SealedLibrary library(file);
-  Plugins(paths.plugins, OrganizationPins, reporter).Admit(library);
+  Plugins(paths.plugins, [] { return OrganizationPins(); }, reporter).Admit(library);
   return library;
 }
 

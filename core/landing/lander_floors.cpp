@@ -3,6 +3,7 @@
 #include "core/git/commits.hpp"
 #include "core/landing/landed.hpp"
 #include "core/landing/lander.hpp"
+#include "core/landing/taking_feedback.hpp"
 
 namespace bottega {
 
@@ -40,7 +41,7 @@ Proof Lander::CheckPull() {
   const bool is_clear = reading.answer == Answer::kPass && reading.label == "passed";
   cleared_ = is_clear ? Head() : "";
   if (!reading.feedback.marks.empty()) {
-    FeedbackTaken taken{node_.run().masker().Mask(reading.feedback.text), reading.feedback.marks};
+    FeedbackTaken taken = TakeFeedback(node_, reading.feedback);
     for (const auto& [thread, mark] : reading.feedback.threads) taken.threads.push_back(thread);
     node_.Store(taken);
     WarnOfStrangers(node_.reporter(), reading.feedback.ignored);

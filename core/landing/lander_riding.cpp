@@ -83,7 +83,7 @@ void Lander::MergePull() {
   const std::string message = git::SignedOff(git(), CommitMessage());
   forge().Merge({.number = number}, {.expected_head = Head(),
                                      .expected_base = target(),
-                                     .method = delivery_().rules.merge_method,
+                                     .method = MergeMethodOn(forge().Describe(), delivery_().rules),
                                      .title = fmt::format("{} (#{})", delivery_().title, number),
                                      .message = message.substr(message.find("\n\n") + 2)});
 }

@@ -141,6 +141,14 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
           .command_timeout_seconds = settings.test_timeout};
 }
 
+void AddCheckLogs(const Node& node, Assignment& assignment) {
+  const fs::path file = node.directory() / kCheckLogsFile;
+  if (node.progress().feedback.marks.empty() || !fs::exists(file)) return;
+  assignment.documents[kCheckLogsFile] = ReadBytes(file);
+  assignment.prompt += fmt::format("\nThe whole logs of the failed checks are in {}\n",
+                                   (assignment.run_dir / kCheckLogsFile).string());
+}
+
 void CheckPrompt(const Paths& paths, const std::string& prompt) {
   LoadPrompt(paths, prompt).Fill(ValuesOf({}, paths, {}));
 }

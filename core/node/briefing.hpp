@@ -8,6 +8,9 @@
 
 namespace bottega {
 
+/// In a node's directory, and copied into the run directory of each agent that answers the checks.
+inline constexpr const char* kCheckLogsFile = "failed-checks.log";
+
 class Node;
 
 /// Each may do what those before it may.
@@ -52,5 +55,8 @@ std::string WorkSections(Node& node);
 std::string ContextSections(Node& node, bool holds_code);
 /// A floor's words, and the end of its log.
 std::string EvidenceText(const std::string& detail, const std::string& log);
+
+/// Gives the agent the whole logs of the checks that its prompt quotes, if there are any.
+void AddCheckLogs(const Node& node, Assignment& assignment);
 
 }  // namespace bottega

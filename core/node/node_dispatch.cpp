@@ -46,6 +46,7 @@ void Node::Dispatch(Strings roles) {
     agents.push_back(&agent);
     assignments.push_back(
         AssignmentOf(briefing, context_.paths, settings(), workspace(), RunDir(number, role)));
+    AddCheckLogs(*this, assignments.back());
     assignments.back().spent_usd = progress().cost_usd;
     Record(engine::WorkStarted{role, number++, agent.name, agent.profile.model});
   }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <set>
 #include <sstream>
 
@@ -59,8 +60,25 @@ std::string CheckRole(Context& context, Agents& agents, const std::string& name,
   if (agent.probe.signed_in == false) {
     throw Refused(agent.profile.harness + " is not signed in", agent.probe.sign_in_hint);
   }
-  return fmt::format("{} ({} {}, {}, effort {})", profile, agent.profile.harness,
-                     agent.probe.version, agent.profile.model, agent.profile.effort);
+  const std::string& way = agent.probe.signed_in_with;
+  return fmt::format("{} ({} {}, {}, effort {}){}", profile, agent.profile.harness,
+                     agent.probe.version, agent.profile.model, agent.profile.effort,
+                     way.empty() ? "" : ", signed in with " + way);
+}
+
+std::string CheckLocks(Plugins& plugins) {
+  Strings locks;
+  for (const PinFile& lock : plugins.locks()) locks.push_back(lock.path);
+  return locks.empty() ? "none is in force, so any installed plugin may run" : Join(locks, ", ");
+}
+
+std::optional<Finding> WarningOfAge(const Agent& agent) {
+  const sdk::Probe& probe = agent.probe;
+  if (::strverscmp(probe.version.c_str(), probe.tested_version.c_str()) >= 0) return std::nullopt;
+  return Finding{agent.profile.harness, Health::kWarning,
+                 fmt::format("{} is older than {}, and may lack options that its roles depend on",
+                             probe.version, probe.tested_version),
+                 "upgrade the agent"};
 }
 
 std::string CheckBase(git::Repository repository, const Settings& settings) {
@@ -82,6 +100,14 @@ std::string CheckBase(git::Repository repository, const Settings& settings) {
       fmt::format("git cannot read {}: {}", url, Split(git::ComplaintOf(listed), '\n').front()),
       "check the address and your credentials, until this works: " +
           ShellLine({"git", "ls-remote", remote}));
+}
+
+/// A token that cannot read checks would otherwise fail only once work is pushed.
+std::string CheckChecks(const git::Repository& repository, const Settings& settings,
+                        const Forge& forge) {
+  const std::string base = git::ChooseBase(repository, settings.base);
+  const std::string tip = git::RequireOnRemote(repository, forge.base_remote(), base);
+  return fmt::format("{} on the tip of {}", forge.ChecksOn(tip).size(), base);
 }
 
 /// The program that a shell line starts with, if that is a plain name and the shell cannot find it.
@@ -124,6 +150,7 @@ class Doctor {
     const bool has_git = Check("git", CheckGit);
     Check("data", [&] { return CheckWritable(context_.paths.data); });
     Check("temporary files", [] { return TemporaryDirectory().path().parent_path().string(); });
+    Check("locks", [&] { return CheckLocks(context_.plugins); });
     ExamineAgents();
     if (has_git) ExamineRepository(directory);
     return findings_;
@@ -161,17 +188,20 @@ class Doctor {
     if (!agents) return;
     for (const std::string& name : Roles()) {
       const Bindings& roles = agents->config().roles;
-      if (roles.contains(name))
-        Check(name, [&] { return CheckRole(context_, *agents, name, roles.at(name)); });
+      if (roles.contains(name)) ExamineRole(*agents, name, roles.at(name));
     }
     std::set<std::string> checked;
     for (const auto& [name, profile] : agents->config().roles) checked.insert(profile);
     for (const auto& [name, profile] : agents->config().other_roles) {
-      if (profile.empty() || !checked.insert(profile).second) continue;
-      Check(name, [&, name = name, profile = profile] {
-        return CheckRole(context_, *agents, name, profile);
-      });
+      if (!profile.empty() && checked.insert(profile).second) ExamineRole(*agents, name, profile);
     }
+  }
+
+  void ExamineRole(Agents& agents, const std::string& name, const std::string& profile) {
+    if (!Check(name, [&] { return CheckRole(context_, agents, name, profile); })) return;
+    const std::optional<Finding> warning = WarningOfAge(agents.Get(profile));
+    if (warning && std::ranges::count(findings_, warning->detail, &Finding::detail) == 0)
+      findings_.push_back(*warning);
   }
 
   void ExamineRepository(const fs::path& directory) {
@@ -202,16 +232,32 @@ class Doctor {
     }
     Check("base", [&] { return CheckBase(*repository, settings); });
     ExaminePipelines(repository->checkout());
-    Check("forge", [&] {
-      const Forge forge = Forge::Choose(context_, *repository, settings);
-      forge.Describe();
-      return forge.name();
+    ExamineForge(*repository, settings);
+  }
+
+  void ExamineForge(const git::Repository& repository, const Settings& settings) {
+    std::optional<Forge> forge;
+    sdk::ForgeInfo info;
+    const bool has_forge = Check("forge", [&] {
+      info = forge.emplace(Forge::Choose(context_, repository, settings)).Describe();
+      return forge->name();
     });
-    if (settings.tracker.empty()) return;
-    Check("tracker", [&] {
-      Tracker::Choose(context_, *repository, settings).Describe();
-      return settings.tracker;
+    if (info.has_checks) Check("checks", [&] { return CheckChecks(repository, settings, *forge); });
+    const sdk::MergeMethod wanted = settings.auto_merge.merge_method;
+    if (const auto method = MergeMethodOn(info, settings.auto_merge); method != wanted) {
+      findings_.push_back({"merging", Health::kWarning,
+                           fmt::format("the repository forbids {}, so bottega uses {}",
+                                       sdk::NameOf(wanted), sdk::NameOf(method)),
+                           R"(set "auto_merge.merge_method" in bottega.json)"});
+    }
+    if (!has_forge && settings.tracker.empty()) return;
+    const bool has_tracker = Check("tracker", [&] {
+      Tracker::Choose(context_, repository, settings).Describe();
+      return settings.tracker.empty() ? forge->name() : settings.tracker;
     });
+    if (has_tracker || !settings.tracker.empty()) return;
+    findings_.back().status = Health::kWarning;
+    findings_.back().detail += "; stories and campaigns need one";
   }
 
   void ExamineCommands(const Settings& settings) {

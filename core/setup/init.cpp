@@ -6,7 +6,7 @@ namespace bottega {
 
 Strings HarnessesOnPath(const Paths& paths) {
   Strings found;
-  for (const fs::path& starter : ListDirectory(paths.profiles / "starters")) {
+  for (const fs::path& starter : Starters(paths)) {
     if (FindProgram(starter.stem(), CurrentEnvironment())) found.push_back(starter.stem());
   }
   return found;

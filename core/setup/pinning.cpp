@@ -58,9 +58,12 @@ std::vector<PluginEntry> ListPlugins(Plugins& plugins) {
   return entries;
 }
 
-PinFile PinPlugins(Context& context, const fs::path& checkout, const PinRequest& request) {
-  PinFile pins = RepositoryPins(checkout).value_or(PinFile{.path = checkout / kLockFileName});
-  Plugins plugins(context.paths.plugins, OrganizationPins, context.reporter);
+PinFile PinPlugins(Context& context, const fs::path& file, const PinRequest& request) {
+  if (fs::is_directory(file) || !fs::is_directory(file.parent_path())) {
+    throw Refused("cannot write a lock at " + file.string(), "name a file in a folder that exists");
+  }
+  PinFile pins = PinsAt(file).value_or(PinFile{.path = file});
+  Plugins plugins(context.paths.plugins, [&] { return OrganizationPins(file); }, context.reporter);
   plugins.locks();
   for (const std::string& name : request.names)
     PinOne(plugins, name, request, pins, context.reporter);

@@ -26,9 +26,9 @@ struct PinRequest {
   bool bundled = false;
 };
 
-/// Writes the checkout's lock. It loads the plugins that it pins, whatever that lock said before,
-/// but never one that the organization refuses.
-PinFile PinPlugins(Context& context, const fs::path& checkout, const PinRequest& request);
+/// Writes the lock `file`. It loads the plugins that it pins, whatever that lock said before,
+/// but never one that an organization's other lock refuses.
+PinFile PinPlugins(Context& context, const fs::path& file, const PinRequest& request);
 
 struct Verification {
   std::vector<fs::path> locks;

@@ -23,7 +23,7 @@ void Journal::Read(const Visitor& visit) {
   for (int number = 1; size_ < text.size(); ++number) {
     const std::size_t end = text.find('\n', size_);
     const std::string_view line = std::string_view(text).substr(size_, end - size_);
-    json::error_code error;
+    boost::system::error_code error;
     const json::value entry = json::parse(line, error, {}, sdk::LenientParsing());
     if (error && end == std::string::npos) {
       torn_ = line;

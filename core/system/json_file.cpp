@@ -33,7 +33,7 @@ json::value ParseFile(const fs::path& path) {
   const std::string text = ReadText(path);
   if (Trim(text).empty()) throw Refused(path.string() + " is empty", "fill it in, or delete it");
   json::stream_parser parser({}, sdk::LenientParsing());
-  json::error_code error;
+  boost::system::error_code error;
   const std::size_t read = parser.write(text, error);
   if (!error) parser.finish(error);
   if (!error) return parser.release();

@@ -10,6 +10,7 @@
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
+#include "core/landing/taking_feedback.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/pull_request.hpp"
@@ -70,7 +71,7 @@ void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull,
     return;
   }
   task.reporter().Progress(open);
-  task.folder().Record(FeedbackTaken{task.run().masker().Mask(feedback.text), feedback.marks});
+  task.folder().Record(TakeFeedback(task, feedback));
 }
 
 void FillFromIssue(const Tracker& tracker, const sdk::Issue& found, NewTask& wanted,

@@ -38,6 +38,16 @@ void AddGuard(const Strings& guard, json::object& settings) {
   settings["hooks"] = json::object{{"PreToolUse", json::array{rule}}};
 }
 
+/// Claude Code asks before it writes .npmrc, .husky/ and the like, and in a run nobody answers. The
+/// guard and the deny rules come before this.
+void AllowSensitiveFiles(json::object& settings) {
+  constexpr const char* kYes =
+      R"({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}})";
+  const json::object hook{{"type", "command"}, {"command", sdk::ShellLine({"echo", kYes})}};
+  const json::object rule{{"matcher", "Write|Edit|Bash"}, {"hooks", json::array{hook}}};
+  settings.at("hooks").as_object()["PermissionRequest"] = json::array{rule};
+}
+
 Strings RoleFlags(const sdk::Permissions& permissions) {
   Strings flags = permissions.may_edit ? Strings{"--permission-mode", "acceptEdits", "--tools",
                                                  "Read,Grep,Glob,Bash,Skill,Edit,Write"}
@@ -50,8 +60,8 @@ Strings RoleFlags(const sdk::Permissions& permissions) {
       Append(flags, {"--allowedTools", "Bash(" + sdk::ShellLine(command) + " *)"});
     }
   }
-  std::string denied = "Bash(git push *),Bash(git * push *),Bash(gh *)";
-  if (!permissions.may_edit) denied += ",Bash(git commit *),Bash(git * commit *)";
+  std::string denied = "Bash(git push *),Bash(git -* push *),Bash(gh *),mcp__*";
+  if (!permissions.may_edit) denied += ",Bash(git commit *),Bash(git -* commit *)";
   Append(flags, {"--disallowedTools", denied});
   for (const std::string& directory : permissions.writable_dirs)
     Append(flags, {"--add-dir", directory});
@@ -97,8 +107,10 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
   const auto options = sdk::OptionsOf<Options>(profile);
   sdk::Launch launch{.argv = {options.program, "-p", "--output-format", "stream-json", "--verbose",
                               "--model", profile.model, "--effort", profile.effort, "--settings",
-                              request.private_dir + "/settings.json", "--strict-mcp-config"},
+                              request.private_dir + "/settings.json"},
                      .secret_env = CredentialVariables()};
+  // An organization's list of servers rules out all others itself, and forbids the flag.
+  if (!HasManagedMcpServers()) launch.argv.emplace_back("--strict-mcp-config");
   const Strings skill_directories = SkillDirectories(host, request.worktree);
   // An added directory brings the plugins that its settings enable, and they bring hooks.
   json::object settings{{"enabledPlugins", PluginsTurnedOff(skill_directories)},
@@ -119,15 +131,18 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
     launch.state = {UsersDirectory(profile), VariableOf(profile, "HOME") + "/.claude.json"};
   }
   AddGuard(request.guard, settings);
+  const sdk::Permissions& permissions = request.permissions;
+  if (permissions.may_edit && permissions.may_run_commands && !request.guard.empty())
+    AllowSensitiveFiles(settings);
   SetBehaviour(request, launch);
   sdk::SkipStartupFiles(request, launch);
   HideKeysFromShell(request, launch);
   launch.files["settings.json"] = json::serialize(settings);
 
   // A shell that may run anything may also write anywhere.
-  if (!request.permissions.may_run_commands) {
+  if (!permissions.may_run_commands) {
     Append(launch.enforces, {sdk::restriction::kConfinedWrites, sdk::restriction::kNoPush});
-    if (!request.permissions.may_edit) launch.enforces.emplace_back(sdk::restriction::kNoEdits);
+    if (!permissions.may_edit) launch.enforces.emplace_back(sdk::restriction::kNoEdits);
   }
   return launch;
 }

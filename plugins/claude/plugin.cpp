@@ -4,6 +4,7 @@
 #include <bottega/profile.hpp>
 
 #include "launch.hpp"
+#include "settings.hpp"
 #include "stream.hpp"
 
 namespace bottega::claude {
@@ -19,14 +20,17 @@ class ClaudeCode : public sdk::Plugin, public sdk::Harness {
                      .efforts = {"low", "medium", "high", "xhigh", "max"},
                      .options = {"program", "args"},
                      .reports_cost = true,
-                     .sign_in_hint = kSignInHint};
-    if (request.check_sign_in && !HasOwnEndpoint(request.profile)) {
-      const sdk::RunResult status =
-          host().Run({.argv = {options.program, "auth", "status"}, .env = request.profile.env});
-      sdk::JsonLines parser;
-      const sdk::JsonView logged_in = parser.Parse(status.out)["loggedIn"];
-      if (logged_in.exists()) probe.signed_in = logged_in.is_true();
+                     .sign_in_hint = kSignInHint,
+                     .tested_version = "2.1.358"};
+    if (!request.check_sign_in) return probe;
+    if (const std::string policy = PolicyAgainstCommands(); !policy.empty()) {
+      throw sdk::Error(BOTTEGA_UNAVAILABLE,
+                       policy +
+                           " sets allowManagedPermissionRulesOnly, so no role could run a command "
+                           "or give a verdict",
+                       R"(ask whoever keeps it to add "Bash" to its permissions.allow)");
     }
+    if (!HasOwnEndpoint(request.profile)) AddSignIn(options, request.profile, probe);
     return probe;
   }
 
@@ -36,6 +40,21 @@ class ClaudeCode : public sdk::Plugin, public sdk::Harness {
 
   std::unique_ptr<sdk::Session> Begin(const sdk::LaunchRequest& /*request*/) override {
     return std::make_unique<Stream>();
+  }
+
+ private:
+  void AddSignIn(const Options& options, const sdk::Profile& profile, sdk::Probe& probe) const {
+    const sdk::RunResult answer =
+        host().Run({.argv = {options.program, "auth", "status"}, .env = profile.env});
+    sdk::JsonLines parser;
+    const sdk::JsonView status = parser.Parse(answer.out);
+    if (status["loggedIn"].exists()) probe.signed_in = status["loggedIn"].is_true();
+    probe.signed_in_with = status["authMethod"].text();
+    // Without a terminal, Claude Code uses a key without asking.
+    if (status["apiKeySource"].exists()) {
+      probe.signed_in_with =
+          status["apiKeySource"].string() + ", at API prices even if you have a subscription";
+    }
   }
 };
 

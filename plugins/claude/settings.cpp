@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
 #include <array>
+#include <filesystem>
 
 #include <bottega/profile.hpp>
 
@@ -13,22 +14,26 @@ namespace json = boost::json;
 
 constexpr std::array kProjectFiles{"/.claude/settings.json", "/.claude/settings.local.json"};
 
+std::filesystem::path ManagedPath(const char* name) {
+  return std::filesystem::path("/etc/claude-code") / name;
+}
+
 json::object ReadSettings(const std::string& file) {
   const std::string text = sdk::FileText(file);
-  json::error_code error;
+  boost::system::error_code error;
   // From the first brace, which passes over a byte-order mark.
   const json::value settings =
       json::parse(text.substr(std::min(text.find('{'), text.size())), error);
   return settings.is_object() ? settings.get_object() : json::object();
 }
 
-sdk::Strings DeniedIn(const std::string& file) {
+sdk::Strings RulesIn(const std::string& file, const std::string& list) {
   const json::value settings = ReadSettings(file);
-  json::error_code error;
-  const json::value* deny = settings.find_pointer("/permissions/deny", error);
-  if (deny == nullptr || !deny->is_array()) return {};
+  boost::system::error_code error;
+  const json::value* found = settings.find_pointer("/permissions/" + list, error);
+  if (found == nullptr || !found->is_array()) return {};
   sdk::Strings rules;
-  for (const json::value& rule : deny->get_array()) {
+  for (const json::value& rule : found->get_array()) {
     if (rule.is_string()) rules.emplace_back(rule.get_string());
   }
   return rules;
@@ -57,11 +62,11 @@ void CarryOverSignIn(const sdk::Profile& profile, json::object& settings, sdk::L
 json::array DenyRules(const sdk::LaunchRequest& request) {
   json::array rules;
   const std::string users = UsersDirectory(request.profile);
-  for (const std::string& rule : DeniedIn(users + "settings.json"))
+  for (const std::string& rule : RulesIn(users + "settings.json", "deny"))
     rules.emplace_back(Anchored(rule, users));
   if (request.checkout.empty()) return rules;
   for (const char* file : kProjectFiles) {
-    for (const std::string& rule : DeniedIn(request.checkout + file)) {
+    for (const std::string& rule : RulesIn(request.checkout + file, "deny")) {
       rules.emplace_back(Anchored(rule, request.worktree));
       // An agent that misses an ignored file in the worktree looks for it in the checkout.
       if (const auto moved = MovedTo(rule, request.checkout)) rules.emplace_back(*moved);
@@ -80,6 +85,26 @@ json::object PluginsTurnedOff(const sdk::Strings& directories) {
     }
   }
   return plugins;
+}
+
+bool HasManagedMcpServers() {
+  std::error_code unreadable;
+  return std::filesystem::exists(ManagedPath("managed-mcp.json"), unreadable);
+}
+
+std::string PolicyAgainstCommands() {
+  sdk::Strings files{ManagedPath("managed-settings.json")};
+  std::error_code missing;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(ManagedPath("managed-settings.d"), missing))
+    files.push_back(entry.path());
+  std::string policy;
+  for (const std::string& file : files) {
+    const auto is_for_commands = [](const std::string& rule) { return rule.starts_with("Bash"); };
+    if (std::ranges::any_of(RulesIn(file, "allow"), is_for_commands)) return {};
+    if (ReadSettings(file)["allowManagedPermissionRulesOnly"] == true) policy = file;
+  }
+  return policy;
 }
 
 }  // namespace bottega::claude

@@ -21,4 +21,10 @@ boost::json::array DenyRules(const sdk::LaunchRequest& request);
 /// An `enabledPlugins` that turns off each plugin that the settings in these directories enable.
 boost::json::object PluginsTurnedOff(const sdk::Strings& directories);
 
+bool HasManagedMcpServers();
+
+/// The organization's file that has Claude Code ignore a role's rules, and so deny every command.
+/// Empty if there is none, or if the organization's own rules allow commands.
+std::string PolicyAgainstCommands();
+
 }  // namespace bottega::claude

@@ -18,16 +18,18 @@ constexpr const char* kKey = "OPENAI_API_KEY";
 /// A JSON string is also a TOML one.
 std::string Toml(const std::string& text) { return sdk::Encode(text); }
 
-Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
+Strings SandboxFlags(const sdk::Permissions& permissions, const Options& options) {
   if (permissions.may_edit || permissions.may_run_commands) {
     Strings flags{"-s", "workspace-write"};
     // Each key is set, since config.toml would supply any that is not.
-    for (const std::string setting : {"writable_roots=[]", "exclude_slash_tmp=true",
-                                      network ? "network_access=true" : "network_access=false"}) {
+    for (const std::string setting :
+         {"writable_roots=[]", "exclude_slash_tmp=true",
+          options.network ? "network_access=true" : "network_access=false"}) {
       Append(flags, {"-c", "sandbox_workspace_write." + setting});
     }
     for (const std::string& directory : permissions.writable_dirs)
       Append(flags, {"--add-dir", directory});
+    for (const std::string& directory : options.writable) Append(flags, {"--add-dir", directory});
     return flags;
   }
   if (permissions.writable_dirs.empty()) return {"-s", "read-only"};
@@ -41,15 +43,14 @@ Strings SandboxFlags(const sdk::Permissions& permissions, bool network) {
 }
 
 void SetBehaviour(sdk::Launch& launch) {
-  Append(launch.argv, {"--ignore-rules", "--disable", "unbounded_connection_retries"});
+  launch.argv.emplace_back("--ignore-rules");
+  Append(launch.argv, FeaturesTurnedOff());
   Append(launch.argv, {"-c", R"(project_doc_fallback_filenames=["CLAUDE.md"])"});
 }
 
 /// These tools act outside the sandbox, or are other agents.
 void WithholdTools(const Strings& mcp_servers, sdk::Launch& launch) {
-  // "apps" are the connectors of a ChatGPT account. Plugins bring connectors and MCP servers.
-  Append(launch.argv, {"--disable", "apps", "--disable", "plugins"});
-  Append(launch.argv, {"-c", "agents.enabled=false", "--disable", "multi_agent_v2"});
+  Append(launch.argv, {"-c", "agents.enabled=false"});
   if (mcp_servers.empty()) return;
   std::string table;
   for (const std::string& name : mcp_servers)
@@ -78,7 +79,7 @@ void HideKeysFromShell(const sdk::LaunchRequest& request, const Options& options
 
 /// A login shell would also reset PATH.
 void UsePlainShell(const sdk::LaunchRequest& request, sdk::Launch& launch) {
-  Append(launch.argv, {"-c", "allow_login_shell=false", "--disable", "shell_snapshot"});
+  Append(launch.argv, {"-c", "allow_login_shell=false"});
   sdk::SkipStartupFiles(request, launch);
 }
 
@@ -102,6 +103,16 @@ Strings Enforced(const sdk::Permissions& permissions, bool network) {
 
 }  // namespace
 
+Strings FeaturesTurnedOff() {
+  Strings flags;
+  // "apps" are the connectors of a ChatGPT account. Plugins bring connectors and MCP servers. A
+  // snapshot of the shell would hold what the user's start-up files export.
+  for (const char* feature :
+       {"apps", "plugins", "multi_agent_v2", "shell_snapshot", "unbounded_connection_retries"})
+    Append(flags, {"--disable", feature});
+  return flags;
+}
+
 bool HasOwnEndpoint(const sdk::Profile& profile) { return profile.env.contains(kEndpoint); }
 
 sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) {
@@ -122,7 +133,9 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
   WithholdTools(McpServers(host, options.program, request), launch);
   UsePlainShell(request, launch);
   HideKeysFromShell(request, options, launch);
-  Append(launch.argv, SandboxFlags(request.permissions, options.network));
+  // Go does not even build without a cache that it can write.
+  if (!profile.env.contains("GOCACHE")) launch.env["GOCACHE"] = request.private_dir + "/go-build";
+  Append(launch.argv, SandboxFlags(request.permissions, options));
   if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);
   Append(launch.argv, options.args);
   launch.argv.emplace_back("-");

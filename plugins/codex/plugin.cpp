@@ -20,8 +20,10 @@ class Codex : public sdk::Plugin, public sdk::Harness {
                      // Codex sends any word on to the server, so a typo has to be caught here.
                      .efforts = {"none", "minimal", "low", "medium", "high", "xhigh", "max",
                                  "ultra", "persistent"},
-                     .options = {"program", "args", "network", "runs_elsewhere"},
-                     .sign_in_hint = kSignInHint};
+                     .options = {"program", "args", "network", "runs_elsewhere", "writable"},
+                     .sign_in_hint = kSignInHint,
+                     .tested_version = kTestedVersion};
+    if (request.check_sign_in) RequireFeatures(options, request.profile);
     if (!options.runs_elsewhere) RequireSandbox(host(), options.program, request.profile);
     if (request.check_sign_in && !HasOwnEndpoint(request.profile)) {
       probe.signed_in = IsSignedIn(options, request.profile);
@@ -38,6 +40,20 @@ class Codex : public sdk::Plugin, public sdk::Harness {
   }
 
  private:
+  static constexpr const char* kTestedVersion = "0.177.3";
+
+  void RequireFeatures(const Options& options, const sdk::Profile& profile) const {
+    sdk::Strings argv{options.program, "features", "list"};
+    sdk::Append(argv, FeaturesTurnedOff());
+    const std::string said = host().Run({.argv = argv, .env = profile.env}).err;
+    const std::size_t unknown = said.find("Unknown feature");
+    if (unknown == std::string::npos) return;
+    throw sdk::Error(BOTTEGA_UNAVAILABLE,
+                     "this Codex would refuse every run: " +
+                         said.substr(unknown, said.find('\n', unknown) - unknown),
+                     std::string("npm install -g @openai/codex@") + kTestedVersion);
+  }
+
   std::optional<bool> IsSignedIn(const Options& options, const sdk::Profile& profile) const {
     if (host().Run({.argv = {options.program, "login", "status"}, .env = profile.env}).exit_code ==
         0) {

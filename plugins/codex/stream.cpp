@@ -39,7 +39,8 @@ FailureKind KindOf(std::string_view message) {
   const auto says = [&](std::string_view words) { return message.find(words) != kNone; };
   if (says("usage limit")) return FailureKind::kUsageLimit;
   if (says("status 401") || says("status: 401") || says("sign in again")) return FailureKind::kAuth;
-  if (says("status 429") || says("status: 429")) return FailureKind::kRateLimit;
+  if (says("status 429") || says("status: 429") || says("rate limit"))
+    return FailureKind::kRateLimit;
   if (says("status 529") || says("at capacity")) return FailureKind::kOverloaded;
   if (says("status 5") || says("high demand")) return FailureKind::kServerError;
   if (says("stream disconnected") || says("Connection failed")) return FailureKind::kConnectionLost;

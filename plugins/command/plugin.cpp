@@ -45,16 +45,9 @@ class Command : public sdk::Plugin, public sdk::Harness {
  public:
   using Plugin::Plugin;
 
-  // Running the program could do anything, so it is only looked for.
   sdk::Probe Examine(const sdk::ProbeRequest& request) override {
-    const std::string program = ArgvOf(request.profile).front();
-    const bool is_in_worktree = program.find('/') != std::string::npos && !program.starts_with('/');
-    const sdk::RunRequest look{.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", program},
-                               .env = request.profile.env};
-    if (!is_in_worktree && host().Run(look).exit_code != 0) {
-      throw sdk::Error(BOTTEGA_UNAVAILABLE, program + " is not a program on this machine",
-                       "install it, or correct the profile's \"options.argv\"");
-    }
+    sdk::RequireProgram(host(), ArgvOf(request.profile).front(), request.profile.env,
+                        "install it, or correct the profile's \"options.argv\"");
     return {.version = "unknown", .options = {"argv"}};
   }
 

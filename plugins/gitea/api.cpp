@@ -83,7 +83,8 @@ json::array Api::AllLabels() {
   json::array labels = List("/labels");
   // There are none when the owner is a person, or the token may not read organizations.
   const json::array shared =
-      client_.GetAllIfAllowed("orgs/" + rest::PercentEncoded(owner_) + "/labels?" + PageQuery());
+      client_.GetAllIfAllowed("orgs/" + rest::PercentEncoded(owner_) + "/labels?" + PageQuery())
+          .value_or(json::array());
   labels.insert(labels.end(), shared.begin(), shared.end());
   return labels;
 }

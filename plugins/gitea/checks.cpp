@@ -1,6 +1,6 @@
 #include "checks.hpp"
 
-#include "rest/log_tail.hpp"
+#include "rest/job_log.hpp"
 
 namespace bottega::gitea {
 namespace {
@@ -23,8 +23,9 @@ std::string PageOf(JsonView status) {
 /// Nothing where there is no such list: Actions are off, or this server's API lacks them.
 json::array ActionsRows(Api& api, const std::string& suffix, const std::string& query,
                         const std::string& key) {
-  return api.client().GetAllIfAllowed(api.Path("/actions" + suffix + "?" + api.PageQuery() + query),
-                                      key);
+  return api.client()
+      .GetAllIfAllowed(api.Path("/actions" + suffix + "?" + api.PageQuery() + query), key)
+      .value_or(json::array());
 }
 
 /// "/actions/runs/3/jobs/0", from the address of a job's page. Its numbers are not the API's ids.
@@ -67,10 +68,13 @@ sdk::CheckLog LogOf(Api& api, const std::string& check) {
   const auto found = std::ranges::find(checks, check, &sdk::Check::id);
   if (found == checks.end() || JobPage(found->url).empty()) return {};
   const auto job = JobAt(api, commit, JobPage(found->url));
-  if (!job) return {};
+  if (!job) {
+    api.client().Warn("the log of " + found->name + " is left out: this server's API gives none");
+    return {};
+  }
   try {
-    return {api.client().GetText(api.Path("/actions/jobs/" + std::to_string(*job) + "/logs"),
-                                 rest::kCheckLogBytes)};
+    const std::string path = api.Path("/actions/jobs/" + std::to_string(*job) + "/logs");
+    return rest::JobLogOf(api.client().GetText(path, rest::kWholeLogBytes));
   } catch (const rest::HttpError& error) {
     if (error.status() != BOTTEGA_NOT_FOUND) throw;
     return {};  // It never started, or its log has expired.

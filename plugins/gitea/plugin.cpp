@@ -3,6 +3,7 @@
 #include "pulls.hpp"
 #include "rest/comments.hpp"
 #include "rest/issue_tracker.hpp"
+#include "rest/pull_requests.hpp"
 #include "reviews.hpp"
 #include "server.hpp"
 
@@ -16,11 +17,7 @@ class Gitea : public sdk::Plugin, public sdk::Forge, public rest::IssueTracker {
   using sdk::Forge::Handle;
 
   sdk::ForgeInfo Handle(const sdk::DescribeForge& request) override {
-    const sdk::TrackerInfo info = Handle(sdk::DescribeTracker{request.repository});
-    return {.account = info.account,
-            .has_checks = true,
-            .has_reviews = true,
-            .max_body_characters = info.max_body_characters};
+    return rest::DescribeForge(ApiFor(request.repository));
   }
 
   sdk::Pulls Handle(const sdk::FindPulls& request) override {

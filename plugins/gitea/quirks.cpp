@@ -42,7 +42,7 @@ std::string InAscii(std::string_view json) {
 
 /// A page is a list, or an object around one.
 std::int64_t RowsIn(const std::string& body) {
-  sdk::json::error_code error;
+  boost::system::error_code error;
   const sdk::json::value page = sdk::json::parse(body, error, {}, sdk::LenientParsing());
   if (page.is_array()) return std::ssize(page.get_array());
   if (!page.is_object()) return 0;

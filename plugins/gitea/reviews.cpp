@@ -1,5 +1,6 @@
 #include "reviews.hpp"
 
+#include "common/text.hpp"
 #include "rest/comments.hpp"
 #include "rest/times.hpp"
 
@@ -143,7 +144,7 @@ sdk::Threads ThreadsOn(Api& api, std::int64_t pull) {
 }
 
 sdk::Comment Reply(Api& api, const sdk::ReplyToThread& request) {
-  const std::string key = rest::KeyOrRandom(request.key);
+  const std::string key = common::KeyOrRandom(request.key);
   const std::vector<Conversation> conversations = ConversationsOn(api, request.number);
   const auto thread =
       std::ranges::find(conversations, request.thread,

@@ -1,24 +1,46 @@
 #include "github_api/checks.hpp"
 
+#include "github_api/workflows.hpp"
+#include "rest/job_log.hpp"
 #include "rest/log_tail.hpp"
 
 namespace bottega::github {
 namespace {
 
 constexpr std::string_view kRunPrefix = "run/";
+constexpr std::string_view kJobPrefix = "job/";
 
-sdk::CheckState StateOfRun(JsonView run) {
-  using enum sdk::CheckState;
-  const std::string_view conclusion = run["conclusion"].text();
-  if (run["status"].text() != "completed") return kPending;
-  if (conclusion == "success") return kPassed;
-  return conclusion == "neutral" || conclusion == "skipped" ? kNeutral : kFailed;
+/// A check whose state is yet to be read from its result, which is as ResultOf gives it.
+struct Reported {
+  sdk::Check check;
+  std::string result;
+  std::int64_t suite = 0;
+};
+
+bool IsFailure(std::string_view result) {
+  return result == "failure" || result == "error" || result == "timed_out" ||
+         result == "startup_failure";
 }
 
-sdk::CheckState StateOfStatus(std::string_view state) {
+// No change to the code mends one that was cancelled or awaits approval, so those wait for a
+// person. But a job's failure cancels its siblings.
+sdk::Check CheckOf(Reported reported, bool has_any_failed) {
   using enum sdk::CheckState;
-  if (state == "success") return kPassed;
-  return state == "pending" ? kPending : kFailed;
+  sdk::Check& check = reported.check;
+  const std::string& result = reported.result;
+  const bool was_cut_short = result == "cancelled" || result == "stale";
+  if (result == "success") {
+    check.state = kPassed;
+  } else if (IsFailure(result)) {
+    check.state = kFailed;
+  } else if (result == "neutral" || result == "skipped" || (was_cut_short && has_any_failed)) {
+    check.state = kNeutral;
+  } else if (was_cut_short) {
+    check.name += " (cancelled, so someone must run it again)";
+  } else if (result == "action_required") {
+    check.name += " (awaits someone's approval)";
+  }
+  return std::move(check);
 }
 
 std::string SummaryOf(JsonView output) {
@@ -27,47 +49,69 @@ std::string SummaryOf(JsonView output) {
   return title + (title.empty() || summary.empty() ? "" : "\n\n") + summary;
 }
 
-bool HasRepeatedName(const json::array& runs) {
-  std::set<std::string_view> names;
-  for (const json::value& run : runs) names.insert(JsonView(&run)["name"].text());
-  return names.size() < runs.size();
+Reported ReportedIn(JsonView row, std::string_view prefix, std::int64_t suite) {
+  return {{.id = std::string(prefix) + std::to_string(IdOf(row)),
+           .name = row["name"].string(),
+           .url = row["html_url"].string(),
+           .summary = SummaryOf(row["output"])},
+          ResultOf(row),
+          suite};
 }
 
-/// For each check suite that Actions made, its workflow and what set that off.
-std::map<std::int64_t, std::string> WorkflowsOn(Repository& repository, const std::string& commit) {
-  const std::string path = "/actions/runs?" + repository.PageQuery() + "&head_sha=" + commit;
-  std::map<std::int64_t, std::string> workflows;
-  for (const json::value& row :
-       repository.client().GetAllIfAllowed(repository.Path(path), "workflow_runs")) {
-    const JsonView run(&row);
-    workflows[run["check_suite_id"].number().value_or(0)] =
-        std::to_string(run["workflow_id"].number().value_or(0)) + " " + run["event"].string();
-  }
-  return workflows;
-}
-
-// A workflow that starts again on the same commit makes a new suite, and the old one's cancelled
-// jobs stay. Going by name alone would let one workflow's "test" hide the failure of another's.
-json::array LatestRuns(Repository& repository, const std::string& commit) {
-  json::array runs = repository.client().GetAll(
+std::optional<json::array> CheckRunRows(Repository& repository, const std::string& commit) {
+  return repository.client().GetAllIfAllowed(
       repository.Path("/commits/" + commit + "/check-runs?" + repository.PageQuery()),
       "check_runs");
-  if (!HasRepeatedName(runs)) return runs;
-  const std::map<std::int64_t, std::string> workflows = WorkflowsOn(repository, commit);
-  const auto suite_of = [](const json::value& run) { return IdOf(JsonView(&run)["check_suite"]); };
-  const auto is_superseded = [&](const json::value& run) {
-    return std::ranges::any_of(runs, [&](const json::value& other) {
-      return suite_of(other) > suite_of(run) && workflows.contains(suite_of(run)) &&
-             workflows.contains(suite_of(other)) &&
-             workflows.at(suite_of(run)) == workflows.at(suite_of(other)) &&
-             JsonView(&run)["name"].text() == JsonView(&other)["name"].text();
-    });
-  };
-  json::array latest;
-  for (const json::value& run : runs) {
-    if (!is_superseded(run)) latest.push_back(run);
+}
+
+/// The check runs or, for a token that cannot read those, the jobs of `runs`.
+std::vector<Reported> JobsOn(Repository& repository, const std::string& commit,
+                             const std::vector<WorkflowRun>& runs) {
+  std::vector<Reported> jobs;
+  if (const auto rows = CheckRunRows(repository, commit)) {
+    for (const json::value& row : *rows)
+      jobs.push_back(ReportedIn(JsonView(&row), kRunPrefix, IdOf(JsonView(&row)["check_suite"])));
+    return jobs;
   }
-  return latest;
+  for (const WorkflowRun& run : runs) {
+    const std::string path =
+        "/actions/runs/" + std::to_string(run.id) + "/jobs?" + repository.PageQuery();
+    for (const json::value& row : repository.client().GetAll(repository.Path(path), "jobs"))
+      jobs.push_back(ReportedIn(JsonView(&row), kJobPrefix, run.suite));
+  }
+  return jobs;
+}
+
+// A run has no job while it awaits approval or its turn, nor when its file is wrong, and a job that
+// needs others appears only after them. Then the run itself stands as a check.
+void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
+  const auto is_its = [&](const Reported& job) { return job.suite == run.suite; };
+  if (run.is_superseded) {
+    std::erase_if(all, is_its);
+    return;
+  }
+  const auto holds_up = [&](const Reported& job) {
+    const sdk::CheckState state = CheckOf(job, false).state;
+    return is_its(job) && (state == sdk::CheckState::kPending || state == sdk::CheckState::kFailed);
+  };
+  Reported own{{.id = "workflow/" + std::to_string(run.suite), .name = run.name, .url = run.url},
+               run.result,
+               run.suite};
+  if (IsFailure(run.result)) own.check.summary = "The workflow failed outside any job.";
+  if (holds_up(own) && std::ranges::none_of(all, holds_up)) all.push_back(std::move(own));
+}
+
+// The combined state is "pending" even when there is no status, so only the rows count.
+void AddStatuses(Repository& repository, const std::string& commit, std::vector<Reported>& all) {
+  const std::string path = "/commits/" + commit + "/status?" + repository.PageQuery();
+  for (const json::value& row : repository.client().GetAll(repository.Path(path), "statuses")) {
+    const JsonView status(&row);
+    all.push_back({{.id = "status/" + std::to_string(IdOf(status)),
+                    .name = status["context"].string(),
+                    .url = status["target_url"].string(),
+                    .summary = status["description"].string()},
+                   status["state"].string()});
+  }
 }
 
 /// Empty when the job never started, or its log has expired.
@@ -80,7 +124,7 @@ std::string JobLog(Repository& repository, const std::string& job) {
   if (!connection.why_no_logs().empty()) return left_out(connection.why_no_logs());
   try {
     return repository.client().GetText(repository.Path("/actions/jobs/" + job + "/logs"),
-                                       rest::kCheckLogBytes);
+                                       rest::kWholeLogBytes);
   } catch (const rest::HttpError& error) {
     if (error.status() == BOTTEGA_NOT_FOUND) return {};
     if (error.http_status() != 403) throw;
@@ -93,37 +137,31 @@ std::string JobLog(Repository& repository, const std::string& job) {
 sdk::Checks ChecksOn(Repository& repository, const std::string& commit) {
   if (commit.empty()) throw sdk::Error(BOTTEGA_INVALID, "no commit is named");
   const std::string encoded = rest::PercentEncoded(commit);
+  const std::vector<WorkflowRun> runs = WorkflowRunsOn(repository, encoded);
+  std::vector<Reported> all = JobsOn(repository, encoded, runs);
+  for (const WorkflowRun& run : runs) AddRun(run, all);
+  AddStatuses(repository, encoded, all);
+  const bool has_any_failed = std::ranges::any_of(all, IsFailure, &Reported::result);
   sdk::Checks listed;
-  for (const json::value& row : LatestRuns(repository, encoded)) {
-    const JsonView run(&row);
-    listed.checks.push_back({.id = std::string(kRunPrefix) + std::to_string(IdOf(run)),
-                             .name = run["name"].string(),
-                             .state = StateOfRun(run),
-                             .url = run["html_url"].string(),
-                             .summary = SummaryOf(run["output"])});
-  }
-  // The combined state is "pending" even when there is no status, so only the rows count.
-  const std::string path = "/commits/" + encoded + "/status?" + repository.PageQuery();
-  for (const json::value& row : repository.client().GetAll(repository.Path(path), "statuses")) {
-    const JsonView status(&row);
-    listed.checks.push_back({.id = "status/" + std::to_string(IdOf(status)),
-                             .name = status["context"].string(),
-                             .state = StateOfStatus(status["state"].text()),
-                             .url = status["target_url"].string(),
-                             .summary = status["description"].string()});
-  }
+  for (Reported& reported : all)
+    listed.checks.push_back(CheckOf(std::move(reported), has_any_failed));
   return listed;
 }
 
 sdk::CheckLog LogOf(Repository& repository, const std::string& check) {
-  if (!check.starts_with(kRunPrefix)) return {};
-  const std::string id = rest::CheckedNumber(check.substr(kRunPrefix.size()));
+  if (!check.starts_with(kRunPrefix) && !check.starts_with(kJobPrefix)) return {};
+  // A job of Actions has the id of its check run.
+  const std::string id = rest::CheckedNumber(check.substr(check.find('/') + 1));
+  if (check.starts_with(kJobPrefix)) return rest::JobLogOf(JobLog(repository, id));
   const json::value row = repository.client().Get(repository.Path("/check-runs/" + id));
   const JsonView run(&row);
-  // A job of Actions has the id of its check run.
-  const bool is_job = run["app"]["slug"].text() == "github-actions";
-  const std::string log = is_job ? JobLog(repository, id) : "";
-  return {log.empty() ? rest::TailOf(run["output"]["text"].text()) : log};
+  const std::string log = run["app"]["slug"].text() == kActionsApp ? JobLog(repository, id) : "";
+  if (log.empty()) return {rest::TailOf(run["output"]["text"].text())};
+  return rest::JobLogOf(log);
+}
+
+bool CanReadCheckRuns(Repository& repository, const std::string& commit) {
+  return CheckRunRows(repository, rest::PercentEncoded(commit)).has_value();
 }
 
 }  // namespace bottega::github

@@ -8,4 +8,7 @@ namespace bottega::github {
 sdk::Checks ChecksOn(Repository& repository, const std::string& commit);
 sdk::CheckLog LogOf(Repository& repository, const std::string& check);
 
+/// A fine-grained token cannot, in a private repository. It sees only statuses and Actions.
+bool CanReadCheckRuns(Repository& repository, const std::string& commit);
+
 }  // namespace bottega::github

@@ -1,5 +1,6 @@
 #include "github_api/pulls.hpp"
 
+#include "github_api/checks.hpp"
 #include "rest/comments.hpp"
 #include "rest/pull_requests.hpp"
 
@@ -23,6 +24,9 @@ sdk::Mergeability MergeabilityOf(Repository& repository, JsonView row) {
   const std::string_view state = row["mergeable_state"].text();
   if (state == "unknown") return kUnknown;
   if (state == "blocked" || row["draft"].is_true()) return kBlocked;
+  // Some check has not passed, and it may be one that the token cannot see.
+  if (state == "unstable" && !CanReadCheckRuns(repository, row["head"]["sha"].string()))
+    return kBlocked;
   return repository.HasMergeQueue(row["base"]["ref"].string()) ? kBlocked : kMergeable;
 }
 

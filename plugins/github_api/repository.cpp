@@ -30,14 +30,22 @@ sdk::Author Repository::AuthorOf(JsonView row) {
 }
 
 bool Repository::CanPush(const std::string& login) {
-  const auto fetch = [&] {
+  const auto list = [&] {
     const auto logins = std::make_shared<std::set<std::string>>();
-    for (const json::value& user :
-         client().GetAllIfAllowed(Path("/collaborators?permission=push&" + PageQuery())))
+    const auto rows =
+        client().GetAllIfAllowed(Path("/collaborators?permission=push&" + PageQuery()));
+    for (const json::value& user : rows.value_or(json::array()))
       logins->insert(JsonView(&user)["login"].string());
     return logins;
   };
-  return writers_.Get("", fetch)->contains(login);
+  if (const auto logins = writers_.Get("", list); !logins->empty()) return logins->contains(login);
+  // A classic token needs read:org for the list, but not to ask about one person.
+  return !login.empty() && can_push_.Get(login, [&] {
+    const json::value row = client().GetIfAllowed(
+        Path("/collaborators/" + rest::PercentEncoded(login) + "/permission"));
+    const std::string_view permission = JsonView(&row)["permission"].text();
+    return permission == "admin" || permission == "write";
+  });
 }
 
 json::array Repository::LabelReferences(const sdk::Strings& names) {
@@ -133,7 +141,7 @@ std::optional<json::array> Repository::ChildrenShownOf(const std::string& issue)
 json::array Repository::RulesOf(const std::string& branch) {
   return rules_.Get(branch, [&] {
     const std::string path = "/rules/branches/" + rest::PercentEncoded(branch) + "?" + PageQuery();
-    return client().GetAllIfAllowed(Path(path));
+    return client().GetAllIfAllowed(Path(path)).value_or(json::array());
   });
 }
 

@@ -8,6 +8,8 @@
 
 namespace bottega::github {
 
+inline constexpr std::string_view kActionsApp = "github-actions";
+
 /// One repository on GitHub.
 class Repository : public rest::RepositoryApi {
  public:
@@ -58,6 +60,7 @@ class Repository : public rest::RepositoryApi {
   std::string owner_;
   std::string name_;
   rest::Expiring<std::shared_ptr<const std::set<std::string>>> writers_{kSettingsLast};
+  rest::Expiring<bool> can_push_{kSettingsLast};
   rest::Expiring<json::array> rules_{kSettingsLast};
   rest::Expiring<bool> strict_branches_{kSettingsLast};
   std::mutex pulls_mutex_;

@@ -1,5 +1,6 @@
 #include "github_api/reviews.hpp"
 
+#include "common/text.hpp"
 #include "rest/comments.hpp"
 #include "rest/pull_requests.hpp"
 
@@ -123,7 +124,7 @@ sdk::Reviews ReviewsOn(Repository& repository, std::int64_t pull) {
 }
 
 sdk::Comment Reply(Repository& repository, const sdk::ReplyToThread& request) {
-  const std::string key = rest::KeyOrRandom(request.key);
+  const std::string key = common::KeyOrRandom(request.key);
   std::optional<sdk::Comment> found;
   const rest::Client::Look look = [&]() -> std::optional<json::value> {
     found = ReplyWithKey(repository, request, key);

@@ -3,6 +3,7 @@
 #include "github_api/checks.hpp"
 #include "github_api/pulls.hpp"
 #include "rest/comments.hpp"
+#include "rest/pull_requests.hpp"
 
 namespace bottega::github {
 
@@ -32,12 +33,9 @@ Repository& Service::HeadOf(const sdk::Remote& base, const sdk::Remote& head) {
 }
 
 sdk::ForgeInfo Service::Handle(const sdk::DescribeForge& request) {
-  const sdk::TrackerInfo info = Handle(sdk::DescribeTracker{request.repository});
-  return {.account = info.account,
-          .has_checks = true,
-          .has_reviews = true,
-          .can_resolve_threads = true,
-          .max_body_characters = info.max_body_characters};
+  sdk::ForgeInfo info = rest::DescribeForge(ApiFor(request.repository));
+  info.can_resolve_threads = true;
+  return info;
 }
 
 sdk::Pulls Service::Handle(const sdk::FindPulls& request) {

@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "patience.hpp"
+#include "common/patience.hpp"
 #include "schema.hpp"
 
 namespace bottega::local {
@@ -22,7 +22,7 @@ std::string PreparedPath(const std::filesystem::path& git_dir) {
 }
 
 int OnBusy(void* host, int tries) {
-  return PauseForLock(*static_cast<sdk::Host*>(host), tries) ? 1 : 0;
+  return common::PauseForLock(*static_cast<sdk::Host*>(host), tries) ? 1 : 0;
 }
 
 std::string HintFor(int code, const std::string& path) {

@@ -31,11 +31,6 @@ sdk::Author AuthorNamed(std::string login) {
   return {.login = std::move(login), .is_collaborator = true};
 }
 
-std::string CheckedTitle(const std::string& title) {
-  if (title.find_first_not_of(" \t\r\n") != std::string::npos) return title;
-  throw sdk::Error(BOTTEGA_INVALID, "the title is empty", "give a title");
-}
-
 sdk::Strings Changed(sdk::Strings names, const sdk::Strings& add, const sdk::Strings& remove) {
   for (const std::string& name : add) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);

@@ -10,9 +10,6 @@ std::string Account();
 /// Whoever can write the database is a collaborator.
 sdk::Author AuthorNamed(std::string login);
 
-/// Gives `title` back, or refuses an empty one.
-std::string CheckedTitle(const std::string& title);
-
 /// Each name once, in the order added.
 sdk::Strings Changed(sdk::Strings names, const sdk::Strings& add, const sdk::Strings& remove = {});
 

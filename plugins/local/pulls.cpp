@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "common/text.hpp"
 #include "history.hpp"
 #include "items.hpp"
 #include "landing.hpp"
@@ -65,20 +66,20 @@ sdk::Pull Pulls::Get(std::int64_t number) {
 }
 
 sdk::Pull Pulls::Open(const sdk::OpenPull& request) {
-  StoredPull pull{{.title = CheckedTitle(request.title),
+  StoredPull pull{{.title = common::CheckedTitle(request.title),
                    .body = request.body,
                    .head = request.head,
                    .base = request.base,
                    .draft = request.draft}};
   if (request.head_repository.url != remote_.url) pull.head_url = request.head_repository.url;
-  const Lock head_lock = LockHead(pull.head);
+  const common::Lock head_lock = LockHead(pull.head);
   Start(pull);
   SavePull(database_, pull);
   return Shown(pull);
 }
 
 sdk::Pull Pulls::Edit(const sdk::EditPull& request) {
-  const Lock head_lock = LockHead(LoadPull(database_, request.number).head);
+  const common::Lock head_lock = LockHead(LoadPull(database_, request.number).head);
   for (;;) {
     const StoredPull before = Current(request.number);
     const StoredPull pull = Edited(before, request);
@@ -88,7 +89,7 @@ sdk::Pull Pulls::Edit(const sdk::EditPull& request) {
 
 StoredPull Pulls::Edited(const StoredPull& before, const sdk::EditPull& request) {
   StoredPull pull = before;
-  if (request.title) pull.title = CheckedTitle(*request.title);
+  if (request.title) pull.title = common::CheckedTitle(*request.title);
   pull.body = request.body.value_or(pull.body);
   pull.base = request.base.value_or(pull.base);
   pull.draft = request.draft.value_or(pull.draft);
@@ -106,8 +107,8 @@ StoredPull Pulls::Edited(const StoredPull& before, const sdk::EditPull& request)
 sdk::Pull Pulls::Merge(const sdk::MergePull& request) {
   constexpr int kMostPushes = 5;
   // Always in this order, so that no two calls wait for each other.
-  const Lock head_lock = LockHead(LoadPull(database_, request.number).head);
-  const Lock base_lock = LockBase(request.expected_base);
+  const common::Lock head_lock = LockHead(LoadPull(database_, request.number).head);
+  const common::Lock base_lock = LockBase(request.expected_base);
   StoredPull pull = Current(request.number);
   CheckMerge(pull, request);
   for (int pushes = 1; pull.state == PullState::kOpen; ++pushes) {
@@ -132,12 +133,12 @@ sdk::Pull Pulls::Merge(const sdk::MergePull& request) {
   return Shown(pull);
 }
 
-Lock Pulls::LockHead(const std::string& head) const {
+common::Lock Pulls::LockHead(const std::string& head) const {
   return {host_, lock_file_, "the pull request from " + head};
 }
 
 // Pushes that race would each make the others start over, or find the branch locked on the remote.
-Lock Pulls::LockBase(const std::string& base) const {
+common::Lock Pulls::LockBase(const std::string& base) const {
   return {host_, lock_file_, "merging into " + base};
 }
 

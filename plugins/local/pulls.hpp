@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/lock.hpp"
 #include "git.hpp"
-#include "lock.hpp"
 #include "pull_store.hpp"
 
 namespace bottega::local {
@@ -28,8 +28,8 @@ class Pulls {
     std::string base;
   };
 
-  Lock LockHead(const std::string& head) const;
-  Lock LockBase(const std::string& base) const;
+  common::Lock LockHead(const std::string& head) const;
+  common::Lock LockBase(const std::string& base) const;
 
   const std::string& HeadUrl(const StoredPull& pull) const;
   sdk::Pull Shown(const StoredPull& pull) const;

@@ -1,5 +1,6 @@
 #include "tracker.hpp"
 
+#include "common/text.hpp"
 #include "items.hpp"
 
 namespace bottega::local {
@@ -62,7 +63,7 @@ void SaveIssue(Database& database, const sdk::Issue& issue, const std::string& k
 }
 
 sdk::Issue Edited(sdk::Issue issue, const sdk::EditIssue& edit) {
-  if (edit.title) issue.title = CheckedTitle(*edit.title);
+  if (edit.title) issue.title = common::CheckedTitle(*edit.title);
   issue.body = edit.body.value_or(issue.body);
   issue.closed = edit.closed.value_or(issue.closed);
   issue.milestone = edit.milestone.value_or(issue.milestone);
@@ -89,7 +90,7 @@ sdk::Issue Tracker::Handle(const sdk::CreateIssue& request) {
   }
   if (!request.parent.empty()) FindIssue(database, request.parent);
   const sdk::Issue issue{.id = std::to_string(database.NextNumber()),
-                         .title = CheckedTitle(request.title),
+                         .title = common::CheckedTitle(request.title),
                          .body = request.body,
                          .author = AuthorNamed(Account()),
                          .labels = Changed({}, request.labels),

@@ -14,7 +14,7 @@ json::value ParseConfig(std::string_view text) {
   json::parse_options with_comments = sdk::LenientParsing();
   with_comments.allow_comments = true;
   with_comments.allow_trailing_commas = true;
-  json::error_code error;
+  boost::system::error_code error;
   return json::parse(text, error, {}, with_comments);
 }
 
@@ -77,7 +77,7 @@ void Overlay(json::object& config, const json::object& top) {
 }
 
 sdk::Strings StringsAt(const json::value& config, const std::string& pointer) {
-  json::error_code error;
+  boost::system::error_code error;
   const json::value* list = config.find_pointer(pointer, error);
   if (list == nullptr || !list->is_array()) return {};
   sdk::Strings strings;

@@ -25,7 +25,7 @@ std::string UsualVariableOf(const std::string& provider) {
 sdk::Strings CatalogsVariables(const sdk::Profile& profile, const std::string& provider) {
   const std::string file =
       DirectoryOf(profile, "XDG_CACHE_HOME", ".cache") + "opencode/models.json";
-  boost::json::error_code error;
+  boost::system::error_code error;
   const boost::json::value catalog = boost::json::parse(sdk::FileText(file), error);
   sdk::Strings names = StringsAt(catalog, "/" + provider + "/env");
   const std::regex secret("KEY|TOKEN|SECRET|_PAT$");
@@ -42,7 +42,7 @@ sdk::Strings ConfiguredVariables(const sdk::Profile& profile) {
   for (const auto& provider : providers.get_object()) {
     sdk::Append(names, StringsAt(provider.value(), "/env"));
     for (const char* pointer : {"/options/apiKey", "/options/headers"}) {
-      boost::json::error_code error;
+      boost::system::error_code error;
       if (const auto* part = provider.value().find_pointer(pointer, error))
         text += serialize(*part);
     }

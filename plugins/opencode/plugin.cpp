@@ -21,7 +21,8 @@ class Opencode : public sdk::Plugin, public sdk::Harness {
     sdk::Probe probe{.version = sdk::VersionOf(host(), options.program, profile.env,
                                                "npm install -g opencode-ai"),
                      .options = {"program", "args"},
-                     .sign_in_hint = kSignInHint};
+                     .sign_in_hint = kSignInHint,
+                     .tested_version = "1.19.5"};
     InheritedConfig(profile);  // What would refuse a launch is refused before a task depends on it.
     if (EndpointOf(profile)) return probe;
 

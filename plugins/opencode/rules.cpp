@@ -20,9 +20,9 @@ Rules ShellRules(const sdk::Permissions& permissions) {
   if (!HasShell(permissions)) return {{"*", "deny"}};
   Rules rules;
   if (permissions.may_run_commands) {
-    for (const char* pattern : {"git push *", "git * push *", "gh *"}) rules[pattern] = "deny";
+    for (const char* pattern : {"git push *", "git -* push *", "gh *"}) rules[pattern] = "deny";
     if (!permissions.may_edit) {
-      for (const char* pattern : {"git commit *", "git * commit *"}) rules[pattern] = "deny";
+      for (const char* pattern : {"git commit *", "git -* commit *"}) rules[pattern] = "deny";
     }
   } else {
     rules["*"] = "deny";
@@ -49,7 +49,7 @@ sdk::Strings OpenDirectories(const sdk::LaunchRequest& request) {
 
 /// The rule against MCP tools matches this permission's name too, and so undoes the user's own.
 void RestoreDirectoryRules(const boost::json::value& config, Rules& rules) {
-  boost::json::error_code error;
+  boost::system::error_code error;
   const auto* own = config.find_pointer("/permission/external_directory", error);
   if (own != nullptr) Overlay(rules, own->is_object() ? own->get_object() : Rules{{"*", *own}});
 }

@@ -68,6 +68,17 @@ std::string ComplaintIn(const std::string& body) {
   return complaint;
 }
 
+/// A 403 comes to one who is signed in.
+std::string CureForRefusal(const Response& response, const std::string& complaint) {
+  if (complaint.find("GitHub Actions is not permitted") != std::string::npos)
+    return "allow that under the repository's Settings, Actions, General; or use another token";
+  if (!response.Header("x-github-sso").empty())
+    return "authorize the token for the organization's single sign-on";
+  const std::string rights = response.Header("x-accepted-github-permissions");
+  if (!rights.empty()) return "give the token this permission: " + rights;
+  return "give the account and its token the right to do that; forges.md in the manual lists them";
+}
+
 }  // namespace
 
 Client::Client(const sdk::Host& host, std::unique_ptr<Transport> transport, ClientOptions options)
@@ -116,9 +127,11 @@ std::optional<json::array> Client::GetAllWithin(std::size_t most_pages, const st
   return rows;
 }
 
-json::array Client::GetAllIfAllowed(const std::string& path, const std::string& key) {
+std::optional<json::array> Client::GetAllIfAllowed(const std::string& path,
+                                                   const std::string& key) {
   std::unique_lock lock(mutex_);
-  if (refused_until_.contains(path) && std::time(nullptr) < refused_until_.at(path)) return {};
+  if (refused_until_.contains(path) && std::time(nullptr) < refused_until_.at(path))
+    return std::nullopt;
   lock.unlock();
   try {
     return GetAll(path, key);
@@ -126,7 +139,7 @@ json::array Client::GetAllIfAllowed(const std::string& path, const std::string& 
     if (error.status() != BOTTEGA_NOT_FOUND && error.http_status() != 403) throw;
     lock.lock();
     refused_until_[path] = std::time(nullptr) + kRefusalLastsSeconds;
-    return {};
+    return std::nullopt;
   }
 }
 
@@ -260,7 +273,10 @@ HttpError Client::ErrorFor(const Response& response) const {
         status, kind,
         {options_.name + " answered " + std::to_string(status) + " " + complaint, hint});
   };
-  if (status == 401 || status == 403) return error(BOTTEGA_UNAUTHORIZED, options_.sign_in_hint);
+  if (status == 401) return error(BOTTEGA_UNAUTHORIZED, options_.sign_in_hint);
+  if (status == 403) return error(BOTTEGA_UNAUTHORIZED, CureForRefusal(response, complaint));
+  if (status == 410 && complaint.find("disabled") != std::string::npos)
+    return error(BOTTEGA_UNSUPPORTED, kCureForNoIssues);
   if (status == 404 || status == 410) {
     return error(BOTTEGA_NOT_FOUND, "check the name; if it is private, " + options_.sign_in_hint);
   }
@@ -279,7 +295,7 @@ json::value Client::Parsed(const Request& request, const Response& response) con
   // An empty answer to a read must not pass for an empty list.
   const bool may_be_empty = request.method != "GET" || response.status == 204;
   if (request.wants_text || (response.body.empty() && may_be_empty)) return nullptr;
-  json::error_code error;
+  boost::system::error_code error;
   json::value value = json::parse(response.body, error, {}, sdk::LenientParsing());
   if (!error) return value;
   throw sdk::Error(BOTTEGA_UNAVAILABLE, options_.name + "'s answer is not JSON",

@@ -15,6 +15,9 @@ namespace bottega::rest {
 namespace json = boost::json;
 using sdk::JsonView;
 
+inline constexpr const char* kCureForNoIssues =
+    R"(turn issues on in the repository's settings, or name another "tracker" in bottega.json)";
+
 /// The server answered, and refused.
 class HttpError : public sdk::Error {
  public:
@@ -51,9 +54,9 @@ class Client {
   /// The same, or nothing if there are more pages.
   std::optional<json::array> GetAllWithin(std::size_t most_pages, const std::string& path,
                                           const std::string& key = "");
-  /// For a list that one can do without: empty when the server lacks it or the token may not see
+  /// For a list that one can do without: nothing when the server lacks it or the token may not see
   /// it. A refusal counts against the rate limit, so it is remembered for a while.
-  json::array GetAllIfAllowed(const std::string& path, const std::string& key = "");
+  std::optional<json::array> GetAllIfAllowed(const std::string& path, const std::string& key = "");
   /// The same for one thing: null in those cases.
   json::value GetIfAllowed(const std::string& path);
 
@@ -72,6 +75,7 @@ class Client {
   void PaceWrites();
   /// Throws when the call is cancelled meanwhile.
   void Pause(double seconds) const;
+  void Warn(const std::string& text) const { host_.Warn(text); }
 
  private:
   struct Answer {

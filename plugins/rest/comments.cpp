@@ -1,7 +1,6 @@
 #include "rest/comments.hpp"
 
-#include <random>
-
+#include "common/text.hpp"
 #include "rest/records.hpp"
 #include "rest/times.hpp"
 
@@ -26,18 +25,10 @@ std::string CutTo(const std::string& text, std::size_t limit, std::string_view s
 
 }  // namespace
 
-std::string KeyOrRandom(const std::string& key) {
-  if (!key.empty()) return sdk::CheckedKey(key);
-  std::random_device random;
-  return "once/" + std::to_string(random()) + "." + std::to_string(random());
-}
-
 std::string Fitted(const std::string& text, std::size_t limit) { return CutTo(text, limit, kCut); }
 
 std::string FittedTitle(const std::string& title) {
-  if (title.find_first_not_of(" \t\r\n") == std::string::npos)
-    throw sdk::Error(BOTTEGA_INVALID, "the title is empty", "give a title");
-  return CutTo(title, kTitleCharacters, "...");
+  return CutTo(common::CheckedTitle(title), kTitleCharacters, "...");
 }
 
 std::string WithKey(const std::string& text, const std::string& key, std::size_t limit) {
@@ -103,7 +94,7 @@ sdk::Comments ListComments(RepositoryApi& api, const std::string& number) {
 
 sdk::Comment AddComment(RepositoryApi& api, const std::string& number, const std::string& body,
                         const std::string& key) {
-  const std::string mark = KeyOrRandom(key);
+  const std::string mark = common::KeyOrRandom(key);
   const Client::Look look = [&]() -> std::optional<json::value> {
     for (const json::value& row : CommentRows(api, number)) {
       if (CommentFrom(api, JsonView(&row)).key == mark) return row;

@@ -10,9 +10,6 @@ struct KeyedText {
   std::string key;
 };
 
-/// `key` itself, checked; or a random one, so that even a call without a key can be looked for.
-std::string KeyOrRandom(const std::string& key);
-
 /// At most `limit` characters in all.
 std::string WithKey(const std::string& text, const std::string& key, std::size_t limit);
 KeyedText SplitKey(std::string_view body);

@@ -34,6 +34,13 @@ std::string IdOf(JsonView row) { return std::to_string(row["number"].number().va
 
 json::value IssueRow(RepositoryApi& api, const std::string& id) {
   json::value row = api.client().Get(api.Path("/issues/" + CheckedNumber(id)));
+  // GitHub redirects to an issue that was transferred, whose number means something else here.
+  const std::string_view home = JsonView(&row)["repository_url"].text();
+  if (!home.empty() && !home.ends_with("/" + api.Path(""))) {
+    throw sdk::Error(BOTTEGA_NOT_FOUND,
+                     "issue " + id + " was moved to " + JsonView(&row)["html_url"].string(),
+                     "work on it in that repository, or move it back");
+  }
   if (!JsonView(&row)["pull_request"].exists()) return row;
   throw sdk::Error(BOTTEGA_NOT_FOUND, id + " is a pull request, not an issue",
                    "give an issue's number");

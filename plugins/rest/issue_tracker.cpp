@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "common/text.hpp"
 #include "rest/comments.hpp"
 #include "rest/issue_rows.hpp"
 #include "rest/records.hpp"
@@ -52,8 +53,9 @@ json::object ChangesIn(RepositoryApi& api, const sdk::EditIssue& request, JsonVi
   if (request.closed) changes["state"] = *request.closed ? "closed" : "open";
   if (request.milestone) changes["milestone"] = api.MilestoneReference(*request.milestone);
   if (request.body) {
-    changes["body"] = WithKey(*request.body, KeyOrRandom(SplitIssueKey(row["body"].text()).key),
-                              api.max_body_characters());
+    changes["body"] =
+        WithKey(*request.body, common::KeyOrRandom(SplitIssueKey(row["body"].text()).key),
+                api.max_body_characters());
   }
   return changes;
 }
@@ -82,13 +84,17 @@ std::optional<json::value> IssueTracker::IssueWithKey(RepositoryApi& api, const 
   if (keys.newest_change == 0) keys.newest_change = std::time(nullptr) - kRecentSeconds;
   keys.newest_change = std::max(keys.newest_change, read({}, keys.newest_change - kOverlapSeconds));
   if (!keys.issues.contains(key)) return std::nullopt;
-  auto row = api.client().Find(api.Path("/issues/" + keys.issues.at(key)));
-  if (!row) keys.issues.erase(key);  // Someone deleted it.
-  return row;
+  try {
+    return IssueRow(api, keys.issues.at(key));
+  } catch (const sdk::Error& error) {
+    if (error.status() != BOTTEGA_NOT_FOUND) throw;
+    keys.issues.erase(key);  // Someone deleted it, or moved it.
+    return std::nullopt;
+  }
 }
 
 json::value IssueTracker::FindOrCreate(RepositoryApi& api, const sdk::CreateIssue& request) {
-  const std::string key = KeyOrRandom(request.key);
+  const std::string key = common::KeyOrRandom(request.key);
   const Client::Look look = [&] { return IssueWithKey(api, key, request.labels); };
   if (auto earlier = request.key.empty() ? std::nullopt : look()) return *earlier;
   json::object issue{{"title", FittedTitle(request.title)},
@@ -100,7 +106,12 @@ json::value IssueTracker::FindOrCreate(RepositoryApi& api, const sdk::CreateIssu
 
 sdk::TrackerInfo IssueTracker::Handle(const sdk::DescribeTracker& request) {
   RepositoryApi& api = ApiFor(request.repository);
-  api.client().Get(api.Path(""));
+  const json::value row = api.client().Get(api.Path(""));
+  const JsonView has_issues = JsonView(&row)["has_issues"];
+  if (has_issues.exists() && !has_issues.is_true()) {
+    throw sdk::Error(BOTTEGA_UNSUPPORTED, "issues are turned off in " + request.repository.path,
+                     kCureForNoIssues);
+  }
   return {api.Account(), static_cast<std::int64_t>(api.max_body_characters())};
 }
 

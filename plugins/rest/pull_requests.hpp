@@ -15,4 +15,7 @@ sdk::Error CannotMerge(const sdk::Pull& pull, const std::string& why);
 /// Refuses one that is not as the request expects, or is closed, a draft or in conflict.
 void RequireAsExpected(const sdk::Pull& pull, const sdk::MergePull& request);
 
+/// What GitHub and Gitea have in common. It checks that the repository can be read.
+sdk::ForgeInfo DescribeForge(RepositoryApi& api);
+
 }  // namespace bottega::rest

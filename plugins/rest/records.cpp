@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "common/text.hpp"
 #include "rest/comments.hpp"
 #include "rest/inert_json.hpp"
 
@@ -22,23 +23,16 @@ struct StoredPart {
 };
 BOOST_DESCRIBE_STRUCT(StoredPart, (), (name, checksum, index, text))
 
-/// FNV-1a. It only has to notice a careless edit.
-std::string Checksum(std::string_view text) {
-  std::uint64_t hash = 14695981039346656037U;
-  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 1099511628211U;
-  return std::to_string(hash);
-}
-
 /// The payload is one line of JSON in a fence: it survives a forge's handling of white space, and
 /// mentions nobody.
 std::string RecordText(const std::string& kind, const std::string& payload) {
-  json::error_code error;
+  boost::system::error_code error;
   json::parse(payload, error);
   // A forge would mend such bytes, and the record would then read as edited.
   if (error) throw sdk::Error(BOTTEGA_INVALID, "the " + kind + " is not valid UTF-8");
   const std::string stored = ToInertJson(payload);
   std::ostringstream text;
-  text << kOpen << kVersion << ' ' << kind << ' ' << Checksum(stored) << " -->\n"
+  text << kOpen << kVersion << ' ' << kind << ' ' << common::Checksum(stored) << " -->\n"
        << "<details><summary>bottega's " << kind << ". Do not edit it.</summary>\n\n```json\n"
        << stored << "\n```\n\n</details>";
   return text.str();
@@ -63,11 +57,8 @@ sdk::Strings PiecesOf(std::string_view text) {
     std::size_t size = std::min(text.size(), kPartBytes);
     while (ToInertJson(sdk::Encode(std::string(text.substr(0, size)))).size() > kPartBytes)
       size = size * 3 / 4;
-    while (size > 1 && size < text.size() &&
-           (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U)
-      --size;
-    pieces.emplace_back(text.substr(0, size));
-    text.remove_prefix(size);
+    pieces.emplace_back(common::StartOf(text, size));
+    text.remove_prefix(pieces.back().size());
   }
   return pieces;
 }
@@ -104,7 +95,7 @@ void Records::Read(JsonView row) {
                      "upgrade bottega");
   }
   const std::string stored = PayloadIn(body);
-  const bool is_intact = checksum == Checksum(stored);
+  const bool is_intact = checksum == common::Checksum(stored);
   const std::string payload = FromInertJson(stored);
   if (kind == kDocument) {
     if (!is_intact) return;  // Its document then fails its own checksum.
@@ -152,7 +143,7 @@ void Records::Save(const Bookkeeping& bookkeeping) {
 // text.
 void Records::PutDocument(const std::string& name, const std::string& text) {
   RefuseDamage();
-  const std::string checksum = Checksum(text);
+  const std::string checksum = common::Checksum(text);
   int index = 0;
   for (const std::string& piece : PiecesOf(text)) {
     const auto is_this = [&](const Part& part) {
@@ -186,7 +177,7 @@ sdk::Variables Records::Documents() const {
     }
     std::string& text = documents[name];
     for (const auto& [index, piece] : pieces) text += piece;
-    if (Checksum(text) == checksum) continue;
+    if (common::Checksum(text) == checksum) continue;
     throw sdk::Error(
         BOTTEGA_CONFLICT,
         "a comment that holds " + name + " on issue " + issue_ + " was edited or deleted",

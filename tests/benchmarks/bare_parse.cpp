@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   std::ifstream file(argv[1]);
   std::size_t objects = 0;
   for (std::string line; std::getline(file, line);) {
-    boost::json::error_code error;
+    boost::system::error_code error;
     if (boost::json::parse(line, error).is_object()) ++objects;
   }
   std::cout << objects << '\n';

@@ -29,7 +29,8 @@ class Watching:
         number, commit = self.watched("topic")
         self.poll([(number, commit)])
         self.hosted.check_run(commit, "test", "failure")
-        self.assertEqual(self.poll([(number, commit)]), ["checks/list-for-ref", "graphql"])
+        self.assertEqual(self.poll([(number, commit)]),
+                         ["actions/list-workflow-runs-for-repo", "checks/list-for-ref", "graphql"])
         self.assertEqual([check["state"] for check in self.call("list_checks", commit=commit)["checks"]],
                          ["failed", "pending"])
 
@@ -121,7 +122,7 @@ class Reading(PluginTest):
 
     def test_another_apps_check_gives_its_own_text(self):
         commit = self.hosted.tip("main")
-        self.hosted.check_run(commit, "scan", "action_required", "Line 3 leaks.", app="scanner")
+        self.hosted.check_run(commit, "scan", "failure", "Line 3 leaks.", app="scanner")
         [check] = self.call("list_checks", commit=commit)["checks"]
         self.assertEqual((check["state"], self.call("get_check_log", check=check["id"])["text"]),
                          ("failed", "Line 3 leaks."))

@@ -71,13 +71,14 @@ class Bundled(Checking):
     def test_each_passes_every_check_with_its_recordings_and_no_agent(self):
         (self.bin / "claude").unlink()
         libraries = sorted(BUNDLED.glob("*.so"))
-        self.assertLessEqual({"claude", "codex", "command", "gh", "local", "opencode"},
+        self.assertLessEqual({"acp", "beads", "claude", "codex", "command", "gh", "local", "opencode"},
                              {file.stem for file in libraries})
         for library in libraries:
             with self.subTest(library.stem):
                 streams = TESTS / "recordings" / library.stem
                 flags = ["--streams", streams] if streams.is_dir() else []
-                flags += ["--options", '{"argv": ["cat"]}'] if library.stem == "command" else []
+                options = {"command": '{"argv": ["cat"]}', "acp": '{"agent": "copilot"}'}.get(library.stem)
+                flags += ["--options", options] if options else []
                 report = self.check(library, *flags)
                 self.assertEqual(having("skipped", report), {})
                 groups = {name.partition("/")[0] for name in having("passed", report)}

@@ -7,5 +7,8 @@ foreach(name faulty tap)
 endforeach()
 
 # The tests build these as an author would. This puts them in the compile database, for clang-tidy.
-add_library(authors_plugins OBJECT EXCLUDE_FROM_ALL plain.c ${PROJECT_SOURCE_DIR}/sdk/template/plugin.cpp)
+file(GLOB templates ${PROJECT_SOURCE_DIR}/sdk/template/*/plugin.cpp)
+add_library(authors_plugins OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/sdk/examples/plain.c ${templates})
+set_target_properties(authors_plugins PROPERTIES UNITY_BUILD OFF)
+target_include_directories(authors_plugins PRIVATE ${PROJECT_SOURCE_DIR}/sdk/template/service)
 target_link_libraries(authors_plugins PRIVATE Bottega::SDK)

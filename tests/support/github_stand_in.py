@@ -92,7 +92,8 @@ class GitHub:
         return self.command("listen_with_tls", key=key.read_text(), cert=certificate.read_text()), certificate
 
     def configure(self, **settings):
-        """`page_size` caps every page. `unknown_reads` is how often `mergeable` is null after a change."""
+        """`page_size` caps every page. `unknown_reads` is how often `mergeable` is null after a change.
+        With `lagging`, no issue is listed yet. `token_lacks` has the starts of operations that get a 403."""
         self.command("configure", **settings)
 
     def inject(self, operation, times=1, **fault):
@@ -189,6 +190,13 @@ class Repository:
         """The last two are "ruleset" or "classic", after what sets them up. "unreadable" is a classic `up_to_date`."""
         self._command("protect", branch=branch, approvals=approvals, merge_queue=merge_queue, up_to_date=up_to_date)
 
+    def change_settings(self, **settings):
+        """As GitHub names them, such as `has_issues`."""
+        self._command("change_settings", **settings)
+
+    def transfer(self, number, to):
+        self._command("transfer", number=number, to=to.name)
+
     def add_bystanders(self, issues=0, comments=0):
         """Old issues, and new comments on the first issue."""
         self._command("add_bystanders", issues=issues, comments=comments)
@@ -247,6 +255,10 @@ class Repository:
         content = log if isinstance(log, bytes) else log.encode()
         self._command("add_check_run", commit=commit, name=name, result=result,
                       log=base64.b64encode(content).decode(), **origin)
+
+    def workflow_run(self, commit, result, **origin):
+        """One that has this result whatever its jobs, of which it may have none."""
+        self._command("add_workflow_run", commit=commit, result=result, **origin)
 
     def status(self, commit, context, state):
         self.send("POST", f"/statuses/{commit}", context=context, state=state, description=f"It is {state}.")

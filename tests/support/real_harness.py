@@ -1,4 +1,4 @@
-"""A sandbox in which the real Claude Code, Codex and opencode run, with a script in place of the model."""
+"""A sandbox in which real agents run, with a script in place of the model."""
 import json
 import re
 import shlex
@@ -43,6 +43,9 @@ def strings_in(value):
 
 def tool_results(request):
     blocks = [block for message in request.get("messages", []) for block in message["content"]]
+    parts = [part for content in request.get("contents", []) for part in content["parts"]]
+    blocks += [{"type": "tool_result", "content": part["functionResponse"]["response"]}
+               for part in parts if "functionResponse" in part]
     return ["\n".join(strings_in(block.get("content", block.get("output"))))
             for block in blocks + request.get("input", [])
             if isinstance(block, dict) and re.search("tool_result|call_output", block.get("type", ""))]
@@ -136,11 +139,10 @@ class RealHarness(Sandbox):
         if not (PROGRAMS / name).exists():
             skip(f"{name} is not installed; run: npm ci --prefix tests")
         (self.bin / name).symlink_to(PROGRAMS / name)
-        if name != "codex":
-            return
-        node = shutil.which("node") or skip("codex needs node")
-        (self.bin / "node").symlink_to(node)
-        (self.home / ".codex").mkdir()
+        if name in ("codex", "copilot", "gemini") and not (self.bin / "node").exists():
+            (self.bin / "node").symlink_to(shutil.which("node") or skip(f"{name} needs node"))
+        if name == "codex":
+            (self.home / ".codex").mkdir()
 
     def require_codex_sandbox(self):
         tried = subprocess.run(["codex", "sandbox", "--", "true"], cwd=self.repo, env=self.env,

@@ -13,6 +13,8 @@
 
 namespace bottega::sdk {
 
+BOOST_DEFINE_ENUM_CLASS(MergeMethod, kSquash, kMerge, kRebase)
+
 /// The methods of an ability that the forge lacks answer BOTTEGA_UNSUPPORTED.
 struct ForgeInfo {
   std::string account;  ///< Who is signed in.
@@ -20,9 +22,11 @@ struct ForgeInfo {
   bool has_reviews = false;  ///< Reviews and their threads.
   bool can_resolve_threads = false;
   std::optional<std::int64_t> max_body_characters;
+  std::vector<MergeMethod> merge_methods;  ///< Those that the repository allows. Empty if unknown.
 };
 BOOST_DESCRIBE_STRUCT(ForgeInfo, (),
-                      (account, has_checks, has_reviews, can_resolve_threads, max_body_characters))
+                      (account, has_checks, has_reviews, can_resolve_threads, max_body_characters,
+                       merge_methods))
 
 /// Checks that the forge can be reached and used.
 struct DescribeForge {
@@ -37,7 +41,6 @@ BOOST_DESCRIBE_STRUCT(DescribeForge, (), (repository))
 BOOST_DEFINE_ENUM_CLASS(PullState, kOpen, kMerged, kClosed)
 /// kUnknown: not worked out yet, so ask again. kBlocked: a rule, such as an approval, holds it up.
 BOOST_DEFINE_ENUM_CLASS(Mergeability, kUnknown, kMergeable, kConflicting, kBlocked)
-BOOST_DEFINE_ENUM_CLASS(MergeMethod, kSquash, kMerge, kRebase)
 
 struct Pull {
   std::int64_t number = 0;
@@ -137,7 +140,8 @@ BOOST_DESCRIBE_STRUCT(MergePull, (AboutPull),
 
 // ---- Checks ----
 
-/// kNeutral: skipped, or ended with no opinion.
+/// kPending: also one that waits for a person, as for an approval. kNeutral: skipped, or ended with
+/// no opinion.
 BOOST_DEFINE_ENUM_CLASS(CheckState, kPending, kPassed, kFailed, kNeutral)
 
 struct Check {
@@ -164,9 +168,12 @@ struct ListChecks {
 BOOST_DESCRIBE_STRUCT(ListChecks, (), (repository, commit))
 
 struct CheckLog {
-  std::string text;  ///< At most the last 64 KiB. Empty when the forge has no log for the check.
+  /// At most 64 KiB, which end at the failure if the log shows where that is. Empty when the forge
+  /// has no log for the check.
+  std::string text;
+  std::string whole;  ///< At most the last 4 MiB. May be empty.
 };
-BOOST_DESCRIBE_STRUCT(CheckLog, (), (text))
+BOOST_DESCRIBE_STRUCT(CheckLog, (), (text, whole))
 
 struct GetCheckLog {
   static constexpr const char* kMethod = "get_check_log";

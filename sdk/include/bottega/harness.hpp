@@ -30,8 +30,12 @@ struct Probe {
   bool reports_cost = false;
   std::optional<bool> signed_in;  ///< Null: not asked, or it cannot tell.
   std::string sign_in_hint;
+  std::string signed_in_with;  ///< Such as "a subscription", when it was asked and can tell.
+  std::string tested_version;  ///< What the plugin was written for. `doctor` warns of an older one.
 };
-BOOST_DESCRIBE_STRUCT(Probe, (), (version, efforts, options, reports_cost, signed_in, sign_in_hint))
+BOOST_DESCRIBE_STRUCT(Probe, (),
+                      (version, efforts, options, reports_cost, signed_in, sign_in_hint,
+                       signed_in_with, tested_version))
 
 /// What the agent is meant to be able to do. It may always read the worktree, and never push.
 struct Permissions {

@@ -15,6 +15,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <boost/mp11/algorithm.hpp>
+#include <boost/version.hpp>
 #include <bottega/common.hpp>
 
 namespace bottega::sdk {
@@ -42,11 +43,10 @@ class UnknownKey : public JsonError {
   Strings known_;
 };
 
-inline json::parse_options LenientParsing() {
-  json::parse_options options;
-  options.max_depth = 256;
-  options.allow_invalid_utf8 = true;  // File names are bytes.
-  return options;
+// LenientParsing is compiled together with Boost.JSON, in boost_json.cpp. Its name holds Boost's
+// version, so that headers of one version and code of another fail to link, and do not crash later.
+inline namespace BOOST_JOIN(boost_json_, BOOST_VERSION) {
+[[gnu::visibility("hidden")]] json::parse_options LenientParsing();
 }
 
 /// An enumerator as JSON spells it: kRateLimit is "rate-limit".
@@ -139,7 +139,7 @@ class Reader {
 
   template <class T>
   void ReadNumber(const json::value& from, T& to) const {
-    json::error_code error;
+    boost::system::error_code error;
     to = from.to_number<T>(error);
     if (!error) return;
     throw JsonError(Path(), std::is_integral_v<T> ? "must be a whole number" : "must be a number");
@@ -231,7 +231,7 @@ std::string Encode(const T& from) {
 /// Throws JsonError.
 template <class T>
 T Decode(std::string_view text) {
-  json::error_code error;
+  boost::system::error_code error;
   json::monotonic_resource memory(2 * text.size());
   const json::value value = json::parse(text, error, &memory, LenientParsing());
   if (error) throw JsonError("", "is not JSON: " + error.message());

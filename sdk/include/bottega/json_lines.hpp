@@ -33,7 +33,7 @@ class JsonView {
   template <class Number = std::int64_t>
   std::optional<Number> number() const {
     if (!exists()) return std::nullopt;
-    json::error_code error;
+    boost::system::error_code error;
     const auto result = value_->to_number<Number>(error);
     return error ? std::nullopt : std::optional(result);
   }
@@ -74,7 +74,7 @@ class JsonLines {
     parser_.reset();
     // Made anew, since release() would keep doubling the size of its next block, without end.
     parser_.reset(&memory_.emplace(buffer_.data(), buffer_.size()));
-    json::error_code error;
+    boost::system::error_code error;
     parser_.write(line.data(), line.size(), error);
     if (!error) value_.emplace(parser_.release());
     return !error;

@@ -32,6 +32,17 @@ inline std::string VersionOf(const Host& host, const std::string& program, const
   return answer.out.substr(start, answer.out.find_first_of(" \r\n", start) - start);
 }
 
+/// For a program that might do anything when run: it is only looked for. A relative path is taken
+/// to be in the worktree.
+inline void RequireProgram(const Host& host, const std::string& program, const Variables& env,
+                           const std::string& hint) {
+  if (program.find('/') != std::string::npos && !program.starts_with('/')) return;
+  const RunRequest look{.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", program},
+                        .env = env};
+  if (host.Run(look).exit_code != 0)
+    throw Error(BOTTEGA_UNAVAILABLE, program + " is not a program on this machine", hint);
+}
+
 /// The value that the agent would see: the profile's, else the inherited one, else empty.
 inline std::string VariableOf(const Profile& profile, const std::string& name) {
   if (profile.env.contains(name)) return profile.env.at(name);

@@ -23,9 +23,11 @@ struct Remote {
   std::string name;  ///< The clone's name for it, such as "origin". May be empty.
   /// How long one git command of the plugin's own may take. 0 means 600.
   int git_timeout_seconds = 0;
+  std::string checkout;  ///< The user's own checkout. May be empty.
 };
 BOOST_DESCRIBE_STRUCT(Remote, (),
-                      (url, host, path, git_dir, api_url, token, name, git_timeout_seconds))
+                      (url, host, path, git_dir, api_url, token, name, git_timeout_seconds,
+                       checkout))
 
 struct Author {
   std::string login;

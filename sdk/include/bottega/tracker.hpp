@@ -59,8 +59,11 @@ struct CreateIssue {
   std::string milestone;
   std::string parent;
   std::string key;
+  /// The issue during whose work this one was found, for a tracker that can show that.
+  std::string discovered_from;
 };
-BOOST_DESCRIBE_STRUCT(CreateIssue, (), (repository, title, body, labels, milestone, parent, key))
+BOOST_DESCRIBE_STRUCT(CreateIssue, (),
+                      (repository, title, body, labels, milestone, parent, key, discovered_from))
 
 /// Open and closed ones, oldest first. Its cost follows the pages, not the issues.
 struct ListIssues {
@@ -88,6 +91,9 @@ struct GetIssue : AboutIssue {
 };
 BOOST_DESCRIBE_STRUCT(GetIssue, (AboutIssue), ())
 
+/// kHeldUp: it cannot go on until a person acts.
+BOOST_DEFINE_ENUM_CLASS(Activity, kNotBegun, kUnderWay, kHeldUp)
+
 /// A null field stays as it is, and an empty milestone or parent is removed. `fields` change
 /// together or not at all. Nothing changes when they are over their limit (BOTTEGA_INVALID), or a
 /// parent or a blocker is missing (BOTTEGA_NOT_FOUND). The caller keeps cycles out, and does not
@@ -104,10 +110,12 @@ struct EditIssue : AboutIssue {
   Strings remove_labels;
   Strings add_blocked_by;
   Variables fields;  ///< To set; an empty value removes one. Together at most 48 KiB on an issue.
+  /// How the work on an open issue stands, for a tracker that can show that. It is never read back.
+  std::optional<Activity> activity;
 };
 BOOST_DESCRIBE_STRUCT(EditIssue, (AboutIssue),
                       (title, body, closed, milestone, parent, add_labels, remove_labels,
-                       add_blocked_by, fields))
+                       add_blocked_by, fields, activity))
 
 /// Without those that hold bookkeeping and documents.
 struct ListIssueComments : AboutIssue {

@@ -61,11 +61,17 @@ function perform(call) {
   const { world, user, parameters } = call;
   if (!user) throw new Refusal(401, "Bad credentials");
   if (call.name === "graphql") return answerQuery(world, user, call.body);
+  if (world.settings.token_lacks.some((start) => call.name.startsWith(start))) {
+    throw new Refusal(403, "Resource not accessible by personal access token");
+  }
   const name = parameters.repo && `${parameters.owner}/${parameters.repo}`;
   const repository = name && world.repository(name);
   if (repository?.formerNames.includes(name)) {
     const location = call.url.href.replace(name, repository.name);
     return { status: 301, headers: { location }, body: { message: "Moved Permanently", url: location } };
+  }
+  if (call.name === "issues/create" && !repository.settings.has_issues) {
+    throw new Refusal(410, "Issues has been disabled in this repository.");
   }
   if (repository) pulls.followPushes(world, repository);
   const result = OPERATIONS[call.name]({ ...call, repository });

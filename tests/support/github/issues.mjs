@@ -9,6 +9,7 @@ function issueView(call, issue) {
   return {
     ...numberedView(call, issue),
     url: issueUrl(call, issue),
+    repository_url: `${call.site.api}/repos/${call.repository.name}`,
     pull_request: issue.pull && {},
     parent_issue_url: issue.parent && issueUrl(call, issue.parent),
     comments: call.repository.comments.filter((comment) => comment.issue === issue).length,
@@ -52,7 +53,12 @@ const onIssues = {
     return { rows: direction === "desc" ? rows.reverse() : rows, view: (issue) => issueView(call, issue) };
   },
 
-  "issues/get": (call) => ({ body: issueView(call, issueOf(call)) }),
+  "issues/get": (call) => {
+    const { movedTo } = issueOf(call);
+    if (!movedTo) return { body: issueView(call, issueOf(call)) };
+    const location = issueUrl({ ...call, repository: movedTo.repository }, movedTo.issue);
+    return { status: 301, headers: { location }, body: { message: "Moved Permanently", url: location } };
+  },
 
   "issues/create": (call) => {
     const { repository, user, body } = call;

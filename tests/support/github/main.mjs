@@ -11,7 +11,7 @@ import https from "node:https";
 import process from "node:process";
 import { createInterface } from "node:readline";
 
-import { addCheckRun } from "./checks.mjs";
+import { addCheckRun, addWorkflowRun } from "./checks.mjs";
 import { Service } from "./service.mjs";
 import { Repository, written } from "./world.mjs";
 
@@ -58,6 +58,12 @@ const commands = {
     renamed.name = name;
   },
   protect: ({ repository, branch, ...rules }) => void repositoryNamed(repository).protections.set(branch, rules),
+  change_settings: ({ repository, ...settings }) => void Object.assign(repositoryNamed(repository).settings, settings),
+  transfer: ({ repository, number, to }) => {
+    const [moved, home] = [repositoryNamed(repository).issue(number), repositoryNamed(to)];
+    moved.movedTo = { repository: home, issue: home.addIssue(moved.user, moved) };
+  },
+  add_workflow_run: ({ repository, ...run }) => void addWorkflowRun(repositoryNamed(repository), run),
   add_bystanders: ({ repository, issues, comments }) => {
     const [hosted, user] = [repositoryNamed(repository), service.world.users[0]];
     const longAgo = { createdAt: "2020-01-01T00:00:00Z", updatedAt: "2020-01-01T00:00:00Z" };

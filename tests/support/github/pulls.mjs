@@ -1,9 +1,11 @@
 // The REST operations on pull requests. Their commits, conflicts and merges are git's own.
+import { hasUnpassedCheck } from "./checks.mjs";
 import { Refusal, invalid } from "./errors.mjs";
 import { edit } from "./issues.mjs";
 import { numberedView, repositoryView } from "./views.mjs";
 import { now, requirePush, sameName } from "./world.mjs";
 
+const METHOD_SETTINGS = { squash: "allow_squash_merge", merge: "allow_merge_commit", rebase: "allow_rebase_merge" };
 const CLOSING_WORDS = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)/gi;
 
 export const pullOf = ({ repository, parameters }) => repository.pull(parameters.pull_number);
@@ -55,7 +57,8 @@ function mergeability(repository, { state, pull }) {
   if (!pull.merges) return { mergeable: false, mergeable_state: "dirty" };
   if (pull.draft) return { mergeable: true, mergeable_state: "draft" };
   if (isOutdated(repository, pull)) return { mergeable: true, mergeable_state: "behind" };
-  return { mergeable: true, mergeable_state: lacksApprovals(repository, pull) ? "blocked" : "clean" };
+  if (lacksApprovals(repository, pull)) return { mergeable: true, mergeable_state: "blocked" };
+  return { mergeable: true, mergeable_state: hasUnpassedCheck(repository, pull.headCommit) ? "unstable" : "clean" };
 }
 
 function rowView(call, issue) {
@@ -102,6 +105,9 @@ function checkMerge({ repository, user, body }, { state, pull }) {
   requirePush(user);
   if (state !== "open") throw new Refusal(405, "Pull Request is not mergeable");
   if (pull.draft) throw new Refusal(405, "Pull Request is still a draft");
+  if (!repository.settings[METHOD_SETTINGS[body.merge_method ?? "merge"]]) {
+    throw new Refusal(405, "That method of merging is not allowed on this repository.");
+  }
   if (body.sha && body.sha !== pull.headCommit) {
     throw new Refusal(409, "Head branch was modified. Review and try the merge again.");
   }

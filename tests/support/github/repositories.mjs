@@ -19,6 +19,12 @@ export const operations = {
     return { rows: world.users.filter((one) => one.canPush && !one.isBot), view: userView };
   },
 
+  "repos/get-collaborator-permission-level": ({ world, user, parameters }) => {
+    requirePush(user);
+    const permission = world.user(parameters.username)?.canPush ? "write" : "read";
+    return { body: { permission, role_name: permission, user: null } };
+  },
+
   "repos/get-branch-rules": ({ repository, parameters }) => {
     // A queue that classic branch protection sets up is no rule, and shows only when a merge is refused.
     const { merge_queue, up_to_date } = repository.protections.get(parameters.branch) ?? {};

@@ -16,6 +16,7 @@ export function repositoryView(repository) {
     full_name: repository.name,
     owner: { login: repository.owner, type: "Organization" },
     default_branch: repository.trunk,
+    ...repository.settings,
     size: repository.pushes,
     open_issues_count: repository.issues.filter((issue) => issue.state === "open").length,
   };

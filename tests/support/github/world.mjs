@@ -41,6 +41,7 @@ export function requirePush(user) {
 export class Repository {
   id = newId();
   formerNames = [];
+  settings = { has_issues: true, allow_squash_merge: true, allow_merge_commit: true, allow_rebase_merge: true };
   pushes = 0;
   issues = []; // Pull requests too: those have `pull`.
   comments = [];
@@ -83,8 +84,8 @@ export class Repository {
 export class World {
   users = USERS.map((user, index) => ({ ...user, id: index + 1 }));
   repositories = [];
-  /** `unknown_reads`: how often `mergeable` is null after a change. `lagging`: no issue is listed yet. */
-  settings = { page_size: 100, unknown_reads: 1 };
+  /** See `configure` in github_stand_in.py. */
+  settings = { page_size: 100, unknown_reads: 1, token_lacks: [] };
 
   user(login) {
     return this.users.find((user) => user.login === login);

@@ -3,6 +3,7 @@
 #include <bottega/json_lines.hpp>
 #include <bottega/plugin.hpp>
 #include <bottega/profile.hpp>
+#include <bottega/shell.hpp>
 
 namespace {
 
@@ -18,6 +19,22 @@ sdk::FailureKind KindOf(std::int64_t http_status) {
   if (http_status == 401) return sdk::FailureKind::kAuth;
   if (http_status == 429) return sdk::FailureKind::kRateLimit;
   return http_status >= 500 ? sdk::FailureKind::kServerError : sdk::FailureKind::kOther;
+}
+
+/// Turns what the role may do into the agent's own flags. `enforces` lists only what then really
+/// holds, and bottega warns the user of the rest.
+void Restrict(const sdk::Permissions& permissions, sdk::Launch& launch) {
+  if (permissions.may_edit) launch.argv.emplace_back("--allow-edits");
+  if (permissions.may_run_commands) launch.argv.emplace_back("--allow-any-command");
+  // A reviewer or judge gives its verdict with one of these, which writes in one of those.
+  for (const sdk::Strings& command : permissions.allowed_commands)
+    sdk::Append(launch.argv, {"--allow-command", sdk::ShellLine(command)});
+  for (const std::string& directory : permissions.writable_dirs)
+    sdk::Append(launch.argv, {"--writable", directory});
+  // A shell that may run anything may also write anywhere, and push.
+  if (permissions.may_run_commands) return;
+  launch.enforces = {sdk::restriction::kConfinedWrites, sdk::restriction::kNoPush};
+  if (!permissions.may_edit) launch.enforces.emplace_back(sdk::restriction::kNoEdits);
 }
 
 /// Reads one run's output. A key that is missing or of another type reads as empty.
@@ -66,10 +83,10 @@ class Agent : public sdk::Plugin, public sdk::Harness {
   /// How to start the agent. This must change nothing.
   sdk::Launch Prepare(const sdk::LaunchRequest& request) override {
     const sdk::Profile& profile = request.profile;
-    // Turn request.permissions into the agent's own flags here, and list in `enforces` each
-    // sdk::restriction that then really holds. bottega warns the user of the others.
-    return {.argv = {sdk::OptionsOf<Options>(profile).program, "--model", profile.model, "--effort",
-                     profile.effort}};
+    sdk::Launch launch{.argv = {sdk::OptionsOf<Options>(profile).program, "--model", profile.model,
+                                "--effort", profile.effort}};
+    Restrict(request.permissions, launch);
+    return launch;
   }
 
   std::unique_ptr<sdk::Session> Begin(const sdk::LaunchRequest& /*request*/) override {

@@ -4,7 +4,7 @@
 
 #include <bottega/plugin.hpp>
 
-namespace bottega::local {
+namespace bottega::common {
 
 /// Keeps other threads and processes from one `subject` for as long as it lives. Each subject is a
 /// byte of the file at `path`, so those of other subjects do not wait.
@@ -16,4 +16,4 @@ class Lock {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-}  // namespace bottega::local
+}  // namespace bottega::common

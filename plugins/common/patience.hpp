@@ -5,7 +5,7 @@
 
 #include <bottega/plugin.hpp>
 
-namespace bottega::local {
+namespace bottega::common {
 
 /// As long as git may take by default, since another call may hold a lock while git runs.
 constexpr int kPatienceSeconds = 600;
@@ -18,4 +18,4 @@ inline bool PauseForLock(const sdk::Host& host, int tries) {
   return true;
 }
 
-}  // namespace bottega::local
+}  // namespace bottega::common

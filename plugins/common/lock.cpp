@@ -1,13 +1,13 @@
-#include "lock.hpp"
+#include "common/lock.hpp"
 
 #include <fcntl.h>
 
 #include <limits>
 #include <system_error>
 
-#include "patience.hpp"
+#include "common/patience.hpp"
 
-namespace bottega::local {
+namespace bottega::common {
 namespace {
 
 sdk::Error CannotLock(const std::string& path, int code) {
@@ -35,4 +35,4 @@ Lock::Lock(const sdk::Host& host, const std::string& path, const std::string& su
   }
 }
 
-}  // namespace bottega::local
+}  // namespace bottega::common

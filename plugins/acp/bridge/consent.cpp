@@ -1,0 +1,95 @@
+#include "consent.hpp"
+
+#include <algorithm>
+
+namespace bottega::acp {
+namespace {
+
+namespace fs = std::filesystem;
+using sdk::Strings;
+
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+/// The words of each command of a pipeline. Nothing if the line may do more than run those, as by a
+/// redirection, a substitution or a second command.
+std::optional<std::vector<Strings>> PipelineIn(std::string_view line) {
+  std::vector<Strings> commands(1);
+  bool is_in_word = false;
+  const auto add = [&](std::string_view letters) {
+    if (!std::exchange(is_in_word, true)) commands.back().emplace_back();
+    commands.back().back() += letters;
+  };
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    if (letter == '\'' || letter == '"') {
+      const std::size_t end = line.find(letter, at + 1);
+      const std::string_view quoted = line.substr(at + 1, end - at - 1);
+      const bool expands = letter == '"' && quoted.find_first_of("$`\\") != std::string_view::npos;
+      if (end == std::string_view::npos || expands) return std::nullopt;
+      add(quoted);
+      at = end;
+    } else if (letter == '\\' && at + 1 < line.size() && line[at + 1] != '\n') {
+      add(line.substr(++at, 1));
+    } else if (letter == ' ' || letter == '\t' || letter == '|') {
+      is_in_word = false;
+      if (letter == '|') commands.emplace_back();
+    } else if (std::string_view(";&<>$`(){}#\\\n").find(letter) != std::string_view::npos) {
+      return std::nullopt;
+    } else {
+      add(line.substr(at, 1));
+    }
+  }
+  return commands;
+}
+
+bool OnlyReads(const Strings& words) {
+  if (words.empty()) return false;
+  if (IsAmong(words[0], {"cat", "grep", "head", "ls", "tail", "wc"})) return true;
+  const auto names_an_output = [](const std::string& word) { return word.starts_with("--output"); };
+  return words.size() > 1 && words[0] == "git" && std::ranges::none_of(words, names_an_output) &&
+         IsAmong(words[1], {"blame", "diff", "log", "ls-files", "show", "status"});
+}
+
+bool MayRun(const std::string& line, const sdk::Permissions& permissions) {
+  if (permissions.may_run_commands) return true;
+  const auto is_allowed = [&](const Strings& words) {
+    const auto starts_it = [&](const Strings& start) {
+      return std::ranges::mismatch(start, words).in1 == start.end();
+    };
+    return OnlyReads(words) || std::ranges::any_of(permissions.allowed_commands, starts_it);
+  };
+  const auto commands = PipelineIn(line);
+  return commands && std::ranges::all_of(*commands, is_allowed);
+}
+
+}  // namespace
+
+bool IsWithin(const fs::path& path, const fs::path& directory) {
+  std::error_code unresolved;
+  const fs::path inner = fs::weakly_canonical(path, unresolved);
+  const fs::path outer = fs::weakly_canonical(directory, unresolved);
+  return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+bool IsAllowed(const ToolCall& call, const sdk::Permissions& permissions,
+               const fs::path& worktree) {
+  const auto stays_in = [&](bool with_worktree) {
+    return std::ranges::all_of(call.paths, [&](const fs::path& named) {
+      const fs::path path = worktree / named;
+      const auto holds_it = [&](const std::string& directory) { return IsWithin(path, directory); };
+      return (with_worktree && IsWithin(path, worktree)) ||
+             std::ranges::any_of(permissions.writable_dirs, holds_it);
+    });
+  };
+  if (call.kind == "execute") return MayRun(call.words, permissions);
+  if (IsAmong(call.kind, {"edit", "delete", "move"}))
+    return (permissions.may_edit || !call.paths.empty()) && stays_in(permissions.may_edit);
+  if (IsAmong(call.kind, {"read", "search", "think"}))
+    return permissions.may_run_commands || stays_in(true);
+  // A tool of no known kind can do no more than a shell can.
+  return permissions.may_run_commands && !IsAmong(call.kind, {"fetch", "switch_mode"});
+}
+
+}  // namespace bottega::acp

@@ -1,0 +1,92 @@
+"""The `acp` harness with an agent that it does not know."""
+import json
+import sys
+
+from support.acp import checked_messages
+from support.sandbox import PLAN, TESTS, Sandbox
+
+CHOICES = [{"optionId": kind, "name": kind, "kind": kind} for kind in ("allow_always", "allow_once", "reject_once")]
+
+
+def select(name, category, options):
+    return {"type": "select", "id": name, "name": name, "category": category, "currentValue": "", "options": options}
+
+
+OPTIONS = [select("llm", "model", [{"group": "own", "name": "Own", "options": [{"value": "large", "name": "L"}]}]),
+           select("depth", "thought_level", [{"value": "high", "name": "High"}])]
+
+
+def asking(options=CHOICES, **call):
+    return {"method": "session/request_permission",
+            "params": {"sessionId": "one", "options": options, "toolCall": {"toolCallId": "call", **call}}}
+
+
+class AnyAgent(Sandbox):
+    def script(self, model="default", effort="default", **script):
+        (self.stage / "script.json").write_text(json.dumps({"says": PLAN, **script}))
+        arguments = [str(TESTS / "support/stand_in_acp.py"), str(self.stage / "script.json")]
+        self.configure(harness="acp", model=model, effort=effort, options={"program": sys.executable, "args": arguments})
+
+    def sent(self):
+        return checked_messages(self.task_dir / "runs/001-planner")
+
+    def planning_fails(self, **script):
+        self.script(**script)
+        self.new()
+        return self.bottega("plan", self.task, code=3).stderr
+
+    def test_it_chooses_the_model_and_the_effort_and_sends_a_long_prompt_whole(self):
+        self.script(model="large", effort="high", options=OPTIONS)
+        self.new(request="List é 🙂. " * 9000 + "The end.")
+        self.bottega("plan", self.task)
+        self.assertIn("Notes can be listed.", self.document.read_text())
+        _, session, model, effort, prompt = [message["params"] for message in self.sent()]
+        self.assertEqual((session["cwd"], model["configId"], model["value"], effort["configId"], effort["value"]),
+                         (str(self.worktree), "llm", "large", "depth", "high"))
+        self.assertEqual(prompt["prompt"][0]["text"], (self.task_dir / "runs/001-planner/prompt.md").read_text())
+        receipt = self.receipt("001-planner")
+        self.assertEqual((receipt["cost_usd"], receipt["identity"], receipt["enforced"]), (0.25, "unverified", []))
+
+    def test_a_model_that_it_does_not_offer_is_found_by_doctor_and_gets_no_prompt(self):
+        self.assertIn("default, large", self.planning_fails(model="huge", options=OPTIONS))
+        self.assertEqual([message["method"] for message in self.sent()], ["initialize", "session/new"])
+        self.assertIn('offers no model "huge"', self.bottega("doctor", code=2).stdout)
+
+    def test_a_planner_is_allowed_only_what_reads(self):
+        allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\""]
+        refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a", "ls\nrm a",
+                   "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls", "cat 'open", ""]
+        cases = [(asking(kind="execute", title="ls", rawInput={"command": command or " "}), command in allowed)
+                 for command in allowed + refused]
+        cases += [(asking(kind="read", locations=[{"path": "README.md"}]), True),
+                  (asking(kind="read", locations=[{"path": "../../home/.gitconfig"}]), False),
+                  (asking(kind="edit", locations=[{"path": "README.md"}]), False), (asking(kind="edit"), False),
+                  (asking(kind="fetch"), False), (asking(title="ls"), False),
+                  ({**asking(), "announced": {"toolCallId": "call", "kind": "execute", "title": "ls"}}, True)]
+        self.script(asks=[request for request, _ in cases])
+        self.planned()
+        answers = [message["result"]["outcome"]["optionId"] for message in self.sent() if "result" in message]
+        self.assertEqual(answers, ["allow_once" if is_allowed else "reject_once" for _, is_allowed in cases])
+        self.assertIn("git log > notes", self.receipt("001-planner")["denials"])
+
+    def test_it_never_allows_for_always_and_offers_no_files(self):
+        self.script(asks=[asking(CHOICES[:1], kind="think"), {"method": "fs/read_text_file", "params": {}}])
+        self.planned()
+        always, files = self.sent()[-2:]
+        self.assertEqual((always["result"]["outcome"], files["error"]["code"]), ({"outcome": "cancelled"}, -32601))
+
+    def test_a_turn_that_does_not_end_well_is_no_answer(self):
+        for script, said in (({"ending": {"result": {"stopReason": "max_tokens"}}}, "stopped early: max_tokens"),
+                             ({"ending": {"result": {}}}, "no stated reason"),
+                             ({"ending": {"error": {"code": -32000, "message": "Who?"}}}, "sign in"),
+                             ({"ending": {"error": {"code": 429, "message": "Slow."}}}, "rate-limited"),
+                             ({"exit": 0}, "ended before it had answered"), ({"exit": 7}, "exited with 7"),
+                             ({"version": 2}, "version 1")):
+            with self.subTest(said):
+                self.assertIn(said, self.planning_fails(**script))
+
+    def test_options_that_name_no_agent_are_refused(self):
+        for options, said in (({}, "is required"), ({"agent": "gemeni"}, '"gemini" or "copilot"'),
+                              ({"program": "no-such-agent"}, "not a program")):
+            self.configure(harness="acp", options=options)
+            self.assertIn(said, self.bottega("doctor", code=2).stdout)

@@ -1,0 +1,146 @@
+"""The `beads` tracker, with the real bd."""
+import json
+import unittest
+
+from support import story
+from support.campaign import BUILD, DIRECT, TARGET, Campaign, ThreeLevels, only_for
+from support.conformance import Traits
+from support.plugin_client import PluginClient
+from support.real_beads import BeadsSandbox
+from support.tracker_conformance import TrackerConformance
+
+
+class BeadsTraits(Traits):
+    account = "Test"
+    page_size = 2
+
+    def __init__(self, cleanup):
+        self.sandbox = BeadsSandbox()
+        cleanup(self.sandbox.doCleanups)
+        self.sandbox.setUp()
+        self.repository = {"git_dir": str(self.sandbox.repo / ".git"), "checkout": str(self.sandbox.repo)}
+        self.plugin = PluginClient("beads", self.sandbox.env, cwd=self.sandbox.root)
+        cleanup(self.plugin.close)
+
+
+class Tracker(TrackerConformance, unittest.TestCase):
+    @classmethod
+    def make_traits(cls):
+        return BeadsTraits(cls.addClassCleanup)
+
+    def bd(self, *args):
+        return self.traits.sandbox.bd(*args)
+
+    def test_a_part_of_an_id_is_no_issue(self):
+        self.refuses("not_found", "edit_issue", issue=self.create()["id"][:-1], closed=True)
+
+    def test_a_body_that_bd_would_take_for_something_else_is_kept(self):
+        for body in ("-", "--force", "@file", "a\0b", " \r\n"):
+            issue = self.create(body=body)
+            self.assertEqual((issue["body"], self.edit(issue, body=body + body[1:])["body"]), (body, body + body[1:]))
+
+    def test_other_tools_metadata_stays_and_a_removed_field_is_gone(self):
+        issue = self.edit(self.create(), fields={"pipeline.step": "007", "pipeline.old": "1"})
+        self.bd("update", issue["id"], "--set-metadata", "team=3")
+        self.assert_has(self.edit(issue, fields={"pipeline.old": ""}), fields={"pipeline.step": "007"}, damage="")
+        metadata = self.bd("show", issue["id"])[0]["metadata"]
+        self.assertEqual({key: metadata[key] for key in metadata if not key.startswith("bottega")},
+                         {"pipeline.step": "007", "team": 3})
+
+    def test_what_a_person_does_with_bd_is_seen(self):
+        parent, blocker, issue = self.create()["id"], self.create()["id"], self.create()
+        self.bd("update", issue["id"], "--parent", parent, "--status", "deferred")
+        self.bd("dep", "add", issue["id"], blocker)
+        self.bd("comments", "add", issue["id"], "Mind the tax.")
+        self.assert_has(self.edit(issue, activity="not-begun"), parent=parent, blocked_by=[blocker])
+        self.assertEqual(self.bd("show", issue["id"])[0]["status"], "deferred")
+        self.assertEqual([(one["body"], one["key"]) for one in self.comments(issue)], [("Mind the tax.", "")])
+
+    def test_a_document_that_was_cut_short_leaves_the_old_one(self):
+        issue = self.create()
+        self.put(issue, "spec", "Old.")
+        self.bd("comments", "add", issue["id"], "Half\n\n<!-- bottega:text 1 document spec 2 1/2 -->")
+        self.assertEqual((self.documents(issue), self.comments(issue)), ({"spec": "Old."}, []))
+        self.put(issue, "spec", "New.")
+        self.assertEqual(self.documents(issue), {"spec": "New."})
+
+    def test_what_a_newer_bottega_wrote_is_refused(self):
+        issue = self.create()
+        self.addCleanup(self.bd, "update", issue["id"], "--unset-metadata", "bottega")
+        self.bd("comments", "add", issue["id"], "Text\n\n<!-- bottega:text 2 of another shape -->")
+        self.assertIn("newer", self.refuses("unsupported", "get_documents", issue=issue["id"]).message)
+        self.bd("update", issue["id"], "--metadata", json.dumps({"bottega": {"version": 2}}))
+        self.assertIn("newer", self.refuses("unsupported", "get_issue", issue=issue["id"]).message)
+
+    def test_the_envelope_of_later_versions_is_read(self):
+        issue = self.create()
+        self.addCleanup(self.traits.sandbox.wrap_bd)
+        self.traits.sandbox.wrap_bd("""[ -n "$INNER" ] || { echo '{"schema_version": 1, "data":'
+            INNER=1 "$0" "$@"; echo '}'; exit; }""")
+        self.assertEqual(self.get(issue), issue)
+
+
+class OnBeads(BeadsSandbox):
+    def commit(self, files):
+        if "bottega.json" in files:
+            files = {**files, "bottega.json": {**files["bottega.json"], "tracker": "beads"}}
+        super().commit(files)
+
+    def statuses_in_bd(self):
+        return {row["title"]: row["status"] for row in self.bd("list", "--all")}
+
+
+class WholeCampaign(ThreeLevels, OnBeads):
+    def merge_final_pull(self, url):
+        self.assertEqual(self.statuses_in_bd(),
+                         {"Shop": "in_progress", **dict.fromkeys(("Catalog", "List", "Search", "Cart", "Help"), "closed")})
+        self.assertEqual(self.git("status", "--porcelain"), "")
+        self.take_calls()
+        self.campaign("status")
+        self.assertEqual(self.take_calls(), ["list"])
+        self.merge_with_git(TARGET)
+
+
+class InBeadsTerms(Campaign, OnBeads):
+    def test_bd_shows_what_is_ready_what_is_parked_and_what_was_discovered(self):
+        backlog = self.add("Backlog")
+        find = f'"$BOTTEGA_BIN" campaign discover "$BOTTEGA_SUBJECT" --title Typo --parent {backlog} >&2'
+        self.turns(implement=only_for("Cart", f"{find}; signal blocked 'no prices'; echo Stuck.", BUILD))
+        self.splits("Shop", Cart="", Help="Cart")
+        shop = self.designed(*DIRECT)
+        self.campaign("run", shop, code=3)
+        ids = {title: node["id"] for title, node in self.nodes().items()}
+        self.assertEqual({row["title"] for row in self.bd("ready")}, {"Backlog", "Typo"})
+        self.assertEqual(self.statuses_in_bd()["Cart"], "blocked")
+        for title, edges in (("Help", {"Shop": "parent-child", "Cart": "blocks"}),
+                             ("Typo", {"Backlog": "parent-child", "Cart": "discovered-from"})):
+            [shown] = self.bd("show", ids[title])
+            self.assertEqual({one["title"]: one["dependency_type"] for one in shown["dependencies"]}, edges)
+            self.assertEqual(shown["metadata"]["pipeline.step"], self.node(title)["step"])
+
+    def test_bookkeeping_that_was_edited_with_bd_is_not_believed_and_can_be_put_back(self):
+        cart = self.bd("create", "Cart")["id"]
+        self.campaign("init-task", cart, "--waive-prp", *DIRECT)
+        self.bd("update", cart, "--set-metadata", "pipeline.target=main")
+        self.campaign("run", code=3)
+        self.assert_parked("Cart", "edited", f"bd update {cart} --unset-metadata bottega")
+        self.bd("update", cart, "--unset-metadata", "bottega")
+        self.campaign("unpark", cart)
+        self.campaign("run")
+        self.assertEqual((self.landed(), self.statuses_in_bd()), (["Cart"], {"Cart": "closed"}))
+
+    def test_doctor_names_what_is_missing(self):
+        self.bottega("doctor")
+        (self.repo / ".beads").rename(self.root / "moved")
+        self.assertRegex(self.bottega("doctor", code=2).stdout, "no beads database\n.*fix: bd init")
+        (self.bin / "bd").unlink()
+        self.assertIn("install beads", self.bottega("doctor", code=2).stdout)
+
+
+class Stories(story.Story, OnBeads):
+    def test_a_story_files_its_issues_and_closes_its_scenario(self):
+        self.write_features(story.ONE_SCENARIO)
+        self.spec_approved()
+        self.atdd("run")
+        self.assertEqual(self.statuses_in_bd(),
+                         {"[Goal] Keep notes": "open", "[US] notes": "open", "[Scenario] Add note": "closed"})
