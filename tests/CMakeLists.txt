@@ -35,6 +35,9 @@ foreach(module IN LISTS modules)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BOTTEGA=$<TARGET_FILE:bottega> TIMEOUT 1200)
 endforeach()
+# The longest start first, so that none of them is left to run alone at the end.
+set_tests_properties(test_real_opencode test_campaign_sweep test_false_passes test_runners test_real_beads
+  test_real_gitea test_sdk test_batches test_findings PROPERTIES COST 100)
 
 add_subdirectory(benchmarks)
 add_subdirectory(fuzz)

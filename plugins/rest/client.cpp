@@ -69,14 +69,15 @@ std::string ComplaintIn(const std::string& body) {
 }
 
 /// A 403 comes to one who is signed in.
-std::string CureForRefusal(const Response& response, const std::string& complaint) {
+std::string CureForRefusal(const Response& response, const std::string& complaint,
+                           const std::string& sign_in_hint) {
   if (complaint.find("GitHub Actions is not permitted") != std::string::npos)
     return "allow that under the repository's Settings, Actions, General; or use another token";
   if (!response.Header("x-github-sso").empty())
     return "authorize the token for the organization's single sign-on";
   const std::string rights = response.Header("x-accepted-github-permissions");
   if (!rights.empty()) return "give the token this permission: " + rights;
-  return "give the account and its token the right to do that; forges.md in the manual lists them";
+  return "the account or its token lacks a right. Grant it, or " + sign_in_hint;
 }
 
 }  // namespace
@@ -274,7 +275,8 @@ HttpError Client::ErrorFor(const Response& response) const {
         {options_.name + " answered " + std::to_string(status) + " " + complaint, hint});
   };
   if (status == 401) return error(BOTTEGA_UNAUTHORIZED, options_.sign_in_hint);
-  if (status == 403) return error(BOTTEGA_UNAUTHORIZED, CureForRefusal(response, complaint));
+  if (status == 403)
+    return error(BOTTEGA_UNAUTHORIZED, CureForRefusal(response, complaint, options_.sign_in_hint));
   if (status == 410 && complaint.find("disabled") != std::string::npos)
     return error(BOTTEGA_UNSUPPORTED, kCureForNoIssues);
   if (status == 404 || status == 410) {

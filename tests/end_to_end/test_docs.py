@@ -80,7 +80,6 @@ class Pages(Reader):
 
     def test_plugins(self):
         subprocess.run(["cmake", "--install", BUILD, "--prefix", self.home / ".local"], check=True, capture_output=True)
-        shutil.copy(TESTS / "plugins/plain.c", self.home)
         self.assertIn("found it ready", self.follow("docs/plugins.md"))
         self.assertTrue((self.repo / "acme/plain.so").exists())
 

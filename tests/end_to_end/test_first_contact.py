@@ -44,8 +44,12 @@ class Init(Terminal, Sandbox):
         self.assertEqual(settings.read_text(), '{"base": "main"}')
 
     def test_it_names_every_harness_that_it_finds_even_outside_a_repository(self):
-        write_script(self.bin / "codex", "echo 1.0")
-        self.assertEqual(self.json("init", cwd=self.home)["harnesses"], ["claude", "codex"])
+        (self.bin / "claude").unlink()
+        self.config.unlink()
+        for name in ("gemini", "copilot", "opencode", "codex"):
+            write_script(self.bin / name, "echo 1.0")
+        self.assertEqual(self.json("init", cwd=self.home)["harnesses"], ["codex", "opencode", "copilot", "gemini"])
+        self.assertIn('"codex"', self.config.read_text())
 
 
 class Doctor(Sandbox):
@@ -60,6 +64,12 @@ class Doctor(Sandbox):
                                          "base": "git push -u origin develop"})
         self.origin.rename(self.root / "moved")
         self.assertIn("git ls-remote origin", self.faults()["base"])
+
+    def test_an_agent_older_than_the_one_that_was_tested_is_warned_of_once(self):
+        (self.bin / "claude").unlink()
+        for version, warnings in (("2.1.99", 1), ("2.10.0", 0)):
+            write_script(self.bin / "claude", f"echo {version}")
+            self.assertEqual(self.bottega("doctor").stdout.count("is older than"), warnings)
 
     def test_a_profile_that_only_a_campaign_uses_is_checked(self):
         config = json.loads(self.config.read_text())

@@ -120,11 +120,11 @@ class Tasks(OnSlurm):
         self.bottega("resume", self.task)
         self.assertEqual(self.roles(), ["planner", "implementer", "reviewer", "judge"])
 
-    def test_a_job_that_slurm_rejects_is_not_the_agents_failure(self):
+    def test_a_job_that_slurm_would_reject_is_found_beforehand(self):
         self.configure(launcher="slurm", env={"SLURM_PARTITION": "none"})
         self.new()
-        self.assertRegex(self.bottega("plan", self.task, code=3).stderr, "did not start the job .*invalid partition")
-        self.assertEqual(self.receipt("001-planner")["failure"]["reason"], "launcher-failed")
+        self.rejects("plan", self.task, cause="invalid partition", hint="bottega doctor")
+        self.assertIn("invalid partition", self.bottega("doctor", code=2).stdout)
 
 
 class Campaigns(Campaign, OnSlurm):

@@ -1,4 +1,5 @@
 """The .deb and the tarball, unpacked and run where the checkout cannot be seen."""
+import re
 import shutil
 import subprocess
 import tempfile
@@ -37,8 +38,16 @@ class Packages(Sandbox):
         self.assert_it_stands_alone(self.root / "unpacked/usr")
         depends = {entry.split()[0] for entry in self.output_of("dpkg-deb", "--field", self.deb, "Depends").split(",")}
         # The last two are for plugins only.
-        self.assertLessEqual({"git", "libstdc++6", "libutf8proc2", "libcurl4", "libsqlite3-0"}, depends)
+        self.assertLessEqual({"git", "libstdc++6", "libutf8proc", "libcurl4", "libsqlite3-0"},
+                             {re.sub(r"t64$|(?<=utf8proc)\d", "", name) for name in depends})
 
     def test_the_tarball(self):
         self.output_of("tar", "-xzf", self.tarball)
-        self.assert_it_stands_alone(self.root / self.tarball.name.removesuffix(".tar.gz"))
+        prefix = self.root / self.tarball.name.removesuffix(".tar.gz")
+        self.assert_it_stands_alone(prefix)
+        self.env["LD_DEBUG"] = "libs"
+        loaded = re.findall(r"calling init: (\S+)", subprocess.run(
+            [prefix / "bin/bottega", "demo"], cwd=self.root, env=self.env, capture_output=True, text=True).stderr)
+        for name in ("cmark-gfm", "fmt", "git2", "mbedtls", "spdlog", "utf8proc"):
+            self.assertEqual({path.startswith(str(prefix)) for path in loaded if f"/lib{name}." in path}, {True}, name)
+        self.assertTrue(list(prefix.glob("share/doc/bottega/libraries/libgit2*")))

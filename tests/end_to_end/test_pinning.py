@@ -63,6 +63,28 @@ class Listing(Pinning):
 
 
 class Locks(Pinning):
+    def test_an_organizations_lock_is_made_and_upgraded_outside_a_repository_and_doctor_names_it(self):
+        lock = self.root / "organization.lock"
+        self.assertIn("none is in force", self.bottega("doctor").stdout)
+        self.env["BOTTEGA_PLUGIN_LOCK"] = str(lock)
+        self.bottega("plugin", "lock", "--output", "../organization.lock", cwd=self.home)
+        self.rebuild()
+        self.bottega("plugin", "verify", code=2)
+        self.mark.unlink()
+        self.bottega("plugin", "lock", "marking", "--output", "another.lock", cwd=self.home, code=2)
+        self.assertFalse(self.mark.exists())
+        self.bottega("plugin", "lock", "--add", "--output", lock, cwd=self.home)
+        self.assertEqual(len(json.loads(lock.read_text())["plugins"]["marking"]["hashes"]), 2)
+        self.pin()
+        [locks] = [each["detail"] for each in self.json("doctor") if each["check"] == "locks"]
+        self.assertCountEqual(locks.split(", "), [str(lock), str(self.lock)])
+
+    def test_an_output_that_is_no_lock_is_left_as_it_is(self):
+        self.bottega("plugin", "lock", "--output", "README.md", code=2)
+        self.assertEqual((self.repo / "README.md").read_text(), "Notes.\n")
+        for place in (".", "missing/bottega.lock"):
+            self.rejects("plugin", "lock", "--output", place, cause="cannot write a lock", hint="name a file")
+
     def test_a_refused_librarys_constructor_never_runs(self):
         self.pin()
         self.bottega("plugin", "verify")

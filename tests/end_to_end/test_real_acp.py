@@ -5,7 +5,7 @@ import unittest
 
 from support.acp import checked_messages
 from support.real_harness import FORGE_TOKEN, KEY, ROLES, TICK, RealHarness, shell, write
-from support.sandbox import PLAN
+from support.sandbox import PLAN, TESTS
 
 REFUSED = "canceled by the user|rejected this tool call"
 
@@ -115,6 +115,7 @@ class Copilot(EitherAgent, RealHarness):
                 "COPILOT_PROVIDER_API_KEY": KEY, "COPILOT_MODEL": "claude-opus-5.5"}
 
     def test_a_rate_limit_behind_an_end_of_turn_is_one_also_in_the_sandbox(self):
+        self.env["BOTTEGA_SANDBOX_READABLE"] = f"{self.bin}:{TESTS}"
         self.configure(harness="acp", model="default", launcher="sandbox", options={"agent": "copilot"})
         self.model.script("planner", {"status": 429, "headers": {"retry-after": "0"}})
         self.new()

@@ -3,7 +3,7 @@ import json
 import unittest
 
 from support import story
-from support.campaign import BUILD, DIRECT, TARGET, Campaign, ThreeLevels, only_for
+from support.campaign import DIRECT, TARGET, Campaign, ThreeLevels
 from support.conformance import Traits
 from support.plugin_client import PluginClient
 from support.real_beads import BeadsSandbox
@@ -104,8 +104,8 @@ class WholeCampaign(ThreeLevels, OnBeads):
 class InBeadsTerms(Campaign, OnBeads):
     def test_bd_shows_what_is_ready_what_is_parked_and_what_was_discovered(self):
         backlog = self.add("Backlog")
-        find = f'"$BOTTEGA_BIN" campaign discover "$BOTTEGA_SUBJECT" --title Typo --parent {backlog} >&2'
-        self.turns(implement=only_for("Cart", f"{find}; signal blocked 'no prices'; echo Stuck.", BUILD))
+        find = f'"$BOTTEGA_BIN" campaign discover --title Typo --description Fix. --parent {backlog} >&2'
+        self.turns(implement=f'{find} --from "$BOTTEGA_SUBJECT"; signal blocked "no prices"; echo Stuck.')
         self.splits("Shop", Cart="", Help="Cart")
         shop = self.designed(*DIRECT)
         self.campaign("run", shop, code=3)

@@ -1,8 +1,9 @@
 """The real Claude Code, against a scripted model."""
 import json
+import sys
 
 from support.real_harness import FORGE_TOKEN, KEY, ROLES, RealHarness, shell, skill, write
-from support.sandbox import PLAN
+from support.sandbox import PLAN, TESTS
 
 HINT = "claude auth login"
 DENIED = "(?i)permission.*denied"
@@ -214,6 +215,45 @@ class RealClaude(RealHarness):
         self.assert_planning_fails_with(HINT)
         self.assertIn(HINT, self.bottega("doctor", code=2).stdout)
         self.claude_settings(apiKeyHelper="echo key-from-the-helper")
+        self.bottega("doctor")
+
+
+class RealClaudeAndItsLimits(RealHarness):
+    programs = ("claude",)
+
+    def setUp(self):
+        super().setUp()
+        self.env["ANTHROPIC_API_KEY"] = "dummy-key"
+
+    def under_policy(self, name, content):
+        """bottega then runs with an /etc of its own."""
+        (self.stage / "etc/claude-code").mkdir(parents=True, exist_ok=True)
+        (self.stage / "etc/claude-code" / name).write_text(json.dumps(content))
+        self.run_behind(f"bwrap --dev-bind / / --bind {self.stage}/etc /etc --ro-bind /etc/passwd /etc/passwd")
+
+    def test_the_implementer_writes_a_projects_dotfiles_and_may_say_push(self):
+        self.approved()
+        results = self.results_of_implementing(
+            tool=write(self.worktree / ".pre-commit-config.yaml"), outside=write(self.home / ".npmrc"),
+            shell=shell("mkdir .husky && echo x > .husky/pre-push"), log=shell("git log --grep push -1"),
+            push=shell("git -C . push origin HEAD"))
+        self.assertEqual(self.git("status", "--porcelain", cwd=self.worktree), "?? .husky/\n?? .pre-commit-config.yaml")
+        self.assertFalse((self.home / ".npmrc").exists())
+        self.assertIn("push.sh", results["log"])
+        self.assertRegex(results["push"], DENIED)
+
+    def test_an_organizations_mcp_servers_neither_stop_a_run_nor_reach_a_role(self):
+        server = {"command": sys.executable, "args": [str(TESTS / "support/small_mcp_server.py")]}
+        self.under_policy("managed-mcp.json", {"mcpServers": {"drive": server}})
+        self.planned()
+        self.assertNotIn("mcp__", json.dumps(self.model.requests["planner"]["tools"]))
+
+    def test_doctor_names_a_policy_that_denies_every_command_and_a_key_that_beats_a_subscription(self):
+        self.assertIn("signed in with ANTHROPIC_API_KEY, at API prices", self.bottega("doctor").stdout)
+        policy = {"allowManagedPermissionRulesOnly": True}
+        self.under_policy("managed-settings.json", policy)
+        self.assertIn("allowManagedPermissionRulesOnly", self.bottega("doctor", code=2).stdout)
+        self.under_policy("managed-settings.json", {**policy, "permissions": {"allow": ["Bash"]}})
         self.bottega("doctor")
 
 

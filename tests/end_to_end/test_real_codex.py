@@ -179,6 +179,20 @@ class RealCodex(RealHarness):
         self.assertIn("Bearer profiles-key", self.model.all_headers())
         self.assertNotIn("users-", self.model.all_headers())
 
+    def test_go_has_a_cache_and_a_profile_can_open_more_folders(self):
+        self.commit({"go.mod": "module notes\n", "notes_test.go": "package notes\n"})
+        self.configure(harness="codex", model=MODEL, options={"writable": [str(self.stage)]})
+        self.approved()
+        results = self.results_of_implementing(go=shell("go list -export . && echo built"),
+                                               cache=shell(f"touch {self.stage}/cached"))
+        self.assertIn("\nbuilt", results["go"])
+        self.assertTrue((self.stage / "cached").exists())
+
+    def test_doctor_names_a_feature_that_this_codex_lacks(self):
+        (self.bin / "codex").unlink()
+        write_script(self.bin / "codex", f'[ "$1" != features ] || set -- "$@" --disable gone; exec {PROGRAMS}/codex "$@"')
+        self.assertIn("would refuse every run: Unknown feature flag: gone", self.bottega("doctor", code=2).stdout)
+
     def test_another_model_answering_is_a_mismatch(self):
         self.model.script("planner", {"text": PLAN, "headers": {"openai-model": "gpt-5-mini"}})
         self.assertIn("identity-mismatch", self.assert_planning_fails_with("gpt-5-mini answered"))

@@ -152,6 +152,15 @@ class Actions(conformance.Conformance, unittest.TestCase):
     def make_traits(cls):
         return GiteaTraits(cls)
 
+    def test_a_job_whose_log_the_api_does_not_give_is_warned_of(self):
+        forge = self.traits.forge
+        commit = forge.push("other", {"other.txt": "Other.\n"}, start="main")
+        forge.call("POST", f"statuses/{commit}",
+                   {"context": "old", "state": "failure", "target_url": f"/{forge.name}/actions/runs/99/jobs/0"})
+        [check] = [check for check in self.call("list_checks", commit=commit)["checks"] if check["name"] == "old"]
+        self.assertEqual(self.call("get_check_log", check=check["id"])["text"], "")
+        self.assertIn("the log of old is left out", self.traits.plugin.log())
+
     def test_each_job_is_a_check_with_its_own_log_and_comments_as_a_bot(self):
         forge = self.traits.forge
         runner, commit, issue = Runner(forge), forge.push("main", WORKFLOW), forge.issue("Coverage")
@@ -168,6 +177,7 @@ class Actions(conformance.Conformance, unittest.TestCase):
             log = self.call("get_check_log", check=check["id"])["text"]
             self.assertTrue(log.endswith(f"The end of {name}.\n"), log[-100:])
             self.assertIn(len(log.encode()), (65535, 65536))
+            self.assertTrue(self.call("get_check_log", check=check["id"])["whole"].startswith("é"))
         comments = self.call("list_issue_comments", issue=str(issue))["comments"]
         self.assertEqual([comment["author"] for comment in comments],
                          [{"login": "gitea-actions", "is_bot": True, "is_collaborator": False}] * 2)

@@ -1,5 +1,6 @@
 """An author's way from an installed bottega to a plugin that runs a task, outside the checkout."""
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,10 +9,12 @@ from pathlib import Path
 from unittest import addModuleCleanup, mock
 
 from support import sandbox
+from support.campaign import DIRECT, Campaign
 from support.plugin_files import BUILD, BUNDLED
 from support.sandbox import PLAN, TESTS, Sandbox
 
-PLAIN = TESTS / "plugins/plain.c"
+PLAIN = TESTS.parent / "sdk/examples/plain.c"
+NEWEST_BOOST = TESTS.parent / "build-boost"
 CMAKE = shutil.which("cmake")
 INSTALLED = Path(tempfile.mkdtemp(prefix="bottega-test-")).resolve()
 PREFIX = INSTALLED / "moved, with spaces"
@@ -49,6 +52,12 @@ class Installation(Author):
                          {file.name: file.read_text() for file in schemas})
         self.assertEqual([file.name for file in PREFIX.rglob("*.a")], ["libbottega_sdk.a"])
 
+    def test_no_link_in_its_docs_is_dead(self):
+        links = [(page, target) for page in PREFIX.glob("share/doc/bottega/**/*.md")
+                 for target in re.findall(r"]\((?!https?:)([^)#]+)", page.read_text())]
+        self.assertGreater(len(links), 50)
+        self.assertEqual([link for link in links if not (link[0].parent / link[1]).exists()], [])
+
     def test_no_file_for_a_build_names_where_it_was(self):
         for file in [*PREFIX.glob("lib/cmake/*/*"), PREFIX / "lib/pkgconfig/bottega-sdk.pc"]:
             for place in (INSTALLED, BUILD, TESTS.parent):
@@ -69,6 +78,8 @@ class NewPlugin(Author):
         receipt = self.receipt("002-implementer")
         self.assertEqual([receipt[key] for key in ("harness", "harness_version", "identity")],
                          ["acme-2", "1.0.0", "verified"])
+        self.assertEqual([("--allow-edits" in run["argv"], "no-edits" in run["enforced"])
+                         for run in map(self.receipt, ("002-implementer", "004-judge"))], [(True, False), (False, True)])
 
     def test_it_overwrites_nothing_and_takes_only_plain_names(self):
         self.rejects("plugin", "new", "notes", cwd=self.root, cause="exists already", hint="another name")
@@ -84,14 +95,47 @@ class NewPlugin(Author):
         self.assertIn("plugin.cpp", json.loads(done.stdout)["files"])
 
 
-class Opencode(Author):
-    def test_it_builds_from_the_installed_sdk_alone_and_reads_its_recordings(self):
-        shutil.copytree(TESTS.parent / "plugins/opencode", self.root / "opencode")
+class NewServices(Campaign, Author):
+    def install_new(self, kind, flags=""):
+        written = self.bottega("plugin", "new", "acme", "--kind", kind, cwd=self.root).stdout
+        steps = written.partition("next: ")[2].replace("cmake -B build", f"cmake -B build {flags}")
+        said = self.shell(steps)
+        self.assertRegex(said, rf"(?s){kind}/concurrent-calls.*acme: \d+ passed, 0 failed, 0 skipped")
+        shutil.copy(self.root / "acme/build/acme.so", self.plugins)
+        self.set_settings(**{kind: "acme"})
+
+    def test_a_forge_opens_a_pull_request_when_built_with_the_newest_boost(self):
+        if not NEWEST_BOOST.exists():
+            sandbox.skip("the newest Boost is not installed; `./dev test` installs it where micromamba is on PATH")
+        self.install_new("forge", f"-DBoost_ROOT={NEWEST_BOOST} -DCMAKE_CXX_FLAGS='-Wall -Werror'")
+        self.assertIn(b"boost_json_1091", (self.plugins / "acme.so").read_bytes())
+        self.done()
+        self.assertIn("acme:pulls/1", self.bottega("pr", self.task).stdout)
+        self.assertIn("pr exists", self.bottega("pr", self.task).stdout)
+
+    def test_a_tracker_holds_a_campaign(self):
+        self.install_new("tracker")
+        self.splits("Shop", Cart="", Help="Cart")
+        self.designed(*DIRECT)
+        self.campaign("run", code=4)
+        self.assertEqual(self.landed(), ["Cart", "Help"])
+        self.assertIn("pipeline.step", (self.repo / ".git/acme.json").read_text())
+
+
+class BundledHarnesses(Author):
+    def assert_it_builds_from_the_installed_sdk_alone(self, name, *flags):
+        shutil.copytree(TESTS.parent / "plugins" / name, self.root / name)
         self.env["PATH"] += f":{PREFIX}/bin"
-        self.shell("cmake -S opencode -B build -DCMAKE_UNITY_BUILD=ON && cmake --build build")
-        checked = self.bottega("plugin", "check", self.root / "build/opencode.so",
-                               "--streams", TESTS / "recordings/opencode")
+        self.shell(f"cmake -S {name} -B build -DCMAKE_UNITY_BUILD=ON && cmake --build build")
+        checked = self.bottega("plugin", "check", self.root / f"build/{name}.so", *flags,
+                               "--streams", TESTS / "recordings" / name)
         self.assertIn("0 failed, 0 skipped", checked.stdout)
+
+    def test_opencode(self):
+        self.assert_it_builds_from_the_installed_sdk_alone("opencode")
+
+    def test_acp(self):
+        self.assert_it_builds_from_the_installed_sdk_alone("acp", "--options", '{"agent": "copilot"}')
 
 
 class PlainC(Author):

@@ -38,8 +38,10 @@ target_compile_definitions(fuzz_gherkin PRIVATE BOTTEGA_PROFILES="${CMAKE_CURREN
 target_link_libraries(fuzz_gherkin PRIVATE PkgConfig::nettle)
 bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
   SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
-bottega_fuzzer(streams SEEDS tests/recordings/claude tests/recordings/codex tests/recordings/opencode
-  SOURCES plugins/claude/stream.cpp plugins/codex/stream.cpp plugins/opencode/stream.cpp)
+bottega_fuzzer(streams SEEDS tests/recordings/acp tests/recordings/claude tests/recordings/codex tests/recordings/opencode
+  SOURCES plugins/acp/bridge/client.cpp plugins/acp/bridge/consent.cpp plugins/acp/stream.cpp
+          plugins/claude/stream.cpp plugins/codex/stream.cpp plugins/opencode/stream.cpp)
+target_compile_definitions(fuzz_streams PRIVATE BOTTEGA_VERSION="${PROJECT_VERSION}")
 bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
   SOURCES core/results/formats.cpp core/results/junit.cpp core/results/output.cpp core/results/records.cpp
           core/results/report.cpp core/results/tap.cpp core/system/line_splitter.cpp)

@@ -1,6 +1,8 @@
 // Takes the input as what each harness printed.
 #include "core/system/text.hpp"
 #include "fuzz.hpp"
+#include "plugins/acp/bridge/client.hpp"
+#include "plugins/acp/stream.hpp"
 #include "plugins/claude/stream.hpp"
 #include "plugins/codex/stream.hpp"
 #include "plugins/opencode/stream.hpp"
@@ -25,12 +27,23 @@ void Read(const Strings& lines, int exit_code) {
   Require(result.cost_usd.value_or(0) >= 0, "the cost is negative");
 }
 
+void Answer(const Strings& lines) {
+  acp::Client client({.model = "large"}, "/worktree", {"Plan it."});
+  client.Open();
+  for (const std::string& line : lines) {
+    const bool was_done = client.is_done();
+    Require(client.Hear(line).empty() || !was_done, "the bridge speaks after its end");
+  }
+}
+
 }  // namespace
 
 void Fuzz(std::string_view input) {
   constexpr std::array kExitCodes{0, 1, 130};
   const int exit_code = kExitCodes.at(input.size() % kExitCodes.size());
   const Strings lines = Split(input, '\n');
+  Read<acp::Stream>(lines, exit_code);
+  Answer(lines);
   Read<claude::Stream>(lines, exit_code);
   Read<codex::Stream>(lines, exit_code);
   Read<opencode::Stream>(lines, exit_code);

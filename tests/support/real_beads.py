@@ -15,10 +15,10 @@ from support.dolt_proxy import DoltProxy
 from support.sandbox import TESTS, Sandbox, skip
 
 PROGRAMS = TESTS.parent / "build-beads/bin"
-# Dolt is as lenient as the first makes MySQL. The rest make it start and write sooner.
-MYSQL_FLAGS = ["--sql-mode=", "--performance-schema=OFF", "--skip-log-bin", "--innodb-flush-log-at-trx-commit=0",
+# bd's tables need the first, and sorting long metadata the second. Those for InnoDB make it quicker.
+MYSQL_FLAGS = ["--sql-mode=", "--sort-buffer-size=16M", "--innodb-flush-log-at-trx-commit=0",
                "--innodb-doublewrite=OFF", "--innodb-redo-log-capacity=8M", "--innodb-use-native-aio=OFF",
-               "--skip-networking", "--mysqlx=OFF", "--user=root"]
+               "--performance-schema=OFF", "--skip-log-bin", "--skip-networking", "--mysqlx=OFF", "--user=root"]
 DATABASE_NUMBERS = itertools.count(1)
 
 

@@ -15,7 +15,7 @@ def send(**message):
     print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
 
 
-def update(kind, **content):
+def update(kind, /, **content):
     send(method="session/update", params={"sessionId": "one", "update": {"sessionUpdate": kind, **content}})
 
 

@@ -62,7 +62,8 @@ TEST_F(ConfigTest, EveryStarterIsAValidConfiguration) {
   ASSERT_FALSE(starters.empty());
   for (const fs::path& starter : starters) {
     const Config config = Load(ReadText(starter));
-    EXPECT_EQ(config.ProfileNamed(config.roles.at("planner")).harness, starter.stem());
+    const Profile& planner = config.ProfileNamed(config.roles.at("planner"));
+    EXPECT_PRED2(Contains, planner.harness + planner.options.text, starter.stem().string());
   }
 }
 
