@@ -23,7 +23,7 @@ jobs:
           path: ~/.cache/ccache
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
-      # It installs Gitea, which Debian lacks.
+      # It installs Gitea and bd, which Debian lacks.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
