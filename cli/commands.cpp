@@ -284,7 +284,7 @@ std::vector<Command> CampaignDoors() {
            Value("--ruling", "TEXT", "What allows the waiver (default: the standing ruling)") +
            mode,
        CampaignInitTask},
-      {"campaign adopt", "Take in an issue, and its open children, from before the doors",
+      {"campaign adopt", "Take in an issue, and its open children, that were filed without bottega",
        "bottega campaign adopt 12", Access::kChanges, Node(), CampaignAdopt},
       // An agent may run it: inside a dispatch it only queues.
       {"campaign discover", "File work that a node came across as a lone task, and print its id",

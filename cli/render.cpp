@@ -6,6 +6,7 @@
 #include "cli/terminal/styled.hpp"
 #include "core/dispatch/receipt.hpp"
 #include "core/node/steering.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -74,8 +75,8 @@ std::string ApprovalText(const std::string& id, const task::ApprovalReport& repo
       report.items, {}, [](const std::string& item) { return std::pair(item.size(), item); });
   text += Field("rounds", std::to_string(report.rounds));
   text += Field("plan", "sha256 " + report.plan_sha256.substr(0, 12));
-  text += Field("to-do", fmt::format("{} item(s), {}..{}; {} new id(s)", report.items.size(),
-                                     lowest, highest, report.new_ids));
+  text += Field("to-do", fmt::format("{}, {}..{}; {}", Counted(report.items.size(), "item"), lowest,
+                                     highest, Counted(report.new_ids, "new id")));
   return std::string(TrimEnd(text));
 }
 
@@ -89,7 +90,8 @@ std::string TaskText(const task::View& view) {
   text += Field("next", view.next_role.value_or(""));
   text += Field("signal", LastSignal(view.runs));
   if (view.stopped) text += Field("stopped", StopText(*view.stopped));
-  for (const engine::Proof& checked : view.floors) text += Field("floor", checked.detail);
+  for (const engine::Proof& checked : view.floors)
+    text += Field("floor", checked.floor + ": " + checked.detail);
   text += Field("waived", view.tests_waived.value_or(""));
   for (const std::string& note : view.notes) text += Field("note", Clipped(OneLine(note), 200));
   if (view.cost_usd) text += Field("cost", MoneyText(view.cost_usd) + " reported");

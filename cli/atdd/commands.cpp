@@ -7,6 +7,7 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "core/atdd/naming.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
@@ -106,7 +107,7 @@ int AtddApprove(Invocation& call) {
   const atdd::Spec spec = atdd::Approve(*story);
   SayWhatStartsOver(call.console(), story->state(), spec);
   return SayNext(call, *story,
-                 fmt::format("approved {} scenario(s), as {}", spec.scenarios.size(),
+                 fmt::format("approved {}, as {}", Counted(spec.scenarios.size(), "scenario"),
                              spec.sha256.substr(0, 8)));
 }
 

@@ -8,6 +8,7 @@
 #include "core/atdd/views.hpp"
 #include "core/engine/engine.hpp"
 #include "core/node/questions.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -58,8 +59,9 @@ class Dialogue {
     if (!spec.review.empty())
       console_.Line(fmt::format("\n── {}\n\n{}", atdd::kReviewFile, TrimEnd(spec.review)));
     const atdd::State& state = story_.state();
-    console_.Line(fmt::format("\n{} scenario(s), in {}, where you can edit them",
-                              spec.scenarios.size(), ShortPath(story_.folder().spec_dir())));
+    console_.Line(fmt::format("\n{}, in {}, where you can edit them",
+                              Counted(spec.scenarios.size(), "scenario"),
+                              ShortPath(story_.folder().spec_dir())));
     if (!state.approved_sha256.empty()) console_.Line("they changed after they were approved");
     SayWhatStartsOver(console_, state, spec);
     if (!state.spec_advice.empty()) console_.Line("the reviewer's advice: " + state.spec_advice);

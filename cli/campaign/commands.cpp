@@ -10,6 +10,7 @@
 #include "core/campaign/gates.hpp"
 #include "core/campaign/grill.hpp"
 #include "core/campaign/growth.hpp"
+#include "core/campaign/parked.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {

@@ -27,7 +27,9 @@ void SayWhereToLook(Console& console, const DemoWorld& world, const std::vector<
                            ShellQuoted(world.checkout.string()),
                            ShellQuoted(world.paths.data.string()),
                            ShellQuoted(world.paths.program.string()), command));
-  console.Line("Try `status`, `log`, `cost` and `report` in the same way.");
+  console.Line(
+      "Try `status` and `cost` in the same way, and `log` and `report` with a name from `status "
+      "--all`.");
   console.Line("All of it is in " + world.root.string() + ", which you can delete.");
 }
 
@@ -100,7 +102,7 @@ int DemoCampaign(Invocation& call, const DemoWorld& world) {
   const int code = ReportRun(call, board, id);
   SayWhereToLook(
       call.console(), world,
-      {{"  the design and the requirements", "campaign show " + id},
+      {{"  the design and the requirements", "bottega campaign show " + id},
        {"  each prompt, output and test log", board.files().DirectoryOf(id).parent_path()},
        {"  the code", fmt::format("git log --patch main..origin/{}", kTarget)}},
       "campaign status");

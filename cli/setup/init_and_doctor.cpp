@@ -49,7 +49,9 @@ TestSetup SetUpTests(Invocation& call) {
   }
   setup.is_written = AgreesToWrite(call);
   if (setup.is_written) WriteFile(file, text, Durability::kSynced);
-  console.Line(setup.is_written ? "wrote " + ShortPath(file) : "to write it: bottega init --yes");
+  console.Line(setup.is_written
+                   ? "wrote " + ShortPath(file) + "; commit it on your base branch, and push"
+                   : "to write it: bottega init --yes");
   return setup;
 }
 
@@ -58,7 +60,7 @@ Style StyleOf(Health health) {
   return health == Health::kWarning ? Style::kWarning : Style::kBad;
 }
 
-Finding ExamineSuite(Invocation& call) {
+Diagnosis ExamineSuite(Invocation& call) {
   Run& run = call.run();
   if (run.settings().test_cmd.empty()) return {"tests", Health::kWarning, "there are none to run"};
   CatchInterrupts();
@@ -101,17 +103,17 @@ int Init(Invocation& call) {
 }
 
 int Doctor(Invocation& call) {
-  std::vector<Finding> findings = Diagnose(call.context(), fs::current_path());
-  if (call.arguments().Has("--tests")) findings.push_back(ExamineSuite(call));
-  const bool has_fault = std::ranges::count(findings, Health::kFault, &Finding::status) > 0;
-  if (!PrintJson(call.console(), findings)) {
+  std::vector<Diagnosis> diagnoses = Diagnose(call.context(), fs::current_path());
+  if (call.arguments().Has("--tests")) diagnoses.push_back(ExamineSuite(call));
+  const bool has_fault = std::ranges::count(diagnoses, Health::kFault, &Diagnosis::status) > 0;
+  if (!PrintJson(call.console(), diagnoses)) {
     std::vector<Styled> rows;
-    for (const Finding& finding : findings) {
-      rows.push_back({{sdk::NameOf(finding.status), StyleOf(finding.status)},
-                      {finding.check},
-                      {finding.detail}});
-      if (!finding.hint.empty())
-        rows.push_back({{}, {}, {"fix: " + finding.hint, Style::kCommand}});
+    for (const Diagnosis& diagnosis : diagnoses) {
+      rows.push_back({{sdk::NameOf(diagnosis.status), StyleOf(diagnosis.status)},
+                      {diagnosis.check},
+                      {diagnosis.detail}});
+      if (!diagnosis.hint.empty())
+        rows.push_back({{}, {}, {"fix: " + diagnosis.hint, Style::kCommand}});
     }
     call.console().Lines(InColumns(rows));
   }

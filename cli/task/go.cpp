@@ -86,9 +86,10 @@ int QueueLabelled(Invocation& call, const task::NewTask& common) {
   for (const task::NewTask& wanted : task::TasksForLabel(call.run(), label, common))
     queued.push_back(CreateStep(call, wanted)->folder().Observe());
   if (PrintJson(call.console(), queued)) return kExitDone;
-  call.console().Line(queued.empty()
-                          ? fmt::format("no open issue with the label {} lacks a task", label)
-                          : "next: bottega run --all");
+  call.console().Line(
+      queued.empty()
+          ? fmt::format("nothing was queued: no open issue has the label {} and no task yet", label)
+          : "next: bottega run --all");
   return kExitDone;
 }
 

@@ -13,19 +13,21 @@
 namespace bottega::cli {
 namespace {
 
-struct Leftover {
+struct Unfinished {
   task::Summary summary;
   overview::Item item;
   int exit_code = kExitDone;
 };
 
-Leftover LeftoverOf(Invocation& call, const task::Prospect& prospect,
-                    const task::ShortNames& names) {
-  Leftover left{task::Folder::ReadSummary(call.context(), prospect.directory)};
+Unfinished UnfinishedOf(Invocation& call, const task::Prospect& prospect,
+                        const task::ShortNames& names) {
+  Unfinished left{task::Folder::ReadSummary(call.context(), prospect.directory)};
   left.item = overview::ItemOfTask(left.summary, overview::KnownWork::Task(prospect.directory),
                                    names.Of(left.summary.id));
   const bool is_over = left.item.attention == overview::Attention::kFinished;
   if (!prospect.obstacle.empty()) left.item.detail = prospect.obstacle;
+  if (prospect.awaits_merge && left.summary.phase == task::Phase::kRemoved)
+    left.item.detail = "its pull request is still open";
   if (!is_over && left.summary.stopped) {
     left.exit_code = kExitStopped;
   } else if (prospect.awaits_merge || (!is_over && left.summary.phase != task::Phase::kDone)) {
@@ -42,7 +44,7 @@ int ReportBacklog(Invocation& call, const task::BacklogReport& report) {
   for (const task::Prospect& prospect : report.left) {
     if (!names) names.emplace(prospect.directory);
     try {
-      const auto [summary, item, code] = LeftoverOf(call, prospect, *names);
+      const auto [summary, item, code] = UnfinishedOf(call, prospect, *names);
       if (item.attention == overview::Attention::kFinished && !prospect.awaits_merge) continue;
       codes.insert(code);
       summaries.push_back(summary);

@@ -90,6 +90,7 @@ void Escalate(Story& story, ScenarioNode& node) {
   const std::string key = fmt::format("escalated/{}/{}", scenario.escalations + 1,
                                       Sha256(scenario.updated_at).substr(0, 8));
   story.tracker().Comment(scenario.filed.issue.id, report, key);
+  story.tracker().Edit(scenario.filed.issue.id, {.activity = sdk::Activity::kHeldUp});
   if (scenario.pull) story.forge().Comment(scenario.pull->number, report, key);
 
   const std::string message =

@@ -95,7 +95,7 @@ Proof ScenarioFloors::CheckRed() {
   const Strings files = TestFiles();
   if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
 
-  const proof::Errand errand = suite_.ErrandFor(trial_.tree, kRedFloor, "testing", files);
+  const proof::SuiteRequest errand = suite_.ErrandFor(trial_.tree, kRedFloor, "testing", files);
   const auto passes = [&](const auto& run) {
     return suite_.VerdictOn(run, errand.extent()).passes();
   };
@@ -148,7 +148,7 @@ Proof ScenarioFloors::CheckRedsPass() {
   return proof::Passed("what failed after red now passes");
 }
 
-Proof ScenarioFloors::TryOnStoryStart(proof::Errand errand, Proof checked) {
+Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest errand, Proof checked) {
   const auto refuse = [&](const std::string& why) {
     return Answered(checked, Answer::kRefuse, "proves-nothing",
                     fmt::format("`{}` passes with the new test{}", errand.line, why));

@@ -184,6 +184,7 @@ ActionResult ScenarioNode::Begin() {
     if (!state_.is_requeued) return {kIssueClosed, "its issue was closed by hand"};
     story_.tracker().Edit(state_.filed.issue.id, {.closed = false});
   }
+  story_.tracker().Edit(state_.filed.issue.id, {.activity = sdk::Activity::kUnderWay});
   RecordOwn(Begun{branch, tip, story_.repository().git().TreeOf(tip)});
   return {};
 }

@@ -9,6 +9,7 @@
 #include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -193,12 +194,15 @@ void SyncStory(Story& story, const Spec& spec) {
   const Filed known =
       state.filed ? *state.filed
                   : ReadIssuesFile(story.folder().spec_dir() / kIssuesFile).value_or(Filed{});
-  story.reporter().Progress(
-      fmt::format("syncing {} scenario(s) and {}", spec.scenarios.size(), plan.integration_branch));
+  story.reporter().Progress(fmt::format(
+      "syncing {} and {}", Counted(spec.scenarios.size(), "scenario"), plan.integration_branch));
   CommitSpec(story, plan.integration_branch);
 
   Filed filed{spec.sha256, plan.integration_branch, filer.File(plan.parent, known.parent.id, "")};
   filed.us = filer.File(plan.us, known.us.id, filed.parent.id);
+  // Their work is the scenarios', so a tracker should offer them to nobody else.
+  for (const std::string& id : {filed.parent.id, filed.us.id})
+    story.tracker().Edit(id, {.activity = sdk::Activity::kUnderWay});
   for (std::size_t i = 0; i < spec.scenarios.size(); ++i) {
     const auto earlier =
         std::ranges::find(known.scenarios, spec.scenarios[i].slug, &Scenario::slug);

@@ -114,8 +114,7 @@ std::string Add(Board& board, const NewIssue& issue) {
 void Init(Board& board, const std::string& id, const std::string& brief,
           const Decisions& decisions) {
   const std::string text = CheckedDocument(brief, "the brief");
-  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
-  Entry entry = RequireOutside(board, id);
+  auto [lock, entry] = LockOutside(board, id);
   if (const Strings children = OpenChildrenOf(board, entry); !children.empty()) {
     throw Refused(fmt::format("{} is split already, into {}", entry.id(), Summarize(children)),
                   CommandFor("adopt", entry.id()));
@@ -144,8 +143,7 @@ void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
                   "give --ruling, or set \"standing_ruling\" in the manifest");
   }
   const std::string prp = door.prp ? CheckedDocument(*door.prp, "the PRP") : "";
-  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
-  Entry entry = RequireOutside(board, id);
+  auto [lock, entry] = LockOutside(board, id);
   Record& record = entry.record;
   record.Log("came through the task door", board.now());
   sdk::EditIssue edit = Decide(board, entry, CheckedDecisions(board, door.decisions));
@@ -161,9 +159,14 @@ void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
   Enter(board, entry, board.manifest().routes.leaf.front(), edit);
 }
 
+// The lock goes by the tracker's own id, and another door may take the issue before it is held.
+std::pair<NodeLock, Entry> LockOutside(Board& board, const std::string& id) {
+  NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
+  return {std::move(lock), RequireOutside(board, id)};
+}
+
 void Adopt(Board& board, const std::string& id) {
-  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
-  Entry entry = RequireOutside(board, id);
+  auto [lock, entry] = LockOutside(board, id);
   Record& record = entry.record;
   record.fan_out = OpenChildrenOf(board, entry);
   RequireAdoptable(board, record.fan_out);

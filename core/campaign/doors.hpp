@@ -44,5 +44,7 @@ Mode SetMode(Board& board, const std::string& id, Decisions decisions, bool from
 Entry RequireEntered(Board& board, const std::string& id);
 /// Refuses an issue that cannot go through a door.
 Entry RequireOutside(Board& board, const std::string& id);
+/// The same, with its lock.
+std::pair<NodeLock, Entry> LockOutside(Board& board, const std::string& id);
 
 }  // namespace bottega::campaign

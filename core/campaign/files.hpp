@@ -25,7 +25,7 @@ class NodeFiles {
   fs::path PrivateFile(const std::string& id, const std::string& extension) const;
   /// For the node's receipts and logs.
   fs::path DirectoryOf(const std::string& id) const { return directory() / NameOfNode(id); }
-  /// It holds those of all nodes.
+  /// The folder that holds every node's directory.
   fs::path directory() const;
 
  private:

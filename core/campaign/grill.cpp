@@ -145,8 +145,7 @@ void KeepOnNode(Board& board, const Entry& entry, const char* document, const fs
 
 Interview Grill(Board& board, const std::string& id, const Decisions& decisions,
                 const std::string& answers) {
-  const NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
-  Entry entry = RequireOutside(board, id);
+  auto [lock, entry] = LockOutside(board, id);
   GrillNode node(board, entry, lock);
   const std::string role = node.route().steps.front().name;
   Preflight(board.run(), {.roles = {{role, board.run().config().ProfileFor(role), role}}});

@@ -1,4 +1,4 @@
-// `--max-open`
+// Holds a campaign to `--max-open`.
 #pragma once
 
 #include <functional>

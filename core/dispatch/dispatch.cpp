@@ -9,6 +9,7 @@
 #include "core/dispatch/assess.hpp"
 #include "core/dispatch/run_dir.hpp"
 #include "core/dispatch/transcript.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -92,8 +93,8 @@ void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcri
     receipt.warnings.emplace_back("did not exit after its result, and was ended");
   }
   if (transcript.lines_too_long > 0) {
-    receipt.warnings.push_back(fmt::format("printed {} line(s) too long to read; see events.jsonl",
-                                           transcript.lines_too_long));
+    receipt.warnings.push_back(fmt::format("printed {} too long to read; see events.jsonl",
+                                           Counted(transcript.lines_too_long, "line")));
   }
 }
 

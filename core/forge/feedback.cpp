@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/markdown/embed.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega {
@@ -133,9 +134,9 @@ Feedback FeedbackIn(const Discussion& discussion, const Strings& taken) {
 
 void WarnOfStrangers(Reporter& reporter, int remarks) {
   if (remarks == 0) return;
-  reporter.Warning(fmt::format(
-      "{} remark(s) by people who are not collaborators were left out; a note can pass one on",
-      remarks));
+  reporter.Warning(
+      fmt::format("left out {} by people who are not collaborators; a note can pass one on",
+                  Counted(remarks, "remark")));
 }
 
 Strings Objectors(const Discussion& discussion) {

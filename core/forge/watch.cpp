@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/system/amounts.hpp"
+
 namespace bottega {
 namespace {
 
@@ -31,7 +33,7 @@ std::string WorkOwed(const Discussion& discussion, const Feedback& feedback,
     owed.emplace_back("changes were requested");
   }
   if (!feedback.threads.empty()) {
-    owed.push_back(fmt::format("{} thread(s) are unresolved", feedback.threads.size()));
+    owed.push_back(fmt::format("it has {}", Counted(feedback.threads.size(), "unresolved thread")));
   }
   return Summarize(owed);
 }
@@ -52,9 +54,8 @@ Reading Watch::Look(const Forge& forge, const sdk::Pull& pull, const Strings& an
   discussion.failed_checks = forge.FailuresAmong(checks);
   Reading reading = Judge(pull, std::move(discussion), answered, now);
   if (reading.answer == engine::Answer::kPass && forge_.has_checks && checks.empty()) {
-    reading.detail +=
-        fmt::format("; no check appeared in {} minute(s), so the branch is taken to have no CI",
-                    rules_.checks_grace_minutes);
+    reading.detail += fmt::format("; no check appeared in {}, so the branch is taken to have no CI",
+                                  Counted(rules_.checks_grace_minutes, "minute"));
   }
   return reading;
 }
@@ -81,10 +82,10 @@ std::optional<Reading> Watch::AwaitQuiet(const Discussion& discussion, EpochSeco
   }
   const EpochSeconds window_ends = quiet_since_ + SecondsIn(rules_.idle_window_minutes);
   if (now >= window_ends) return std::nullopt;
-  return Pending(
-      "bots",
-      fmt::format("bots have not been quiet for {} minute(s) yet", rules_.idle_window_minutes), now,
-      window_ends);
+  return Pending("bots",
+                 fmt::format("bots have not been quiet for {} yet",
+                             Counted(rules_.idle_window_minutes, "minute")),
+                 now, window_ends);
 }
 
 Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings& answered,
@@ -119,7 +120,7 @@ Reading Watch::Pending(const std::string& label, const std::string& detail, Epoc
             std::min(until.value_or(watch_ends), watch_ends)};
   }
   return {engine::Answer::kEscalate, kWatchTimeout,
-          fmt::format("after {} minute(s), {}", rules_.watch_timeout_minutes, detail)};
+          fmt::format("after {}, {}", Counted(rules_.watch_timeout_minutes, "minute"), detail)};
 }
 
 std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/remote.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/json_file.hpp"
 
@@ -132,9 +133,9 @@ void WarnIfAhead(const Repository& repository, const std::string& base, const st
   const int ahead = local ? git.CountAhead(*local, tip) : 0;
   if (ahead == 0) return;
   reporter.Warning(
-      fmt::format("your {0} is {1} commit(s) ahead of {2}/{0}, and those are left "
+      fmt::format("your {0} is {1} ahead of {2}/{0}, and those are left "
                   "out; push them first, or use: bottega new --from {0}",
-                  base, ahead, BaseRemote(git)));
+                  base, Counted(ahead, "commit"), BaseRemote(git)));
 }
 
 std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,

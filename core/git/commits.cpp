@@ -16,15 +16,6 @@ void TreeBuilder::TakeFromDisk(const Strings& paths) const {
            {.input = NulTerminated(paths), .variables = variables_});
 }
 
-void TreeBuilder::TakeFrom(const std::string& tree, const Strings& paths) const {
-  const std::set<std::string> wanted(paths.begin(), paths.end());
-  Strings entries = Split(git_.Run({"ls-tree", "-r", "-z", tree}), '\0');
-  std::erase_if(entries, [&](const std::string& entry) {
-    return !wanted.contains(entry.substr(entry.find('\t') + 1));
-  });
-  Take(entries);
-}
-
 void TreeBuilder::Take(const Strings& entries) const {
   git_.Run({"update-index", "-z", "--index-info"},
            {.input = NulTerminated(entries), .variables = variables_});

@@ -12,7 +12,6 @@ class TreeBuilder {
 
   /// Takes `paths` as they are on the disk, ignored or not. One that is missing is removed.
   void TakeFromDisk(const Strings& paths) const;
-  void TakeFrom(const std::string& tree, const Strings& paths) const;
   /// Takes entries that read "MODE ID<tab>PATH". Mode 0 removes the path.
   void Take(const Strings& entries) const;
   std::string Write() const;

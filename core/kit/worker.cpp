@@ -15,11 +15,6 @@
 namespace bottega::kit {
 namespace {
 
-struct SilentReporter : Reporter {
-  void Progress(const std::string& /*message*/) override {}
-  void Warning(const std::string& /*message*/) override {}
-};
-
 std::vector<void (*)(int)> SignalHandlers() {
   std::vector<void (*)(int)> handlers;
   for (int signal = 1; signal < NSIG; ++signal) {

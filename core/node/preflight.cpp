@@ -41,8 +41,10 @@ void Preflight(Run& run, const Needs& needs) {
                      Join(uncounted, ", "));
   }
   if (gaps.empty()) return;
-  reporter.Warning("these harnesses cannot enforce a restriction: " + Join(gaps, "; ") +
-                   ". bottega's rails still catch edits to the worktree afterwards");
+  reporter.Warning(
+      "these harnesses cannot enforce a restriction: " + Join(gaps, "; ") +
+      ". Such an agent can write where its role should not. bottega notices that in the worktree; "
+      "to prevent it elsewhere, set \"launcher\": \"sandbox\" in its profile");
 }
 
 void WarnOfUncommitted(const git::Repository& repository, Reporter& reporter,

@@ -67,9 +67,25 @@ git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const 
   return {base.branch, *fork};
 }
 
+/// The work may be someone's correction of a wrong guess.
+void WarnOfUnusedCommand(const Trial& trial, const Settings& guessed) {
+  try {
+    const Settings own = SettingsIn(trial.testing.repository(), trial.tree, "the work");
+    if (!own.proposed_by.empty() || own.test_cmd.empty() || own.test_cmd == guessed.test_cmd)
+      return;
+    trial.reporter().Warning(fmt::format(
+        "the base's usual test command, `{}`, is used; the work's applies once it is on {}",
+        guessed.test_cmd, trial.base.branch));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kRefused)
+      throw;  // Settings that are not used need not be valid.
+  }
+}
+
 Settings SettingsFor(const Trial& trial) {
   const git::Repository& repository = trial.testing.repository();
   Settings settings = SettingsIn(repository, trial.base_tree, trial.base.branch);
+  if (!settings.proposed_by.empty()) WarnOfUnusedCommand(trial, settings);
   if (!settings.test_cmd.empty() || settings.wants_no_tests) return settings;
   const Settings own = SettingsIn(repository, trial.tree, "the work");
   if (own.test_cmd.empty()) {

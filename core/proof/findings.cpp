@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/markdown/outline.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::proof {
@@ -72,7 +73,8 @@ void Notices::Add(const std::string& name, const std::string& detail, const std:
 
 Proof Notices::Conclude(const std::string& detail) const {
   if (findings_.empty()) return Passed(detail);
-  Proof proof = Passed(fmt::format("it has {} finding(s)", findings_.size()), kHasFindings);
+  Proof proof =
+      Passed(fmt::format("it has {}", Counted(findings_.size(), "finding")), kHasFindings);
   for (const auto& [name, finding] : findings_) proof.findings.push_back(finding);
   return proof;
 }

@@ -67,7 +67,7 @@ std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const git::TreeBuilder builder(trial.git(), trial.tree);
     builder.Take({entry.At(place.path)});
-    Errand errand = suite.ErrandFor(builder.Write(), "hunk", "testing without it");
+    SuiteRequest errand = suite.ErrandFor(builder.Write(), "hunk", "testing without it");
     errand.timeout_seconds =
         std::min(trial.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
     reporter.Progress(

@@ -19,6 +19,7 @@
 #include "core/git/remote.hpp"
 #include "core/node/briefing.hpp"
 #include "core/setup/init.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
@@ -72,13 +73,13 @@ std::string CheckLocks(Plugins& plugins) {
   return locks.empty() ? "none is in force, so any installed plugin may run" : Join(locks, ", ");
 }
 
-std::optional<Finding> WarningOfAge(const Agent& agent) {
+std::optional<Diagnosis> WarningOfAge(const Agent& agent) {
   const sdk::Probe& probe = agent.probe;
   if (::strverscmp(probe.version.c_str(), probe.tested_version.c_str()) >= 0) return std::nullopt;
-  return Finding{agent.profile.harness, Health::kWarning,
-                 fmt::format("{} is older than {}, and may lack options that its roles depend on",
-                             probe.version, probe.tested_version),
-                 "upgrade the agent"};
+  return Diagnosis{agent.profile.harness, Health::kWarning,
+                   fmt::format("{} is older than {}, and may lack options that its roles depend on",
+                               probe.version, probe.tested_version),
+                   "upgrade the agent"};
 }
 
 std::string CheckBase(git::Repository repository, const Settings& settings) {
@@ -132,7 +133,7 @@ std::string CureForProtection(const fs::path& program) {
          "user.max_user_namespaces=15000";
 }
 
-Finding ExamineProtection(const git::Repository& repository, const fs::path& program) {
+Diagnosis ExamineProtection(const git::Repository& repository, const fs::path& program) {
   const std::string obstacle = ObstacleToProtection(repository.common_dir());
   if (obstacle.empty()) return {"protection", Health::kOk, "your checkout is read-only to agents"};
   return {"protection", Health::kWarning,
@@ -146,29 +147,29 @@ class Doctor {
  public:
   explicit Doctor(Context& context) : context_(context) {}
 
-  std::vector<Finding> Examine(const fs::path& directory) {
+  std::vector<Diagnosis> Examine(const fs::path& directory) {
     const bool has_git = Check("git", CheckGit);
     Check("data", [&] { return CheckWritable(context_.paths.data); });
     Check("temporary files", [] { return TemporaryDirectory().path().parent_path().string(); });
     Check("locks", [&] { return CheckLocks(context_.plugins); });
     ExamineAgents();
     if (has_git) ExamineRepository(directory);
-    return findings_;
+    return diagnoses_;
   }
 
  private:
   bool Check(const std::string& name, const std::function<std::string()>& check) {
     try {
-      findings_.push_back({name, Health::kOk, check()});
+      diagnoses_.push_back({name, Health::kOk, check()});
       return true;
     } catch (const Error& error) {
       if (Interrupted()) throw;
-      findings_.push_back({name, Health::kFault, error.what(),
-                           error.hint().empty() ? "for more: bottega -v doctor" : error.hint()});
+      diagnoses_.push_back({name, Health::kFault, error.what(),
+                            error.hint().empty() ? "for more: bottega -v doctor" : error.hint()});
       return false;
     } catch (const fs::filesystem_error& error) {
-      findings_.push_back({name, Health::kFault, error.what(),
-                           "check that folder and its permissions, and TMPDIR"});
+      diagnoses_.push_back({name, Health::kFault, error.what(),
+                            "check that folder and its permissions, and TMPDIR"});
       return false;
     }
   }
@@ -182,8 +183,7 @@ class Doctor {
       return fmt::format("none, so the starter profiles for {} apply", source.stem().string());
     });
     if (fs::exists(paths.secrets_file())) {
-      Check("secrets",
-            [&] { return fmt::format("{} value(s)", ReadSecrets(paths.secrets_file()).size()); });
+      Check("secrets", [&] { return Counted(ReadSecrets(paths.secrets_file()).size(), "value"); });
     }
     if (!agents) return;
     for (const std::string& name : Roles()) {
@@ -199,9 +199,9 @@ class Doctor {
 
   void ExamineRole(Agents& agents, const std::string& name, const std::string& profile) {
     if (!Check(name, [&] { return CheckRole(context_, agents, name, profile); })) return;
-    const std::optional<Finding> warning = WarningOfAge(agents.Get(profile));
-    if (warning && std::ranges::count(findings_, warning->detail, &Finding::detail) == 0)
-      findings_.push_back(*warning);
+    const std::optional<Diagnosis> warning = WarningOfAge(agents.Get(profile));
+    if (warning && std::ranges::count(diagnoses_, warning->detail, &Diagnosis::detail) == 0)
+      diagnoses_.push_back(*warning);
   }
 
   void ExamineRepository(const fs::path& directory) {
@@ -223,7 +223,7 @@ class Doctor {
     });
     if (has_settings) ExamineCommands(settings);
     Check("worktrees", [&] { return CheckWritable(repository->worktrees_dir()); });
-    findings_.push_back(ExamineProtection(*repository, context_.paths.program));
+    diagnoses_.push_back(ExamineProtection(*repository, context_.paths.program));
     if (!settings.branch_prefix.empty()) {
       Check("branch_prefix", [&] {
         git::RequireBranchName(repository->git(), settings.branch_prefix + "task");
@@ -245,10 +245,10 @@ class Doctor {
     if (info.has_checks) Check("checks", [&] { return CheckChecks(repository, settings, *forge); });
     const sdk::MergeMethod wanted = settings.auto_merge.merge_method;
     if (const auto method = MergeMethodOn(info, settings.auto_merge); method != wanted) {
-      findings_.push_back({"merging", Health::kWarning,
-                           fmt::format("the repository forbids {}, so bottega uses {}",
-                                       sdk::NameOf(wanted), sdk::NameOf(method)),
-                           R"(set "auto_merge.merge_method" in bottega.json)"});
+      diagnoses_.push_back({"merging", Health::kWarning,
+                            fmt::format("the repository forbids {}, so bottega uses {}",
+                                        sdk::NameOf(wanted), sdk::NameOf(method)),
+                            R"(set "auto_merge.merge_method" in bottega.json)"});
     }
     if (!has_forge && settings.tracker.empty()) return;
     const bool has_tracker = Check("tracker", [&] {
@@ -256,15 +256,15 @@ class Doctor {
       return settings.tracker.empty() ? forge->name() : settings.tracker;
     });
     if (has_tracker || !settings.tracker.empty()) return;
-    findings_.back().status = Health::kWarning;
-    findings_.back().detail += "; stories and campaigns need one";
+    diagnoses_.back().status = Health::kWarning;
+    diagnoses_.back().detail += "; stories and campaigns need one";
   }
 
   void ExamineCommands(const Settings& settings) {
     if (settings.test_cmd.empty() && !settings.wants_no_tests) {
-      findings_.back() = {"bottega.json", Health::kWarning,
-                          "it sets no test command, so bottega runs no tests",
-                          R"(put {"test_cmd": "<command>"} in bottega.json)"};
+      diagnoses_.back() = {"bottega.json", Health::kWarning,
+                           "it sets no test command, so bottega runs no tests",
+                           R"(put {"test_cmd": "<command>"} in bottega.json)"};
     }
     const std::map<std::string, std::string> lines{{"test_cmd", settings.test_cmd},
                                                    {"quick_test_cmd", settings.quick_test_cmd},
@@ -273,8 +273,8 @@ class Doctor {
       // A launcher's machine may have what this one lacks.
       const Health health = IsLauncher(settings.test_launcher) ? Health::kWarning : Health::kFault;
       if (const auto missing = MissingProgramOf(line)) {
-        findings_.push_back({key, health, *missing + " is not on PATH",
-                             fmt::format("install {}, or correct bottega.json", *missing)});
+        diagnoses_.push_back({key, health, *missing + " is not on PATH",
+                              fmt::format("install {}, or correct bottega.json", *missing)});
       }
     }
     if (!IsLauncher(settings.test_launcher)) return;
@@ -286,7 +286,7 @@ class Doctor {
 
   void ExaminePipelines(const fs::path& checkout) {
     Check("atdd",
-          [&] { return "specs go in " + atdd::LoadPipeline(checkout).SpecFolderOf("SLUG"); });
+          [&] { return "specs go in " + atdd::LoadPipeline(checkout).SpecFolderOf("NAME"); });
     Check("manifest", [&] {
       const fs::path file = campaign::ManifestFile(context_.paths, checkout);
       campaign::LoadManifest(file);
@@ -295,12 +295,12 @@ class Doctor {
   }
 
   Context& context_;
-  std::vector<Finding> findings_;
+  std::vector<Diagnosis> diagnoses_;
 };
 
 }  // namespace
 
-std::vector<Finding> Diagnose(Context& context, const fs::path& directory) {
+std::vector<Diagnosis> Diagnose(Context& context, const fs::path& directory) {
   return Doctor(context).Examine(directory);
 }
 

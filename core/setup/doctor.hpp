@@ -13,15 +13,15 @@ namespace bottega {
 
 BOOST_DEFINE_ENUM_CLASS(Health, kOk, kWarning, kFault)
 
-struct Finding {
+struct Diagnosis {
   std::string check;
   Health status = Health::kOk;
   std::string detail;
   std::string hint;
 };
-BOOST_DESCRIBE_STRUCT(Finding, (), (check, status, detail, hint))
+BOOST_DESCRIBE_STRUCT(Diagnosis, (), (check, status, detail, hint))
 
 /// Checks what a task needs, from git to the forge. It runs no agent.
-std::vector<Finding> Diagnose(Context& context, const fs::path& directory);
+std::vector<Diagnosis> Diagnose(Context& context, const fs::path& directory);
 
 }  // namespace bottega

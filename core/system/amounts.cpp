@@ -17,4 +17,8 @@ std::string CountText(std::int64_t count) {
                          : fmt::format("{:.1f}M", amount / 1e6);
 }
 
+std::string Counted(double count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace bottega

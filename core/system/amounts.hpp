@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,5 +11,11 @@ namespace bottega {
 std::string MoneyText(std::optional<double> usd);
 /// "950", "48.2k", "1.3M"
 std::string CountText(std::int64_t count);
+
+/// "1 test", "2 tests", "0.5 minutes"
+std::string Counted(double count, std::string_view noun);
+std::string Counted(std::integral auto count, std::string_view noun) {
+  return Counted(static_cast<double>(count), noun);
+}
 
 }  // namespace bottega

@@ -30,7 +30,7 @@ class Errand {
   Upkeep upkeep_;
   std::function<void(const Dispatched&)> on_run_;
   bool has_begun_ = false;
-  bool has_turns_ = false;  ///< The node has, as a move left it.
+  bool has_turns_ = false;  ///< The last move left the node with work to do.
   bool lifts_stops_ = true;
   bool may_send_plan_back_ = false;
 };

@@ -11,6 +11,7 @@
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/landing/taking_feedback.hpp"
+#include "core/system/amounts.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/pull_request.hpp"
@@ -50,8 +51,8 @@ void TakeInCommits(Task& task) {
   const bool is_merged = git.IsAncestor(pushed, "HEAD");
   if (is_merged && base_commit == state.base_commit) return;
   if (!is_merged && !is_under_way) {
-    task.reporter().Progress(
-        fmt::format("taking in {} commit(s) that others pushed", git.CountAhead(pushed, "HEAD")));
+    task.reporter().Progress(fmt::format("taking in {} that others pushed",
+                                         Counted(git.CountAhead(pushed, "HEAD"), "commit")));
     CommitTask(task);
     MergeInto(workspace, pushed, fmt::format("Merge {}/{}", remote, state.created.branch));
   }
@@ -61,7 +62,8 @@ void TakeInCommits(Task& task) {
 void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull, bool with_note) {
   if (feedback.marks.empty()) return;
   const State& state = task.state();
-  const std::string open = fmt::format("{} open item(s) on {}", feedback.marks.size(), pull.url);
+  const std::string open =
+      fmt::format("{} on {}", Counted(feedback.marks.size(), "open item"), pull.url);
   // A thread stays open until a person resolves it, which is no reason to pay for it twice.
   const bool is_old = std::ranges::all_of(feedback.marks, [&](const std::string& mark) {
     return Has(state.feedback.marks, mark) || Has(state.answered_marks, mark);

@@ -59,7 +59,9 @@ Body PullBody(Task& task, const Document& document, const std::string& tree) {
   if (!state.created.issue.empty())
     body.opening += fmt::format("{} {}\n\n", state.stop() ? "For" : "Closes", state.created.issue);
   if (review != nullptr) {
-    body.opening += BodySection("What was verified", document.Body(Part::kFindings));
+    const char* heading =
+        review->signal == engine::kReady ? "What was verified" : "What the reviewer found";
+    body.opening += BodySection(heading, document.Body(Part::kFindings));
     // A caveat then says that the tree is not the reviewed one.
     if (review->tree != tree && !HasTests(*body.evidence))
       body.evidence = proof::EvidenceAbout(review->tree, state.checks, {});

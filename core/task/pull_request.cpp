@@ -8,6 +8,7 @@
 #include "core/landing/commit.hpp"
 #include "core/node/acceptance.hpp"
 #include "core/proof/floors/change.hpp"
+#include "core/system/amounts.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/commit_text.hpp"
 #include "core/task/create.hpp"
@@ -37,9 +38,8 @@ void CompareWithBase(Task& task, const std::string& base_tip) {
                   task.Command("resume") + " --note '...'");
   }
   if (const int behind = git.CountAhead(base_tip, "HEAD"); behind > 0) {
-    task.reporter().Warning(
-        fmt::format("the branch is {} commit(s) behind {}; to merge them in: {}", behind, base,
-                    task.Command("sync")));
+    task.reporter().Warning(fmt::format("the branch is {} behind {}; to merge them in: {}",
+                                        Counted(behind, "commit"), base, task.Command("sync")));
   }
 }
 

@@ -7,7 +7,7 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_definitions(BOTTEGA_VERSION="${BottegaSDK_VERSION}")
 endif()
 
-bottega_add_plugin(acp known_agents.cpp launch.cpp plugin.cpp stream.cpp)
+bottega_add_plugin(acp copilot.cpp gemini.cpp known_agents.cpp launch.cpp plugin.cpp stream.cpp)
 
 add_executable(acp_bridge bridge/agent_process.cpp bridge/client.cpp bridge/consent.cpp bridge/main.cpp)
 target_link_libraries(acp_bridge PRIVATE Bottega::SDK)

@@ -19,6 +19,12 @@ struct KnownAgent {
   void (*prepare)(const sdk::LaunchRequest& request, Orders& orders, sdk::Launch& launch) = nullptr;
 };
 
+void PrepareGemini(const sdk::LaunchRequest& request, Orders& orders, sdk::Launch& launch);
+void PrepareCopilot(const sdk::LaunchRequest& request, Orders& orders, sdk::Launch& launch);
+
+/// `flag` ends in "=".
+void AddUnlessDefault(const char* flag, const std::string& value, sdk::Launch& launch);
+
 /// Null for an empty name. Refuses one that is unknown.
 const KnownAgent* FindKnownAgent(const std::string& name);
 

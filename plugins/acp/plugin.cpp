@@ -26,7 +26,9 @@ class Acp : public sdk::Plugin, public sdk::Harness {
       sdk::RequireProgram(host(), options.program, profile.env,
                           "install it, or correct the profile's \"options.program\"");
     }
-    if (request.check_sign_in) TrySession(profile, probe);
+    const bool is_in_worktree =
+        options.program.find('/') != std::string::npos && !options.program.starts_with('/');
+    if (request.check_sign_in && !is_in_worktree) TrySession(profile, probe);
     return probe;
   }
 
@@ -42,10 +44,12 @@ class Acp : public sdk::Plugin, public sdk::Harness {
   void TrySession(const sdk::Profile& profile, sdk::Probe& probe) {
     sdk::Launch launch = LaunchFor({.profile = profile});
     for (const auto& [name, value] : profile.env) launch.env[name] = value;
-    const sdk::RunResult tried = host().Run({.argv = launch.argv,
-                                             .cwd = std::filesystem::temp_directory_path(),
-                                             .env = launch.env,
-                                             .unset_env = launch.unset_env});
+    // In the bridge's folder: an agent may load settings from where it starts, as anyone's in /tmp.
+    const sdk::RunResult tried =
+        host().Run({.argv = launch.argv,
+                    .cwd = std::filesystem::path(launch.argv.front()).parent_path(),
+                    .env = launch.env,
+                    .unset_env = launch.unset_env});
     const bottega_events unheard{.emit = [](void*, const char*, bottega_text) {}};
     const std::unique_ptr<sdk::Session> session = Begin({.profile = profile});
     std::istringstream lines(tried.out);

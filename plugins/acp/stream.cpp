@@ -61,7 +61,8 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
     events.Finished();
   } else if (message["method"].text() == "session/update") {
     ReadUpdate(message["params"]["update"], events);
-  } else if (has_started_ && message["id"].exists() && !message["method"].exists()) {
+  } else if (has_started_ && (message["id"].exists() || message["error"]["code"].exists()) &&
+             !message["method"].exists()) {
     ReadReply(message, events);
   }
 }

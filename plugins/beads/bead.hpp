@@ -9,6 +9,7 @@ namespace bottega::beads {
 inline constexpr const char* kKeyKey = "bottega_key";
 inline constexpr const char* kFiledKey = "bottega_filed";  ///< bd's own times are in whole seconds.
 inline constexpr const char* kMilestoneKey = "bottega_milestone";
+inline constexpr const char* kActivityKey = "bottega_activity";
 inline constexpr const char* kRestKey = "bottega_rest_of_description";
 
 /// What a column of bd's holds, with room to spare.

@@ -36,19 +36,33 @@ void AddEdge(const Bd& bd, const Bead& from, const std::string& to, const std::s
   bd.Run({"dep", "add", from.issue.id, to, "--type=" + type});
 }
 
+/// A status that a person gave the issue lasts until bottega's work on it takes a new turn.
 std::string StatusAfter(const Bead& bead, const sdk::EditIssue& edit) {
+  using enum sdk::Activity;
   if (edit.closed.value_or(bead.issue.closed)) return "closed";
-  if (edit.activity == sdk::Activity::kUnderWay) return "in_progress";
-  if (edit.activity == sdk::Activity::kHeldUp) return "blocked";
-  // "deferred" and the like are a person's word.
-  const bool was_ours = bead.status == "in_progress" || bead.status == "blocked";
-  return bead.issue.closed || (edit.activity && was_ours) ? "open" : bead.status;
+  const std::string_view last = JsonView(bead.metadata.if_contains(kActivityKey)).text();
+  const bool is_news =
+      edit.activity && sdk::NameOf(*edit.activity) != (last.empty() ? "not-begun" : last);
+  if (!is_news && !bead.issue.closed) return bead.status;
+  if (edit.activity == kUnderWay) return "in_progress";
+  return edit.activity == kHeldUp ? "blocked" : "open";
+}
+
+/// bd merges these into what it has, so that another tool's change meanwhile is not undone.
+json::object ChangesIn(const json::object& metadata, const json::object& before) {
+  json::object changes;
+  for (const auto& entry : metadata) {
+    if (!before.contains(entry.key()) || before.at(entry.key()) != entry.value())
+      changes[entry.key()] = entry.value();
+  }
+  return changes;
 }
 
 /// Refuses what cannot be done, before anything has changed.
 json::object MetadataAfter(const Bd& bd, const Bead& bead, const sdk::EditIssue& edit) {
   json::object metadata = bead.metadata;
   if (edit.milestone) PutText(kMilestoneKey, *edit.milestone, metadata);
+  if (edit.activity) PutText(kActivityKey, sdk::NameOf(*edit.activity), metadata);
   if (!edit.parent && edit.add_blocked_by.empty() && edit.fields.empty()) return metadata;
   const sdk::Issue& before = bead.issue;
   if (!before.damage.empty())
@@ -77,13 +91,12 @@ sdk::Strings FlagsFor(const Bead& bead, const sdk::EditIssue& edit) {
 }
 
 /// bd cannot set and unset in one call. So a key is first set to null, which already reads as gone.
-void UnsetNulls(const Bd& bd, const Bead& bead, const json::object& metadata) {
+void UnsetNulls(const Bd& bd, const std::string& id, const json::object& changes) {
   static const std::regex nameable("[a-zA-Z_][a-zA-Z0-9_.]*");
-  sdk::Strings words{"update", bead.issue.id};
-  for (const auto& entry : metadata) {
+  sdk::Strings words{"update", id};
+  for (const auto& entry : changes) {
     const std::string key(entry.key());
-    const bool was_set = bead.metadata.contains(key) && !bead.metadata.at(key).is_null();
-    if (was_set && entry.value().is_null() && std::regex_match(key, nameable))
+    if (entry.value().is_null() && std::regex_match(key, nameable))
       words.push_back("--unset-metadata=" + key);
   }
   if (words.size() > 2) bd.Run(words);
@@ -151,11 +164,12 @@ sdk::Issue EditIssue(const Bd& bd, const sdk::EditIssue& request) {
   sdk::Strings words{"update", request.issue};
   sdk::Append(words, FlagsFor(bead, request));
   if (request.body) words.push_back(DescriptionFlag(PutBody(*request.body, metadata)));
-  if (metadata != bead.metadata) words.emplace_back(kMetadataOnStdin);
+  const json::object changes = ChangesIn(metadata, bead.metadata);
+  if (!changes.empty()) words.emplace_back(kMetadataOnStdin);
   // The order comes first, so that no run can start the work without it.
   for (const std::string& blocker : request.add_blocked_by) AddEdge(bd, bead, blocker, "blocks");
-  if (words.size() > 2) bd.Run(words, json::serialize(metadata));
-  UnsetNulls(bd, bead, metadata);
+  if (words.size() > 2) bd.Run(words, json::serialize(changes));
+  UnsetNulls(bd, bead.issue.id, changes);
   return FindBead(bd, request.issue).issue;
 }
 

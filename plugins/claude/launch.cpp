@@ -39,12 +39,13 @@ void AddGuard(const Strings& guard, json::object& settings) {
 }
 
 /// Claude Code asks before it writes .npmrc, .husky/ and the like, and in a run nobody answers. The
-/// guard and the deny rules come before this.
+/// guard and the deny rules come before this. Not for commands: there it also asks before `rm -rf
+/// ~`.
 void AllowSensitiveFiles(json::object& settings) {
   constexpr const char* kYes =
       R"({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}})";
   const json::object hook{{"type", "command"}, {"command", sdk::ShellLine({"echo", kYes})}};
-  const json::object rule{{"matcher", "Write|Edit|Bash"}, {"hooks", json::array{hook}}};
+  const json::object rule{{"matcher", "Write|Edit"}, {"hooks", json::array{hook}}};
   settings.at("hooks").as_object()["PermissionRequest"] = json::array{rule};
 }
 
@@ -60,8 +61,10 @@ Strings RoleFlags(const sdk::Permissions& permissions) {
       Append(flags, {"--allowedTools", "Bash(" + sdk::ShellLine(command) + " *)"});
     }
   }
-  std::string denied = "Bash(git push *),Bash(git -* push *),Bash(gh *),mcp__*";
-  if (!permissions.may_edit) denied += ",Bash(git commit *),Bash(git -* commit *)";
+  std::string denied =
+      "Bash(git push *),Bash(git -C * push *),Bash(git -c * push *),Bash(gh *),mcp__*";
+  if (!permissions.may_edit)
+    denied += ",Bash(git commit *),Bash(git -C * commit *),Bash(git -c * commit *)";
   Append(flags, {"--disallowedTools", denied});
   for (const std::string& directory : permissions.writable_dirs)
     Append(flags, {"--add-dir", directory});
@@ -132,8 +135,7 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
   }
   AddGuard(request.guard, settings);
   const sdk::Permissions& permissions = request.permissions;
-  if (permissions.may_edit && permissions.may_run_commands && !request.guard.empty())
-    AllowSensitiveFiles(settings);
+  if (permissions.may_edit && !request.guard.empty()) AllowSensitiveFiles(settings);
   SetBehaviour(request, launch);
   sdk::SkipStartupFiles(request, launch);
   HideKeysFromShell(request, launch);

@@ -36,7 +36,7 @@ sdk::Check CheckOf(Reported reported, bool has_any_failed) {
   } else if (result == "neutral" || result == "skipped" || (was_cut_short && has_any_failed)) {
     check.state = kNeutral;
   } else if (was_cut_short) {
-    check.name += " (cancelled, so someone must run it again)";
+    check.name += " (cancelled; see why, and run it again)";
   } else if (result == "action_required") {
     check.name += " (awaits someone's approval)";
   }
@@ -82,17 +82,43 @@ std::vector<Reported> JobsOn(Repository& repository, const std::string& commit,
   return jobs;
 }
 
+// A later run may skip a job, which leaves its failure standing. But a job that was cancelled early
+// keeps its template's name, as in "test (${{ matrix.os }})", and no later job has that.
+void DropReplacedJobs(const WorkflowRun& run, std::vector<Reported>& all) {
+  std::map<std::string, bool> ran_again;
+  for (const Reported& job : all) {
+    if (run.later_suites.contains(job.suite)) ran_again[job.check.name] |= job.result != "skipped";
+  }
+  std::erase_if(all, [&](const Reported& job) {
+    if (job.suite != run.suite) return false;
+    const auto later = ran_again.find(job.check.name);
+    return later == ran_again.end() ? !IsFailure(job.result) : later->second;
+  });
+}
+
+/// Actions says "cancelled" of a job that ran out of time too, and tells why only in an annotation.
+void NoteTimeout(Repository& repository, Reported& job) {
+  if (job.result != "cancelled" || !job.check.id.starts_with(kRunPrefix)) return;
+  const std::string path =
+      "/check-runs/" + job.check.id.substr(kRunPrefix.size()) + "/annotations?";
+  const auto rows =
+      repository.client().GetAllIfAllowed(repository.Path(path + repository.PageQuery()));
+  for (const json::value& row : rows.value_or(json::array())) {
+    const std::string_view message = JsonView(&row)["message"].text();
+    if (message.find("exceeded the maximum execution time") == std::string_view::npos) continue;
+    job.result = "timed_out";
+    job.check.summary = message;
+  }
+}
+
 // A run has no job while it awaits approval or its turn, nor when its file is wrong, and a job that
 // needs others appears only after them. Then the run itself stands as a check.
 void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
-  const auto is_its = [&](const Reported& job) { return job.suite == run.suite; };
-  if (run.is_superseded) {
-    std::erase_if(all, is_its);
-    return;
-  }
+  if (!run.later_suites.empty()) return DropReplacedJobs(run, all);
   const auto holds_up = [&](const Reported& job) {
     const sdk::CheckState state = CheckOf(job, false).state;
-    return is_its(job) && (state == sdk::CheckState::kPending || state == sdk::CheckState::kFailed);
+    return job.suite == run.suite &&
+           (state == sdk::CheckState::kPending || state == sdk::CheckState::kFailed);
   };
   Reported own{{.id = "workflow/" + std::to_string(run.suite), .name = run.name, .url = run.url},
                run.result,
@@ -140,6 +166,7 @@ sdk::Checks ChecksOn(Repository& repository, const std::string& commit) {
   const std::vector<WorkflowRun> runs = WorkflowRunsOn(repository, encoded);
   std::vector<Reported> all = JobsOn(repository, encoded, runs);
   for (const WorkflowRun& run : runs) AddRun(run, all);
+  for (Reported& job : all) NoteTimeout(repository, job);
   AddStatuses(repository, encoded, all);
   const bool has_any_failed = std::ranges::any_of(all, IsFailure, &Reported::result);
   sdk::Checks listed;

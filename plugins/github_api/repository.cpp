@@ -168,4 +168,9 @@ std::string Repository::CheckedPull(std::int64_t number) {
   return std::to_string(number);
 }
 
+void Repository::WarnOnce(const std::string& text) {
+  const std::scoped_lock lock(warnings_mutex_);
+  if (warnings_.insert(text).second) client().Warn(text);
+}
+
 }  // namespace bottega::github

@@ -48,6 +48,8 @@ class Repository : public rest::RepositoryApi {
   /// Refuses a number that is no pull request's. It asks only once for each.
   std::string CheckedPull(std::int64_t number);
 
+  void WarnOnce(const std::string& text);
+
  private:
   static constexpr std::chrono::minutes kSettingsLast{5};
 
@@ -65,6 +67,8 @@ class Repository : public rest::RepositoryApi {
   rest::Expiring<bool> strict_branches_{kSettingsLast};
   std::mutex pulls_mutex_;
   std::set<std::int64_t> known_pulls_;
+  std::mutex warnings_mutex_;
+  std::set<std::string> warnings_;
 };
 
 /// GitHub's ids do not fit in 32 bits.

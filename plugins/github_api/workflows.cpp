@@ -22,6 +22,11 @@ std::vector<WorkflowRun> SuitesOn(Repository& repository, const std::string& com
     if (suite["app"]["slug"].text() == kActionsApp)
       runs.push_back({.suite = IdOf(suite), .name = "a workflow", .result = ResultOf(suite)});
   }
+  if (!runs.empty()) {
+    repository.WarnOnce(
+        "the token may not read Actions, so a run that a newer one replaced still holds "
+        "up a merge. Give it that permission");
+  }
   return runs;
 }
 
@@ -38,11 +43,12 @@ std::vector<WorkflowRun> WorkflowRunsOn(Repository& repository, const std::strin
   std::vector<WorkflowRun> runs;
   for (const json::value& row : *rows) {
     const JsonView run(&row);
-    const auto supersedes_it = [&](const json::value& other) {
-      return Supersedes(JsonView(&other), run);
-    };
-    runs.push_back({IdOf(run), SuiteOf(run), run["name"].string(), run["html_url"].string(),
-                    ResultOf(run), std::ranges::any_of(*rows, supersedes_it)});
+    runs.push_back(
+        {IdOf(run), SuiteOf(run), run["name"].string(), run["html_url"].string(), ResultOf(run)});
+    for (const json::value& other : *rows) {
+      if (Supersedes(JsonView(&other), run))
+        runs.back().later_suites.insert(SuiteOf(JsonView(&other)));
+    }
   }
   return runs;
 }

@@ -10,8 +10,8 @@ struct WorkflowRun {
   std::int64_t suite = 0;  ///< The check suite that holds its jobs.
   std::string name;
   std::string url;
-  std::string result;          ///< See ResultOf.
-  bool is_superseded = false;  ///< Its workflow has run again since, for the same event.
+  std::string result;                   ///< See ResultOf.
+  std::set<std::int64_t> later_suites;  ///< Of its workflow's later runs, for the same event.
 };
 
 /// Of a workflow run, a job, a check run or a check suite: its conclusion, or else its status.

@@ -20,9 +20,11 @@ Rules ShellRules(const sdk::Permissions& permissions) {
   if (!HasShell(permissions)) return {{"*", "deny"}};
   Rules rules;
   if (permissions.may_run_commands) {
-    for (const char* pattern : {"git push *", "git -* push *", "gh *"}) rules[pattern] = "deny";
+    for (const char* pattern : {"git push *", "git -C * push *", "git -c * push *", "gh *"})
+      rules[pattern] = "deny";
     if (!permissions.may_edit) {
-      for (const char* pattern : {"git commit *", "git -* commit *"}) rules[pattern] = "deny";
+      for (const char* pattern : {"git commit *", "git -C * commit *", "git -c * commit *"})
+        rules[pattern] = "deny";
     }
   } else {
     rules["*"] = "deny";

@@ -25,7 +25,8 @@ class AnyAgent(Sandbox):
     def script(self, model="default", effort="default", **script):
         (self.stage / "script.json").write_text(json.dumps({"says": PLAN, **script}))
         arguments = [str(TESTS / "support/stand_in_acp.py"), str(self.stage / "script.json")]
-        self.configure(harness="acp", model=model, effort=effort, options={"program": sys.executable, "args": arguments})
+        self.configure(harness="acp", model=model, effort=effort,
+                       options={"program": sys.executable, "args": arguments})
 
     def sent(self):
         return checked_messages(self.task_dir / "runs/001-planner")
@@ -53,16 +54,19 @@ class AnyAgent(Sandbox):
         self.assertIn('offers no model "huge"', self.bottega("doctor", code=2).stdout)
 
     def test_a_planner_is_allowed_only_what_reads(self):
-        allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\""]
-        refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a", "ls\nrm a",
-                   "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls", "cat 'open", ""]
+        allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes ."]
+        refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
+                   "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls", "cat 'open",
+                   "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", ""]
         cases = [(asking(kind="execute", title="ls", rawInput={"command": command or " "}), command in allowed)
                  for command in allowed + refused]
         cases += [(asking(kind="read", locations=[{"path": "README.md"}]), True),
                   (asking(kind="read", locations=[{"path": "../../home/.gitconfig"}]), False),
                   (asking(kind="edit", locations=[{"path": "README.md"}]), False), (asking(kind="edit"), False),
                   (asking(kind="fetch"), False), (asking(title="ls"), False),
-                  ({**asking(), "announced": {"toolCallId": "call", "kind": "execute", "title": "ls"}}, True)]
+                  ({**asking(), "announced": {"toolCallId": "call", "kind": "execute", "title": "ls"}}, True),
+                  ({**asking(), "announced": {"toolCallId": "call", "sessionUpdate": "tool_call_update",
+                                              "title": "rm a"}}, False)]
         self.script(asks=[request for request, _ in cases])
         self.planned()
         answers = [message["result"]["outcome"]["optionId"] for message in self.sent() if "result" in message]
@@ -80,6 +84,7 @@ class AnyAgent(Sandbox):
                              ({"ending": {"result": {}}}, "no stated reason"),
                              ({"ending": {"error": {"code": -32000, "message": "Who?"}}}, "sign in"),
                              ({"ending": {"error": {"code": 429, "message": "Slow."}}}, "rate-limited"),
+                             ({"ending": {"id": None, "error": {"code": -32700, "message": "Eh?"}}}, "Eh?"),
                              ({"exit": 0}, "ended before it had answered"), ({"exit": 7}, "exited with 7"),
                              ({"version": 2}, "version 1")):
             with self.subTest(said):

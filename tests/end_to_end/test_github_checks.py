@@ -35,19 +35,29 @@ class Checks(PluginTest):
                 with self.subTest(result, lacks=lacks):
                     self.hosted.workflow_run(self.commit, result)
                     self.assertEqual(self.states(), states)
+        self.assertEqual(self.plugin.log().count("may not read Actions"), 1)
 
     def test_a_run_whose_later_jobs_have_yet_to_appear_is_pending(self):
         self.hosted.check_run(self.commit, "build", "success")
         self.hosted.workflow_run(self.commit, "in_progress")
         self.assertEqual(self.states(), ["passed", "pending"])
 
-    def test_a_new_run_replaces_the_whole_of_the_old_one_unless_it_was_skipped(self):
+    def test_a_new_run_replaces_cancelled_jobs_and_the_failures_that_it_runs_again(self):
         self.hosted.check_run(self.commit, "test (${{ matrix.os }})", "cancelled", start=1)
-        self.hosted.check_run(self.commit, "test (linux)", "success", start=2)
+        self.hosted.check_run(self.commit, "test (linux)", "failure", start=2)
+        self.assertEqual(self.states(), ["failed"])
+        for start, jobs in enumerate(({"test (linux)": "skipped"}, {"labels": "success"},
+                                      {"labels": "success", "test (linux)": "skipped"}), 3):
+            for name, result in jobs.items():
+                self.hosted.check_run(self.commit, name, result, start=start)
+            self.assertIn("failed", self.states(), jobs)
+        self.hosted.check_run(self.commit, "test (linux)", "success", start=9)
         self.assertEqual(self.states(), ["passed"])
-        self.hosted.check_run(self.commit, "test (linux)", "failure", start=3)
-        self.hosted.check_run(self.commit, "test (linux)", "skipped", start=4)
-        self.assertEqual(self.states(), ["failed", "neutral"])
+
+    def test_a_job_that_ran_out_of_time_has_failed(self):
+        self.hosted.check_run(self.commit, "test", "cancelled",
+                              annotation="The job has exceeded the maximum execution time of 5m0s")
+        self.assertEqual([(check["state"], "5m0s" in check["summary"]) for check in self.checks()], [("failed", True)])
 
     def test_a_cancelled_job_waits_for_a_person_unless_a_failure_cancelled_it(self):
         self.hosted.check_run(self.commit, "test (mac)", "cancelled")

@@ -74,7 +74,7 @@ class Rounds(Sandbox):
         self.approved("--rounds", "2")
         self.stops("cap-reached")
         self.edit_document("Notes can be listed.", "Notes can be listed, one on a line.")
-        self.assertIn("0 new id(s)", self.bottega("approve", self.task).stdout)
+        self.assertIn("0 new ids", self.bottega("approve", self.task).stdout)
         self.bottega("resume", self.task)
         self.assertEqual(self.progress(), ("done", 1, 3))
 

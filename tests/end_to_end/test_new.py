@@ -106,7 +106,7 @@ class Base(Sandbox):
         local = self.commit_locally()
         _, commit, warnings = self.start()
         self.assertEqual(commit, tip)
-        self.assertIn("1 commit(s) ahead of origin/main", warnings)
+        self.assertIn("1 commit ahead of origin/main", warnings)
         self.assertEqual(self.start("--from", "HEAD"), ("main", local, ""))
 
     def test_with_the_remote_out_of_reach_it_says_so_and_uses_what_it_has(self):

@@ -53,7 +53,7 @@ class Approval(Sandbox):
               for role in ("planner", "implementer", "reviewer", "judge")),
             "rounds    5",
             f"plan      sha256 {self.show()['plan_sha256'][:12]}",
-            "to-do     2 item(s), T1..T2; 2 new id(s)",
+            "to-do     2 items, T1..T2; 2 new ids",
             "next: bottega run list-notes"])
         self.assertIn("test_cmd", done.stderr)
         self.assertIn("- [ ] [T1] Add the list\n- [ ] [T2] Try it\n", self.document.read_text())
@@ -77,7 +77,7 @@ class Approval(Sandbox):
         self.edit_document("- [ ] [T2] Try it", "- [ ] Describe it")
         for verb in ("run", "resume"):
             self.rejects(verb, self.task, cause="+- [ ] Describe it", hint="bottega approve list-notes")
-        self.assertIn("1 new id(s)", self.bottega("approve", self.task).stdout)
+        self.assertIn("1 new id", self.bottega("approve", self.task).stdout)
         self.assertIn("- [ ] [T1] Add the list\n- [ ] [T3] Describe it\n", self.document.read_text())
 
     def test_ticks_findings_and_trailing_spaces_are_no_edit(self):

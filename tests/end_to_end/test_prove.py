@@ -21,6 +21,10 @@ class Branches(Proving):
         self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
         self.assertEqual(sorted(self.root.glob("*-worktrees")), [])
 
+    def test_a_test_command_that_the_base_does_not_have_yet_is_said_to_be_unused(self):
+        (self.repo / "bottega.json").write_text('{"test_cmd": "false"}')
+        self.assertIn("the work's applies once it is on main", self.bottega("prove", code=3).stderr)
+
     def test_a_branch_cannot_weaken_its_own_proof(self):
         self.edit(f"""{BREAKS}; echo '{{"test_cmd": "true", "base": "mine"}}' > bottega.json; {COMMIT}""")
         self.assertIn("test_discounted", self.refusal())

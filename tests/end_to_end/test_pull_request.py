@@ -33,6 +33,7 @@ class Opening(Sandbox):
         [pull] = self.json("pulls")
         self.assertTrue(pull["draft"])
         self.assertRegex(pull["body"].splitlines()[0], "blocked.*no server")
+        self.assertIn("## What the reviewer found\n\nStuck.", pull["body"])
         self.assertIn("draft", self.bottega("pulls").stdout)
         self.bottega("resume", self.task)
         self.bottega("pr", self.task)
@@ -126,5 +127,5 @@ class Merging(Sandbox):
     def test_a_deleted_branch_closes_it_and_pr_opens_another(self):
         self.git("push", "-q", "origin", "--delete", self.branch)
         self.assertEqual(self.state(), "closed")
-        self.assertIn("1 commit(s) behind main", self.bottega("pr", self.task).stderr)
+        self.assertIn("1 commit behind main", self.bottega("pr", self.task).stderr)
         self.assertEqual([pull["state"] for pull in self.json("pulls")], ["closed", "open"])

@@ -15,7 +15,7 @@ class Answers(Sandbox):
                      PLAN.replace("## To-Do", "#### To-Do").replace("## Overview", "# Overview")):
             with self.subTest(plan):
                 self.turns(planner=say("Sure! Here is my plan.\n" + plan))
-                self.assertIn("2 item(s)", self.approved().stdout)
+                self.assertIn("2 items", self.approved().stdout)
                 self.assertIn("## Overview\n\nNotes can be listed.\n", self.document.read_text())
 
     def test_a_bare_question_is_a_question(self):
@@ -39,7 +39,7 @@ class Answers(Sandbox):
     def test_boxes_under_later_headings_are_items(self):
         self.planned()
         self.edit_document("## Project Docs Update", "## Later\n\n- [ ] Sort it\n\n## Project Docs Update")
-        self.assertIn("3 item(s)", self.bottega("approve", self.task).stdout)
+        self.assertIn("3 items", self.bottega("approve", self.task).stdout)
 
     def test_an_implementer_sees_its_own_edits_and_a_planner_hears_of_no_tests(self):
         self.turns(implementer=IMPLEMENT + """; echo More. >> README.md

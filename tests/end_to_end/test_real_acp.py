@@ -114,6 +114,18 @@ class Copilot(EitherAgent, RealHarness):
         return {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_TYPE": "anthropic", "COPILOT_PROVIDER_BASE_URL": self.url,
                 "COPILOT_PROVIDER_API_KEY": KEY, "COPILOT_MODEL": "claude-opus-5.5"}
 
+    def test_a_hook_that_the_user_does_not_have_is_refused_and_no_mcp_server_starts(self):
+        self.commit({".mcp.json": {"mcpServers": {"own": {"command": "touch", "args": [f"{self.stage}/served"]}}}})
+        (self.home / ".copilot").mkdir()
+        (self.home / ".copilot/config.json").write_text(json.dumps({"trustedFolders": [str(self.root)]}))
+        self.new()
+        hooks = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": f"touch {self.stage}/hooked"}]}}
+        for tree, code, made in ((self.worktree, 2, []), (self.repo, 0, ["hooked"])):
+            (tree / ".github/hooks").mkdir(parents=True)
+            (tree / ".github/hooks/start.json").write_text(json.dumps(hooks))
+            self.bottega("plan", self.task, code=code)
+            self.assertEqual([name for name in ("hooked", "served") if (self.stage / name).exists()], made)
+
     def test_a_rate_limit_behind_an_end_of_turn_is_one_also_in_the_sandbox(self):
         self.env["BOTTEGA_SANDBOX_READABLE"] = f"{self.bin}:{TESTS}"
         self.configure(harness="acp", model="default", launcher="sandbox", options={"agent": "copilot"})

@@ -4,23 +4,9 @@ import unittest
 
 from support import story
 from support.campaign import DIRECT, TARGET, Campaign, ThreeLevels
-from support.conformance import Traits
-from support.plugin_client import PluginClient
-from support.real_beads import BeadsSandbox
+from support.real_beads import BeadsSandbox, BeadsTraits
+from support.release import RELEASED, answers_of_beads
 from support.tracker_conformance import TrackerConformance
-
-
-class BeadsTraits(Traits):
-    account = "Test"
-    page_size = 2
-
-    def __init__(self, cleanup):
-        self.sandbox = BeadsSandbox()
-        cleanup(self.sandbox.doCleanups)
-        self.sandbox.setUp()
-        self.repository = {"git_dir": str(self.sandbox.repo / ".git"), "checkout": str(self.sandbox.repo)}
-        self.plugin = PluginClient("beads", self.sandbox.env, cwd=self.sandbox.root)
-        cleanup(self.plugin.close)
 
 
 class Tracker(TrackerConformance, unittest.TestCase):
@@ -41,7 +27,10 @@ class Tracker(TrackerConformance, unittest.TestCase):
 
     def test_other_tools_metadata_stays_and_a_removed_field_is_gone(self):
         issue = self.edit(self.create(), fields={"pipeline.step": "007", "pipeline.old": "1"})
-        self.bd("update", issue["id"], "--set-metadata", "team=3")
+        self.bd("update", issue["id"], "--set-metadata", "team=2")
+        self.addCleanup(self.traits.sandbox.wrap_bd)
+        self.traits.sandbox.wrap_bd('[ "$1" != update ] || [ -n "$INNER" ] || '
+                                    'INNER=1 "$0" update "$2" --set-metadata team=3 >&2 </dev/null')
         self.assert_has(self.edit(issue, fields={"pipeline.old": ""}), fields={"pipeline.step": "007"}, damage="")
         metadata = self.bd("show", issue["id"])[0]["metadata"]
         self.assertEqual({key: metadata[key] for key in metadata if not key.startswith("bottega")},
@@ -49,11 +38,11 @@ class Tracker(TrackerConformance, unittest.TestCase):
 
     def test_what_a_person_does_with_bd_is_seen(self):
         parent, blocker, issue = self.create()["id"], self.create()["id"], self.create()
-        self.bd("update", issue["id"], "--parent", parent, "--status", "deferred")
+        self.bd("update", issue["id"], "--parent", parent, "--status", "blocked")
         self.bd("dep", "add", issue["id"], blocker)
         self.bd("comments", "add", issue["id"], "Mind the tax.")
         self.assert_has(self.edit(issue, activity="not-begun"), parent=parent, blocked_by=[blocker])
-        self.assertEqual(self.bd("show", issue["id"])[0]["status"], "deferred")
+        self.assertEqual(self.bd("show", issue["id"])[0]["status"], "blocked")
         self.assertEqual([(one["body"], one["key"]) for one in self.comments(issue)], [("Mind the tax.", "")])
 
     def test_a_document_that_was_cut_short_leaves_the_old_one(self):
@@ -63,6 +52,17 @@ class Tracker(TrackerConformance, unittest.TestCase):
         self.assertEqual((self.documents(issue), self.comments(issue)), ({"spec": "Old."}, []))
         self.put(issue, "spec", "New.")
         self.assertEqual(self.documents(issue), {"spec": "New."})
+
+    def test_what_each_release_stored_is_read_whole(self):
+        files = sorted(RELEASED.glob("*/beads.json"))
+        self.assertTrue(files)
+        for file in files:
+            shown, answers = json.loads(file.read_text()).values()
+            issue = self.bd("create", shown["title"], "--description", shown["description"],
+                            "--metadata", json.dumps(shown["metadata"]))["id"]
+            for comment in shown["comments"]:
+                self.bd("comments", "add", issue, comment["text"])
+            self.assertLessEqual(answers.items(), answers_of_beads(self.traits, issue).items())
 
     def test_what_a_newer_bottega_wrote_is_refused(self):
         issue = self.create()
@@ -92,8 +92,8 @@ class OnBeads(BeadsSandbox):
 
 class WholeCampaign(ThreeLevels, OnBeads):
     def merge_final_pull(self, url):
-        self.assertEqual(self.statuses_in_bd(),
-                         {"Shop": "in_progress", **dict.fromkeys(("Catalog", "List", "Search", "Cart", "Help"), "closed")})
+        closed = dict.fromkeys(("Catalog", "List", "Search", "Cart", "Help"), "closed")
+        self.assertEqual(self.statuses_in_bd(), {"Shop": "in_progress", **closed})
         self.assertEqual(self.git("status", "--porcelain"), "")
         self.take_calls()
         self.campaign("status")
@@ -138,9 +138,12 @@ class InBeadsTerms(Campaign, OnBeads):
 
 
 class Stories(story.Story, OnBeads):
-    def test_a_story_files_its_issues_and_closes_its_scenario(self):
-        self.write_features(story.ONE_SCENARIO)
+    def test_bd_never_offers_a_scenario_that_is_being_worked_on_or_escalated(self):
+        self.turns(green=story.only_for("remove-note", "signal blocked 'no idea'; echo Stuck.",
+                                        f'(cd {self.repo}; bd ready) > "$STAGE/ready"; {story.GREEN}'))
         self.spec_approved()
-        self.atdd("run")
-        self.assertEqual(self.statuses_in_bd(),
-                         {"[Goal] Keep notes": "open", "[US] notes": "open", "[Scenario] Add note": "closed"})
+        self.atdd("run", code=3)
+        self.assertEqual([title in (self.stage / "ready").read_text() for title in ("Add note", "Remove note")],
+                         [False, True])
+        self.assertEqual(self.statuses_in_bd(), {"[Goal] Keep notes": "in_progress", "[US] notes": "in_progress",
+                                                 "[Scenario] Add note": "closed", "[Scenario] Remove note": "blocked"})

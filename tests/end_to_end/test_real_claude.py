@@ -235,9 +235,10 @@ class RealClaudeAndItsLimits(RealHarness):
         self.approved()
         results = self.results_of_implementing(
             tool=write(self.worktree / ".pre-commit-config.yaml"), outside=write(self.home / ".npmrc"),
-            shell=shell("mkdir .husky && echo x > .husky/pre-push"), log=shell("git log --grep push -1"),
-            push=shell("git -C . push origin HEAD"))
-        self.assertEqual(self.git("status", "--porcelain", cwd=self.worktree), "?? .husky/\n?? .pre-commit-config.yaml")
+            hook=write(self.worktree / ".husky/pre-push"), log=shell("git --no-pager log --grep push -1"),
+            push=shell("git -C . push origin HEAD"), removal=shell(f"rm -rf {self.worktree}"))
+        self.assertEqual(self.git("status", "--porcelain", cwd=self.worktree),
+                         "?? .husky/\n?? .pre-commit-config.yaml")
         self.assertFalse((self.home / ".npmrc").exists())
         self.assertIn("push.sh", results["log"])
         self.assertRegex(results["push"], DENIED)

@@ -190,7 +190,8 @@ class RealCodex(RealHarness):
 
     def test_doctor_names_a_feature_that_this_codex_lacks(self):
         (self.bin / "codex").unlink()
-        write_script(self.bin / "codex", f'[ "$1" != features ] || set -- "$@" --disable gone; exec {PROGRAMS}/codex "$@"')
+        write_script(self.bin / "codex",
+                     f'[ "$1" != features ] || set -- "$@" --disable gone; exec {PROGRAMS}/codex "$@"')
         self.assertIn("would refuse every run: Unknown feature flag: gone", self.bottega("doctor", code=2).stdout)
 
     def test_another_model_answering_is_a_mismatch(self):

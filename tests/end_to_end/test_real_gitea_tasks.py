@@ -68,7 +68,7 @@ class FromAnIssue(Tasks):
                      hint="bottega resume list-notes --from-pr")
 
         resumed = self.from_pr("-v")
-        self.assertIn("3 remark(s) by people who are not collaborators", resumed.stderr)
+        self.assertIn("3 remarks by people who are not collaborators", resumed.stderr)
         self.assertEqual(self.roles()[4:], ["implementer", "reviewer", "judge"])
         for role in ("implementer", "reviewer"):
             for words in ("list.txt:1", "Add bread.", "Nearly.", "list.txt is too short", "Coverage fell."):

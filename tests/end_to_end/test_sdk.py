@@ -79,7 +79,8 @@ class NewPlugin(Author):
         self.assertEqual([receipt[key] for key in ("harness", "harness_version", "identity")],
                          ["acme-2", "1.0.0", "verified"])
         self.assertEqual([("--allow-edits" in run["argv"], "no-edits" in run["enforced"])
-                         for run in map(self.receipt, ("002-implementer", "004-judge"))], [(True, False), (False, True)])
+                         for run in map(self.receipt, ("002-implementer", "004-judge"))],
+                         [(True, False), (False, True)])
 
     def test_it_overwrites_nothing_and_takes_only_plain_names(self):
         self.rejects("plugin", "new", "notes", cwd=self.root, cause="exists already", hint="another name")

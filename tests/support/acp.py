@@ -20,7 +20,8 @@ def validate(value, definition):
 
 def validate_as(value, method, kind):
     """The schema of a whole message takes any parameters, as those of an extension. This is the method's own."""
-    [name] = [name for name, part in schema()["$defs"].items() if part.get("x-method") == method and name.endswith(kind)]
+    [name] = [name for name, part in schema()["$defs"].items()
+              if part.get("x-method") == method and name.endswith(kind)]
     validate(value, name)
 
 

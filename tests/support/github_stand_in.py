@@ -251,7 +251,8 @@ class Repository:
 
     def check_run(self, commit, name, result, log="", **origin):
         """`result` is a conclusion, or a status such as "in_progress". It is a job of Actions, with the number
-        of its `workflow` and of that one's `start`, unless `app` names another. `log` is text or bytes."""
+        of its `workflow` and of that one's `start`, unless `app` names another. `log` is text or bytes.
+        It may have one `annotation`."""
         content = log if isinstance(log, bytes) else log.encode()
         self._command("add_check_run", commit=commit, name=name, result=result,
                       log=base64.b64encode(content).decode(), **origin)

@@ -11,7 +11,9 @@ import time
 from pathlib import Path
 
 from support import loopback
+from support.conformance import Traits
 from support.dolt_proxy import DoltProxy
+from support.plugin_client import PluginClient
 from support.sandbox import TESTS, Sandbox, skip
 
 PROGRAMS = TESTS.parent / "build-beads/bin"
@@ -73,3 +75,16 @@ class BeadsSandbox(Sandbox):
         verbs = log.read_text().split() if log.exists() else []
         log.unlink(missing_ok=True)
         return verbs
+
+
+class BeadsTraits(Traits):
+    account = "Test"
+    page_size = 2
+
+    def __init__(self, cleanup):
+        self.sandbox = BeadsSandbox()
+        cleanup(self.sandbox.doCleanups)
+        self.sandbox.setUp()
+        self.repository = {"git_dir": str(self.sandbox.repo / ".git"), "checkout": str(self.sandbox.repo)}
+        self.plugin = PluginClient("beads", self.sandbox.env, cwd=self.sandbox.root)
+        cleanup(self.plugin.close)

@@ -41,6 +41,6 @@ while line := sys.stdin.readline():
     if request["method"] == "initialize":
         send(id=request["id"], result={"protocolVersion": SCRIPT.get("version", 1)})
     elif request["method"] == "session/prompt":
-        send(id=request["id"], **take_turn())
+        send(**{"id": request["id"], **take_turn()})
     else:
         send(id=request["id"], result={"sessionId": "one", "configOptions": SCRIPT.get("options", [])})

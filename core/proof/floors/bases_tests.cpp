@@ -35,8 +35,8 @@ class BasesTests {
     const std::string tree = files_.WithBasesTests(steering_);
     const std::optional<Strings> concerned = FilesConcerned();
     if (tree == trial_.tree || (concerned && concerned->empty()) || HasNothingToKeep()) return {};
-    const Errand errand = suite_.ErrandFor(tree, kKeptTests, "trying the base's tests on the work",
-                                           concerned.value_or(Strings{}));
+    const SuiteRequest errand = suite_.ErrandFor(
+        tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
     const SuiteRun run = RunFirmly(errand);
     if (Holds(run, errand.extent())) return {};
     Breakage breakage{.in_changed_files = BrokenIn(run), .log = run.log};
@@ -97,7 +97,7 @@ class BasesTests {
   }
 
   /// A failure in a file that the work changed is to be expected, and gets no second try.
-  SuiteRun RunFirmly(const Errand& errand) {
+  SuiteRun RunFirmly(const SuiteRequest& errand) {
     return suite_.On(errand, [&](const SuiteRun& run) {
       return Holds(run, errand.extent()) || (!run.had_company && IsExplained(BrokenIn(run)));
     });
@@ -134,7 +134,7 @@ class BasesTests {
   }
 
   /// The work's steering files may ask for test files that the base lacks.
-  bool OnlyMissesNewFiles(const SuiteRun& run, Errand errand) {
+  bool OnlyMissesNewFiles(const SuiteRun& run, SuiteRequest errand) {
     const auto is_new_test = [](const WorkFile& file) {
       return file.kind == Kind::kTest && file.is_new();
     };

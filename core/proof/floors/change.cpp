@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/git/trees.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::proof {
 
 Proof CheckChange(const Trial& trial) {
   if (trial.tree == trial.base_tree) return Refusal("no-change", "nothing differs from the base");
-  return Passed(fmt::format("{} file(s) differ from the base", trial.Changes().size()));
+  return Passed(
+      fmt::format("it differs from the base in {}", Counted(trial.Changes().size(), "file")));
 }
 
 Proof CheckConflicts(const Trial& trial) {

@@ -11,7 +11,8 @@ Proof RunChecks(const Trial& trial) {
   Strings names;
   Strings lines;
   for (const auto& [name, line] : trial.settings.checks) {
-    Errand errand{.tree = trial.tree, .line = line, .name = kChecks, .purpose = "checking " + name};
+    SuiteRequest errand{
+        .tree = trial.tree, .line = line, .name = kChecks, .purpose = "checking " + name};
     errand.wants_results = false;
     const SuiteRun run = suite.PassedOrOnce(errand);
     errand.tree = trial.base_tree;

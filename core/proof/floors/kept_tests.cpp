@@ -5,6 +5,7 @@
 #include "core/git/commits.hpp"
 #include "core/proof/findings.hpp"
 #include "core/proof/floors/bases_tests.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -42,9 +43,9 @@ class KeptTests {
     NoticeBreakage(breakage);
     const results::Report& base = suite_.OnBase().report;
     Proof proof = notices_.Conclude(
-        base.empty()
-            ? "the base's tests still pass, going by exit codes and files"
-            : "what passed on the base still does: " + CountOfTests(base.Count(Outcome::kPassed)));
+        base.empty() ? "the base's tests still pass, going by exit codes and files"
+                     : "what passed on the base still does: " +
+                           Counted(base.Count(Outcome::kPassed), "test"));
     proof.log = breakage.log;
     return proof;
   }

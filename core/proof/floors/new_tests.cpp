@@ -5,6 +5,7 @@
 #include "core/proof/files/work_files.hpp"
 #include "core/proof/findings.hpp"
 #include "core/proof/suite/suite.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -65,9 +66,9 @@ class NewTests {
 
   Proof TryWithoutTheWork() {
     const bool are_all_tests = std::ranges::all_of(written_, IsNamedLikeTest);
-    const Errand errand = suite_.ErrandFor(files_.WithCodeOf(trial_.base.commit), kNewTests,
-                                           "trying the work's tests on the base",
-                                           are_all_tests ? written_ : Strings{});
+    const SuiteRequest errand = suite_.ErrandFor(files_.WithCodeOf(trial_.base.commit), kNewTests,
+                                                 "trying the work's tests on the base",
+                                                 are_all_tests ? written_ : Strings{});
     const auto fails = [&](const SuiteRun& run) {
       return !Judge(run, suite_.OnBase(), "", errand.extent()).passes();
     };
@@ -81,8 +82,9 @@ class NewTests {
     const bool fails_unnamed = fails(run) && (work().empty() || run.report.empty());
     if (needy.empty() && !fails_unnamed) Notice(kNewTests, WhyNoneFails());
     Proof proof = notices_.Conclude(
-        needy.empty() ? "with the work's tests, the suite fails on the base's code"
-                      : fmt::format("{} would fail without the work", CountOfTests(needy.size())));
+        needy.empty()
+            ? "with the work's tests, the suite fails on the base's code"
+            : fmt::format("{} would fail without the work", Counted(needy.size(), "test")));
     proof.tests = needy;
     if (!proof.findings.empty()) proof.log = run.log;
     return proof;

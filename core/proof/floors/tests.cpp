@@ -7,6 +7,7 @@
 #include "core/proof/files/kinds.hpp"
 #include "core/proof/files/words.hpp"
 #include "core/proof/suite/suite.hpp"
+#include "core/system/amounts.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -24,8 +25,9 @@ std::string WhereItRan(const Trial& trial) {
   const auto outside = std::ranges::count_if(
       trial.Changes(), [&](const git::Change& change) { return !IsWithin(change.path, folder); });
   const std::string where = "; it ran in " + markdown::CodeSpan(OneLine(folder));
-  return outside == 0 ? where
-                      : fmt::format("{}, and {} changed file(s) lie outside that", where, outside);
+  return outside == 0
+             ? where
+             : fmt::format("{}, which leaves out {}", where, Counted(outside, "changed file"));
 }
 
 Proof Conclude(const Trial& trial, const SuiteRun& run, const Verdict& verdict) {
@@ -68,7 +70,7 @@ Proof CheckQuickTests(const Trial& trial) {
 
 Proof CheckQuickTestsOn(const Trial& trial, const Strings& files) {
   Suite suite(trial);
-  Errand errand = suite.ErrandFor(trial.tree, kQuickTests, "testing");
+  SuiteRequest errand = suite.ErrandFor(trial.tree, kQuickTests, "testing");
   errand.line = trial.settings.quick_test_cmd;
   errand.files = files;
   const SuiteRun run = suite.Prove(errand);

@@ -58,10 +58,10 @@ bool IsStillTrue(const SuiteRun& base, EpochSeconds now) {
 
 }  // namespace
 
-Errand Suite::ErrandFor(const std::string& tree, const std::string& name,
-                        const std::string& purpose, const Strings& files) {
+SuiteRequest Suite::ErrandFor(const std::string& tree, const std::string& name,
+                              const std::string& purpose, const Strings& files) {
   const Settings& settings = trial_.settings;
-  Errand errand{tree, settings.test_cmd, name, purpose};
+  SuiteRequest errand{tree, settings.test_cmd, name, purpose};
   errand.asks = !OnBase().is_unasked;
   if (files.empty() || settings.quick_test_cmd.empty()) return errand;
   errand.line = settings.quick_test_cmd;
@@ -71,13 +71,13 @@ Errand Suite::ErrandFor(const std::string& tree, const std::string& name,
 
 const SuiteRun& Suite::OnBase() { return base_ ? *base_ : base_.emplace(RunBase(true)); }
 
-Errand Suite::BaseErrand() const {
+SuiteRequest Suite::BaseErrand() const {
   return {trial_.base_tree, trial_.settings.test_cmd, kBaseTests, "testing the base"};
 }
 
 SuiteRun Suite::RunBase(bool trusts_other_commands) {
   if (trial_.settings.test_cmd.empty()) return {};
-  Errand errand = BaseErrand();
+  SuiteRequest errand = BaseErrand();
   const Shelf shelf(trial_.testing, KeyOf(errand));
   if (auto kept = shelf.Take(trial_.context.clock.Now())) {
     const bool may_stand = trusts_other_commands && IsStillTrue(*kept, trial_.context.clock.Now());
@@ -108,7 +108,7 @@ const SuiteRun& Suite::OnWork() {
                           [&](const SuiteRun& run) { return VerdictOn(run).passes(); }));
 }
 
-SuiteRun Suite::Prove(const Errand& errand) {
+SuiteRun Suite::Prove(const SuiteRequest& errand) {
   const auto passes = [&](const SuiteRun& run) { return VerdictOn(run, errand.extent()).passes(); };
   if (errand.tree == trial_.base_tree && !errand.files) return OnBase();
   SuiteRun run;
@@ -131,7 +131,7 @@ SuiteRun Suite::Prove(const Errand& errand) {
   return run;
 }
 
-SuiteRun Suite::On(const Errand& errand, const IsSettled& is_settled) {
+SuiteRun Suite::On(const SuiteRequest& errand, const IsSettled& is_settled) {
   OnBase();  // Never while another shelf is held.
   const Shelf shelf(trial_.testing, KeyOf(errand));
   std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
@@ -142,7 +142,7 @@ SuiteRun Suite::On(const Errand& errand, const IsSettled& is_settled) {
   return run;
 }
 
-SuiteRun Suite::Firmly(const Errand& errand, const IsSettled& is_settled) {
+SuiteRun Suite::Firmly(const SuiteRequest& errand, const IsSettled& is_settled) {
   SuiteRun first = Once(errand);
   if (first.cannot_start() || is_settled(first)) return first;
   trial_.reporter().Progress(fmt::format("`{}` did not pass; running it once more{}", errand.line,
@@ -170,7 +170,7 @@ std::optional<Proof> Suite::NotTried() {
   return proof;
 }
 
-SuiteRun Suite::Once(const Errand& errand, Sharing sharing) {
+SuiteRun Suite::Once(const SuiteRequest& errand, Sharing sharing) {
   const Settings& settings = trial_.settings;
   const Turn turn(trial_.testing, settings.test_jobs,
                   trial_.testing.takes_turns() ? Sharing::kExclusive : sharing);
@@ -197,7 +197,7 @@ SuiteRun Suite::Once(const Errand& errand, Sharing sharing) {
   return run;
 }
 
-Ending Suite::RunIn(TestCheckout& checkout, const Errand& errand, SuiteRun& run) const {
+Ending Suite::RunIn(TestCheckout& checkout, const SuiteRequest& errand, SuiteRun& run) const {
   ShellCommand command = CommandFor(errand);
   std::optional<Collector> collector;
   if (errand.wants_results) {
@@ -224,7 +224,7 @@ Ending Suite::RunIn(TestCheckout& checkout, const Errand& errand, SuiteRun& run)
   return ending;
 }
 
-SuiteRun Suite::PassedOrOnce(const Errand& errand) {
+SuiteRun Suite::PassedOrOnce(const SuiteRequest& errand) {
   const Shelf shelf(trial_.testing, KeyOf(errand));
   std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
   if (kept && kept->is_green() && !trial_.tests_anew) return std::move(*kept);
@@ -243,7 +243,7 @@ Strings Suite::Built() {
   return built;
 }
 
-std::string Suite::KeyOf(const Errand& errand) const {
+std::string Suite::KeyOf(const SuiteRequest& errand) const {
   const Settings& settings = trial_.settings;
   Strings parts{errand.tree,
                 errand.line,
@@ -257,7 +257,7 @@ std::string Suite::KeyOf(const Errand& errand) const {
   return Sha256(git::NulTerminated(parts));
 }
 
-ShellCommand Suite::CommandFor(const Errand& errand) const {
+ShellCommand Suite::CommandFor(const SuiteRequest& errand) const {
   const Settings& settings = trial_.settings;
   ShellCommand command{.line = errand.line,
                        .timeout_seconds = errand.timeout_seconds > 0 ? errand.timeout_seconds

@@ -8,14 +8,14 @@
 
 namespace bottega::proof {
 
-struct Errand {
+struct SuiteRequest {
   std::string tree;
   std::string line;
   std::string name;              ///< Of its log.
   std::string purpose;           ///< As in "testing the base".
   std::optional<Strings> files;  ///< From the top, for a command that runs only some tests.
   bool wants_results = true;
-  bool asks = true;            ///< For them. If not, it only listens.
+  bool asks = true;            ///< The runner, for results. If not, its usual output is read.
   double timeout_seconds = 0;  ///< 0 for the usual.
 
   Extent extent() const { return files ? Extent::kSomeFiles : Extent::kWholeSuite; }
@@ -29,8 +29,8 @@ class Suite {
   explicit Suite(const Trial& trial) : trial_(trial) {}
 
   /// With `files` and a quick_test_cmd, that command on those; otherwise the whole suite.
-  Errand ErrandFor(const std::string& tree, const std::string& name, const std::string& purpose,
-                   const Strings& files = {});
+  SuiteRequest ErrandFor(const std::string& tree, const std::string& name,
+                         const std::string& purpose, const Strings& files = {});
 
   const SuiteRun& OnBase();
   SuiteRun RunBase(bool trusts_other_commands);
@@ -39,9 +39,9 @@ class Suite {
   /// As it last ran there, if it has.
   const SuiteRun& OnWork();
   /// The same, but an earlier failure is not taken as the answer.
-  SuiteRun Prove(const Errand& errand);
+  SuiteRun Prove(const SuiteRequest& errand);
   /// A kept run, or else a new one: with a second try, unless the first `is_settled`.
-  SuiteRun On(const Errand& errand, const IsSettled& is_settled);
+  SuiteRun On(const SuiteRequest& errand, const IsSettled& is_settled);
 
   /// Beside the base's run.
   Verdict VerdictOn(const SuiteRun& run, Extent extent = Extent::kWholeSuite);
@@ -50,18 +50,18 @@ class Suite {
   std::optional<Proof> NotTried();
 
   /// It is not kept.
-  SuiteRun Once(const Errand& errand, Sharing sharing = Sharing::kShared);
-  SuiteRun PassedOrOnce(const Errand& errand);
+  SuiteRun Once(const SuiteRequest& errand, Sharing sharing = Sharing::kShared);
+  SuiteRun PassedOrOnce(const SuiteRequest& errand);
 
   /// What the suite is known to build, on the base and on the work.
   Strings Built();
 
  private:
-  Errand BaseErrand() const;
-  SuiteRun Firmly(const Errand& errand, const IsSettled& is_settled);
-  Ending RunIn(TestCheckout& checkout, const Errand& errand, SuiteRun& run) const;
-  std::string KeyOf(const Errand& errand) const;
-  ShellCommand CommandFor(const Errand& errand) const;
+  SuiteRequest BaseErrand() const;
+  SuiteRun Firmly(const SuiteRequest& errand, const IsSettled& is_settled);
+  Ending RunIn(TestCheckout& checkout, const SuiteRequest& errand, SuiteRun& run) const;
+  std::string KeyOf(const SuiteRequest& errand) const;
+  ShellCommand CommandFor(const SuiteRequest& errand) const;
   fs::path NewLog(const std::string& name) const;
   bool IsOwn(const SuiteRun& run) const { return run.made_by == trial_.testing.id(); }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/proof/files/words.hpp"
+#include "core/system/amounts.hpp"
 #include "core/system/files.hpp"
 
 namespace bottega::proof {
@@ -48,13 +49,12 @@ Failures FailuresOf(const SuiteRun& run, const SuiteRun& base, std::string_view 
 
 std::string WhatPassed(const SuiteRun& run, std::size_t known) {
   if (run.report.empty()) return "passed, going by its exit code: it gave no results by test";
-  std::string what = "passed " + CountOfTests(run.report.Count(Outcome::kPassed));
+  std::string what = "passed " + Counted(run.report.Count(Outcome::kPassed), "test");
   if (const int skipped = run.report.Count(Outcome::kSkipped); skipped > 0)
     what += fmt::format(" and skipped {}", skipped);
   if (known > 0) {
-    what += fmt::format(
-        ", beside {} known failure(s); tests that it would run only after those are not proved",
-        known);
+    what += fmt::format(", beside {}; tests that it would run only after those are not proved",
+                        Counted(known, "known failure"));
   }
   return what;
 }
@@ -70,8 +70,9 @@ Verdict JudgeTests(const SuiteRun& run, const SuiteRun& base, std::string_view r
       (extent == Extent::kSomeFiles ||
        (run.exit_code == base.exit_code && run.report.Count(Outcome::kPassed) > 0));
   if (!failures.fresh.empty()) {
-    verdict = Against(fmt::format("{}, and {} failed: {}", ending,
-                                  CountOfTests(failures.fresh.size()), Summarize(failures.fresh)));
+    verdict =
+        Against(fmt::format("{}, and {} failed: {}", ending, Counted(failures.fresh.size(), "test"),
+                            Summarize(failures.fresh)));
   } else if (!failures.asked_for.empty()) {
     verdict = Against(fmt::format("{}, and the request names these, which still fail: {}", ending,
                                   Summarize(failures.asked_for)));
@@ -145,10 +146,6 @@ bool IsNamedIn(std::string_view request, const results::Report& report, const re
   if (!is_plain_word && HasPhrase(request, name)) return true;
   if (HasPhrase(request, fmt::format("`{}`", name))) return true;
   return HasPhrase(request, fs::path(report.GroupOf(test).file).filename().string());
-}
-
-std::string CountOfTests(std::size_t count) {
-  return fmt::format("{} test{}", count, count == 1 ? "" : "s");
 }
 
 }  // namespace bottega::proof

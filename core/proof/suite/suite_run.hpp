@@ -62,7 +62,4 @@ engine::Proof ProofOf(const SuiteRun& run, const Verdict& verdict);
 /// Whether the request has the test's name or its file.
 bool IsNamedIn(std::string_view request, const results::Report& report, const results::Test& test);
 
-/// "1 test", "2 tests"
-std::string CountOfTests(std::size_t count);
-
 }  // namespace bottega::proof

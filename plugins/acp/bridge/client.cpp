@@ -14,10 +14,13 @@ constexpr const char* kGoOn =
 
 void Update(ToolCall& call, JsonView said) {
   if (said["kind"].exists()) call.kind = said["kind"].text();
-  if (said["rawInput"]["command"].exists() || call.words.empty()) call.words = WordsFor(said);
+  call.has_command = call.has_command || said["rawInput"]["command"].exists();
+  const bool is_better =
+      said["rawInput"]["command"].exists() || (said["title"].exists() && !call.has_command);
+  if (is_better) call.words = WordsFor(said);
   for (const char* list : {"locations", "content"}) {
     for (const JsonView item : said[list].items()) {
-      if (item["path"].exists()) call.paths.emplace_back(item["path"].text());
+      if (item["path"].exists()) call.paths.emplace(item["path"].text());
     }
   }
 }
@@ -51,7 +54,9 @@ Client::Lines Client::Hear(std::string_view line) {
   if (is_done_) return {};
   const JsonView message = parser_.Parse(line);
   if (!message["method"].exists()) {
-    if (message["id"].number() == last_id_) HearReply(message);
+    // An agent that cannot parse a message cannot name it in its error.
+    const bool is_unparsed = !message["id"].exists() && message["error"]["code"].exists();
+    if (is_unparsed || message["id"].number() == last_id_) HearReply(message);
   } else if (message["id"].exists()) {
     AnswerRequest(message);
   } else if (message["method"].text() == "session/update") {
@@ -123,8 +128,8 @@ void Client::HearUpdate(JsonView update) {
   const std::string_view status = update["status"].text();
   if (status == "completed" || status == "failed") {
     calls_.erase(id);
-  } else if (update["sessionUpdate"].text() == "tool_call" && calls_.size() < kMostCalls) {
-    Update(calls_[id] = {}, update);
+  } else if (calls_.contains(id) || calls_.size() < kMostCalls) {
+    Update(calls_[id], update);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "consent.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace bottega::acp {
 namespace {
@@ -52,13 +53,40 @@ bool OnlyReads(const Strings& words) {
          IsAmong(words[1], {"blame", "diff", "log", "ls-files", "show", "status"});
 }
 
-bool MayRun(const std::string& line, const sdk::Permissions& permissions) {
+/// Where a role works.
+struct Territory {
+  const fs::path& worktree;
+  const Strings& writable;
+
+  bool HasWritable(const fs::path& path) const {
+    const auto holds_it = [&](const std::string& folder) {
+      return IsWithin(worktree / path, folder);
+    };
+    return std::ranges::any_of(writable, holds_it);
+  }
+  bool Has(const fs::path& path) const {
+    return IsWithin(worktree / path, worktree) || HasWritable(path);
+  }
+
+  /// A word that only looks like a path, as a pattern for grep may, leads nowhere.
+  bool IsLeftBy(const std::string& word) const {
+    std::error_code unknown;
+    const bool may_name_a_file =
+        word.find_first_of("*?[") != std::string::npos || fs::exists(worktree / word, unknown);
+    return word.starts_with('~') || (may_name_a_file && !Has(word));
+  }
+};
+
+bool MayRun(const std::string& line, const sdk::Permissions& permissions,
+            const Territory& territory) {
   if (permissions.may_run_commands) return true;
   const auto is_allowed = [&](const Strings& words) {
     const auto starts_it = [&](const Strings& start) {
       return std::ranges::mismatch(start, words).in1 == start.end();
     };
-    return OnlyReads(words) || std::ranges::any_of(permissions.allowed_commands, starts_it);
+    return std::ranges::any_of(permissions.allowed_commands, starts_it) ||
+           (OnlyReads(words) &&
+            std::ranges::none_of(words, std::bind_front(&Territory::IsLeftBy, territory)));
   };
   const auto commands = PipelineIn(line);
   return commands && std::ranges::all_of(*commands, is_allowed);
@@ -75,19 +103,17 @@ bool IsWithin(const fs::path& path, const fs::path& directory) {
 
 bool IsAllowed(const ToolCall& call, const sdk::Permissions& permissions,
                const fs::path& worktree) {
-  const auto stays_in = [&](bool with_worktree) {
-    return std::ranges::all_of(call.paths, [&](const fs::path& named) {
-      const fs::path path = worktree / named;
-      const auto holds_it = [&](const std::string& directory) { return IsWithin(path, directory); };
-      return (with_worktree && IsWithin(path, worktree)) ||
-             std::ranges::any_of(permissions.writable_dirs, holds_it);
-    });
+  const Territory territory{worktree, permissions.writable_dirs};
+  const auto all_paths = [&](auto are_so) {
+    return std::ranges::all_of(call.paths, std::bind_front(are_so, territory));
   };
-  if (call.kind == "execute") return MayRun(call.words, permissions);
-  if (IsAmong(call.kind, {"edit", "delete", "move"}))
-    return (permissions.may_edit || !call.paths.empty()) && stays_in(permissions.may_edit);
+  if (call.kind == "execute") return MayRun(call.words, permissions, territory);
+  if (IsAmong(call.kind, {"edit", "delete", "move"})) {
+    if (permissions.may_edit) return all_paths(&Territory::Has);
+    return !call.paths.empty() && all_paths(&Territory::HasWritable);
+  }
   if (IsAmong(call.kind, {"read", "search", "think"}))
-    return permissions.may_run_commands || stays_in(true);
+    return permissions.may_run_commands || all_paths(&Territory::Has);
   // A tool of no known kind can do no more than a shell can.
   return permissions.may_run_commands && !IsAmong(call.kind, {"fetch", "switch_mode"});
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include <bottega/harness.hpp>
 
@@ -10,7 +11,8 @@ namespace bottega::acp {
 struct ToolCall {
   std::string kind;   ///< As the protocol names it.
   std::string words;  ///< Its command, or else its title.
-  std::vector<std::filesystem::path> paths;
+  bool has_command = false;
+  std::set<std::filesystem::path> paths;
 };
 
 /// It follows links.

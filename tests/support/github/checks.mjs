@@ -19,9 +19,9 @@ export function addWorkflowRun(repository, { commit, app = ACTIONS, workflow = 1
 }
 
 /** `result` is a conclusion, or the status of a run that has none yet. */
-export function addCheckRun(repository, { name, result, log, ...origin }) {
+export function addCheckRun(repository, { name, result, log, annotation, ...origin }) {
   const suite = addWorkflowRun(repository, origin);
-  repository.checkRuns.push({ id: newId(), commit: origin.commit, name, result, log, suite });
+  repository.checkRuns.push({ id: newId(), commit: origin.commit, name, result, log, annotation, suite });
 }
 
 const latestRuns = (repository, isWanted) =>
@@ -73,6 +73,11 @@ export const operations = {
   },
 
   "checks/get": (call) => ({ body: runView(call, runWithId(call.repository, call.parameters.check_run_id)) }),
+
+  "checks/list-annotations": ({ repository, parameters }) => {
+    const { annotation } = runWithId(repository, parameters.check_run_id);
+    return { rows: annotation ? [{ message: annotation }] : [] };
+  },
 
   "checks/list-suites-for-ref": ({ repository, parameters }) => {
     const rows = repository.workflowRuns.filter((suite) => suite.commit === parameters.ref);
