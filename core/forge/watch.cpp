@@ -102,7 +102,8 @@ Reading Watch::Judge(const sdk::Pull& pull, Discussion discussion, const Strings
     return Pending("review", "a thread that was answered is open again", now);
   }
   if (pull.mergeability == sdk::Mergeability::kBlocked) {
-    return Pending("blocked", "the forge holds it up, as for an approval, a check or a merge queue",
+    return Pending("blocked",
+                   "the forge holds it up, as for a required approval, a check or a merge queue",
                    now);
   }
   if (pull.mergeability == sdk::Mergeability::kUnknown) {

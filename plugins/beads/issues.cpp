@@ -90,6 +90,12 @@ sdk::Strings FlagsFor(const Bead& bead, const sdk::EditIssue& edit) {
   return flags;
 }
 
+/// Whether it touches what the answer to `bd update` may leave out.
+bool ChangesLinks(const sdk::EditIssue& edit) {
+  return edit.parent || !edit.add_blocked_by.empty() || !edit.add_labels.empty() ||
+         !edit.remove_labels.empty();
+}
+
 /// bd cannot set and unset in one call. So a key is first set to null, which already reads as gone.
 void UnsetNulls(const Bd& bd, const std::string& id, const json::object& changes) {
   static const std::regex nameable("[a-zA-Z_][a-zA-Z0-9_.]*");
@@ -168,9 +174,15 @@ sdk::Issue EditIssue(const Bd& bd, const sdk::EditIssue& request) {
   if (!changes.empty()) words.emplace_back(kMetadataOnStdin);
   // The order comes first, so that no run can start the work without it.
   for (const std::string& blocker : request.add_blocked_by) AddEdge(bd, bead, blocker, "blocks");
-  if (words.size() > 2) bd.Run(words, json::serialize(changes));
+  const json::array updated =
+      words.size() > 2 ? bd.Rows(words, json::serialize(changes)) : json::array();
   UnsetNulls(bd, bead.issue.id, changes);
-  return FindBead(bd, request.issue).issue;
+  if (updated.empty() || ChangesLinks(request)) return FindBead(bd, request.issue).issue;
+  sdk::Issue after = BeadFrom(updated.front()).issue;
+  after.parent = bead.issue.parent;
+  after.blocked_by = bead.issue.blocked_by;
+  after.labels = bead.issue.labels;
+  return after;
 }
 
 }  // namespace bottega::beads

@@ -56,8 +56,8 @@ class AnyAgent(Sandbox):
     def test_a_planner_is_allowed_only_what_reads(self):
         allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes ."]
         refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
-                   "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls", "cat 'open",
-                   "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", ""]
+                   "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls",
+                   "cat 'open", "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", ""]
         cases = [(asking(kind="execute", title="ls", rawInput={"command": command or " "}), command in allowed)
                  for command in allowed + refused]
         cases += [(asking(kind="read", locations=[{"path": "README.md"}]), True),
