@@ -205,12 +205,13 @@ Parameters Required(const char* name, const char* help, const char* placeholder 
 
 std::vector<Command> StoryCommands() {
   const Parameters story =
-      Offering(Offer::kStories, Required("story", "The story's name, in kebab case")) + Json();
+      Offering(Offer::kStories, Required("name", "The story's name, in kebab case")) + Json();
   return {
       {"atdd run", "Take a user story to proved scenarios and one pull request",
        "bottega atdd run cart --story 'As a shopper, I want to fill a cart.'", Access::kChanges,
        Offering(Offer::kStories,
-                Value("story", "", "Its name, in kebab case (default: one made from the story)")) +
+                Value("name", "",
+                      "The story's name, in kebab case (default: one made from the story)")) +
            Json() + Value("--story", "TEXT", "The story, with its business rules") +
            Value("--story-file", "FILE", "Read it from a file, or from stdin with -") +
            Value("--issue", "N", "Take it from an issue") +

@@ -31,6 +31,8 @@ if(BOTTEGA_SANITIZE OR BOTTEGA_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # UBSan's tables would otherwise need relocating at each start, which doubles its time.
+  add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
 endif()
 
 if(BOTTEGA_RACES)

@@ -49,7 +49,7 @@ atdd::RunOptions RunOptionsFrom(const Arguments& arguments, const atdd::Pipeline
 
 /// For the verbs that need the story to exist.
 std::unique_ptr<atdd::Story> OpenStory(Invocation& call) {
-  const std::string slug = call.arguments().Text("story");
+  const std::string slug = call.arguments().Text("name");
   const git::Repository& repository = call.repository();
   atdd::Folder(call.context(), repository,
                atdd::StoryDirectory(call.context().paths, repository, slug))
@@ -66,7 +66,7 @@ int SayNext(Invocation& call, atdd::Story& story, const std::string& done) {
 }
 
 std::string NameOfStory(Invocation& call, const atdd::RunOptions& options) {
-  if (call.arguments().Has("story")) return call.arguments().Text("story");
+  if (call.arguments().Has("name")) return call.arguments().Text("name");
   if (options.story.empty() && options.issue.empty())
     throw BadUsage("name a story, or tell a new one",
                    "bottega atdd run --story '...'; to see those that there are: bottega status");
@@ -126,7 +126,7 @@ int AtddRetry(Invocation& call) {
 
 int AtddStatus(Invocation& call) {
   const fs::path directory =
-      atdd::StoryDirectory(call.context().paths, call.repository(), call.arguments().Text("story"));
+      atdd::StoryDirectory(call.context().paths, call.repository(), call.arguments().Text("name"));
   const atdd::Folder folder(call.context(), call.repository(), directory);
   folder.RequireOpened();
   if (!PrintStoryJson(call, folder)) call.console().Line(StoryText(call, folder));

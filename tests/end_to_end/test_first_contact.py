@@ -99,6 +99,9 @@ class Help(Sandbox):
             self.assertRegex(text, r"Example:\n  .*bottega " + " ".join(words))
             for expected in ["bottega " + " ".join(words), *re.findall(r"^  (--[a-z0-9-]+)", text, re.M)]:
                 self.assertIn(expected, page.stdout)
+            # From 2.4 on, CLI11 refuses a command that has a positional argument and a flag of one name.
+            for name in re.findall(r"^  ([a-z]+) ", text, re.M):
+                self.assertNotIn(f"\n  --{name} ", text)
 
     def test_a_slip_gets_a_suggestion(self):
         self.rejects("stauts", code=64, cause="not a command", hint="`bottega status`")
