@@ -118,7 +118,8 @@ bool Git::Has(const sdk::Strings& commits) {
     return true;
   // A fetch that was cut short can leave a commit without its files.
   sdk::Strings argv{"rev-list", "--quiet", "--objects", "--missing=allow-promisor"};
-  sdk::Append(argv, commits);
+  // With --missing, a newer git passes over a bare id that it does not have.
+  for (const std::string& commit : commits) argv.push_back(commit + "^{commit}");
   sdk::Append(argv, {"--not", "--all", "--"});
   if (Attempt({argv}).exit_code != 0) return false;
   present_.insert(commits.begin(), commits.end());

@@ -70,7 +70,9 @@ class Surroundings(Sandbox):
     def test_a_missing_temporary_directory(self):
         self.new()
         (self.root / "tmp").rmdir()
-        self.assert_one_error(self.bottega("plan", self.task, code=1).stderr, "$TMPDIR", "run the command again")
+        # Only a newer C++ library says which folder that is.
+        said = self.bottega("plan", self.task, code=1).stderr.replace(self.env["TMPDIR"], "$TMPDIR")
+        self.assert_one_error(said, "$TMPDIR", "run the command again")
         (self.root / "tmp").mkdir()
         self.bottega("plan", self.task)
 
