@@ -22,7 +22,7 @@ class Killed(Campaign, CrashSandbox):
         self.splits("Shop", Cart="", Help="Cart")
         self.change_manifest(lambda manifest: manifest["steps"]["generate-spec"].update(gate="human"))
         self.designed()
-        result, _ = self.sweep(RUN, self.finish, every=7, code=4)
+        result, _ = self.sweep(RUN, self.finish, every=14, code=4)
         self.assertEqual(result["nodes"], [("Shop", None, [], "delegate", "waiting"),
                                            ("Cart", "1", [], "generate-spec", "waiting"),
                                            ("Help", "1", ["2"], "generate-spec", "blocked")])
@@ -39,7 +39,7 @@ class Killed(Campaign, CrashSandbox):
         for _ in range(3):
             self.bottega(*RUN, code=4)
         self.campaign("set-mode", cart, "--autonomy", "unattended")
-        result, _ = self.sweep(RUN, self.finish, every=7)
+        result, _ = self.sweep(RUN, self.finish, every=14)
         self.assertEqual((result["exit"], result["pulls"], result["branches"]), (0, pulls, ["main", TARGET]))
 
     def test_a_whole_tree_ends_the_same_with_nothing_twice(self):

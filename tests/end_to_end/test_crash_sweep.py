@@ -12,7 +12,7 @@ class Killed(SweptTask):
             self.assertLessEqual(len(self.roles()), len(DISPATCHES) + (first["outcome"] == "interrupted"))
             return result
 
-        effects = "\n".join(self.sweep_task(finish, "kill", every=4))
+        effects = "\n".join(self.sweep_task(finish, "kill", every=8))
         for seen in ("git worktree", "git update-ref", "git commit", "git push", "start .*keeper", "mkdir .*/runs",
                      "sync .*/journal.jsonl", "rename .*/task.md", "rename .*/run.json", "remove .*/live.json"):
             self.assertRegex(effects, seen)

@@ -89,6 +89,7 @@ class Gemini(EitherAgent, RealHarness):
 
     def setUp(self):
         super().setUp()
+        self.env["GEMINI_CLI_NO_RELAUNCH"] = "true"  # It would start twice, to get more memory.
         (self.home / ".gemini").mkdir()
         # With no model named, it would first ask another one which to use.
         (self.home / ".gemini/settings.json").write_text(json.dumps(
