@@ -95,20 +95,20 @@ Proof ScenarioFloors::CheckRed() {
   const Strings files = TestFiles();
   if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
 
-  const proof::SuiteRequest errand = suite_.ErrandFor(trial_.tree, kRedFloor, "testing", files);
+  const proof::SuiteRequest request = suite_.RequestFor(trial_.tree, kRedFloor, "testing", files);
   const auto passes = [&](const auto& run) {
-    return suite_.VerdictOn(run, errand.extent()).passes();
+    return suite_.VerdictOn(run, request.extent()).passes();
   };
-  const proof::SuiteRun run = suite_.On(errand, passes);
-  Proof checked = proof::ProofOf(run, suite_.VerdictOn(run, errand.extent()));
+  const proof::SuiteRun run = suite_.On(request, passes);
+  Proof checked = proof::ProofOf(run, suite_.VerdictOn(run, request.extent()));
   if (checked.label == "flaky") {
     return Answered(checked, Answer::kRefuse, "flaky",
-                    fmt::format("`{}` failed and then passed, so it is flaky", errand.line));
+                    fmt::format("`{}` failed and then passed, so it is flaky", request.line));
   }
-  if (checked.passes()) return TryOnStoryStart(errand, checked);
+  if (checked.passes()) return TryOnStoryStart(request, checked);
   // A test that hangs shows nothing. One may well call a program that does not exist yet.
   if (run.timed_out_after || run.failed_in_setup || !checked.refuses()) return checked;
-  std::string detail = fmt::format("`{}` fails with the new test", errand.line);
+  std::string detail = fmt::format("`{}` fails with the new test", request.line);
   // The failure may come from these and not from the test, which only the reviewer can tell.
   const Strings others = files_.PathsWhere(
       [&](const auto& file) { return !file.is_new() && (!IsTest(file) || file.changes_code); });
@@ -148,21 +148,22 @@ Proof ScenarioFloors::CheckRedsPass() {
   return proof::Passed("what failed after red now passes");
 }
 
-Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest errand, Proof checked) {
+Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest request, Proof checked) {
   const auto refuse = [&](const std::string& why) {
     return Answered(checked, Answer::kRefuse, "proves-nothing",
-                    fmt::format("`{}` passes with the new test{}", errand.line, why));
+                    fmt::format("`{}` passes with the new test{}", request.line, why));
   };
   if (CheckHasCode().passes()) return refuse(", and files that are not tests were changed too");
   const std::string start = story_.StartBefore(trial_.base.commit);
   const Strings since = git::ChangedPaths(trial_.git(), start, trial_.base.commit);
   if (std::ranges::all_of(since, [&](const std::string& path) { return IsSpecFile(path); }))
     return refuse(", so the test proves nothing");
-  errand.tree = files_.WithCodeOf(start);
-  errand.name = proof::kBaseTests;
-  errand.purpose = "trying it on the code at which the story began";
-  const proof::SuiteRun there = suite_.On(errand, [](const auto& run) { return !run.had_company; });
-  const Proof told = proof::ProofOf(there, suite_.VerdictOn(there, errand.extent()));
+  request.tree = files_.WithCodeOf(start);
+  request.name = proof::kBaseTests;
+  request.purpose = "trying it on the code at which the story began";
+  const proof::SuiteRun there =
+      suite_.On(request, [](const auto& run) { return !run.had_company; });
+  const Proof told = proof::ProofOf(there, suite_.VerdictOn(there, request.extent()));
   if (there.failed_in_setup)
     return Answered(checked, Answer::kEscalate, "cannot-start", told.detail);
   if (told.passes())

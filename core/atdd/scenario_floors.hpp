@@ -43,7 +43,7 @@ class ScenarioFloors {
   /// Empty when the work leaves those, and the spec, whole.
   std::string HarmDone(const std::set<std::string>& merged) const;
   Strings FailuresAmongTheWorks(const results::Report& report) const;
-  engine::Proof TryOnStoryStart(proof::SuiteRequest errand, engine::Proof checked);
+  engine::Proof TryOnStoryStart(proof::SuiteRequest request, engine::Proof checked);
 
   Story& story_;
   const ScenarioState& scenario_;

@@ -67,12 +67,12 @@ std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const git::TreeBuilder builder(trial.git(), trial.tree);
     builder.Take({entry.At(place.path)});
-    SuiteRequest errand = suite.ErrandFor(builder.Write(), "hunk", "testing without it");
-    errand.timeout_seconds =
+    SuiteRequest request = suite.RequestFor(builder.Write(), "hunk", "testing without it");
+    request.timeout_seconds =
         std::min(trial.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
     reporter.Progress(
         fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));
-    const SuiteRun run = suite.Once(errand);
+    const SuiteRun run = suite.Once(request);
     const int passed = run.report.Count(results::Outcome::kPassed);
     if (Judge(run, work, "").passes() && passed >= work.report.Count(results::Outcome::kPassed))
       unguarded.push_back(place);

@@ -35,16 +35,16 @@ class BasesTests {
     const std::string tree = files_.WithBasesTests(steering_);
     const std::optional<Strings> concerned = FilesConcerned();
     if (tree == trial_.tree || (concerned && concerned->empty()) || HasNothingToKeep()) return {};
-    const SuiteRequest errand = suite_.ErrandFor(
+    const SuiteRequest request = suite_.RequestFor(
         tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
-    const SuiteRun run = RunFirmly(errand);
-    if (Holds(run, errand.extent())) return {};
+    const SuiteRun run = RunFirmly(request);
+    if (Holds(run, request.extent())) return {};
     Breakage breakage{.in_changed_files = BrokenIn(run), .log = run.log};
     const bool is_explained = IsExplained(breakage.in_changed_files);
     breakage.other_tests = breakage.in_changed_files[""];
     breakage.in_changed_files.erase("");
     if (is_explained) return breakage;
-    if (OnlyMissesNewFiles(run, errand)) return {};
+    if (OnlyMissesNewFiles(run, request)) return {};
     breakage.suspects = SuspectsOf(run, breakage.other_tests);
     return breakage;
   }
@@ -97,9 +97,9 @@ class BasesTests {
   }
 
   /// A failure in a file that the work changed is to be expected, and gets no second try.
-  SuiteRun RunFirmly(const SuiteRequest& errand) {
-    return suite_.On(errand, [&](const SuiteRun& run) {
-      return Holds(run, errand.extent()) || (!run.had_company && IsExplained(BrokenIn(run)));
+  SuiteRun RunFirmly(const SuiteRequest& request) {
+    return suite_.On(request, [&](const SuiteRun& run) {
+      return Holds(run, request.extent()) || (!run.had_company && IsExplained(BrokenIn(run)));
     });
   }
 
@@ -134,7 +134,7 @@ class BasesTests {
   }
 
   /// The work's steering files may ask for test files that the base lacks.
-  bool OnlyMissesNewFiles(const SuiteRun& run, SuiteRequest errand) {
+  bool OnlyMissesNewFiles(const SuiteRun& run, SuiteRequest request) {
     const auto is_new_test = [](const WorkFile& file) {
       return file.kind == Kind::kTest && file.is_new();
     };
@@ -142,8 +142,8 @@ class BasesTests {
     const auto [not_passed, not_run] = MissesOf(run);
     if (not_passed > not_run) return false;
     if (not_passed == 0 && steering_.empty()) return true;
-    errand.tree = files_.WithBasesTests(all_steering_);
-    return Holds(RunFirmly(errand), errand.extent());
+    request.tree = files_.WithBasesTests(all_steering_);
+    return Holds(RunFirmly(request), request.extent());
   }
 
   Strings SuspectsOf(const SuiteRun& run, const Strings& failed) const {

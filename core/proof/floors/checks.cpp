@@ -11,13 +11,13 @@ Proof RunChecks(const Trial& trial) {
   Strings names;
   Strings lines;
   for (const auto& [name, line] : trial.settings.checks) {
-    SuiteRequest errand{
+    SuiteRequest request{
         .tree = trial.tree, .line = line, .name = kChecks, .purpose = "checking " + name};
-    errand.wants_results = false;
-    const SuiteRun run = suite.PassedOrOnce(errand);
-    errand.tree = trial.base_tree;
+    request.wants_results = false;
+    const SuiteRun run = suite.PassedOrOnce(request);
+    request.tree = trial.base_tree;
     const bool needs_blame = run.cannot_start() && trial.tree != trial.base_tree;
-    Proof proof = ProofOf(run, JudgeAlone(run, needs_blame && !suite.Once(errand).cannot_start()));
+    Proof proof = ProofOf(run, JudgeAlone(run, needs_blame && !suite.Once(request).cannot_start()));
     proof.detail = fmt::format("the check {}, {}", name, proof.detail);
     trial.reporter().Progress(proof.detail);
     if (proof.refuses()) proof.label = "check-failed";

@@ -66,14 +66,14 @@ class NewTests {
 
   Proof TryWithoutTheWork() {
     const bool are_all_tests = std::ranges::all_of(written_, IsNamedLikeTest);
-    const SuiteRequest errand = suite_.ErrandFor(files_.WithCodeOf(trial_.base.commit), kNewTests,
-                                                 "trying the work's tests on the base",
-                                                 are_all_tests ? written_ : Strings{});
+    const SuiteRequest request = suite_.RequestFor(files_.WithCodeOf(trial_.base.commit), kNewTests,
+                                                   "trying the work's tests on the base",
+                                                   are_all_tests ? written_ : Strings{});
     const auto fails = [&](const SuiteRun& run) {
-      return !Judge(run, suite_.OnBase(), "", errand.extent()).passes();
+      return !Judge(run, suite_.OnBase(), "", request.extent()).passes();
     };
     // It is meant to fail, so it is tried alone only where other suites may be the cause.
-    const SuiteRun run = suite_.On(errand, [&](const SuiteRun& tried) {
+    const SuiteRun run = suite_.On(request, [&](const SuiteRun& tried) {
       const bool may_collide = tried.report.empty() || trial_.testing.has_seen_collision();
       return !tried.had_company || !may_collide || !fails(tried);
     });

@@ -57,7 +57,7 @@ Proof CheckTests(const Trial& trial) {
   if (trial.settings.test_cmd.empty())
     return {.label = "cannot-start", .detail = "no test_cmd is set"};
   Suite suite(trial);
-  const SuiteRun run = suite.Prove(suite.ErrandFor(trial.tree, kTests, "testing"));
+  const SuiteRun run = suite.Prove(suite.RequestFor(trial.tree, kTests, "testing"));
   Verdict verdict = suite.VerdictOn(run);
   if (trial.tree == trial.base_tree && !trial.was_left_as_it_was) verdict.fails_on_base = false;
   return Conclude(trial, run, verdict);
@@ -70,15 +70,15 @@ Proof CheckQuickTests(const Trial& trial) {
 
 Proof CheckQuickTestsOn(const Trial& trial, const Strings& files) {
   Suite suite(trial);
-  SuiteRequest errand = suite.ErrandFor(trial.tree, kQuickTests, "testing");
-  errand.line = trial.settings.quick_test_cmd;
-  errand.files = files;
-  const SuiteRun run = suite.Prove(errand);
-  if (!run.cannot_start()) return Conclude(trial, run, suite.VerdictOn(run, errand.extent()));
+  SuiteRequest request = suite.RequestFor(trial.tree, kQuickTests, "testing");
+  request.line = trial.settings.quick_test_cmd;
+  request.files = files;
+  const SuiteRun run = suite.Prove(request);
+  if (!run.cannot_start()) return Conclude(trial, run, suite.VerdictOn(run, request.extent()));
   // The base lacks the new files, and the command would fail for those alone.
-  errand.tree = trial.base_tree;
-  errand.files = git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "MT");
-  return Conclude(trial, run, JudgeAlone(run, !suite.Once(errand).cannot_start()));
+  request.tree = trial.base_tree;
+  request.files = git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "MT");
+  return Conclude(trial, run, JudgeAlone(run, !suite.Once(request).cannot_start()));
 }
 
 Proof CheckBase(const Trial& trial) { return ProofOfBase(Suite(trial).OnBase()); }

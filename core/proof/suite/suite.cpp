@@ -58,40 +58,40 @@ bool IsStillTrue(const SuiteRun& base, EpochSeconds now) {
 
 }  // namespace
 
-SuiteRequest Suite::ErrandFor(const std::string& tree, const std::string& name,
-                              const std::string& purpose, const Strings& files) {
+SuiteRequest Suite::RequestFor(const std::string& tree, const std::string& name,
+                               const std::string& purpose, const Strings& files) {
   const Settings& settings = trial_.settings;
-  SuiteRequest errand{tree, settings.test_cmd, name, purpose};
-  errand.asks = !OnBase().is_unasked;
-  if (files.empty() || settings.quick_test_cmd.empty()) return errand;
-  errand.line = settings.quick_test_cmd;
-  errand.files = files;
-  return errand;
+  SuiteRequest request{tree, settings.test_cmd, name, purpose};
+  request.asks = !OnBase().is_unasked;
+  if (files.empty() || settings.quick_test_cmd.empty()) return request;
+  request.line = settings.quick_test_cmd;
+  request.files = files;
+  return request;
 }
 
 const SuiteRun& Suite::OnBase() { return base_ ? *base_ : base_.emplace(RunBase(true)); }
 
-SuiteRequest Suite::BaseErrand() const {
+SuiteRequest Suite::BaseRequest() const {
   return {trial_.base_tree, trial_.settings.test_cmd, kBaseTests, "testing the base"};
 }
 
 SuiteRun Suite::RunBase(bool trusts_other_commands) {
   if (trial_.settings.test_cmd.empty()) return {};
-  SuiteRequest errand = BaseErrand();
-  const Shelf shelf(trial_.testing, KeyOf(errand));
+  SuiteRequest request = BaseRequest();
+  const Shelf shelf(trial_.testing, KeyOf(request));
   if (auto kept = shelf.Take(trial_.context.clock.Now())) {
     const bool may_stand = trusts_other_commands && IsStillTrue(*kept, trial_.context.clock.Now());
     if (IsOwn(*kept) || may_stand) return std::move(*kept);
   }
-  SuiteRun run = Once(errand);
+  SuiteRun run = Once(request);
   if (!run.is_green() && !run.cannot_start() && (!run.timed_out_after || run.had_company)) {
     // When nothing passed, the asking itself may be what the command cannot stand.
-    errand.asks = run.had_company || run.report.Count(Outcome::kPassed) > 0;
-    SuiteRun second = Once(errand, run.had_company ? Sharing::kExclusive : Sharing::kShared);
+    request.asks = run.had_company || run.report.Count(Outcome::kPassed) > 0;
+    SuiteRun second = Once(request, run.had_company ? Sharing::kExclusive : Sharing::kShared);
     if (second.is_green() && run.had_company) trial_.testing.NoteCollision();
     if (second.is_green() && !run.had_company) MarkFlaky(second, run);
     KeepOnlySteadyFailures(second, run);
-    if (errand.asks || second.is_green()) run = std::move(second);
+    if (request.asks || second.is_green()) run = std::move(second);
   }
   shelf.Put(run);
   return run;
@@ -104,26 +104,28 @@ void Suite::RefreshBase() {
 const SuiteRun& Suite::OnWork() {
   if (trial_.tree == trial_.base_tree) return OnBase();
   if (work_) return *work_;
-  return work_.emplace(On(ErrandFor(trial_.tree, kTests, "testing"),
+  return work_.emplace(On(RequestFor(trial_.tree, kTests, "testing"),
                           [&](const SuiteRun& run) { return VerdictOn(run).passes(); }));
 }
 
-SuiteRun Suite::Prove(const SuiteRequest& errand) {
-  const auto passes = [&](const SuiteRun& run) { return VerdictOn(run, errand.extent()).passes(); };
-  if (errand.tree == trial_.base_tree && !errand.files) return OnBase();
+SuiteRun Suite::Prove(const SuiteRequest& request) {
+  const auto passes = [&](const SuiteRun& run) {
+    return VerdictOn(run, request.extent()).passes();
+  };
+  if (request.tree == trial_.base_tree && !request.files) return OnBase();
   SuiteRun run;
   {
-    const Shelf shelf(trial_.testing, KeyOf(errand));
+    const Shelf shelf(trial_.testing, KeyOf(request));
     std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
     const bool may_stand = kept && (IsOwn(*kept) || !trial_.tests_anew);
     if (may_stand && passes(*kept)) return std::move(*kept);
-    run = Firmly(errand, passes);
+    run = Firmly(request, passes);
     if (kept && IsOwn(*kept) && passes(run)) MarkFlaky(run, *kept);
     shelf.Put(run);
   }
-  if (run.cannot_start() && !errand.files) {
+  if (run.cannot_start() && !request.files) {
     // Whether the work or the machine is at fault shows only on the base as it is just now.
-    SuiteRun now = Once(BaseErrand());
+    SuiteRun now = Once(BaseRequest());
     if (now.cannot_start()) base_ = std::move(now);
   } else if (!passes(run)) {
     RefreshBase();
@@ -131,24 +133,24 @@ SuiteRun Suite::Prove(const SuiteRequest& errand) {
   return run;
 }
 
-SuiteRun Suite::On(const SuiteRequest& errand, const IsSettled& is_settled) {
+SuiteRun Suite::On(const SuiteRequest& request, const IsSettled& is_settled) {
   OnBase();  // Never while another shelf is held.
-  const Shelf shelf(trial_.testing, KeyOf(errand));
+  const Shelf shelf(trial_.testing, KeyOf(request));
   std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
-  if (kept && (IsOwn(*kept) || !trial_.tests_anew || errand.tree == trial_.base_tree))
+  if (kept && (IsOwn(*kept) || !trial_.tests_anew || request.tree == trial_.base_tree))
     return std::move(*kept);
-  SuiteRun run = Firmly(errand, is_settled);
+  SuiteRun run = Firmly(request, is_settled);
   shelf.Put(run);
   return run;
 }
 
-SuiteRun Suite::Firmly(const SuiteRequest& errand, const IsSettled& is_settled) {
-  SuiteRun first = Once(errand);
+SuiteRun Suite::Firmly(const SuiteRequest& request, const IsSettled& is_settled) {
+  SuiteRun first = Once(request);
   if (first.cannot_start() || is_settled(first)) return first;
-  trial_.reporter().Progress(fmt::format("`{}` did not pass; running it once more{}", errand.line,
+  trial_.reporter().Progress(fmt::format("`{}` did not pass; running it once more{}", request.line,
                                          first.had_company ? ", alone" : ""));
-  SuiteRun second = Once(errand, first.had_company ? Sharing::kExclusive : Sharing::kShared);
-  if (!VerdictOn(second, errand.extent()).passes()) return second.had_company ? first : second;
+  SuiteRun second = Once(request, first.had_company ? Sharing::kExclusive : Sharing::kShared);
+  if (!VerdictOn(second, request.extent()).passes()) return second.had_company ? first : second;
   if (first.had_company) {
     trial_.testing.NoteCollision();
   } else {
@@ -170,15 +172,15 @@ std::optional<Proof> Suite::NotTried() {
   return proof;
 }
 
-SuiteRun Suite::Once(const SuiteRequest& errand, Sharing sharing) {
+SuiteRun Suite::Once(const SuiteRequest& request, Sharing sharing) {
   const Settings& settings = trial_.settings;
   const Turn turn(trial_.testing, settings.test_jobs,
                   trial_.testing.takes_turns() ? Sharing::kExclusive : sharing);
-  trial_.reporter().Starting(fmt::format("{}: {}", errand.purpose, errand.line));
+  trial_.reporter().Starting(fmt::format("{}: {}", request.purpose, request.line));
   TestCheckout checkout(trial_, turn);
-  checkout.Hold(errand.tree);
-  SuiteRun run{{.line = errand.line,
-                .is_unasked = !errand.asks,
+  checkout.Hold(request.tree);
+  SuiteRun run{{.line = request.line,
+                .is_unasked = !request.asks,
                 .made_by = trial_.testing.id(),
                 .environment = HashOfEnvironment()}};
   Ending ending;
@@ -188,7 +190,7 @@ SuiteRun Suite::Once(const SuiteRequest& errand, Sharing sharing) {
     run.failed_in_setup = checkout.NeedsSetup();
   }
   const EpochSeconds start = trial_.context.clock.Now();
-  if (!run.failed_in_setup) ending = RunIn(checkout, errand, run);
+  if (!run.failed_in_setup) ending = RunIn(checkout, request, run);
   checkout.Release();
   RequireOwnEnding(ending);
   run.ended_at = trial_.context.clock.Now();
@@ -197,13 +199,13 @@ SuiteRun Suite::Once(const SuiteRequest& errand, Sharing sharing) {
   return run;
 }
 
-Ending Suite::RunIn(TestCheckout& checkout, const SuiteRequest& errand, SuiteRun& run) const {
-  ShellCommand command = CommandFor(errand);
+Ending Suite::RunIn(TestCheckout& checkout, const SuiteRequest& request, SuiteRun& run) const {
+  ShellCommand command = CommandFor(request);
   std::optional<Collector> collector;
-  if (errand.wants_results) {
+  if (request.wants_results) {
     collector.emplace(trial_.context.paths, trial_.settings, trial_.masker, checkout.git(),
                       checkout.results_dir());
-    collector->Attach(command, errand.asks);
+    collector->Attach(command, request.asks);
   }
   Ending ending = checkout.Run(command);
   NoteEnding(ending, command, run);
@@ -218,17 +220,17 @@ Ending Suite::RunIn(TestCheckout& checkout, const SuiteRequest& errand, SuiteRun
     if (test.was_retried) run.flaky_tests.push_back(run.report.NameOf(test));
   }
   run.is_flaky = !run.flaky_tests.empty();
-  const bool is_owed = !trial_.settings.test_report.empty() && !errand.files;
+  const bool is_owed = !trial_.settings.test_report.empty() && !request.files;
   if (is_owed && run.report.empty() && run.damage.empty())
     run.damage = fmt::format("`{}` is missing or empty", trial_.settings.test_report);
   return ending;
 }
 
-SuiteRun Suite::PassedOrOnce(const SuiteRequest& errand) {
-  const Shelf shelf(trial_.testing, KeyOf(errand));
+SuiteRun Suite::PassedOrOnce(const SuiteRequest& request) {
+  const Shelf shelf(trial_.testing, KeyOf(request));
   std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
   if (kept && kept->is_green() && !trial_.tests_anew) return std::move(*kept);
-  SuiteRun run = Once(errand);
+  SuiteRun run = Once(request);
   shelf.Put(run);
   return run;
 }
@@ -243,29 +245,29 @@ Strings Suite::Built() {
   return built;
 }
 
-std::string Suite::KeyOf(const SuiteRequest& errand) const {
+std::string Suite::KeyOf(const SuiteRequest& request) const {
   const Settings& settings = trial_.settings;
-  Strings parts{errand.tree,
-                errand.line,
-                errand.wants_results ? settings.test_report : "no results",
+  Strings parts{request.tree,
+                request.line,
+                request.wants_results ? settings.test_report : "no results",
                 settings.folder,
                 settings.setup_cmd,
                 settings.test_launcher,
                 std::to_string(settings.test_timeout),
                 Version()};
-  std::ranges::copy(errand.files.value_or(Strings{}), std::back_inserter(parts));
+  std::ranges::copy(request.files.value_or(Strings{}), std::back_inserter(parts));
   return Sha256(git::NulTerminated(parts));
 }
 
-ShellCommand Suite::CommandFor(const SuiteRequest& errand) const {
+ShellCommand Suite::CommandFor(const SuiteRequest& request) const {
   const Settings& settings = trial_.settings;
-  ShellCommand command{.line = errand.line,
-                       .timeout_seconds = errand.timeout_seconds > 0 ? errand.timeout_seconds
-                                                                     : settings.test_timeout,
+  ShellCommand command{.line = request.line,
+                       .timeout_seconds = request.timeout_seconds > 0 ? request.timeout_seconds
+                                                                      : settings.test_timeout,
                        .launcher = settings.test_launcher,
-                       .log = NewLog(errand.name),
+                       .log = NewLog(request.name),
                        .folder = settings.folder};
-  for (const fs::path file : errand.files.value_or(Strings{})) {
+  for (const fs::path file : request.files.value_or(Strings{})) {
     const std::string path =
         settings.folder.empty() ? file : file.lexically_relative(settings.folder);
     command.arguments.push_back(path.starts_with('-') ? "./" + path : path);  // Or it is an option.

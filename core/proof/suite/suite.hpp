@@ -29,8 +29,8 @@ class Suite {
   explicit Suite(const Trial& trial) : trial_(trial) {}
 
   /// With `files` and a quick_test_cmd, that command on those; otherwise the whole suite.
-  SuiteRequest ErrandFor(const std::string& tree, const std::string& name,
-                         const std::string& purpose, const Strings& files = {});
+  SuiteRequest RequestFor(const std::string& tree, const std::string& name,
+                          const std::string& purpose, const Strings& files = {});
 
   const SuiteRun& OnBase();
   SuiteRun RunBase(bool trusts_other_commands);
@@ -39,9 +39,9 @@ class Suite {
   /// As it last ran there, if it has.
   const SuiteRun& OnWork();
   /// The same, but an earlier failure is not taken as the answer.
-  SuiteRun Prove(const SuiteRequest& errand);
+  SuiteRun Prove(const SuiteRequest& request);
   /// A kept run, or else a new one: with a second try, unless the first `is_settled`.
-  SuiteRun On(const SuiteRequest& errand, const IsSettled& is_settled);
+  SuiteRun On(const SuiteRequest& request, const IsSettled& is_settled);
 
   /// Beside the base's run.
   Verdict VerdictOn(const SuiteRun& run, Extent extent = Extent::kWholeSuite);
@@ -50,18 +50,18 @@ class Suite {
   std::optional<Proof> NotTried();
 
   /// It is not kept.
-  SuiteRun Once(const SuiteRequest& errand, Sharing sharing = Sharing::kShared);
-  SuiteRun PassedOrOnce(const SuiteRequest& errand);
+  SuiteRun Once(const SuiteRequest& request, Sharing sharing = Sharing::kShared);
+  SuiteRun PassedOrOnce(const SuiteRequest& request);
 
   /// What the suite is known to build, on the base and on the work.
   Strings Built();
 
  private:
-  SuiteRequest BaseErrand() const;
-  SuiteRun Firmly(const SuiteRequest& errand, const IsSettled& is_settled);
-  Ending RunIn(TestCheckout& checkout, const SuiteRequest& errand, SuiteRun& run) const;
-  std::string KeyOf(const SuiteRequest& errand) const;
-  ShellCommand CommandFor(const SuiteRequest& errand) const;
+  SuiteRequest BaseRequest() const;
+  SuiteRun Firmly(const SuiteRequest& request, const IsSettled& is_settled);
+  Ending RunIn(TestCheckout& checkout, const SuiteRequest& request, SuiteRun& run) const;
+  std::string KeyOf(const SuiteRequest& request) const;
+  ShellCommand CommandFor(const SuiteRequest& request) const;
   fs::path NewLog(const std::string& name) const;
   bool IsOwn(const SuiteRun& run) const { return run.made_by == trial_.testing.id(); }
 
