@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/config/forge_defaults.hpp"
 #include "core/dispatch/launcher.hpp"
+#include "core/host/services.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega {
@@ -86,6 +88,8 @@ sdk::Probe Agents::Probe(const Harness& harness, const sdk::Profile& profile) {
   const std::string key = sdk::Encode(Strings{harness.plugin().name(), profile.model,
                                               profile.options.text, sdk::Encode(profile.env)});
   if (!probes_.contains(key)) {
+    // No run gets a forge's token, so a probe must not see one either, or count it as a sign-in.
+    const WithheldVariables tokens(LoadForgeDefaults(context_.paths).token_variables);
     probes_.emplace(key, harness.Probe({.profile = profile, .check_sign_in = check_sign_in_}));
   }
   return probes_.at(key);

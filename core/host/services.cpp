@@ -11,6 +11,7 @@ namespace bottega {
 namespace {
 
 thread_local Deadline call_deadline;
+thread_local Strings withheld_variables;
 
 sdk::RunResult RunForPlugin(const sdk::RunRequest& request) {
   if (request.argv.empty()) throw sdk::Error(BOTTEGA_INVALID, "there is no program to run");
@@ -19,6 +20,7 @@ sdk::RunResult RunForPlugin(const sdk::RunRequest& request) {
                   .input = request.input,
                   .timeout_seconds = static_cast<double>(request.timeout_seconds),
                   .interruptible = true};
+  UnsetAll(command.environment, withheld_variables);
   UnsetAll(command.environment, request.unset_env);
   SetAll(command.environment, request.env);
   try {
@@ -60,5 +62,9 @@ bottega_host LentServices(Reporter& reporter) { return {&reporter, Run, Log, Sho
 CallDeadline::CallDeadline(double seconds) { call_deadline = Deadline::After(seconds); }
 
 CallDeadline::~CallDeadline() { call_deadline = {}; }
+
+WithheldVariables::WithheldVariables(Strings names) { withheld_variables = std::move(names); }
+
+WithheldVariables::~WithheldVariables() { withheld_variables.clear(); }
 
 }  // namespace bottega

@@ -3,6 +3,7 @@
 #include <bottega/plugin.h>
 
 #include "core/system/reporter.hpp"
+#include "core/system/text.hpp"
 
 namespace bottega {
 
@@ -16,6 +17,15 @@ class CallDeadline {
   CallDeadline(const CallDeadline&) = delete;
   CallDeadline& operator=(const CallDeadline&) = delete;
   ~CallDeadline();
+};
+
+/// While it lasts, the programs that a plugin runs on this thread do not inherit these variables.
+class WithheldVariables {
+ public:
+  explicit WithheldVariables(Strings names);
+  WithheldVariables(const WithheldVariables&) = delete;
+  WithheldVariables& operator=(const WithheldVariables&) = delete;
+  ~WithheldVariables();
 };
 
 }  // namespace bottega

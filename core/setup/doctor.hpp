@@ -21,7 +21,7 @@ struct Diagnosis {
 };
 BOOST_DESCRIBE_STRUCT(Diagnosis, (), (check, status, detail, hint))
 
-/// Checks what a task needs, from git to the forge. It runs no agent.
+/// Checks what a task needs, from git to the forge. It asks no model anything.
 std::vector<Diagnosis> Diagnose(Context& context, const fs::path& directory);
 
 }  // namespace bottega
