@@ -157,6 +157,18 @@ Lineage CampaignNode::lineage() const {
       [&](const Forest& forest) { return LineageOf(forest, entry_, directory().parent_path()); });
 }
 
+// A root answers its feedback through a piece that it files.
+std::optional<fs::path> CampaignNode::FeedbackDirectory() const {
+  std::optional<fs::path> directory = Node::FeedbackDirectory();
+  board_.Read([&](const Forest& forest) {
+    for (const Entry* above : forest.Ancestors(entry_)) {
+      if (!directory && !above->record.progress.feedback.marks.empty())
+        directory = board_.files().DirectoryOf(above->id());
+    }
+  });
+  return directory;
+}
+
 Strings CampaignNode::NotesFromAbove() const {
   Strings notes;
   const auto add = [&](const Strings& more) {

@@ -45,6 +45,7 @@ class CampaignNode : public Node {
   std::string ApprovedPlan() override;
   Lineage lineage() const override;
   Strings NotesFromAbove() const override;
+  std::optional<fs::path> FeedbackDirectory() const override;
   std::string name() const override { return "#" + entry_.id(); }
   std::string AuthorRole() const override;
   bool IsWantedByPerson() override { return entry_.issue.closed || Node::IsWantedByPerson(); }

@@ -142,9 +142,9 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
 }
 
 void AddCheckLogs(const Node& node, Assignment& assignment) {
-  const fs::path file = node.directory() / kCheckLogsFile;
-  if (node.progress().feedback.marks.empty() || !fs::exists(file)) return;
-  assignment.documents[kCheckLogsFile] = ReadBytes(file);
+  const std::optional<fs::path> directory = node.FeedbackDirectory();
+  if (!directory || !fs::exists(*directory / kCheckLogsFile)) return;
+  assignment.documents[kCheckLogsFile] = ReadBytes(*directory / kCheckLogsFile);
   assignment.prompt += fmt::format("\nThe whole logs of the failed checks are in {}\n",
                                    (assignment.run_dir / kCheckLogsFile).string());
 }

@@ -88,6 +88,8 @@ class Node {
   virtual Lineage lineage() const { return {directory_}; }
   /// The notes on the work above it, which its agents are shown too.
   virtual Strings NotesFromAbove() const;
+  /// The directory of the node whose pull request has the feedback that this one is working on.
+  virtual std::optional<fs::path> FeedbackDirectory() const;
   /// As `stop` and `log` take it.
   virtual std::string name() const { return directory_.filename(); }
   /// The role whose words go in its pull request. Empty if none has.

@@ -26,6 +26,11 @@ bool Node::IsWantedByPerson() {
   return (presence_ && presence_->stop()) || (heeds_notes && progress().has_unseen_note);
 }
 
+std::optional<fs::path> Node::FeedbackDirectory() const {
+  if (progress().feedback.marks.empty()) return std::nullopt;
+  return directory_;
+}
+
 Strings Node::NotesFromAbove() const {
   Strings notes;
   const Lineage places = lineage();

@@ -153,6 +153,17 @@ class Landing(Campaign, GitHubSandbox):
         self.assertIn("/failed-checks.log", prompt)
         self.assertRegex(whole, r"(?s)\nThe first line\.\n.*Post job cleanup")
 
+    def test_the_piece_that_answers_a_check_on_a_campaigns_pull_request_has_the_whole_log(self):
+        self.turns(implement=f'cp "$BOTTEGA_RUN_DIR/failed-checks.log" "$STAGE" || true; {BUILD}')
+        self.splits("Shop", Cart="")
+        self.designed(*UNATTENDED)
+        self.campaign("run", code=4)
+        self.assertFalse((self.stage / "failed-checks.log").exists())
+        self.hosted.check_run(self.hosted.tip(TARGET), "test", "failure", FAILED_JOB)
+        self.campaign("run", code=4)
+        self.assertEqual(self.roles().count("implement"), 2)
+        self.assertRegex((self.stage / "failed-checks.log").read_text(), r"(?s)\nThe first line\.\n.*Post job cleanup")
+
     def test_where_squashing_is_turned_off_it_is_merged_another_way(self):
         self.hosted.change_settings(allow_squash_merge=False)
         self.lone_task("Cart", *UNATTENDED)
