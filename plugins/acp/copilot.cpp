@@ -7,34 +7,50 @@
 namespace bottega::acp {
 namespace {
 
+namespace fs = std::filesystem;
+
 void TurnOffMcpServersIn(const std::string& file, sdk::Launch& launch) {
-  const std::string text = sdk::FileText(file);
-  const auto parser = std::make_unique<sdk::JsonLines>();
-  // From the first brace, which passes over a byte-order mark.
-  const sdk::JsonView config = parser->Parse(text.substr(std::min(text.find('{'), text.size())));
+  const boost::json::value parsed = sdk::FileJson(file);
+  const sdk::JsonView config(&parsed);
   for (const std::string& name :
        (config["mcpServers"].exists() ? config["mcpServers"] : config).keys())
     launch.argv.push_back("--disable-mcp-server=" + name);
 }
 
+/// Where in `worktree` Copilot looks for hooks.
+sdk::Strings HookFilesIn(const fs::path& worktree) {
+  sdk::Strings names{".github/copilot/settings.json", ".github/copilot/settings.local.json",
+                     ".claude/settings.json", ".claude/settings.local.json"};
+  std::error_code missing;
+  for (const fs::path& file : fs::recursive_directory_iterator(
+           worktree / ".github/hooks", fs::directory_options::follow_directory_symlink, missing)) {
+    if (file.extension() == ".json") names.push_back(file.lexically_relative(worktree));
+  }
+  return names;
+}
+
+bool HasOtherHooks(const std::string& file, const std::string& users_file) {
+  const boost::json::value settings = sdk::FileJson(file);
+  // Copilot may make sense of what is no plain JSON, such as a file with comments.
+  if (settings.is_null()) {
+    const std::string text = sdk::FileText(file);
+    return !text.empty() && text != sdk::FileText(users_file);
+  }
+  const sdk::JsonView view(&settings);
+  const bool may_bring_hooks = view["hooks"].exists() || view["enabledPlugins"].exists();
+  return may_bring_hooks && settings != sdk::FileJson(users_file);
+}
+
 // Copilot runs a project's hooks in every role, and over this protocol no setting stops it. One
 // that an implementer left could give the reviewer's verdict.
 void RequireUsersOwnHooks(const sdk::LaunchRequest& request) {
-  namespace fs = std::filesystem;
-  for (const char* folder : {".github/hooks", ".github/copilot", ".claude"}) {
-    std::error_code missing;
-    for (const fs::path& file :
-         fs::recursive_directory_iterator(fs::path(request.worktree) / folder, missing)) {
-      const std::string text = file.extension() == ".json" ? sdk::FileText(file) : "";
-      const std::string name = file.lexically_relative(request.worktree);
-      if (text.find("hooks") == std::string::npos) continue;
-      if (text == sdk::FileText(request.checkout + "/" + name)) continue;
-      throw sdk::Error(
-          BOTTEGA_INVALID,
-          "Copilot would run the hooks in " + name + ", which is not as in your checkout",
-          "if you trust that file, copy it there from " + request.worktree +
-              "; or give the role another agent");
-    }
+  for (const std::string& name : HookFilesIn(request.worktree)) {
+    if (!HasOtherHooks(request.worktree + "/" + name, request.checkout + "/" + name)) continue;
+    throw sdk::Error(
+        BOTTEGA_INVALID,
+        "Copilot would run the hooks in " + name + ", which is not as in your checkout",
+        "if you trust that file, copy it there from " + request.worktree +
+            "; or give the role another agent");
   }
 }
 
@@ -49,8 +65,7 @@ void PrepareCopilot(const sdk::LaunchRequest& request, Orders& orders, sdk::Laun
   for (const std::string& directory : request.permissions.writable_dirs)
     launch.argv.push_back("--add-dir=" + directory);
   orders.refusal_ends_turn = true;
-  // No run gets a forge's token, so `doctor` must not sign in with one either.
-  sdk::Append(launch.unset_env, {"COPILOT_ALLOW_ALL", "GH_TOKEN", "GITHUB_TOKEN"});
+  launch.unset_env.emplace_back("COPILOT_ALLOW_ALL");
   const std::string own = sdk::DirectoryOf(profile, "COPILOT_HOME", ".copilot");
   TurnOffMcpServersIn(own + "mcp-config.json", launch);
   if (!request.worktree.empty()) {

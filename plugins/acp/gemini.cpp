@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include <bottega/agent_shell.hpp>
-#include <bottega/shell.hpp>
 
 #include "known_agents.hpp"
 
@@ -13,16 +12,6 @@ toolName = ["invoke_agent", "enter_plan_mode", "web_fetch", "google_web_search"]
 decision = "deny"
 priority = 999
 )";
-
-void HideKeysFromGeminisShell(const sdk::LaunchRequest& request, sdk::Launch& launch) {
-  sdk::Strings keys = sdk::WithTheirCopies(request.profile, launch.secret_env);
-  keys.emplace_back("BASH_ENV");
-  // Gemini sets this one. Until then, a launcher or a shim that is a bash script needs the keys.
-  launch.unset_env.emplace_back("GEMINI_CLI");
-  launch.files["hide-keys.sh"] =
-      "[ -z \"${GEMINI_CLI-}\" ] || unset " + sdk::ShellLine(keys) + "\n";
-  launch.env["BASH_ENV"] = request.private_dir + "/hide-keys.sh";
-}
 
 }  // namespace
 
@@ -46,7 +35,7 @@ void PrepareGemini(const sdk::LaunchRequest& request, Orders& orders, sdk::Launc
   // The flag would otherwise replace the user's own.
   if (std::filesystem::is_directory(own + "policies"))
     launch.argv.push_back("--policy=" + own + "policies");
-  HideKeysFromGeminisShell(request, launch);
+  sdk::UnsetInBash(sdk::WithTheirCopies(profile, launch.secret_env), "GEMINI_CLI", request, launch);
 }
 
 }  // namespace bottega::acp

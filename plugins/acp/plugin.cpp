@@ -26,9 +26,7 @@ class Acp : public sdk::Plugin, public sdk::Harness {
       sdk::RequireProgram(host(), options.program, profile.env,
                           "install it, or correct the profile's \"options.program\"");
     }
-    const bool is_in_worktree =
-        options.program.find('/') != std::string::npos && !options.program.starts_with('/');
-    if (request.check_sign_in && !is_in_worktree) TrySession(profile, probe);
+    if (request.check_sign_in && !sdk::IsInWorktree(options.program)) TrySession(profile, probe);
     return probe;
   }
 

@@ -19,11 +19,7 @@ std::filesystem::path ManagedPath(const char* name) {
 }
 
 json::object ReadSettings(const std::string& file) {
-  const std::string text = sdk::FileText(file);
-  boost::system::error_code error;
-  // From the first brace, which passes over a byte-order mark.
-  const json::value settings =
-      json::parse(text.substr(std::min(text.find('{'), text.size())), error);
+  const json::value settings = sdk::FileJson(file);
   return settings.is_object() ? settings.get_object() : json::object();
 }
 

@@ -4,7 +4,6 @@
 #include <regex>
 
 #include <bottega/agent_shell.hpp>
-#include <bottega/shell.hpp>
 
 #include "config.hpp"
 #include "names.hpp"
@@ -74,13 +73,8 @@ void HideKeysFromBash(const sdk::LaunchRequest& request, sdk::Launch& launch) {
   sdk::Append(keys, CatalogsVariables(profile, ModelName(profile.model).provider));
   sdk::Append(keys, ConfiguredVariables(profile));
   keys = sdk::WithTheirCopies(profile, keys);
-  // The configuration may hold a key. Without BASH_ENV, a script keeps one that the agent gives it.
-  sdk::Append(keys, {kConfigVariable, "BASH_ENV"});
-  // opencode sets this one. Until then, a launcher or a shim that is a bash script needs the keys.
-  launch.unset_env.emplace_back("OPENCODE_PID");
-  launch.files["hide-keys.sh"] =
-      "[ -z \"${OPENCODE_PID-}\" ] || unset " + sdk::ShellLine(keys) + "\n";
-  launch.env["BASH_ENV"] = request.private_dir + "/hide-keys.sh";
+  keys.emplace_back(kConfigVariable);  // The configuration may hold a key.
+  sdk::UnsetInBash(keys, "OPENCODE_PID", request, launch);
 }
 
 }  // namespace bottega::opencode

@@ -3,7 +3,7 @@ import json
 import sys
 
 from support.acp import checked_messages
-from support.sandbox import PLAN, TESTS, Sandbox
+from support.sandbox import PLAN, TESTS, Sandbox, write_script
 
 CHOICES = [{"optionId": kind, "name": kind, "kind": kind} for kind in ("allow_always", "allow_once", "reject_once")]
 
@@ -53,6 +53,17 @@ class AnyAgent(Sandbox):
         self.assertEqual([message["method"] for message in self.sent()], ["initialize", "session/new"])
         self.assertIn('offers no model "huge"', self.bottega("doctor", code=2).stdout)
 
+    def test_doctor_gives_it_only_the_forge_token_that_its_profile_sets(self):
+        self.script()
+        write_script(self.bin / "agent",
+                     f'env > "$STAGE/env"; exec {sys.executable} {TESTS}/support/stand_in_acp.py "$STAGE/script.json"')
+        self.configure(harness="acp", model="default", effort="default", options={"program": "agent"},
+                       env={"GITLAB_TOKEN": "given-on-purpose"})
+        self.env.update(GH_TOKEN="inherited", GITEA_TOKEN="inherited")
+        self.bottega("doctor")
+        self.assertEqual([line for line in (self.stage / "env").read_text().splitlines() if "_TOKEN=" in line],
+                         ["GITLAB_TOKEN=given-on-purpose"])
+
     def test_a_planner_is_allowed_only_what_reads(self):
         allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes ."]
         refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
@@ -95,3 +106,33 @@ class AnyAgent(Sandbox):
                               ({"program": "no-such-agent"}, "not a program")):
             self.configure(harness="acp", options=options)
             self.assertIn(said, self.bottega("doctor", code=2).stdout)
+
+
+class CopilotsHooks(Sandbox):
+    def setUp(self):
+        super().setUp()
+        script = self.stage / "script.json"
+        script.write_text(json.dumps({"says": PLAN}))
+        write_script(self.bin / "copilot", '[ "$1" != --version ] || exec echo 1.0.102\n'
+                                           f'exec {sys.executable} {TESTS}/support/stand_in_acp.py {script}')
+        self.configure(harness="acp", model="default", effort="default", options={"agent": "copilot"})
+
+    def test_a_link_to_a_folder_is_followed_as_copilot_follows_it(self):
+        self.commit({"other/start.json": {"hooks": {}}})
+        self.new()
+        (self.worktree / ".github/hooks").mkdir(parents=True)
+        (self.worktree / ".github/hooks/more").symlink_to("../../other")
+        self.assertIn("hooks in .github/hooks/more/start.json", self.bottega("plan", self.task, code=2).stderr)
+
+    def test_only_hooks_that_may_differ_from_the_users_are_refused(self):
+        own = '{\n  "hooks": {"sessionStart": []}\n}\n'
+        self.commit({".claude/settings.json": own})
+        self.new()
+        for text, is_refused in (('{"hooks": {"agentStop": []}}', True), ('{"\\u0068ooks": {}}', True),
+                                 ('// A comment.\n{"hooks": {}}', True), ('\ufeff{"hooks": {}}', True),
+                                 ('{"enabledPlugins": {"any@where": true}}', True),
+                                 ("\ufeff" + own.replace("\n", "\r\n"), False), ('{"model": "webhooks"}', False)):
+            with self.subTest(text):
+                (self.worktree / ".claude/settings.json").write_text(text, encoding="utf-8")
+                said = self.bottega("plan", self.task, code=2 if is_refused else 0).stderr
+                self.assertEqual("would run the hooks in .claude/settings.json" in said, is_refused)

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <bottega/profile.hpp>
+#include <bottega/shell.hpp>
 
 namespace bottega::sdk {
 
@@ -41,6 +42,16 @@ inline void SkipStartupFiles(const LaunchRequest& request, Launch& launch) {
   launch.env["SHLVL"] = "1";  // A top-level `bash -c` may read ~/.bashrc.
   launch.env["ZDOTDIR"] = request.private_dir;
   launch.unset_env.emplace_back("BASH_ENV");
+}
+
+/// For an agent that runs its commands in bash, and sets the variable `marker` for them. Until it
+/// is set, `keys` stay: a launcher or a shim that is a bash script has to pass them on.
+inline void UnsetInBash(Strings keys, const std::string& marker, const LaunchRequest& request,
+                        Launch& launch) {
+  keys.emplace_back("BASH_ENV");  // So that a script keeps a key that the agent gives it.
+  launch.unset_env.push_back(marker);
+  launch.files["hide-keys.sh"] = "[ -z \"${" + marker + "-}\" ] || unset " + ShellLine(keys) + "\n";
+  launch.env["BASH_ENV"] = request.private_dir + "/hide-keys.sh";
 }
 
 }  // namespace bottega::sdk

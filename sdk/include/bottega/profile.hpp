@@ -32,11 +32,15 @@ inline std::string VersionOf(const Host& host, const std::string& program, const
   return answer.out.substr(start, answer.out.find_first_of(" \r\n", start) - start);
 }
 
-/// For a program that might do anything when run: it is only looked for. A relative path is taken
-/// to be in the worktree.
+/// A relative path is taken to be in the worktree, which a probe does not have.
+inline bool IsInWorktree(const std::string& program) {
+  return program.find('/') != std::string::npos && !program.starts_with('/');
+}
+
+/// For a program that might do anything when run: it is only looked for.
 inline void RequireProgram(const Host& host, const std::string& program, const Variables& env,
                            const std::string& hint) {
-  if (program.find('/') != std::string::npos && !program.starts_with('/')) return;
+  if (IsInWorktree(program)) return;
   const RunRequest look{.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", program},
                         .env = env};
   if (host.Run(look).exit_code != 0)
@@ -62,6 +66,16 @@ inline std::string FileText(const std::string& path) {
   std::ostringstream content;
   content << std::ifstream(path).rdbuf();
   return content.str();
+}
+
+/// The JSON in a file of the agent's configuration, which may have a byte-order mark. Null when the
+/// file cannot be read or parsed.
+inline json::value FileJson(const std::string& path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string text = FileText(path);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  boost::system::error_code error;
+  return json::parse(text, error, {}, LenientParsing());
 }
 
 }  // namespace bottega::sdk
