@@ -79,14 +79,12 @@ Diagnosis ExamineSuite(Invocation& call) {
 int Init(Invocation& call) {
   const Paths& paths = call.context().paths;
   Console& console = call.console();
-  const bool written = WriteStarterConfig(paths, call.context().plugins.Allowed());
+  const auto starter = WriteStarterConfig(paths, call.context().plugins.Allowed());
   const Strings harnesses = HarnessesOnPath(paths);
   if (!harnesses.empty()) console.Line("found on PATH: " + Join(harnesses, ", "));
   const std::string file = ShortPath(paths.config_file());
-  console.Line(
-      written ? fmt::format("wrote {}, with profiles for {}", file,
-                            FindStarter(paths, call.context().plugins.Allowed()).stem().string())
-              : file + " exists already, and was left as it is");
+  console.Line(starter ? fmt::format("wrote {}, with profiles for {}", file, *starter)
+                       : file + " exists already, and was left as it is");
   TestSetup tests;
   try {
     tests = SetUpTests(call);
@@ -95,7 +93,7 @@ int Init(Invocation& call) {
   }
   console.Line("next: bottega doctor");
   PrintJson(console, json::object{{"config", paths.config_file().string()},
-                                  {"written", written},
+                                  {"written", starter.has_value()},
                                   {"harnesses", sdk::ToJson(harnesses)},
                                   {"proposal", sdk::ToJson(tests.proposal)},
                                   {"proposal_written", tests.is_written}});

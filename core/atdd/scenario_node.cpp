@@ -180,11 +180,12 @@ ActionResult ScenarioNode::Begin() {
     }
     if (pulls.empty() && !git::IsTaken(branch, taken)) break;
   }
+  sdk::EditIssue edit{.activity = sdk::Activity::kUnderWay};
   if (story_.tracker().GetIssue(state_.filed.issue.id).closed) {
     if (!state_.is_requeued) return {kIssueClosed, "its issue was closed by hand"};
-    story_.tracker().Edit(state_.filed.issue.id, {.closed = false});
+    edit.closed = false;
   }
-  story_.tracker().Edit(state_.filed.issue.id, {.activity = sdk::Activity::kUnderWay});
+  story_.tracker().Edit(state_.filed.issue.id, edit);
   RecordOwn(Begun{branch, tip, story_.repository().git().TreeOf(tip)});
   return {};
 }

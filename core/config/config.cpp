@@ -112,8 +112,8 @@ const std::string& Config::ProfileFor(const std::string& name) const {
 
 std::vector<fs::path> Starters(const Paths& paths) {
   std::vector<fs::path> starters = ListDirectory(paths.profiles / "starters");
-  std::ranges::sort(starters, {}, [](const fs::path& starter) {
-    return std::pair(HarnessOfStarter(starter) != starter.stem(), starter);
+  std::ranges::stable_partition(starters, [](const fs::path& starter) {
+    return HarnessOfStarter(starter) == starter.stem();
   });
   return starters;
 }

@@ -15,7 +15,7 @@ EpochSeconds SecondsIn(double minutes) {
 
 /// Takes out the threads on which nothing was said since their fix. Gives how many those were.
 std::size_t DropAnsweredThreads(Discussion& discussion, const Strings& answered) {
-  const Feedback open = FeedbackIn(discussion, answered);
+  const Feedback open = FeedbackIn({.threads = discussion.threads}, answered);
   return std::erase_if(discussion.threads, [&](const sdk::Thread& thread) {
     return open.threads.contains(thread.id) && Has(answered, open.threads.at(thread.id));
   });

@@ -18,12 +18,12 @@ std::string SettingsText(const TestProposal& proposal) {
   return Pretty(settings);
 }
 
-bool WriteStarterConfig(const Paths& paths, const StarterFilter& is_allowed) {
-  if (fs::exists(fs::symlink_status(paths.config_file()))) return false;
-  const std::string starter = ReadBytes(FindStarter(paths, is_allowed));
+std::optional<std::string> WriteStarterConfig(const Paths& paths, const StarterFilter& is_allowed) {
+  if (fs::exists(fs::symlink_status(paths.config_file()))) return std::nullopt;
+  const fs::path starter = FindStarter(paths, is_allowed);
   fs::create_directories(paths.config);
-  WriteFile(paths.config_file(), starter, Durability::kSynced);
-  return true;
+  WriteFile(paths.config_file(), ReadBytes(starter), Durability::kSynced);
+  return starter.stem();
 }
 
 }  // namespace bottega

@@ -5,8 +5,9 @@
 
 namespace bottega {
 
-/// Writes the starter configuration as config.json. False when there is one already.
-bool WriteStarterConfig(const Paths& paths, const StarterFilter& is_allowed);
+/// Writes the starter configuration as config.json, and gives its agent's name. Nothing when there
+/// is one already.
+std::optional<std::string> WriteStarterConfig(const Paths& paths, const StarterFilter& is_allowed);
 
 /// The starter harnesses whose program is on PATH.
 Strings HarnessesOnPath(const Paths& paths);

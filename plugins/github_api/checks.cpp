@@ -22,8 +22,8 @@ bool IsFailure(std::string_view result) {
          result == "startup_failure";
 }
 
-// No change to the code mends one that was cancelled or awaits approval, so those wait for a
-// person. But a job's failure cancels its siblings.
+// A check that was cancelled or awaits approval says nothing of the code, so it waits for a person.
+// Beside a failure, a cancelled one is neutral: a job's failure cancels its siblings.
 sdk::Check CheckOf(Reported reported, bool has_any_failed) {
   using enum sdk::CheckState;
   sdk::Check& check = reported.check;

@@ -168,9 +168,11 @@ std::string Repository::CheckedPull(std::int64_t number) {
   return std::to_string(number);
 }
 
-void Repository::WarnOnce(const std::string& text) {
-  const std::scoped_lock lock(warnings_mutex_);
-  if (warnings_.insert(text).second) client().Warn(text);
+void Repository::WarnThatActionsAreHidden() {
+  if (has_warned_of_actions_.test_and_set()) return;
+  client().Warn(
+      "the token may not read Actions, so a run that a newer one replaced still holds "
+      "up a merge. Give it that permission");
 }
 
 }  // namespace bottega::github

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <set>
 
 #include "github_api/connection.hpp"
@@ -48,7 +49,8 @@ class Repository : public rest::RepositoryApi {
   /// Refuses a number that is no pull request's. It asks only once for each.
   std::string CheckedPull(std::int64_t number);
 
-  void WarnOnce(const std::string& text);
+  /// Once for the repository.
+  void WarnThatActionsAreHidden();
 
  private:
   static constexpr std::chrono::minutes kSettingsLast{5};
@@ -67,8 +69,7 @@ class Repository : public rest::RepositoryApi {
   rest::Expiring<bool> strict_branches_{kSettingsLast};
   std::mutex pulls_mutex_;
   std::set<std::int64_t> known_pulls_;
-  std::mutex warnings_mutex_;
-  std::set<std::string> warnings_;
+  std::atomic_flag has_warned_of_actions_;
 };
 
 /// GitHub's ids do not fit in 32 bits.

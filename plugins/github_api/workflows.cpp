@@ -22,11 +22,7 @@ std::vector<WorkflowRun> SuitesOn(Repository& repository, const std::string& com
     if (suite["app"]["slug"].text() == kActionsApp)
       runs.push_back({.suite = IdOf(suite), .name = "a workflow", .result = ResultOf(suite)});
   }
-  if (!runs.empty()) {
-    repository.WarnOnce(
-        "the token may not read Actions, so a run that a newer one replaced still holds "
-        "up a merge. Give it that permission");
-  }
+  if (!runs.empty()) repository.WarnThatActionsAreHidden();
   return runs;
 }
 

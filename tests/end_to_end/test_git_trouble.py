@@ -88,7 +88,7 @@ class KilledInsideGit:
         places = self.killed_at(0)
         # Debian 13's `worktree add` starts no git for that.
         has_helpers = self.git("version").startswith("git version 2.39")
-        self.assertLessEqual({"checkout", "ref", "commit", *["worktree add"] * has_helpers}, set(places))
+        self.assertEqual(set(places), {"checkout", "ref", "commit", *["worktree add"] * has_helpers})
         expected = self.delivered()
         for number, place in enumerate(places, 1):
             is_thinned = place == "ref" and number % 3 and not os.environ.get("BOTTEGA_TEST_EVERY_POINT")

@@ -3,6 +3,7 @@ from support.github_plugins import GhTest, PluginTest
 from support.github_stand_in import BOT, PRIVATE_MEMBER, STRANGER
 
 # What docs/forges.md promises for ten pull requests.
+COUNTED_AT_FIRST = 84
 COUNTED_IN_AN_HOUR = 1000
 
 
@@ -49,6 +50,7 @@ class Polling(Watching, PluginTest):
         first, *later = [self.poll(pulls) for _ in range(7)]
         # The ration of GraphQL queries is then spent. It grows by forty an hour for each pull request.
         self.assertEqual(later, [["graphql"] * 10] * 4 + [[]] * 2)
+        self.assertEqual(len(first), COUNTED_AT_FIRST)
         self.assertLess(len(first) + 10 * (4 + 40), COUNTED_IN_AN_HOUR)
 
     def test_a_new_reply_is_read_with_its_threads_state_when_the_ration_is_spent(self):

@@ -14,7 +14,7 @@ from support import loopback
 from support.conformance import Traits
 from support.dolt_proxy import DoltProxy
 from support.plugin_client import PluginClient
-from support.sandbox import TESTS, Sandbox, skip
+from support.sandbox import TESTS, Sandbox, skip, write_script
 
 PROGRAMS = TESTS.parent / "build-beads/bin"
 # bd's tables need the first, and sorting long metadata the second. Those for InnoDB make it quicker.
@@ -59,9 +59,7 @@ class BeadsSandbox(Sandbox):
 
     def wrap_bd(self, before=""):
         """`before` is shell that runs at each call."""
-        script = f'#!/bin/sh\necho "$1" >> "{self.stage}/bd"\n{before}\nexec "{PROGRAMS}/bd" "$@"\n'
-        (self.bin / "bd").write_text(script)
-        (self.bin / "bd").chmod(0o755)
+        write_script(self.bin / "bd", f'echo "$1" >> "{self.stage}/bd"\n{before}\nexec "{PROGRAMS}/bd" "$@"')
 
     def bd(self, *args, read=json.loads):
         done = subprocess.run([PROGRAMS / "bd", *args, "--json"], cwd=self.repo, env=self.env, capture_output=True,

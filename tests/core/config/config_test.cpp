@@ -63,7 +63,10 @@ TEST_F(ConfigTest, EveryStarterIsAValidConfiguration) {
   for (const fs::path& starter : starters) {
     const Config config = Load(ReadText(starter));
     const Profile& planner = config.ProfileNamed(config.roles.at("planner"));
-    EXPECT_PRED2(Contains, planner.harness + planner.options.text, starter.stem().string());
+    const std::string agent = planner.harness == "acp"
+                                  ? sdk::Decode<Environment>(planner.options.text).at("agent")
+                                  : planner.harness;
+    EXPECT_EQ(agent, starter.stem().string());
   }
 }
 
