@@ -82,17 +82,31 @@ std::vector<Reported> JobsOn(Repository& repository, const std::string& commit,
   return jobs;
 }
 
-// A later run may skip a job, which leaves its failure standing. But a job that was cancelled early
-// keeps its template's name, as in "test (${{ matrix.os }})", and no later job has that.
+bool IsUnderWay(std::string_view result) { return result == "queued" || result == "in_progress"; }
+
+/// A matrix's job is "test (linux)" when it runs, "test" when it is skipped, and
+/// "test (${{ matrix.os }})" when it is cancelled early.
+std::string MatrixOf(const Reported& job) {
+  return job.check.name.substr(0, job.check.name.find(" ("));
+}
+
+// A later run may skip a job, as when a label started it. That says nothing of the code, so the
+// earlier job stands.
 void DropReplacedJobs(const WorkflowRun& run, std::vector<Reported>& all) {
-  std::map<std::string, bool> ran_again;
+  std::set<std::string> ran_again;
+  std::map<std::string, bool> matrix_ran_again;
   for (const Reported& job : all) {
-    if (run.later_suites.contains(job.suite)) ran_again[job.check.name] |= job.result != "skipped";
+    if (!run.later_suites.contains(job.suite)) continue;
+    const bool ran = job.result != "skipped";
+    if (ran) ran_again.insert(job.check.name);
+    matrix_ran_again[MatrixOf(job)] |= ran;
   }
   std::erase_if(all, [&](const Reported& job) {
     if (job.suite != run.suite) return false;
-    const auto later = ran_again.find(job.check.name);
-    return later == ran_again.end() ? !IsFailure(job.result) : later->second;
+    if (ran_again.contains(job.check.name)) return true;
+    if (IsFailure(job.result) || IsUnderWay(job.result)) return false;
+    const auto later = matrix_ran_again.find(MatrixOf(job));
+    return later == matrix_ran_again.end() || later->second;
   });
 }
 
@@ -114,7 +128,10 @@ void NoteTimeout(Repository& repository, Reported& job) {
 // A run has no job while it awaits approval or its turn, nor when its file is wrong, and a job that
 // needs others appears only after them. Then the run itself stands as a check.
 void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
-  if (!run.later_suites.empty()) return DropReplacedJobs(run, all);
+  if (!run.later_suites.empty()) {
+    DropReplacedJobs(run, all);
+    if (!IsUnderWay(run.result)) return;
+  }
   const auto holds_up = [&](const Reported& job) {
     const sdk::CheckState state = CheckOf(job, false).state;
     return job.suite == run.suite &&
@@ -165,8 +182,8 @@ sdk::Checks ChecksOn(Repository& repository, const std::string& commit) {
   const std::string encoded = rest::PercentEncoded(commit);
   const std::vector<WorkflowRun> runs = WorkflowRunsOn(repository, encoded);
   std::vector<Reported> all = JobsOn(repository, encoded, runs);
-  for (const WorkflowRun& run : runs) AddRun(run, all);
   for (Reported& job : all) NoteTimeout(repository, job);
+  for (const WorkflowRun& run : runs) AddRun(run, all);
   AddStatuses(repository, encoded, all);
   const bool has_any_failed = std::ranges::any_of(all, IsFailure, &Reported::result);
   sdk::Checks listed;

@@ -1,5 +1,7 @@
 #include "github_api/workflows.hpp"
 
+#include <algorithm>
+
 namespace bottega::github {
 namespace {
 
@@ -46,6 +48,7 @@ std::vector<WorkflowRun> WorkflowRunsOn(Repository& repository, const std::strin
         runs.back().later_suites.insert(SuiteOf(JsonView(&other)));
     }
   }
+  std::ranges::sort(runs, {}, &WorkflowRun::suite);
   return runs;
 }
 

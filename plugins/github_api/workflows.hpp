@@ -17,7 +17,7 @@ struct WorkflowRun {
 /// Of a workflow run, a job, a check run or a check suite: its conclusion, or else its status.
 std::string ResultOf(JsonView row);
 
-/// `commit` is percent-encoded.
+/// A run comes before its later ones. `commit` is percent-encoded.
 std::vector<WorkflowRun> WorkflowRunsOn(Repository& repository, const std::string& commit);
 
 }  // namespace bottega::github

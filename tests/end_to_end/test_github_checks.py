@@ -54,6 +54,28 @@ class Checks(PluginTest):
         self.hosted.check_run(self.commit, "test (linux)", "success", start=9)
         self.assertEqual(self.states(), ["passed"])
 
+    def test_a_job_of_a_matrix_that_a_later_run_skips_stands(self):
+        timeout = {"annotation": "The job has exceeded the maximum execution time of 5m0s"}
+        for number, (result, more, state) in enumerate((("in_progress", {}, "pending"), ("cancelled", {}, "pending"),
+                                                        ("cancelled", timeout, "failed")), 1):
+            self.hosted.open_pull(f"topic-{number}")
+            self.commit = self.hosted.tip(f"topic-{number}")
+            with self.subTest(result, **more):
+                self.hosted.check_run(self.commit, "test (linux)", result, start=1, **more)
+                self.hosted.check_run(self.commit, "labels", "success", start=2)
+                self.hosted.check_run(self.commit, "test", "skipped", start=2)
+                self.assertEqual(set(self.states()) - {"passed", "neutral"}, {state})
+
+    def test_an_earlier_run_whose_later_jobs_have_yet_to_appear_is_pending(self):
+        self.hosted.workflow_run(self.commit, "in_progress", start=1)
+        self.hosted.check_run(self.commit, "labels", "success", start=2)
+        self.assertEqual(self.states(), ["passed", "pending"])
+
+    def test_a_failure_that_was_passed_since_does_not_come_back_with_a_third_run(self):
+        for start, job in enumerate((("test", "failure"), ("test", "success"), ("labels", "success")), 1):
+            self.hosted.check_run(self.commit, *job, start=start)
+        self.assertEqual(self.states(), ["passed"])
+
     def test_a_job_that_ran_out_of_time_has_failed(self):
         self.hosted.check_run(self.commit, "test", "cancelled",
                               annotation="The job has exceeded the maximum execution time of 5m0s")

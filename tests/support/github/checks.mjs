@@ -87,6 +87,7 @@ export const operations = {
 
   "actions/list-workflow-runs-for-repo": ({ repository, parameters }) => {
     const rows = repository.workflowRuns.filter((run) => run.app === ACTIONS && run.commit === parameters.head_sha);
+    rows.reverse(); // GitHub lists the newest first.
     const view = (suite) => {
       const { status, conclusion } = suiteView(repository, suite);
       const workflow = { workflow_id: suite.workflow, name: `Workflow ${suite.workflow}`, event: "push" };
