@@ -240,6 +240,7 @@ void Retry(Story& story, const std::string& scenario, const std::string& note,
   if (noted) story.folder().Record(scenario, *noted);
   if (!accepted) return story.folder().Record(scenario, Requeued{});
   // An acceptance is of the work as it stands, so that goes on instead of starting over.
+  story.tracker().Edit(state.filed.issue.id, {.activity = sdk::Activity::kUnderWay});
   story.folder().Record(scenario, *accepted);
   const engine::Route route = ScenarioRoute(story.context().paths, story.run().settings());
   story.folder().Record(scenario,

@@ -147,3 +147,14 @@ class Stories(story.Story, OnBeads):
                          [False, True])
         self.assertEqual(self.statuses_in_bd(), {"[Goal] Keep notes": "in_progress", "[US] notes": "in_progress",
                                                  "[Scenario] Add note": "closed", "[Scenario] Remove note": "blocked"})
+
+    def test_a_scenario_that_goes_on_with_an_acceptance_is_no_longer_blocked(self):
+        settings = json.loads((self.repo / "bottega.json").read_text())
+        self.commit({"bottega.json": {**settings, "accept": "person"}})
+        self.turns(green=f"rm -f tests/base.sh; {story.GREEN}")
+        self.write_features(story.ONE_SCENARIO)
+        self.spec_approved()
+        self.atdd("run", code=3)
+        self.assertEqual(self.statuses_in_bd()["[Scenario] Add note"], "blocked")
+        self.atdd("retry", "add-note", "--accept", "tests/base.sh", "--reason", "it is obsolete")
+        self.assertEqual(self.statuses_in_bd()["[Scenario] Add note"], "in_progress")
