@@ -8,9 +8,17 @@ namespace bottega::acp {
 namespace {
 
 namespace fs = std::filesystem;
+namespace json = boost::json;
+
+json::value ReadSettings(const std::string& file) {
+  json::parse_options options = sdk::LenientParsing();
+  options.allow_comments = true;
+  options.allow_trailing_commas = true;
+  return sdk::FileJson(file, options);
+}
 
 void TurnOffMcpServersIn(const std::string& file, sdk::Launch& launch) {
-  const boost::json::value parsed = sdk::FileJson(file);
+  const json::value parsed = ReadSettings(file);
   const sdk::JsonView config(&parsed);
   for (const std::string& name :
        (config["mcpServers"].exists() ? config["mcpServers"] : config).keys())
@@ -29,27 +37,29 @@ sdk::Strings HookFilesIn(const fs::path& worktree) {
   return names;
 }
 
-bool HasOtherHooks(const std::string& file, const std::string& users_file) {
-  const boost::json::value settings = sdk::FileJson(file);
-  // Copilot may make sense of what is no plain JSON, such as a file with comments.
-  if (settings.is_null()) {
-    const std::string text = sdk::FileText(file);
-    return !text.empty() && text != sdk::FileText(users_file);
+/// What in a file bears on hooks. All of its text if that does not parse, as Copilot may yet read
+/// it.
+json::value HooksIn(const std::string& file) {
+  const json::value settings = ReadSettings(file);
+  const std::string text = settings.is_object() ? "" : sdk::FileText(file);
+  if (!text.empty()) return json::string(text);
+  json::object hooks;
+  for (const char* key : {"hooks", "disableAllHooks", "enabledPlugins", "extraKnownMarketplaces"}) {
+    if (sdk::JsonView(&settings)[key].exists()) hooks[key] = settings.at(key);
   }
-  const sdk::JsonView view(&settings);
-  const bool may_bring_hooks = view["hooks"].exists() || view["enabledPlugins"].exists();
-  return may_bring_hooks && settings != sdk::FileJson(users_file);
+  return hooks;
 }
 
 // Copilot runs a project's hooks in every role, and over this protocol no setting stops it. One
 // that an implementer left could give the reviewer's verdict.
 void RequireUsersOwnHooks(const sdk::LaunchRequest& request) {
   for (const std::string& name : HookFilesIn(request.worktree)) {
-    if (!HasOtherHooks(request.worktree + "/" + name, request.checkout + "/" + name)) continue;
+    const json::value hooks = HooksIn(request.worktree + "/" + name);
+    if (hooks == json::object() || hooks == HooksIn(request.checkout + "/" + name)) continue;
     throw sdk::Error(
         BOTTEGA_INVALID,
         "Copilot would run the hooks in " + name + ", which is not as in your checkout",
-        "if you trust that file, copy it there from " + request.worktree +
+        "if you trust those hooks, put them there too, from " + request.worktree +
             "; or give the role another agent");
   }
 }

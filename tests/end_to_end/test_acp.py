@@ -68,7 +68,8 @@ class AnyAgent(Sandbox):
         allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes ."]
         refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
                    "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls",
-                   "cat 'open", "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", ""]
+                   "cat 'open", "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", "",
+                   f"git blame --contents={self.home}/.gitconfig README.md"]
         cases = [(asking(kind="execute", title="ls", rawInput={"command": command or " "}), command in allowed)
                  for command in allowed + refused]
         cases += [(asking(kind="read", locations=[{"path": "README.md"}]), True),
@@ -130,7 +131,8 @@ class CopilotsHooks(Sandbox):
         self.new()
         for text, is_refused in (('{"hooks": {"agentStop": []}}', True), ('{"\\u0068ooks": {}}', True),
                                  ('// A comment.\n{"hooks": {}}', True), ('\ufeff{"hooks": {}}', True),
-                                 ('{"enabledPlugins": {"any@where": true}}', True),
+                                 ('{"enabledPlugins": {"any@where": true}}', True), ("{hooks: {}}", True),
+                                 (own.replace("{", '{"model": "other", ', 1), False),
                                  ("\ufeff" + own.replace("\n", "\r\n"), False), ('{"model": "webhooks"}', False)):
             with self.subTest(text):
                 (self.worktree / ".claude/settings.json").write_text(text, encoding="utf-8")

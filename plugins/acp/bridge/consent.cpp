@@ -75,6 +75,11 @@ struct Territory {
         word.find_first_of("*?[") != std::string::npos || fs::exists(worktree / word, unknown);
     return word.starts_with('~') || (may_name_a_file && !Has(word));
   }
+
+  /// A flag may hold a path too, as in --contents=PATH.
+  bool IsLeftByArgument(const std::string& word) const {
+    return IsLeftBy(word) || (word.starts_with('-') && IsLeftBy(word.substr(word.find('=') + 1)));
+  }
 };
 
 bool MayRun(const std::string& line, const sdk::Permissions& permissions,
@@ -86,7 +91,7 @@ bool MayRun(const std::string& line, const sdk::Permissions& permissions,
     };
     return std::ranges::any_of(permissions.allowed_commands, starts_it) ||
            (OnlyReads(words) &&
-            std::ranges::none_of(words, std::bind_front(&Territory::IsLeftBy, territory)));
+            std::ranges::none_of(words, std::bind_front(&Territory::IsLeftByArgument, territory)));
   };
   const auto commands = PipelineIn(line);
   return commands && std::ranges::all_of(*commands, is_allowed);
