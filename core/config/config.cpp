@@ -111,10 +111,11 @@ const std::string& Config::ProfileFor(const std::string& name) const {
 }
 
 std::vector<fs::path> Starters(const Paths& paths) {
-  std::vector<fs::path> starters = ListDirectory(paths.profiles / "starters");
-  std::ranges::stable_partition(starters, [](const fs::path& starter) {
-    return HarnessOfStarter(starter) == starter.stem();
-  });
+  std::vector<fs::path> starters;
+  std::vector<fs::path> bridged;
+  for (const fs::path& starter : ListDirectory(paths.profiles / "starters"))
+    (HarnessOfStarter(starter) == starter.stem() ? starters : bridged).push_back(starter);
+  starters.insert(starters.end(), bridged.begin(), bridged.end());
   return starters;
 }
 
