@@ -10,6 +10,10 @@ add_library(Bottega::SDK ALIAS bottega_sdk)
 set_target_properties(bottega_sdk PROPERTIES EXPORT_NAME SDK)
 target_link_libraries(bottega_sdk PUBLIC bottega_abi Boost::headers)
 target_compile_features(bottega_sdk PUBLIC cxx_std_20)
+if(BOTTEGA_SANITIZE)
+  # A program that the tests build against the installed library needs the sanitizers' runtime too.
+  target_link_options(bottega_sdk INTERFACE -fsanitize=address,undefined)
+endif()
 
 include(cmake/BottegaPlugin.cmake)
 

@@ -8,6 +8,12 @@ EXPORTED const char* __asan_default_options(void) {
   return "log_path='" REPORTS "/report':handle_abort=1:intercept_tls_get_addr=0";
 }
 
+// libgit2 1.5 leaks 20 KiB for each setting that it matches against a pattern, once, when it opens
+// a repository of format version 1. Nothing else here uses PCRE2.
+EXPORTED const char* __lsan_default_suppressions(void) { return "leak:libpcre2-8.so\n"; }
+
+EXPORTED const char* __lsan_default_options(void) { return "print_suppressions=0"; }
+
 // With g++, UBSan's details go to stderr whatever is asked. Its summary does reach the file.
 EXPORTED const char* __ubsan_default_options(void) {
   return "log_path='" REPORTS "/report':print_summary=1:print_stacktrace=1";
