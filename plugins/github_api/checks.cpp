@@ -1,5 +1,6 @@
 #include "github_api/checks.hpp"
 
+#include "github_api/later_runs.hpp"
 #include "github_api/workflows.hpp"
 #include "rest/job_log.hpp"
 #include "rest/log_tail.hpp"
@@ -10,25 +11,13 @@ namespace {
 constexpr std::string_view kRunPrefix = "run/";
 constexpr std::string_view kJobPrefix = "job/";
 
-/// A check whose state is yet to be read from its result, which is as ResultOf gives it.
-struct Reported {
-  sdk::Check check;
-  std::string result;
-  std::int64_t suite = 0;
-};
-
-bool IsFailure(std::string_view result) {
-  return result == "failure" || result == "error" || result == "timed_out" ||
-         result == "startup_failure";
-}
-
 // A check that was cancelled or awaits approval says nothing of the code, so it waits for a person.
 // Beside a failure, a cancelled one is neutral: a job's failure cancels its siblings.
 sdk::Check CheckOf(Reported reported, bool has_any_failed) {
   using enum sdk::CheckState;
   sdk::Check& check = reported.check;
   const std::string& result = reported.result;
-  const bool was_cut_short = result == "cancelled" || result == "stale";
+  const bool was_cut_short = WasCutShort(result);
   if (result == "success") {
     check.state = kPassed;
   } else if (IsFailure(result)) {
@@ -82,34 +71,6 @@ std::vector<Reported> JobsOn(Repository& repository, const std::string& commit,
   return jobs;
 }
 
-bool IsUnderWay(std::string_view result) { return result == "queued" || result == "in_progress"; }
-
-/// A matrix's job is "test (linux)" when it runs, "test" when it is skipped, and
-/// "test (${{ matrix.os }})" when it is cancelled early.
-std::string MatrixOf(const Reported& job) {
-  return job.check.name.substr(0, job.check.name.find(" ("));
-}
-
-// A later run may skip a job, as when a label started it. That says nothing of the code, so the
-// earlier job stands.
-void DropReplacedJobs(const WorkflowRun& run, std::vector<Reported>& all) {
-  std::set<std::string> ran_again;
-  std::map<std::string, bool> matrix_ran_again;
-  for (const Reported& job : all) {
-    if (!run.later_suites.contains(job.suite)) continue;
-    const bool ran = job.result != "skipped";
-    if (ran) ran_again.insert(job.check.name);
-    matrix_ran_again[MatrixOf(job)] |= ran;
-  }
-  std::erase_if(all, [&](const Reported& job) {
-    if (job.suite != run.suite) return false;
-    if (ran_again.contains(job.check.name)) return true;
-    if (IsFailure(job.result) || IsUnderWay(job.result)) return false;
-    const auto later = matrix_ran_again.find(MatrixOf(job));
-    return later == matrix_ran_again.end() || later->second;
-  });
-}
-
 /// Actions says "cancelled" of a job that ran out of time too, and tells why only in an annotation.
 void NoteTimeout(Repository& repository, Reported& job) {
   if (job.result != "cancelled" || !job.check.id.starts_with(kRunPrefix)) return;
@@ -128,15 +89,18 @@ void NoteTimeout(Repository& repository, Reported& job) {
 // A run has no job while it awaits approval or its turn, nor when its file is wrong, and a job that
 // needs others appears only after them. Then the run itself stands as a check.
 void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
-  if (!run.later_suites.empty()) {
-    DropReplacedJobs(run, all);
-    if (!IsUnderWay(run.result)) return;
-  }
   const auto holds_up = [&](const Reported& job) {
     const sdk::CheckState state = CheckOf(job, false).state;
     return job.suite == run.suite &&
            (state == sdk::CheckState::kPending || state == sdk::CheckState::kFailed);
   };
+  if (!run.later_suites.empty()) {
+    const LaterRuns later(run, all);
+    const bool is_accounted_for = later.has_whole_run() || std::ranges::any_of(all, holds_up);
+    std::erase_if(
+        all, [&](const Reported& job) { return job.suite == run.suite && later.Replace(job); });
+    if (is_accounted_for && !IsUnderWay(run.result)) return;
+  }
   Reported own{{.id = "workflow/" + std::to_string(run.suite), .name = run.name, .url = run.url},
                run.result,
                run.suite};

@@ -34,6 +34,18 @@ std::string ResultOf(JsonView row) {
   return (row["status"].text() == "completed" ? row["conclusion"] : row["status"]).string();
 }
 
+bool IsFailure(std::string_view result) {
+  return result == "failure" || result == "error" || result == "timed_out" ||
+         result == "startup_failure";
+}
+
+bool WasCutShort(std::string_view result) { return result == "cancelled" || result == "stale"; }
+
+bool IsUnderWay(std::string_view result) {
+  return result == "requested" || result == "pending" || result == "queued" ||
+         result == "in_progress";
+}
+
 std::vector<WorkflowRun> WorkflowRunsOn(Repository& repository, const std::string& commit) {
   const std::string path = "/actions/runs?" + repository.PageQuery() + "&head_sha=" + commit;
   const auto rows = repository.client().GetAllIfAllowed(repository.Path(path), "workflow_runs");

@@ -16,6 +16,10 @@ struct WorkflowRun {
 
 /// Of a workflow run, a job, a check run or a check suite: its conclusion, or else its status.
 std::string ResultOf(JsonView row);
+bool IsFailure(std::string_view result);
+bool WasCutShort(std::string_view result);
+/// Whether it will end without a person's help.
+bool IsUnderWay(std::string_view result);
 
 /// A run comes before its later ones. `commit` is percent-encoded.
 std::vector<WorkflowRun> WorkflowRunsOn(Repository& repository, const std::string& commit);

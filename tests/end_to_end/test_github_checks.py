@@ -66,10 +66,44 @@ class Checks(PluginTest):
                 self.hosted.check_run(self.commit, "test", "skipped", start=2)
                 self.assertEqual(set(self.states()) - {"passed", "neutral"}, {state})
 
+    def test_a_run_that_skips_a_job_replaces_only_the_cancelled_jobs_that_it_ran(self):
+        for number, (cancelled, ran, skipped, is_replaced) in enumerate((
+                ("Test (e2e)", "Test (lint)", "Test (e2e)", False),
+                ("ci / test", "labels", "ci", False),
+                ("ci / test (linux)", "ci / lint", "ci / test", False),
+                ("Test linux", "labels", "Test ${{ matrix.os }}", False),
+                ("${{ matrix.name }}", "labels", "${{ matrix.name }}", False),
+                ("test", "tests", "check", False),
+                ("test", "test", "deploy", True),
+                ("test", "test (linux)", "deploy", True),
+                ("ci", "ci / test", "deploy", True),
+                ("Test ${{ matrix.os }}", "Test linux", "deploy", True))):
+            self.hosted.open_pull(f"topic-{number}")
+            self.commit = self.hosted.tip(f"topic-{number}")
+            with self.subTest(cancelled, ran=ran):
+                self.hosted.check_run(self.commit, cancelled, "cancelled", start=1)
+                self.hosted.check_run(self.commit, ran, "success", start=2)
+                self.hosted.check_run(self.commit, skipped, "skipped", start=2)
+                self.assertEqual(self.states(), ["neutral", "passed"] + ([] if is_replaced else ["pending"]))
+
+    def test_a_run_with_no_job_is_replaced_only_by_one_that_skips_nothing(self):
+        self.hosted.workflow_run(self.commit, "cancelled", start=1)
+        self.hosted.check_run(self.commit, "labels", "success", start=2)
+        for result in ("cancelled", "action_required", "waiting"):
+            with self.subTest(result):
+                self.hosted.workflow_run(self.commit, result, start=1)
+                self.hosted.check_run(self.commit, "test", "skipped", start=2)
+                self.assertEqual(self.states(), ["neutral", "passed", "pending"])
+                self.hosted.check_run(self.commit, "test", "success", start=2)
+                self.assertEqual(self.states(), ["passed", "passed"])
+
     def test_an_earlier_run_whose_later_jobs_have_yet_to_appear_is_pending(self):
         self.hosted.workflow_run(self.commit, "in_progress", start=1)
         self.hosted.check_run(self.commit, "labels", "success", start=2)
-        self.assertEqual(self.states(), ["passed", "pending"])
+        for result in ("in_progress", "queued", "pending", "requested"):
+            with self.subTest(result):
+                self.hosted.workflow_run(self.commit, result, start=1)
+                self.assertEqual(self.states(), ["passed", "pending"])
 
     def test_a_failure_that_was_passed_since_does_not_come_back_with_a_third_run(self):
         for start, job in enumerate((("test", "failure"), ("test", "success"), ("labels", "success")), 1):

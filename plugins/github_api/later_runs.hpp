@@ -1,0 +1,31 @@
+// Which jobs of a workflow's run are replaced by its later runs on the same commit.
+#pragma once
+
+#include "github_api/workflows.hpp"
+
+namespace bottega::github {
+
+/// A check whose state is yet to be read from its result, which is as ResultOf gives it.
+struct Reported {
+  sdk::Check check;
+  std::string result;
+  std::int64_t suite = 0;
+};
+
+/// A later run may skip a job, as when a label started it. That says nothing of the code, so the
+/// earlier job stands.
+class LaterRuns {
+ public:
+  LaterRuns(const WorkflowRun& earlier, const std::vector<Reported>& jobs);
+
+  /// Whether one of the runs skipped no job, and had none cancelled.
+  bool has_whole_run() const { return has_whole_run_; }
+  bool Replace(const Reported& earlier_job) const;
+
+ private:
+  std::set<std::string> ran_;
+  std::set<std::string> skipped_;
+  bool has_whole_run_ = false;
+};
+
+}  // namespace bottega::github
