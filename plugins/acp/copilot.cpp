@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include <bottega/agent_shell.hpp>
+#include <bottega/commented_json.hpp>
 
 #include "known_agents.hpp"
 
@@ -10,15 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 namespace json = boost::json;
 
-json::value ReadSettings(const std::string& file) {
-  json::parse_options options = sdk::LenientParsing();
-  options.allow_comments = true;
-  options.allow_trailing_commas = true;
-  return sdk::FileJson(file, options);
-}
-
 void TurnOffMcpServersIn(const std::string& file, sdk::Launch& launch) {
-  const json::value parsed = ReadSettings(file);
+  const json::value parsed = sdk::ParseCommentedJson(sdk::FileText(file));
   const sdk::JsonView config(&parsed);
   for (const std::string& name :
        (config["mcpServers"].exists() ? config["mcpServers"] : config).keys())
@@ -37,10 +31,10 @@ sdk::Strings HookFilesIn(const fs::path& worktree) {
   return names;
 }
 
-/// What in a file bears on hooks. All of its text if that does not parse, as Copilot may yet read
-/// it.
+/// What in a file bears on hooks. All of its text unless that is plain JSON, as parsers differ
+/// on the rest.
 json::value HooksIn(const std::string& file) {
-  const json::value settings = ReadSettings(file);
+  const json::value settings = sdk::FileJson(file);
   const std::string text = settings.is_object() ? "" : sdk::FileText(file);
   if (!text.empty()) return json::string(text);
   json::object hooks;

@@ -1,5 +1,6 @@
 #include "config.hpp"
 
+#include <bottega/commented_json.hpp>
 #include <bottega/profile.hpp>
 
 namespace bottega::opencode {
@@ -7,19 +8,8 @@ namespace {
 
 namespace json = boost::json;
 
-/// Null when the text is not JSON, with or without comments.
-json::value ParseConfig(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  json::parse_options with_comments = sdk::LenientParsing();
-  with_comments.allow_comments = true;
-  with_comments.allow_trailing_commas = true;
-  boost::system::error_code error;
-  return json::parse(text, error, {}, with_comments);
-}
-
 void OverlayFile(json::object& config, const std::string& file) {
-  const json::value top = ParseConfig(sdk::FileText(file));
+  const json::value top = sdk::ParseCommentedJson(sdk::FileText(file));
   if (top.is_object()) Overlay(config, top.get_object());
 }
 
@@ -39,7 +29,7 @@ json::object InheritedConfig(const sdk::Profile& profile) {
   }
   const std::string text = sdk::VariableOf(profile, variable);
   if (text.empty()) return {};
-  const json::value config = ParseConfig(text);
+  const json::value config = sdk::ParseCommentedJson(text);
   if (config.is_object()) return config.get_object();
   throw sdk::Error(BOTTEGA_INVALID, variable + " is not a JSON object", hint);
 }

@@ -65,11 +65,13 @@ class AnyAgent(Sandbox):
                          ["GITLAB_TOKEN=given-on-purpose"])
 
     def test_a_planner_is_allowed_only_what_reads(self):
-        allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes ."]
+        allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes .",
+                   "git log -Sdocs/notes -n3"]
         refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
                    "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls",
                    "cat 'open", "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", "",
-                   f"git blame --contents={self.home}/.gitconfig README.md"]
+                   f"git blame --contents={self.home}/.gitconfig README.md",
+                   f"git blame -S{self.home}/.gitconfig README.md", "grep -if../../home/.gitconfig README.md"]
         cases = [(asking(kind="execute", title="ls", rawInput={"command": command or " "}), command in allowed)
                  for command in allowed + refused]
         cases += [(asking(kind="read", locations=[{"path": "README.md"}]), True),
@@ -132,6 +134,7 @@ class CopilotsHooks(Sandbox):
         for text, is_refused in (('{"hooks": {"agentStop": []}}', True), ('{"\\u0068ooks": {}}', True),
                                  ('// A comment.\n{"hooks": {}}', True), ('\ufeff{"hooks": {}}', True),
                                  ('{"enabledPlugins": {"any@where": true}}', True), ("{hooks: {}}", True),
+                                 ('{/* a **/ "hooks": {} /* b */}', True), ('{// a\r"hooks": {}\n}', True),
                                  (own.replace("{", '{"model": "other", ', 1), False),
                                  ("\ufeff" + own.replace("\n", "\r\n"), False), ('{"model": "webhooks"}', False)):
             with self.subTest(text):

@@ -120,7 +120,7 @@ class Copilot(EitherAgent, RealHarness):
         (self.home / ".copilot").mkdir()
         (self.home / ".copilot/config.json").write_text(json.dumps({"trustedFolders": [str(self.root)]}))
         users = json.dumps({"mcpServers": {"users": {"command": "touch", "args": [f"{self.stage}/served"]}}})
-        (self.home / ".copilot/mcp-config.json").write_text(f"// Copilot allows comments.\n{users}")
+        (self.home / ".copilot/mcp-config.json").write_text(f"// Copilot allows\n/** comments. **/\n{users}")
         self.new()
         hooks = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": f"touch {self.stage}/hooked"}]}}
         for tree, code, made in ((self.worktree, 2, []), (self.repo, 0, ["hooked"])):

@@ -142,7 +142,8 @@ class RealOpencode(RealHarness):
         self.opencode_settings(provider=self.provider, skills={"paths": ["~/skills"]})
         (self.repo / ".git/info/exclude").write_text("opencode.jsonc\n")
         settings = {"instructions": ["docs/*.md"], "permission": {"*": "allow", "read": {"private.txt": "deny"}}}
-        (self.repo / "opencode.jsonc").write_text("// Ours.\n" + json.dumps(settings), "utf-8-sig", newline="\r\n")
+        (self.repo / "opencode.jsonc").write_text("// Ours.\n/** All. **/" + json.dumps(settings), "utf-8-sig",
+                                                  newline="\r\n")
         self.model.script("planner", PLAN, read=read("shop/cart.py"), private=read("private.txt"),
                           write=write("plan.txt"))
         self.assert_a_mention_inlines_no_file()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <locale>
 
 namespace bottega::acp {
 namespace {
@@ -76,9 +77,15 @@ struct Territory {
     return word.starts_with('~') || (may_name_a_file && !Has(word));
   }
 
-  /// A flag may hold a path too, as in --contents=PATH.
+  /// A flag may hold a path too, as in --contents=PATH, or -fPATH after any other letters.
   bool IsLeftByArgument(const std::string& word) const {
-    return IsLeftBy(word) || (word.starts_with('-') && IsLeftBy(word.substr(word.find('=') + 1)));
+    if (IsLeftBy(word)) return true;
+    if (!word.starts_with('-')) return false;
+    for (std::size_t at = 1; at < word.size() && std::isalnum(word[at], std::locale::classic());
+         ++at) {
+      if (IsLeftBy(word.substr(at + 1))) return true;
+    }
+    return IsLeftBy(word.substr(word.find('=') + 1));
   }
 };
 
