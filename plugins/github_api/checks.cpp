@@ -86,6 +86,20 @@ void NoteTimeout(Repository& repository, Reported& job) {
   }
 }
 
+Reported RunAsCheck(const WorkflowRun& run) {
+  Reported own{{.id = "workflow/" + std::to_string(run.suite), .name = run.name, .url = run.url},
+               run.result,
+               run.suite};
+  if (!IsFailure(run.result)) return own;
+  own.check.summary = "The workflow failed outside any job.";
+  // The workflow has started since, so an agent would find nothing to fix.
+  if (!run.later_suites.empty()) {
+    own.result = "waiting";
+    own.check.name += " (failed to start, and later runs skipped jobs)";
+  }
+  return own;
+}
+
 // A run has no job while it awaits approval or its turn, nor when its file is wrong, and a job that
 // needs others appears only after them. Then the run itself stands as a check.
 void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
@@ -94,17 +108,15 @@ void AddRun(const WorkflowRun& run, std::vector<Reported>& all) {
     return job.suite == run.suite &&
            (state == sdk::CheckState::kPending || state == sdk::CheckState::kFailed);
   };
-  if (!run.later_suites.empty()) {
-    const LaterRuns later(run, all);
-    const bool is_accounted_for = later.has_whole_run() || std::ranges::any_of(all, holds_up);
+  bool is_accounted_for = std::ranges::any_of(all, holds_up);
+  for (const std::int64_t suite : run.later_suites) {
+    const LaterRun later(suite, all);
+    is_accounted_for |= later.is_whole();
     std::erase_if(
-        all, [&](const Reported& job) { return job.suite == run.suite && later.Replace(job); });
-    if (is_accounted_for && !IsUnderWay(run.result)) return;
+        all, [&](const Reported& job) { return job.suite == run.suite && later.Replaces(job); });
   }
-  Reported own{{.id = "workflow/" + std::to_string(run.suite), .name = run.name, .url = run.url},
-               run.result,
-               run.suite};
-  if (IsFailure(run.result)) own.check.summary = "The workflow failed outside any job.";
+  if (is_accounted_for && !IsUnderWay(run.result)) return;
+  Reported own = RunAsCheck(run);
   if (holds_up(own) && std::ranges::none_of(all, holds_up)) all.push_back(std::move(own));
 }
 

@@ -15,23 +15,23 @@ bool ExpandsTo(const std::string& early_name, const std::string& name) {
 
 }  // namespace
 
-LaterRuns::LaterRuns(const WorkflowRun& earlier, const std::vector<Reported>& jobs) {
-  std::set<std::int64_t> whole = earlier.later_suites;
+LaterRun::LaterRun(std::int64_t suite, const std::vector<Reported>& jobs) {
   for (const Reported& job : jobs) {
-    if (!earlier.later_suites.contains(job.suite)) continue;
+    if (job.suite != suite) continue;
     (job.result == "skipped" ? skipped_ : ran_).insert(job.check.name);
-    if (job.result == "skipped" || WasCutShort(job.result)) whole.erase(job.suite);
+    if (job.result == "skipped" || WasCutShort(job.result)) is_whole_ = false;
   }
-  has_whole_run_ = !whole.empty();
 }
 
-bool LaterRuns::Replace(const Reported& earlier_job) const {
+bool LaterRun::Replaces(const Reported& earlier_job) const {
   const std::string& name = earlier_job.check.name;
   if (ran_.contains(name)) return true;
   if (IsFailure(earlier_job.result) || IsUnderWay(earlier_job.result)) return false;
-  if (has_whole_run_) return true;
-  const auto is_its_expansion = [&](const std::string& later) { return ExpandsTo(name, later); };
-  return !skipped_.contains(name) && std::ranges::any_of(ran_, is_its_expansion);
+  if (is_whole_) return true;
+  const auto is_part_of_it = [&](const std::string& later) {
+    return later == name || ExpandsTo(name, later);
+  };
+  return std::ranges::any_of(ran_, is_part_of_it) && std::ranges::none_of(skipped_, is_part_of_it);
 }
 
 }  // namespace bottega::github

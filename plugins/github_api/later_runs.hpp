@@ -1,4 +1,4 @@
-// Which jobs of a workflow's run are replaced by its later runs on the same commit.
+// Which jobs of a workflow's run are replaced by a later run on the same commit.
 #pragma once
 
 #include "github_api/workflows.hpp"
@@ -14,18 +14,18 @@ struct Reported {
 
 /// A later run may skip a job, as when a label started it. That says nothing of the code, so the
 /// earlier job stands.
-class LaterRuns {
+class LaterRun {
  public:
-  LaterRuns(const WorkflowRun& earlier, const std::vector<Reported>& jobs);
+  LaterRun(std::int64_t suite, const std::vector<Reported>& jobs);
 
-  /// Whether one of the runs skipped no job, and had none cancelled.
-  bool has_whole_run() const { return has_whole_run_; }
-  bool Replace(const Reported& earlier_job) const;
+  /// Whether the run skipped no job, and had none cancelled.
+  bool is_whole() const { return is_whole_; }
+  bool Replaces(const Reported& earlier_job) const;
 
  private:
   std::set<std::string> ran_;
   std::set<std::string> skipped_;
-  bool has_whole_run_ = false;
+  bool is_whole_ = true;
 };
 
 }  // namespace bottega::github

@@ -66,7 +66,7 @@ class AnyAgent(Sandbox):
 
     def test_a_planner_is_allowed_only_what_reads(self):
         allowed = ["git log --oneline | head -3", "grep -r 'a; b > c' \"my notes\"", "grep -r /api/notes .",
-                   "git log -Sdocs/notes -n3"]
+                   "git log -Ssrc/lib -n3", "git log -G'api/.*'", "git blame -L'/def total.*/' cart.py"]
         refused = ["git log > notes", "git diff --output=x", "git diff '--out'put=x", "ls; rm a", "ls && rm a",
                    "ls\nrm a", "cat $(rm a)", 'cat "`rm a`"', "ls | sh", "ls || rm a", "git push", "A=b ls",
                    "cat 'open", "cat ~/.gitconfig", "cat ../../home/.gitconfig", f"cat {self.home}/.git*", "",

@@ -70,6 +70,7 @@ class Checks(PluginTest):
         for number, (cancelled, ran, skipped, is_replaced) in enumerate((
                 ("Test (e2e)", "Test (lint)", "Test (e2e)", False),
                 ("ci / test", "labels", "ci", False),
+                ("ci", "ci / lint", "ci / test", False),
                 ("ci / test (linux)", "ci / lint", "ci / test", False),
                 ("Test linux", "labels", "Test ${{ matrix.os }}", False),
                 ("${{ matrix.name }}", "labels", "${{ matrix.name }}", False),
@@ -86,10 +87,16 @@ class Checks(PluginTest):
                 self.hosted.check_run(self.commit, skipped, "skipped", start=2)
                 self.assertEqual(self.states(), ["neutral", "passed"] + ([] if is_replaced else ["pending"]))
 
+    def test_a_matrix_that_ran_since_does_not_come_back_when_a_third_run_skips_it(self):
+        for start, *job in ((1, "test", "cancelled"), (2, "test (linux)", "success"), (2, "deploy", "skipped"),
+                            (3, "labels", "success"), (3, "test", "skipped")):
+            self.hosted.check_run(self.commit, *job, start=start)
+        self.assertEqual(set(self.states()), {"neutral", "passed"})
+
     def test_a_run_with_no_job_is_replaced_only_by_one_that_skips_nothing(self):
         self.hosted.workflow_run(self.commit, "cancelled", start=1)
         self.hosted.check_run(self.commit, "labels", "success", start=2)
-        for result in ("cancelled", "action_required", "waiting"):
+        for result in ("cancelled", "action_required", "waiting", "startup_failure"):
             with self.subTest(result):
                 self.hosted.workflow_run(self.commit, result, start=1)
                 self.hosted.check_run(self.commit, "test", "skipped", start=2)

@@ -77,13 +77,14 @@ struct Territory {
     return word.starts_with('~') || (may_name_a_file && !Has(word));
   }
 
-  /// A flag may hold a path too, as in --contents=PATH, or -fPATH after any other letters.
+  /// A flag may hold a path too: --contents=PATH, grep's -fPATH, and git's -O, -S and -X.
   bool IsLeftByArgument(const std::string& word) const {
     if (IsLeftBy(word)) return true;
     if (!word.starts_with('-')) return false;
-    for (std::size_t at = 1; at < word.size() && std::isalnum(word[at], std::locale::classic());
-         ++at) {
-      if (IsLeftBy(word.substr(at + 1))) return true;
+    const auto is_flag = [](char letter) { return std::isalnum(letter, std::locale::classic()); };
+    for (std::size_t at = 1; at < word.size() && is_flag(word[at]); ++at) {
+      if (IsAmong(word.substr(at, 1), {"f", "O", "S", "X"}) && IsLeftBy(word.substr(at + 1)))
+        return true;
     }
     return IsLeftBy(word.substr(word.find('=') + 1));
   }
