@@ -48,10 +48,10 @@ T ReadSettings(const fs::path& path) {
 template <class T>
 std::optional<T> ReadStored(const fs::path& path) {
   if (!fs::is_regular_file(path)) return std::nullopt;
-  std::string text = ReadBytes(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  const std::string text = ReadBytes(path);
   boost::system::error_code error;
-  const json::value value = json::parse(text, error, {}, sdk::LenientParsing());
+  const json::value value =
+      json::parse(sdk::WithoutByteOrderMark(text), error, {}, sdk::LenientParsing());
   if (error || !value.is_object() || !value.get_object().contains(kVersionKey)) return std::nullopt;
   RequireKnownVersion(value, T::kVersion, path);
   try {

@@ -1,5 +1,7 @@
 #include "rest/job_log.hpp"
 
+#include <bottega/json.hpp>
+
 #include "rest/log_tail.hpp"
 
 namespace bottega::rest {
@@ -17,8 +19,7 @@ std::string_view WithoutTime(std::string_view line) {
 }  // namespace
 
 sdk::CheckLog JobLogOf(std::string_view log) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (log.starts_with(kByteOrderMark)) log.remove_prefix(kByteOrderMark.size());
+  log = sdk::WithoutByteOrderMark(log);
   std::string whole;
   std::size_t end_of_error = std::string::npos;
   while (!log.empty()) {

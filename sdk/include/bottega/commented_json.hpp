@@ -33,13 +33,11 @@ inline void BlankComments(std::string& text) {
 
 /// Null when `text` does not parse.
 inline json::value ParseCommentedJson(std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   detail::BlankComments(text);
   json::parse_options options = LenientParsing();
   options.allow_trailing_commas = true;
   boost::system::error_code error;
-  return json::parse(text, error, {}, options);
+  return json::parse(WithoutByteOrderMark(text), error, {}, options);
 }
 
 }  // namespace bottega::sdk

@@ -49,6 +49,11 @@ inline namespace BOOST_JOIN(boost_json_, BOOST_VERSION) {
 [[gnu::visibility("hidden")]] json::parse_options LenientParsing();
 }
 
+inline std::string_view WithoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+}
+
 /// An enumerator as JSON spells it: kRateLimit is "rate-limit".
 template <class Enum>
 std::string NameOf(Enum value) {

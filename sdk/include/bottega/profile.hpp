@@ -71,11 +71,9 @@ inline std::string FileText(const std::string& path) {
 /// The JSON in a file of the agent's configuration, which may have a byte-order mark. Null when the
 /// file cannot be read or parsed.
 inline json::value FileJson(const std::string& path) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = FileText(path);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  const std::string text = FileText(path);
   boost::system::error_code error;
-  return json::parse(text, error, {}, LenientParsing());
+  return json::parse(WithoutByteOrderMark(text), error, {}, LenientParsing());
 }
 
 }  // namespace bottega::sdk
