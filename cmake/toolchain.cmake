@@ -27,9 +27,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
+# In every build, so that the program which the tests check is the one that users get.
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+
 if(BOTTEGA_SANITIZE OR BOTTEGA_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
   # UBSan's tables would otherwise need relocating at each start, which doubles its time.
   add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 from support import prices
 from support.campaign import Campaign
@@ -99,7 +100,7 @@ class Campaigns(Campaign, Reader):
 
 class Mentions(Sandbox):
     def test_every_page_with_commands_is_followed_above(self):
-        followed = set(re.findall(r'follow\("(.*?)"\)', (TESTS / "end_to_end/test_docs.py").read_text()))
+        followed = set(re.findall(r'follow\("(.*?)"\)', Path(__file__).read_text()))
         self.assertEqual({str(page.relative_to(ROOT)) for page in PAGES if blocks(page, "sh")}, followed)
 
     def test_each_command_and_flag_that_is_named_exists(self):
@@ -122,6 +123,6 @@ class Mentions(Sandbox):
                 self.assertIn(anchor, [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings], page)
 
     def test_each_test_that_holds_a_guarantee_exists(self):
-        tests = "".join(f"{file.stem} {file.read_text()}" for file in TESTS.glob("[es]*/*.py"))
+        tests = "".join(f"{file.stem} {file.read_text()}" for file in TESTS.glob("[es]*/**/*.py"))
         for name in re.findall(r"\btest_\w+", (ROOT / "docs/guarantees.md").read_text()):
             self.assertTrue(re.search(rf"{name}\b", tests), name)
