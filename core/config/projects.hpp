@@ -14,6 +14,7 @@ struct TestProposal {
   std::string file;  ///< The one that suggests it.
   std::string test_cmd;
   std::string setup_cmd;
+  bool operator==(const TestProposal&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(TestProposal, (), (file, test_cmd, setup_cmd))
 

@@ -102,7 +102,7 @@ Settings LoadSettings(const fs::path& checkout, const std::string& folder) {
   }
   settings.wants_no_tests = sets_test_cmd && settings.test_cmd.empty();
   if (!sets_test_cmd) TakeProposal(settings, checkout, folder);
-  if (!settings.caches) settings.caches = UsualCaches(checkout / settings.folder);
+  if (!settings.caches) settings.usual_caches = UsualCaches(checkout / settings.folder);
   return settings;
 }
 

@@ -8,6 +8,7 @@
 #include <boost/describe/class.hpp>
 
 #include "core/config/merge_rules.hpp"
+#include "core/config/projects.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega {
@@ -44,6 +45,9 @@ struct Settings {
   std::string folder;       ///< Of the project, from the top. Commands run there.
   std::string proposed_by;  ///< The file that suggested test_cmd, if none is set.
   bool wants_no_tests = false;
+  Strings usual_caches;  ///< The project's build folders, which a clean run does not keep.
+  /// Guessed commands to try if test_cmd is a guess too, and gives no results by test.
+  std::vector<TestProposal> other_guesses;
 
   bool operator==(const Settings&) const = default;
 };

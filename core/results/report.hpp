@@ -26,6 +26,7 @@ struct Test {
   std::uint32_t group = 0;
   Outcome outcome = Outcome::kPassed;
   bool was_retried = false;  ///< By the runner itself, after a failure.
+  bool did_not_load = false;  ///< A failed entry that stands for a file or package, not a test.
 };
 
 /// A report that cannot be believed. The message goes on from "the test report".

@@ -32,8 +32,13 @@ class Collector {
 
   /// Has `command` leave its results. Unless it `asks`, it only listens.
   void Attach(ShellCommand& command, bool asks);
+  /// Has the runners expect `failures`, and a project with no tests, so that neither makes
+  /// `command` fail. It follows Attach. A runner that cannot do that fails as before.
+  void Expect(ShellCommand& command, const results::Report& failures);
   /// Throws results::Damaged.
   results::Report Finish();
+  /// After Finish: whether some runner ran to its end, even if it found no test.
+  bool has_heard_runner() const { return has_heard_runner_; }
 
  private:
   void KeepRunnersInUse();
@@ -51,6 +56,7 @@ class Collector {
   std::vector<std::unique_ptr<results::LineReader>> readers_;
   LineSplitter lines_;
   std::string damage_;
+  bool has_heard_runner_ = false;
 };
 
 }  // namespace bottega::proof
