@@ -2,7 +2,12 @@ import js from "@eslint/js";
 
 export default [
   js.configs.recommended,
-  { files: ["**/*.cjs"], languageOptions: { globals: { process: "readonly", setImmediate: "readonly" } } },
+  {
+    files: ["**/*.cjs"],
+    languageOptions: {
+      globals: { __filename: "readonly", console: "readonly", process: "readonly", setImmediate: "readonly" },
+    },
+  },
   {
     rules: {
       eqeqeq: "error",

@@ -8,6 +8,7 @@
 
 #include "core/dispatch/assess.hpp"
 #include "core/dispatch/run_dir.hpp"
+#include "core/dispatch/tool_variables.hpp"
 #include "core/dispatch/transcript.hpp"
 #include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
@@ -46,7 +47,7 @@ Job JobFor(const JobSite& site, const Workspace& workspace, const Agent& agent,
 
 void ConfineJob(const JobSite& site, const Workspace& workspace, const Agent& agent, Job& job) {
   Confine(site, workspace.git(), job.environment);
-  RedirectImports(site, workspace.path(), job.environment);
+  SetToolVariables(site, {.kind = JobKind::kAgent, .worktree = workspace.path()}, job.environment);
   // A token that the user wrote into the profile is given on purpose, not inherited.
   for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
 }

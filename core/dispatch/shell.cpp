@@ -4,6 +4,7 @@
 
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/ticker.hpp"
+#include "core/dispatch/tool_variables.hpp"
 #include "core/system/bounded_log.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -33,12 +34,13 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
           .timeout_seconds = command.timeout_seconds};
   job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
   SetAll(job.environment, command.variables);
-  if (command.confined) {
-    Confine(site, worktree, job.environment);
-    RedirectImports(site, worktree.directory(), job.environment);
-    // Some runners would otherwise watch for changes, and never end.
-    job.environment["CI"] = "true";
-  }
+  if (command.confined) Confine(site, worktree, job.environment);
+  SetToolVariables(site,
+                   {.kind = command.confined ? JobKind::kTests : JobKind::kSetup,
+                    .worktree = worktree.directory(),
+                    .line = command.line,
+                    .additions = command.additions},
+                   job.environment);
 
   BoundedLog log(command.log, site.masker);
   Ticker ticker(site,

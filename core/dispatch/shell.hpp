@@ -15,6 +15,7 @@ struct ShellCommand {
   bool confined = true;
   std::string folder;     ///< Where in the worktree it runs.
   Environment variables;  ///< Beside bottega's own.
+  Environment additions;  ///< To variables that the project may set too.
   Strings writable;       ///< Beside the worktree.
   Sink on_output;
 };

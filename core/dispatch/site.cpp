@@ -10,12 +10,4 @@ void Confine(const JobSite& site, const git::Git& worktree, Environment& environ
   git::BlockPushes(worktree, environment);
 }
 
-void RedirectImports(const JobSite& site, const fs::path& worktree, Environment& environment) {
-  std::string& path = environment["PYTHONPATH"];
-  path = (site.context.paths.hooks() / "python").string() + (path.empty() ? "" : ":") + path;
-  environment["BOTTEGA_TREE"] = worktree;
-  environment["BOTTEGA_CHECKOUTS"] =
-      Join({site.repository.checkout(), site.repository.primary()}, "\n");
-}
-
 }  // namespace bottega

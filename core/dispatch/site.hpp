@@ -23,7 +23,4 @@ struct JobSite {
 /// for the tests, which run code that agents wrote.
 void Confine(const JobSite& site, const git::Git& worktree, Environment& environment);
 
-/// Has Python find in `worktree` what an editable install would have it find in the checkout.
-void RedirectImports(const JobSite& site, const fs::path& worktree, Environment& environment);
-
 }  // namespace bottega

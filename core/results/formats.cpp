@@ -14,6 +14,13 @@ Report ReadLines(LineReader& reader, std::string_view bytes) {
 
 }  // namespace
 
+std::unique_ptr<LineReader> OutputReader(Format format) {
+  if (format == Format::kGo) return GoReader();
+  if (format == Format::kCargo) return CargoReader();
+  if (format == Format::kCtest) return CtestReader();
+  return PrintedTapReader();
+}
+
 Report Read(Format format, std::string bytes) {
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   if (format == Format::kRecords) return ReadLines(*RecordsReader(), bytes);

@@ -1,5 +1,6 @@
 // Records are a first line, then "OUTCOME<tab>FILE<tab>GROUP<tab>NAME" for each test, then "end".
-// The outcome "retried" is a pass that the runner got by trying again.
+// The outcome "retried" is a pass that the runner got by trying again, and "unloaded" is the
+// failure of a file or package. With "damaged<tab>HOW", a hook says why not to believe the rest.
 #include <array>
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@ namespace {
 constexpr std::string_view kFirstLine = "bottega-results 1";
 constexpr std::string_view kLastLine = "end";
 constexpr std::string_view kRetried = "retried";
+constexpr std::string_view kUnloaded = "unloaded";
 constexpr std::array<std::string_view, 3> kOutcomeWords{"passed", "failed", "skipped"};
 
 class Records : public LineReader {
@@ -25,9 +27,11 @@ class Records : public LineReader {
       return;
     }
     const std::string_view word = EatUpTo(line, "\t");
+    if (word == "damaged") throw Damaged(OneLine(line));
+    const Group group{std::string(EatUpTo(line, "\t")), std::string(EatUpTo(line, "\t"))};
+    if (is_open_ && word == kUnloaded) return report_.AddUnloaded(group, line);
     const auto* outcome = std::ranges::find(kOutcomeWords, word == kRetried ? "passed" : word);
     if (!is_open_ || outcome == kOutcomeWords.end()) throw Damaged("has a line that is no result");
-    const Group group{std::string(EatUpTo(line, "\t")), std::string(EatUpTo(line, "\t"))};
     report_.Add(group, line, static_cast<Outcome>(outcome - kOutcomeWords.begin()),
                 word == kRetried);
   }
@@ -43,6 +47,12 @@ class Records : public LineReader {
   bool is_whole_ = false;
 };
 
+std::string_view WordFor(const Test& test) {
+  if (test.was_retried && test.outcome == Outcome::kPassed) return kRetried;
+  if (test.did_not_load && test.outcome == Outcome::kFailed) return kUnloaded;
+  return kOutcomeWords.at(static_cast<int>(test.outcome));
+}
+
 }  // namespace
 
 std::unique_ptr<LineReader> RecordsReader() { return std::make_unique<Records>(); }
@@ -51,10 +61,7 @@ void WriteRecords(const Report& report, const Sink& sink) {
   sink(fmt::format("{}\n", kFirstLine));
   for (const Test& test : report.tests()) {
     const Group& group = report.GroupOf(test);
-    const bool is_retried = test.was_retried && test.outcome == Outcome::kPassed;
-    sink(fmt::format("{}\t{}\t{}\t{}\n",
-                     is_retried ? kRetried : kOutcomeWords.at(static_cast<int>(test.outcome)),
-                     group.file, group.name, test.name));
+    sink(fmt::format("{}\t{}\t{}\t{}\n", WordFor(test), group.file, group.name, test.name));
   }
   sink(fmt::format("{}\n", kLastLine));
 }

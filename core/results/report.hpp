@@ -25,7 +25,7 @@ struct Test {
   std::string name;
   std::uint32_t group = 0;
   Outcome outcome = Outcome::kPassed;
-  bool was_retried = false;  ///< By the runner itself, after a failure.
+  bool was_retried = false;   ///< By the runner itself, after a failure.
   bool did_not_load = false;  ///< A failed entry that stands for a file or package, not a test.
 };
 
@@ -38,6 +38,10 @@ class Report {
  public:
   /// Names become one printable line. Throws Damaged past kMostTests.
   void Add(const Group& group, std::string_view name, Outcome outcome, bool was_retried = false);
+  /// A failed entry for a file or package that did not load or build.
+  void AddUnloaded(const Group& group, std::string_view name);
+  /// Adds a test of `other`, as it is there.
+  void Copy(const Report& other, const Test& test);
   void Append(Report other);
   void SetOutcome(std::size_t index, Outcome outcome) { tests_.at(index).outcome = outcome; }
 
@@ -55,7 +59,8 @@ class Report {
 };
 
 /// For each test of `report`, the same test in `other`, or null. A test is still the same in
-/// another file or group, or with a parameter that is spelled anew on each run.
+/// another file or group, or with a parameter or a part of its name that is spelled anew on each
+/// run.
 std::vector<const Test*> Counterparts(const Report& report, const Report& other);
 
 /// Without the parameters of "test_total[1-2]", or the subtest of "TestTotal/empty".

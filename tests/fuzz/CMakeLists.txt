@@ -43,7 +43,9 @@ bottega_fuzzer(streams SEEDS tests/recordings/acp tests/recordings/claude tests/
           plugins/claude/stream.cpp plugins/codex/stream.cpp plugins/opencode/stream.cpp)
 target_compile_definitions(fuzz_streams PRIVATE BOTTEGA_VERSION="${PROJECT_VERSION}")
 bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
-  SOURCES core/results/formats.cpp core/results/junit.cpp core/results/output.cpp core/results/records.cpp
+  SOURCES core/results/formats.cpp core/results/junit.cpp core/results/records.cpp
+          core/results/cargo.cpp core/results/ctest.cpp core/results/go.cpp
+          core/results/overlap.cpp core/results/steady_parts.cpp
           core/results/report.cpp core/results/tap.cpp core/system/line_splitter.cpp)
 target_link_libraries(fuzz_reports PRIVATE pugixml::pugixml)
 bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)

@@ -3,34 +3,21 @@
 #include <fmt/core.h>
 
 #include "core/config/template.hpp"
+#include "core/results/overlap.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::proof {
 namespace {
 
+using results::Hearing;
+
 constexpr std::size_t kLongestOutputLine = 65536;
 constexpr std::string_view kInResults = "{{results}}/";
 
-std::string UsersOptions(const Runner& runner, const std::string& variable) {
-  if (const auto value = GetVariable(variable)) return *value;
-  const fs::path settings =
-      GetVariable("XDG_CONFIG_HOME").value_or(GetVariable("HOME").value_or("") + "/.config");
-  if (runner.defaults_in.empty() || !fs::exists(settings / runner.defaults_in)) return {};
-  for (const std::string& line : Split(ReadText(settings / runner.defaults_in), '\n')) {
-    if (line.starts_with(variable + "=")) return line.substr(variable.size() + 1);
-  }
-  return {};
-}
-
-void AppendUnnamed(results::Report& to, const results::Report& from) {
-  std::set<std::string> named;
-  for (const results::Test& test : to.tests()) named.insert(test.name);
-  for (const results::Test& test : from.tests()) {
-    const results::Group& group = from.GroupOf(test);
-    if (!named.contains(group.name + "." + test.name))
-      to.Add(group, test.name, test.outcome, test.was_retried);
-  }
+bool SaysNoTests(const Runner& runner, std::string_view line) {
+  return std::ranges::any_of(runner.no_tests,
+                             [&](const std::string& start) { return line.starts_with(start); });
 }
 
 }  // namespace
@@ -50,8 +37,8 @@ Collector::Collector(const Paths& paths, const Settings& settings, const Masker&
   }
   for (const Runner& runner : runners_) {
     for (const fs::path& file : FilesOf(runner)) fs::remove(file);
-    if (runner.files.empty() && runner.format != results::Format::kFile)
-      readers_.push_back(results::OutputReader(runner.format));
+    const bool is_printed = runner.files.empty() && runner.format != results::Format::kFile;
+    readers_.push_back(is_printed ? results::OutputReader(runner.format) : nullptr);
   }
 }
 
@@ -60,34 +47,54 @@ void Collector::KeepRunnersInUse() {
   for (const Runner& runner : runners_) {
     for (const std::string& name : runner.when) list.push_back(":(glob)**/" + name);
   }
-  Strings names;
-  for (const fs::path path : Split(checkout_.Run(list), '\0')) names.push_back(path.filename());
+  const Strings paths = Split(checkout_.Run(list), '\0');
   std::erase_if(runners_, [&](const Runner& runner) {
-    return !runner.when.empty() && std::ranges::find_first_of(names, runner.when) == names.end();
+    const auto marks_it = [&](const std::string& path) { return FitsAnyGlob(runner.when, path); };
+    return !runner.when.empty() && std::ranges::none_of(paths, marks_it);
   });
 }
 
 void Collector::Attach(ShellCommand& command, bool asks) {
-  if (!readers_.empty())
-    command.on_output = [this](std::string_view bytes) { lines_.Write(bytes); };
+  command.on_output = [this](std::string_view bytes) { lines_.Write(bytes); };
   if (!asks) return;
   command.writable.push_back(results_dir_);
-  const auto filled = [&](const std::string& text) {
-    return Template(text, "runners.json").Fill({{"results", results_dir_}, {"hooks", hooks_}});
-  };
   for (const Runner& runner : runners_) {
-    for (const auto& [name, value] : runner.variables) command.variables[name] = filled(value);
-    // The user's own options come last, and so win.
-    for (const auto& [name, value] : runner.options)
-      command.variables[name] = Trim(filled(value) + " " + UsersOptions(runner, name));
+    for (const auto& [name, value] : runner.variables) command.variables[name] = Filled(value);
+    for (const auto& [name, value] : runner.options) command.additions[name] = Filled(value);
   }
+}
+
+void Collector::Expect(ShellCommand& command, const results::Report& failures) {
+  const fs::path list = results_dir_ / "expected";
+  WriteFile(list, ListOfExpected(failures));
+  command.variables["BOTTEGA_EXPECTED"] = list;
+  if (!Has(command.writable, results_dir_.string())) command.writable.push_back(results_dir_);
+  const Environment environment = CurrentEnvironment();
+  Strings wrappers;
+  for (const Runner& runner : runners_) {
+    const Expecting& expects = runner.expects;
+    SetAll(command.additions, expects.options);
+    // A wrapper for a program that is not installed would make it seem to be.
+    if (!expects.wraps.empty() && FindProgram(expects.wraps, environment))
+      wrappers.push_back(hooks_ / "expect" / expects.wraps);
+    if (expects.filter.empty() || environment.contains(expects.filter)) continue;
+    if (const auto filter = FilterAgainst(failures)) command.variables[expects.filter] = *filter;
+  }
+  if (!wrappers.empty()) command.additions["PATH"] = Join(wrappers, ":");
+}
+
+std::string Collector::Filled(const std::string& text) const {
+  return Template(text, "runners.json").Fill({{"results", results_dir_}, {"hooks", hooks_}});
 }
 
 void Collector::TakeLine(std::string_view line) {
   const std::string plain = Neutral(
       line.find_first_of("\x1b\r") == std::string::npos ? std::string(line) : Printable(line));
   try {
-    for (const auto& reader : readers_) reader->Take(plain);
+    for (std::size_t index = 0; index < runners_.size(); ++index) {
+      if (readers_[index]) readers_[index]->Take(plain);
+      if (SaysNoTests(runners_[index], plain)) hearing_ = std::max(hearing_, Hearing::kAll);
+    }
   } catch (const results::Damaged& damaged) {
     damage_ = damaged.what();
   }
@@ -97,15 +104,27 @@ results::Report Collector::Finish() {
   lines_.Finish();
   if (!damage_.empty()) throw results::Damaged(damage_);
   results::Report report;
-  for (const auto& reader : readers_) report.Append(reader->Finish());
-  for (const Runner& runner : runners_) {
-    results::Report own;
-    for (const fs::path& file : FilesOf(runner)) own.Append(ReadReport(file, runner.format));
-    if (runner.yields && !own.empty()) {
-      AppendUnnamed(report, own);
-    } else {
-      report.Append(std::move(own));
-    }
+  for (std::size_t index = 0; index < runners_.size(); ++index) {
+    const Runner& runner = runners_[index];
+    results::Report own = ReportOf(index);
+    if (own.empty() || (runner.only_alone && !report.empty())) continue;
+    if (runner.format == results::Format::kTap) own = results::WithoutEchoes(own, report);
+    if (runner.yields) own = results::WithoutThoseNamedIn(own, report);
+    report.Append(std::move(own));
+  }
+  has_heard_runner_ = !report.empty() || hearing_ == Hearing::kAll;
+  return report;
+}
+
+results::Report Collector::ReportOf(std::size_t runner) {
+  results::Report report;
+  if (const auto& reader = readers_[runner]) {
+    report = reader->Finish();
+    hearing_ = std::max(hearing_, reader->hearing());
+  }
+  for (const fs::path& file : FilesOf(runners_[runner])) {
+    report.Append(ReadReport(file, runners_[runner].format));
+    if (!runners_[runner].yields) hearing_ = std::max(hearing_, Hearing::kAll);
   }
   return report;
 }

@@ -3,23 +3,10 @@
 
 #include "core/config/settings.hpp"
 #include "core/dispatch/shell.hpp"
-#include "core/results/formats.hpp"
+#include "core/proof/suite/runner.hpp"
 #include "core/system/line_splitter.hpp"
 
 namespace bottega::proof {
-
-struct Runner {
-  std::string name;
-  Strings when;             ///< The names of files, of which the tree must have one. None: always.
-  Environment variables;    ///< To set.
-  Environment options;      ///< To add to these variables.
-  std::string defaults_in;  ///< Among the user's settings: a file that those variables would hide.
-  Strings files;            ///< Globs, in {{results}} or in the checkout. None: its output is read.
-  results::Format format = results::Format::kFile;
-  bool yields = false;  ///< A test that another runner has named is not counted again.
-};
-BOOST_DESCRIBE_STRUCT(Runner, (),
-                      (name, when, variables, options, defaults_in, files, format, yields))
 
 /// For one run.
 class Collector {
@@ -43,6 +30,8 @@ class Collector {
  private:
   void KeepRunnersInUse();
   void TakeLine(std::string_view line);
+  results::Report ReportOf(std::size_t runner);
+  std::string Filled(const std::string& text) const;
   std::vector<fs::path> FilesOf(const Runner& runner) const;
   results::Report ReadReport(const fs::path& file, results::Format format) const;
   /// Without secrets, and without the checkout's path, which differs from run to run.
@@ -53,9 +42,10 @@ class Collector {
   fs::path results_dir_;
   fs::path hooks_;
   std::vector<Runner> runners_;
-  std::vector<std::unique_ptr<results::LineReader>> readers_;
+  std::vector<std::unique_ptr<results::LineReader>> readers_;  ///< For each runner, or null.
   LineSplitter lines_;
   std::string damage_;
+  results::Hearing hearing_ = results::Hearing::kNothing;
   bool has_heard_runner_ = false;
 };
 

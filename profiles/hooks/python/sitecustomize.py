@@ -5,52 +5,22 @@ It makes an editable install lead to the tree under test, and has unittest say w
 import os
 import sys
 
+from bottega_places import HERE, redirect_editable_installs
+
 TYPE_CHECKING = False  # Importing typing would slow every start of Python.
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Sequence
 
-HERE = os.path.dirname(os.path.abspath(__file__))
 
-
-def is_within(path: str, folder: str) -> bool:
-    return (path + os.sep).startswith(folder + os.sep)
-
-
-def in_tree(path: str) -> str:
-    """The place in the tree under test that stands for a place in the user's checkout."""
-    tree = os.environ.get("BOTTEGA_TREE")
-    if not tree or not os.path.isabs(path):
-        return path
-    real = os.path.realpath(path)
-    if "site-packages" in real or is_within(real, tree):
-        return path
-    for checkout in os.environ.get("BOTTEGA_CHECKOUTS", "").splitlines():
-        pythons = [os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix, HERE)]
-        is_pythons_own = any(is_within(real, own) and not is_within(checkout, own) for own in pythons)
-        if is_within(real, checkout) and not is_pythons_own:
-            return tree + real[len(checkout):]
-    return path
-
-
-def redirect_editable_installs() -> None:
-    sys.path[:] = [in_tree(entry) for entry in sys.path]
-    # Where a folder on the path would expose too much, setuptools installs a finder with these tables.
-    for name, finder in list(sys.modules.items()):
-        if not name.startswith("__editable__"):
-            continue
-        packages = getattr(finder, "MAPPING", {})
-        packages.update({package: in_tree(path) for package, path in packages.items()})
-        for paths in getattr(finder, "NAMESPACES", {}).values():
-            paths[:] = [in_tree(path) for path in paths]
-
-
-class UnittestFinder:
-    """Hooks unittest's runner when that is imported."""
+class RunnerFinder:
+    """Hooks unittest's runner, tox and nox when they are imported."""
 
     def find_spec(self, fullname: str, path: "Sequence[str] | None",
                   target: "ModuleType | None" = None) -> "ModuleSpec | None":
+        if fullname in ("tox", "nox"):
+            bottega_results.pass_hooks_to_commands()
         if fullname != "unittest.runner":
             return None
         from importlib.machinery import PathFinder
@@ -83,10 +53,10 @@ def import_hidden_sitecustomize() -> None:
 
 
 redirect_editable_installs()
-if "BOTTEGA_RESULTS" in os.environ:
+if "BOTTEGA_RESULTS" in os.environ or "BOTTEGA_EXPECTED" in os.environ:
     import bottega_results
 
-    if not os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD"):
+    if "BOTTEGA_RESULTS" in os.environ and not os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD"):
         bottega_results.drop_junit_option(os.environ["BOTTEGA_RESULTS"])
-    sys.meta_path.insert(0, UnittestFinder())
+    sys.meta_path.insert(0, RunnerFinder())
 import_hidden_sitecustomize()

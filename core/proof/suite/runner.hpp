@@ -1,0 +1,42 @@
+// An entry of profiles/runners.json, and what a runner is told of the failures to expect.
+#pragma once
+
+#include <boost/describe/class.hpp>
+
+#include "core/results/formats.hpp"
+#include "core/system/environment.hpp"
+
+namespace bottega::proof {
+
+/// For a runner with no hook that reads the list of expected failures.
+struct Expecting {
+  Environment options;  ///< To add to these variables.
+  std::string wraps;    ///< A program that has a wrapper in profiles/hooks/expect.
+  std::string filter;   ///< A variable that takes FilterAgainst.
+};
+BOOST_DESCRIBE_STRUCT(Expecting, (), (options, wraps, filter))
+
+struct Runner {
+  std::string name;
+  Strings when;  ///< Globs for names of files, of which the tree must have one. None: always.
+  Environment variables;  ///< To set.
+  Environment options;    ///< To add to these variables.
+  Strings files;          ///< Globs, in {{results}} or in the checkout. None: its output is read.
+  results::Format format = results::Format::kFile;
+  Strings no_tests;         ///< How the lines begin with which it says that it found no test.
+  bool yields = false;      ///< A test that an earlier runner has named is not counted again.
+  bool only_alone = false;  ///< It counts only if no earlier runner gave results.
+  Expecting expects;
+};
+BOOST_DESCRIBE_STRUCT(Runner, (),
+                      (name, when, variables, options, files, format, no_tests, yields, only_alone,
+                       expects))
+
+/// What the hooks read. A line has, with tabs between them: "failed" or "unloaded", the file, the
+/// group, the name, and then the parts of the name between which any text may stand.
+std::string ListOfExpected(const results::Report& failures);
+
+/// "-Cart.Total:Cart.Empty", of the failures that are in a group. Nothing if none is.
+std::optional<std::string> FilterAgainst(const results::Report& failures);
+
+}  // namespace bottega::proof
