@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 
 #include "cli/render.hpp"
-#include "core/dispatch/shell.hpp"
+#include "core/proof/suite/cause.hpp"
 #include "core/proof/telling.hpp"
 
 namespace bottega::cli {
 namespace {
 
 constexpr const char* kUnderFloor = "              ";
+constexpr const char* kSkippedCleanRun =
+    "--quick skipped the clean run, so a fresh clone may give another result.";
 
 Strings PlacesOf(const std::vector<proof::Unguarded>& hunks) {
   Strings places;
@@ -33,7 +35,11 @@ class ProofLines {
       if (finding.floor == proof.floor) AddFinding(finding);
     }
     AddNames(proof.tests, proof.floor == proof::kTests ? "known failure: " : "");
-    if (!proof.passes() && !proof.command.empty()) AddEndOfLog(proof.log);
+    // The log of new-tests is that of a run which should have failed, and did not.
+    const bool has_failed_run = proof.passes()
+                                    ? !branch_.Holds(proof) && proof.floor != proof::kNewTests
+                                    : !proof.command.empty();
+    if (has_failed_run && !proof.log.empty()) AddCause(proof.log);
   }
 
   void AddHunks(const std::vector<proof::Unguarded>& hunks) {
@@ -70,12 +76,9 @@ class ProofLines {
           {{kUnderFloor}, {fmt::format("and {} more", names.size() - kMostShown), Style::kDim}});
   }
 
-  void AddEndOfLog(const std::string& log) {
-    constexpr std::size_t kLastLines = 8;
-    const Strings tail = Split(TailOfLog(log), '\n');
-    for (std::size_t index = tail.size() - std::min(tail.size(), kLastLines); index < tail.size();
-         ++index)
-      lines.push_back({{kUnderFloor}, {"│ " + tail[index], Style::kDim}});
+  void AddCause(const std::string& log) {
+    for (const std::string& line : Split(proof::CauseInLog(log), '\n'))
+      lines.push_back({{kUnderFloor}, {"│ " + line, Style::kDim}});
     lines.push_back({{kUnderFloor}, {"all of it: " + ShortPath(log), Style::kDim}});
   }
 
@@ -95,6 +98,7 @@ std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::st
   for (const engine::Proof& proof : branch.proofs) view.AddFloor(proof);
   if (branch.unguarded) view.AddHunks(*branch.unguarded);
   view.lines.emplace_back();
+  if (branch.is_quick) view.lines.push_back({{kSkippedCleanRun, Style::kWarning}});
   view.lines.push_back(
       {branch.is_proved() ? Span{"Proved.", Style::kGood} : Span{"Not proved.", Style::kBad}});
   if (to_accept.empty()) return view.lines;
@@ -105,6 +109,7 @@ std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::st
 
 std::string ProofAsMarkdown(const proof::BranchProof& branch) {
   std::string text = branch.is_proved() ? "" : "**Not proved.**\n\n";
+  if (branch.is_quick) text += fmt::format("{}\n\n", kSkippedCleanRun);
   text += proof::FindingsSection(branch.disclosure.findings);
   if (const std::string failures = proof::FailureList(branch.proofs); !failures.empty())
     text += "## What did not hold\n\n" + failures + "\n";
@@ -138,7 +143,8 @@ json::object ProofAsJson(const proof::BranchProof& branch) {
   tests["fail_without_the_work"] = sdk::ToJson(branch.disclosure.fail_without_the_work);
   json::object answer{{"proved", branch.is_proved()}, {"tree", branch.tree},
                       {"base", branch.base.commit},   {"floors", floors},
-                      {"findings", findings},         {"tests", tests}};
+                      {"findings", findings},         {"tests", tests},
+                      {"quick", branch.is_quick}};
   if (branch.unguarded) answer["unguarded"] = sdk::ToJson(*branch.unguarded);
   return answer;
 }

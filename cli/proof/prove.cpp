@@ -32,7 +32,8 @@ int Prove(Invocation& call) {
                                      .base = arguments.Text("--base"),
                                      .accepted = accept.names,
                                      .reason = accept.reason,
-                                     .tries_hunks = arguments.Has("--hunks")};
+                                     .tries_hunks = arguments.Has("--hunks"),
+                                     .is_quick = arguments.Has("--quick")};
   Run& run = call.run();
   CatchInterrupts();
   const proof::BranchProof branch =

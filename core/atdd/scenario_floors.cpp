@@ -4,7 +4,9 @@
 
 #include "core/git/commits.hpp"
 #include "core/landing/route.hpp"
+#include "core/proof/files/mixes.hpp"
 #include "core/proof/findings.hpp"
+#include "core/proof/suite/execution.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -99,7 +101,8 @@ Proof ScenarioFloors::CheckRed() {
   const auto passes = [&](const auto& run) {
     return suite_.VerdictOn(run, request.extent()).passes();
   };
-  const proof::SuiteRun run = suite_.On(request, passes);
+  const proof::SuiteRun run =
+      suite_.On(request, [&](const auto& tried) { return passes(tried) && !tried.had_reuse; });
   Proof checked = proof::ProofOf(run, suite_.VerdictOn(run, request.extent()));
   if (checked.label == "flaky") {
     return Answered(checked, Answer::kRefuse, "flaky",
@@ -107,7 +110,7 @@ Proof ScenarioFloors::CheckRed() {
   }
   if (checked.passes()) return TryOnStoryStart(request, checked);
   // A test that hangs shows nothing. One may well call a program that does not exist yet.
-  if (run.timed_out_after || run.failed_in_setup || !checked.refuses()) return checked;
+  if (run.timed_out_after || !run.obstacle.empty() || !checked.refuses()) return checked;
   std::string detail = fmt::format("`{}` fails with the new test", request.line);
   // The failure may come from these and not from the test, which only the reviewer can tell.
   const Strings others = files_.PathsWhere(
@@ -158,13 +161,14 @@ Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest request, Proof checked
   const Strings since = git::ChangedPaths(trial_.git(), start, trial_.base.commit);
   if (std::ranges::all_of(since, [&](const std::string& path) { return IsSpecFile(path); }))
     return refuse(", so the test proves nothing");
-  request.tree = files_.WithCodeOf(start);
+  request.tree = proof::Mixes(trial_, files_).WithCodeOf(start);
+  request.reuse = proof::Reuse::kNone;
+  request.sharing = proof::SharingForFailure(trial_);
   request.name = proof::kBaseTests;
   request.purpose = "trying it on the code at which the story began";
-  const proof::SuiteRun there =
-      suite_.On(request, [](const auto& run) { return !run.had_company; });
+  const proof::SuiteRun there = suite_.On(request, [](const auto& /*run*/) { return true; });
   const Proof told = proof::ProofOf(there, suite_.VerdictOn(there, request.extent()));
-  if (there.failed_in_setup)
+  if (!there.obstacle.empty())
     return Answered(checked, Answer::kEscalate, "cannot-start", told.detail);
   if (told.passes())
     return refuse(", also on the code at which the story began, so the test proves nothing");

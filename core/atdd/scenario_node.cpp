@@ -62,6 +62,13 @@ void ScenarioNode::AddOwnFloors() {
   AddFloor(kRedsTestsFloor, [this] {
     return is_checking_prospect() ? Floors().CheckOthersTests() : Floors().CheckRedsTests();
   });
+  AddFloor(proof::kTests, [this] {
+    const proof::Trial work = trial();
+    // Before red, a base whose tests do not load stops the scenario once, as it would a task.
+    if (position().step == kBaselineStep && proof::BaseRun(work).Get().loads_nothing())
+      return proof::Passed("no test loads on the base");
+    return proof::CheckTests(work);
+  });
   AddFloor(proof::kQuickTests,
            [this] { return proof::CheckQuickTestsOn(trial(), state_.tests.files); });
   const auto check_owed = [this] {

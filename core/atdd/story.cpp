@@ -182,7 +182,8 @@ engine::Proof Story::ProveCommit(const std::string& commit) {
                            .head = commit,
                            .tree = git.TreeOf(commit),
                            .log_dir = folder_.directory() / "tests",
-                           .request = [this] { return state().told.text; }};
+                           .request = [this] { return state().told.text; },
+                           .id = folder_.directory()};
   engine::Proof proof = proof::CheckTests(trial);
   proof.floor = proof::kTests;
   proof.subject = trial.tree;

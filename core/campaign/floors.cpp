@@ -6,7 +6,8 @@
 #include "core/campaign/status.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
-#include "core/proof/suite/suite.hpp"
+#include "core/proof/suite/execution.hpp"
+#include "core/proof/suite/verdict.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -42,11 +43,13 @@ Proof CheckFile(CampaignNode& node, const std::string& path) {
 
 Proof CheckCommand(CampaignNode& node, const std::string& line) {
   const proof::Trial trial = node.trial();
-  const proof::SuiteRun run = proof::Suite(trial).Once({.tree = trial.tree,
-                                                        .line = line,
-                                                        .name = predicate::kCommand,
-                                                        .purpose = "checking",
-                                                        .wants_results = false});
+  const proof::SuiteRun run = proof::Execute(trial, {.tree = trial.tree,
+                                                     .line = line,
+                                                     .name = predicate::kCommand,
+                                                     .purpose = "checking",
+                                                     .wants_results = false,
+                                                     .reuse = proof::Reuse::kOfOrigin,
+                                                     .origin = trial.tree});
   Proof checked = proof::ProofOf(run, proof::JudgeAlone(run, false));
   if (checked.refuses() && (run.exit_code != 1 || run.timed_out_after)) {
     checked.answer = Answer::kEscalate;

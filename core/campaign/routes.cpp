@@ -95,9 +95,12 @@ std::string FloorFor(const std::string& entry) {
 engine::Route Compile(const Manifest& manifest, Shape shape) {
   engine::Route route;
   const Strings& names = manifest.StepsOf(shape.route);
+  const std::optional<Action> action = manifest.steps.at(names.back()).action;
   for (const std::string& name : names) {
     const StepRule& rule = manifest.steps.at(name);
-    const engine::Step main = MainPart(name, rule, shape.route);
+    engine::Step main = MainPart(name, rule, shape.route);
+    // Delivery checks these floors again.
+    main.is_provisional = rule.product == Product::kCode && action == Action::kDeliver;
     route.steps.push_back(main);
     if (Has(main.signals, kCompound)) {
       route.steps.back().edges.push_back({kCompound, engine::StepAt(name, kCompound)});
@@ -111,7 +114,6 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
   }
   // Only those that the manifest did not ask for are left out.
   if (!shape.has_tests) shape.tail.RemoveFloor(proof::kTests);
-  const std::optional<Action> action = manifest.steps.at(names.back()).action;
   if (action == Action::kDeliver) AppendDelivery(route, manifest, shape);
   if (action == Action::kIntegrate)
     AppendIntegration(

@@ -89,7 +89,9 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
 
   git::CheckOut(repository, workspace.git(), workspace.git_dir(), reporter);
   PutWorkBack(site, workspace, placement.tree);
-  git::CheckOutSubmodules(repository, workspace.git(), workspace.git_dir(), reporter);
+  if (const auto complaint =
+          git::CheckOutSubmodules(repository, workspace.git(), workspace.git_dir()))
+    reporter.Warning("cannot check out the submodules: " + *complaint);
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);

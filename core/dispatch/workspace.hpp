@@ -79,6 +79,7 @@ class Workspace {
   const Strings& included() const { return ledger_.included; }
   /// As git::Status has them.
   const Strings& only_staged() const { return status_.only_staged; }
+  const Strings& edited_submodules() const { return status_.edited_submodules; }
   /// Submodules and inner repositories whose work no snapshot holds.
   Strings nested();
   /// The same, for a caller that has git::InnerRepositories.

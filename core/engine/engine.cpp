@@ -109,6 +109,7 @@ class StepRules {
       if (auto effect = Unanswered(floor)) return effect;
       const Proof& checked = position_.floors.at(floor);
       if (checked.answer == Answer::kRefuse) return Follow({kNeedsWork, checked.detail});
+      if (checked.is_provisional && !step_.is_provisional) return Check{floor};
     }
     return std::nullopt;
   }
@@ -171,6 +172,14 @@ class StepRules {
 };
 
 }  // namespace
+
+bool TakesProvisional(const Route& route, const Position& position) {
+  const Step* step = route.Find(position.step);
+  if (step == nullptr) return false;
+  const auto is_to_come = [&](const std::string& role) { return !position.work.contains(role); };
+  return step->is_provisional ||
+         (!step->evidence.empty() && std::ranges::any_of(step->roles, is_to_come));
+}
 
 Effect Next(const Route& route, const Position& position, const Facts& facts) {
   if (position.parked || position.finished) return Rest{};

@@ -54,6 +54,10 @@ struct Rest {
 /// Entered, Parked and Finished ask for nothing but to be recorded.
 using Effect = std::variant<Dispatch, Act, Check, Wait, Ask, Rest, Entered, Parked, Finished>;
 
+/// Whether a floor that is checked now may pass provisionally: in a provisional step, or as
+/// evidence for agents that have yet to work.
+bool TakesProvisional(const Route& route, const Position& position);
+
 Effect Next(const Route& route, const Position& position, const Facts& facts);
 
 }  // namespace bottega::engine

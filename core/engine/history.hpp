@@ -102,13 +102,16 @@ struct Proof {
   std::vector<Finding> findings;
   std::vector<std::string> tests;  ///< The names of those that it speaks of.
   std::optional<Stop> stop;        ///< Of a kEscalate that has a reason of its own.
+  /// The pass rests on what earlier runs left behind, so only a clean run can confirm it.
+  bool is_provisional = false;
 
   bool passes() const { return answer == Answer::kPass; }
   bool refuses() const { return answer == Answer::kRefuse; }
   bool operator==(const Proof&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Proof, (),
-                      (floor, subject, answer, label, detail, command, log, findings, tests, stop))
+                      (floor, subject, answer, label, detail, command, log, findings, tests, stop,
+                       is_provisional))
 
 struct GateOpened {
   static constexpr const char* kType = "gate-opened";

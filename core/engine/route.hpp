@@ -39,7 +39,9 @@ struct Step {
   std::string action;  ///< Work that bottega does itself.
   std::vector<std::string> floors;
   bool proves_work = false;  ///< It also gets the floors that hold for all work.
-  bool gate = false;         ///< A person must let it through.
+  /// Its floors may pass provisionally, because a later step checks them again.
+  bool is_provisional = false;
+  bool gate = false;  ///< A person must let it through.
   /// Without an edge for "ready", the next step follows.
   std::vector<Edge> edges;
   bool detour = false;  ///< Reached only by an edge, never as the next step.
@@ -49,7 +51,8 @@ struct Step {
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
                       (name, stands_on, or_stands_on, on_note, evidence, roles, signals, action,
-                       floors, proves_work, gate, edges, detour, lane, keeps_lane, is_final))
+                       floors, proves_work, is_provisional, gate, edges, detour, lane, keeps_lane,
+                       is_final))
 
 /// A history stores a step by one name, which is "stage" or "stage/part". Only these three know
 /// that.

@@ -53,19 +53,22 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree) {
   return repositories;
 }
 
-void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
-                        Reporter& reporter) {
-  if (!fs::exists(worktree.directory() / ".gitmodules")) return;
+void EmptySubmodules(const Git& worktree, const fs::path& git_dir) {
+  if (!fs::exists(git_dir / "modules")) return;
+  for (const std::string& inner : InnerRepositories(worktree)) {
+    const fs::path path = worktree.directory() / inner;
+    if (!LinkIn(path)) continue;
+    for (const fs::path& entry : ListDirectory(path)) RemoveTree(entry);
+  }
+  RemoveTree(git_dir / "modules");
+}
+
+std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
+                                              const fs::path& git_dir) {
+  if (!fs::exists(worktree.directory() / ".gitmodules")) return std::nullopt;
   // Git cannot go on with a clone that a kill cut short.
   const fs::path under_way = git_dir / "bottega-submodules";
-  if (fs::exists(under_way)) {
-    for (const std::string& inner : InnerRepositories(worktree)) {
-      const fs::path path = worktree.directory() / inner;
-      if (!LinkIn(path)) continue;
-      for (const fs::path& entry : ListDirectory(path)) RemoveTree(entry);
-    }
-    RemoveTree(git_dir / "modules");
-  }
+  if (fs::exists(under_way)) EmptySubmodules(worktree, git_dir);
   WriteFile(under_way, "");
   {
     const FileLock lock = repository.LockSharedFiles();  // It writes the shared settings.
@@ -75,7 +78,7 @@ void CheckOutSubmodules(const Repository& repository, const Git& worktree, const
       worktree.Attempt({"submodule", "--quiet", "update", "--init", "--recursive"},
                        {.remote = "of a submodule", .interruptible = true});
   fs::remove(under_way);
-  if (!update.ok()) reporter.Warning("cannot check out the submodules: " + ComplaintOf(update));
+  return update.ok() ? std::nullopt : std::optional(ComplaintOf(update));
 }
 
 void ReconnectSubmodules(const Git& git, const fs::path& checkout, const fs::path& git_dir) {

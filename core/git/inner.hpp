@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/git/repository.hpp"
-#include "core/system/reporter.hpp"
 
 namespace bottega::git {
 
@@ -15,8 +14,11 @@ bool HasOwnCommits(const Git& inner);
 /// Those in ignored folders that have commits or edits of their own. A mere clone is a cache.
 Strings IgnoredRepositoriesWithWork(const Git& worktree);
 
-void CheckOutSubmodules(const Repository& repository, const Git& worktree, const fs::path& git_dir,
-                        Reporter& reporter);
+/// Gives git's complaint, if it cannot.
+std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
+                                              const fs::path& git_dir);
+/// Deletes their files and their clones. Whatever is not pushed from them is lost.
+void EmptySubmodules(const Git& worktree, const fs::path& git_dir);
 
 /// Links the submodules of `checkout` to their git directories below `git_dir`, after either was
 /// moved. `git worktree repair` leaves that out.

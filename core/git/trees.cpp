@@ -28,6 +28,7 @@ void ReadTrackedRecord(const std::string& record, Status& status) {
     status.only_staged.push_back(fields.at(4) + " " + fields.at(7) + "\t" + path);
   }
   if (is_submodule && record.substr(6, 3) != "...") status.nested.push_back(path);
+  if (is_submodule && record.at(7) == 'M') status.edited_submodules.push_back(path);
   status.is_clean = false;
 }
 

@@ -16,7 +16,8 @@ struct Status {
   Strings untracked;  ///< Not ignored.
   /// Submodules with work of their own, and repositories inside this one. No tree holds that work.
   Strings nested;
-  bool is_clean = true;  ///< Of changes to tracked files.
+  Strings edited_submodules;  ///< With tracked files that are changed, and not committed there.
+  bool is_clean = true;       ///< Of changes to tracked files.
 };
 
 /// It writes nothing.

@@ -67,13 +67,6 @@ void ShareKeys(const Repository& repository, const fs::path& git_dir) {
   }
 }
 
-bool MayHaveHook(const Git& worktree, const std::string& name) {
-  const auto git_dir = GitDirOf(worktree.directory());
-  if (!git_dir || git_dir->parent_path().filename() != "worktrees") return true;
-  return fs::exists(git_dir->parent_path().parent_path() / "hooks" / name) ||
-         worktree.AskSettings({"config", "--get-regexp", R"(^core\.hookspath$|^hook\.)"});
-}
-
 }  // namespace
 
 std::vector<Worktree> ListWorktrees(const Repository& repository) {
@@ -108,11 +101,15 @@ bool IsIdle(const Git& worktree) {
 
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded) {
   if (IsWorktree(recorded) && !IsAnothers(repository, recorded)) return recorded;
+  return FreePlaceFor(repository, recorded.filename());
+}
+
+fs::path FreePlaceFor(const Repository& repository, const fs::path& path) {
   const fs::path& usual = repository.worktrees_dir();
   fs::path folder = usual;
-  for (int number = 2; IsAnothers(repository, folder / recorded.filename()); ++number)
+  for (int number = 2; IsAnothers(repository, folder / path); ++number)
     folder = fmt::format("{}-{}", usual.string(), number);
-  return folder / recorded.filename();
+  return folder / path;
 }
 
 fs::path FindWorktree(const Repository& repository, const std::string& name) {
@@ -165,6 +162,12 @@ void AddWorktree(const Repository& repository, const fs::path& path, const std::
   RecordCheckoutBehind(GitDirOf(path).value(), repository.checkout());
 }
 
+void RenameWorktree(const Repository& repository, const fs::path& from, const fs::path& to) {
+  const FileLock lock = repository.LockSharedFiles();
+  WriteFile(GitDirOf(from).value() / "gitdir", (to / ".git").string() + "\n");
+  fs::rename(from, to);
+}
+
 void CheckOut(const Repository& repository, const Git& worktree, const fs::path& git_dir,
               Reporter& reporter) {
   // Git writes the index last. Without one, the files not yet checked out would pass for deleted.
@@ -179,8 +182,15 @@ void CheckOut(const Repository& repository, const Git& worktree, const fs::path&
   fs::remove(git_dir / "locked");
 }
 
+bool HasCheckoutHook(const Git& worktree) {
+  const auto git_dir = GitDirOf(worktree.directory());
+  if (!git_dir || git_dir->parent_path().filename() != "worktrees") return true;
+  return fs::exists(git_dir->parent_path().parent_path() / "hooks/post-checkout") ||
+         worktree.AskSettings({"config", "--get-regexp", R"(^core\.hookspath$|^hook\.)"});
+}
+
 void RunCheckoutHook(const Git& worktree, Reporter& reporter) {
-  if (!MayHaveHook(worktree, "post-checkout")) return;
+  if (!HasCheckoutHook(worktree)) return;
   const std::string head = worktree.Run({"rev-parse", "HEAD"});
   const std::string none(head.size(), '0');
   const Completed hook =

@@ -25,7 +25,10 @@ bool IsIdle(const Git& worktree);
 /// since. It is never the worktree of another repository.
 fs::path PlaceOfWorktree(const Repository& repository, const fs::path& recorded);
 
-/// The same for a worktree of bottega's whose place only git has recorded.
+/// Where a worktree belongs that is to be at `path` within the folder of worktrees.
+fs::path FreePlaceFor(const Repository& repository, const fs::path& path);
+
+/// PlaceOfWorktree for a worktree of bottega's whose place only git has recorded.
 fs::path FindWorktree(const Repository& repository, const std::string& name);
 
 /// Mends the link from a worktree to a repository that was moved. Refuses a worktree whose
@@ -41,10 +44,15 @@ std::optional<fs::path> FindGitDir(const Repository& repository, const fs::path&
 void AddWorktree(const Repository& repository, const fs::path& path, const std::string& branch,
                  const std::string& start);
 
+/// Gives a worktree another name in the same folder. Its git directory keeps the old one.
+void RenameWorktree(const Repository& repository, const fs::path& from, const fs::path& to);
+
 /// Gives a new worktree its files, if it lacks them, and runs the user's post-checkout hook.
 void CheckOut(const Repository& repository, const Git& worktree, const fs::path& git_dir,
               Reporter& reporter);
 
+/// False only if it surely has no post-checkout hook.
+bool HasCheckoutHook(const Git& worktree);
 /// As after a fresh checkout. Its failure is only warned of: the files are there.
 void RunCheckoutHook(const Git& worktree, Reporter& reporter);
 

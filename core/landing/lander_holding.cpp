@@ -74,9 +74,13 @@ engine::Proof Lander::ProveOnTarget(const Prospect& prospect) {
       proof::Passed(fmt::format("merged into {} as the tree {}, it has no conflict", target(),
                                 git::Abbreviated(prospect.work.tree)));
   for (const std::string& floor : node_.route().Find(StepNamed(landing::kCatchUpStep))->floors) {
-    if (floor == proof::kConflicts || Has(delivery_().own_floors, floor)) continue;
+    if (floor == proof::kConflicts || floor == proof::kFindings ||
+        Has(delivery_().own_floors, floor))
+      continue;
     engine::Proof proof = node_.CheckOn(floor, prospect);
     if (!proof.passes()) return proof;
+    if (const auto open = progress().disclosure.FirstOpenFindingOf(proof))
+      return proof::Refusal("not-accepted", open->detail);
     whole.detail += "; " + proof.detail;
     if (floor == proof::kTests) whole.tests = proof.tests;
     if (!whole.command.empty()) continue;

@@ -6,6 +6,7 @@
 #include "core/markdown/embed.hpp"
 #include "core/node/node.hpp"
 #include "core/node/pull_template.hpp"
+#include "core/proof/suite/cause.hpp"
 #include "core/proof/telling.hpp"
 
 namespace bottega {
@@ -224,7 +225,10 @@ std::string ContextSections(Node& node, bool holds_code) {
 std::string EvidenceText(const std::string& detail, const std::string& log) {
   const std::string tail = log.empty() ? "" : TailOfLog(log);
   if (tail.empty()) return detail + ".\n\n";
-  return fmt::format("{}.\n\nThe end of its output:\n\n{}\n\n", detail, markdown::Fenced(tail));
+  std::string text = detail + ".\n\n";
+  if (const std::string cause = proof::CauseInLog(log); !Contains(tail, cause))
+    text += fmt::format("The first error in its output:\n\n{}\n\n", markdown::Fenced(cause));
+  return text + fmt::format("The end of its output:\n\n{}\n\n", markdown::Fenced(tail));
 }
 
 }  // namespace bottega

@@ -84,9 +84,11 @@ TurnEnd Node::TakeTurn(const std::string& lane) try {
             .rider = rider_};
   }
   CloseWorkspace();
+  clean_run_.reset();
   presence_.reset();
   return {.is_at_gate = IsOneOf<engine::Ask>(last)};
 } catch (...) {
+  clean_run_.reset();
   presence_.reset();
   throw;
 }

@@ -7,6 +7,7 @@
 #include "core/node/notes.hpp"
 #include "core/node/routes.hpp"
 #include "core/node/scheduler.hpp"
+#include "core/proof/suite/background.hpp"
 
 namespace bottega {
 
@@ -148,6 +149,8 @@ class Node {
   bool Perform(const engine::Effect& effect);
   /// Runs the suite on the base before the first edit, and parks the node if that cannot start.
   bool MayStart(const Strings& roles);
+  /// Starts the clean run beside the reviewers, if the tests have passed only provisionally.
+  void StartCleanRun();
   /// With whatever of the base an agent has merged in.
   git::Tip NewestBase();
   void Act(const std::string& action);
@@ -184,6 +187,7 @@ class Node {
   std::shared_ptr<Presence> presence_;  ///< From its first turn until it rests.
   EpochSeconds backs_off_until_ = 0;
   std::unique_ptr<LiveLine> wait_line_;
+  std::optional<proof::Background> clean_run_;
 };
 
 /// Refuses a node that another bottega holds. `name` is as in "task x"; `show` says where it is.

@@ -50,6 +50,7 @@ void Node::Dispatch(Strings roles) {
     assignments.back().spent_usd = progress().cost_usd;
     Record(engine::WorkStarted{role, number++, agent.name, agent.profile.model});
   }
+  if (route_.TakesVerdictOf(roles.front())) StartCleanRun();
   presence_->BeginDispatch();
   for (const Receipt& receipt : DispatchSideBySide(site(), workspace(), agents, assignments))
     Conclude(first++, receipt);

@@ -19,7 +19,8 @@ proof::Trial Node::trial() {
             .head = prospect_->work.commit,
             .tree = prospect_->work.tree,
             .log_dir = directory_ / "tests",
-            .request = [request = prospect_->work.request] { return request; }};
+            .request = [request = prospect_->work.request] { return request; },
+            .id = directory_};
   }
   const git::Tip base = NewestBase();
   const Progress& so_far = progress();
@@ -37,6 +38,9 @@ proof::Trial Node::trial() {
           .delivered = so_far.pull ? so_far.pull->commit : "",
           .unseen_conflicts = so_far.conflicts_were_seen ? Strings{} : so_far.conflicts,
           .was_left_as_it_was = so_far.was_left_as_it_was,
+          .edited_submodules = work.edited_submodules(),
+          .id = directory_,
+          .may_reuse = engine::TakesProvisional(route_, position()),
           .findings = so_far.disclosure.findings,
           .findings_were_seen = so_far.findings_were_seen};
 }
@@ -58,6 +62,7 @@ git::Tip Node::NewestBase() {
 }
 
 engine::Proof Node::Check(const std::string& floor) {
+  if (clean_run_ && clean_run_->tree() != Subject()) clean_run_.reset();
   engine::Proof proof =
       floors_.contains(floor) ? floors_.at(floor)() : proof::FindFloor(floor)->check(trial());
   proof.floor = floor;
@@ -72,6 +77,18 @@ engine::Proof Node::CheckOn(const std::string& floor, const Prospect& prospect) 
   const auto forget = [](Node* node) { node->prospect_ = nullptr; };
   const std::unique_ptr<Node, decltype(forget)> on_exit(this, forget);
   return Check(floor);
+}
+
+void Node::StartCleanRun() {
+  if (Subject().empty() || run_.testing().company().collides()) return;
+  if (clean_run_ && clean_run_->tree() == Subject()) return;
+  const auto awaits_it = [](const engine::Proof& proof) {
+    return proof.floor == proof::kTests && proof.is_provisional;
+  };
+  if (std::ranges::none_of(progress().EvidenceAbout(Subject()).proofs, awaits_it)) return;
+  const proof::Trial work = trial();
+  workspace().MarkBuilt(proof::Suite(work).Built());
+  clean_run_.emplace(work, [](const proof::Trial& copy) { proof::Suite(copy).RunCleanAhead(); });
 }
 
 bool Node::MayStart(const Strings& roles) {
@@ -89,12 +106,17 @@ bool Node::MayStart(const Strings& roles) {
                                      proof::kFreshCheckoutAdvice}});
       return false;
     }
+    if (const auto stop = proof::StopBeforeWork(work); stop && !progress().has_met_red_base) {
+      Record(engine::Parked{.stop = *stop});
+      return false;
+    }
     base.floor = proof::kBaseTests;
     base.subject = work.base_tree;
     proof::Abridge(base);
     if (!base.passes() || !base.tests.empty()) Store(base);
   }
-  workspace().MarkBuilt(proof::Suite(work).Built());
+  // Asking what the suite builds would wait for a clean run that is still going on.
+  if (!clean_run_) workspace().MarkBuilt(proof::Suite(work).Built());
   return true;
 }
 

@@ -22,6 +22,11 @@ void AddObjection(Progress& progress, const std::string& source, const std::stri
   all.push_back(objection);
 }
 
+void Fold(Progress& progress, const engine::Parked& parked) {
+  progress.position.Apply(parked);
+  if (parked.stop.reason == proof::kRedBase) progress.has_met_red_base = true;
+}
+
 void NoteArrival(Progress& progress) {
   progress.has_unshown_note = progress.has_unseen_note = true;
 }

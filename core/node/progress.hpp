@@ -29,6 +29,7 @@ struct Progress {
   proof::Disclosure disclosure;
   bool findings_were_seen = true;   ///< By a reviewer.
   bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
+  bool has_met_red_base = false;    ///< It has stopped for that, so a person knows of it.
   /// By role, action or floor. Each lasts until that one is content.
   std::map<std::string, Setback> setbacks;
   std::map<std::string, int> last_runs;  ///< Each role's last good dispatch.
@@ -62,6 +63,7 @@ BOOST_DESCRIBE_STRUCT(Progress, (),
                       (position, checks, verdicts, setbacks, last_runs, highest_run, cost_usd,
                        notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
                        feedback, answered_marks, disclosure, findings_were_seen, was_left_as_it_was,
-                       performers, objections, notes_above, has_unshown_note, has_unseen_note))
+                       performers, objections, notes_above, has_unshown_note, has_unseen_note,
+                       has_met_red_base))
 
 }  // namespace bottega

@@ -58,18 +58,19 @@ pid_t StartJob(const Job& job) {
 
 /// As a subreaper, the keeper inherits each orphan, so killing its own children until none is left
 /// reaches every descendant, whatever session it moved to. A child's pid is not reused until it is
-/// waited for, so no stranger is ever signalled.
-void KillDescendants() {
-  for (;;) {
+/// waited for, so no stranger is ever signalled. Says whether any was still running.
+bool KillDescendants() {
+  for (bool has_killed = false;;) {
     const pid_t reaped = ::waitpid(-1, nullptr, WNOHANG);
-    if (reaped < 0) return;
+    if (reaped < 0) return has_killed;
     if (reaped > 0) continue;
     std::vector<pid_t> killed;
     for (const ProcessEntry& process : ListProcesses()) {
       if (process.parent != ::getpid()) continue;
       if (::kill(process.pid, SIGKILL) == 0) killed.push_back(process.pid);
     }
-    if (killed.empty()) return;  // What remains became another user's, through sudo.
+    if (killed.empty()) return has_killed;  // What remains became another user's, through sudo.
+    has_killed = true;
     for (const pid_t pid : killed) ::waitpid(pid, nullptr, 0);
   }
 }
@@ -169,7 +170,7 @@ int KeeperMain() {
   } catch (const std::exception& error) {
     ending = {.cause = EndCause::kNotStarted, .exit_code = 127, .detail = error.what()};
   }
-  KillDescendants();
+  ending.left_process = KillDescendants();
   const std::string report = sdk::Encode(ending);
   return ::write(kKeeperLifeline, report.data(), report.size()) < 0 ? 1 : 0;
 }

@@ -46,8 +46,9 @@ struct Ending {
   std::string host;            ///< Where a launcher ran it.
   std::int64_t queued_ms = 0;  ///< How long that launcher took to start it.
   std::string unprotected;     ///< Why it ran without its mounts, if it did.
+  bool left_process = false;   ///< One that the keeper then had to end.
 };
-BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail, unprotected))
+BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail, unprotected, left_process))
 
 /// The keeper's main(). A program that supervises jobs calls it when argv[0] is kKeeperName.
 int KeeperMain();

@@ -123,13 +123,17 @@ Trial TrialOf(Context& context, Testing& testing, const Masker& masker,
   const git::Git here = below.In(below.Run({"rev-parse", "--show-toplevel"}));
   Trial trial{.context = context, .testing = testing, .masker = masker};
   trial.head = RequireCommit(here, request.ref.empty() ? "HEAD" : request.ref);
-  trial.tree =
-      request.ref.empty() ? git::TreeOfFiles(here, git::ReadStatus(here)) : here.TreeOf(trial.head);
+  trial.tree = here.TreeOf(trial.head);
+  if (request.ref.empty()) {
+    const git::Status status = git::ReadStatus(here);
+    trial.tree = git::TreeOfFiles(here, status);
+    trial.edited_submodules = status.edited_submodules;
+  }
   trial.base = BaseFor(here, repository, request.base, trial.head);
   trial.base_tree = here.TreeOf(trial.base.commit);
   trial.settings = SettingsFor(trial);
   trial.log_dir = NewLogFolder(testing, context.clock.Now());
-  trial.tests_anew = true;
+  trial.may_reuse = request.is_quick;
   return trial;
 }
 
@@ -156,7 +160,7 @@ BranchProof ProveBranch(Context& context, Testing& testing, const Masker& masker
   const bool has_suite = !trial.settings.test_cmd.empty();
   Strings floors = has_suite ? Strings{kTests} : Strings{};
   AddFloorsOfAllWork(floors);
-  BranchProof branch{.tree = trial.tree, .base = trial.base};
+  BranchProof branch{.tree = trial.tree, .base = trial.base, .is_quick = request.is_quick};
   for (const std::string& floor : floors) {
     if (Has(IdleFloors(trial.settings), floor)) continue;
     Proof& proof = branch.proofs.emplace_back(FindFloor(floor)->check(trial));

@@ -13,6 +13,8 @@ struct BranchRequest {
   Strings accepted;
   std::string reason;
   bool tries_hunks = false;
+  bool is_quick =
+      false;  ///< It reuses what earlier runs left, and makes no clean run to confirm it.
 };
 
 struct TestCounts {
@@ -25,6 +27,7 @@ BOOST_DESCRIBE_STRUCT(TestCounts, (), (passed, failed, skipped))
 struct BranchProof {
   std::string tree;
   git::Tip base;
+  bool is_quick = false;
   std::vector<Proof> proofs;
   Disclosure disclosure;
   TestCounts counts;

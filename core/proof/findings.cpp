@@ -161,6 +161,15 @@ void Disclosure::Take(const Proof& proof) {
   findings.insert(findings.end(), now.begin(), now.end());
 }
 
+std::optional<Finding> Disclosure::FirstOpenFindingOf(const Proof& proof) const {
+  Disclosure taken = *this;
+  taken.Take(proof);
+  for (const Finding& finding : taken.findings) {
+    if (finding.floor == proof.floor && !finding.is_accepted()) return finding;
+  }
+  return std::nullopt;
+}
+
 void Disclosure::Gather(const Disclosure& piece) {
   const auto add_missing = [](auto& to, const auto& from) {
     for (const auto& one : from) {

@@ -48,6 +48,8 @@ struct Disclosure {
 
   /// A finding that is as it was stays accepted.
   void Take(const Proof& proof);
+  /// The first finding of `proof` that would not be accepted if this took it.
+  std::optional<Finding> FirstOpenFindingOf(const Proof& proof) const;
   /// For a pull request that gathers several pieces of work.
   void Gather(const Disclosure& piece);
 };

@@ -5,6 +5,7 @@
 #include "core/git/commits.hpp"
 #include "core/proof/files/inline_tests.hpp"
 #include "core/proof/files/work_files.hpp"
+#include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/suite.hpp"
 
 namespace bottega::proof {
@@ -62,17 +63,20 @@ std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter
   }
   Suite suite(trial);
   const SuiteRun& work = suite.OnWork();
-  const double usual = static_cast<double>(std::max(work.seconds, suite.OnBase().seconds));
+  const double usual = std::max(work.seconds(), suite.OnBase().seconds());
   std::vector<Unguarded> unguarded;
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const git::TreeBuilder builder(trial.git(), trial.tree);
     builder.Take({entry.At(place.path)});
-    SuiteRequest request = suite.RequestFor(builder.Write(), "hunk", "testing without it");
+    SuiteRequest request = suite.RequestForMix(builder.Write(), "hunk", "testing without it");
     request.timeout_seconds =
         std::min(trial.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
     reporter.Progress(
         fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));
-    const SuiteRun run = suite.Once(request);
+    request.sharing = SharingForFailure(trial);
+    // What setup built from the work would still hold the hunk.
+    if (!work.setup.empty()) request.reuse = Reuse::kNone;
+    const SuiteRun run = Execute(trial, request);
     const int passed = run.report.Count(results::Outcome::kPassed);
     if (Judge(run, work, "").passes() && passed >= work.report.Count(results::Outcome::kPassed))
       unguarded.push_back(place);

@@ -32,6 +32,11 @@ inline constexpr const char* kFindings = "findings";
 /// The label of a floor that can say nothing, since the suite does not pass.
 inline constexpr const char* kNotTried = "not-tried";
 
+/// The label of `tests` in a project that has none yet.
+inline constexpr const char* kNoTests = "no-tests";
+/// The reason to stop when the suite cannot pass on the base.
+inline constexpr const char* kRedBase = "red-base";
+
 /// Work that is to be proved, and all that proving it needs.
 struct Trial {
   Context& context;
@@ -52,11 +57,17 @@ struct Trial {
   Strings unseen_conflicts;         ///< Of a merge that no agent has worked on yet.
   std::string way_past_red_base;    ///< For a hint, if the process has one.
   bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
-  bool tests_anew = false;          ///< Of the runs of earlier commands, only the base's counts.
+  Strings edited_submodules;        ///< With changes that are not committed inside them.
+  bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token for it.
+  /// Tells this work from any other, also in later commands. Empty if it ends with this command.
+  std::string id;
+  /// Whether a pass may rest on reuse, because a clean run decides later.
+  bool may_reuse = false;
 
   std::vector<Finding> findings;
   bool findings_were_seen = true;  ///< By a reviewer.
 
+  const std::string& owner() const { return id.empty() ? testing.id() : id; }
   const git::Git& git() const { return testing.repository().git(); }
   std::vector<git::Change> Changes() const { return testing.ChangesBetween(base_tree, tree); }
   Reporter& reporter() const { return context.reporter; }

@@ -80,7 +80,7 @@ std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclo
   for (const Proof& proof : proofs) {
     if (proof.floor == kFindings) continue;
     const bool is_suite = proof.floor.ends_with(kTests) && !proof.command.empty();
-    ran_tests = ran_tests || (is_suite && proof.label != "cannot-start");
+    ran_tests = ran_tests || (is_suite && proof.label != "cannot-start" && proof.label != kNoTests);
     tells_of_new_tests = tells_of_new_tests || proof.floor == kNewTests;
     if (proof.passes()) list += ProofLine(proof);
   }

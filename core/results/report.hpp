@@ -25,7 +25,7 @@ struct Test {
   std::string name;
   std::uint32_t group = 0;
   Outcome outcome = Outcome::kPassed;
-  bool was_retried = false;  ///< By the runner itself, after a failure.
+  bool was_retried = false;   ///< By the runner itself, after a failure.
   bool did_not_load = false;  ///< A failed entry that stands for a file or package, not a test.
 };
 

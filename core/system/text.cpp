@@ -91,6 +91,10 @@ std::string_view TrimEnd(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+bool ContainsAny(std::string_view text, const Strings& parts) {
+  return std::ranges::any_of(parts, [&](const std::string& part) { return Contains(text, part); });
+}
+
 std::string_view Trim(std::string_view text) {
   text = TrimEnd(text);
   return text.substr(std::min(text.size(), text.find_first_not_of(kSpace)));

@@ -21,6 +21,7 @@ bool Has(const Range& range, const Value& value) {
 }
 
 bool Contains(std::string_view text, std::string_view part);
+bool ContainsAny(std::string_view text, const Strings& parts);
 std::string_view Trim(std::string_view text);
 std::string_view TrimEnd(std::string_view text);
 std::string Lowercase(std::string_view text);

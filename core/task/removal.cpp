@@ -9,7 +9,7 @@
 #include "core/git/branches.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/worktree.hpp"
-#include "core/proof/suite/checkout.hpp"
+#include "core/proof/suite/checkout_places.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 
@@ -130,7 +130,7 @@ std::vector<Pruned> Prune(Run& run) {
                                            error.what(), error.hint()));
     }
   }
-  proof::RemoveTestCheckouts(run.testing(), proof::Removal::kOfAll);
+  proof::RemoveTestCheckouts(run.testing());
   return pruned;
 }
 

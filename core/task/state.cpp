@@ -51,7 +51,7 @@ void Update(State& state, const engine::Entered& entered) {
 
 void Update(State& state, const engine::Parked& parked) {
   Overrule(state);
-  state.position.Apply(parked);
+  state.Progress::Apply(parked);
 }
 
 void Update(State& state, const engine::WorkStarted& started) {

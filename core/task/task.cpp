@@ -215,7 +215,10 @@ proof::Trial Task::trial() {
   const Settings now = CheckoutsSettings();
   trial.settings.setup_cmd = now.setup_cmd;
   trial.settings.caches = now.caches;
+  trial.settings.usual_caches = now.usual_caches;
   trial.settings.test_jobs = now.test_jobs;
+  if (now.test_cmd == trial.settings.test_cmd) trial.settings.other_guesses = now.other_guesses;
+  trial.holds_foreign_code = !state().created.orders.reviews.empty();
   return trial;
 }
 

@@ -1,54 +1,13 @@
 #include "core/proof/files/kinds.hpp"
 
 #include "core/config/paths.hpp"
+#include "core/proof/files/kind_table.hpp"
+#include "core/proof/files/scripts.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::proof {
 namespace {
-
-struct TestNames {
-  Strings folder_words;
-  Strings folders;
-  Strings first_words;  ///< Of a file's name without its extension.
-  Strings last_words;
-  Strings helpers;  ///< From here on, globs.
-  Strings files;
-};
-BOOST_DESCRIBE_STRUCT(TestNames, (),
-                      (folder_words, folders, first_words, last_words, helpers, files))
-
-struct KindTable {
-  TestNames tests;
-  Strings steering;
-  Strings scripts;
-  Strings prose;
-  Strings listed_in_builds;
-  Strings inline_tests;
-  Strings makefiles;
-  std::map<std::string, Strings> remembered_in_caches;
-  Strings compiled;
-};
-BOOST_DESCRIBE_STRUCT(KindTable, (),
-                      (tests, steering, scripts, prose, listed_in_builds, inline_tests, makefiles,
-                       remembered_in_caches, compiled))
-
-const KindTable& Table() {
-  static const auto table = ReadSettings<KindTable>(ProfilesDirectory() / "file-kinds.json");
-  return table;
-}
-
-Strings ScriptsIn(std::string line, const fs::path& folder) {
-  std::ranges::replace_if(
-      line, [](char letter) { return Has(std::string_view("\t\n;&|()<>'\""), letter); }, ' ');
-  Strings scripts;
-  for (const std::string& word : Split(line, ' ')) {
-    const bool is_script =
-        fs::path(word).has_extension() ? FitsAnyGlob(Table().scripts, word) : Contains(word, "/");
-    if (is_script) scripts.push_back((folder / word).lexically_normal());
-  }
-  return scripts;
-}
 
 bool IsTestFolderName(const std::string& name) {
   const TestNames& names = Table().tests;
@@ -58,6 +17,11 @@ bool IsTestFolderName(const std::string& name) {
 }
 
 }  // namespace
+
+const KindTable& Table() {
+  static const auto table = ReadSettings<KindTable>(ProfilesDirectory() / "file-kinds.json");
+  return table;
+}
 
 Strings WordsOfName(std::string_view name) {
   const auto is = [](int (*test)(int), char letter) {
@@ -90,7 +54,23 @@ bool IsListedInBuilds(const std::string& path) {
 
 bool MayHoldInlineTests(const std::string& path) { return FitsAnyGlob(Table().inline_tests, path); }
 
-bool IsMakefile(const std::string& path) { return FitsAnyGlob(Table().makefiles, path); }
+bool IsSource(const std::string& path) { return FitsAnyGlob(Table().sources, path); }
+
+bool IsShellScript(const std::string& path) { return FitsAnyGlob(Table().shell_scripts, path); }
+
+bool IsDependencyList(const std::string& path) {
+  return FitsAnyGlob(Table().dependency_lists, path);
+}
+
+bool IsManifest(const std::string& path) {
+  return IsDependencyList(path) || FitsAnyGlob(Table().manifests, path);
+}
+
+bool IsToolSettings(const std::string& path) { return FitsAnyGlob(Table().tool_settings, path); }
+
+bool IsSettingsFormat(const std::string& path) {
+  return FitsAnyGlob(Table().settings_formats, path);
+}
 
 bool IsCompiled(const std::string& path) { return FitsAnyGlob(Table().compiled, path); }
 
@@ -104,7 +84,7 @@ Kinds::Kinds(const Settings& settings, Strings test_folders)
     : folder_(settings.folder),
       test_files_(settings.test_files),
       test_folders_(std::move(test_folders)),
-      scripts_(ScriptsIn(settings.test_cmd + " " + settings.quick_test_cmd, folder_)) {}
+      scripts_(ScriptsIn(settings.test_cmd + "\n" + settings.quick_test_cmd, folder_)) {}
 
 Kind Kinds::Of(const std::string& path) const {
   if (IsInTestFolder(path)) return Kind::kTest;
@@ -129,7 +109,7 @@ bool Kinds::IsInTestFolder(const std::string& path) const {
 }
 
 bool Kinds::Steers(const std::string& path) const {
-  return FitsAnyGlob(Table().steering, path) || Has(scripts_, path);
+  return IsManifest(path) || FitsAnyGlob(Table().steering, path) || Has(scripts_, path);
 }
 
 }  // namespace bottega::proof

@@ -22,7 +22,7 @@ class Kinds {
   /// These two also hold for a file that is both, as tests/package.json is.
   bool IsTest(const std::string& path) const;
   bool Steers(const std::string& path) const;
-  /// Those that a test command names.
+  /// Those that a test command itself runs.
   const Strings& TestScripts() const { return scripts_; }
 
  private:
@@ -39,7 +39,15 @@ bool IsNamedLikeTest(const std::string& path);
 /// Whether a build may fail when a file like this, which it names, is missing.
 bool IsListedInBuilds(const std::string& path);
 bool MayHoldInlineTests(const std::string& path);
-bool IsMakefile(const std::string& path);
+bool IsSource(const std::string& path);
+bool IsShellScript(const std::string& path);
+/// Whether it only says what the code depends on, as a lock file does.
+bool IsDependencyList(const std::string& path);
+/// Whether a package manager reads or runs it.
+bool IsManifest(const std::string& path);
+/// Whether it is named like a tool's settings, as a dot-file is.
+bool IsToolSettings(const std::string& path);
+bool IsSettingsFormat(const std::string& path);
 bool IsCompiled(const std::string& path);
 /// Whether the folder `cache` would go on building as if that file had not changed.
 bool SpoilsCache(const std::string& path, const fs::path& cache);

@@ -1,7 +1,8 @@
 #include "core/proof/files/work_files.hpp"
 
-#include "core/git/commits.hpp"
 #include "core/proof/files/inline_tests.hpp"
+#include "core/proof/files/renames.hpp"
+#include "core/proof/files/test_configuration.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::proof {
@@ -40,14 +41,20 @@ std::string TestPartOf(Kind kind, const std::string& path, const std::string& te
 
 WorkFiles::WorkFiles(const Trial& trial, const results::Report& report) : trial_(trial) {
   const Kinds kinds(trial.settings, trial.test_folders);
+  const UnlistedConfiguration configuration = FindUnlistedConfiguration(trial, kinds);
   for (const git::Change& change : trial.Changes()) {
-    const Kind by_name = kinds.Of(change.path);
-    const Kind kind =
-        by_name == Kind::kCode && HoldsTestsOf(report, change.path) ? Kind::kTest : by_name;
-    WorkFile file{change, kind, kind == Kind::kCode, kind == Kind::kTest};
+    Kind kind = Has(configuration.certain, change.path) ? Kind::kSteering : kinds.Of(change.path);
+    if (kind == Kind::kCode && HoldsTestsOf(report, change.path)) kind = Kind::kTest;
+    WorkFile file{change, kind, kind == Kind::kCode, kind == Kind::kTest,
+                  kind == Kind::kCode && Has(configuration.possible, change.path)};
     if (kind == Kind::kCode && MayHoldInlineTests(file.path)) NoteInlineTests(trial.git(), file);
     files_.push_back(std::move(file));
   }
+}
+
+const WorkFile* WorkFiles::Find(const std::string& path) const {
+  const auto file = std::ranges::find(files_, path, &WorkFile::path);
+  return file == files_.end() ? nullptr : &*file;
 }
 
 Strings WorkFiles::PathsWhere(const std::function<bool(const WorkFile&)>& holds) const {
@@ -79,9 +86,7 @@ const std::map<std::string, Versions>& WorkFiles::TestTexts() const {
 std::string WorkFiles::FileOf(const results::Report& report, const results::Test& test) const {
   const std::string& named = report.GroupOf(test).file;
   if (TestTexts().contains(named)) return named;
-  std::string_view word = results::StemOf(test.name);
-  word = word.substr(0, word.find('('));
-  word.remove_prefix(word.find(' ') == std::string_view::npos ? word.rfind('.') + 1 : 0);
+  const std::string_view word = WrittenName(test.name);
   std::string likeliest;
   for (const auto& [path, text] : TestTexts()) {
     if (!named.empty()) {
@@ -94,60 +99,6 @@ std::string WorkFiles::FileOf(const results::Report& report, const results::Test
     if (had_it && likeliest.empty()) likeliest = path;
   }
   return likeliest;
-}
-
-std::string WorkFiles::WithBasesTests(const Strings& steering) const {
-  std::string builds;
-  for (const WorkFile& file : files_) {
-    if (file.kind == Kind::kSteering && !Has(steering, file.path))
-      builds += git::BytesOf(trial_.git(), file.after);
-  }
-  Strings entries;
-  for (const WorkFile& file : files_) {
-    if (file.kind == Kind::kCode && file.changes_tests && file.after.is_file()) {
-      entries.push_back(SplicedEntry(file, git::BytesOf(trial_.git(), file.after), FormerOf(file)));
-    } else if (file.kind == Kind::kTest || Has(steering, file.path)) {
-      // A file that the work's build names has to be there.
-      const bool is_built = file.is_new() && IsListedInBuilds(file.path) &&
-                            HasPhrase(builds, fs::path(file.path).stem().string());
-      const git::Entry former = is_built ? FormerOf(file) : file.before;
-      if (!is_built || former.exists()) entries.push_back(former.At(file.path));
-    }
-  }
-  if (entries.empty()) return trial_.tree;
-  const git::TreeBuilder builder(trial_.git(), trial_.tree);
-  builder.Take(entries);
-  return builder.Write();
-}
-
-git::Entry WorkFiles::FormerOf(const WorkFile& file) const {
-  if (!file.is_new()) return file.before;
-  const auto& moves =
-      moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
-  return moves.contains(file.path)
-             ? std::ranges::find(files_, moves.at(file.path), &WorkFile::path)->before
-             : file.before;
-}
-
-std::string WorkFiles::WithCodeOf(const std::string& commit) const {
-  Strings entries;
-  for (const WorkFile& file : files_) {
-    if (file.kind == Kind::kTest || file.kind == Kind::kSteering) {
-      entries.push_back(file.after.At(file.path));
-    } else if (file.changes_tests && file.after.is_file()) {
-      if (const auto code = git::FileIn(trial_.git(), commit, file.path))
-        entries.push_back(SplicedEntry(file, *code, file.after));
-    }
-  }
-  const git::TreeBuilder builder(trial_.git(), commit);
-  builder.Take(entries);
-  return builder.Write();
-}
-
-std::string WorkFiles::SplicedEntry(const WorkFile& file, std::string_view code_from,
-                                    const git::Entry& tests_from) const {
-  const std::string text = Spliced(code_from, git::BytesOf(trial_.git(), tests_from));
-  return git::Entry{file.after.mode, git::WriteBlob(trial_.git(), text)}.At(file.path);
 }
 
 std::string WorkFiles::MarkOf(const Strings& paths) const {

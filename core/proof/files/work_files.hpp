@@ -1,4 +1,4 @@
-// The files that a piece of work changes, by kind, and the trees that mix them with the base's.
+// The files that a piece of work changes, by kind.
 #pragma once
 
 #include "core/git/changes.hpp"
@@ -15,6 +15,7 @@ struct WorkFile : git::Change {
   /// A source file with inline tests may do both.
   bool changes_code = false;
   bool changes_tests = false;
+  bool may_steer = false;  ///< It counts as code, but could be test configuration as well.
 
   bool is_new() const { return !before.exists(); }
 };
@@ -25,30 +26,21 @@ class WorkFiles {
   explicit WorkFiles(const Trial& trial, const results::Report& report = {});
 
   const std::vector<WorkFile>& all() const { return files_; }
+  /// Null when the work does not change it.
+  const WorkFile* Find(const std::string& path) const;
   Strings PathsWhere(const std::function<bool(const WorkFile&)>& holds) const;
   /// The test part of each file in which that changes.
   const std::map<std::string, Versions>& TestTexts() const;
   /// The changed file that has the test, before or after the work. Empty if none has.
   std::string FileOf(const results::Report& report, const results::Test& test) const;
 
-  /// The work's code with the base's tests, and the base's version of these `steering` files.
-  std::string WithBasesTests(const Strings& steering) const;
-  /// The work's tests and steering files, with the code of `commit`.
-  std::string WithCodeOf(const std::string& commit) const;
-
   /// A hash of these files as the work has them.
   std::string MarkOf(const Strings& paths) const;
 
  private:
-  /// The base's entry for this file, or for the one that was moved to become it.
-  git::Entry FormerOf(const WorkFile& file) const;
-  std::string SplicedEntry(const WorkFile& file, std::string_view code_from,
-                           const git::Entry& tests_from) const;
-
   const Trial& trial_;
   std::vector<WorkFile> files_;
   Lazy<std::map<std::string, Versions>> texts_;
-  Lazy<std::map<std::string, std::string>> moves_;
 };
 
 /// All of a test file; of a source file, its inline tests.

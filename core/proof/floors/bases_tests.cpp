@@ -1,23 +1,15 @@
 #include "core/proof/floors/bases_tests.hpp"
 
+#include "core/proof/files/mixes.hpp"
+
 namespace bottega::proof {
 namespace {
 
 using results::Outcome;
 
-std::string RecipesOf(const std::string& makefile) {
-  Strings lines = Split(makefile, '\n');
-  std::erase_if(lines, [](const std::string& line) { return !line.starts_with('\t'); });
-  return Join(lines, "\n");
-}
-
-std::size_t CountOfSwallows(std::string_view commands) {
-  std::size_t count = 0;
-  for (const std::string_view way : {"||", "exit 0", "set +e", "; true", "\t-"}) {
-    for (auto at = commands.find(way); at != commands.npos; at = commands.find(way, at + 1))
-      ++count;
-  }
-  return count;
+Strings Without(Strings paths, const Strings& others) {
+  std::erase_if(paths, [&](const std::string& path) { return Has(others, path); });
+  return paths;
 }
 
 class BasesTests {
@@ -25,47 +17,36 @@ class BasesTests {
   BasesTests(const Trial& trial, const WorkFiles& files, Suite& suite)
       : trial_(trial),
         files_(files),
+        mixes_(trial, files),
         suite_(suite),
         base_(suite.OnBase()),
-        all_steering_(
-            files.PathsWhere([](const auto& file) { return file.kind == Kind::kSteering; })),
-        steering_(files.PathsWhere([&](const WorkFile& file) { return GoesBack(file); })) {}
+        tests_(files.PathsWhere(&WorkFile::changes_tests)),
+        configuration_(mixes_.ThoseThatGoBack(files.PathsWhere([](const WorkFile& file) {
+          const bool is_bottegas = fs::path(file.path).filename() == "bottega.json";
+          return (file.kind == Kind::kSteering || file.may_steer) && !is_bottegas;
+        }))) {}
 
   Breakage Try() {
-    const std::string tree = files_.WithBasesTests(steering_);
-    const std::optional<Strings> concerned = FilesConcerned();
-    if (tree == trial_.tree || (concerned && concerned->empty()) || HasNothingToKeep()) return {};
-    const SuiteRequest request = suite_.RequestFor(
-        tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
-    const SuiteRun run = RunFirmly(request);
-    if (Holds(run, request.extent())) return {};
-    Breakage breakage{.in_changed_files = BrokenIn(run), .log = run.log};
-    const bool is_explained = IsExplained(breakage.in_changed_files);
-    breakage.other_tests = breakage.in_changed_files[""];
-    breakage.in_changed_files.erase("");
-    if (is_explained) return breakage;
-    if (OnlyMissesNewFiles(run, request)) return {};
-    breakage.suspects = SuspectsOf(run, breakage.other_tests);
-    return breakage;
+    if (HasNothingToKeep()) return {};
+    if (const auto failed = FailureOf({tests_, configuration_})) return Explain(*failed);
+    // A file that only may be configuration could be data, whose old version hides a broken test.
+    const Strings uncertain = files_.PathsWhere([&](const WorkFile& file) {
+      return file.may_steer && file.after.exists() && Has(configuration_, file.path);
+    });
+    if (uncertain.empty()) return {};
+    const Strings old_tests = files_.PathsWhere(
+        [](const WorkFile& file) { return file.changes_tests && !file.is_new(); });
+    configuration_ = Without(configuration_, uncertain);
+    const auto failed = FailureOf({old_tests, configuration_});
+    return failed ? Explain(*failed) : Breakage{};
   }
 
  private:
-  /// Results by test show most of what a steering file does, but nothing of a command that gives
-  /// none.
-  bool GoesBack(const WorkFile& file) const {
-    if (file.kind != Kind::kSteering || base_.report.empty()) return file.kind == Kind::kSteering;
-    const bool is_makefile = IsMakefile(file.path);
-    if (file.is_new() || (!is_makefile && !Has(Kinds(trial_.settings).TestScripts(), file.path)))
-      return false;
-    Versions text{git::BytesOf(trial_.git(), file.before), git::BytesOf(trial_.git(), file.after)};
-    if (is_makefile) text = {RecipesOf(text.before), RecipesOf(text.after)};
-    return CountOfSwallows(text.after) > CountOfSwallows(text.before) ||
-           !FilesThatLoseWords({{file.path, text}}).empty();
-  }
-
-  /// As in a project that gets its first tests.
+  /// As in a project that gets its first tests, or whose tests did not load.
   bool HasNothingToKeep() {
-    if (base_.is_green() || !base_.report.empty()) return false;
+    if (base_.has(Outcome::kPassed)) return false;
+    if (base_.found_no_tests || !base_.report.empty()) return true;
+    if (base_.is_green()) return false;
     const auto is_edit = [](const WorkFile& file) {
       return !file.is_new() && (file.changes_tests || file.kind == Kind::kSteering);
     };
@@ -75,7 +56,8 @@ class BasesTests {
   /// The changed files that bear on the tests in other files.
   Strings Helpers() const {
     return files_.PathsWhere([&](const WorkFile& file) {
-      return Has(steering_, file.path) || (file.kind == Kind::kTest && !IsNamedLikeTest(file.path));
+      return Has(configuration_, file.path) ||
+             (file.kind == Kind::kTest && !IsNamedLikeTest(file.path));
     });
   }
 
@@ -88,19 +70,45 @@ class BasesTests {
     });
   }
 
-  bool Holds(const SuiteRun& run, Extent extent) const {
-    return Judge(run, base_, "", extent).passes();
+  /// Nothing if the suite passes on that mix.
+  std::optional<SuiteRun> FailureOf(const FromBase& from_base) {
+    const std::string tree = mixes_.WorkWith(from_base);
+    const std::optional<Strings> concerned = FilesConcerned();
+    if (tree == trial_.tree || (concerned && concerned->empty())) return std::nullopt;
+    const SuiteRequest request = suite_.RequestForMix(
+        tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
+    const auto holds = [&](const SuiteRun& run) {
+      return Judge(run, base_, "", request.extent()).passes();
+    };
+    // A failure in a file that the work changed is to be expected, and gets no second try.
+    SuiteRun run = suite_.On(request, [&](const SuiteRun& tried) {
+      const bool is_sound = !tried.had_company && (!tried.had_reuse || tried.origin == trial_.tree);
+      return holds(tried) || (is_sound && (IsExplained(BrokenIn(tried)) || OnlyAGateFails(tried)));
+    });
+    return holds(run) ? std::nullopt : std::optional(std::move(run));
+  }
+
+  Breakage Explain(const SuiteRun& failed) {
+    Breakage breakage{.in_changed_files = BrokenIn(failed), .log = failed.log};
+    const bool is_explained = IsExplained(breakage.in_changed_files);
+    breakage.other_tests = breakage.in_changed_files[""];
+    breakage.in_changed_files.erase("");
+    if (!is_explained && !OnlyAGateFails(failed)) {
+      breakage.suspects = SuspectsOf(failed, breakage.other_tests);
+      return breakage;
+    }
+    // The old tests are accounted for. What else the base runs must pass beside the work's tests.
+    const Strings unreported = is_explained ? Strings{} : OldTestsWithoutResults();
+    const auto rest = FailureOf({unreported, configuration_});
+    if (!rest || IsExplained(BrokenIn(*rest))) return breakage;
+    breakage.suspects = unreported;
+    std::ranges::copy(configuration_, std::back_inserter(breakage.suspects));
+    breakage.log = rest->log;
+    return breakage;
   }
 
   static bool IsExplained(const TestsByName& broken) {
     return !broken.empty() && !broken.contains("");
-  }
-
-  /// A failure in a file that the work changed is to be expected, and gets no second try.
-  SuiteRun RunFirmly(const SuiteRequest& request) {
-    return suite_.On(request, [&](const SuiteRun& run) {
-      return Holds(run, request.extent()) || (!run.had_company && IsExplained(BrokenIn(run)));
-    });
   }
 
   /// Under "" are those whose file the work did not change.
@@ -112,46 +120,49 @@ class BasesTests {
       const bool is_known = before != nullptr && before->outcome == Outcome::kFailed;
       if (test.outcome != Outcome::kFailed || is_known) continue;
       const std::string path = files_.FileOf(run.report, test);
-      const auto file = std::ranges::find(files_.all(), path, &WorkFile::path);
-      const bool is_only_missing =
-          before == nullptr && file != files_.all().end() && file->is_new();
+      const WorkFile* file = files_.Find(path);
+      const bool is_only_missing = before == nullptr && file != nullptr && file->is_new();
       broken[is_only_missing ? "" : path].push_back(test.name);
     }
     return broken;
   }
 
-  /// How many tests that passed on the base did not in `run`, and how many of those never ran.
-  std::pair<int, int> MissesOf(const SuiteRun& run) const {
+  /// How many tests that passed on the base did not run in `run`.
+  int CountMissing(const SuiteRun& run) const {
     const auto there = results::Counterparts(base_.report, run.report);
-    std::pair<int, int> misses;
+    int missing = 0;
     for (std::size_t index = 0; const results::Test& test : base_.report.tests()) {
       const results::Test* same = there[index++];
-      if (test.outcome != Outcome::kPassed) continue;
-      if (same == nullptr || same->outcome != Outcome::kPassed) ++misses.first;
-      if (same == nullptr) ++misses.second;
+      const bool has_run = same != nullptr && same->outcome != Outcome::kSkipped;
+      if (test.outcome == Outcome::kPassed && !has_run) ++missing;
     }
-    return misses;
+    return missing;
   }
 
-  /// The work's steering files may ask for test files that the base lacks.
-  bool OnlyMissesNewFiles(const SuiteRun& run, SuiteRequest request) {
-    const auto is_new_test = [](const WorkFile& file) {
-      return file.kind == Kind::kTest && file.is_new();
-    };
-    if (steering_ == all_steering_ || std::ranges::none_of(files_.all(), is_new_test)) return false;
-    const auto [not_passed, not_run] = MissesOf(run);
-    if (not_passed > not_run) return false;
-    if (not_passed == 0 && steering_.empty()) return true;
-    request.tree = files_.WithBasesTests(all_steering_);
-    return Holds(RunFirmly(request), request.extent());
+  /// Every old test passes, so the command fails for something else, such as too little coverage.
+  bool OnlyAGateFails(const SuiteRun& run) const {
+    return base_.has(Outcome::kPassed) && !run.timed_out_after && BrokenIn(run).empty() &&
+           CountMissing(run) == 0;
+  }
+
+  /// Changed test files that may be behind such a failure, since no result speaks for them.
+  Strings OldTestsWithoutResults() const {
+    std::set<std::string> reported;
+    for (const results::Test& test : base_.report.tests())
+      reported.insert(files_.FileOf(base_.report, test));
+    return files_.PathsWhere([&](const WorkFile& file) {
+      return file.changes_tests && !file.is_new() && !reported.contains(file.path);
+    });
   }
 
   Strings SuspectsOf(const SuiteRun& run, const Strings& failed) const {
-    const bool may_not_build = failed.empty() || MissesOf(run).second > 0;
+    const bool may_not_build = failed.empty() || CountMissing(run) > 0;
     const Strings helpers = Helpers();
     // Old files first: a new one is seldom what makes the difference.
     Strings old = files_.PathsWhere([&](const WorkFile& file) {
-      return !file.is_new() && (Has(helpers, file.path) || (file.changes_tests && may_not_build));
+      const bool is_old_test = file.changes_tests && !file.is_new();
+      return Has(configuration_, file.path) ||
+             (is_old_test && (may_not_build || Has(helpers, file.path)));
     });
     if (!old.empty()) return old;
     return helpers.empty() ? Strings{kKeptTests} : helpers;
@@ -159,10 +170,11 @@ class BasesTests {
 
   const Trial& trial_;
   const WorkFiles& files_;
+  Mixes mixes_;
   Suite& suite_;
   const SuiteRun& base_;
-  Strings all_steering_;
-  Strings steering_;  ///< Those that are tried as the base has them.
+  Strings tests_;
+  Strings configuration_;  ///< The files that are tried as the base has them.
 };
 
 }  // namespace

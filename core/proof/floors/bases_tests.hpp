@@ -1,4 +1,5 @@
-// The part of kept-tests that runs the base's tests, as they were, on the work's code.
+// The part of kept-tests that tests the work's code as the base would: with the base's tests and
+// the base's test configuration.
 #pragma once
 
 #include "core/proof/files/work_files.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/suite.hpp"
 
 namespace bottega::proof {
@@ -10,14 +11,18 @@ Proof RunChecks(const Trial& trial) {
   Suite suite(trial);
   Strings names;
   Strings lines;
+  bool is_provisional = false;
   for (const auto& [name, line] : trial.settings.checks) {
-    SuiteRequest request{
-        .tree = trial.tree, .line = line, .name = kChecks, .purpose = "checking " + name};
-    request.wants_results = false;
-    const SuiteRun run = suite.PassedOrOnce(request);
-    request.tree = trial.base_tree;
+    const SuiteRun run = suite.RunCheck(line, kChecks, "checking " + name);
+    is_provisional = is_provisional || (run.had_reuse && run.origin != trial.tree);
+    const SuiteRequest on_base{.tree = trial.base_tree,
+                               .line = line,
+                               .name = kChecks,
+                               .purpose = "checking " + name + " on the base",
+                               .wants_results = false};
     const bool needs_blame = run.cannot_start() && trial.tree != trial.base_tree;
-    Proof proof = ProofOf(run, JudgeAlone(run, needs_blame && !suite.Once(request).cannot_start()));
+    Proof proof =
+        ProofOf(run, JudgeAlone(run, needs_blame && !Execute(trial, on_base).cannot_start()));
     proof.detail = fmt::format("the check {}, {}", name, proof.detail);
     trial.reporter().Progress(proof.detail);
     if (proof.refuses()) proof.label = "check-failed";
@@ -27,6 +32,7 @@ Proof RunChecks(const Trial& trial) {
   }
   Proof proof = Passed("these checks passed: " + Join(names, ", "));
   proof.command = Join(lines, "; ");
+  proof.is_provisional = is_provisional && trial.may_reuse;
   return proof;
 }
 

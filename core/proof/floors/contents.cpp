@@ -50,6 +50,10 @@ class Contents {
     Gather();
     NoticeEntries();
     ReadFiles();
+    for (const std::string& path : trial_.edited_submodules) {
+      Fault({{path}}, "submodule-edited",
+            "a clone would lack the changes that are not committed inside the submodule");
+    }
     if (faults_.empty()) return notices_.Conclude("it holds no junk and no secret");
     Proof proof = Refusal(label_, Summarize(faults_));
     if (is_in_history_) {
@@ -138,12 +142,27 @@ class Contents {
       }
     });
     for (const Brought* file : marked) {
-      if (!HasConflictMarker(TextOnBase(*file)))
+      if (HasConflictMarker(TextOnBase(*file))) continue;
+      if (file->is_in_work) {
         Fault(*file, "conflict-markers", "conflict markers are left in");
+      } else {
+        notices_.Add(file->change.path,
+                     fmt::format("the commit {} has conflict markers in this file, which a later "
+                                 "commit removes",
+                                 CommitThatBrings(*file)),
+                     file->change.after.id);
+      }
     }
     for (const Brought* file : secret) {
       if (!HasSecret(TextOnBase(*file))) Fault(*file, "secret", "a profile's secret is in");
     }
+  }
+
+  std::string CommitThatBrings(const Brought& file) const {
+    const std::string commits =
+        git_.Run({"log", "--reverse", "-m", "--no-patch", "--no-show-signature", "--format=%H",
+                  "--find-object=" + file.change.after.id, trial_.head, "^" + trial_.base.commit});
+    return git::Abbreviated(commits);
   }
 
   bool HasSecret(std::string_view bytes) const {

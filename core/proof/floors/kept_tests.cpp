@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/commits.hpp"
+#include "core/proof/files/renames.hpp"
 #include "core/proof/findings.hpp"
 #include "core/proof/floors/bases_tests.hpp"
 #include "core/system/amounts.hpp"
@@ -39,6 +40,7 @@ class KeptTests {
     }
     NoticeLostTests();
     NoticeLostWords();
+    NoticeRewrittenTests();
     const Breakage breakage = TryBasesTests(trial_, files_, suite_);
     NoticeBreakage(breakage);
     const results::Report& base = suite_.OnBase().report;
@@ -46,7 +48,10 @@ class KeptTests {
         base.empty() ? "the base's tests still pass, going by exit codes and files"
                      : "what passed on the base still does: " +
                            Counted(base.Count(Outcome::kPassed), "test"));
+    if (suite_.OnBase().made_by != trial_.testing.id())
+      proof.detail += "; the base's result was reused from an earlier run";
     proof.log = breakage.log;
+    proof.is_provisional = suite_.IsProvisional();
     return proof;
   }
 
@@ -63,18 +68,31 @@ class KeptTests {
   void NoticeLostWords() {
     for (const std::string& path : FilesThatLoseWords(files_.TestTexts())) {
       // Beside a runner that gives results, a shell script gives none.
-      if (suite_.OnBase().report.empty() || path.ends_with(".sh"))
+      if (suite_.OnBase().report.empty() || IsShellScript(path))
         Notice(path, "part of this test file is gone, and no results by test show what that was");
     }
   }
 
-  LostTests FindLostTests() {
+  void NoticeRewrittenTests() {
+    const Kinds kinds(trial_.settings, trial_.test_folders);
+    for (const std::string& path : suite_.OnWork().rewritten_files) {
+      if (kinds.IsTest(path))
+        Notice(path,
+               "running the tests rewrites this file, so they cannot fail by differing from it");
+    }
+  }
+
+  /// With `again`, another run of the base, only the tests that have the same name in both.
+  LostTests FindLostTests(const results::Report* again = nullptr) {
     const results::Report& base = suite_.OnBase().report;
-    const auto on_work = results::Counterparts(base, suite_.OnWork().report);
+    const auto on_work = PairTests(base, suite_.OnWork().report, files_.TestTexts()).on_work;
+    const auto recurring = again == nullptr ? on_work : results::Counterparts(base, *again);
     const std::string request = base.Count(Outcome::kFailed) > 0 ? trial_.request() : "";
     LostTests lost;
     for (std::size_t index = 0; const results::Test& test : base.tests()) {
+      const bool has_steady_name = again == nullptr || recurring[index] != nullptr;
       const results::Test* now = on_work[index++];
+      if (now == nullptr && !has_steady_name) continue;
       if (now != nullptr && now->outcome != Outcome::kSkipped) continue;
       // The entry of a file that did not load, or of a failed subtest, goes when that is mended.
       const bool is_asked_for = test.outcome == Outcome::kFailed &&
@@ -97,11 +115,30 @@ class KeptTests {
     return !text || HasPhrase(*text, name);
   }
 
+  /// A test is gone whose name no changed file spells, while the work has one that the base lacks.
+  bool MayHaveUnsteadyNames(const LostTests& lost) {
+    const auto is_spelled = [&](const std::string& name) {
+      return std::ranges::any_of(files_.TestTexts(), [&](const auto& file) {
+        return HasPhrase(file.second.before, WrittenName(name));
+      });
+    };
+    const auto has_unspelled = [&](const auto& file) {
+      return !std::ranges::all_of(file.second, is_spelled);
+    };
+    return std::ranges::any_of(lost.gone, has_unspelled) &&
+           Has(results::Counterparts(suite_.OnWork().report, suite_.OnBase().report), nullptr);
+  }
+
   void NoticeLostTests() {
     LostTests lost = FindLostTests();
     if (!lost.empty()) {
-      suite_.RefreshBase();
+      suite_.base().RenewAfter(suite_.OnWork(), true);
       lost = FindLostTests();
+    }
+    if (MayHaveUnsteadyNames(lost)) {
+      const SuiteRun again = suite_.base().Again();
+      if (again.report.tests().size() == suite_.OnBase().report.tests().size())
+        lost = FindLostTests(&again.report);
     }
     for (const auto& [name, tests] : lost.gone)
       Notice(name, "ran on the base, and no longer runs", tests);
@@ -111,14 +148,18 @@ class KeptTests {
 
   void NoticeBreakage(const Breakage& breakage) {
     for (const auto& [path, tests] : breakage.in_changed_files)
-      Notice(path, "as the base has it, it fails on the work's code", tests);
-    for (const std::string& name : breakage.suspects) {
-      Notice(name,
-             name == kKeptTests
-                 ? "without the work's test files, the base's tests fail on the work's code"
-                 : "it is among the changes without which the base's tests fail on the work's code",
-             breakage.other_tests);
-    }
+      Notice(path, "the original version of this test fails on the changed code", tests);
+    for (const std::string& name : breakage.suspects)
+      Notice(name, WhySuspected(name, breakage.suspects.size()), breakage.other_tests);
+  }
+
+  static std::string WhySuspected(const std::string& name, std::size_t suspects) {
+    if (name == kKeptTests)
+      return "the original tests fail on the changed code, unless the new test files are there";
+    return suspects == 1
+               ? "the tests pass only with the change to this file"
+               : fmt::format("the tests fail when the changes to this file and {} are undone",
+                             Counted(suspects - 1, "other"));
   }
 
   const Trial& trial_;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/proof/files/work_files.hpp"
+#include "core/proof/files/mixes.hpp"
+#include "core/proof/files/renames.hpp"
 #include "core/proof/findings.hpp"
+#include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/suite.hpp"
 #include "core/system/amounts.hpp"
 
@@ -32,11 +34,14 @@ class NewTests {
     if (written_.empty())
       return Passed("the work adds or changes no test, so none fails without it");
     if (const std::optional<Proof> refusal = suite_.NotTried()) return *refusal;
-    on_base_ = results::Counterparts(work(), suite_.OnBase().report);
+    on_base_ = PairTests(suite_.OnBase().report, work(), files_.TestTexts()).on_base;
     NoticeFlakyTests();
-    if (std::ranges::none_of(files_.all(), &WorkFile::changes_code))
-      return notices_.Conclude("the work changes no code, so no test has to fail without it");
-    return TryWithoutTheWork();
+    Proof proof =
+        std::ranges::any_of(files_.all(), &WorkFile::changes_code)
+            ? TryWithoutTheWork()
+            : notices_.Conclude("the work changes no code, so no test has to fail without it");
+    proof.is_provisional = suite_.IsProvisional();
+    return proof;
   }
 
  private:
@@ -66,28 +71,70 @@ class NewTests {
 
   Proof TryWithoutTheWork() {
     const bool are_all_tests = std::ranges::all_of(written_, IsNamedLikeTest);
-    const SuiteRequest request = suite_.RequestFor(files_.WithCodeOf(trial_.base.commit), kNewTests,
-                                                   "trying the work's tests on the base",
-                                                   are_all_tests ? written_ : Strings{});
+    SuiteRequest request = suite_.RequestForMix(
+        Mixes(trial_, files_).WithCodeOf(trial_.base.commit), kNewTests,
+        "trying the work's tests on the base", are_all_tests ? written_ : Strings{});
+    request.sharing = SharingForFailure(trial_);
     const auto fails = [&](const SuiteRun& run) {
       return !Judge(run, suite_.OnBase(), "", request.extent()).passes();
     };
-    // It is meant to fail, so it is tried alone only where other suites may be the cause.
+    // What was built from the work's code may be why the tests pass without that code.
     const SuiteRun run = suite_.On(request, [&](const SuiteRun& tried) {
-      const bool may_collide = tried.report.empty() || trial_.testing.has_seen_collision();
-      return !tried.had_company || !may_collide || !fails(tried);
+      return !tried.had_reuse || !AddsTests() ||
+             !TestsThatNeedTheWork(tried, fails(tried)).empty() || fails(tried);
     });
     const Strings needy = TestsThatNeedTheWork(run, fails(run));
-    // A build that fails names no test.
-    const bool fails_unnamed = fails(run) && (work().empty() || run.report.empty());
-    if (needy.empty() && !fails_unnamed) Notice(kNewTests, WhyNoneFails());
-    Proof proof = notices_.Conclude(
-        needy.empty()
-            ? "with the work's tests, the suite fails on the base's code"
-            : fmt::format("{} would fail without the work", Counted(needy.size(), "test")));
+    // A build, or a runner that gives no results, fails without naming a test.
+    const bool has_failed = !needy.empty() || (fails(run) && !FailsOnlyInOldTests(run));
+    if (!has_failed && AddsTests()) Notice(kNewTests, WhyNoneFails());
+    std::string detail =
+        fmt::format("{} would fail without the work", Counted(needy.size(), "test"));
+    if (needy.empty()) {
+      detail = has_failed
+                   ? "with the work's tests, the suite fails on the base's code"
+                   : "the work adds no test, and the tests that it changes pass without it too";
+    }
+    Proof proof = notices_.Conclude(detail);
     proof.tests = needy;
     if (!proof.findings.empty()) proof.log = run.log;
     return proof;
+  }
+
+  bool FailsOnlyInOldTests(const SuiteRun& run) {
+    const Verdict verdict = Judge(run, suite_.OnBase(), "");
+    return !work().empty() && run.Failures().tests().size() > verdict.known_failures.size();
+  }
+
+  /// The work's tests that the base lacks. A new case of an old test is not one.
+  std::vector<const results::Test*> AddedTests() {
+    std::set<std::string_view> old_stems;
+    for (const results::Test& test : suite_.OnBase().report.tests())
+      old_stems.insert(results::StemOf(test.name));
+    std::vector<const results::Test*> added;
+    for (std::size_t index = 0; const results::Test& test : work().tests()) {
+      const std::string_view stem = results::StemOf(test.name);
+      const bool is_new_case = stem != test.name && old_stems.contains(stem);
+      if (on_base_[index++] == nullptr && !is_new_case && !files_.FileOf(work(), test).empty())
+        added.push_back(&test);
+    }
+    return added;
+  }
+
+  /// A new file whose tests all come from other files was only split off or moved.
+  bool IsAddedTestFile(const std::string& path) {
+    if (!files_.Find(path)->is_new() || !IsSource(path)) return false;
+    const bool is_helper =
+        !IsNamedLikeTest(path) && !HasPhrase(files_.TestTexts().at(path).after, "assert");
+    const auto stands_in_it = [&](const results::Test& test) {
+      return files_.FileOf(work(), test) == path;
+    };
+    return (work().empty() || !is_helper) && std::ranges::none_of(work().tests(), stands_in_it);
+  }
+
+  bool AddsTests() {
+    return !AddedTests().empty() || std::ranges::any_of(written_, [&](const std::string& path) {
+      return IsAddedTestFile(path);
+    });
   }
 
   Strings TestsThatNeedTheWork(const SuiteRun& without, bool has_failed) {
@@ -125,16 +172,26 @@ class NewTests {
   }
 
   bool IsInNewSource(const results::Test& test) {
-    const auto file = std::ranges::find(files_.all(), files_.FileOf(work(), test), &WorkFile::path);
-    return file != files_.all().end() && file->is_new() && IsListedInBuilds(file->path);
+    const WorkFile* file = files_.Find(files_.FileOf(work(), test));
+    return file != nullptr && file->is_new() && IsListedInBuilds(file->path);
   }
 
   std::string WhyNoneFails() {
+    Strings skipped;
     bool any_ran = work().empty();
-    for (std::size_t index = 0; index < on_base_.size() && !any_ran; ++index)
-      any_ran = work().tests()[index].outcome == Outcome::kPassed && IsTheWorks(index);
+    for (const results::Test* test : AddedTests()) {
+      any_ran = any_ran || test->outcome == Outcome::kPassed;
+      if (test->outcome == Outcome::kSkipped) skipped.push_back(test->name);
+    }
     const std::string files = Summarize(written_);
-    if (any_ran) return fmt::format("the tests in {} pass without the work's code too", files);
+    const std::string were_skipped =
+        fmt::format("{} skipped: {}", skipped.size() == 1 ? "a new test was" : "new tests were",
+                    Summarize(skipped));
+    if (any_ran) {
+      return fmt::format("the tests in {} that ran pass without the work's code too{}", files,
+                         skipped.empty() ? "" : ", and " + were_skipped);
+    }
+    if (!skipped.empty()) return "no test fails without the work's code, and " + were_skipped;
     return fmt::format("no test fails without the work's code, and none was seen to run in {}",
                        files);
   }

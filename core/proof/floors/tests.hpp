@@ -5,7 +5,8 @@
 
 namespace bottega::proof {
 
-inline constexpr const char* kRedBase = "red-base";
+/// The name of a finding.
+inline constexpr const char* kKnownFailures = "known-failures";
 inline constexpr const char* kFreshCheckoutAdvice =
     "the suite runs in a fresh checkout, so what it needs must be committed, made by "
     "\"setup_cmd\" or listed in .worktreeinclude; to try it: bottega doctor --tests";
@@ -20,6 +21,9 @@ Proof CheckQuickTestsOn(const Trial& trial, const Strings& files);
 Proof CheckBase(const Trial& trial);
 /// The same, whatever an earlier command found.
 Proof CheckBaseAnew(const Trial& trial);
+
+/// For a base on which no test passes and some do not load, unless the request names those.
+std::optional<engine::Stop> StopBeforeWork(const Trial& trial);
 
 /// Whether the request asks for a script that the test command names, and the base lacks.
 bool IsToWriteTestScript(const Trial& trial, std::string_view request);

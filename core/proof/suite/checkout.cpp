@@ -1,33 +1,13 @@
 #include "core/proof/suite/checkout.hpp"
 
-#include <fmt/core.h>
-
 #include "core/dispatch/provision.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/worktree.hpp"
 #include "core/proof/files/kinds.hpp"
-#include "core/system/json_file.hpp"
+#include "core/proof/files/scripts.hpp"
 
 namespace bottega::proof {
 namespace {
-
-constexpr const char* kCheckoutLedgerFile = "bottega-tests.json";
-
-/// Beside the other worktrees, so that a path such as ../library leads to the same place.
-fs::path PlaceOfCheckout(const git::Repository& repository, int number) {
-  return git::FindWorktree(repository, fmt::format("tests.{}", number));
-}
-
-std::optional<CheckoutLedger> LedgerAt(const fs::path& place) {
-  const auto git_dir = git::GitDirOf(place);
-  return git_dir ? ReadStored<CheckoutLedger>(*git_dir / kCheckoutLedgerFile) : std::nullopt;
-}
-
-void RemoveCheckout(const git::Repository& repository, const fs::path& place) {
-  // Of a repository that was moved, git no longer knows it.
-  if (!git::FindGitDir(repository, place)) RemoveTree(place);
-  git::RemoveWorktree(repository, place);
-}
 
 std::string WithoutLastSlash(std::string path) {
   if (path.ends_with('/')) path.pop_back();
@@ -49,51 +29,124 @@ void RemoveUnlessKept(const fs::path& top, const fs::path& path, const std::set<
     RemoveUnlessKept(top, path / inner.filename(), kept);
 }
 
-}  // namespace
-
-TestCheckout::TestCheckout(const Trial& trial, const Turn& turn)
-    : trial_(trial),
-      site_{trial.context, trial.testing.repository(), turn.lock(),
-            trial.masker,  trial.testing.protection(), trial.base},
-      git_(trial.git().In(PlaceOfCheckout(site_.repository, turn.number()))) {}
-
-void TestCheckout::Hold(const std::string& tree) {
-  const fs::path place = git_.directory();
-  tree_ = tree;
-  commit_ = tree == trial_.base_tree ? trial_.base.commit : trial_.head;
-  if (tree != trial_.base_tree && tree != trial_.git().TreeOf(commit_))
-    commit_ = git::SnapshotCommit(trial_.git(), tree, {commit_}, "The work under test");
-  const std::optional<CheckoutLedger> known = LedgerAt(place);
-  if (!known) Make(commit_);
-  git_dir_ = git::GitDirOf(place).value();
-  git_ = trial_.git().In(place, git_dir_);
-  fs::remove(git_dir_ / kCheckoutLedgerFile);
-  ledger_ = known.value_or(CheckoutLedger{});
-  if (!IsSetUpFor(tree)) ledger_ = {};
-
-  const Strings& included = trial_.testing.IncludedFiles();
-  const bool is_first_use = trial_.testing.IsFirstUseOf(place);
-  if (known) {
-    Reset();
-    Strings kept = CachesThatHoldAfter(known->last_tree);
-    std::ranges::copy(ledger_.made, std::back_inserter(kept));
-    if (!is_first_use) std::ranges::copy(included, std::back_inserter(kept));
-    RemoveAllBut(kept);
-    if (ledger_.setup_tree.empty()) git::RunCheckoutHook(git_, trial_.reporter());
-  } else {
-    git::CheckOut(site_.repository, git_, git_dir_, trial_.reporter());
-    Reset();
-  }
-  git::CheckOutSubmodules(site_.repository, git_, git_dir_, trial_.reporter());
-  git::CopyIncludedFiles(site_.repository, included, place);
-  if (ledger_.setup_tree.empty() && !NeedsSetup()) NoteWhatWasMade();
-  RemoveTree(results_dir());
-  fs::create_directory(results_dir());
+/// From the repository's top.
+Strings CachePaths(const Settings& settings, bool with_usual_ones) {
+  Strings caches = settings.caches.value_or(with_usual_ones ? settings.usual_caches : Strings{});
+  for (std::string& cache : caches)
+    cache = WithoutLastSlash((fs::path(settings.folder) / cache).lexically_normal());
+  return caches;
 }
 
-void TestCheckout::Make(const std::string& commit) {
-  RemoveCheckout(site_.repository, git_.directory());
-  git::AddWorktree(site_.repository, git_.directory(), "", commit);
+Settings SettingsForSetup(const Trial& trial, const SuiteRequest& request) {
+  Settings settings = trial.settings;
+  settings.setup_cmd = request.setup.value_or(settings.setup_cmd);
+  return settings;
+}
+
+std::string SetupKey(const Settings& settings) {
+  return settings.folder + "\n" + settings.setup_cmd;
+}
+
+bool MayReuse(const CheckoutLedger& ledger, const Trial& trial, const SuiteRequest& request) {
+  const Settings settings = SettingsForSetup(trial, request);
+  if (request.reuse == Reuse::kNone || ledger.origin.empty() || ledger.setup != SetupKey(settings))
+    return false;
+  return request.reuse == Reuse::kAny || ledger.origin == request.origin ||
+         (request.wants_results && settings.setup_cmd.empty());
+}
+
+/// Setup may see the forge's token only while it runs nothing that the work wrote.
+bool RunsOnlyTheBasesCode(const Trial& trial, const Settings& settings, const std::string& tree) {
+  if (tree == trial.base_tree) return true;
+  if (trial.holds_foreign_code) return false;
+  const Strings changed = git::ChangedPaths(trial.git(), trial.base_tree, tree);
+  if (std::ranges::any_of(changed, IsManifest)) return false;
+  const std::set<std::string> scripts =
+      ScriptsOfSetup(settings.setup_cmd, settings.folder, changed, ReaderOf(trial.git(), tree));
+  return std::ranges::none_of(changed, [&](const auto& path) { return scripts.contains(path); });
+}
+
+}  // namespace
+
+bool IsBestCheckoutFor(const Trial& trial, const SuiteRequest& request, int number) {
+  const auto ledger = LedgerOfCheckout(trial.testing.repository(), number);
+  if (request.reuse != Reuse::kNone) return ledger && MayReuse(*ledger, trial, request);
+  // A run of the base leaves the work's setup for the runs that follow.
+  const bool holds_work = ledger && ledger->is_worth_keeping && ledger->origin == trial.tree;
+  return request.tree == trial.tree || !holds_work || trial.settings.caches.has_value();
+}
+
+TestCheckout::TestCheckout(const Trial& trial, const SuiteRequest& request, const Turn& turn)
+    : trial_(trial),
+      request_(request),
+      site_{trial.context, trial.testing.repository(), turn.lock(),
+            trial.masker,  trial.testing.protection(), trial.base},
+      number_(turn.number()),
+      git_(trial.git().In(PlaceOfCheckout(site_.repository, number_))),
+      commit_(request.tree == trial.base_tree ? trial.base.commit : trial.head) {
+  if (request.tree != trial.base_tree && request.tree != trial.git().TreeOf(commit_))
+    commit_ = git::SnapshotCommit(trial.git(), request.tree, {commit_}, "The work under test");
+}
+
+Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
+  const fs::path place = git_.directory();
+  const std::optional<CheckoutLedger> earlier = TakeLedgerOfCheckout(site_.repository, number_);
+  if (!earlier) MakeCheckout(site_.repository, number_, commit_);
+  git_dir_ = git::GitDirOf(place).value();
+  git_ = trial_.git().In(place, git_dir_);
+  if (earlier) {
+    CheckOutOver(*earlier, run);
+  } else {
+    git::CheckOut(site_.repository, git_, git_dir_, trial_.reporter());
+    if (fs::exists(git_dir_ / "info/sparse-checkout")) Reset();
+    run.is_clean = true;
+  }
+  RemoveTree(results_dir());
+  fs::create_directory(results_dir());
+  run.setup = request_.setup.value_or(trial_.settings.setup_cmd);
+  run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
+  if (const auto complaint = git::CheckOutSubmodules(site_.repository, git_, git_dir_)) {
+    run.obstacle = "a fresh clone cannot fetch a submodule at its commit";
+    WriteFile(setup_log, trial_.masker.Mask(*complaint));
+    run.log = setup_log;
+    return {};
+  }
+  git::CopyIncludedFiles(site_.repository, trial_.testing.IncludedFiles(), place);
+  return ledger_.origin.empty() ? SetUp(setup_log, run) : Ending{};
+}
+
+void TestCheckout::CheckOutOver(const CheckoutLedger& earlier, RunRecord& run) {
+  const bool may_reuse = MayReuse(earlier, trial_, request_);
+  const Strings listed = UsableCaches(CachePaths(trial_.settings, false), earlier.last_tree);
+  Strings kept = UsableCaches(CachePaths(trial_.settings, may_reuse), earlier.last_tree);
+  run.had_reuse =
+      may_reuse && (kept != listed || !SettingsForSetup(trial_, request_).setup_cmd.empty());
+  // Only a run that may decide is worth writing every file anew.
+  run.is_clean = !run.had_reuse && request_.reuse != Reuse::kOfOrigin;
+  if (may_reuse && !run.is_clean) {
+    ledger_ = earlier;
+    std::ranges::copy(earlier.made, std::back_inserter(kept));
+  }
+  if (run.is_clean && kept.empty()) {
+    CheckOutAfresh();
+  } else {
+    // Files that are already right keep their times, or a build would find its cache useless.
+    if (run.is_clean) git::EmptySubmodules(git_, git_dir_);
+    Reset();
+    const std::set<fs::path> places(kept.begin(), kept.end());
+    for (const std::string& path : DifferencesFromIndex("--directory").untracked)
+      RemoveUnlessKept(git_.directory(), path, places);
+  }
+  if (ledger_.origin.empty()) git::RunCheckoutHook(git_, trial_.reporter());
+}
+
+void TestCheckout::CheckOutAfresh() {
+  for (const fs::path& entry : ListDirectory(git_.directory())) {
+    if (entry.filename() != ".git") RemoveTree(entry);
+  }
+  fs::remove(git_dir_ / "index");
+  RemoveTree(git_dir_ / "modules");
+  Reset();
 }
 
 void TestCheckout::Reset() {
@@ -102,45 +155,36 @@ void TestCheckout::Reset() {
   git_.Run({"reset", "--hard", "--quiet", "--no-recurse-submodules", commit_}, options);
   if (!fs::exists(git_dir_ / "info/sparse-checkout")) return;
   // The work may lie outside the folders that the user has chosen.
+  const Strings changed = git::ChangedPaths(git_, trial_.base_tree, request_.tree, "AMT");
   git_.Run({"checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"},
-           {.input = git::NulTerminated(git::ChangedPaths(git_, trial_.base_tree, tree_, "AMT"))});
+           {.input = git::NulTerminated(changed)});
 }
 
-bool TestCheckout::IsSetUpFor(const std::string& tree) const {
-  const Settings& settings = trial_.settings;
-  if (ledger_.setup_tree.empty() || ledger_.setup != settings.folder + "\n" + settings.setup_cmd)
-    return false;
-  if (settings.setup_cmd.empty() || ledger_.setup_tree == tree) return true;
-  if (!git_.HasObject(ledger_.setup_tree)) return false;
-  // A script that setup_cmd names steers it too.
-  Settings commands = settings;
-  commands.test_cmd += " " + settings.setup_cmd;
-  const Kinds kinds(commands);
-  return std::ranges::none_of(git::ChangedPaths(git_, ledger_.setup_tree, tree),
-                              [&](const std::string& path) { return kinds.Steers(path); });
-}
-
-Ending TestCheckout::SetUp(const fs::path& log) {
-  ShellCommand command = SetupCommand(trial_.settings, log);
-  // On any other tree it may run what an agent wrote, so it gets no forge token.
-  command.confined = tree_ != trial_.base_tree;
-  Ending ending = Run(command);
-  Reset();
-  if (ending.cause == EndCause::kExited && ending.exit_code == 0) NoteWhatWasMade();
-  return ending;
-}
-
-void TestCheckout::NoteWhatWasMade() {
-  ledger_.setup = trial_.settings.folder + "\n" + trial_.settings.setup_cmd;
-  ledger_.setup_tree = tree_;
-  ledger_.made = Untracked();
+Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
+  const Settings settings = SettingsForSetup(trial_, request_);
+  Ending ending;
+  if (!settings.setup_cmd.empty()) {
+    ShellCommand command = SetupCommand(settings, log);
+    command.confined = !RunsOnlyTheBasesCode(trial_, settings, request_.tree);
+    ending = Run(command);
+    run.log = log;
+    run.setup_left_process = ending.left_process;
+    if (ending.cause != EndCause::kExited || ending.exit_code != 0) {
+      run.obstacle = "setup_cmd failed";
+      return ending;
+    }
+  }
+  ledger_ = {.setup = SetupKey(settings), .origin = request_.tree};
+  if (settings.setup_cmd.empty() && !git::HasCheckoutHook(git_)) return ending;
+  Differences made = DifferencesFromIndex("--directory");
   const Strings& included = trial_.testing.IncludedFiles();
-  std::erase_if(ledger_.made, [&](const std::string& path) {
+  std::erase_if(made.untracked, [&](const std::string& path) {
     // Python takes its bytecode as fresh when a file changes within a second and keeps its size.
-    return fs::path(path).filename() == "__pycache__" ||
-           std::ranges::any_of(included,
-                               [&](const std::string& file) { return IsWithin(file, path); });
+    return fs::path(path).filename() == "__pycache__" || Has(included, path);
   });
+  ledger_.made = std::move(made.untracked);
+  modified_by_setup_ = std::move(made.modified);
+  return ending;
 }
 
 Ending TestCheckout::Run(const ShellCommand& command) {
@@ -151,20 +195,24 @@ Ending TestCheckout::Run(const ShellCommand& command) {
   return ending;
 }
 
-Strings TestCheckout::Built() const {
-  constexpr std::size_t kMostBuilt = 5000;
+void TestCheckout::NoteWhatChanged(RunRecord& run) const {
+  constexpr std::size_t kMostFiles = 5000;
   const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
-  const Strings caches = Caches();
+  const Strings caches = CachePaths(trial_.settings, true);
+  const Differences differences = DifferencesFromIndex("--exclude-standard");
   std::set<std::string> built;
-  for (const std::string& file :
-       Split(git_.Run({"ls-files", "-z", "--others", "--exclude-standard"}), '\0')) {
+  for (const std::string& file : differences.untracked) {
     const auto cache = std::ranges::find_if(
         caches, [&](const std::string& folder) { return file.starts_with(folder + "/"); });
     std::string path = IsCompiled(file) ? "*" + fs::path(file).extension().string() : file;
     if (cache != caches.end()) path = *cache + "/";
-    if (!IsAtOrBelowAny(made, file) && built.size() < kMostBuilt) built.insert(path);
+    if (!IsAtOrBelowAny(made, file) && built.size() < kMostFiles) built.insert(path);
   }
-  return {built.begin(), built.end()};
+  run.built = {built.begin(), built.end()};
+  for (const std::string& file : differences.modified) {
+    if (!Has(modified_by_setup_, file) && run.rewritten_files.size() < kMostFiles)
+      run.rewritten_files.push_back(file);
+  }
 }
 
 void TestCheckout::Release() {
@@ -172,49 +220,33 @@ void TestCheckout::Release() {
   const auto is_there = [&](const std::string& path) {
     return fs::exists(git_.directory() / path);
   };
-  ledger_.is_worth_keeping = (!trial_.settings.setup_cmd.empty() && !ledger_.made.empty()) ||
-                             std::ranges::any_of(Caches(), is_there);
-  ledger_.last_tree = tree_;
-  WriteStored(git_dir_ / kCheckoutLedgerFile, ledger_);
+  const bool has_setup = !SettingsForSetup(trial_, request_).setup_cmd.empty();
+  ledger_.is_worth_keeping = (has_setup && !ledger_.origin.empty()) ||
+                             std::ranges::any_of(CachePaths(trial_.settings, true), is_there);
+  ledger_.last_tree = request_.tree;
+  PutLedgerOfCheckout(git_dir_, ledger_);
 }
 
-Strings TestCheckout::Caches() const {
-  Strings caches = trial_.settings.caches.value_or(Strings{});
-  for (std::string& cache : caches)
-    cache = WithoutLastSlash((fs::path(trial_.settings.folder) / cache).lexically_normal());
-  return caches;
-}
-
-Strings TestCheckout::CachesThatHoldAfter(const std::string& last_tree) const {
-  Strings caches = Caches();
-  if (caches.empty() || !git_.HasObject(last_tree)) return {};
-  for (const std::string& path : git::ChangedPaths(git_, last_tree, tree_)) {
-    std::erase_if(caches,
+Strings TestCheckout::UsableCaches(const Strings& caches, const std::string& last_tree) const {
+  Strings usable = caches;
+  std::erase_if(usable, [&](const auto& cache) { return !fs::exists(git_.directory() / cache); });
+  if (usable.empty() || !git_.HasObject(last_tree)) return {};
+  for (const std::string& path : git::ChangedPaths(git_, last_tree, request_.tree)) {
+    std::erase_if(usable,
                   [&](const auto& cache) { return SpoilsCache(path, git_.directory() / cache); });
   }
-  return caches;
+  return usable;
 }
 
-Strings TestCheckout::Untracked() const {
-  Strings paths = Split(git_.Run({"ls-files", "-z", "--others", "--directory"}), '\0');
-  std::ranges::transform(paths, paths.begin(), WithoutLastSlash);
-  return paths;
-}
-
-void TestCheckout::RemoveAllBut(const Strings& kept) const {
-  const std::set<fs::path> places(kept.begin(), kept.end());
-  for (const std::string& path : Untracked()) RemoveUnlessKept(git_.directory(), path, places);
-}
-
-void RemoveTestCheckouts(const Testing& testing, Removal removal) {
-  for (int number = CountOfTurns(testing); number > 0; --number) {
-    const fs::path place = PlaceOfCheckout(testing.repository(), number);
-    if (!fs::exists(place)) continue;
-    const std::optional<NodeLock> lock = TryLockCheckout(testing, number);
-    const bool stays = removal == Removal::kOfEmptyOnes &&
-                       LedgerAt(place).value_or(CheckoutLedger{}).is_worth_keeping;
-    if (lock && !stays) RemoveCheckout(testing.repository(), place);
+TestCheckout::Differences TestCheckout::DifferencesFromIndex(const char* option) const {
+  Differences differences;
+  // Each entry is a letter, a blank and a path.
+  for (const std::string& entry :
+       Split(git_.Run({"ls-files", "-z", "-t", "--others", "--modified", option}), '\0')) {
+    Strings& list = entry.front() == '?' ? differences.untracked : differences.modified;
+    list.push_back(WithoutLastSlash(entry.substr(2)));
   }
+  return differences;
 }
 
 }  // namespace bottega::proof

@@ -83,6 +83,8 @@ void Collector::Attach(ShellCommand& command, bool asks) {
   }
 }
 
+void Collector::Expect(ShellCommand&, const results::Report&) {}
+
 void Collector::TakeLine(std::string_view line) {
   const std::string plain = Neutral(
       line.find_first_of("\x1b\r") == std::string::npos ? std::string(line) : Printable(line));

@@ -1,19 +1,31 @@
 #include "core/proof/suite/shelf.hpp"
 
 #include "core/results/formats.hpp"
+#include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::proof {
 namespace {
 
-constexpr EpochSeconds kHour = 3600;
-constexpr EpochSeconds kWeek = kHour * 24 * 7;
+constexpr EpochSeconds kWeek = EpochSeconds{3600} * 24 * 7;
 
-/// A failure may come from the machine, and while it counts as known it hides a new one.
-EpochSeconds LifeOf(const SuiteRun& run) {
-  constexpr int kRunsPerLife = 20;
-  if (run.is_green() && !run.is_flaky) return kWeek;
-  return std::max<EpochSeconds>(kHour, run.seconds * kRunsPerLife);
+/// A hash of all that the run depends on.
+std::string KeyOf(const Trial& trial, const SuiteRequest& request) {
+  const Settings& settings = trial.settings;
+  Strings parts{request.tree,
+                request.line,
+                request.setup.value_or(settings.setup_cmd),
+                request.wants_results ? settings.test_report : "no results",
+                request.expected ? "with expected failures" : "",
+                settings.folder,
+                settings.test_launcher,
+                std::to_string(settings.test_timeout),
+                std::to_string(settings.other_guesses.size()),
+                sdk::Encode(settings.caches),
+                trial.testing.HashOfSurroundings(),
+                Version()};
+  std::ranges::copy(request.files.value_or(Strings{}), std::back_inserter(parts));
+  return Sha256(git::NulTerminated(parts));
 }
 
 void RemoveOldRuns(const fs::path& folder) {
@@ -26,17 +38,21 @@ void RemoveOldRuns(const fs::path& folder) {
 
 }  // namespace
 
-Shelf::Shelf(const Testing& testing, const std::string& key)
-    : record_(testing.directory() / "runs" / (key + ".json")),
-      results_(testing.directory() / "runs" / (key + ".records")),
-      lock_(testing.directory() / "runs.lock", std::stoul(key.substr(0, 7), nullptr, 16)) {}
+Shelf::Shelf(const Trial& trial, const SuiteRequest& request)
+    : Shelf(trial, KeyOf(trial, request)) {}
 
-std::optional<SuiteRun> Shelf::Take(EpochSeconds now) const {
+Shelf::Shelf(const Trial& trial, const std::string& key)
+    : trial_(trial),
+      record_(trial.testing.directory() / "runs" / (key + ".json")),
+      results_(trial.testing.directory() / "runs" / (key + ".records")),
+      lock_(trial.testing.directory() / "runs.lock", std::stoul(key.substr(0, 7), nullptr, 16)) {}
+
+std::optional<SuiteRun> Shelf::Take() const {
   const auto record = ReadStored<RunRecord>(record_);
   if (!record || !fs::exists(results_)) return std::nullopt;
   try {
     SuiteRun run{*record, results::Read(results::Format::kRecords, ReadBytes(results_))};
-    if (now - run.ended_at < LifeOf(run)) return run;
+    if (trial_.context.clock.Now() - run.ended_at < kWeek) return run;
     return std::nullopt;
   } catch (const results::Damaged&) {
     return std::nullopt;  // By a power cut.
@@ -47,7 +63,6 @@ void Shelf::Put(const SuiteRun& run) const {
   fs::create_directories(record_.parent_path());
   RemoveOldRuns(record_.parent_path());
   fs::remove(record_);
-  if (run.cannot_start()) return;  // Someone is about to mend that.
   std::string records;
   results::WriteRecords(run.report, [&](std::string_view line) { records += line; });
   WriteFile(results_, records);

@@ -1,23 +1,25 @@
-// Runs are kept by tree and command, for every node and command in the repository.
+// Runs are kept for a week, for every node and command in the repository.
 #pragma once
 
+#include "core/proof/proof.hpp"
+#include "core/proof/suite/request.hpp"
 #include "core/proof/suite/suite_run.hpp"
-#include "core/proof/suite/testing.hpp"
-#include "core/system/lock.hpp"
 
 namespace bottega::proof {
 
-/// The place of one run. Whoever else wants the same one waits while this lasts.
+/// The place of the last run with the same tree, command, included files and environment. Whoever
+/// else wants it waits while this lasts, so nobody may hold two.
 class Shelf {
  public:
-  /// `key` is a hash of all that the run depends on.
-  Shelf(const Testing& testing, const std::string& key);
+  Shelf(const Trial& trial, const SuiteRequest& request);
 
-  /// Nothing when there is none, or it is too old to go by.
-  std::optional<SuiteRun> Take(EpochSeconds now) const;
+  std::optional<SuiteRun> Take() const;
   void Put(const SuiteRun& run) const;
 
  private:
+  Shelf(const Trial& trial, const std::string& key);
+
+  const Trial& trial_;
   fs::path record_;
   fs::path results_;
   PatientLock lock_;

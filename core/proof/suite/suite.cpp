@@ -2,166 +2,227 @@
 
 #include <fmt/core.h>
 
-#include "core/proof/suite/checkout.hpp"
-#include "core/proof/suite/collector.hpp"
+#include "core/proof/suite/background.hpp"
+#include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/shelf.hpp"
-#include "core/system/hash.hpp"
-#include "core/system/json_file.hpp"
 
 namespace bottega::proof {
 namespace {
 
 using results::Outcome;
 
-void NoteEnding(const Ending& ending, const ShellCommand& command, SuiteRun& run) {
-  run.exit_code = ending.exit_code;
-  run.log = command.log;
-  if (ending.cause == EndCause::kTimedOut) run.timed_out_after = command.timeout_seconds;
+/// A setup_cmd that the user wrote may install into a place that both runs would share, and two
+/// checkouts cannot share a cache.
+bool MayRunBesideBase(const Trial& trial) {
+  const Settings& settings = trial.settings;
+  const bool has_own_setup = !settings.setup_cmd.empty() && settings.proposed_by.empty();
+  return !has_own_setup && settings.caches.value_or(Strings{}).empty() &&
+         settings.other_guesses.empty() && settings.test_jobs != 1 &&
+         !trial.testing.company().collides();
 }
 
-void MarkFlaky(SuiteRun& run, const SuiteRun& failed) {
-  run.is_flaky = true;
-  const auto earlier = results::Counterparts(run.report, failed.report);
-  for (std::size_t index = 0; const results::Test& test : run.report.tests()) {
-    const results::Test* before = earlier[index++];
-    if (test.outcome == Outcome::kPassed && before != nullptr &&
-        before->outcome == Outcome::kFailed)
-      run.flaky_tests.push_back(run.report.NameOf(test));
-  }
-}
-
-/// A failure is known only if it happened each time.
-void KeepOnlySteadyFailures(SuiteRun& run, const SuiteRun& first) {
-  const auto earlier = results::Counterparts(run.report, first.report);
-  for (std::size_t index = 0; index < earlier.size(); ++index) {
-    if (earlier[index] != nullptr && earlier[index]->outcome == Outcome::kPassed)
-      run.report.SetOutcome(index, Outcome::kPassed);
-  }
-}
-
-std::string HashOfEnvironment() {
-  Environment variables = CurrentEnvironment();
-  UnsetAll(variables, {"_", "OLDPWD", "PWD", "SHLVL"});
-  return Sha256(git::NulTerminated(AssignmentsOf(variables)));
-}
-
-/// Whether the machine is likely to be as it was for that run.
-bool IsRecent(const SuiteRun& run, EpochSeconds now) {
-  constexpr EpochSeconds kRecentSeconds = 600;
-  return now - run.ended_at < kRecentSeconds && run.environment == HashOfEnvironment();
-}
-
-/// A person may mend the machine at any time, and a failure that is wrongly known hides a new one.
-bool IsStillTrue(const SuiteRun& base, EpochSeconds now) {
-  return base.is_green() || (base.report.Count(Outcome::kPassed) > 0 && IsRecent(base, now));
+/// Whether all that failed are tests which the base lacks.
+bool FailsOnlyInNewTests(const SuiteRun& run, const SuiteRun& base) {
+  const results::Report failures = run.Failures();
+  const auto on_base = results::Counterparts(failures, base.report);
+  return !failures.empty() && std::ranges::count(on_base, nullptr) == std::ssize(on_base);
 }
 
 }  // namespace
 
-SuiteRequest Suite::RequestFor(const std::string& tree, const std::string& name,
-                               const std::string& purpose, const Strings& files) {
-  const Settings& settings = trial_.settings;
-  SuiteRequest request{tree, settings.test_cmd, name, purpose};
-  request.asks = !OnBase().is_unasked;
-  if (files.empty() || settings.quick_test_cmd.empty()) return request;
-  request.line = settings.quick_test_cmd;
-  request.files = files;
-  return request;
-}
+SuiteRequest Suite::WorkRequest() const { return base_.RequestFor(trial_.tree, kTests, "testing"); }
 
-const SuiteRun& Suite::OnBase() { return base_ ? *base_ : base_.emplace(RunBase(true)); }
+const SuiteRun& Suite::Prove() { return work_.emplace(ProveAnew(false)); }
 
-SuiteRequest Suite::BaseRequest() const {
-  return {trial_.base_tree, trial_.settings.test_cmd, kBaseTests, "testing the base"};
-}
+const SuiteRun& Suite::OnWork() { return work_ ? *work_ : work_.emplace(ProveAnew(true)); }
 
-SuiteRun Suite::RunBase(bool trusts_other_commands) {
-  if (trial_.settings.test_cmd.empty()) return {};
-  SuiteRequest request = BaseRequest();
-  const Shelf shelf(trial_.testing, KeyOf(request));
-  if (auto kept = shelf.Take(trial_.context.clock.Now())) {
-    const bool may_stand = trusts_other_commands && IsStillTrue(*kept, trial_.context.clock.Now());
-    if (IsOwn(*kept) || may_stand) return std::move(*kept);
+SuiteRun Suite::ProveAnew(bool takes_failure) {
+  if (trial_.tree == trial_.base_tree) {
+    SuiteRun run = trial_.may_reuse ? OnBase() : base_.GetOwn();
+    if (!trial_.may_reuse && !run.is_final) base_.Replace(run = Settle(std::move(run)));
+    return run;
   }
-  SuiteRun run = Once(request);
-  if (!run.is_green() && !run.cannot_start() && (!run.timed_out_after || run.had_company)) {
-    // When nothing passed, the asking itself may be what the command cannot stand.
-    request.asks = run.had_company || run.report.Count(Outcome::kPassed) > 0;
-    SuiteRun second = Once(request, run.had_company ? Sharing::kExclusive : Sharing::kShared);
-    if (second.is_green() && run.had_company) trial_.testing.NoteCollision();
-    if (second.is_green() && !run.had_company) MarkFlaky(second, run);
-    KeepOnlySteadyFailures(second, run);
-    if (request.asks || second.is_green()) run = std::move(second);
+  if (base_.Kept() == nullptr && MayRunBesideBase(trial_)) return Settle(FirstTryBesideBase());
+  // After a red base, the failures would need a clean run anyway.
+  const bool may_reuse = trial_.may_reuse && !OnBase().has(Outcome::kFailed);
+  OnBase();
+  SuiteRequest request = WorkRequest();
+  std::optional<SuiteRun> kept = Shelf(trial_, request).Take();
+  const bool decides = kept && kept->is_clean && IsOwn(*kept);
+  if (kept && (decides || trial_.may_reuse)) {
+    const bool is_from_now = IsOwn(*kept) && kept->made_by == trial_.testing.id();
+    kept->is_clean = decides;
+    if (!kept->is_final && is_from_now) return Settle(std::move(*kept));
+    if (kept->is_final && ((takes_failure && is_from_now) || VerdictOn(*kept).passes()))
+      return std::move(*kept);
   }
-  shelf.Put(run);
+  if (may_reuse) request.reuse = Reuse::kAny;
+  SuiteRun run = Settle(Execute(trial_, request));
+  const bool failed_just_now = decides && kept->made_by == trial_.testing.id();
+  if (failed_just_now && VerdictOn(run).passes()) {
+    run.MarkFlaky(*kept);
+    Shelf(trial_, request).Put(run);
+  }
   return run;
 }
 
-void Suite::RefreshBase() {
-  if (!IsOwn(OnBase()) && !IsRecent(OnBase(), trial_.context.clock.Now())) base_ = RunBase(false);
+SuiteRun Suite::FirstTryBesideBase() {
+  const SuiteRequest usual = WorkRequest();
+  std::optional<SuiteRun> run;
+  {
+    Background base(trial_, [](const Trial& trial) { BaseRun(trial).Get(); });
+    run = Execute(trial_, usual);
+    base.Await();
+  }
+  ran_beside_base_ = true;
+  return OnBase().is_unasked ? Execute(trial_, WorkRequest()) : std::move(*run);
 }
 
-const SuiteRun& Suite::OnWork() {
-  if (trial_.tree == trial_.base_tree) return OnBase();
-  if (work_) return *work_;
-  return work_.emplace(On(RequestFor(trial_.tree, kTests, "testing"),
-                          [&](const SuiteRun& run) { return VerdictOn(run).passes(); }));
+void Suite::RunCleanAhead() {
+  OnBase();
+  SuiteRequest request = WorkRequest();
+  request.name = "clean-tests";
+  request.purpose = "testing in a clean checkout";
+  const Shelf shelf(trial_, request);
+  if (const auto kept = shelf.Take(); kept && kept->is_clean && IsOwn(*kept)) return;
+  SuiteRun run = Execute(trial_, request);
+  run.had_company = true;  // The reviewer may be running the suite too.
+  shelf.Put(run);
 }
 
-SuiteRun Suite::Prove(const SuiteRequest& request) {
+SuiteRun Suite::Settle(SuiteRun first) {
+  const SuiteRequest request = WorkRequest();
+  const auto may_pass = [&](const SuiteRun& run) {
+    const Verdict verdict = VerdictOn(run);
+    return verdict.passes() || verdict.needs_excuse;
+  };
+  bool has_renewed_base = false;
+  const auto is_acceptable = [&](const SuiteRun& run) {
+    const bool is_worth_it = !std::exchange(has_renewed_base, true) || may_pass(run);
+    if (is_worth_it && trial_.tree != trial_.base_tree) base_.RenewAfter(run, !run.is_green());
+    return may_pass(run);
+  };
+  SuiteRun run = std::move(first);
+  const bool is_doubtful =
+      run.had_reuse ? !run.is_green() || !is_acceptable(run)
+                    : !run.cannot_start() && !is_acceptable(run) && trial_.tree != trial_.base_tree;
+  if (is_doubtful) run = SecondTry(request, std::move(run));
+  if (run.cannot_start() && !OnBase().cannot_start()) {
+    // Whether the work or the machine is at fault shows only on the base as it is just now.
+    if (SuiteRun now = base_.Again(); now.cannot_start()) base_.Replace(std::move(now));
+  } else if (is_acceptable(run)) {
+    EarnExcuse(run);
+  }
+  run.is_final = true;
+  Shelf(trial_, request).Put(run);
+  return run;
+}
+
+SuiteRun Suite::SecondTry(SuiteRequest request, SuiteRun first) {
+  request.reuse = Reuse::kNone;
+  if (first.had_company) request.sharing = Sharing::kExclusive;
+  trial_.reporter().Progress(fmt::format(
+      "running `{}` once more{}{}", request.line, first.had_company ? ", alone" : "",
+      first.had_reuse ? ", in a clean checkout" : ", to see whether its result is steady"));
+  SuiteRun second = Execute(trial_, request);
   const auto passes = [&](const SuiteRun& run) {
     return VerdictOn(run, request.extent()).passes();
   };
-  if (request.tree == trial_.base_tree && !request.files) return OnBase();
-  SuiteRun run;
-  {
-    const Shelf shelf(trial_.testing, KeyOf(request));
-    std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
-    const bool may_stand = kept && (IsOwn(*kept) || !trial_.tests_anew);
-    if (may_stand && passes(*kept)) return std::move(*kept);
-    run = Firmly(request, passes);
-    if (kept && IsOwn(*kept) && passes(run)) MarkFlaky(run, *kept);
-    shelf.Put(run);
-  }
-  if (run.cannot_start() && !request.files) {
-    // Whether the work or the machine is at fault shows only on the base as it is just now.
-    SuiteRun now = Once(BaseRequest());
-    if (now.cannot_start()) base_ = std::move(now);
-  } else if (!passes(run)) {
-    RefreshBase();
-  }
-  return run;
-}
-
-SuiteRun Suite::On(const SuiteRequest& request, const IsSettled& is_settled) {
-  OnBase();  // Never while another shelf is held.
-  const Shelf shelf(trial_.testing, KeyOf(request));
-  std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
-  if (kept && (IsOwn(*kept) || !trial_.tests_anew || request.tree == trial_.base_tree))
-    return std::move(*kept);
-  SuiteRun run = Firmly(request, is_settled);
-  shelf.Put(run);
-  return run;
-}
-
-SuiteRun Suite::Firmly(const SuiteRequest& request, const IsSettled& is_settled) {
-  SuiteRun first = Once(request);
-  if (first.cannot_start() || is_settled(first)) return first;
-  trial_.reporter().Progress(fmt::format("`{}` did not pass; running it once more{}", request.line,
-                                         first.had_company ? ", alone" : ""));
-  SuiteRun second = Once(request, first.had_company ? Sharing::kExclusive : Sharing::kShared);
-  if (!VerdictOn(second, request.extent()).passes()) return second.had_company ? first : second;
-  if (first.had_company) {
-    trial_.testing.NoteCollision();
+  if (first.had_reuse) return second;
+  if (passes(first) || !passes(second))
+    return second.had_company && !first.had_company ? first : second;
+  // The base's run cannot have been in the way of a test that it lacks.
+  if (first.had_company && !(ran_beside_base_ && FailsOnlyInNewTests(first, OnBase()))) {
+    trial_.testing.company().NoteCollision();
   } else {
-    MarkFlaky(second, first);
+    second.MarkFlaky(first);
   }
   return second;
 }
 
+// With the failures expected, the command may go on to tests that neither run had reached.
+void Suite::EarnExcuse(SuiteRun& run) {
+  constexpr int kMostStages = 3;
+  SuiteRequest request = WorkRequest();
+  request.name = "expected-failures";
+  request.purpose = "testing with the known failures set aside";
+  request.reuse = Reuse::kOfOrigin;
+  request.origin = run.origin;
+  for (int stage = 0; stage < kMostStages && VerdictOn(run).needs_excuse; ++stage) {
+    request.expected = run.Failures();
+    request.sharing = SharingForFailure(trial_);
+    const SuiteRun expecting = Execute(trial_, request);
+    const bool went_further = run.Absorb(expecting);
+    if (expecting.exited_well() && expecting.damage.empty()) run.excuse = Excuse::kCertain;
+    if (run.excuse == Excuse::kCertain && !went_further) return;
+    const bool base_passes = base_.PassesWithFailuresExpected();
+    const bool has_new_failures = run.Failures().tests().size() > request.expected->tests().size();
+    if (has_new_failures || (run.excuse != Excuse::kCertain && base_passes))
+      run.log = expecting.log;
+    if (has_new_failures) continue;
+    if (run.excuse != Excuse::kCertain && base_passes) run.excuse = Excuse::kRefuted;
+    return;
+  }
+}
+
+SuiteRequest Suite::RequestFor(const std::string& tree, const std::string& name,
+                               const std::string& purpose, const Strings& files) {
+  OnBase();
+  SuiteRequest request = base_.RequestFor(tree, name, purpose);
+  request.reuse = Reuse::kAny;
+  if (files.empty() || trial_.settings.quick_test_cmd.empty()) return request;
+  request.line = trial_.settings.quick_test_cmd;
+  request.files = files;
+  return request;
+}
+
+SuiteRequest Suite::RequestForMix(const std::string& tree, const std::string& name,
+                                  const std::string& purpose, const Strings& files) {
+  SuiteRequest request = RequestFor(tree, name, purpose, files);
+  request.reuse = Reuse::kOfOrigin;
+  request.origin = OnWork().origin;
+  if (OnWork().excuse == Excuse::kCertain) request.expected = OnWork().Failures();
+  return request;
+}
+
+SuiteRun Suite::On(const SuiteRequest& request, const IsSettled& is_settled) {
+  if (request.tree == trial_.base_tree && !request.files) return OnBase();
+  std::optional<SuiteRun> kept = Shelf(trial_, request).Take();
+  if (kept && IsOwn(*kept) && (kept->is_green() || kept->made_by == trial_.testing.id()))
+    return std::move(*kept);
+  SuiteRun run = Execute(trial_, request);
+  const bool may_start_if_clean = run.cannot_start() && run.had_reuse;
+  if (may_start_if_clean || (!run.cannot_start() && !is_settled(run)))
+    run = SecondTry(request, std::move(run));
+  Shelf(trial_, request).Put(run);
+  return run;
+}
+
+SuiteRun Suite::RunCheck(const std::string& line, const std::string& name,
+                         const std::string& purpose) {
+  SuiteRequest request{.tree = trial_.tree,
+                       .line = line,
+                       .name = name,
+                       .purpose = purpose,
+                       .wants_results = false,
+                       .reuse = trial_.may_reuse ? Reuse::kAny : Reuse::kOfOrigin,
+                       .origin = trial_.tree};
+  const auto is_stale = [&](const SuiteRun& run) {
+    return run.had_reuse && run.origin != trial_.tree;
+  };
+  const Shelf shelf(trial_, request);
+  std::optional<SuiteRun> kept = shelf.Take();
+  if (kept && kept->is_green() && IsOwn(*kept) && (trial_.may_reuse || !is_stale(*kept)))
+    return std::move(*kept);
+  SuiteRun run = Execute(trial_, request);
+  request.reuse = Reuse::kNone;
+  if (!run.is_green() && run.had_reuse) run = Execute(trial_, request);
+  shelf.Put(run);
+  return run;
+}
+
 Verdict Suite::VerdictOn(const SuiteRun& run, Extent extent) {
-  const bool may_matter = OnBase().report.Count(Outcome::kFailed) > 0;
-  if (may_matter && !request_) request_ = trial_.request();
+  if (OnBase().has(Outcome::kFailed) && !request_) request_ = trial_.request();
   return Judge(run, OnBase(), request_.value_or(""), extent);
 }
 
@@ -172,114 +233,16 @@ std::optional<Proof> Suite::NotTried() {
   return proof;
 }
 
-SuiteRun Suite::Once(const SuiteRequest& request, Sharing sharing) {
-  const Settings& settings = trial_.settings;
-  const Turn turn(trial_.testing, settings.test_jobs,
-                  trial_.testing.takes_turns() ? Sharing::kExclusive : sharing);
-  trial_.reporter().Starting(fmt::format("{}: {}", request.purpose, request.line));
-  TestCheckout checkout(trial_, turn);
-  checkout.Hold(request.tree);
-  SuiteRun run{{.line = request.line,
-                .is_unasked = !request.asks,
-                .made_by = trial_.testing.id(),
-                .environment = HashOfEnvironment()}};
-  Ending ending;
-  if (checkout.NeedsSetup()) {
-    run.log = NewLog("test-setup");
-    ending = checkout.SetUp(run.log);
-    run.failed_in_setup = checkout.NeedsSetup();
-  }
-  const EpochSeconds start = trial_.context.clock.Now();
-  if (!run.failed_in_setup) ending = RunIn(checkout, request, run);
-  checkout.Release();
-  RequireOwnEnding(ending);
-  run.ended_at = trial_.context.clock.Now();
-  run.seconds = run.ended_at - start;
-  run.had_company = turn.HasHadCompany();
-  return run;
-}
-
-Ending Suite::RunIn(TestCheckout& checkout, const SuiteRequest& request, SuiteRun& run) const {
-  ShellCommand command = CommandFor(request);
-  std::optional<Collector> collector;
-  if (request.wants_results) {
-    collector.emplace(trial_.context.paths, trial_.settings, trial_.masker, checkout.git(),
-                      checkout.results_dir());
-    collector->Attach(command, request.asks);
-  }
-  Ending ending = checkout.Run(command);
-  NoteEnding(ending, command, run);
-  if (!collector) return ending;
-  run.built = checkout.Built();
-  try {
-    run.report = collector->Finish();
-  } catch (const results::Damaged& damaged) {
-    run.damage = damaged.what();
-  }
-  for (const results::Test& test : run.report.tests()) {
-    if (test.was_retried) run.flaky_tests.push_back(run.report.NameOf(test));
-  }
-  run.is_flaky = !run.flaky_tests.empty();
-  const bool is_owed = !trial_.settings.test_report.empty() && !request.files;
-  if (is_owed && run.report.empty() && run.damage.empty())
-    run.damage = fmt::format("`{}` is missing or empty", trial_.settings.test_report);
-  return ending;
-}
-
-SuiteRun Suite::PassedOrOnce(const SuiteRequest& request) {
-  const Shelf shelf(trial_.testing, KeyOf(request));
-  std::optional<SuiteRun> kept = shelf.Take(trial_.context.clock.Now());
-  if (kept && kept->is_green() && !trial_.tests_anew) return std::move(*kept);
-  SuiteRun run = Once(request);
-  shelf.Put(run);
-  return run;
-}
-
 Strings Suite::Built() {
   Strings built;
+  base_.Kept();
   for (const std::string& tree : std::set{trial_.base_tree, trial_.tree}) {
-    const Shelf shelf(trial_.testing, KeyOf({tree, trial_.settings.test_cmd}));
-    if (const auto kept = shelf.Take(trial_.context.clock.Now()))
+    const SuiteRequest request =
+        tree == trial_.base_tree ? SuiteRequest{tree, trial_.settings.test_cmd} : WorkRequest();
+    if (const auto kept = Shelf(trial_, request).Take())
       std::ranges::copy(kept->built, std::back_inserter(built));
   }
   return built;
-}
-
-std::string Suite::KeyOf(const SuiteRequest& request) const {
-  const Settings& settings = trial_.settings;
-  Strings parts{request.tree,
-                request.line,
-                request.wants_results ? settings.test_report : "no results",
-                settings.folder,
-                settings.setup_cmd,
-                settings.test_launcher,
-                std::to_string(settings.test_timeout),
-                Version()};
-  std::ranges::copy(request.files.value_or(Strings{}), std::back_inserter(parts));
-  return Sha256(git::NulTerminated(parts));
-}
-
-ShellCommand Suite::CommandFor(const SuiteRequest& request) const {
-  const Settings& settings = trial_.settings;
-  ShellCommand command{.line = request.line,
-                       .timeout_seconds = request.timeout_seconds > 0 ? request.timeout_seconds
-                                                                      : settings.test_timeout,
-                       .launcher = settings.test_launcher,
-                       .log = NewLog(request.name),
-                       .folder = settings.folder};
-  for (const fs::path file : request.files.value_or(Strings{})) {
-    const std::string path =
-        settings.folder.empty() ? file : file.lexically_relative(settings.folder);
-    command.arguments.push_back(path.starts_with('-') ? "./" + path : path);  // Or it is an option.
-  }
-  return command;
-}
-
-fs::path Suite::NewLog(const std::string& name) const {
-  fs::create_directories(trial_.log_dir);
-  fs::path log = trial_.log_dir / (name + ".log");
-  for (int n = 2; fs::exists(log); ++n) log = trial_.log_dir / fmt::format("{}-{}.log", name, n);
-  return log;
 }
 
 }  // namespace bottega::proof

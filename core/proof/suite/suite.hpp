@@ -1,74 +1,63 @@
-// Runs the repository's own commands on any tree, in a test checkout.
+// Decides which runs a piece of work needs, and which kept runs may answer for it.
 #pragma once
 
-#include "core/proof/proof.hpp"
-#include "core/proof/suite/checkout.hpp"
-#include "core/proof/suite/suite_run.hpp"
-#include "core/system/lock.hpp"
+#include "core/proof/suite/base_run.hpp"
+#include "core/proof/suite/verdict.hpp"
 
 namespace bottega::proof {
-
-struct SuiteRequest {
-  std::string tree;
-  std::string line;
-  std::string name;              ///< Of its log.
-  std::string purpose;           ///< As in "testing the base".
-  std::optional<Strings> files;  ///< From the top, for a command that runs only some tests.
-  bool wants_results = true;
-  bool asks = true;            ///< The runner, for results. If not, its usual output is read.
-  double timeout_seconds = 0;  ///< 0 for the usual.
-
-  Extent extent() const { return files ? Extent::kSomeFiles : Extent::kWholeSuite; }
-};
 
 class Suite {
  public:
   /// Says that a run needs no second try.
   using IsSettled = std::function<bool(const SuiteRun&)>;
 
-  explicit Suite(const Trial& trial) : trial_(trial) {}
+  explicit Suite(const Trial& trial) : trial_(trial), base_(trial) {}
 
-  /// With `files` and a quick_test_cmd, that command on those; otherwise the whole suite.
+  BaseRun& base() { return base_; }
+  const SuiteRun& OnBase() { return base_.Get(); }
+  /// The whole suite on the work. Unless the trial may reuse, it is a clean run made for this work.
+  const SuiteRun& Prove();
+  /// The same, but a failure that this command has just seen is not run again.
+  const SuiteRun& OnWork();
+  /// Whether that run may not decide, so that what rests on it has to be checked again.
+  bool IsProvisional() { return trial_.may_reuse && !OnWork().is_clean; }
+  /// Makes the first try of that clean run, and keeps it for Prove.
+  void RunCleanAhead();
+
+  /// For a run that may reuse anything. With `files` and a quick_test_cmd, it is of that command.
   SuiteRequest RequestFor(const std::string& tree, const std::string& name,
                           const std::string& purpose, const Strings& files = {});
-
-  const SuiteRun& OnBase();
-  SuiteRun RunBase(bool trusts_other_commands);
-  /// Before the work is blamed: the machine may have changed since another command ran the base.
-  void RefreshBase();
-  /// As it last ran there, if it has.
-  const SuiteRun& OnWork();
-  /// The same, but an earlier failure is not taken as the answer.
-  SuiteRun Prove(const SuiteRequest& request);
-  /// A kept run, or else a new one: with a second try, unless the first `is_settled`.
+  /// The same for a mix of the work and the base, which reuses only what the work's own run used.
+  SuiteRequest RequestForMix(const std::string& tree, const std::string& name,
+                             const std::string& purpose, const Strings& files = {});
+  /// A run that is kept for this work, or else a new one. Unless the first try `is_settled`, a
+  /// clean one follows.
   SuiteRun On(const SuiteRequest& request, const IsSettled& is_settled);
+  /// For a command other than the suite, on the work. A failure is never taken from an earlier run.
+  SuiteRun RunCheck(const std::string& line, const std::string& name, const std::string& purpose);
 
   /// Beside the base's run.
   Verdict VerdictOn(const SuiteRun& run, Extent extent = Extent::kWholeSuite);
-
   /// For a floor that needs a suite which passes on the work: its refusal, if that does not.
   std::optional<Proof> NotTried();
-
-  /// It is not kept.
-  SuiteRun Once(const SuiteRequest& request, Sharing sharing = Sharing::kShared);
-  SuiteRun PassedOrOnce(const SuiteRequest& request);
 
   /// What the suite is known to build, on the base and on the work.
   Strings Built();
 
  private:
-  SuiteRequest BaseRequest() const;
-  SuiteRun Firmly(const SuiteRequest& request, const IsSettled& is_settled);
-  Ending RunIn(TestCheckout& checkout, const SuiteRequest& request, SuiteRun& run) const;
-  std::string KeyOf(const SuiteRequest& request) const;
-  ShellCommand CommandFor(const SuiteRequest& request) const;
-  fs::path NewLog(const std::string& name) const;
-  bool IsOwn(const SuiteRun& run) const { return run.made_by == trial_.testing.id(); }
+  SuiteRequest WorkRequest() const;
+  SuiteRun ProveAnew(bool takes_failure);
+  SuiteRun FirstTryBesideBase();
+  SuiteRun Settle(SuiteRun first);
+  SuiteRun SecondTry(SuiteRequest request, SuiteRun first);
+  void EarnExcuse(SuiteRun& run);
+  bool IsOwn(const SuiteRun& run) const { return run.made_for == trial_.owner(); }
 
   const Trial& trial_;
-  std::optional<SuiteRun> base_;
+  BaseRun base_;
   std::optional<SuiteRun> work_;
   std::optional<std::string> request_;
+  bool ran_beside_base_ = false;
 };
 
 }  // namespace bottega::proof

@@ -5,7 +5,8 @@
 #include <fmt/core.h>
 
 #include "core/git/worktree.hpp"
-#include "core/proof/suite/checkout.hpp"
+#include "core/proof/suite/checkout_places.hpp"
+#include "core/system/hash.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega::proof {
@@ -18,7 +19,7 @@ Testing::Testing(const git::Repository& repository, Protection& protection)
 
 Testing::~Testing() {
   try {
-    RemoveTestCheckouts(*this, Removal::kOfEmptyOnes);
+    PutAwayTestCheckouts(*this);
   } catch (const std::exception& error) {
     LogDebug("a test checkout stays: {}", error.what());
   }
@@ -35,9 +36,25 @@ std::vector<git::Change> Testing::ChangesBetween(const std::string& from, const 
   return changes_;
 }
 
-bool Testing::IsFirstUseOf(const fs::path& checkout) {
-  const std::scoped_lock lock(mutex_);
-  return used_.insert(checkout).second;
+std::string Testing::HashOfSurroundings() const {
+  Environment variables = CurrentEnvironment();
+  UnsetAll(variables, {"_", "OLDPWD", "PWD", "SHLVL"});
+  Strings parts = AssignmentsOf(variables);
+  // Sizes and times stand for contents, since an included folder may be large.
+  for (const std::string& file : IncludedFiles()) {
+    const fs::path path = repository_.checkout() / file;
+    std::error_code unreadable;
+    parts.push_back(fmt::format("{} {} {}", file, fs::file_size(path, unreadable),
+                                fs::last_write_time(path, unreadable).time_since_epoch().count()));
+  }
+  return Sha256(git::NulTerminated(parts));
+}
+
+void Testing::BringBackCheckouts() {
+  has_checkouts_.Get([&] {
+    BringBackTestCheckouts(*this);
+    return true;
+  });
 }
 
 }  // namespace bottega::proof

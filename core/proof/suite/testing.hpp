@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <set>
 
 #include "core/dispatch/protection.hpp"
 #include "core/git/changes.hpp"
+#include "core/proof/suite/company.hpp"
 #include "core/system/lazy.hpp"
 
 namespace bottega::proof {
@@ -15,7 +15,7 @@ class Testing {
   Testing(const git::Repository& repository, Protection& protection);
   Testing(const Testing&) = delete;
   Testing& operator=(const Testing&) = delete;
-  /// Removes the test checkouts that hold nothing worth keeping.
+  /// Puts the test checkouts away.
   ~Testing();
 
   const git::Repository& repository() const { return repository_; }
@@ -27,22 +27,20 @@ class Testing {
   const Strings& IncludedFiles() const;
   /// Each floor asks this of the same two trees, so the last answer is kept.
   std::vector<git::Change> ChangesBetween(const std::string& from, const std::string& to);
-  /// True the first time that this command asks it of a test checkout.
-  bool IsFirstUseOf(const fs::path& checkout);
-
-  /// A suite failed beside others, and passed alone.
-  void NoteCollision() { ++collisions_; }
-  bool has_seen_collision() const { return collisions_ > 0; }
-  bool takes_turns() const { return collisions_ > 1; }
+  /// Of the environment and the included files, which a kept run must share with a new one.
+  std::string HashOfSurroundings() const;
+  Company& company() { return company_; }
+  /// Before the first run of this command.
+  void BringBackCheckouts();
 
  private:
   const git::Repository& repository_;
   Protection& protection_;
   std::string id_;
   Lazy<Strings> included_;
-  std::atomic<int> collisions_ = 0;
+  Company company_{directory() / "company.json"};
+  Lazy<bool> has_checkouts_;
   std::mutex mutex_;
-  std::set<fs::path> used_;
   Strings compared_;
   std::vector<git::Change> changes_;
 };

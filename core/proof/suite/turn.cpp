@@ -15,11 +15,18 @@ fs::path LockFileOf(const Testing& testing, int number) {
 
 }  // namespace
 
-Turn::Turn(const Testing& testing, int most, Sharing sharing) : directory_(testing.directory()) {
+Turn::Turn(const Testing& testing, int most, Sharing sharing,
+           const std::function<bool(int)>& is_best)
+    : directory_(testing.directory()) {
   // Whoever waits to be alone holds the door, so that no later suite keeps it waiting.
   const PatientLock door(directory_ / "turns.lock", kDoor);
   room_.emplace(directory_ / "turns.lock", kRoom, sharing);
-  while (!(lock_ = TryLockCheckout(testing, ++number_))) {
+  const int candidates =
+      most > 0 ? std::min(most, CountOfTurns(testing) + 1) : CountOfTurns(testing) + 1;
+  for (int number = 1; number <= candidates && !lock_; ++number) {
+    if (is_best(number) && (lock_ = TryLockCheckout(testing, number))) number_ = number;
+  }
+  while (!lock_ && !(lock_ = TryLockCheckout(testing, ++number_))) {
     if (number_ != most) continue;
     AwaitNextTry();
     number_ = 0;

@@ -10,7 +10,8 @@ namespace bottega::proof {
 class Turn {
  public:
   /// Waits until fewer than `most` others run, with 0 for no limit; or, if exclusive, none.
-  Turn(const Testing& testing, int most, Sharing sharing);
+  /// Of the free checkouts, it takes the first that `is_best`, or else the first.
+  Turn(const Testing& testing, int most, Sharing sharing, const std::function<bool(int)>& is_best);
 
   /// Of its checkout, from 1.
   int number() const { return number_; }

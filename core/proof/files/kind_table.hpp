@@ -1,0 +1,62 @@
+// profiles/file-kinds.json
+#pragma once
+
+#include <map>
+
+#include <boost/describe/class.hpp>
+
+#include "core/system/text.hpp"
+
+namespace bottega::proof {
+
+struct TestNames {
+  Strings folder_words;
+  Strings folders;
+  Strings first_words;  ///< Of a file's name without its extension.
+  Strings last_words;
+  Strings helpers;  ///< From here on, globs.
+  Strings files;
+};
+BOOST_DESCRIBE_STRUCT(TestNames, (),
+                      (folder_words, folders, first_words, last_words, helpers, files))
+
+/// What tells a change to a build from a change to how it is tested. All are parts of lines.
+struct BuildWords {
+  Strings sections;      ///< Of a header, key or block that says what the code is and needs.
+  Strings dependencies;  ///< Of a line that adds one.
+  Strings exclusions;    ///< Of a line that leaves something out, or lets it fail.
+  Strings json_keys;     ///< Whole keys that are like `sections`.
+};
+BOOST_DESCRIBE_STRUCT(BuildWords, (), (sections, dependencies, exclusions, json_keys))
+
+/// The lists hold globs, unless they say otherwise.
+struct KindTable {
+  TestNames tests;
+  Strings dependency_lists;  ///< They say nothing of how tests run.
+  Strings manifests;         ///< Other files that a package manager reads or runs.
+  Strings steering;          ///< Other files that are known to decide how tests run.
+  Strings tool_settings;     ///< These are steering too, unless the code reads them.
+  Strings settings_formats;
+  Strings scripts;
+  Strings shell_scripts;
+  Strings sources;
+  Strings before_programs;  ///< Words such as `exec` and `python3`.
+  std::map<std::string, Strings>
+      task_runners;         ///< A program, and the files whose commands it runs.
+  Strings install_scripts;  ///< Names in a package.json.
+  BuildWords build_words;
+  Strings prose;
+  Strings listed_in_builds;
+  Strings inline_tests;
+  std::map<std::string, Strings> remembered_in_caches;
+  Strings compiled;
+};
+BOOST_DESCRIBE_STRUCT(KindTable, (),
+                      (tests, dependency_lists, manifests, steering, tool_settings,
+                       settings_formats, scripts, shell_scripts, sources, before_programs,
+                       task_runners, install_scripts, build_words, prose, listed_in_builds,
+                       inline_tests, remembered_in_caches, compiled))
+
+const KindTable& Table();
+
+}  // namespace bottega::proof

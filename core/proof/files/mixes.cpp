@@ -1,0 +1,115 @@
+#include "core/proof/files/mixes.hpp"
+
+#include "core/git/commits.hpp"
+#include "core/proof/files/build_changes.hpp"
+#include "core/proof/files/inline_tests.hpp"
+
+namespace bottega::proof {
+namespace {
+
+SourceChanges SourcesOf(const WorkFiles& files) {
+  SourceChanges sources;
+  for (const WorkFile& file : files.all()) {
+    if (file.kind != Kind::kCode || file.may_steer) continue;
+    if (file.is_new()) sources.added.push_back(file.path);
+    if (!file.after.exists()) sources.removed.push_back(file.path);
+  }
+  return sources;
+}
+
+}  // namespace
+
+git::Entry Mixes::WithoutChangesToTesting(const WorkFile& file) const {
+  const git::Git& git = trial_.git();
+  const fs::path folder = fs::path(file.path).parent_path();
+  // A package that the work adds or removes has no earlier way of being tested.
+  const std::string& other_tree = file.is_new() ? trial_.base_tree : trial_.tree;
+  const bool is_whole_package = (file.is_new() || !file.after.exists()) && !folder.empty() &&
+                                !folder.string().starts_with('.') &&
+                                !git.HasObject(other_tree + ":" + folder.string());
+  if (IsDependencyList(file.path) || is_whole_package) return file.after;
+  if (!file.before.is_file() || !file.after.is_file() || IsToolSettings(file.path))
+    return file.before;
+  const Versions text{git::BytesOf(git, file.before), git::BytesOf(git, file.after)};
+  std::optional<std::string> mixed = IsManifest(file.path) ? WithBuildKeys(text) : std::nullopt;
+  if (!mixed) {
+    mixed = WithBuildChanges(text, git::HunksBetween(git, file.before.id, file.after.id),
+                             SourcesOf(files_));
+  }
+  if (mixed == text.after) return file.after;
+  return mixed == text.before ? file.before
+                              : git::Entry{file.before.mode, git::WriteBlob(git, *mixed)};
+}
+
+const git::Entry& Mixes::AsBaseTests(const WorkFile& file) const {
+  if (!as_base_tests_.contains(file.path))
+    as_base_tests_[file.path] = WithoutChangesToTesting(file);
+  return as_base_tests_.at(file.path);
+}
+
+Strings Mixes::ThoseThatGoBack(const Strings& configuration) const {
+  return files_.PathsWhere([&](const WorkFile& file) {
+    return Has(configuration, file.path) && AsBaseTests(file) != file.after;
+  });
+}
+
+std::string Mixes::WorkWith(const FromBase& from_base) const {
+  const git::Git& git = trial_.git();
+  Strings entries;
+  std::string builds;
+  for (const WorkFile& file : files_.all()) {
+    if (file.kind != Kind::kSteering && !file.may_steer) continue;
+    const git::Entry entry =
+        Has(from_base.configuration, file.path) ? AsBaseTests(file) : file.after;
+    if (entry != file.after) entries.push_back(entry.At(file.path));
+    if (entry != file.before) builds += git::BytesOf(git, entry);
+  }
+  const std::set<std::string> tests(from_base.tests.begin(), from_base.tests.end());
+  for (const WorkFile& file : files_.all()) {
+    if (!tests.contains(file.path)) continue;
+    if (file.kind == Kind::kTest) {
+      // A file that the work's build names has to be there.
+      const bool is_built = file.is_new() && IsListedInBuilds(file.path) &&
+                            HasPhrase(builds, fs::path(file.path).stem().string());
+      const git::Entry former = is_built ? FormerOf(file) : file.before;
+      if (!is_built || former.exists()) entries.push_back(former.At(file.path));
+    } else if (file.after.is_file()) {
+      entries.push_back(SplicedEntry(file, git::BytesOf(git, file.after), FormerOf(file)));
+    }
+  }
+  return entries.empty() ? trial_.tree : TreeWith(trial_.tree, entries);
+}
+
+std::string Mixes::WithCodeOf(const std::string& commit) const {
+  Strings entries;
+  for (const WorkFile& file : files_.all()) {
+    if (file.kind == Kind::kTest || file.kind == Kind::kSteering) {
+      entries.push_back(file.after.At(file.path));
+    } else if (file.changes_tests && file.after.is_file()) {
+      if (const auto code = git::FileIn(trial_.git(), commit, file.path))
+        entries.push_back(SplicedEntry(file, *code, file.after));
+    }
+  }
+  return TreeWith(commit, entries);
+}
+
+git::Entry Mixes::FormerOf(const WorkFile& file) const {
+  if (!file.is_new()) return file.before;
+  const auto& moves =
+      moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
+  return moves.contains(file.path) ? files_.Find(moves.at(file.path))->before : file.before;
+}
+
+std::string Mixes::SplicedEntry(const WorkFile& file, std::string_view code_from,
+                                const git::Entry& tests_from) const {
+  const std::string text = Spliced(code_from, git::BytesOf(trial_.git(), tests_from));
+  return git::Entry{file.after.mode, git::WriteBlob(trial_.git(), text)}.At(file.path);
+}
+
+std::string Mixes::TreeWith(const std::string& start, const Strings& entries) const {
+  const git::TreeBuilder builder(trial_.git(), start);
+  builder.Take(entries);
+  return builder.Write();
+}
+
+}  // namespace bottega::proof

@@ -1,0 +1,168 @@
+#include "core/proof/files/scripts.hpp"
+
+#include "core/git/commits.hpp"
+#include "core/proof/files/kind_table.hpp"
+#include "core/proof/files/kinds.hpp"
+#include "core/system/glob.hpp"
+#include "core/system/json_file.hpp"
+
+namespace bottega::proof {
+namespace {
+
+constexpr const char* kPackageFile = "package.json";
+
+std::string WithEach(std::string text, std::string_view letters, char replacement) {
+  std::ranges::replace_if(text, [&](char letter) { return Has(letters, letter); }, replacement);
+  return text;
+}
+
+/// The words of each simple command. Quotes only separate words, so `sh -c 'a b'` shows a and b.
+std::vector<Strings> CommandsIn(std::string_view text) {
+  std::vector<Strings> commands;
+  std::string joined = ReplaceAll(Normalized(text), "\\\n", " ");
+  for (const char* own_folder : {R"($(dirname "$0"))", "$(dirname $0)", "$(CURDIR)", "$PWD"})
+    joined = ReplaceAll(joined, own_folder, ".");
+  for (const std::string& line : Split(joined, '\n')) {
+    if (Trim(line).starts_with('#')) continue;
+    for (const std::string& command : Split(WithEach(line, ";&|(){}`", '\n'), '\n')) {
+      Strings words = Split(WithEach(command, "\t<>'\"@,", ' '), ' ');
+      std::erase(words, "");
+      if (!words.empty()) commands.push_back(std::move(words));
+    }
+  }
+  return commands;
+}
+
+/// The word that names the program, past variables, flags, keywords and interpreters.
+std::string ProgramOf(const Strings& words) {
+  const auto program = std::ranges::find_if(words, [](const std::string& word) {
+    return !word.starts_with('-') && !word.starts_with('$') && !Contains(word, "=") &&
+           word.find_first_not_of("0123456789") != std::string::npos &&
+           !FitsAnyGlob(Table().before_programs, fs::path(word).filename().string());
+  });
+  return program == words.end() ? "" : *program;
+}
+
+bool LooksLikeScript(const std::string& word) {
+  if (word.ends_with('/')) return false;
+  return fs::path(word).has_extension() ? FitsAnyGlob(Table().scripts, word) : Contains(word, "/");
+}
+
+std::string PathIn(const fs::path& folder, const std::string& word) {
+  return (folder / word).lexically_normal().relative_path();
+}
+
+class CommandWalk {
+ public:
+  explicit CommandWalk(const FileReader& read) : read_(read) {}
+
+  /// `own_folder` is that of the script which holds `text`, and `folder` where the script runs.
+  void TakeShell(std::string_view text, fs::path folder,
+                 const std::optional<fs::path>& own_folder) {
+    for (const Strings& words : CommandsIn(text)) {
+      const std::string program = ProgramOf(words);
+      if (program == "cd" && !own_folder) folder /= words.back();
+      for (const fs::path& from : {folder, own_folder.value_or(folder)}) {
+        if (LooksLikeScript(program)) TakeScript(PathIn(from, program), folder);
+        TakeArguments(words, from, own_folder.has_value());
+      }
+      for (const std::string& word : words) TakeTaskRunner(word, words, folder);
+    }
+  }
+
+  void TakePackageScripts(const fs::path& folder, const Strings& names) {
+    const std::string path = PathIn(folder, kPackageFile);
+    boost::system::error_code error;
+    const json::value package =
+        json::parse(sdk::WithoutByteOrderMark(read_(path).value_or("")), error);
+    for (const std::string& name : names) {
+      for (const std::string& key : {"pre" + name, name, "post" + name}) {
+        const json::value* script = package.find_pointer("/scripts/" + key, error);
+        if (script != nullptr && script->is_string() && followed_.insert(path + "#" + key).second)
+          TakeShell(script->get_string(), folder, folder);
+      }
+    }
+  }
+
+  CommandFiles files;
+
+ private:
+  /// The command line's own arguments may be anything that is tested, unless they are settings.
+  void TakeArguments(const Strings& words, const fs::path& folder, bool is_in_script) {
+    for (const std::string& word : words) {
+      const std::string value = word.substr(word.rfind('=') + 1);
+      if (!value.empty() && (is_in_script || IsSettingsFormat(value)))
+        files.arguments.insert(PathIn(folder, value));
+    }
+  }
+
+  void TakeScript(const std::string& path, const fs::path& folder) {
+    if (!files.scripts.insert(path).second) return;
+    const std::optional<std::string> text = read_(path);
+    if (!text) return;
+    const fs::path own_folder = fs::path(path).parent_path();
+    const std::string first_line = text->substr(0, text->find('\n'));
+    if (IsShellScript(path) || (first_line.starts_with("#!") && Contains(first_line, "sh")))
+      return TakeShell(*text, folder, own_folder);
+    for (const Strings& words : CommandsIn(*text)) {
+      for (const fs::path& from : {folder, own_folder}) TakeArguments(words, from, true);
+    }
+  }
+
+  void TakeTaskRunner(const std::string& word, const Strings& words, const fs::path& folder) {
+    const auto runner = Table().task_runners.find(word);
+    if (runner == Table().task_runners.end()) return;
+    for (const std::string& file : runner->second) {
+      const std::string path = PathIn(folder, file);
+      if (file == kPackageFile) {
+        TakePackageScripts(folder, words);
+      } else if (files.scripts.insert(path).second) {
+        TakeShell(read_(path).value_or(""), folder, folder);
+      }
+    }
+  }
+
+  const FileReader& read_;
+  std::set<std::string> followed_;
+};
+
+}  // namespace
+
+FileReader ReaderOf(const git::Git& git, const std::string& tree) {
+  return [&git, tree](const std::string& path) -> std::optional<std::string> {
+    if (path.starts_with("..") || !git.HasObject(tree + ":" + path)) return std::nullopt;
+    return git::FileIn(git, tree, path);
+  };
+}
+
+Strings ScriptsIn(std::string_view line, const std::string& folder) {
+  const FileReader nothing = [](const std::string& /*path*/) { return std::nullopt; };
+  const std::set<std::string> files = FilesBehind(line, folder, nothing).scripts;
+  Strings scripts;
+  std::ranges::copy_if(files, std::back_inserter(scripts), [](const std::string& path) {
+    return !FitsAnyGlob(Table().steering, path);
+  });
+  return scripts;
+}
+
+CommandFiles FilesBehind(std::string_view line, const std::string& folder, const FileReader& read) {
+  CommandWalk walk(read);
+  walk.TakeShell(line, folder, std::nullopt);
+  return std::move(walk.files);
+}
+
+std::set<std::string> ScriptsOfSetup(std::string_view line, const std::string& folder,
+                                     const Strings& paths, const FileReader& read) {
+  CommandWalk walk(read);
+  walk.TakeShell(line, folder, std::nullopt);
+  std::set<fs::path> packages{folder, ""};
+  for (fs::path path : paths) {
+    while (!(path = path.parent_path()).empty() && packages.insert(path).second) {
+    }
+  }
+  for (const fs::path& package : packages)
+    walk.TakePackageScripts(package, Table().install_scripts);
+  return std::move(walk.files.scripts);
+}
+
+}  // namespace bottega::proof

@@ -1,0 +1,32 @@
+// Which files a command line runs or reads, as far as its words tell. Nothing here does I/O.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "core/git/git.hpp"
+
+namespace bottega::proof {
+
+/// All paths start at the repository's top. They need not exist.
+struct CommandFiles {
+  std::set<std::string> scripts;    ///< It runs these.
+  std::set<std::string> arguments;  ///< A script that it runs names these.
+};
+
+/// Gives a file's text, or nothing if there is no such file.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+FileReader ReaderOf(const git::Git& git, const std::string& tree);
+
+/// The scripts that the line itself runs, in `folder`.
+Strings ScriptsIn(std::string_view line, const std::string& folder);
+
+/// It follows shell scripts, makefiles and the scripts of a package.json.
+CommandFiles FilesBehind(std::string_view line, const std::string& folder, const FileReader& read);
+
+/// The scripts of a setup command, with those that installing the packages around `paths` runs.
+std::set<std::string> ScriptsOfSetup(std::string_view line, const std::string& folder,
+                                     const Strings& paths, const FileReader& read);
+
+}  // namespace bottega::proof

@@ -1,0 +1,37 @@
+// Where the test checkouts are. While one is in use, it is `tests.N/NAME` among the worktrees, with
+// the repository's own name. When no other worktree is there, it waits in the git directory.
+#pragma once
+
+#include <boost/describe/class.hpp>
+
+#include "core/proof/suite/testing.hpp"
+
+namespace bottega::proof {
+
+/// What a test checkout holds. One that has no ledger is in use, or is made anew.
+struct CheckoutLedger {
+  static constexpr int kVersion = 1;
+  std::string setup;   ///< The folder and command with which it was set up.
+  std::string origin;  ///< The tree for which it was set up. Empty until that has worked.
+  Strings made;        ///< By setup_cmd and the post-checkout hook.
+  bool is_worth_keeping = false;
+  std::string last_tree;
+};
+BOOST_DESCRIBE_STRUCT(CheckoutLedger, (), (setup, origin, made, is_worth_keeping, last_tree))
+
+fs::path PlaceOfCheckout(const git::Repository& repository, int number);
+/// Replaces whatever is there. The checkout has no files yet.
+void MakeCheckout(const git::Repository& repository, int number, const std::string& commit);
+
+std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, int number);
+/// The same, for the holder of its turn, who puts it back when the checkout is in order again.
+std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository, int number);
+void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger);
+
+// These three pass over the checkouts that are in use.
+/// Removes those that hold nothing worth keeping, and leaves no folder behind only for the others.
+void PutAwayTestCheckouts(const Testing& testing);
+void BringBackTestCheckouts(const Testing& testing);
+void RemoveTestCheckouts(const Testing& testing);
+
+}  // namespace bottega::proof

@@ -1,0 +1,141 @@
+#include "core/proof/suite/execution.hpp"
+
+#include <fmt/core.h>
+
+#include "core/proof/files/kinds.hpp"
+#include "core/proof/suite/cause.hpp"
+#include "core/proof/suite/checkout.hpp"
+#include "core/proof/suite/collector.hpp"
+
+namespace bottega::proof {
+namespace {
+
+std::int64_t SystemMilliseconds() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+}
+
+class Execution {
+ public:
+  Execution(const Trial& trial, const SuiteRequest& request)
+      : trial_(trial),
+        request_(request),
+        turn_(trial.testing, trial.settings.test_jobs,
+              trial.testing.company().collides() ? Sharing::kExclusive : request.sharing,
+              [&](int number) { return IsBestCheckoutFor(trial, request, number); }),
+        checkout_(trial, request, turn_) {}
+
+  SuiteRun Run() {
+    trial_.reporter().Starting(fmt::format("{}: {}", request_.purpose, request_.line));
+    run_.line = request_.line;
+    run_.is_unasked = !request_.asks;
+    run_.made_by = trial_.testing.id();
+    run_.made_for = trial_.owner();
+    Ending ending = checkout_.Prepare(NewLog(request_.name + "-setup"), run_);
+    run_.began_ms = SystemMilliseconds();
+    if (run_.obstacle.empty()) ending = RunCommand();
+    run_.ended_ms = SystemMilliseconds();
+    checkout_.Release();
+    RequireOwnEnding(ending);
+    run_.ended_at = trial_.context.clock.Now();
+    run_.had_company = turn_.HasHadCompany();
+    if (!run_.is_green())
+      run_.lacked_files = LackedFiles(trial_.git(), checkout_.git().directory(), run_.log);
+    if (request_.wants_results) trial_.testing.company().NoteRun(run_);
+    return std::move(run_);
+  }
+
+ private:
+  Ending RunCommand() {
+    ShellCommand command = CommandToRun();
+    std::optional<Collector> collector;
+    if (request_.wants_results) {
+      collector.emplace(trial_.context.paths, trial_.settings, trial_.masker, checkout_.git(),
+                        checkout_.results_dir());
+      collector->Attach(command, request_.asks);
+      if (request_.expected) collector->Expect(command, *request_.expected);
+    }
+    Ending ending = checkout_.Run(command);
+    run_.exit_code = ending.exit_code;
+    run_.log = command.log;
+    if (ending.cause == EndCause::kTimedOut) run_.timed_out_after = command.timeout_seconds;
+    if (!collector) return ending;
+    checkout_.NoteWhatChanged(run_);
+    TakeResults(*collector);
+    return ending;
+  }
+
+  void TakeResults(Collector& collector) {
+    try {
+      run_.report = collector.Finish();
+    } catch (const results::Damaged& damaged) {
+      run_.damage = damaged.what();
+    }
+    for (const results::Test& test : run_.report.tests()) {
+      if (test.was_retried) run_.flaky_tests.push_back(run_.report.NameOf(test));
+    }
+    run_.is_flaky = !run_.flaky_tests.empty();
+    if (!run_.report.empty() || !run_.damage.empty() || request_.files) return;
+    if (!trial_.settings.test_report.empty()) {
+      run_.damage = fmt::format("`{}` is missing or empty", trial_.settings.test_report);
+    } else if (collector.has_heard_runner()) {
+      NoteLackOfTests();
+    }
+  }
+
+  void NoteLackOfTests() {
+    const Kinds kinds(trial_.settings, trial_.test_folders);
+    Strings tests = Split(checkout_.git().Run({"ls-files", "-z"}), '\0');
+    std::erase_if(tests, [&](const std::string& path) {
+      const bool is_outside =
+          !trial_.settings.folder.empty() && !IsWithin(path, trial_.settings.folder);
+      return is_outside || !kinds.IsTest(path) || !IsNamedLikeTest(path) || !IsSource(path);
+    });
+    // Shell scripts give no results, so they may well have run beside the runner that found none.
+    run_.found_no_tests = std::ranges::none_of(tests, IsShellScript);
+    run_.has_test_files = !tests.empty();
+  }
+
+  ShellCommand CommandToRun() const {
+    const Settings& settings = trial_.settings;
+    ShellCommand command{.line = request_.line,
+                         .timeout_seconds = request_.timeout_seconds > 0 ? request_.timeout_seconds
+                                                                         : settings.test_timeout,
+                         .launcher = settings.test_launcher,
+                         .log = NewLog(request_.name),
+                         .folder = settings.folder};
+    for (const fs::path file : request_.files.value_or(Strings{})) {
+      const std::string path =
+          settings.folder.empty() ? file : file.lexically_relative(settings.folder);
+      // A name that starts with a hyphen would be taken for an option.
+      command.arguments.push_back(path.starts_with('-') ? "./" + path : path);
+    }
+    return command;
+  }
+
+  fs::path NewLog(const std::string& name) const {
+    fs::create_directories(trial_.log_dir);
+    fs::path log = trial_.log_dir / (name + ".log");
+    for (int n = 2; fs::exists(log); ++n) log = trial_.log_dir / fmt::format("{}-{}.log", name, n);
+    return log;
+  }
+
+  const Trial& trial_;
+  const SuiteRequest& request_;
+  Turn turn_;
+  TestCheckout checkout_;
+  SuiteRun run_;
+};
+
+}  // namespace
+
+SuiteRun Execute(const Trial& trial, const SuiteRequest& request) {
+  trial.testing.BringBackCheckouts();
+  return Execution(trial, request).Run();
+}
+
+Sharing SharingForFailure(const Trial& trial) {
+  return trial.testing.company().is_harmless() ? Sharing::kShared : Sharing::kExclusive;
+}
+
+}  // namespace bottega::proof
