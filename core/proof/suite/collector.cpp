@@ -74,6 +74,7 @@ void Collector::Expect(ShellCommand& command, const results::Report& failures) {
   for (const Runner& runner : runners_) {
     const Expecting& expects = runner.expects;
     SetAll(command.additions, expects.options);
+    std::ranges::copy(expects.crashes, std::back_inserter(crashes_));
     // A wrapper for a program that is not installed would make it seem to be.
     if (!expects.wraps.empty() && FindProgram(expects.wraps, environment))
       wrappers.push_back(hooks_ / "expect" / expects.wraps);
@@ -90,6 +91,9 @@ std::string Collector::Filled(const std::string& text) const {
 void Collector::TakeLine(std::string_view line) {
   const std::string plain = Neutral(
       line.find_first_of("\x1b\r") == std::string::npos ? std::string(line) : Printable(line));
+  for (const std::string& crash : crashes_) {
+    if (Contains(plain, crash)) damage_ = "is cut short: " + crash;
+  }
   try {
     for (std::size_t index = 0; index < runners_.size(); ++index) {
       if (readers_[index]) readers_[index]->Take(plain);

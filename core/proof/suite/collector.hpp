@@ -44,6 +44,7 @@ class Collector {
   std::vector<Runner> runners_;
   std::vector<std::unique_ptr<results::LineReader>> readers_;  ///< For each runner, or null.
   LineSplitter lines_;
+  Strings crashes_;  ///< Words in the output that damage the report.
   std::string damage_;
   results::Hearing hearing_ = results::Hearing::kNothing;
   bool has_heard_runner_ = false;

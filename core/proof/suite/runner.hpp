@@ -13,8 +13,9 @@ struct Expecting {
   Environment options;  ///< To add to these variables.
   std::string wraps;    ///< A program that has a wrapper in profiles/hooks/expect.
   std::string filter;   ///< A variable that takes FilterAgainst.
+  Strings crashes;      ///< What it prints of a crash, for which `options` make it pass as well.
 };
-BOOST_DESCRIBE_STRUCT(Expecting, (), (options, wraps, filter))
+BOOST_DESCRIBE_STRUCT(Expecting, (), (options, wraps, filter, crashes))
 
 struct Runner {
   std::string name;
