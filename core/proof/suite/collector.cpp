@@ -29,11 +29,13 @@ Collector::Collector(const Paths& paths, const Settings& settings, const Masker&
       results_dir_(std::move(results_dir)),
       hooks_(paths.hooks()),
       lines_([this](std::string_view line) { TakeLine(line); }, kLongestOutputLine) {
+  runners_ = ReadSettings<std::vector<Runner>>(paths.profiles / "runners.json");
   if (settings.test_report.empty()) {
-    runners_ = ReadSettings<std::vector<Runner>>(paths.profiles / "runners.json");
     KeepRunnersInUse();
   } else {
-    runners_ = {{.files = {(fs::path(settings.folder) / settings.test_report).lexically_normal()}}};
+    std::erase_if(runners_, [](const Runner& runner) { return !runner.guards; });
+    const fs::path glob = fs::path(settings.folder) / settings.test_report;
+    runners_.push_back({.files = {glob.lexically_normal()}});
   }
   for (const Runner& runner : runners_) {
     for (const fs::path& file : FilesOf(runner)) fs::remove(file);
@@ -56,9 +58,9 @@ void Collector::KeepRunnersInUse() {
 
 void Collector::Attach(ShellCommand& command, bool asks) {
   command.on_output = [this](std::string_view bytes) { lines_.Write(bytes); };
-  if (!asks) return;
   command.writable.push_back(results_dir_);
   for (const Runner& runner : runners_) {
+    if (!asks && !runner.guards) continue;
     for (const auto& [name, value] : runner.variables) command.variables[name] = Filled(value);
     for (const auto& [name, value] : runner.options) command.additions[name] = Filled(value);
   }
@@ -68,7 +70,6 @@ void Collector::Expect(ShellCommand& command, const results::Report& failures) {
   const fs::path list = results_dir_ / "expected";
   WriteFile(list, ListOfExpected(failures));
   command.variables["BOTTEGA_EXPECTED"] = list;
-  if (!Has(command.writable, results_dir_.string())) command.writable.push_back(results_dir_);
   const Environment environment = CurrentEnvironment();
   Strings wrappers;
   for (const Runner& runner : runners_) {

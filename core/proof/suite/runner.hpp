@@ -27,11 +27,13 @@ struct Runner {
   Strings no_tests;         ///< How the lines begin with which it says that it found no test.
   bool yields = false;      ///< A test that an earlier runner has named is not counted again.
   bool only_alone = false;  ///< It counts only if no earlier runner gave results.
+  bool guards =
+      false;  ///< It only reports damage, so it applies even when no results are asked for.
   Expecting expects;
 };
 BOOST_DESCRIBE_STRUCT(Runner, (),
                       (name, when, variables, options, files, format, no_tests, yields, only_alone,
-                       expects))
+                       guards, expects))
 
 /// What the hooks read. A line has, with tabs between them: "failed" or "unloaded", the file, the
 /// group, the name, and then the parts of the name between which any text may stand.

@@ -62,12 +62,16 @@ def redirect_editable_installs() -> None:
             redirect_finder(other)
 
 
-def module_from_checkout() -> str:
-    """The name of a module that was loaded from the user's checkout all the same, if there is one."""
+def report_modules_from_checkout(report: str) -> None:
+    """A module that was loaded from the user's checkout all the same means that the wrong code was tested."""
+    checkouts = tuple(os.environ.get("BOTTEGA_CHECKOUTS", "").splitlines())
     for name, module in list(sys.modules.items()):
-        is_module = issubclass(type(module), type(os))
+        if name == "__main__" or not issubclass(type(module), type(os)):
+            continue
         # Asking a lazy module for an attribute would load it.
-        file = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
-        if name != "__main__" and isinstance(file, str) and in_tree(file) != file:
-            return name
-    return ""
+        file = object.__getattribute__(module, "__dict__").get("__file__")
+        if isinstance(file, str) and file.startswith(checkouts) and in_tree(file) != file:
+            with open(report, "w", encoding="utf-8") as damage:
+                damage.write("damaged\tis of the wrong code: Python loaded {} from your own checkout, not from the one "
+                             "under test; have setup_cmd install the project in a virtual environment\n".format(name))
+            return

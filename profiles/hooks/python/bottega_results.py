@@ -5,7 +5,7 @@ To pytest it is a plugin: PYTEST_DONT_REWRITE.
 import os
 import sys
 
-from bottega_places import HERE, module_from_checkout
+from bottega_places import HERE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,10 +62,6 @@ class Records:
 
     def close(self) -> None:
         lines = ["\t".join((outcome,) + key) for key, outcome in self.outcomes.items()]
-        stray = module_from_checkout()
-        if stray:
-            lines.append("damaged\tis of the wrong code: Python loaded {} from your own checkout, not from the one "
-                         "under test; have setup_cmd install the project in a virtual environment".format(stray))
         self.append("\n".join(lines + ["end\n"]))
         os.environ[VARIABLE] = self.folder
 

@@ -5,7 +5,7 @@ It makes an editable install lead to the tree under test, and has unittest say w
 import os
 import sys
 
-from bottega_places import HERE, redirect_editable_installs
+from bottega_places import HERE, redirect_editable_installs, report_modules_from_checkout
 
 TYPE_CHECKING = False  # Importing typing would slow every start of Python.
 if TYPE_CHECKING:
@@ -53,6 +53,10 @@ def import_hidden_sitecustomize() -> None:
 
 
 redirect_editable_installs()
+if "BOTTEGA_DAMAGE" in os.environ:
+    import atexit
+
+    atexit.register(report_modules_from_checkout, os.environ["BOTTEGA_DAMAGE"])
 if "BOTTEGA_RESULTS" in os.environ or "BOTTEGA_EXPECTED" in os.environ:
     import bottega_results
 

@@ -68,7 +68,7 @@ class Asking(Proving):
         return self.prove(code=0)["tests"]
 
     def test_a_command_that_cannot_stand_it_is_not_asked(self):
-        self.assertEqual(self.suite("PYTHONPATH=. pytest -p no:junitxml")["passed"], 0)
+        self.assertEqual(self.suite("PYTHONPATH=. /usr/bin/pytest -p no:junitxml")["passed"], 0)
         self.git("commit", "-qam", "More")
         (self.repo / "README.md").write_text("Still more.\n")
         self.prove("--base", "mine", code=0)

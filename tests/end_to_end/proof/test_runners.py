@@ -69,7 +69,7 @@ def test_other(): pass
 
 
 class PytestWithItsOwnPath(Pytest):
-    command = "PYTHONPATH=other pytest -q other; PYTHONPATH=. pytest -q tests"
+    command = "PYTHONPATH=other /usr/bin/pytest -q other; PYTHONPATH=. pytest -q tests"
     others = {"other/test_more.py": "def test_more(): pass\n"}
     passed = 4
 
