@@ -33,19 +33,21 @@ std::vector<Body> BodiesOf(const std::map<std::string, Versions>& files,
 
 bool HoldsInOrder(const Body& whole, const Body& part) {
   auto next = whole.begin();
-  return std::ranges::all_of(part, [&](const std::string& line) {
+  for (const std::string& line : part) {
     next = std::find(next, whole.end(), line);
-    return next != whole.end() && (++next, true);
-  });
+    if (next == whole.end()) return false;
+    ++next;
+  }
+  return true;
 }
 
-/// A name may also stand in a comment or a list of tests, and each of those has to be kept.
+/// A name may also stand in a list of tests, which has to be kept too, or in a comment.
 bool AreKept(const std::vector<Body>& before, const std::vector<Body>& after) {
-  return !before.empty() && std::ranges::all_of(before, [&](const Body& old_body) {
-    return old_body.front().starts_with("//") || std::ranges::any_of(after, [&](const Body& body) {
-             return HoldsInOrder(body, old_body);
-           });
-  }) && !after.empty();
+  const auto is_kept = [&](const Body& old_body) {
+    const auto holds_it = [&](const Body& body) { return HoldsInOrder(body, old_body); };
+    return old_body.front().starts_with("//") || std::ranges::any_of(after, holds_it);
+  };
+  return !before.empty() && !after.empty() && std::ranges::all_of(before, is_kept);
 }
 
 }  // namespace
@@ -55,12 +57,6 @@ std::string_view WrittenName(std::string_view name) {
   if (Contains(word, " ")) return word;
   word = word.substr(0, word.find('('));
   return word.substr(word.rfind('.') + 1);
-}
-
-bool KeepsBody(const std::map<std::string, Versions>& files, std::string_view before,
-               std::string_view after) {
-  return AreKept(BodiesOf(files, &Versions::before, before),
-                 BodiesOf(files, &Versions::after, after));
 }
 
 Pairing PairTests(const results::Report& base, const results::Report& work,

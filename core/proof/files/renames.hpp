@@ -9,10 +9,6 @@ namespace bottega::proof {
 /// The name of a test as its source file spells it, without parameters or a suite's name.
 std::string_view WrittenName(std::string_view name);
 
-/// Whether the test `after` is written as `before` was, but for its name and for added lines.
-bool KeepsBody(const std::map<std::string, Versions>& files, std::string_view before,
-               std::string_view after);
-
 /// The tests of the base and of the work, as two reports of the same suite have them.
 struct Pairing {
   std::vector<const results::Test*> on_work;  ///< For each test of the base. Null if it is gone.

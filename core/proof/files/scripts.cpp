@@ -37,7 +37,7 @@ std::vector<Strings> CommandsIn(std::string_view text) {
 std::string ProgramOf(const Strings& words) {
   const auto program = std::ranges::find_if(words, [](const std::string& word) {
     return !word.starts_with('-') && !word.starts_with('$') && !Contains(word, "=") &&
-           word.find_first_not_of("0123456789") != std::string::npos &&
+           word.find_first_not_of("0123456789.") != std::string::npos &&
            !FitsAnyGlob(Table().before_programs, fs::path(word).filename().string());
   });
   return program == words.end() ? "" : *program;

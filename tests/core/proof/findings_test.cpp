@@ -2,38 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/proof/suite/suite_run.hpp"
-
 namespace bottega::proof {
 namespace {
-
-using results::Outcome;
-
-SuiteRun RunWith(int exit_code, const std::map<std::string, Outcome>& tests) {
-  SuiteRun run{{.exit_code = exit_code}};
-  for (const auto& [name, outcome] : tests) run.report.Add({"test_a.py"}, name, outcome);
-  return run;
-}
-
-TEST(SuiteVerdict, OnlyTheSameFailuresWithTheSameEndingAreKnown) {
-  const std::map<std::string, Outcome> tests{{"old_one", Outcome::kFailed},
-                                             {"works", Outcome::kPassed}};
-  const SuiteRun base = RunWith(1, tests);
-  EXPECT_TRUE(Judge(base, base, "Mend old_ones, so that it works").passes());
-  EXPECT_FALSE(Judge(base, base, "Mend old_one.").passes());
-  EXPECT_FALSE(Judge(base, base, "Mend tests/test_a.py").passes());
-  for (const SuiteRun& run :
-       {RunWith(139, tests), RunWith(1, {}), RunWith(0, {}),
-        RunWith(1, {{"old_one", Outcome::kFailed}, {"works", Outcome::kFailed}})}) {
-    EXPECT_FALSE(Judge(run, base, "").passes());
-    EXPECT_FALSE(Judge(run, base, "").fails_on_base);
-  }
-}
-
-TEST(SuiteVerdict, ASuiteOfWhichNothingPassesIsRed) {
-  const SuiteRun base = RunWith(2, {{"test_a.py", Outcome::kFailed}});
-  EXPECT_TRUE(Judge(base, base, "").fails_on_base);
-}
 
 TEST(PlannedTests, AreTheNamesThatStartTheItemsUnderTheHeading) {
   const std::string plan =

@@ -40,7 +40,7 @@ class FalsePasses(Priced):
         self.marks("xfail")
 
     def test_a_changed_expectation(self):
-        self.hides(LOOSENS, f"{OLD}: as the base has it, it fails")
+        self.hides(LOOSENS, f"{OLD}: the original version of this test fails")
 
     def test_a_swallowed_exit_code(self):
         self.hides(r"printf 'test:\n\tpython3 -m pytest -q || true\n' > Makefile", "exited with 0, and 1 test failed")

@@ -132,12 +132,20 @@ class Contents(Proving):
 
     def test_an_earlier_commit_counts(self):
         self.edit(f"printf '<<<<<<< a\\r\\nb\\r\\n' > notes; {COMMIT}; echo b > notes; {COMMIT}")
-        self.assertIn("conflict markers are left in notes, in an earlier commit",
-                      self.refusal("--accept", "notes", "--reason", "x"))
+        [finding] = self.prove(code=3)["findings"]
+        self.assertIn(f"the commit {self.git('rev-parse', '--short=12', 'HEAD^')} has conflict", finding["detail"])
+        self.prove("--accept", "notes", "--reason", "x", code=0)
+        self.edit(f"printf '<<<<<<< a\\n' > notes; {COMMIT}")
+        self.assertIn("conflict markers are left in notes", self.refusal("--accept", "notes", "--reason", "x"))
 
-    def test_a_submodule_is_no_junk(self):
-        self.edit(f"git -c protocol.file.allow=always submodule -q add {self.origin} inner; {COMMIT}")
+    def test_a_submodule_must_be_what_a_clone_gets(self):
+        self.git("config", "--global", "protocol.file.allow", "always")
+        self.edit(f"git submodule -q add {self.origin} inner; {COMMIT}")
         self.prove(code=0)
+        (self.repo / "inner/README.md").write_text("Edited.\n")
+        self.assertIn("not committed inside the submodule inner", self.refusal())
+        self.git("commit", "-qam", "Edit", cwd=self.repo / "inner")
+        self.assertIn("a fresh clone cannot fetch a submodule", self.refusal())
 
     def test_line_ends_that_git_would_convert_are_no_work(self):
         (self.repo / "old.txt").write_bytes(b"one\r\n")

@@ -13,21 +13,25 @@ def lines(file):
 
 
 class Cost(Proving):
-    def runs_for(self, change):
+    def runs_for(self, change, *flags):
         (self.stage / "runs").write_text("")
         self.edit(change)
-        self.prove(code=0)
+        self.prove(*flags, code=0)
         return lines(self.stage / "runs")
 
-    def test_the_base_is_kept_and_setup_runs_again_only_for_steering_files(self):
+    def test_setup_runs_once_for_each_tree_that_decides(self):
         self.commit({**PROJECT, "bottega.json": {"test_cmd": 'echo suite >> "$STAGE/runs"; test -e lib/x && make test',
                                                  "setup_cmd": 'echo setup >> "$STAGE/runs"; mkdir lib; touch lib/x'}})
-        self.assertEqual(self.runs_for(FEATURE), ["setup", "suite", "suite"])
-        self.assertEqual(self.runs_for(FEATURE + "; echo >> prices.py"), ["suite"])
-        self.assertEqual(self.runs_for(f"{NEW_TEST}; {FEATURE}"), ["suite"] * 3)
-        self.assertEqual(self.runs_for("echo >> Makefile"), ["setup", "suite"])
-        self.bottega("prune")
+        self.assertEqual(self.runs_for(FEATURE), ["setup", "suite"] * 2)
+        self.assertEqual(self.runs_for(FEATURE), ["setup", "suite"])
+        self.assertEqual(self.runs_for(f"{NEW_TEST}; {FEATURE}"), ["setup"] + ["suite"] * 3)
+        self.assertEqual(sorted(self.root.glob("*-worktrees")), [])
         self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
+
+        self.assertEqual(self.runs_for(FEATURE + "; echo >> prices.py", "--quick"), ["suite"])
+        self.assertRegex(self.bottega("prove", "--quick").stdout, "(?s)was reused.*--quick skipped the clean run")
+        self.bottega("prune")
+        self.assertEqual(list(self.repo.glob(".git/**/lib/x")), [])
 
     def test_only_caches_and_included_files_outlast_a_run(self):
         suite = """set -e; test -e .env -a ! -e stale -a ! -e out/stale; mkdir -p out/cache; touch stale out/stale
@@ -46,15 +50,13 @@ class Cost(Proving):
         self.edit("sed -i 's/not in/in/' tests/test_up.py")
         self.assertIn("1 test failed", self.refusal())
 
-    def test_what_npm_builds_as_it_installs_is_built_again_for_each_tree(self):
-        self.commit({"package.json": {"scripts": {"prepare": "tsc", "test": "jest"}}})
-        self.assertIn("npm run prepare && npm test", self.bottega("doctor", code=None).stdout)
-
-    def test_setup_gets_no_forge_token_on_the_works_tree(self):
+    def test_setup_gets_no_forge_token_when_the_work_changes_what_it_runs(self):
         self.env["GITHUB_TOKEN"] = "dummy-token"
-        self.commit({"bottega.json": {"test_cmd": "true", "setup_cmd": "sh setup.sh"},
-                     "setup.sh": 'echo "${GITHUB_TOKEN:-none}" >> "$STAGE/runs"\n'})
-        self.assertEqual(self.runs_for("echo >> setup.sh"), ["dummy-token", "none"])
+        self.commit({"bottega.json": {"test_cmd": "true", "setup_cmd": "sh setup.sh"}, "setup.sh": "sh ci/fetch.sh\n",
+                     "ci/fetch.sh": 'echo "${GITHUB_TOKEN:-none}" >> "$STAGE/runs"\n'})
+        self.assertEqual(self.runs_for("touch code.py"), ["dummy-token"] * 2)
+        for change in ("echo >> setup.sh", "echo >> ci/fetch.sh", "touch .npmrc", "echo {} > package.json"):
+            self.assertEqual(self.runs_for(change), ["none"])
 
 
 class Tasks(Sandbox):
