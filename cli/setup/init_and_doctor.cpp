@@ -4,7 +4,6 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
-#include "core/dispatch/opening.hpp"
 #include "core/proof/branch.hpp"
 #include "core/proof/floors/tests.hpp"
 #include "core/setup/doctor.hpp"
@@ -27,22 +26,24 @@ bool AgreesToWrite(Invocation& call) {
 
 TestSetup SetUpTests(Invocation& call) {
   Console& console = call.console();
-  const Settings settings = SettingsOf(call.repository());
+  const FilesOnDisk files(call.repository().checkout());
+  const Settings settings = LoadSettings(files, call.repository().folder());
   if (settings.proposed_by.empty() && (settings.wants_no_tests || !settings.test_cmd.empty())) {
     console.Line(TestsText(settings));
     return {};
   }
   const fs::path checkout = call.repository().checkout() / settings.folder;
-  TestSetup setup{ProposeTests(checkout, settings.folder.empty())};
-  if (!setup.proposal) {
+  const std::vector<TestProposal> guesses = ProposeTests(files, settings.folder);
+  if (guesses.empty()) {
     console.Line(
         R"(found no test command; put yours in bottega.json, as in {"test_cmd": "make test"})");
-    return setup;
+    return {};
   }
+  TestSetup setup{guesses.front()};
   const std::string text = SettingsText(*setup.proposal);
-  console.Line(fmt::format("going by {}, bottega.json should hold:\n{}", setup.proposal->file,
-                           TrimEnd(text)));
-  const fs::path file = checkout / "bottega.json";
+  console.Line(fmt::format("a guess from {}, to keep or correct in bottega.json:\n{}",
+                           setup.proposal->file, TrimEnd(text)));
+  const fs::path file = checkout / kSettingsFile;
   if (fs::exists(fs::symlink_status(file))) {
     console.Line("you have that file already, so add it there yourself");
     return setup;

@@ -176,7 +176,7 @@ int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options, bool
   task.NotifyOfStop();
   const std::string questions = task::OpenQuestions(task);
   if (!questions.empty()) call.console().Line("\n" + questions + "\n");
-  if (const Settings settings = task.settings(); !settings.proposed_by.empty())
+  if (const Settings settings = task.settings(); task.run().TakeTurnToShowGuess(settings))
     call.console().Line(TestsText(settings));
   const auto stop = task.state().stop();
   if (stop) ReportStop(call, task, *stop);

@@ -150,6 +150,8 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
 
 Outcome RunStages(Story& story, const RunOptions& options) {
   const State& state = story.state();
+  if (!state.opened) story.run().FetchSettings(story.pipeline().trunk_branch);
+  story.run().MentionGuess(story.run().settings());
   if (story.run().settings().test_cmd.empty()) {
     throw Refused(
         "bottega.json sets no \"test_cmd\", and red and green cannot be proved without one",

@@ -44,7 +44,7 @@ Story::Story(Context& context, const git::Repository& repository, const std::str
       run_(context, repository, std::move(policy)),
       lock_(LockStory(context, repository, slug)),
       folder_(context, repository, StoryDirectory(context.paths, repository, slug)) {
-  if (state().opened) run_.StandIn(state().opened->folder);
+  if (state().opened) run_.StandIn(state().opened->folder, state().opened->trunk);
   run_.masker();  // A bad config.json is refused before anything is recorded.
   LogToFile(folder_.directory() / "debug.log");
   run_.Spend(state().total_cost_usd().value_or(0));
@@ -135,7 +135,8 @@ Placement Story::PlacementOf(const ScenarioState& scenario) const {
 }
 
 fs::path Story::OpenSpecFolder() {
-  const Workspace workspace = OpenWorkspace(site(), placement());
+  const Workspace workspace =
+      OpenWorkspace(site(), placement(), [this] { return run_.settings(); });
   fs::path folder = folder_.spec_dir();
   if (!IsWithin(fs::weakly_canonical(folder), fs::canonical(folder_.worktree()))) {
     throw Refused(folder.string() + " is a link that leads out of the story's worktree",

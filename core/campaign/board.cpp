@@ -100,7 +100,9 @@ Board::Board(Context& context, const git::Repository& repository, Policy policy,
       manifest_(LoadManifest(ManifestFile(context.paths, repository.checkout()))),
       tracker_(Tracker::Choose(context, repository, run_.settings())),
       trunk_(purpose == Purpose::kWork ? git::ChooseBase(repository, run_.settings().base)
-                                       : git::KnownBase(repository, run_.settings().base)) {}
+                                       : git::KnownBase(repository, run_.settings().base)) {
+  if (purpose == Purpose::kWork) run_.FetchSettings(trunk_);
+}
 
 const Forge& Board::forge() {
   return forge_.Get([&] { return Forge::Choose(context(), repository(), run_.settings()); });

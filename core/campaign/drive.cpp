@@ -163,6 +163,7 @@ class Campaigns : public NodeSet {
   void CheckRoles() {
     if (Due().empty()) return;
     Run& run = board_.run();
+    run.MentionGuess(run.settings());
     Needs needs{.test_launcher = run.settings().test_launcher,
                 .commits = true,
                 .has_budget = run.policy().budget_usd.has_value()};

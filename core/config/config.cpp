@@ -143,6 +143,7 @@ Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   const fs::path file = configured ? paths.config_file() : FindStarter(paths, is_allowed);
   json::value value = ParseFile(file);
   RequireKnownVersion(value, Config::kVersion, file);
+  RefuseNullCommands(value, file);
   auto config = SettingsFrom<Config>(value, file);
   config.source = file;
   // "judge": null is how a file says that it has none.

@@ -5,8 +5,7 @@
 
 #include <boost/describe/class.hpp>
 
-#include "core/system/files.hpp"
-#include "core/system/text.hpp"
+#include "core/config/project_files.hpp"
 
 namespace bottega {
 
@@ -18,13 +17,11 @@ struct TestProposal {
 };
 BOOST_DESCRIBE_STRUCT(TestProposal, (), (file, test_cmd, setup_cmd))
 
-/// By the first rule that fits `folder`. Some rules fit only a repository's top.
-std::optional<TestProposal> ProposeTests(const fs::path& folder, bool is_top);
+/// The guess for the project in `folder`, if any. A make target may run anything, so the other
+/// guesses that fit come after one. Paths and commands start at `folder`.
+std::vector<TestProposal> ProposeTests(const ProjectFiles& files, const fs::path& folder);
 
 /// The build folders of each kind of project that `folder` holds.
-Strings UsualCaches(const fs::path& folder);
-
-/// The files that those two look for.
-Strings ProjectFiles();
+Strings UsualCaches(const ProjectFiles& files, const fs::path& folder);
 
 }  // namespace bottega

@@ -11,15 +11,6 @@ namespace bottega {
 
 namespace {
 
-constexpr const char* kSettingsFile = "bottega.json";
-
-/// From `folder` up to the top, which is empty.
-std::vector<fs::path> FoldersUpFrom(const fs::path& folder) {
-  std::vector<fs::path> folders{folder};
-  while (!folders.back().empty()) folders.push_back(folders.back().parent_path());
-  return folders;
-}
-
 void RequireInside(const Strings& paths, const char* key, const fs::path& file) {
   for (const fs::path path : paths) {
     const bool leaves = path.is_absolute() || Has(path, fs::path("..")) || Has(path, ".git");
@@ -30,6 +21,7 @@ void RequireInside(const Strings& paths, const char* key, const fs::path& file) 
 
 Settings CheckedSettings(const json::value& value, const fs::path& file) {
   RequireKnownVersion(value, Settings::kVersion, file);
+  RefuseNullCommands(value, file);
   auto settings = SettingsFrom<Settings>(value, file);
   if (settings.test_jobs < 0) throw WrongValueError(file, "\"test_jobs\" cannot be below 0");
   RequireInside(settings.caches.value_or(Strings{}), "caches", file);
@@ -56,9 +48,10 @@ Settings CheckedSettings(const json::value& value, const fs::path& file) {
 }
 
 /// A package's bottega.json takes these from the one at the top: they are the whole repository's.
-void InheritFromTop(json::object& own, const fs::path& top_file) {
-  if (!fs::exists(top_file)) return;
-  const json::value top = ParseFile(top_file);
+void InheritFromTop(json::object& own, const ProjectFiles& files) {
+  if (!files.HasFile(kSettingsFile)) return;
+  const std::string top_file = files.Describe(kSettingsFile);
+  const json::value top = ParseJson(files.Read(kSettingsFile), top_file);
   CheckedSettings(top, top_file);
   for (const char* key :
        {"base", "forge", "tracker", "commit_subject", "auto_merge", "accept", "shared_worktree",
@@ -67,52 +60,52 @@ void InheritFromTop(json::object& own, const fs::path& top_file) {
   }
 }
 
-void TakeProposal(Settings& settings, const fs::path& checkout, const std::string& start) {
-  for (const fs::path& folder : FoldersUpFrom(start)) {
-    if (const auto proposal = ProposeTests(checkout / folder, folder.empty())) {
-      // The commands that the file does set were written for its own folder.
-      const bool has_commands = !settings.setup_cmd.empty() || !settings.quick_test_cmd.empty() ||
-                                !settings.checks.empty();
-      if (folder != settings.folder && has_commands) continue;
-      settings.folder = folder;
-      settings.proposed_by = folder / proposal->file;
-      settings.test_cmd = proposal->test_cmd;
-      if (settings.setup_cmd.empty()) settings.setup_cmd = proposal->setup_cmd;
-      return;
-    }
-    if (folder == settings.folder) return;
+void TakeGuesses(Settings& settings, const fs::path& folder, std::vector<TestProposal> guesses) {
+  for (TestProposal& guess : guesses) {
+    guess.file = folder / guess.file;
+    if (!settings.setup_cmd.empty()) guess.setup_cmd = settings.setup_cmd;
   }
+  settings.folder = folder;
+  settings.proposed_by = guesses.front().file;
+  settings.test_cmd = guesses.front().test_cmd;
+  settings.setup_cmd = guesses.front().setup_cmd;
+  settings.other_guesses.assign(guesses.begin() + 1, guesses.end());
 }
 
 }  // namespace
 
-Settings LoadSettings(const fs::path& checkout, const std::string& folder) {
-  Settings settings;
-  bool sets_test_cmd = false;
+Settings WrittenSettings(const ProjectFiles& files, const std::string& folder) {
   for (const fs::path& above : FoldersUpFrom(folder)) {
-    const fs::path file = checkout / above / kSettingsFile;
-    if (!fs::exists(file)) continue;
-    json::value value = ParseFile(file);
-    if (!above.empty() && value.is_object())
-      InheritFromTop(value.get_object(), checkout / kSettingsFile);
-    settings = CheckedSettings(value, file);
+    const fs::path file = above / kSettingsFile;
+    if (!files.HasFile(file)) continue;
+    const std::string name = files.Describe(file);
+    json::value value = ParseJson(files.Read(file), name);
+    if (!above.empty() && value.is_object()) InheritFromTop(value.get_object(), files);
+    Settings settings = CheckedSettings(value, name);
     settings.folder = above;
-    sets_test_cmd = value.as_object().contains("test_cmd");
-    break;
+    settings.wants_no_tests = value.as_object().contains("test_cmd") && settings.test_cmd.empty();
+    return settings;
   }
-  settings.wants_no_tests = sets_test_cmd && settings.test_cmd.empty();
-  if (!sets_test_cmd) TakeProposal(settings, checkout, folder);
-  if (!settings.caches) settings.usual_caches = UsualCaches(checkout / settings.folder);
-  return settings;
+  return {};
 }
 
-Strings FilesOfSettings(const std::string& folder) {
-  Strings paths;
-  for (const fs::path& above : FoldersUpFrom(folder)) {
-    paths.push_back(above / kSettingsFile);
-    for (const std::string& file : ProjectFiles()) paths.push_back(above / file);
+void GuessTestCommand(Settings& settings, const ProjectFiles& files, const std::string& start) {
+  if (!settings.test_cmd.empty() || settings.wants_no_tests) return;
+  // The commands that the file does set were written for its own folder.
+  const bool has_commands =
+      !settings.setup_cmd.empty() || !settings.quick_test_cmd.empty() || !settings.checks.empty();
+  for (const fs::path& folder : FoldersUpFrom(has_commands ? settings.folder : start)) {
+    std::vector<TestProposal> guesses = ProposeTests(files, folder);
+    if (!guesses.empty()) return TakeGuesses(settings, folder, std::move(guesses));
+    if (folder == settings.folder) return;
   }
-  return paths;
+}
+
+Settings LoadSettings(const ProjectFiles& files, const std::string& folder) {
+  Settings settings = WrittenSettings(files, folder);
+  GuessTestCommand(settings, files, folder);
+  if (!settings.caches) settings.usual_caches = UsualCaches(files, settings.folder);
+  return settings;
 }
 
 std::string TestsText(const Settings& settings) {
@@ -121,7 +114,8 @@ std::string TestsText(const Settings& settings) {
   if (!settings.folder.empty()) text += ", in " + settings.folder;
   if (settings.proposed_by.empty()) return text;
   if (!settings.setup_cmd.empty()) text += ", after: " + settings.setup_cmd;
-  return text + fmt::format(" (going by {})", settings.proposed_by);
+  return fmt::format(R"({} (going by {}). That is a guess; to choose, set "test_cmd" in {})", text,
+                     settings.proposed_by, (fs::path(settings.folder) / kSettingsFile).string());
 }
 
 std::string BranchName(const Settings& settings, const std::string& usual,

@@ -13,6 +13,8 @@
 
 namespace bottega {
 
+inline constexpr const char* kSettingsFile = "bottega.json";
+
 /// Who may accept a finding, beside the approved plan.
 BOOST_DEFINE_ENUM_CLASS(Acceptor, kReviewer, kPerson)
 
@@ -57,14 +59,16 @@ BOOST_DESCRIBE_STRUCT(Settings, (),
                        branch_prefix, git_timeout, checks, test_report, test_files, caches,
                        test_jobs, accept, sign_off))
 
-/// Those that apply in `folder` of a checkout: the nearest bottega.json at or above it. If that has
-/// no "test_cmd", the nearest project's usual commands are taken.
-Settings LoadSettings(const fs::path& checkout, const std::string& folder);
+/// What the nearest bottega.json at or above `folder` says. Nothing is guessed.
+Settings WrittenSettings(const ProjectFiles& files, const std::string& folder);
 
-/// Each path at which LoadSettings may look.
-Strings FilesOfSettings(const std::string& folder);
+/// If `settings` leave "test_cmd" open, takes the usual commands of the project nearest to `start`.
+void GuessTestCommand(Settings& settings, const ProjectFiles& files, const std::string& start);
 
-/// "tests run as: make test", with where that comes from.
+/// Those that apply in `folder`: the written ones, and a guess where they have no "test_cmd".
+Settings LoadSettings(const ProjectFiles& files, const std::string& folder);
+
+/// "tests run as: make test", and for a guess, where it comes from and how to set another.
 std::string TestsText(const Settings& settings);
 
 /// `usual` is what stands before `name` unless "branch_prefix" is set.

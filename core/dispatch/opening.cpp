@@ -2,6 +2,7 @@
 
 #include "core/config/config.hpp"
 #include "core/config/settings.hpp"
+#include "core/dispatch/base_settings.hpp"
 #include "core/git/locks.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/log.hpp"
@@ -20,14 +21,18 @@ void UnlessUnreadable(const std::function<void()>& read) {
 }  // namespace
 
 Settings SettingsOf(const git::Repository& repository) {
-  return LoadSettings(repository.checkout(), repository.folder());
+  return SettingsForAgents(repository, "", repository.folder());
+}
+
+Settings WrittenInCheckout(const git::Repository& repository) {
+  return WrittenSettings(FilesOnDisk(repository.checkout()), repository.folder());
 }
 
 git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
   git::Repository repository = git::Repository::Discover(directory);
   git::Preferences preferences{.data_dir = paths.data};
   UnlessUnreadable([&] {
-    const Settings settings = SettingsOf(repository);
+    const Settings settings = WrittenInCheckout(repository);
     preferences.timeout_seconds = settings.git_timeout;
     preferences.signs_off = settings.sign_off;
   });

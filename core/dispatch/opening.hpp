@@ -6,8 +6,11 @@
 
 namespace bottega {
 
-/// Those of the folder in which the command was started.
+/// Those for agents' work in the folder where the command was started, on the usual base.
 Settings SettingsOf(const git::Repository& repository);
+
+/// What the checkout's own bottega.json says for that folder. It asks git nothing.
+Settings WrittenInCheckout(const git::Repository& repository);
 
 /// The user's repository as their settings have it. Settings that cannot be read count as the
 /// defaults here, so that they stand in the way only of the commands that need them.

@@ -76,7 +76,8 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
   return workspace;
 }
 
-Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
+Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
+                        const std::function<Settings()>& read_settings) {
   const git::Repository& repository = site.repository;
   Reporter& reporter = site.context.reporter;
   auto found = ReclaimWorkspace(repository, placement.path, placement.refs, reporter);
@@ -93,7 +94,7 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement) {
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
-  const Settings settings = LoadSettings(site.repository.checkout(), site.folder);
+  const Settings settings = read_settings();
   if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement);
   workspace.MarkProvisioned();
   return workspace;

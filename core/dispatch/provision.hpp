@@ -27,8 +27,9 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
                                           const std::string& refs, Reporter& reporter);
 
 /// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules, the files
-/// of .worktreeinclude and one run of the checkout's setup_cmd.
-Workspace OpenWorkspace(const JobSite& site, const Placement& placement);
+/// of .worktreeinclude and one run of setup_cmd. Only for that does it call `read_settings`.
+Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
+                        const std::function<Settings()>& read_settings);
 
 /// Keeps whatever the worktree and its branch hold, and removes both.
 void DiscardWorkspace(const git::Repository& repository, const Placement& placement,

@@ -203,6 +203,12 @@ std::optional<std::vector<Change>> Reader::ChangesInCommits(const Strings& range
   });
 }
 
+std::optional<std::map<std::string, Entry>> Reader::EntriesOf(const std::string& tree) {
+  return Ask([&](const Handle& handle) {
+    return EntriesOfTree(handle.repository(), handle.Require(tree + "^{tree}"));
+  });
+}
+
 std::optional<std::string> Reader::Blob(const std::string& revision, std::size_t most) {
   return Ask([&](const Handle& handle) {
     // Looking it up would read it whole.

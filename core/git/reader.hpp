@@ -32,6 +32,8 @@ class Reader {
   std::optional<std::vector<Change>> ChangesBetween(const std::string& from, const std::string& to);
   /// As git::ChangesInCommits, for a range that has no merge.
   std::optional<std::vector<Change>> ChangesInCommits(const Strings& range);
+  /// What is directly in a tree, by name. A folder's name ends in a slash.
+  std::optional<std::map<std::string, Entry>> EntriesOf(const std::string& tree);
   /// Nothing for one of over `most` bytes.
   std::optional<std::string> Blob(const std::string& revision, std::size_t most);
 

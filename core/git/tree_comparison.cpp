@@ -27,6 +27,7 @@ class TreeCursor {
   const std::string& name() const { return name_; }
   const git_oid* id() const { return LIBGIT2(git_tree_entry_id)(entry_); }
   unsigned mode() const { return LIBGIT2(git_tree_entry_filemode)(entry_); }
+  Entry entry() const { return {fmt::format("{:06o}", mode()), TextOfId(*id())}; }
 
  private:
   Owned<git_object> tree_;
@@ -59,7 +60,7 @@ class TreeComparison {
 
   static Entry EntryAt(const TreeCursor* cursor) {
     if (cursor == nullptr) return {"000000", TextOfId({})};
-    return {fmt::format("{:06o}", cursor->mode()), TextOfId(*cursor->id())};
+    return cursor->entry();
   }
 
   void CompareEntries(const std::string& folder, const TreeCursor* before,
@@ -86,6 +87,13 @@ std::string TextOfId(const git_oid& id) { return LIBGIT2(git_oid_tostr_s)(&id); 
 void CompareTrees(git_repository* repository, const git_oid& before, const git_oid& after,
                   std::vector<Change>& changes) {
   TreeComparison(repository, changes).Compare("", &before, &after);
+}
+
+std::map<std::string, Entry> EntriesOfTree(git_repository* repository, const git_oid& tree) {
+  std::map<std::string, Entry> entries;
+  for (TreeCursor cursor(repository, &tree); !cursor.is_done(); cursor.Advance())
+    entries[cursor.name()] = cursor.entry();
+  return entries;
 }
 
 }  // namespace bottega::git

@@ -13,4 +13,7 @@ std::string TextOfId(const git_oid& id);
 void CompareTrees(git_repository* repository, const git_oid& before, const git_oid& after,
                   std::vector<Change>& changes);
 
+/// What is directly in a tree, by name. A folder's name ends in a slash.
+std::map<std::string, Entry> EntriesOfTree(git_repository* repository, const git_oid& tree);
+
 }  // namespace bottega::git

@@ -86,14 +86,17 @@ void ReadBoldLines(cmark_node* paragraph, const Lines& lines, std::vector<Headin
 }
 
 // The box is read from the source: cmark-gfm takes "- [ ] handle a[x]" for ticked.
-void ReadCheckbox(cmark_node* item, const Lines& lines, std::vector<Checkbox>& found) {
+void ReadCheckbox(cmark_node* item, const Lines& lines, Outline& outline) {
   const int line = cmark_node_get_start_line(item);
   const std::string_view text = lines.Text(line);
   const std::size_t open = text.find_first_not_of(" \t-*+.)0123456789");
   if (open == kNone) return;
   const std::string box = Lowercase(TrimEnd(text.substr(open, 4)));
-  if (box != "[ ]" && box != "[x]") return;
   const std::size_t mark = lines.Start(line) + open + 1;
+  if (TrimEnd(text.substr(open, 3)) == "[]" && !Has(outline.narrow_boxes, mark))
+    outline.narrow_boxes.push_back(mark);
+  if (box != "[ ]" && box != "[x]") return;
+  std::vector<Checkbox>& found = outline.checkboxes;
   if (!found.empty() && found.back().mark == mark) return;
   found.push_back({.mark = mark, .ticked = box == "[x]"});
 }
@@ -129,7 +132,7 @@ Outline ReadOutline(std::string_view text) {
       ReadBoldLines(node, lines, outline.bold_lines);
     } else if (type == CMARK_NODE_ITEM) {
       outline.has_list = true;
-      ReadCheckbox(node, lines, outline.checkboxes);
+      ReadCheckbox(node, lines, outline);
     }
   }
   return outline;

@@ -29,6 +29,8 @@ struct Outline {
   /// and their bodies may begin on the same line.
   std::vector<Heading> bold_lines;
   std::vector<Checkbox> checkboxes;
+  /// Where the space is missing in each list item that starts with "[]".
+  std::vector<std::size_t> narrow_boxes;
   bool has_list = false;
   std::string last_fence;  ///< Such as "```", when the last block is fenced code.
 };

@@ -222,12 +222,13 @@ Workspace& Node::workspace() {
   if (workspace_) return *workspace_;
   fs::create_directories(directory_);
   const Placement place = placement();  // It may cut the work from its base, which the site names.
-  if (presence_) return workspace_.emplace(OpenWorkspace(site(), place));
+  const auto read_settings = [this] { return CurrentSettings(); };
+  if (presence_) return workspace_.emplace(OpenWorkspace(site(), place, read_settings));
 
   Presence setting_up(run_.steering(), lineage(), name());
   try {
     const Presence::Exposure exposure(setting_up);
-    return workspace_.emplace(OpenWorkspace(site(), place));
+    return workspace_.emplace(OpenWorkspace(site(), place, read_settings));
   } catch (const Error&) {
     ParkIfStopped(setting_up);
     throw;

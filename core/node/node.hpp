@@ -75,6 +75,8 @@ class Node {
   virtual proof::Trial trial();
   /// Those that prove its work.
   virtual Settings settings() const { return run_.settings(); }
+  /// As they are now, whatever was frozen.
+  virtual Settings CurrentSettings() const { return run_.settings(); }
   /// The folder whose settings apply.
   virtual std::string folder_of_settings() const { return run_.folder(); }
   /// What the person asked for.

@@ -1,13 +1,34 @@
 #include "core/node/run.hpp"
 
+#include "core/dispatch/base_settings.hpp"
 #include "core/process/command.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/log.hpp"
 
 namespace bottega {
 
+void Run::StandIn(std::string folder, std::string base) {
+  folder_ = std::move(folder);
+  base_ = std::move(base);
+}
+
 const Settings& Run::settings() const {
-  return settings_.Get([&] { return LoadSettings(repository_.checkout(), folder_); });
+  return settings_.Get([&] { return SettingsForAgents(repository_, base_, folder_); });
+}
+
+void Run::FetchSettings(const std::string& base) {
+  FetchBaseIfInReach(repository_, base.empty() ? settings().base : base);
+  base_ = base;
+  const Settings fetched = SettingsForAgents(repository_, base_, folder_);
+  settings_.Get([] { return Settings(); }) = fetched;
+}
+
+bool Run::TakeTurnToShowGuess(const Settings& settings) {
+  return !settings.proposed_by.empty() && !has_shown_guess_.exchange(true);
+}
+
+void Run::MentionGuess(const Settings& settings) {
+  if (TakeTurnToShowGuess(settings)) context_.reporter.Progress(TestsText(settings));
 }
 
 const Masker& Run::masker() const {

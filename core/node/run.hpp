@@ -29,10 +29,19 @@ class Run {
   const git::Repository& repository() const { return repository_; }
   /// What each of its nodes begins with.
   const Policy& policy() const { return policy_; }
-  /// The folder whose settings apply. It can be changed only until they are read.
+  /// The folder whose settings apply.
   const std::string& folder() const { return folder_; }
-  void StandIn(std::string folder) { folder_ = std::move(folder); }
+  /// Chooses that folder, and the branch whose settings apply. Only until they are read.
+  void StandIn(std::string folder, std::string base);
+  /// The base's, with the user's edits.
   const Settings& settings() const;
+  /// Fetches `base`, or the usual one if that is empty, and reads the settings anew. Only before
+  /// any node takes a turn.
+  void FetchSettings(const std::string& base);
+  /// True only the first time that `settings` hold a guessed command, which the caller then shows.
+  bool TakeTurnToShowGuess(const Settings& settings);
+  /// Shows a guessed command as progress, once.
+  void MentionGuess(const Settings& settings);
   const Masker& masker() const;
   const Config& config() const { return agents().config(); }
   Protection& protection() { return protection_; }
@@ -68,12 +77,14 @@ class Run {
   const git::Repository& repository_;
   Policy policy_;
   std::string folder_;
+  std::string base_;  ///< Empty for the usual one.
   Protection protection_;
   proof::Testing testing_;
   Lazy<Settings> settings_;
   Lazy<Masker> masker_;
   Lazy<Agents> agents_;
   std::atomic<bool> is_halted_ = false;
+  std::atomic<bool> has_shown_guess_ = false;
 
   mutable std::mutex mutex_;
   std::map<std::string, EpochSeconds> pauses_;

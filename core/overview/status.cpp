@@ -130,7 +130,7 @@ void Status::RelistIfDue() {
   tracker_problem_.clear();
   bool has_settings = false;
   try {
-    SettingsOf(repository_);
+    WrittenInCheckout(repository_);
     has_settings = true;
     if (!board_) board_.emplace(context_, repository_);
     outline_ = board_->ListOutline();

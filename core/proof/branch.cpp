@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/base_settings.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
 #include "core/git/commits.hpp"
@@ -13,27 +14,9 @@
 namespace bottega::proof {
 namespace {
 
-Settings SettingsIn(const git::Repository& repository, const std::string& tree,
-                    const std::string& name) {
-  const TemporaryDirectory copy;
-  Strings list{"ls-tree", "-z", "-t", tree, "--"};
-  std::ranges::copy(FilesOfSettings(repository.folder()), std::back_inserter(list));
-  const git::Git& git = repository.git();
-  const std::string listed = git.Run(list, {.variables = {{"GIT_LITERAL_PATHSPECS", "1"}}});
-  for (const std::string& entry : Split(listed, '\0')) {
-    const std::string path = entry.substr(entry.find('\t') + 1);
-    if (entry.starts_with("040000")) fs::create_directories(copy.path() / path);
-    if (entry.starts_with("100"))
-      WriteFile(copy.path() / path, git::FileIn(git, tree, path).value());
-  }
-  try {
-    return LoadSettings(copy.path(), repository.folder());
-  } catch (const Error& error) {
-    const auto named = [&](const std::string& text) {
-      return ReplaceAll(text, copy.path().string() + "/", name + ":");
-    };
-    throw Error(error.kind(), named(error.what()), named(error.hint()));
-  }
+Settings SettingsOfWork(const Trial& trial) {
+  const FilesInTree files(trial.git(), trial.tree, "the work");
+  return LoadSettings(files, trial.testing.repository().folder());
 }
 
 std::string RequireCommit(const git::Git& git, const std::string& name) {
@@ -55,7 +38,8 @@ git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const 
   git::Tip base{wanted, wanted.empty() ? "" : RequireCommit(here, wanted)};
   if (wanted.empty()) {
     base = TipOfBranch(here, git::KnownBase(repository, ""));
-    const std::string named = SettingsIn(repository, base.commit, base.branch).base;
+    const BaseFiles files(repository.git(), base.branch, base.commit);
+    const std::string named = WrittenSettings(files.files(), repository.folder()).base;
     if (!named.empty()) base = TipOfBranch(here, named);
   }
   const auto fork = here.MergeBase(base.commit, head);
@@ -70,7 +54,7 @@ git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const 
 /// The work may be someone's correction of a wrong guess.
 void WarnOfUnusedCommand(const Trial& trial, const Settings& guessed) {
   try {
-    const Settings own = SettingsIn(trial.testing.repository(), trial.tree, "the work");
+    const Settings own = SettingsOfWork(trial);
     if (!own.proposed_by.empty() || own.test_cmd.empty() || own.test_cmd == guessed.test_cmd)
       return;
     trial.reporter().Warning(fmt::format(
@@ -82,12 +66,38 @@ void WarnOfUnusedCommand(const Trial& trial, const Settings& guessed) {
   }
 }
 
-Settings SettingsFor(const Trial& trial) {
-  const git::Repository& repository = trial.testing.repository();
-  Settings settings = SettingsIn(repository, trial.base_tree, trial.base.branch);
+/// A base that the person named is taken as it is: in CI, a local branch may be the work itself.
+Settings SettingsOfBase(const Trial& trial, bool is_named) {
+  const std::string& folder = trial.testing.repository().folder();
+  if (is_named)
+    return LoadSettings(FilesInTree(trial.git(), trial.base_tree, trial.base.branch), folder);
+  return LoadSettings(BaseFiles(trial.git(), trial.base.branch, trial.base.commit).files(), folder);
+}
+
+/// The base's tree, with each bottega.json that the work only shares with the local trunk.
+std::string WithUnpushedSettings(const Trial& trial) {
+  const git::Git& git = trial.git();
+  const auto local = git.FindCommit("refs/heads/" + trial.base.branch);
+  const auto shared = local ? git.MergeBase(*local, trial.head) : std::nullopt;
+  if (!shared || shared == trial.base.commit) return trial.base_tree;
+  const std::vector<git::Change> of_work = trial.Changes();
+  Strings entries;
+  for (const git::Change& change : git::ChangesBetween(git, trial.base_tree, *shared)) {
+    const bool is_settings = fs::path(change.path).filename() == kSettingsFile;
+    if (is_settings && change.after.exists() && Has(of_work, change))
+      entries.push_back(change.after.At(change.path));
+  }
+  if (entries.empty()) return trial.base_tree;
+  const git::TreeBuilder builder(git, trial.base_tree);
+  builder.Take(entries);
+  return builder.Write();
+}
+
+Settings SettingsFor(const Trial& trial, bool is_base_named) {
+  Settings settings = SettingsOfBase(trial, is_base_named);
   if (!settings.proposed_by.empty()) WarnOfUnusedCommand(trial, settings);
   if (!settings.test_cmd.empty() || settings.wants_no_tests) return settings;
-  const Settings own = SettingsIn(repository, trial.tree, "the work");
+  const Settings own = SettingsOfWork(trial);
   if (own.test_cmd.empty()) {
     throw Refused("found no test command, so there is nothing to prove the work with",
                   R"(put yours in bottega.json, as in {"test_cmd": "make test"})");
@@ -127,7 +137,9 @@ Trial TrialOf(Context& context, Testing& testing, const Masker& masker,
       request.ref.empty() ? git::TreeOfFiles(here, git::ReadStatus(here)) : here.TreeOf(trial.head);
   trial.base = BaseFor(here, repository, request.base, trial.head);
   trial.base_tree = here.TreeOf(trial.base.commit);
-  trial.settings = SettingsFor(trial);
+  if (request.base.empty()) trial.base_tree = WithUnpushedSettings(trial);
+  trial.settings = SettingsFor(trial, !request.base.empty());
+  if (!trial.settings.proposed_by.empty()) context.reporter.Warning(TestsText(trial.settings));
   trial.log_dir = NewLogFolder(testing, context.clock.Now());
   trial.tests_anew = true;
   return trial;

@@ -1,5 +1,7 @@
 #include "core/system/json_file.hpp"
 
+#include <set>
+
 #include <boost/json/stream_parser.hpp>
 #include <fmt/core.h>
 
@@ -25,23 +27,72 @@ std::string Indented(const json::value& value, const std::string& indent) {
   return fmt::format("{}\n{}\n{}{}", brackets[0], Join(lines, ",\n"), indent, brackets[1]);
 }
 
+std::ptrdiff_t LineAt(std::string_view text, std::size_t offset) {
+  return std::ranges::count(text.substr(0, offset), '\n') + 1;
+}
+
+/// Just past the string that opens at `quote`.
+std::size_t EndOfString(std::string_view text, std::size_t quote) {
+  std::size_t at = quote + 1;
+  while (text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
+  return at + 1;
+}
+
+/// `text` is valid JSON. The parser keeps a key's last value, and does not tell of the others.
+void RefuseRepeatedKeys(std::string_view text, const fs::path& path) {
+  std::vector<std::set<std::string>> open_objects;
+  std::string_view last_string;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '{') {
+      open_objects.emplace_back();
+    } else if (text[at] == '}') {
+      open_objects.pop_back();
+    } else if (text[at] == '"') {
+      last_string = text.substr(at, EndOfString(text, at) - at);
+      at += last_string.size() - 1;
+    } else if (text[at] == ':') {
+      const std::string key(json::parse(last_string).as_string());
+      if (open_objects.back().insert(key).second) continue;
+      throw Refused(fmt::format("{}: the key {} is given twice, the second time at line {}",
+                                path.string(), last_string, LineAt(text, at)),
+                    "keep one of the two, or merge their values");
+    }
+  }
+}
+
 }  // namespace
 
 std::string Pretty(const json::value& value) { return Indented(value, "") + "\n"; }
 
-json::value ParseFile(const fs::path& path) {
-  const std::string text = ReadText(path);
+json::value ParseFile(const fs::path& path) { return ParseJson(ReadSavedText(path), path); }
+
+json::value ParseJson(std::string_view bytes, const fs::path& path) {
+  RequireUtf8(bytes, path);
+  const std::string text = Normalized(bytes);
   if (Trim(text).empty()) throw Refused(path.string() + " is empty", "fill it in, or delete it");
   json::stream_parser parser({}, sdk::LenientParsing());
   boost::system::error_code error;
   const std::size_t read = parser.write(text, error);
   if (!error) parser.finish(error);
-  if (!error) return parser.release();
-  const auto line = std::ranges::count(std::string_view(text).substr(0, read), '\n') + 1;
-  throw Refused(
-      fmt::format("{} is not valid JSON: {} at line {}", path.string(), error.message(), line),
-      "correct that line; JSON has straight double quotes, no comments and no comma "
-      "before a closing bracket");
+  if (error) {
+    throw Refused(fmt::format("{} is not valid JSON: {} at line {}", path.string(), error.message(),
+                              LineAt(text, read)),
+                  "correct that line; JSON has straight double quotes, no comments and no comma "
+                  "before a closing bracket");
+  }
+  RefuseRepeatedKeys(text, path);
+  return parser.release();
+}
+
+void RefuseNullCommands(const json::value& value, const fs::path& path) {
+  if (!value.is_object()) return;
+  for (const auto& entry : value.get_object()) {
+    const std::string key(entry.key());
+    if (!key.ends_with("_cmd") || !entry.value().is_null()) continue;
+    throw Refused(
+        fmt::format("{}: \"{}\" must be a command in quotes, not null", path.string(), key),
+        "write the command, or \"\" for none, or leave the key out for the default");
+  }
 }
 
 void RequireKnownVersion(const json::value& value, int newest, const fs::path& path) {

@@ -16,8 +16,13 @@ inline constexpr const char* kVersionKey = "schema_version";
 /// Indented, and ending in a line feed.
 std::string Pretty(const json::value& value);
 
-/// Refuses bad syntax, naming the line.
+/// Refuses bad syntax and a key that is given twice, naming the line.
 json::value ParseFile(const fs::path& path);
+/// The same for a file's bytes. `path` is only for messages.
+json::value ParseJson(std::string_view bytes, const fs::path& path);
+
+/// Refuses null for a key that ends in "_cmd": it could mean no command, or the usual one.
+void RefuseNullCommands(const json::value& value, const fs::path& path);
 
 /// Refuses a value that a later bottega wrote.
 void RequireKnownVersion(const json::value& value, int newest, const fs::path& path);

@@ -44,7 +44,7 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
   const Orders& orders = task.state().created.orders;
   Approved approved{.roles = BindingsWith(task.run().config(), task.state().created.roles),
                     .rounds = rounds.value_or(orders.rounds.value_or(task.run().config().rounds)),
-                    .settings = task.CheckoutsSettings()};
+                    .settings = task.CurrentSettings()};
   approved.folder = approved.settings.folder;
   if (orders.is_quick) approved.roles.erase(role::kJudge);
   const Needs needs{UsesOf(RolesAtWork(approved.roles, orders)), approved.settings.test_launcher};
@@ -55,6 +55,7 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
     report.bindings.push_back(
         {use.role, use.profile, profile.harness, profile.model, profile.effort});
   }
+  task.run().MentionGuess(approved.settings);
   if (approved.settings.test_cmd.empty() && !approved.settings.wants_no_tests) {
     task.reporter().Warning(
         "bottega.json sets no \"test_cmd\", so bottega cannot run the tests itself");
@@ -76,7 +77,7 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
 
 void SettleSettings(Task& task, const SettingsConsent& consent) {
   const Settings frozen = task.settings();
-  const Settings settings = task.CheckoutsSettings();
+  const Settings settings = task.CurrentSettings();
   if (DifferenceOf(ProvingSettings(frozen), ProvingSettings(settings)).empty()) return;
   RequirePlanIntact(task);
   const auto stop = task.state().stop();

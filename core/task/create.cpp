@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/config/template.hpp"
+#include "core/dispatch/base_settings.hpp"
 #include "core/forge/forge.hpp"
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
@@ -73,12 +74,12 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
                   .is_cut_later = wanted.orders.is_later && wanted.from.empty()};
   repository.RequireCommits();
   const Settings& settings = run.settings();
-  created.folder = settings.folder;
   if (!wanted.roles.empty())
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
   run.masker();  // A bad config.json is refused now, before there is a task.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
   ChooseStart(repository, wanted, created, context.reporter);
+  created.folder = SettingsForAgents(repository, created.base, run.folder()).folder;
   git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
   const git::BranchNames taken = git::AllBranches(repository);
   if (!wanted.orders.is_later) WarnOfUncommitted(repository, context.reporter);

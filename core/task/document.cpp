@@ -81,6 +81,12 @@ void Document::Reread() {
     if (!sections_.empty()) sections_.back().end = std::max(heading.begin, sections_.back().body);
     sections_.push_back({PartTitled(heading.title), heading.begin, heading.body, text_.size()});
   }
+  // A box that was typed as "[]" gets its space, so that it can be ticked like any other.
+  std::erase_if(outline.narrow_boxes, [&](std::size_t mark) { return !IsInToDoList(mark); });
+  if (outline.narrow_boxes.empty()) return;
+  std::ranges::reverse(outline.narrow_boxes);
+  for (const std::size_t mark : outline.narrow_boxes) text_.insert(mark, " ");
+  Reread();
 }
 
 std::optional<Document::Section> Document::Find(Part part) const {
@@ -140,18 +146,21 @@ void Document::Splice(std::size_t begin, std::size_t end, std::string_view repla
   Reread();
 }
 
-std::vector<Item> Document::Items() const {
-  std::vector<Item> items;
+bool Document::IsInToDoList(std::size_t offset) const {
   const auto section = Find(Part::kToDo);
-  if (!section) return items;
+  if (!section || offset < section->body) return false;
   // People group items under headings of their own, so the list goes on down to the findings.
   const auto is_past = [&](const Section& later) {
     return later.begin > section->begin && later.part && later.part != Part::kDocs;
   };
   const auto past = std::ranges::find_if(sections_, is_past);
-  const std::size_t end = past == sections_.end() ? text_.size() : past->begin;
+  return past == sections_.end() || offset < past->begin;
+}
+
+std::vector<Item> Document::Items() const {
+  std::vector<Item> items;
   for (const markdown::Checkbox& box : checkboxes_) {
-    if (box.mark < section->body || box.mark >= end) continue;
+    if (!IsInToDoList(box.mark)) continue;
     const std::string_view rest = std::string_view(text_).substr(box.mark + 2);
     const std::string_view words = Trim(rest.substr(0, rest.find('\n')));
     if (!words.empty())

@@ -76,6 +76,7 @@ class Document {
   std::size_t PlaceFor(Part part) const;
   void Splice(std::size_t begin, std::size_t end, std::string_view replacement);
   void Reread();
+  bool IsInToDoList(std::size_t offset) const;
 
   std::string text_;
   std::string line_end_ = "\n";

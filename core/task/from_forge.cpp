@@ -113,7 +113,7 @@ bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_
   task.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
   RequirePlanIntact(task);
   const git::Repository& repository = task.repository();
-  const Forge forge = Forge::Choose(task.context(), repository, task.CheckoutsSettings());
+  const Forge forge = Forge::Choose(task.context(), repository, task.CurrentSettings());
   const sdk::Pull pull = OpenPullOf(task, forge);
   SettleSettings(task, takes_new_settings);
   const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), task.state().answered_marks);

@@ -53,7 +53,7 @@ void WarnOfWhatIsMissing(Task& task, const std::string& tree) {
     task.reporter().Warning("work inside these repositories is not pushed: " +
                             Summarize(workspace.nested()));
   }
-  const Frozen now = ProvingSettings(task.CheckoutsSettings());
+  const Frozen now = ProvingSettings(task.CurrentSettings());
   const std::string difference = DifferenceOf(ProvingSettings(task.settings()), now);
   if (!difference.empty()) {
     task.reporter().Warning(
@@ -120,7 +120,7 @@ void CommitTask(Task& task) {
   RequireOnBranch(workspace, state.created.branch);
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
-  const Settings settings = task.CheckoutsSettings();
+  const Settings settings = task.CurrentSettings();
   const CommitText text = CommitTextOf(state.created, task.folder().ReadDocument());
   CommitWork(
       task.repository(), workspace,
@@ -138,7 +138,7 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   const Created& created = task.state().created;
   const git::Repository& repository = task.repository();
   const Document document = task.folder().ReadDocument();
-  const Forge forge = Forge::Choose(task.context(), repository, task.CheckoutsSettings());
+  const Forge forge = Forge::Choose(task.context(), repository, task.CurrentSettings());
   const std::optional<sdk::Pull> existing = forge.FindPull(created.branch);
   if (existing && existing->state == sdk::PullState::kMerged) return AlreadyMerged(task, *existing);
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/dispatch/base_settings.hpp"
 #include "core/git/base.hpp"
 #include "core/git/worktree.hpp"
 #include "core/proof/floors/tests.hpp"
@@ -72,11 +73,11 @@ Bindings Task::roles() const {
 }
 
 Settings Task::settings() const {
-  return state().approval ? state().approval->settings : CheckoutsSettings();
+  return state().approval ? state().approval->settings : CurrentSettings();
 }
 
-Settings Task::CheckoutsSettings() const {
-  return LoadSettings(repository().checkout(), folder_of_settings());
+Settings Task::CurrentSettings() const {
+  return SettingsForAgents(repository(), BaseBranch(), folder_of_settings());
 }
 
 std::string Task::Request() { return folder_.ReadDocument().Body(Part::kRequest); }
@@ -212,10 +213,16 @@ proof::Trial Task::trial() {
   trial.way_past_red_base = ", and --waive-tests lifts the floor";
   if (state().waiver) trial.settings.test_cmd.clear();
   // These prove nothing, so they can be mended without a new approval.
-  const Settings now = CheckoutsSettings();
+  const Settings now = CurrentSettings();
   trial.settings.setup_cmd = now.setup_cmd;
   trial.settings.caches = now.caches;
   trial.settings.test_jobs = now.test_jobs;
+  // The journal holds only what a bottega.json can.
+  trial.settings.usual_caches = now.usual_caches;
+  if (trial.settings.test_cmd == now.test_cmd) {
+    trial.settings.proposed_by = now.proposed_by;
+    trial.settings.other_guesses = now.other_guesses;
+  }
   return trial;
 }
 

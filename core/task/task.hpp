@@ -51,9 +51,9 @@ class Task : public Node {
   void Store(const NodeEvent& event) override;
   Placement placement() override;
   proof::Trial trial() override;
-  /// As approval froze them; before that, the checkout's.
+  /// As approval froze them; before that, the current ones.
   Settings settings() const override;
-  Settings CheckoutsSettings() const;
+  Settings CurrentSettings() const override;
   std::string folder_of_settings() const override { return state().created.folder; }
   std::string Request() override;
   std::string ApprovedPlan() override;

@@ -110,7 +110,9 @@ class SchemaWriter {
     json::object properties;
     sdk::detail::ForEachMember<T>([&](auto member) {
       using Member = std::remove_cvref_t<decltype(std::declval<T&>().*member.pointer)>;
-      properties[member.name] = KeyOf(SchemaOf<Member>(), defaults.at(member.name));
+      const bool is_command = std::string_view(member.name).ends_with("_cmd");
+      const json::object schema = SchemaOf<Member>();
+      properties[member.name] = is_command ? schema : KeyOf(schema, defaults.at(member.name));
     });
     json::object schema{{"type", "object"}, {"properties", properties}};
     // The one key that the host cannot do without.
@@ -125,7 +127,7 @@ class SchemaWriter {
     payloads_[PayloadName<T>()] = schema;
   }
 
-  /// Any key may be null. A default that is not simply empty is stated.
+  /// Any key but a command may be null. A default that is not simply empty is stated.
   static json::object KeyOf(json::object schema, const json::value& fallback) {
     if (schema.contains("$ref")) {
       return {{"anyOf", json::array{schema, json::object{{"type", "null"}}}}};

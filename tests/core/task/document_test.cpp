@@ -181,5 +181,14 @@ TEST(ApprovalTest, RefusesWhatWouldMakeThePlanAmbiguous) {
   EXPECT_PRED2(Contains, ProblemsOf(Edited("Please.", "## Verdict")), "above the findings");
 }
 
+TEST(NarrowBoxTest, ABoxWithoutItsSpaceIsAnItemOfTheToDoList) {
+  const std::string request = "## Original Request\n\n- [] as typed\n\n";
+  Document document(request + "## To-Do List\n\n- [] One\n- [](link)\n- [] Two\n");
+  EXPECT_EQ(document.AssignIds(0), 2);
+  document.Tick({"T2"}, true);
+  EXPECT_EQ(document.Saved(),
+            request + "## To-Do List\n\n- [ ] [T1] One\n- [](link)\n- [x] [T2] Two\n");
+}
+
 }  // namespace
 }  // namespace bottega::task
