@@ -141,7 +141,9 @@ class ProjectFolder {
     std::string command = (is_managers_own ? "" : manager.run) + rule.test_cmd;
     for (const TestOption& option : OptionsOf(rule.program())) {
       if (option.only_without_manager && !manager.setup_cmd.empty()) continue;
-      if (FileThatFits(option)) command += " " + option.add;
+      if (!FileThatFits(option)) continue;
+      if (!option.add.empty()) command += " " + option.add;
+      if (!option.variable.empty()) command.insert(0, option.variable + " ");
     }
     if (rule.folders == TestedFolders::kOwn) return command;
     return InEachFolder(GoModulesToTest(files_, folder_), command);

@@ -28,10 +28,11 @@ struct ProjectCondition {
 BOOST_DESCRIBE_STRUCT(ProjectCondition, (), (when, unless))
 
 struct TestOption : ProjectCondition {
-  std::string add;
+  std::string add;                    ///< Goes after the command.
+  std::string variable;               ///< An assignment that goes before it.
   bool only_without_manager = false;  ///< It makes up for the project not being installed.
 };
-BOOST_DESCRIBE_STRUCT(TestOption, (ProjectCondition), (add, only_without_manager))
+BOOST_DESCRIBE_STRUCT(TestOption, (ProjectCondition), (add, variable, only_without_manager))
 
 /// Which folders a rule's command has to run in.
 BOOST_DEFINE_ENUM_CLASS(TestedFolders, kOwn, kScripts, kModules)

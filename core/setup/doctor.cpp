@@ -114,6 +114,12 @@ std::string CheckChecks(const git::Repository& repository, const Settings& setti
 /// The program that a shell line starts with, if that is a plain name and the shell cannot find it.
 std::optional<std::string> MissingProgramOf(const std::string& line) {
   const std::string word = line.substr(0, line.find_first_of(" \t\n;&|"));
+  // A whole assignment, with no quote or substitution left open, may stand before the program.
+  const bool is_assignment = Contains(word, "=") && std::ranges::count(word, '"') % 2 == 0 &&
+                             word.find_first_of("'`(\\") == std::string::npos &&
+                             !word.starts_with("PATH=");
+  if (is_assignment && line[word.size()] == ' ')
+    return MissingProgramOf(line.substr(word.size() + 1));
   if (word.empty() || word.find_first_of("/=$(){}\"'`<>") != std::string::npos) return std::nullopt;
   const bool is_found =
       RunCommand({.argv = {"/bin/sh", "-c", R"(command -v -- "$1")", "sh", word}}).ok();

@@ -172,8 +172,9 @@ TEST(GuessTest, PythonRunsInTheLockedEnvironment) {
 TEST(GuessTest, PythonThatNothingInstallsIsPutOnThePath) {
   const std::string pytest = "pytest --continue-on-collection-errors";
   const Texts plain{{"setup.py", ""}, {"test/test_post.py", ""}};
-  EXPECT_EQ(GuessFor(plain, "test"), pytest + " -o pythonpath=.");
-  EXPECT_EQ(GuessFor(With(plain, {{"src/post/fee.py", ""}})), pytest + " -o pythonpath=src");
+  EXPECT_EQ(GuessFor(plain, "test"), R"(PYTHONPATH="$PYTHONPATH:." )" + pytest);
+  EXPECT_EQ(GuessFor(With(plain, {{"src/post/fee.py", ""}})),
+            R"(PYTHONPATH="$PYTHONPATH:src" )" + pytest);
   EXPECT_EQ(GuessFor(With(plain, {{"pytest.ini", "pythonpath = lib"}})), pytest);
 }
 

@@ -103,6 +103,12 @@ class Prove(Proving):
         commit_here(self, {"test_cmd": "true"})
         self.assertIn("test ! -e broken", self.refusal())
 
+    def test_a_python_project_that_nothing_installs_is_imported(self):
+        self.commit({"setup.py": "", "src/post/__init__.py": "FEE = 2\n",
+                     "test/test_post.py": "import post\ndef test_fee(): assert post.FEE == 2\n"})
+        self.edit("touch more")
+        self.assertEqual(self.prove(code=0)["tests"]["passed"], 1)
+
     def test_a_failure_in_one_go_module_hides_no_other(self):
         if not shutil.which("go", path=self.env["PATH"]):
             skip("go is not installed")
