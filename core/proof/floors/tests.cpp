@@ -77,6 +77,7 @@ Proof CheckTests(const Trial& trial) {
   if (!proof.passes() || trial.tree == trial.base_tree) return proof;
   NoticeKnownFailures(run, verdict, proof);
   proof.is_provisional = suite.IsProvisional();
+  if (proof.is_provisional) proof.detail += "; no clean run has confirmed that yet";
   return proof;
 }
 
