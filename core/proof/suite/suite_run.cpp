@@ -30,8 +30,7 @@ Strings SuiteRun::NamesOf(Outcome outcome) const {
 results::Report SuiteRun::Failures() const {
   results::Report failures;
   for (const results::Test& test : report.tests()) {
-    if (test.outcome == Outcome::kFailed)
-      failures.Add(report.GroupOf(test), test.name, test.outcome);
+    if (test.outcome == Outcome::kFailed) failures.Copy(report, test);
   }
   return failures;
 }
@@ -63,8 +62,7 @@ bool SuiteRun::Absorb(const SuiteRun& further) {
     const results::Test* same = own[index++];
     if (same == nullptr) {
       // A runner may show an expected failure as skipped, under a name of its own.
-      if (test.outcome != Outcome::kSkipped)
-        reached.Add(further.report.GroupOf(test), test.name, test.outcome);
+      if (test.outcome != Outcome::kSkipped) reached.Copy(further.report, test);
     } else if (test.outcome == Outcome::kFailed && same->outcome != Outcome::kFailed) {
       report.SetOutcome(same - report.tests().data(), Outcome::kFailed);
       has_new_failure = true;
