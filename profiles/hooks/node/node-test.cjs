@@ -5,6 +5,7 @@ const records = require("./records.cjs");
 
 function listen() {
   const above = [];
+  const filesWithTests = new Set();
   let hasBegun = false;
   records.claim();
   records.listen((name) => name === "TestsStream", (event, test) => {
@@ -13,7 +14,8 @@ function listen() {
     if (event !== "test:pass" && event !== "test:fail") return;
     if (event === "test:pass" && test.details && test.details.type === "suite") return;
     const isSkipped = Boolean(test.skip || test.todo) || test.skip === "" || test.todo === "";
-    const failure = test.nesting === 0 && path.resolve(test.name) === test.file ? "unloaded" : "failed";
+    if (path.resolve(test.name) !== test.file) filesWithTests.add(test.file);
+    const failure = filesWithTests.has(test.file) ? "failed" : "unloaded";
     const outcome = event === "test:pass" ? "passed" : failure;
     records.note(isSkipped ? "skipped" : outcome, test.file, above.slice(0, test.nesting), test.name);
   });

@@ -56,9 +56,10 @@ def redirect_editable_installs() -> None:
         packages.update({package: in_tree(path) for package, path in packages.items()})
         for paths in getattr(finder, "NAMESPACES", {}).values():
             paths[:] = [in_tree(path) for path in paths]
-    # Other build tools install finders of their own. Python's are classes.
+    # Other build tools install finders of their own.
     for other in sys.meta_path:
-        if not isinstance(other, type) and hasattr(other, "find_spec") and hasattr(other, "__dict__"):
+        is_pythons_own = getattr(other, "__module__", "").startswith(("_frozen_importlib", "importlib."))
+        if not is_pythons_own and hasattr(other, "find_spec") and hasattr(other, "__dict__"):
             redirect_finder(other)
 
 

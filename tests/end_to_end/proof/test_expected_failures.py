@@ -38,7 +38,7 @@ class Expecting(Proving):
             "a/a_test.go": GO_TESTS, "b/b_test.go": "package b\n\nvar _ = absent\n",
             "c/c_test.go": 'package c\n\nimport "testing"\n\nfunc TestC(t *testing.T) {}\n'})
         self.edit("sed -i s/false/true/ a/a.go")
-        self.assertRegex(self.refusal(), r"TestParts/is\b")
+        self.assertRegex(self.refusal(), "for another reason")
 
     def test_node_does_not_hide_an_error_behind_a_known_failure(self):
         self.passes("node --test a.test.js", {"shop.js": "", "a.test.js": """const test = require("node:test");

@@ -151,6 +151,18 @@ class Mocha(FromNpm, Node):
         self.assertEqual(self.findings(), {self.suite: "new-tests"})
 
 
+class Ava(FromNpm, Node):
+    command, others = "ava --tap", {"package.json": {"name": "shop"}}
+    tests = f"""const it = require("{NODE_TOOLS}/ava/entrypoints/main.cjs");
+const shop = require("../shop.js");
+it("has the old", (t) => t.true(shop.old() === 1));
+it("has another", (t) => t.pass());
+it.skip("is for later", () => {{}});
+it("is known", (t) => t.fail());
+"""
+    add_test = 'it("is fresh", (t) => t.is(shop.fresh(), 5));\n'
+
+
 class Go(Runner, Proving):
     programs = ("go",)
     command = "go test ./..."

@@ -2,6 +2,7 @@
 import sys
 
 from support.proving import Proving
+from support.sandbox import Sandbox
 
 GO_MODULE = {"go.mod": "module example.invalid/shop\n\ngo 1.19\n"}
 GO_TEST = 'package shop\n\nimport "testing"\n\nfunc TestA(t *testing.T) {}\n'
@@ -64,3 +65,12 @@ class ToolVariables(Proving):
         user_site.mkdir(parents=True)
         (user_site / "shop.pth").write_text("import finder\n")
         self.prove(code=0)
+
+
+class ForAgents(Sandbox):
+    def test_a_makefiles_default_applies(self):
+        makefile = "export PYTHONPATH ?= src\nshow:\n\tpython3 -Bc 'import shop, bottega_places'\n"
+        self.commit({"Makefile": makefile, "src/shop.py": ""})
+        self.turns(implementer=['make show && touch "$STAGE/shown"; echo 1 > work; echo Done.'])
+        self.done()
+        self.assertTrue((self.stage / "shown").exists())
