@@ -2,6 +2,7 @@
 
 #include "core/config/template.hpp"
 #include "core/dispatch/scripts.hpp"
+#include "core/dispatch/variable_use.hpp"
 #include "core/git/git_dir.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"

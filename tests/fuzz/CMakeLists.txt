@@ -48,4 +48,5 @@ bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
           core/results/overlap.cpp core/results/steady_parts.cpp
           core/results/report.cpp core/results/tap.cpp core/system/line_splitter.cpp)
 target_link_libraries(fuzz_reports PRIVATE pugixml::pugixml)
+bottega_fuzzer(variable_use SEEDS tests/fuzz/seeds/variable_use SOURCES core/dispatch/variable_use.cpp)
 bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)

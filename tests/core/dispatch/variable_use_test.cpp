@@ -1,4 +1,4 @@
-#include "core/dispatch/scripts.hpp"
+#include "core/dispatch/variable_use.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,7 @@
+export X = a
+ifndef X
+X ?= b
+endif
+# X
+test:
+	X=$${X:-c} run
