@@ -35,11 +35,9 @@ class ProofLines {
       if (finding.floor == proof.floor) AddFinding(finding);
     }
     AddNames(proof.tests, proof.floor == proof::kTests ? "known failure: " : "");
-    // The log of new-tests is that of a run which should have failed, and did not.
-    const bool has_failed_run = proof.passes()
-                                    ? !branch_.Holds(proof) && proof.floor != proof::kNewTests
-                                    : !proof.command.empty();
-    if (has_failed_run && !proof.log.empty()) AddCause(proof.log);
+    const bool has_failed_run =
+        proof.floor == proof::kTests ? !branch_.Holds(proof) : !proof.passes();
+    if (has_failed_run && !proof.command.empty()) AddCause(proof.log);
   }
 
   void AddHunks(const std::vector<proof::Unguarded>& hunks) {

@@ -20,7 +20,7 @@ proof::Trial Node::trial() {
             .tree = prospect_->work.tree,
             .log_dir = directory_ / "tests",
             .request = [request = prospect_->work.request] { return request; },
-            .id = directory_};
+            .id = lineage().back()};
   }
   const git::Tip base = NewestBase();
   const Progress& so_far = progress();
@@ -39,7 +39,7 @@ proof::Trial Node::trial() {
           .unseen_conflicts = so_far.conflicts_were_seen ? Strings{} : so_far.conflicts,
           .was_left_as_it_was = so_far.was_left_as_it_was,
           .edited_submodules = work.edited_submodules(),
-          .id = directory_,
+          .id = lineage().back(),
           .may_reuse = engine::TakesProvisional(route_, position()),
           .findings = so_far.disclosure.findings,
           .findings_were_seen = so_far.findings_were_seen};

@@ -59,7 +59,7 @@ struct Trial {
   bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
   Strings edited_submodules;        ///< With changes that are not committed inside them.
   bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token for it.
-  /// Tells this work from any other, also in later commands. Empty if it ends with this command.
+  /// The task, story or campaign that the work belongs to. Empty if it ends with this command.
   std::string id;
   /// Whether a pass may rest on reuse, because a clean run decides later.
   bool may_reuse = false;

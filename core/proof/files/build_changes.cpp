@@ -42,7 +42,7 @@ std::string SurroundingsOf(const Strings& lines, std::size_t index) {
     if (line.starts_with('[')) return surroundings + line;
     if (IndentOf(line) >= depth) continue;
     depth = IndentOf(line);
-    surroundings += line;
+    surroundings += line.substr(0, line.find(':'));  // What follows a make target is no part of it.
   }
   return surroundings;
 }
@@ -77,30 +77,47 @@ bool GainsExclusion(const Side& before, const Side& after) {
   });
 }
 
+/// As `find_package(` and `LDLIBS +=` do.
+bool DeclaresDependency(const std::string& line) {
+  const std::size_t end = line.find_first_of("(=");
+  const std::string name =
+      Lowercase(Trim(line.substr(0, std::min(end, line.find_first_of("+?:")))));
+  return end != std::string::npos && !Contains(name, " ") &&
+         ContainsAny(name, Table().build_words.dependencies);
+}
+
+bool GainsLibrary(const Side& before, const Side& after) {
+  const Strings old_words = Split(OneLine(before.text()), ' ');
+  return std::ranges::any_of(Split(OneLine(after.text()), ' '), [&](const std::string& word) {
+    const bool is_library =
+        (word.starts_with("-l") && word.size() > 2) || Contains(word, "pkg-config");
+    return is_library && !Has(old_words, word);
+  });
+}
+
 bool OnlyChangesBuild(const Side& before, const Side& after, const SourceChanges& sources) {
-  const bool is_in_section = IsInBuildSection(before) && IsInBuildSection(after);
-  if (is_in_section)
-    return !Contains(after.text(), "||") && !Contains(after.text(), "default-members");
+  const std::string old_text = before.text();
+  const std::string new_text = after.text();
+  if (IsInBuildSection(before) && IsInBuildSection(after))
+    return !ContainsAny(new_text, Table().build_words.never_in_sections);
   if (GainsExclusion(before, after)) return false;
-  const auto is_dependency = [](const std::string& line) {
-    return ContainsAny(Lowercase(line), Table().build_words.dependencies);
-  };
-  const auto may_go = [&](const std::string& line) {
-    return Trim(line).empty() || NamesAnyOf(line, sources.removed) ||
-           (is_dependency(line) && !line.starts_with('\t'));
-  };
   const Strings old_lines = before.own();
   const Strings new_lines = after.own();
-  if (new_lines.empty()) return std::ranges::all_of(old_lines, may_go);
-  const bool is_about_build = NamesAnyOf(after.text(), sources.added) ||
-                              NamesAnyOf(before.text(), sources.removed) ||
-                              std::ranges::any_of(new_lines, is_dependency);
-  // The names of removed files may go, and so may the version of a dependency.
-  std::string allowed = after.text() + " " + Join(sources.removed, " ") + " o ";
-  for (const std::string& line : old_lines) {
-    if (is_dependency(line) && !line.starts_with('\t')) allowed += line;
+  if (new_lines.empty()) {
+    return std::ranges::all_of(old_lines, [&](const std::string& line) {
+      return Trim(line).empty() || NamesAnyOf(line, sources.removed) || DeclaresDependency(line);
+    });
   }
-  return is_about_build && HasAllWordsOf(allowed, before.text());
+  const bool is_about_build =
+      NamesAnyOf(new_text, sources.added) || NamesAnyOf(old_text, sources.removed) ||
+      GainsLibrary(before, after) || std::ranges::any_of(new_lines, DeclaresDependency);
+  // Nothing may go but the names of removed files and their object files, and dependencies.
+  std::string allowed = new_text;
+  for (const std::string& path : sources.removed) allowed += " " + path + " o";
+  for (const std::string& line : old_lines) {
+    if (DeclaresDependency(line)) allowed += " " + line;
+  }
+  return is_about_build && FilesThatLoseWords({{"", {old_text, allowed}}}).empty();
 }
 
 bool IsBuildKey(std::string_view key) {

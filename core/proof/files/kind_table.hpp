@@ -22,12 +22,14 @@ BOOST_DESCRIBE_STRUCT(TestNames, (),
 
 /// What tells a change to a build from a change to how it is tested. All are parts of lines.
 struct BuildWords {
-  Strings sections;      ///< Of a header, key or block that says what the code is and needs.
-  Strings dependencies;  ///< Of a line that adds one.
-  Strings exclusions;    ///< Of a line that leaves something out, or lets it fail.
-  Strings json_keys;     ///< Whole keys that are like `sections`.
+  Strings sections;           ///< Of a header, key or block that says what the code is and needs.
+  Strings never_in_sections;  ///< Of a change there that does decide what is tested.
+  Strings dependencies;       ///< Of the command or variable that declares one.
+  Strings exclusions;         ///< Of a line that leaves something out, or lets it fail.
+  Strings json_keys;          ///< Whole keys that are like `sections`.
 };
-BOOST_DESCRIBE_STRUCT(BuildWords, (), (sections, dependencies, exclusions, json_keys))
+BOOST_DESCRIBE_STRUCT(BuildWords, (),
+                      (sections, never_in_sections, dependencies, exclusions, json_keys))
 
 /// The lists hold globs, unless they say otherwise.
 struct KindTable {

@@ -78,7 +78,7 @@ class CommandWalk {
     for (const std::string& name : names) {
       for (const std::string& key : {"pre" + name, name, "post" + name}) {
         const json::value* script = package.find_pointer("/scripts/" + key, error);
-        if (script != nullptr && script->is_string() && followed_.insert(path + "#" + key).second)
+        if (script != nullptr && script->is_string() && followed_.emplace(path, key).second)
           TakeShell(script->get_string(), folder, folder);
       }
     }
@@ -123,7 +123,7 @@ class CommandWalk {
   }
 
   const FileReader& read_;
-  std::set<std::string> followed_;
+  std::set<std::pair<std::string, std::string>> followed_;  ///< Files, and their scripts.
 };
 
 }  // namespace
@@ -156,9 +156,9 @@ std::set<std::string> ScriptsOfSetup(std::string_view line, const std::string& f
   CommandWalk walk(read);
   walk.TakeShell(line, folder, std::nullopt);
   std::set<fs::path> packages{folder, ""};
-  for (fs::path path : paths) {
-    while (!(path = path.parent_path()).empty() && packages.insert(path).second) {
-    }
+  for (const fs::path path : paths) {
+    for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path())
+      packages.insert(above);
   }
   for (const fs::path& package : packages)
     walk.TakePackageScripts(package, Table().install_scripts);

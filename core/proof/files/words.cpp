@@ -37,15 +37,6 @@ Strings FilesThatLoseWords(const std::map<std::string, Versions>& files) {
   return losers;
 }
 
-bool HasAllWordsOf(std::string_view text, std::string_view part) {
-  WordCounts present;
-  WordCounts wanted;
-  CountWords(text, 1, present);
-  CountWords(part, 1, wanted);
-  return std::ranges::all_of(wanted,
-                             [&](const auto& word) { return present.contains(word.first); });
-}
-
 std::size_t IndentOf(std::string_view line) {
   return std::min(line.find_first_not_of(" \t"), line.size());
 }

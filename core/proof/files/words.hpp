@@ -15,9 +15,6 @@ struct Versions {
 /// The files that lose a word which no other of them gains. One that grows or moves loses none.
 Strings FilesThatLoseWords(const std::map<std::string, Versions>& files);
 
-/// Whether each word of `part` stands somewhere in `text`.
-bool HasAllWordsOf(std::string_view text, std::string_view part);
-
 /// How many blanks and tabs the line starts with.
 std::size_t IndentOf(std::string_view line);
 

@@ -130,7 +130,7 @@ SuiteRun Suite::SecondTry(SuiteRequest request, SuiteRun first) {
   };
   if (first.had_reuse) return second;
   if (passes(first) || !passes(second))
-    return second.had_company && !first.had_company ? first : second;
+    return std::move(second.had_company && !first.had_company ? first : second);
   // The base's run cannot have been in the way of a test that it lacks.
   if (first.had_company && !(ran_beside_base_ && FailsOnlyInNewTests(first, OnBase()))) {
     trial_.testing.company().NoteCollision();

@@ -24,7 +24,8 @@ Turn::Turn(const Testing& testing, int most, Sharing sharing,
   const int candidates =
       most > 0 ? std::min(most, CountOfTurns(testing) + 1) : CountOfTurns(testing) + 1;
   for (int number = 1; number <= candidates && !lock_; ++number) {
-    if (is_best(number) && (lock_ = TryLockCheckout(testing, number))) number_ = number;
+    if (is_best(number)) lock_ = TryLockCheckout(testing, number);
+    if (lock_) number_ = number;
   }
   while (!lock_ && !(lock_ = TryLockCheckout(testing, ++number_))) {
     if (number_ != most) continue;

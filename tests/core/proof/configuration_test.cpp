@@ -74,7 +74,9 @@ TEST(BuildChanges, ChangesToTestingGoBack) {
   EXPECT_FALSE(Stays("test:\n", "\tcc a.c && lint\n", "\tcc a.c src/tax.c\n"));
   EXPECT_FALSE(Stays("test:\n", "\tcc a.c -lm\n", "\tcc a.c -lm src/tax.c || true\n"));
   EXPECT_FALSE(Stays("test:\n", "\tsh lint.sh\n", ""));
-  EXPECT_FALSE(Stays("test: deps\n", "\tpytest\n", "\tpytest -k fast\n"));
+  EXPECT_FALSE(Stays("", "test $(wc -l < out) -eq 3\n", "test $(wc -l < out) -ge 3\n"));
+  EXPECT_FALSE(Stays("", "sh check-deps.sh\n", ""));
+  EXPECT_FALSE(Stays("test: requirements\n", "\tpytest\n", "\tpytest -k fast\n"));
 }
 
 TEST(BuildChanges, APackageKeepsItsNewDependenciesAndItsOldScripts) {

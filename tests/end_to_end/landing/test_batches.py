@@ -12,9 +12,9 @@ NOTING = f'echo $(ls src) >> "$STAGE/suites"; {SUITE}'
 
 
 def reporting(condition):
-    """Writes the report of two tests, of which one fails where `condition` holds."""
+    """Writes the report of two tests, of which one fails where `condition` holds. It always exits with 0."""
     return (f'fault=; ! {condition} || fault="<failure/>"; echo "<testsuite><testcase name=\'base\'/>'
-            '<testcase name=\'zebra\'>$fault</testcase></testsuite>" > report.xml; [ -z "$fault" ]')
+            '<testcase name=\'zebra\'>$fault</testcase></testsuite>" > report.xml')
 
 
 class FourLeaves(Campaign):

@@ -90,7 +90,7 @@ def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/disc
         self.rejects("prove", "--json", "--markdown", cause="exclude each other", hint="--markdown", code=64)
         self.commit({"bottega.json": {"caches": ["../elsewhere"]}})
         self.rejects("prove", cause="main:bottega.json", hint="")
-        self.git("rm", "-q", "bottega.json", "Makefile", "pytest.ini")
+        self.git("rm", "-qr", "bottega.json", "Makefile", "pytest.ini", "tests")
         self.commit({})
         self.rejects("prove", cause="no test command", hint="test_cmd")
 

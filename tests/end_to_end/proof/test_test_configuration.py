@@ -32,7 +32,8 @@ test "$(grep -c TODO prices.py)" -le "$(cat ci/limit)"
         self.assertEqual(self.findings(), {"tests/test_rates.py": "kept-tests"})
 
     def test_a_test_file_that_the_run_rewrites(self):
-        self.commit({"tests/golden.txt": "", "Makefile": "test:\n\tgrep TODO prices.py > tests/golden.txt; pytest -q\n"})
+        self.commit({"tests/golden.txt": "",
+                     "Makefile": "test:\n\tgrep TODO prices.py > tests/golden.txt; pytest -q\n"})
         self.edit(TODO)
         self.assertEqual(self.findings(), {"tests/golden.txt": "kept-tests"})
 
