@@ -7,8 +7,12 @@ Evidence EvidenceAbout(const std::string& tree, const std::vector<Proof>& histor
   Evidence evidence;
   for (const Proof& proof : history) {
     if (proof.subject != tree || proof.floor == kBaseTests) continue;
-    std::erase_if(evidence.proofs, [&](const Proof& one) { return one.floor == proof.floor; });
-    evidence.proofs.push_back(proof);
+    const auto earlier = std::ranges::find(evidence.proofs, proof.floor, &Proof::floor);
+    if (earlier == evidence.proofs.end()) {
+      evidence.proofs.push_back(proof);
+    } else {
+      *earlier = proof;
+    }
   }
   int last_other_run = 0;
   for (const auto& [role, verdict] : verdicts) {

@@ -145,8 +145,10 @@ void Task::StartBase() {
     const Presence::Exposure exposure(*present);
     SilentReporter nobody;  // A person may be reading the plan.
     Context quiet{shared.paths, shared.plugins, nobody, shared.clock};
-    return proof::CheckBase({quiet, work.testing, work.masker, work.settings, work.base,
-                             work.base_tree, work.head, work.tree, work.log_dir});
+    proof::Trial base{quiet,          work.testing, work.masker, work.settings, work.base,
+                      work.base_tree, work.head,    work.tree,   work.log_dir};
+    base.id = work.id;
+    return proof::CheckBase(base);
   });
 }
 

@@ -36,7 +36,8 @@ class SweptTask(CrashSandbox):
 
     def result_of(self, task):
         def anonymous(text):
-            # `resume` grants fresh rounds, so the cap is rightly higher after a crash.
+            # `resume` grants fresh rounds, so the cap is rightly higher after a crash. It may reuse a result, too.
+            text = text.replace("; this result was reused from an earlier run", "")
             return re.sub(r"(Rounds: \d+) of \d+", r"\1", text.replace(task["id"], "ID"))
 
         return {

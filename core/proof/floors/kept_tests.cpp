@@ -48,7 +48,7 @@ class KeptTests {
         base.empty() ? "the base's tests still pass, going by exit codes and files"
                      : "what passed on the base still does: " +
                            Counted(base.Count(Outcome::kPassed), "test"));
-    if (suite_.OnBase().made_by != trial_.testing.id())
+    if (suite_.OnBase().made_for != trial_.owner())
       proof.detail += "; the base's result was reused from an earlier run";
     proof.log = breakage.log;
     proof.is_provisional = suite_.IsProvisional();

@@ -142,10 +142,10 @@ class Submodules(Kind):
         self.assert_whole_task(".gitmodules", "lib")
         self.assertEqual((self.repo / "lib/README.md").read_text(), "Notes.\n")
 
-    def test_work_inside_one_is_named_by_pr_and_kept_by_rm(self):
+    def test_an_edit_inside_one_is_refused_and_kept_by_rm(self):
         self.turns(implementer=f"echo More. >> lib/README.md; {IMPLEMENT}")
-        self.done()
-        self.assertIn("is not pushed: lib", self.bottega("pr", self.task).stderr)
+        self.approved("--rounds", "1")
+        self.assertIn("submodule-edited", self.stops("cap-reached").stdout)
         self.assertIn(f"{self.task_dir}/kept/lib", self.bottega("rm", self.task).stderr)
         self.assertIn("+More.", self.git("diff", cwd=self.task_dir / "kept/lib"))
 

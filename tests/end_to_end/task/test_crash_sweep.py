@@ -1,4 +1,6 @@
 """kill -9 before each durable write and outside effect of a task."""
+from collections import Counter
+
 from support.swept_task import DISPATCHES, SweptTask
 
 
@@ -6,10 +8,11 @@ class Killed(SweptTask):
     def test_a_whole_task_ends_the_same_and_starts_no_agent_twice(self):
         def finish():
             result = self.finish()
-            # The suite on the base runs beside the planner, so a kill there can cut that one short.
-            first = self.json("show", self.json("list")[0]["id"])["runs"][0]
-            self.assertEqual(self.roles()[-len(DISPATCHES):], DISPATCHES)
-            self.assertLessEqual(len(self.roles()), len(DISPATCHES) + (first["outcome"] == "interrupted"))
+            # The suite runs beside the planner and the reviewer, so a kill there can cut one of those short.
+            runs = self.json("show", self.json("list")[0]["id"])["runs"]
+            cut_short = [run["role"] for run in runs if run["outcome"] == "interrupted"]
+            repeated = Counter(self.roles()) - Counter(DISPATCHES)
+            self.assertLessEqual(repeated, Counter(set(cut_short) & {"planner", "reviewer"}))
             return result
 
         effects = "\n".join(self.sweep_task(finish, "kill", every=8))
