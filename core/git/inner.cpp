@@ -53,6 +53,23 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree) {
   return repositories;
 }
 
+Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const std::string& to) {
+  const auto entries_in = [&](const std::string& tree) {
+    const auto listed = git.Ask({"config", "--blob", tree + ":.gitmodules", "-z", "--get-regexp",
+                                 R"(^submodule\..+\.url$)"});
+    return Split(listed.value_or(""), '\0');
+  };
+  if (from == to || !git.HasObject(to + ":.gitmodules")) return {};
+  const Strings before = entries_in(from);
+  Environment urls;
+  for (const std::string& entry : entries_in(to)) {
+    const Strings key_and_url = Split(entry, '\n');
+    if (key_and_url.size() == 2 && !Has(before, entry) && !key_and_url[1].starts_with('.'))
+      urls[key_and_url[0]] = key_and_url[1];
+  }
+  return urls;
+}
+
 void EmptySubmodules(const Git& worktree, const fs::path& git_dir) {
   if (!fs::exists(git_dir / "modules")) return;
   for (const std::string& inner : InnerRepositories(worktree)) {
@@ -64,7 +81,7 @@ void EmptySubmodules(const Git& worktree, const fs::path& git_dir) {
 }
 
 std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
-                                              const fs::path& git_dir) {
+                                              const fs::path& git_dir, const Environment& urls) {
   if (!fs::exists(worktree.directory() / ".gitmodules")) return std::nullopt;
   // Git cannot go on with a clone that a kill cut short.
   const fs::path under_way = git_dir / "bottega-submodules";
@@ -76,7 +93,7 @@ std::optional<std::string> CheckOutSubmodules(const Repository& repository, cons
   }
   const Completed update =
       worktree.Attempt({"submodule", "--quiet", "update", "--init", "--recursive"},
-                       {.remote = "of a submodule", .interruptible = true});
+                       {.settings = urls, .remote = "of a submodule", .interruptible = true});
   fs::remove(under_way);
   return update.ok() ? std::nullopt : std::optional(ComplaintOf(update));
 }

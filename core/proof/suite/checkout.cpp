@@ -105,7 +105,8 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   fs::create_directory(results_dir());
   run.setup = request_.setup.value_or(trial_.settings.setup_cmd);
   run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
-  if (const auto complaint = git::CheckOutSubmodules(site_.repository, git_, git_dir_)) {
+  const Environment urls = git::ChangedSubmoduleUrls(git_, trial_.base_tree, request_.tree);
+  if (const auto complaint = git::CheckOutSubmodules(site_.repository, git_, git_dir_, urls)) {
     run.obstacle = "a fresh clone cannot fetch a submodule at its commit";
     WriteFile(setup_log, trial_.masker.Mask(*complaint));
     run.log = setup_log;
