@@ -83,6 +83,10 @@ class ProjectFolder {
     return TestProposal{*file, command, SetupCommand(rule, installation)};
   }
 
+  bool MayGoWithoutManager(const TestRule& rule) const {
+    return InstallationOf(rule.manifest).manager.is_optional;
+  }
+
   Strings FilesAmong(const Strings& globs) const {
     Strings found;
     for (const std::string& glob : globs)
@@ -175,7 +179,9 @@ std::vector<TestProposal> ProposeTests(const ProjectFiles& files, const fs::path
     if (std::ranges::count(proposals, proposal->test_cmd, &TestProposal::test_cmd) == 0)
       proposals.push_back(*proposal);
     const bool is_make_target = !rule.when.front().target.empty();
-    if (proposals.size() == 1 && !is_make_target) break;
+    const bool is_settled = proposals.size() == 1 && !is_make_target;
+    if (project.MayGoWithoutManager(rule)) proposals.push_back({proposal->file, rule.test_cmd});
+    if (is_settled) break;
   }
   return proposals;
 }

@@ -54,11 +54,12 @@ struct PackageManager {
   std::string script_cmd;     ///< Runs one package's test script.
   std::string workspace_cmd;  ///< Runs the test scripts of a workspace's packages.
   std::string including_top;  ///< The same, with the top's own script.
+  bool is_optional = false;  ///< Nothing is locked, so programs that are installed already will do.
   /// For each table of pyproject.toml, the option of setup_cmd that installs one of its lists.
   std::map<std::string, std::string> optional_lists;
 };
 BOOST_DESCRIBE_STRUCT(PackageManager, (),
-                      (locks, setup_cmd, run, script_cmd, workspace_cmd, including_top,
+                      (locks, setup_cmd, run, script_cmd, workspace_cmd, including_top, is_optional,
                        optional_lists))
 
 BOOST_DESCRIBE_STRUCT(WorkspaceRunners, (), (delegating, searching))

@@ -117,13 +117,12 @@ bool Delegates(const json::value& scripts, const WorkspaceRunners& runners) {
 bool FindsTestsOf(const std::string& top_script, const std::string& package_script,
                   const WorkspaceRunners& runners) {
   return std::ranges::any_of(runners.searching, [&](const std::string& command) {
-    const Strings words = WordsBetween(top_script, "");
     const Strings own = Split(command, ' ');
     const auto names_no_path = [&](const std::string& word) {
       return word.starts_with('-') || Has(own, word);
     };
-    return top_script.starts_with(command) && std::ranges::all_of(words, names_no_path) &&
-           package_script.starts_with(own.front());
+    return top_script.starts_with(command) && package_script.starts_with(own.front()) &&
+           std::ranges::all_of(WordsBetween(top_script + " " + package_script, ""), names_no_path);
   });
 }
 

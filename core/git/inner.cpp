@@ -89,7 +89,7 @@ std::optional<std::string> CheckOutSubmodules(const Repository& repository, cons
   WriteFile(under_way, "");
   {
     const FileLock lock = repository.LockSharedFiles();  // It writes the shared settings.
-    worktree.Attempt({"submodule", "--quiet", "init"});
+    worktree.Attempt({"submodule", "--quiet", "init"}, {.settings = urls});
   }
   const Completed update =
       worktree.Attempt({"submodule", "--quiet", "update", "--init", "--recursive"},

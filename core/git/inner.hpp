@@ -16,7 +16,8 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree);
 
 /// Gives git's complaint, if it cannot. `urls` take the place of those in the user's settings.
 std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
-                                              const fs::path& git_dir, const Environment& urls = {});
+                                              const fs::path& git_dir,
+                                              const Environment& urls = {});
 /// The settings `submodule.NAME.url` that the tree `to` changes. Relative addresses are left out,
 /// since git resolves those only as it registers a submodule.
 Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const std::string& to);

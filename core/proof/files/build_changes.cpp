@@ -42,7 +42,9 @@ std::string SurroundingsOf(const Strings& lines, std::size_t index) {
     if (line.starts_with('[')) return surroundings + line;
     if (IndentOf(line) >= depth) continue;
     depth = IndentOf(line);
-    surroundings += line.substr(0, line.find(':'));  // What follows a make target is no part of it.
+    // A make target may have any name, and its recipe is no list of dependencies.
+    if (lines[index].starts_with('\t') && Contains(line, ":") && depth == 0) return {};
+    surroundings += line;
   }
   return surroundings;
 }
@@ -68,9 +70,14 @@ bool NamesAnyOf(std::string_view text, const Strings& paths) {
   });
 }
 
-bool GainsExclusion(const Side& before, const Side& after) {
+bool GainsExclusion(const Side& before, const Side& after, const Strings& added_files) {
   const std::string old_text = Lowercase(before.text());
   std::string new_text = Lowercase(after.text());
+  for (const fs::path file : added_files) {
+    for (const std::string& name :
+         {file.string(), file.filename().string(), file.stem().string() + ".o"})
+      new_text = ReplaceAll(new_text, Lowercase(name), "");
+  }
   if (after.count > 0) new_text += Lowercase(SurroundingsOf(after.lines, after.start));
   return std::ranges::any_of(Table().build_words.exclusions, [&](const std::string& word) {
     return Contains(new_text, word) && !Contains(old_text, word);
@@ -82,25 +89,56 @@ bool DeclaresDependency(const std::string& line) {
   const std::size_t end = line.find_first_of("(=");
   const std::string name =
       Lowercase(Trim(line.substr(0, std::min(end, line.find_first_of("+?:")))));
+  const auto ends_it = [&](const std::string& word) { return name.ends_with(word); };
   return end != std::string::npos && !Contains(name, " ") &&
-         ContainsAny(name, Table().build_words.dependencies);
+         std::ranges::any_of(Table().build_words.dependencies, ends_it);
 }
 
 bool GainsLibrary(const Side& before, const Side& after) {
   const Strings old_words = Split(OneLine(before.text()), ' ');
   return std::ranges::any_of(Split(OneLine(after.text()), ' '), [&](const std::string& word) {
-    const bool is_library =
-        (word.starts_with("-l") && word.size() > 2) || Contains(word, "pkg-config");
+    const bool is_flag = word.starts_with("-l") || word.starts_with("-L") || word.starts_with("-I");
+    const bool is_library = (is_flag && word.size() > 2) || Contains(word, "pkg-config");
     return is_library && !Has(old_words, word);
+  });
+}
+
+/// A threshold has at most two parts, and no line about it speaks of a version.
+std::string WithoutVersions(const Strings& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    const bool names_version = Contains(Lowercase(line), "version");
+    for (std::size_t at = 0; at < line.size();) {
+      const std::size_t end = std::min(line.find_first_not_of("0123456789.", at), line.size());
+      const std::string token = line.substr(at, std::max<std::size_t>(end - at, 1));
+      if (std::ranges::count(token, '.') < (names_version ? 1 : 2)) text += token;
+      at += token.size();
+    }
+  }
+  return text;
+}
+
+/// As `LINT = --lax` would, beside a line that adds a source file.
+bool SetsOtherVariable(const Side& before, const Side& after, const SourceChanges& sources) {
+  const Strings old_lines = before.own();
+  return std::ranges::any_of(after.own(), [&](const std::string& line) {
+    const bool is_assignment = IndentOf(line) == 0 && Contains(line, "=") &&
+                               !TrimEnd(line).ends_with('\\') && !TrimEnd(line).ends_with('[');
+    const Strings own{line};
+    return is_assignment && !Has(old_lines, line) && !DeclaresDependency(line) &&
+           !NamesAnyOf(line, sources.added) && !GainsLibrary(before, Side(own, 1, 1)) &&
+           !NamesAnyOf(before.text(), sources.removed);
   });
 }
 
 bool OnlyChangesBuild(const Side& before, const Side& after, const SourceChanges& sources) {
   const std::string old_text = before.text();
   const std::string new_text = after.text();
+  if (WithoutVersions(before.own()) == WithoutVersions(after.own())) return true;
   if (IsInBuildSection(before) && IsInBuildSection(after))
     return !ContainsAny(new_text, Table().build_words.never_in_sections);
-  if (GainsExclusion(before, after)) return false;
+  if (GainsExclusion(before, after, sources.added) || SetsOtherVariable(before, after, sources))
+    return false;
   const Strings old_lines = before.own();
   const Strings new_lines = after.own();
   if (new_lines.empty()) {
@@ -143,6 +181,22 @@ std::string WithBuildChanges(const Versions& text, const std::vector<git::Hunk>&
   }
   for (; copied < old_lines.size(); ++copied) mixed += old_lines[copied];
   return mixed;
+}
+
+std::string WithNewNames(std::string text, const std::map<std::string, std::string>& moves) {
+  std::set<std::pair<std::string, std::string>> names;
+  for (const auto& [new_path, old_path] : moves) {
+    Strings from = Split(old_path, '/');
+    Strings to = Split(new_path, '/');
+    // What the two paths end in alike has not moved by itself, but with its folder.
+    while (from.size() > 1 && to.size() > 1 && from.back() == to.back()) {
+      from.pop_back();
+      to.pop_back();
+    }
+    names.emplace(Join(from, "/"), Join(to, "/"));
+  }
+  for (const auto& [from, to] : names) text = WithPhraseReplaced(text, from, to);
+  return text;
 }
 
 std::optional<std::string> WithBuildKeys(const Versions& text) {

@@ -18,7 +18,11 @@ struct SourceChanges {
 std::string WithBuildChanges(const Versions& text, const std::vector<git::Hunk>& hunks,
                              const SourceChanges& sources);
 
-/// The same for a JSON object, by its keys. Nothing unless both versions are objects.
+/// `text` with the new names of the files and folders that moved. `moves` gives each new path's old
+/// one.
+std::string WithNewNames(std::string text, const std::map<std::string, std::string>& moves);
+
+/// WithBuildChanges for a JSON object, by its keys. Nothing unless both versions are objects.
 std::optional<std::string> WithBuildKeys(const Versions& text);
 
 }  // namespace bottega::proof

@@ -41,6 +41,7 @@ struct KindTable {
   Strings settings_formats;
   Strings scripts;
   Strings shell_scripts;
+  Strings tool_folders;  ///< Their scripts serve the project, and are not its product.
   Strings sources;
   Strings before_programs;  ///< Words such as `exec` and `python3`.
   std::map<std::string, Strings>
@@ -55,9 +56,9 @@ struct KindTable {
 };
 BOOST_DESCRIBE_STRUCT(KindTable, (),
                       (tests, dependency_lists, manifests, steering, tool_settings,
-                       settings_formats, scripts, shell_scripts, sources, before_programs,
-                       task_runners, install_scripts, build_words, prose, listed_in_builds,
-                       inline_tests, remembered_in_caches, compiled))
+                       settings_formats, scripts, shell_scripts, tool_folders, sources,
+                       before_programs, task_runners, install_scripts, build_words, prose,
+                       listed_in_builds, inline_tests, remembered_in_caches, compiled))
 
 const KindTable& Table();
 

@@ -19,22 +19,57 @@ SourceChanges SourcesOf(const WorkFiles& files) {
 
 }  // namespace
 
+// Such a package has no earlier way of being tested, or nothing left to test.
+bool Mixes::IsInNewOrRemovedPackage(const WorkFile& file) const {
+  const fs::path folder = fs::path(file.path).parent_path();
+  if ((!file.is_new() && file.after.exists()) || folder.empty()) return false;
+  const auto is_its_code = [&](const WorkFile& other) {
+    return other.kind == Kind::kCode && !other.may_steer && IsWithin(other.path, folder);
+  };
+  const std::string& other_tree = file.is_new() ? trial_.base_tree : trial_.tree;
+  return !trial_.git().HasObject(other_tree + ":" + folder.string()) &&
+         std::ranges::any_of(files_.all(), is_its_code) && !IsToolSettings(folder);
+}
+
+const std::map<std::string, std::string>& Mixes::Moves() const {
+  return moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
+}
+
+std::map<std::string, std::string> Mixes::MovesOfCode() const {
+  std::map<std::string, std::string> moves = Moves();
+  std::erase_if(moves, [&](const auto& move) {
+    const WorkFile& old_file = *files_.Find(move.second);
+    const bool is_edited = old_file.before != files_.Find(move.first)->after;
+    return old_file.kind != Kind::kCode || (old_file.may_steer && is_edited);
+  });
+  return moves;
+}
+
+bool Mixes::MovesWithItsCode(const WorkFile& file) const {
+  if (!file.is_new() && file.after.exists()) return false;
+  const auto twin = std::ranges::find_if(files_.all(), [&](const WorkFile& other) {
+    return other.before == file.after && other.after == file.before;
+  });
+  if (twin == files_.all().end()) return false;
+  const fs::path old_folder = fs::path(file.is_new() ? twin->path : file.path).parent_path();
+  return std::ranges::any_of(files_.all(), [&](const WorkFile& other) {
+    return other.kind == Kind::kCode && !other.after.exists() &&
+           fs::path(other.path).parent_path() == old_folder;
+  });
+}
+
 git::Entry Mixes::WithoutChangesToTesting(const WorkFile& file) const {
   const git::Git& git = trial_.git();
-  const fs::path folder = fs::path(file.path).parent_path();
-  // A package that the work adds or removes has no earlier way of being tested.
-  const std::string& other_tree = file.is_new() ? trial_.base_tree : trial_.tree;
-  const bool is_whole_package = (file.is_new() || !file.after.exists()) && !folder.empty() &&
-                                !folder.string().starts_with('.') &&
-                                !git.HasObject(other_tree + ":" + folder.string());
-  if (IsDependencyList(file.path) || is_whole_package) return file.after;
+  if (IsDependencyList(file.path) || IsInNewOrRemovedPackage(file)) return file.after;
   if (!file.before.is_file() || !file.after.is_file() || IsToolSettings(file.path))
     return file.before;
   const Versions text{git::BytesOf(git, file.before), git::BytesOf(git, file.after)};
+  const SourceChanges sources = SourcesOf(files_);
+  if (!sources.added.empty() && WithNewNames(text.before, MovesOfCode()) == text.after)
+    return file.after;
   std::optional<std::string> mixed = IsManifest(file.path) ? WithBuildKeys(text) : std::nullopt;
   if (!mixed) {
-    mixed = WithBuildChanges(text, git::HunksBetween(git, file.before.id, file.after.id),
-                             SourcesOf(files_));
+    mixed = WithBuildChanges(text, git::HunksBetween(git, file.before.id, file.after.id), sources);
   }
   if (mixed == text.after) return file.after;
   return mixed == text.before ? file.before
@@ -95,8 +130,7 @@ std::string Mixes::WithCodeOf(const std::string& commit) const {
 
 git::Entry Mixes::FormerOf(const WorkFile& file) const {
   if (!file.is_new()) return file.before;
-  const auto& moves =
-      moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
+  const auto& moves = Moves();
   return moves.contains(file.path) ? files_.Find(moves.at(file.path))->before : file.before;
 }
 

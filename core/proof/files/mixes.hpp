@@ -17,6 +17,8 @@ class Mixes {
 
   /// Those of these configuration files that a mix would not leave as the work has them.
   Strings ThoseThatGoBack(const Strings& configuration) const;
+  /// Whether that test file is one end of an unchanged move, and the code beside it has gone too.
+  bool MovesWithItsCode(const WorkFile& file) const;
   std::string WorkWith(const FromBase& from_base) const;
   /// The work's tests and test configuration, with the code of `commit`.
   std::string WithCodeOf(const std::string& commit) const;
@@ -25,6 +27,10 @@ class Mixes {
   /// The file as the base has it, with the work's changes to dependencies and to source lists.
   const git::Entry& AsBaseTests(const WorkFile& file) const;
   git::Entry WithoutChangesToTesting(const WorkFile& file) const;
+  bool IsInNewOrRemovedPackage(const WorkFile& file) const;
+  /// Each new path, and its old one.
+  const std::map<std::string, std::string>& Moves() const;
+  std::map<std::string, std::string> MovesOfCode() const;
   /// The base's entry for this file, or for the one that was moved to become it.
   git::Entry FormerOf(const WorkFile& file) const;
   std::string SplicedEntry(const WorkFile& file, std::string_view code_from,

@@ -5,7 +5,7 @@ namespace {
 
 using Body = Strings;
 
-/// The line at `index` without `name`, and the block that is indented below it.
+/// The block that is indented below the line at `index`, or else that line, without `name`.
 Body BodyAt(const Strings& lines, std::size_t index, std::string_view name) {
   Body body{ReplaceAll(OneLine(lines[index]), name, "")};
   const std::size_t depth = IndentOf(lines[index]);
@@ -15,6 +15,8 @@ Body BodyAt(const Strings& lines, std::size_t index, std::string_view name) {
     if (IndentOf(lines[index]) <= depth && line != "{") break;
     body.push_back(ReplaceAll(line, name, ""));
   }
+  // A signature may change, as it does when a test moves into a class.
+  if (body.size() > 1) body.erase(body.begin());
   return body;
 }
 
@@ -45,7 +47,8 @@ bool HoldsInOrder(const Body& whole, const Body& part) {
 bool AreKept(const std::vector<Body>& before, const std::vector<Body>& after) {
   const auto is_kept = [&](const Body& old_body) {
     const auto holds_it = [&](const Body& body) { return HoldsInOrder(body, old_body); };
-    return old_body.front().starts_with("//") || std::ranges::any_of(after, holds_it);
+    return (old_body.size() == 1 && IsComment(old_body.front())) ||
+           std::ranges::any_of(after, holds_it);
   };
   return !before.empty() && !after.empty() && std::ranges::all_of(before, is_kept);
 }

@@ -22,6 +22,7 @@ std::vector<Strings> CommandsIn(std::string_view text) {
   std::string joined = ReplaceAll(Normalized(text), "\\\n", " ");
   for (const char* own_folder : {R"($(dirname "$0"))", "$(dirname $0)", "$(CURDIR)", "$PWD"})
     joined = ReplaceAll(joined, own_folder, ".");
+  joined = ReplaceAll(joined, "$(MAKE)", "make");
   for (const std::string& line : Split(joined, '\n')) {
     if (Trim(line).starts_with('#')) continue;
     for (const std::string& command : Split(WithEach(line, ";&|(){}`", '\n'), '\n')) {
@@ -57,16 +58,35 @@ class CommandWalk {
   explicit CommandWalk(const FileReader& read) : read_(read) {}
 
   /// `own_folder` is that of the script which holds `text`, and `folder` where the script runs.
-  void TakeShell(std::string_view text, fs::path folder,
+  void TakeShell(std::string_view text, const fs::path& folder,
                  const std::optional<fs::path>& own_folder) {
+    // A `cd` in a script may hold for one line or for the rest, so both places are tried.
+    fs::path entered = folder;
     for (const Strings& words : CommandsIn(text)) {
       const std::string program = ProgramOf(words);
-      if (program == "cd" && !own_folder) folder /= words.back();
-      for (const fs::path& from : {folder, own_folder.value_or(folder)}) {
-        if (LooksLikeScript(program)) TakeScript(PathIn(from, program), folder);
+      if (program == "cd") entered = (own_folder ? folder : entered) / words.back();
+      std::set<fs::path> places{entered};
+      if (own_folder) places.insert({folder, *own_folder});
+      for (const fs::path& from : places) {
+        if (LooksLikeScript(program)) TakeScript(PathIn(from, program), entered);
         TakeArguments(words, from, own_folder.has_value());
       }
-      for (const std::string& word : words) TakeTaskRunner(word, words, folder);
+      for (const std::string& word : words) {
+        for (const fs::path& from : {entered, own_folder ? folder : entered})
+          TakeTaskRunner(word, words, from);
+      }
+    }
+  }
+
+  /// A task runner that is in use may reach any package, as `make -C` and workspaces do.
+  void TakePackagesAround(const Strings& paths, const Strings& script_names) {
+    std::set<fs::path> packages{""};
+    for (const fs::path path : paths) {
+      for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path())
+        packages.insert(above);
+    }
+    for (const std::string& runner : std::set(runners_)) {
+      for (const fs::path& package : packages) TakeTaskRunner(runner, script_names, package);
     }
   }
 
@@ -91,6 +111,8 @@ class CommandWalk {
   void TakeArguments(const Strings& words, const fs::path& folder, bool is_in_script) {
     for (const std::string& word : words) {
       const std::string value = word.substr(word.rfind('=') + 1);
+      // `python -m tools.lint` runs lint.py.
+      files.names.insert({fs::path(value).filename(), value.substr(value.rfind('.') + 1) + ".py"});
       if (!value.empty() && (is_in_script || IsSettingsFormat(value)))
         files.arguments.insert(PathIn(folder, value));
     }
@@ -112,17 +134,19 @@ class CommandWalk {
   void TakeTaskRunner(const std::string& word, const Strings& words, const fs::path& folder) {
     const auto runner = Table().task_runners.find(word);
     if (runner == Table().task_runners.end()) return;
+    runners_.insert(word);
     for (const std::string& file : runner->second) {
       const std::string path = PathIn(folder, file);
       if (file == kPackageFile) {
         TakePackageScripts(folder, words);
-      } else if (files.scripts.insert(path).second) {
+      } else if (!path.starts_with("..") && files.scripts.insert(path).second) {
         TakeShell(read_(path).value_or(""), folder, folder);
       }
     }
   }
 
   const FileReader& read_;
+  std::set<std::string> runners_;
   std::set<std::pair<std::string, std::string>> followed_;  ///< Files, and their scripts.
 };
 
@@ -137,7 +161,7 @@ FileReader ReaderOf(const git::Git& git, const std::string& tree) {
 
 Strings ScriptsIn(std::string_view line, const std::string& folder) {
   const FileReader nothing = [](const std::string& /*path*/) { return std::nullopt; };
-  const std::set<std::string> files = FilesBehind(line, folder, nothing).scripts;
+  const std::set<std::string> files = FilesBehind(line, folder, {}, nothing).scripts;
   Strings scripts;
   std::ranges::copy_if(files, std::back_inserter(scripts), [](const std::string& path) {
     return !FitsAnyGlob(Table().steering, path);
@@ -145,24 +169,26 @@ Strings ScriptsIn(std::string_view line, const std::string& folder) {
   return scripts;
 }
 
-CommandFiles FilesBehind(std::string_view line, const std::string& folder, const FileReader& read) {
+bool CommandFiles::MayRun(const std::string& path) const {
+  const bool is_tool = IsShellScript(path) || (FitsAnyGlob(Table().scripts, path) &&
+                                               FitsAnyGlob(Table().tool_folders, path));
+  return scripts.contains(path) || (is_tool && names.contains(fs::path(path).filename()));
+}
+
+CommandFiles FilesBehind(std::string_view line, const std::string& folder, const Strings& paths,
+                         const FileReader& read) {
   CommandWalk walk(read);
   walk.TakeShell(line, folder, std::nullopt);
+  walk.TakePackagesAround(paths, {"test"});
   return std::move(walk.files);
 }
 
-std::set<std::string> ScriptsOfSetup(std::string_view line, const std::string& folder,
-                                     const Strings& paths, const FileReader& read) {
+CommandFiles FilesBehindSetup(std::string_view line, const std::string& folder,
+                              const Strings& paths, const FileReader& read) {
   CommandWalk walk(read);
   walk.TakeShell(line, folder, std::nullopt);
-  std::set<fs::path> packages{folder, ""};
-  for (const fs::path path : paths) {
-    for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path())
-      packages.insert(above);
-  }
-  for (const fs::path& package : packages)
-    walk.TakePackageScripts(package, Table().install_scripts);
-  return std::move(walk.files.scripts);
+  walk.TakePackagesAround(paths, Table().install_scripts);
+  return std::move(walk.files);
 }
 
 }  // namespace bottega::proof

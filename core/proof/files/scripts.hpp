@@ -12,6 +12,10 @@ namespace bottega::proof {
 struct CommandFiles {
   std::set<std::string> scripts;    ///< It runs these.
   std::set<std::string> arguments;  ///< A script that it runs names these.
+  std::set<std::string> names;      ///< The last part of every word, wherever that leads.
+
+  /// Also for a script whose folder a variable hides.
+  bool MayRun(const std::string& path) const;
 };
 
 /// Gives a file's text, or nothing if there is no such file.
@@ -22,11 +26,12 @@ FileReader ReaderOf(const git::Git& git, const std::string& tree);
 /// The scripts that the line itself runs, in `folder`.
 Strings ScriptsIn(std::string_view line, const std::string& folder);
 
-/// It follows shell scripts, makefiles and the scripts of a package.json.
-CommandFiles FilesBehind(std::string_view line, const std::string& folder, const FileReader& read);
-
-/// The scripts of a setup command, with those that installing the packages around `paths` runs.
-std::set<std::string> ScriptsOfSetup(std::string_view line, const std::string& folder,
-                                     const Strings& paths, const FileReader& read);
+/// It follows shell scripts, makefiles and the scripts of a package.json, also those of the
+/// packages around `paths`.
+CommandFiles FilesBehind(std::string_view line, const std::string& folder, const Strings& paths,
+                         const FileReader& read);
+/// The same for a setup command, which runs each package's install scripts.
+CommandFiles FilesBehindSetup(std::string_view line, const std::string& folder,
+                              const Strings& paths, const FileReader& read);
 
 }  // namespace bottega::proof

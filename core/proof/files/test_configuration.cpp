@@ -1,5 +1,6 @@
 #include "core/proof/files/test_configuration.hpp"
 
+#include "core/git/trees.hpp"
 #include "core/proof/files/kind_table.hpp"
 #include "core/proof/files/scripts.hpp"
 #include "core/proof/files/words.hpp"
@@ -7,17 +8,15 @@
 namespace bottega::proof {
 namespace {
 
-/// How a line of code refers to the file: by its name or, for a module, without the extension.
-Strings SpellingsOf(const fs::path& path) {
-  const std::string stem = path.stem();
-  if (!IsSource(path) || IsShellScript(path)) return {path.filename()};
-  return {path.filename(), "/" + stem + "'", "/" + stem + "\"", "import " + stem, "from " + stem};
+Strings ImportsOf(const std::string& module) {
+  return {"/" + module + "'", "/" + module + "\"", "import " + module, "from " + module};
 }
 
-bool IsComment(std::string_view line) {
-  line = Trim(line);
-  return line.starts_with("# ") || line.starts_with("//") || line.starts_with("* ") ||
-         line.starts_with("/*");
+/// How a line of code refers to the file: by its name or, for a module, without the extension.
+Strings SpellingsOf(const fs::path& path) {
+  Strings spellings = IsSource(path) && !IsShellScript(path) ? ImportsOf(path.stem()) : Strings{};
+  spellings.push_back(path.filename());
+  return spellings;
 }
 
 class ConfigurationSearch {
@@ -26,13 +25,16 @@ class ConfigurationSearch {
       : trial_(trial),
         kinds_(kinds),
         behind_(FilesBehind(trial.settings.test_cmd, trial.settings.folder,
+                            git::ChangedPaths(trial.git(), trial.base_tree, trial.tree),
                             ReaderOf(trial.git(), trial.base_tree))) {}
 
   UnlistedConfiguration Find() const {
     Strings candidates;
     for (const git::Change& change : trial_.Changes()) {
-      if (kinds_.Of(change.path) == Kind::kCode && MayConfigure(change))
-        candidates.push_back(change.path);
+      const Kind kind = kinds_.Of(change.path);
+      const bool is_candidate = kind == Kind::kProse ? behind_.MayRun(change.path)
+                                                     : kind == Kind::kCode && MayConfigure(change);
+      if (is_candidate && !GoesWithChangedCode(change)) candidates.push_back(change.path);
     }
     DropThoseThatCodeNames(candidates);
     UnlistedConfiguration found;
@@ -44,10 +46,23 @@ class ConfigurationSearch {
  private:
   bool MayConfigure(const git::Change& change) const {
     const std::string& path = change.path;
-    if (IsToolSettings(path) || behind_.scripts.contains(path)) return true;
+    if (IsToolSettings(path) || behind_.MayRun(path)) return true;
     if (IsSettingsFormat(path) && IsProjectsTop(fs::path(path).parent_path())) return true;
     const bool is_plain_file = change.before.mode == "100644" && !IsSource(path);
     return is_plain_file && behind_.arguments.contains(path);
+  }
+
+  /// A program that imports a changed module is code, and so is what a changed file is made from.
+  bool GoesWithChangedCode(const git::Change& change) const {
+    const fs::path path = change.path;
+    if (IsToolSettings(path) || IsShellScript(path)) return false;
+    const std::string text = IsSource(path) ? git::BytesOf(trial_.git(), change.before) : "";
+    return std::ranges::any_of(trial_.Changes(), [&](const git::Change& other) {
+      const std::string stem = fs::path(other.path).stem();
+      const bool is_generated = !IsSource(path) && stem == path.stem();
+      if (other.path == path || !IsSource(other.path) || IsShellScript(other.path)) return false;
+      return is_generated || ContainsAny(text, ImportsOf(stem));
+    });
   }
 
   bool IsProjectsTop(const fs::path& folder) const {
@@ -86,6 +101,10 @@ class ConfigurationSearch {
         const auto is_in_text = [&](const std::string& spelling) {
           return spelling.starts_with('/') ? Contains(text, spelling) : HasPhrase(text, spelling);
         };
+        // Any script, such as one that makes a release, may name a tool's files.
+        const bool is_tools =
+            IsToolSettings(path) || behind_.MayRun(path) || behind_.arguments.contains(path);
+        if (is_tools && IsShellScript(file) && !kinds_.IsTest(file)) return false;
         return path != file && std::ranges::any_of(SpellingsOf(path), is_in_text);
       });
     }

@@ -1,5 +1,7 @@
 #include "core/proof/files/words.hpp"
 
+#include <set>
+
 namespace bottega::proof {
 namespace {
 
@@ -19,7 +21,77 @@ void CountWords(std::string_view text, int each, WordCounts& counts) {
   }
 }
 
+std::size_t FindPhrase(std::string_view text, std::string_view phrase, std::size_t start) {
+  if (phrase.empty()) return std::string_view::npos;
+  for (auto at = text.find(phrase, start); at != text.npos; at = text.find(phrase, at + 1)) {
+    const std::size_t end = at + phrase.size();
+    if ((at == 0 || !IsInWord(text[at - 1])) && (end == text.size() || !IsInWord(text[end])))
+      return at;
+  }
+  return std::string_view::npos;
+}
+
+/// The text's lines without comments, and without differences in white space.
+std::set<std::string> CodeLinesOf(std::string_view text) {
+  std::set<std::string> lines;
+  bool is_in_comment = false;
+  for (const std::string& line : Split(Normalized(text), '\n')) {
+    const bool was_in_comment = is_in_comment;
+    is_in_comment = (is_in_comment || Trim(line).starts_with("/*")) && !Contains(line, "*/");
+    if (!was_in_comment && !IsComment(line)) lines.insert(OneLine(line));
+  }
+  return lines;
+}
+
+WordCounts WordsOf(std::string_view text) {
+  WordCounts words;
+  CountWords(text, 1, words);
+  return words;
+}
+
+bool KeepsMostOf(const WordCounts& line, const WordCounts& old_line) {
+  const auto is_kept = [&](const auto& word) { return line.contains(word.first); };
+  return 2 * std::ranges::count_if(old_line, is_kept) > std::ssize(old_line) ||
+         std::ranges::all_of(old_line, is_kept);
+}
+
+/// Each new line stands for one old line at most.
+bool LosesLine(const Versions& text) {
+  // Past this, comparing each with each would be felt.
+  constexpr std::size_t kMostComparisons = 1'000'000;
+  const std::set<std::string> before = CodeLinesOf(text.before);
+  const std::set<std::string> after = CodeLinesOf(text.after);
+  std::vector<WordCounts> gone;
+  std::vector<WordCounts> added;
+  for (const std::string& line : before) {
+    if (!after.contains(line) && !WordsOf(line).empty()) gone.push_back(WordsOf(line));
+  }
+  for (const std::string& line : after) {
+    if (!before.contains(line)) added.push_back(WordsOf(line));
+  }
+  if (gone.size() * added.size() > kMostComparisons) return true;
+  for (const WordCounts& old_line : gone) {
+    const auto heir = std::ranges::find_if(
+        added, [&](const WordCounts& line) { return KeepsMostOf(line, old_line); });
+    if (heir == added.end()) return true;
+    added.erase(heir);
+  }
+  return false;
+}
+
 }  // namespace
+
+bool IsComment(std::string_view line) {
+  line = Trim(line);
+  return line.starts_with("# ") || line.starts_with("//") || line.starts_with("* ") ||
+         line.starts_with("/*");
+}
+
+Strings FilesThatLoseLines(const std::map<std::string, Versions>& files) {
+  Strings losers = FilesThatLoseWords(files);
+  std::erase_if(losers, [&](const std::string& path) { return !LosesLine(files.at(path)); });
+  return losers;
+}
 
 Strings FilesThatLoseWords(const std::map<std::string, Versions>& files) {
   std::map<std::string, WordCounts> gains;
@@ -42,13 +114,17 @@ std::size_t IndentOf(std::string_view line) {
 }
 
 bool HasPhrase(std::string_view text, std::string_view phrase) {
-  if (phrase.empty()) return false;
-  for (auto at = text.find(phrase); at != std::string_view::npos; at = text.find(phrase, at + 1)) {
-    const std::size_t end = at + phrase.size();
-    if ((at == 0 || !IsInWord(text[at - 1])) && (end == text.size() || !IsInWord(text[end])))
-      return true;
+  return FindPhrase(text, phrase, 0) != std::string_view::npos;
+}
+
+std::string WithPhraseReplaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  std::size_t copied = 0;
+  for (auto at = FindPhrase(text, from, 0); at != text.npos; at = FindPhrase(text, from, copied)) {
+    replaced.append(text.substr(copied, at - copied)).append(to);
+    copied = at + from.size();
   }
-  return false;
+  return replaced.append(text.substr(copied));
 }
 
 }  // namespace bottega::proof

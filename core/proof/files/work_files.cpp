@@ -46,7 +46,7 @@ WorkFiles::WorkFiles(const Trial& trial, const results::Report& report) : trial_
     Kind kind = Has(configuration.certain, change.path) ? Kind::kSteering : kinds.Of(change.path);
     if (kind == Kind::kCode && HoldsTestsOf(report, change.path)) kind = Kind::kTest;
     WorkFile file{change, kind, kind == Kind::kCode, kind == Kind::kTest,
-                  kind == Kind::kCode && Has(configuration.possible, change.path)};
+                  kind != Kind::kTest && Has(configuration.possible, change.path)};
     if (kind == Kind::kCode && MayHoldInlineTests(file.path)) NoteInlineTests(trial.git(), file);
     files_.push_back(std::move(file));
   }

@@ -1,6 +1,7 @@
 #include "core/proof/floors/bases_tests.hpp"
 
 #include "core/proof/files/mixes.hpp"
+#include "core/proof/suite/cause.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -20,7 +21,9 @@ class BasesTests {
         mixes_(trial, files),
         suite_(suite),
         base_(suite.OnBase()),
-        tests_(files.PathsWhere(&WorkFile::changes_tests)),
+        tests_(files.PathsWhere([&](const WorkFile& file) {
+          return file.changes_tests && !mixes_.MovesWithItsCode(file);
+        })),
         configuration_(mixes_.ThoseThatGoBack(files.PathsWhere([](const WorkFile& file) {
           const bool is_bottegas = fs::path(file.path).filename() == "bottega.json";
           return (file.kind == Kind::kSteering || file.may_steer) && !is_bottegas;
@@ -75,8 +78,12 @@ class BasesTests {
     const std::string tree = mixes_.WorkWith(from_base);
     const std::optional<Strings> concerned = FilesConcerned();
     if (tree == trial_.tree || (concerned && concerned->empty())) return std::nullopt;
-    const SuiteRequest request = suite_.RequestForMix(
+    SuiteRequest request = suite_.RequestForMix(
         tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
+    // Tests that only grew are all in the clean run. Others may pass on what an old setup built.
+    request.is_bound_to_origin =
+        !suite_.OnWork().setup.empty() &&
+        (!Helpers().empty() || !FilesThatLoseWords(files_.TestTexts()).empty());
     const auto holds = [&](const SuiteRun& run) {
       return Judge(run, base_, "", request.extent()).passes();
     };
@@ -94,7 +101,7 @@ class BasesTests {
     breakage.other_tests = breakage.in_changed_files[""];
     breakage.in_changed_files.erase("");
     if (!is_explained && !OnlyAGateFails(failed)) {
-      breakage.suspects = SuspectsOf(failed, breakage.other_tests);
+      breakage.suspects = Narrowed(SuspectsOf(failed, breakage.other_tests), failed);
       return breakage;
     }
     // The old tests are accounted for. What else the base runs must pass beside the work's tests.
@@ -105,6 +112,15 @@ class BasesTests {
     std::ranges::copy(configuration_, std::back_inserter(breakage.suspects));
     breakage.log = rest->log;
     return breakage;
+  }
+
+  /// Those that the first error names, if the suite passes with only those as the work has them.
+  Strings Narrowed(const Strings& suspects, const SuiteRun& failed) {
+    const std::string error = CauseInLog(failed.log);
+    Strings named = suspects;
+    std::erase_if(named, [&](const std::string& path) { return !HasPhrase(error, path); });
+    if (named.empty() || named == suspects) return suspects;
+    return FailureOf({Without(tests_, named), Without(configuration_, named)}) ? suspects : named;
   }
 
   static bool IsExplained(const TestsByName& broken) {

@@ -31,7 +31,7 @@ class KeptTests {
         Notice(file.path, "it changes how work is proved");
     }
     if (trial_.settings.test_cmd.empty()) {
-      NoticeLostWords();
+      NoticeLostLines();
       return notices_.Conclude("no test file loses anything");
     }
     if (std::optional<Proof> refusal = suite_.NotTried()) {
@@ -39,7 +39,7 @@ class KeptTests {
       return *refusal;
     }
     NoticeLostTests();
-    NoticeLostWords();
+    NoticeLostLines();
     NoticeRewrittenTests();
     const Breakage breakage = TryBasesTests(trial_, files_, suite_);
     NoticeBreakage(breakage);
@@ -65,8 +65,8 @@ class KeptTests {
                  files_.MarkOf(paths) + Join(tests, "\n"));
   }
 
-  void NoticeLostWords() {
-    for (const std::string& path : FilesThatLoseWords(files_.TestTexts())) {
+  void NoticeLostLines() {
+    for (const std::string& path : FilesThatLoseLines(files_.TestTexts())) {
       // Beside a runner that gives results, a shell script gives none.
       if (suite_.OnBase().report.empty() || IsShellScript(path))
         Notice(path, "part of this test file is gone, and no results by test show what that was");

@@ -36,10 +36,13 @@ class NewTests {
     if (const std::optional<Proof> refusal = suite_.NotTried()) return *refusal;
     on_base_ = PairTests(suite_.OnBase().report, work(), files_.TestTexts()).on_base;
     NoticeFlakyTests();
+    const auto writes_code = [](const WorkFile& file) {
+      return file.changes_code && file.after.exists();
+    };
     Proof proof =
-        std::ranges::any_of(files_.all(), &WorkFile::changes_code)
+        std::ranges::any_of(files_.all(), writes_code)
             ? TryWithoutTheWork()
-            : notices_.Conclude("the work changes no code, so no test has to fail without it");
+            : notices_.Conclude("the work writes no code, so no test has to fail without it");
     proof.is_provisional = suite_.IsProvisional();
     return proof;
   }

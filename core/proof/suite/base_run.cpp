@@ -101,8 +101,7 @@ SuiteRun BaseRun::ByOtherGuess(SuiteRun first) const {
   for (const TestProposal& guess : trial_.settings.other_guesses) {
     SuiteRequest request = UsualRequest();
     request.line = guess.test_cmd;
-    if (!guess.setup_cmd.empty() && trial_.settings.setup_cmd.empty())
-      request.setup = guess.setup_cmd;
+    request.setup = guess.setup_cmd;
     SuiteRun run = Execute(trial_, request);
     if (!run.has(Outcome::kPassed)) continue;
     trial_.reporter().Warning(

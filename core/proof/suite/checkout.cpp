@@ -61,9 +61,9 @@ bool RunsOnlyTheBasesCode(const Trial& trial, const Settings& settings, const st
   if (trial.holds_foreign_code) return false;
   const Strings changed = git::ChangedPaths(trial.git(), trial.base_tree, tree);
   if (std::ranges::any_of(changed, IsManifest)) return false;
-  const std::set<std::string> scripts =
-      ScriptsOfSetup(settings.setup_cmd, settings.folder, changed, ReaderOf(trial.git(), tree));
-  return std::ranges::none_of(changed, [&](const auto& path) { return scripts.contains(path); });
+  const CommandFiles files =
+      FilesBehindSetup(settings.setup_cmd, settings.folder, changed, ReaderOf(trial.git(), tree));
+  return std::ranges::none_of(changed, [&](const auto& path) { return files.MayRun(path); });
 }
 
 }  // namespace
@@ -97,8 +97,8 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   if (earlier) {
     CheckOutOver(*earlier, run);
   } else {
+    fs::remove(git_dir_ / "info/sparse-checkout");  // A fresh clone has every file.
     git::CheckOut(site_.repository, git_, git_dir_, trial_.reporter());
-    if (fs::exists(git_dir_ / "info/sparse-checkout")) Reset();
     run.is_clean = true;
   }
   RemoveTree(results_dir());
@@ -154,11 +154,6 @@ void TestCheckout::Reset() {
   git::Options options = git::WithoutHooks();
   options.interruptible = true;
   git_.Run({"reset", "--hard", "--quiet", "--no-recurse-submodules", commit_}, options);
-  if (!fs::exists(git_dir_ / "info/sparse-checkout")) return;
-  // The work may lie outside the folders that the user has chosen.
-  const Strings changed = git::ChangedPaths(git_, trial_.base_tree, request_.tree, "AMT");
-  git_.Run({"checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"},
-           {.input = git::NulTerminated(changed)});
 }
 
 Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {

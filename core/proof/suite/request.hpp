@@ -27,6 +27,7 @@ struct SuiteRequest {
   std::optional<std::string> setup;  ///< In the place of setup_cmd.
   Reuse reuse = Reuse::kNone;
   std::string origin;
+  bool is_bound_to_origin = false;  ///< A result that rests on another setup cannot answer for it.
   Sharing sharing = Sharing::kShared;
   /// Failures that the runner is asked to expect, so that they do not fail the command.
   std::optional<results::Report> expected;

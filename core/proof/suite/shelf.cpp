@@ -17,6 +17,7 @@ std::string KeyOf(const Trial& trial, const SuiteRequest& request) {
                 request.setup.value_or(settings.setup_cmd),
                 request.wants_results ? settings.test_report : "no results",
                 request.expected ? "with expected failures" : "",
+                request.is_bound_to_origin ? request.origin : "",
                 settings.folder,
                 settings.test_launcher,
                 std::to_string(settings.test_timeout),

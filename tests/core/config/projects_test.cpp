@@ -122,7 +122,7 @@ TEST(GuessTest, MembersAreTestedUnlessTheTopScriptReachesThem) {
 
 TEST(GuessTest, CargoTestsTheWorkspaceUnlessItChoosesMembers) {
   const std::string command = "cargo test --no-fail-fast";
-  EXPECT_EQ(GuessFor({{"Cargo.toml", "[package]\nversion.workspace = true\n"}}), command);
+  EXPECT_EQ(GuessFor({{"Cargo.toml", "[package]\n"}}), command + " --workspace");
   EXPECT_EQ(GuessFor({{"Cargo.toml", "[workspace]\ndefault-members = ['a']\n"}}), command);
   EXPECT_EQ(GuessFor({{"Cargo.toml", "[workspace]\n# default-members = ['a']\n"}}),
             command + " --workspace");

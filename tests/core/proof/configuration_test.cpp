@@ -25,7 +25,7 @@ TEST(CommandFiles, AScriptIsWhatIsRunAndNotWhatIsChecked) {
 
 TEST(CommandFiles, AreFollowedThroughMakefilesPackagesAndScripts) {
   const CommandFiles files = FilesBehind(
-      "make test", "",
+      "make test", "", {},
       ReaderOfTexts({{"Makefile", "test:\r\n\t@npm test # eslint\r\n"},
                      {"package.json", R"({"scripts": {"pretest": "npm run lint", "start":
                         "node app.js", "lint": "sh ci/lint.sh && eslint app.js"}})"},
@@ -37,11 +37,24 @@ TEST(CommandFiles, AreFollowedThroughMakefilesPackagesAndScripts) {
   EXPECT_THAT(files.arguments, Contains("ci/limit.txt"));
 }
 
+TEST(CommandFiles, AScriptIsFoundHoweverItIsCalled) {
+  for (const std::string recipe :
+       {"cd scripts && sh lint.sh", "sh \"$$ROOT/scripts/lint.sh\"", "$(MAKE) -C scripts lint"}) {
+    const auto read = ReaderOfTexts(
+        {{"Makefile", "test:\n\t" + recipe}, {"scripts/Makefile", "lint:\n\tsh lint.sh\n"}});
+    const Strings changed{recipe.starts_with("$(MAKE)") ? "scripts/lint.sh" : "other"};
+    EXPECT_TRUE(FilesBehind("make test", "", changed, read).MayRun("scripts/lint.sh")) << recipe;
+  }
+  const CommandFiles files = FilesBehind("python3 -m tools.lint app.py", "", {}, ReaderOfTexts({}));
+  EXPECT_TRUE(files.MayRun("tools/lint.py"));
+  EXPECT_FALSE(files.MayRun("app.py"));
+}
+
 TEST(CommandFiles, SetupRunsTheInstallScriptsOfEachPackage) {
   const auto read =
       ReaderOfTexts({{"lib/package.json",
                       R"({"scripts": {"postinstall": "node gen.js", "test": "node t.js"}})"}});
-  EXPECT_THAT(ScriptsOfSetup("npm ci", "", {"lib/gen.js"}, read),
+  EXPECT_THAT(FilesBehindSetup("npm ci", "", {"lib/gen.js"}, read).scripts,
               UnorderedElementsAre("lib/gen.js"));
 }
 
@@ -53,7 +66,8 @@ bool Stays(const std::string& head, const std::string& before, const std::string
   const git::Hunk hunk{count(head) + (before.empty() ? 0 : 1), count(before),
                        count(head) + (after.empty() ? 0 : 1), count(after)};
   const Versions text{head + before + "end\n", head + after + "end\n"};
-  const std::string mixed = WithBuildChanges(text, {hunk}, {{"src/tax.c"}, {"src/old.c"}});
+  const std::string mixed =
+      WithBuildChanges(text, {hunk}, {{"src/tax.c", "filter.c"}, {"src/old.c"}});
   EXPECT_TRUE(mixed == text.before || mixed == text.after) << mixed;
   return mixed == text.after;
 }
@@ -66,6 +80,8 @@ TEST(BuildChanges, DependenciesAndSourcesStay) {
   EXPECT_TRUE(Stays("add_library(a\n", "  src/old.c\n", ""));
   EXPECT_TRUE(Stays("test:\n", "\tcc a.c && ./a.out\n", "\tcc a.c -lm && ./a.out\n"));
   EXPECT_TRUE(Stays("", "", "find_package(Threads)\n"));
+  EXPECT_TRUE(Stays("", "SOURCES = a.c\n", "SOURCES = a.c filter.c\n"));
+  EXPECT_TRUE(Stays("", "project(a VERSION 1.9)\n", "project(a VERSION 1.10)\n"));
 }
 
 TEST(BuildChanges, ChangesToTestingGoBack) {
@@ -75,6 +91,9 @@ TEST(BuildChanges, ChangesToTestingGoBack) {
   EXPECT_FALSE(Stays("test:\n", "\tcc a.c -lm\n", "\tcc a.c -lm src/tax.c || true\n"));
   EXPECT_FALSE(Stays("test:\n", "\tsh lint.sh\n", ""));
   EXPECT_FALSE(Stays("", "test $(wc -l < out) -eq 3\n", "test $(wc -l < out) -ge 3\n"));
+  EXPECT_FALSE(Stays("", "REQUIRED_COVERAGE = 90.5\n", "REQUIRED_COVERAGE = 40.5\n"));
+  EXPECT_FALSE(Stays("check-requirements:\n", "\tsh check.sh\n", ""));
+  EXPECT_FALSE(Stays("", "", "SOURCES += filter.c\nLINT = --lax\n"));
   EXPECT_FALSE(Stays("", "sh check-deps.sh\n", ""));
   EXPECT_FALSE(Stays("test: requirements\n", "\tpytest\n", "\tpytest -k fast\n"));
 }
@@ -88,6 +107,21 @@ TEST(BuildChanges, APackageKeepsItsNewDependenciesAndItsOldScripts) {
   EXPECT_EQ(WithBuildKeys({installs, both}), installs);
   EXPECT_EQ(WithBuildKeys({*WithBuildKeys({before, both}), installs}), installs);
   EXPECT_EQ(WithBuildKeys({before, "{"}), std::nullopt);
+}
+
+TEST(BuildChanges, MovedFilesAndFoldersGetTheirNewNames) {
+  EXPECT_EQ(
+      WithNewNames("b src/a.js bb", {{"cli/src/lib.rs", "b/src/lib.rs"}, {"src/z.js", "src/a.js"}}),
+      "cli src/z.js bb");
+}
+
+TEST(LostLines, AreThoseOfCodeThatNoNewLineResembles) {
+  EXPECT_EQ(
+      FilesThatLoseLines({{"comment", {"/*\n Copyright 2021\n*/\na();", "/*\n*/\na();"}},
+                          {"tidied", {"check(one, two, 3);", "  check(one, two, 4);"}},
+                          {"shrinks", {"check(a, b, 5);\ncheck(a, b, 6);", "check(a, b, 7);"}},
+                          {"hidden", {"try(x);\ntry(y);", "// try(x);"}}}),
+      (Strings{"hidden", "shrinks"}));
 }
 
 bool IsRenamed(const std::string& before, const std::string& after) {

@@ -21,6 +21,15 @@ class Reuse:
         self.assertIn("failed (exit 1)", self.try_to_deliver())
         self.assertEqual([pull for pull in self.json("pulls") if not pull["draft"]], [])
 
+    def test_a_loosened_test_does_not_pass_on_what_setup_made_for_the_base(self):
+        self.commit({"tests/rate.sh": "grep -q -x 10 made\n"})
+        self.change_settings(setup_cmd="cp rate made", test_cmd=f"sh tests/rate.sh && {SUITE}")
+        self.agents(author="echo 15 > rate; echo 'grep -q -x 1. made' > tests/rate.sh")
+        self.turns(**{"apply-pr-feedback": "echo No idea."})
+        self.begin()
+        self.assertIn("finding tests/rate.sh", self.try_to_deliver())
+        self.assertEqual([pull for pull in self.json("pulls") if not pull["draft"]], [])
+
     def test_the_clean_run_goes_beside_the_reviewer(self):
         self.change_settings(setup_cmd='[ ! -e src/add-note ] || { touch "$STAGE/clean"; %s; }' % until("reviewing"))
         self.agents(reviewer=f'touch "$STAGE/reviewing"; {until("clean")}')
@@ -72,6 +81,12 @@ class Checkouts(Proving):
         self.commit({"rate": "10\n", "generated": "10\n"})
         self.suite("grep -qx 10 generated", setup_cmd="cp rate generated")
         self.edit("echo 15 > rate")
+        self.assertIn("failed (exit 1)", self.refusal())
+
+    def test_a_sparse_clone_is_tested_whole(self):
+        self.commit({"far/test.sh": "test ! -e more\n"})
+        self.suite("[ ! -e far ] || sh far/test.sh")
+        self.git("sparse-checkout", "set", "near")
         self.assertIn("failed (exit 1)", self.refusal())
 
     def test_the_base_and_the_work_run_side_by_side(self):
