@@ -5,8 +5,24 @@
 #include <fmt/core.h>
 
 #include "core/git/git_dir.hpp"
+#include "core/git/remote.hpp"
 
 namespace bottega::git {
+namespace {
+
+/// A submodule's relative address starts at that of the repository's remote.
+std::string AbsoluteUrl(const Git& git, std::string_view url) {
+  if (!url.starts_with("./") && !url.starts_with("../")) return std::string(url);
+  std::string start =
+      git.ConfigValue("remote." + BaseRemote(git) + ".url").value_or(git.directory());
+  if (!start.ends_with('/')) start += '/';
+  for (; url.starts_with("./") || url.starts_with("../"); url.remove_prefix(url.find('/') + 1)) {
+    if (url.starts_with("../")) start.resize(start.find_last_of("/:", start.size() - 2) + 1);
+  }
+  return start.append(url);
+}
+
+}  // namespace
 
 Strings InnerRepositories(const Git& worktree) {
   std::set<std::string> folders;
@@ -64,8 +80,8 @@ Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const 
   Environment urls;
   for (const std::string& entry : entries_in(to)) {
     const Strings key_and_url = Split(entry, '\n');
-    if (key_and_url.size() == 2 && !Has(before, entry) && !key_and_url[1].starts_with('.'))
-      urls[key_and_url[0]] = key_and_url[1];
+    if (key_and_url.size() == 2 && !Has(before, entry))
+      urls[key_and_url[0]] = AbsoluteUrl(git, key_and_url[1]);
   }
   return urls;
 }

@@ -18,8 +18,7 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree);
 std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
                                               const fs::path& git_dir,
                                               const Environment& urls = {});
-/// The settings `submodule.NAME.url` that the tree `to` changes. Relative addresses are left out,
-/// since git resolves those only as it registers a submodule.
+/// The settings `submodule.NAME.url` that the tree `to` changes.
 Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const std::string& to);
 /// Deletes their files and their clones. Whatever is not pushed from them is lost.
 void EmptySubmodules(const Git& worktree, const fs::path& git_dir);
