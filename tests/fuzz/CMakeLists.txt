@@ -1,8 +1,11 @@
 # bottega_fuzzer(NAME SEEDS folders... SOURCES files...) builds NAME.cpp, with only the sources that
 # it needs, as fuzz_NAME. Paths start at the project's root. NAME.dict, if there is one, lists words.
+# A target whose code needs most of a layer names that in LAYERS instead.
 function(bottega_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "" "SEEDS;SOURCES")
-  list(APPEND fuzzer_SOURCES core/system/error.cpp core/system/text.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "" "SEEDS;SOURCES;LAYERS")
+  if(NOT fuzzer_LAYERS)
+    list(APPEND fuzzer_SOURCES core/system/error.cpp core/system/text.cpp)
+  endif()
   list(TRANSFORM fuzzer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
   if(BOTTEGA_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp ${fuzzer_SOURCES})
@@ -17,7 +20,8 @@ function(bottega_fuzzer name)
   # Its sources come from several folders, whose private names may be alike.
   set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR} ..)
-  target_link_libraries(fuzz_${name} PRIVATE Bottega::SDK fmt::fmt PkgConfig::cmark PkgConfig::utf8proc)
+  target_link_libraries(fuzz_${name} PRIVATE Bottega::SDK fmt::fmt PkgConfig::cmark PkgConfig::utf8proc
+    ${fuzzer_LAYERS})
 endfunction()
 
 bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
@@ -50,3 +54,6 @@ bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
 target_link_libraries(fuzz_reports PRIVATE pugixml::pugixml)
 bottega_fuzzer(variable_use SEEDS tests/fuzz/seeds/variable_use SOURCES core/dispatch/variable_use.cpp)
 bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)
+bottega_fuzzer(test_configuration SEEDS tests/fuzz/seeds/test_configuration LAYERS bottega_proof)
+# The target looks for profiles/ as the program does, from the folder above its own.
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/share ${PROJECT_BINARY_DIR}/tests/share SYMBOLIC)

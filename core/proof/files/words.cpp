@@ -49,10 +49,12 @@ WordCounts WordsOf(std::string_view text) {
   return words;
 }
 
+/// Going by letters, since a long name says more than a short one.
 bool KeepsMostOf(const WordCounts& line, const WordCounts& old_line) {
-  const auto is_kept = [&](const auto& word) { return line.contains(word.first); };
-  return 2 * std::ranges::count_if(old_line, is_kept) > std::ssize(old_line) ||
-         std::ranges::all_of(old_line, is_kept);
+  std::size_t kept = 0;
+  std::size_t lost = 0;
+  for (const auto& [word, count] : old_line) (line.contains(word) ? kept : lost) += word.size();
+  return kept > lost;
 }
 
 /// Each new line stands for one old line at most.

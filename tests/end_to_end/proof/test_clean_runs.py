@@ -23,7 +23,7 @@ class Reuse:
 
     def test_a_loosened_test_does_not_pass_on_what_setup_made_for_the_base(self):
         self.commit({"tests/rate.sh": "grep -q -x 10 made\n"})
-        self.change_settings(setup_cmd="cp rate made", test_cmd=f"sh tests/rate.sh && {SUITE}")
+        self.change_settings(setup_cmd="cp rate made", test_cmd=SUITE)
         self.agents(author="echo 15 > rate; echo 'grep -q -x 1. made' > tests/rate.sh")
         self.turns(**{"apply-pr-feedback": "echo No idea."})
         self.begin()
