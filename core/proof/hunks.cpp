@@ -54,23 +54,18 @@ void AddReversals(const git::Git& git, const WorkFile& file, std::vector<Reversa
 }  // namespace
 
 std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter) {
-  // Without a hunk, the code may never end.
-  constexpr double kLeastSeconds = 60;
-  constexpr double kTimesAsLong = 10;
   std::vector<Reversal> reversals;
   for (const WorkFiles files(trial); const WorkFile& file : files.all()) {
     if (file.changes_code) AddReversals(trial.git(), file, reversals);
   }
   Suite suite(trial);
   const SuiteRun& work = suite.OnWork();
-  const double usual = std::max(work.seconds(), suite.OnBase().seconds());
   std::vector<Unguarded> unguarded;
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const git::TreeBuilder builder(trial.git(), trial.tree);
     builder.Take({entry.At(place.path)});
     SuiteRequest request = suite.RequestForMix(builder.Write(), "hunk", "testing without it");
-    request.timeout_seconds =
-        std::min(trial.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
+    request.timeout_seconds = suite.TimeoutWithoutTheWork();
     reporter.Progress(
         fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));
     request.sharing = SharingForFailure(trial);

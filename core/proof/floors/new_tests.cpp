@@ -78,6 +78,7 @@ class NewTests {
         Mixes(trial_, files_).WithCodeOf(trial_.base.commit), kNewTests,
         "trying the work's tests on the base", are_all_tests ? written_ : Strings{});
     request.sharing = SharingForFailure(trial_);
+    request.timeout_seconds = suite_.TimeoutWithoutTheWork();
     const auto fails = [&](const SuiteRun& run) {
       return !Judge(run, suite_.OnBase(), "", request.extent()).passes();
     };

@@ -185,6 +185,13 @@ SuiteRequest Suite::RequestForMix(const std::string& tree, const std::string& na
   return request;
 }
 
+double Suite::TimeoutWithoutTheWork() {
+  constexpr double kLeastSeconds = 60;
+  constexpr double kTimesAsLong = 10;
+  const double usual = std::max(OnWork().seconds(), OnBase().seconds());
+  return std::min(trial_.settings.test_timeout, std::max(kLeastSeconds, usual * kTimesAsLong));
+}
+
 SuiteRun Suite::On(const SuiteRequest& request, const IsSettled& is_settled) {
   if (request.tree == trial_.base_tree && !request.files) return OnBase();
   std::optional<SuiteRun> kept = Shelf(trial_, request).Take();

@@ -30,6 +30,8 @@ class Suite {
   /// The same for a mix of the work and the base, which reuses only what the work's own run used.
   SuiteRequest RequestForMix(const std::string& tree, const std::string& name,
                              const std::string& purpose, const Strings& files = {});
+  /// For a run of code that lacks some of the work, and so may never end.
+  double TimeoutWithoutTheWork();
   /// A run that is kept for this work, or else a new one. Unless the first try `is_settled`, a
   /// clean one follows.
   SuiteRun On(const SuiteRequest& request, const IsSettled& is_settled);
