@@ -14,11 +14,12 @@ struct TestNames {
   Strings folders;
   Strings first_words;  ///< Of a file's name without its extension.
   Strings last_words;
-  Strings helpers;  ///< From here on, globs.
+  Strings check_words;  ///< Of a line that checks something.
+  Strings helpers;      ///< From here on, globs.
   Strings files;
 };
 BOOST_DESCRIBE_STRUCT(TestNames, (),
-                      (folder_words, folders, first_words, last_words, helpers, files))
+                      (folder_words, folders, first_words, last_words, check_words, helpers, files))
 
 /// What tells a change to a build from a change to how it is tested. All are parts of lines.
 struct BuildWords {

@@ -72,6 +72,12 @@ bool IsSettingsFormat(const std::string& path) {
   return FitsAnyGlob(Table().settings_formats, path);
 }
 
+bool MayCheck(const std::string& path, std::string_view line) {
+  if (!IsSource(path) || IsShellScript(path) || path.ends_with(".bats")) return true;
+  const Strings words = WordsOfName(line);
+  return std::ranges::find_first_of(words, Table().tests.check_words) != words.end();
+}
+
 bool IsCompiled(const std::string& path) { return FitsAnyGlob(Table().compiled, path); }
 
 bool SpoilsCache(const std::string& path, const fs::path& cache) {

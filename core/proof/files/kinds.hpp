@@ -48,6 +48,8 @@ bool IsManifest(const std::string& path);
 /// Whether it is named like a tool's settings, as a dot-file is.
 bool IsToolSettings(const std::string& path);
 bool IsSettingsFormat(const std::string& path);
+/// Whether that line of a test file may check something. In a shell script or in data, any may.
+bool MayCheck(const std::string& path, std::string_view line);
 bool IsCompiled(const std::string& path);
 /// Whether the folder `cache` would go on building as if that file had not changed.
 bool SpoilsCache(const std::string& path, const fs::path& cache);

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/proof/files/kinds.hpp"
+
 namespace bottega::proof {
 namespace {
 
@@ -58,7 +60,7 @@ bool KeepsMostOf(const WordCounts& line, const WordCounts& old_line) {
 }
 
 /// Each new line stands for one old line at most.
-bool LosesLine(const Versions& text) {
+bool LosesLine(const std::string& path, const Versions& text) {
   // Past this, comparing each with each would be felt.
   constexpr std::size_t kMostComparisons = 1'000'000;
   const std::set<std::string> before = CodeLinesOf(text.before);
@@ -66,7 +68,8 @@ bool LosesLine(const Versions& text) {
   std::vector<WordCounts> gone;
   std::vector<WordCounts> added;
   for (const std::string& line : before) {
-    if (!after.contains(line) && !WordsOf(line).empty()) gone.push_back(WordsOf(line));
+    if (!after.contains(line) && !WordsOf(line).empty() && MayCheck(path, line))
+      gone.push_back(WordsOf(line));
   }
   for (const std::string& line : after) {
     if (!before.contains(line)) added.push_back(WordsOf(line));
@@ -91,7 +94,7 @@ bool IsComment(std::string_view line) {
 
 Strings FilesThatLoseLines(const std::map<std::string, Versions>& files) {
   Strings losers = FilesThatLoseWords(files);
-  std::erase_if(losers, [&](const std::string& path) { return !LosesLine(files.at(path)); });
+  std::erase_if(losers, [&](const std::string& path) { return !LosesLine(path, files.at(path)); });
   return losers;
 }
 

@@ -15,7 +15,7 @@ struct Versions {
 /// The files that lose a word which no other of them gains. One that grows or moves loses none.
 Strings FilesThatLoseWords(const std::map<std::string, Versions>& files);
 
-/// The files from which a line of code is gone: one that is not a comment, loses a word, and has
+/// The files from which a line of code is gone: one that may check something, loses a word, and has
 /// no new line that keeps most of it.
 Strings FilesThatLoseLines(const std::map<std::string, Versions>& files);
 

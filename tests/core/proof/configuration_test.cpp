@@ -118,10 +118,12 @@ TEST(BuildChanges, MovedFilesAndFoldersGetTheirNewNames) {
 TEST(LostLines, AreThoseOfCodeThatNoNewLineResembles) {
   EXPECT_EQ(
       FilesThatLoseLines({{"comment", {"/*\n Copyright 2021\n*/\na();", "/*\n*/\na();"}},
+                          {"quiet.c", {"printf(i);\nCHECK(a);", "CHECK(a);"}},
+                          {"weak.c", {"CHECK(b);\nCHECK(c);", "CHECK(b);"}},
                           {"tidied", {"check(one, two, 3);", "  check(one, two, 4);"}},
                           {"shrinks", {"check(a, b, 5);\ncheck(a, b, 6);", "check(a, b, 7);"}},
                           {"hidden", {"try(x);\ntry(y);", "// try(x);"}}}),
-      (Strings{"hidden", "shrinks"}));
+      (Strings{"hidden", "shrinks", "weak.c"}));
 }
 
 bool IsRenamed(const std::string& before, const std::string& after) {
