@@ -48,7 +48,7 @@ std::string OptionsToInstall(const std::string& program, const std::string& pypr
   return {};
 }
 
-/// It goes on after a failure, and then fails at the end.
+/// The command goes on after a folder fails, and then fails at the end.
 std::string InEachFolder(const Strings& folders, const std::string& command) {
   if (folders == Strings{"."}) return command;
   return fmt::format(R"(failed=0; for dir in {}; do (cd "./$dir" && {}) || failed=1; done; )"

@@ -65,7 +65,8 @@ Settings WrittenSettings(const ProjectFiles& files, const std::string& folder);
 /// If `settings` leave "test_cmd" open, takes the usual commands of the project nearest to `start`.
 void GuessTestCommand(Settings& settings, const ProjectFiles& files, const std::string& start);
 
-/// Those that apply in `folder`: the written ones, and a guess where they have no "test_cmd".
+/// The settings that apply in `folder`: the written ones, and a guess where they have no
+/// "test_cmd".
 Settings LoadSettings(const ProjectFiles& files, const std::string& folder);
 
 /// "tests run as: make test", and for a guess, where it comes from and how to set another.

@@ -20,7 +20,7 @@ struct ProjectSign {
 };
 BOOST_DESCRIBE_STRUCT(ProjectSign, (), (files, holds, target, beside, holds_below_top, only_at_top))
 
-/// It fits a project that has one of `when`, and none of `unless`.
+/// A condition fits a project that has one of `when`, and none of `unless`.
 struct ProjectCondition {
   std::vector<ProjectSign> when;
   std::vector<ProjectSign> unless;

@@ -21,7 +21,7 @@ struct WorkspaceRunners {
 Strings FoldersWithTestScripts(const ProjectFiles& files, const fs::path& top,
                                const WorkspaceRunners& runners);
 
-/// The same for a Go module: itself, and each module inside it that has tests.
+/// The folders to test in a Go module: itself, and each module inside it that has tests.
 Strings GoModulesToTest(const ProjectFiles& files, const fs::path& top);
 
 }  // namespace bottega

@@ -39,7 +39,7 @@ class BaseFiles {
 Settings SettingsForAgents(const git::Repository& repository, const std::string& base,
                            const std::string& folder);
 
-/// It says nothing of a remote that is out of reach or of a wrong name: cutting work from it will.
+/// An unreachable remote or a wrong name is not reported here, but when work is cut from the base.
 void FetchBaseIfInReach(const git::Repository& repository, const std::string& base);
 
 }  // namespace bottega

@@ -6,7 +6,7 @@
 
 namespace bottega {
 
-/// Those for agents' work in the folder where the command was started, on the usual base.
+/// The settings for agents' work in the folder where the command was started, on the usual base.
 Settings SettingsOf(const git::Repository& repository);
 
 /// What the checkout's own bottega.json says for that folder. It asks git nothing.

@@ -39,7 +39,7 @@ struct Step {
   std::string action;  ///< Work that bottega does itself.
   std::vector<std::string> floors;
   bool proves_work = false;  ///< It also gets the floors that hold for all work.
-  /// Its floors may pass provisionally, because a later step checks them again.
+  /// The step's floors may pass provisionally, because a later step checks them again.
   bool is_provisional = false;
   bool gate = false;  ///< A person must let it through.
   /// Without an edge for "ready", the next step follows.

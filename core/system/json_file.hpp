@@ -18,7 +18,7 @@ std::string Pretty(const json::value& value);
 
 /// Refuses bad syntax and a key that is given twice, naming the line.
 json::value ParseFile(const fs::path& path);
-/// The same for a file's bytes. `path` is only for messages.
+/// ParseFile for bytes that are already read. `path` is only for messages.
 json::value ParseJson(std::string_view bytes, const fs::path& path);
 
 /// Refuses null for a key that ends in "_cmd": it could mean no command, or the usual one.

@@ -22,7 +22,7 @@ class Kinds {
   /// These two also hold for a file that is both, as tests/package.json is.
   bool IsTest(const std::string& path) const;
   bool Steers(const std::string& path) const;
-  /// Those that a test command itself runs.
+  /// The scripts that a test command itself runs.
   const Strings& TestScripts() const { return scripts_; }
 
  private:

@@ -15,7 +15,7 @@ class Mixes {
  public:
   Mixes(const Trial& trial, const WorkFiles& files) : trial_(trial), files_(files) {}
 
-  /// Those of these configuration files that a mix would not leave as the work has them.
+  /// The files among `configuration` that a mix would not leave as the work has them.
   Strings ThoseThatGoBack(const Strings& configuration) const;
   /// Whether that test file is one end of an unchanged move, and the code beside it has gone too.
   bool MovesWithItsCode(const WorkFile& file) const;

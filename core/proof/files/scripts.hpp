@@ -26,11 +26,11 @@ FileReader ReaderOf(const git::Git& git, const std::string& tree);
 /// The scripts that the line itself runs, in `folder`.
 Strings ScriptsIn(std::string_view line, const std::string& folder);
 
-/// It follows shell scripts, makefiles and the scripts of a package.json, also those of the
-/// packages around `paths`.
+/// Follows `line` through shell scripts, makefiles and the scripts of a package.json, also those of
+/// the packages around `paths`.
 CommandFiles FilesBehind(std::string_view line, const std::string& folder, const Strings& paths,
                          const FileReader& read);
-/// The same for a setup command, which runs each package's install scripts.
+/// FilesBehind for a setup command, which runs each package's install scripts.
 CommandFiles FilesBehindSetup(std::string_view line, const std::string& folder,
                               const Strings& paths, const FileReader& read);
 

@@ -1,12 +1,17 @@
 #include "core/proof/files/test_configuration.hpp"
 
-#include "core/git/trees.hpp"
 #include "core/proof/files/kind_table.hpp"
 #include "core/proof/files/scripts.hpp"
 #include "core/proof/files/words.hpp"
 
 namespace bottega::proof {
 namespace {
+
+Strings PathsOf(const std::vector<git::Change>& changes) {
+  Strings paths;
+  for (const git::Change& change : changes) paths.push_back(change.path);
+  return paths;
+}
 
 Strings ImportsOf(const std::string& module) {
   return {"/" + module + "'", "/" + module + "\"", "import " + module, "from " + module};
@@ -25,8 +30,7 @@ class ConfigurationSearch {
       : trial_(trial),
         kinds_(kinds),
         behind_(FilesBehind(trial.settings.test_cmd, trial.settings.folder,
-                            git::ChangedPaths(trial.git(), trial.base_tree, trial.tree),
-                            ReaderOf(trial.git(), trial.base_tree))) {}
+                            PathsOf(trial.Changes()), ReaderOf(trial.git(), trial.base_tree))) {}
 
   UnlistedConfiguration Find() const {
     Strings candidates;

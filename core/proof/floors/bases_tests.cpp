@@ -89,7 +89,7 @@ class BasesTests {
     };
     // A failure in a file that the work changed is to be expected, and gets no second try.
     SuiteRun run = suite_.On(request, [&](const SuiteRun& tried) {
-      const bool is_sound = !tried.had_company && (!tried.had_reuse || tried.origin == trial_.tree);
+      const bool is_sound = !tried.had_company && !tried.is_stale_for(trial_.tree);
       return holds(tried) || (is_sound && (IsExplained(BrokenIn(tried)) || OnlyAGateFails(tried)));
     });
     return holds(run) ? std::nullopt : std::optional(std::move(run));
@@ -114,7 +114,8 @@ class BasesTests {
     return breakage;
   }
 
-  /// Those that the first error names, if the suite passes with only those as the work has them.
+  /// The suspects that the first error names, if the suite passes with only those as the work has
+  /// them.
   Strings Narrowed(const Strings& suspects, const SuiteRun& failed) {
     const std::string error = CauseInLog(failed.log);
     Strings named = suspects;

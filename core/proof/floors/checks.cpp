@@ -14,7 +14,7 @@ Proof RunChecks(const Trial& trial) {
   bool is_provisional = false;
   for (const auto& [name, line] : trial.settings.checks) {
     const SuiteRun run = suite.RunCheck(line, kChecks, "checking " + name);
-    is_provisional = is_provisional || (run.had_reuse && run.origin != trial.tree);
+    is_provisional = is_provisional || run.is_stale_for(trial.tree);
     const SuiteRequest on_base{.tree = trial.base_tree,
                                .line = line,
                                .name = kChecks,

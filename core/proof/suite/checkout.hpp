@@ -11,7 +11,7 @@
 
 namespace bottega::proof {
 
-/// For one run.
+/// One object serves one run.
 class TestCheckout {
  public:
   TestCheckout(const Trial& trial, const SuiteRequest& request, const Turn& turn);
@@ -38,7 +38,7 @@ class TestCheckout {
   void CheckOutAfresh();
   void Reset();
   Ending SetUp(const fs::path& log, RunRecord& run);
-  /// Those of `caches` that are there, and fit the tree.
+  /// The folders among `caches` that are there, and fit the tree.
   Strings UsableCaches(const Strings& caches, const std::string& last_tree) const;
   /// `option` goes to `git ls-files`.
   Differences DifferencesFromIndex(const char* option) const;

@@ -24,12 +24,14 @@ fs::path PlaceOfCheckout(const git::Repository& repository, int number);
 void MakeCheckout(const git::Repository& repository, int number, const std::string& commit);
 
 std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, int number);
-/// The same, for the holder of its turn, who puts it back when the checkout is in order again.
+/// Removes the ledger and gives it to the turn's holder, who puts it back when the checkout is in
+/// order again.
 std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository, int number);
 void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger);
 
-// These three pass over the checkouts that are in use.
-/// Removes those that hold nothing worth keeping, and leaves no folder behind only for the others.
+// The three functions below pass over the checkouts that are in use.
+/// Removes the checkouts that hold nothing worth keeping, and leaves no folder behind only for the
+/// others.
 void PutAwayTestCheckouts(const Testing& testing);
 void BringBackTestCheckouts(const Testing& testing);
 void RemoveTestCheckouts(const Testing& testing);

@@ -214,12 +214,10 @@ SuiteRun Suite::RunCheck(const std::string& line, const std::string& name,
                        .wants_results = false,
                        .reuse = trial_.may_reuse ? Reuse::kAny : Reuse::kOfOrigin,
                        .origin = trial_.tree};
-  const auto is_stale = [&](const SuiteRun& run) {
-    return run.had_reuse && run.origin != trial_.tree;
-  };
   const Shelf shelf(trial_, request);
   std::optional<SuiteRun> kept = shelf.Take();
-  if (kept && kept->is_green() && IsOwn(*kept) && (trial_.may_reuse || !is_stale(*kept)))
+  if (kept && kept->is_green() && IsOwn(*kept) &&
+      (trial_.may_reuse || !kept->is_stale_for(trial_.tree)))
     return std::move(*kept);
   SuiteRun run = Execute(trial_, request);
   request.reuse = Reuse::kNone;

@@ -17,7 +17,7 @@ class Suite {
   const SuiteRun& OnBase() { return base_.Get(); }
   /// The whole suite on the work. Unless the trial may reuse, it is a clean run made for this work.
   const SuiteRun& Prove();
-  /// The same, but a failure that this command has just seen is not run again.
+  /// As Prove, but a failure that this command has just seen is not run again.
   const SuiteRun& OnWork();
   /// Whether that run may not decide, so that what rests on it has to be checked again.
   bool IsProvisional() { return trial_.may_reuse && !OnWork().is_clean; }
@@ -27,7 +27,7 @@ class Suite {
   /// For a run that may reuse anything. With `files` and a quick_test_cmd, it is of that command.
   SuiteRequest RequestFor(const std::string& tree, const std::string& name,
                           const std::string& purpose, const Strings& files = {});
-  /// The same for a mix of the work and the base, which reuses only what the work's own run used.
+  /// RequestFor for a mix of the work and the base, which reuses only what the work's own run used.
   SuiteRequest RequestForMix(const std::string& tree, const std::string& name,
                              const std::string& purpose, const Strings& files = {});
   /// For a run of code that lacks some of the work, and so may never end.

@@ -63,6 +63,8 @@ struct SuiteRun : RunRecord {
   bool has(results::Outcome outcome) const { return report.Count(outcome) > 0; }
   /// No test passed, and some test file did not load.
   bool loads_nothing() const;
+  /// The run reused what setup or a build had made for another tree than `tree`.
+  bool is_stale_for(const std::string& tree) const { return had_reuse && origin != tree; }
   double seconds() const;
   Strings NamesOf(results::Outcome outcome) const;
   results::Report Failures() const;
