@@ -49,6 +49,26 @@ void SetOtherRolesApart(Config& config, const Paths& paths) {
   }
 }
 
+void ExpandHome(std::string& path) {
+  if (const auto home = GetVariable("HOME"); home && path.starts_with("~/"))
+    path.replace(0, 1, *home);
+}
+
+void CheckJobSettings(const Config& config) {
+  for (const std::string& path : config.writable) {
+    if (path.starts_with('/')) continue;
+    throw WrongValueError(
+        config.source,
+        fmt::format(R"("writable" has "{}", but each entry must start with / or ~/)", path));
+  }
+  for (const std::string& name : config.test_env) {
+    if (IsVariableName(name)) continue;
+    // The entry is not shown, since it may be NAME=value.
+    throw WrongValueError(config.source,
+                          R"("test_env" must list only names of variables, as in ["MY_API_KEY"])");
+  }
+}
+
 void CheckConfig(const Config& config) {
   for (const auto& [name, profile] : config.profiles) {
     CheckProfile(name, profile, config.source);
@@ -72,6 +92,7 @@ void CheckConfig(const Config& config) {
   }
   if (!config.worktrees_dir.empty() && !config.worktrees_dir.starts_with('/'))
     throw WrongValueError(config.source, "\"worktrees_dir\" must start with / or ~/");
+  CheckJobSettings(config);
   if (config.rounds < 1 || config.rounds > kMaxRounds) {
     throw WrongValueError(config.source, fmt::format("\"rounds\" must be 1 to {}", kMaxRounds));
   }
@@ -82,6 +103,11 @@ std::string HarnessOfStarter(const fs::path& starter) {
 }
 
 }  // namespace
+
+bool IsVariableName(std::string_view name) {
+  const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  return !name.empty() && std::ranges::all_of(name, fits);
+}
 
 const Strings& Roles() {
   static const Strings roles{role::kPlanner, role::kImplementer, role::kReviewer, role::kJudge};
@@ -148,8 +174,8 @@ Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   config.source = file;
   // "judge": null is how a file says that it has none.
   std::erase_if(config.roles, [](const auto& binding) { return binding.second.empty(); });
-  if (const auto home = GetVariable("HOME"); home && config.worktrees_dir.starts_with("~/"))
-    config.worktrees_dir.replace(0, 1, *home);
+  ExpandHome(config.worktrees_dir);
+  std::ranges::for_each(config.writable, ExpandHome);
   SetOtherRolesApart(config, paths);
   CheckConfig(config);
   return config;

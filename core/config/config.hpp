@@ -66,6 +66,11 @@ struct Config {
   Hosts hosts;
   std::string notify_cmd;
   std::string worktrees_dir;  ///< Absolute, once it is loaded.
+  /// Folders and files outside its worktree that an agent, a test run or setup_cmd may also write.
+  /// Each starts with / or ~/. Absolute, once it is loaded.
+  Strings writable;
+  /// Variables that hold an agent's key, and that tests and checks get nevertheless.
+  Strings test_env;
 
   fs::path source;
   /// The roles of stories and campaigns, which the file binds under `roles` too. One that it leaves
@@ -81,7 +86,10 @@ struct Config {
   const Profile& ProfileNamed(const std::string& name) const;
 };
 BOOST_DESCRIBE_STRUCT(Config, (),
-                      (schema_version, profiles, roles, rounds, hosts, notify_cmd, worktrees_dir))
+                      (schema_version, profiles, roles, rounds, hosts, notify_cmd, worktrees_dir,
+                       writable, test_env))
+
+bool IsVariableName(std::string_view name);
 
 /// Whether the harness of that name may be chosen. An empty filter allows all.
 using StarterFilter = std::function<bool(const std::string&)>;

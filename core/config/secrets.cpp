@@ -11,11 +11,6 @@ namespace {
 
 constexpr auto kNone = std::string_view::npos;
 
-bool IsVariableName(std::string_view name) {
-  const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  return !name.empty() && std::ranges::all_of(name, fits);
-}
-
 /// Nothing when the quote is not closed, or more than a comment follows it.
 std::optional<std::string> Unquoted(std::string_view text) {
   const char quote = text.front();
