@@ -9,7 +9,7 @@
 namespace bottega::cli {
 
 int New(Invocation& call) {
-  const auto task = CreateStep(call, NewTaskFrom(call, "--request"));
+  const auto task = CreateStep(call, NewTaskFrom(call, "--request"), true);
   return Conclude(call, *task, kExitDone);
 }
 

@@ -8,6 +8,7 @@
 #include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
+#include "core/task/freeing.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/pull_request.hpp"
 
@@ -111,7 +112,8 @@ task::LoopOptions LoopOptionsFrom(Invocation& call) {
   return options;
 }
 
-std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted) {
+std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted,
+                                       bool sets_up) {
   CatchInterrupts();
   auto task = task::Create(call.run(), wanted);
   const task::Created& created = task->state().created;
@@ -129,6 +131,7 @@ std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wa
   }
   try {
     task->workspace();
+    if (sets_up) task->SetUp();
   } catch (const Error& error) {
     throw Error(error.kind(), error.what(),
                 "the task is saved; once that is fixed, go on with: " + task->NextCommand());
@@ -200,7 +203,11 @@ int LoopStep(Invocation& call, task::Task& task) {
   call.console().Line(
       fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
                   has_judge ? " and the judge" : "", state.round(), state.cap()));
-  if (state.created.orders.opens_pull_request) PullRequestStep(call, task);
+  if (state.created.orders.opens_pull_request) {
+    PullRequestStep(call, task);
+  } else {
+    task::FreeIfFinished(task);
+  }
   return kExitDone;
 }
 
@@ -212,6 +219,7 @@ void PullRequestStep(Invocation& call, task::Task& task) {
   if (!report.merge_commands.empty())
     call.console().Progress(
         fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
+  task::FreeIfFinished(task);
 }
 
 int Conclude(Invocation& call, task::Task& task, int exit_code) {

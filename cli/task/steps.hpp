@@ -24,8 +24,10 @@ overview::NamedWork GivenWork(Invocation& call);
 task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name);
 task::LoopOptions LoopOptionsFrom(Invocation& call);
 
-/// Without its worktree, if it is for later.
-std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted);
+/// Without its worktree, if it is for later. Unless it `sets_up`, setup_cmd is left to run beside
+/// the planner or the base's tests.
+std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted,
+                                       bool sets_up = false);
 // These two give the exit code.
 /// With `sends_back`, an answer that cannot be used goes back to the planner once.
 int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options,

@@ -6,6 +6,8 @@
 #include "cli/task/steps.hpp"
 #include "core/atdd/removal.hpp"
 #include "core/campaign/removal.hpp"
+#include "core/proof/suite/checkout_places.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/removal.hpp"
 #include "core/task/snapshots.hpp"
@@ -66,16 +68,21 @@ int Rm(Invocation& call) {
 int Prune(Invocation& call) {
   CatchInterrupts();
   std::vector<task::Pruned> pruned = task::Prune(call.run());
-  for (const std::string& story : atdd::Prune(call.context(), call.repository()))
-    pruned.push_back({story});
+  for (const auto& [story, freed] : atdd::Prune(call.context(), call.repository()))
+    pruned.push_back({.id = story, .freed_bytes = freed});
   for (const std::string& node : campaign::Prune(call.repository())) pruned.push_back({node});
+  if (const std::int64_t freed = proof::RemoveTestCheckouts(call.run().testing()); freed > 0)
+    pruned.push_back({.id = "test-checkouts", .freed_bytes = freed});
   if (PrintJson(call.console(), pruned)) return kExitDone;
   if (pruned.empty()) call.console().Line("no merged task or story has anything to clear");
+  std::int64_t freed = 0;
   for (const task::Pruned& each : pruned) {
+    freed += each.freed_bytes;
     call.console().Line("pruned " + each.id);
     for (const std::string& ref : each.kept)
       call.console().Line("  kept " + ref + ": it holds unmerged files");
   }
+  if (!pruned.empty()) call.console().Line("freed " + SpaceText(freed));
   return kExitDone;
 }
 

@@ -12,24 +12,25 @@
 namespace bottega::atdd {
 namespace {
 
-void ClearStory(Story& story) {
+std::int64_t ClearStory(Story& story) {
+  std::int64_t freed = 0;
   const git::Repository& repository = story.repository();
   if (fs::exists(story.folder().spec_dir())) story.BackUpSpec();
   // A scenario that was escalated still has its worktree.
   for (const auto& [slug, scenario] : story.state().scenarios) {
     if (!scenario.is_merged())
-      DiscardWorkspace(repository, story.PlacementOf(scenario), story.reporter());
+      freed += DiscardWorkspace(repository, story.PlacementOf(scenario), story.reporter());
   }
   for (const std::string& ref : git::RefsUnder(repository.git(), story.folder().refs())) {
     if (!Contains(ref, "/saved/")) repository.git().Run({"update-ref", "-d", ref});
   }
-  DiscardWorkspace(repository, story.placement(), story.reporter());
+  return freed + DiscardWorkspace(repository, story.placement(), story.reporter());
 }
 
 }  // namespace
 
-Strings Prune(Context& context, const git::Repository& repository) {
-  Strings pruned;
+std::map<std::string, std::int64_t> Prune(Context& context, const git::Repository& repository) {
+  std::map<std::string, std::int64_t> pruned;
   for (const fs::path& directory :
        ListDirectory(FindProjectDirectory(context.paths.data / "stories", repository))) {
     if (!fs::exists(History::FileIn(directory))) continue;
@@ -38,8 +39,7 @@ Strings Prune(Context& context, const git::Repository& repository) {
       if (!folder.state().final_pull || !git::IsWorktree(folder.worktree())) continue;
       Story story(context, repository, folder.slug(), LoadPipeline(repository.checkout()));
       if (!IsStoryMerged(story)) continue;
-      ClearStory(story);
-      pruned.push_back(story.slug());
+      pruned[story.slug()] = ClearStory(story);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kRefused || Interrupted()) throw;
       context.reporter.Warning(fmt::format("{} is kept: {}; {}", directory.filename().string(),

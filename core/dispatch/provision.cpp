@@ -4,35 +4,17 @@
 
 #include "core/config/settings.hpp"
 #include "core/dispatch/folding.hpp"
+#include "core/dispatch/ignored_files.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/salvage.hpp"
-#include "core/dispatch/shell.hpp"
+#include "core/dispatch/setup_cmd.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/worktree.hpp"
+#include "core/system/disk_space.hpp"
 
 namespace bottega {
 namespace {
-
-constexpr const char* kSetupLock = "setup.lock";
-
-void RunSetup(const JobSite& site, Workspace& workspace, const Settings& settings,
-              const Placement& placement) {
-  const fs::path& log = placement.setup_log;
-  const auto shown = NodeLock::Acquire(placement.node_dir / kSetupLock, site.context.reporter);
-  ShellCommand command = SetupCommand(settings, log);
-  if (placement.holds_foreign_code) command.confined = true;
-  site.context.reporter.Progress("setting up the worktree: " + settings.setup_cmd);
-  const Ending ending = RunShell(site, workspace, command);
-  if (ending.exit_code == 0 && ending.cause == EndCause::kExited) return;
-  const std::string how = ending.cause == EndCause::kTimedOut
-                              ? "ran past test_timeout"
-                              : fmt::format("exited with {}", ending.exit_code);
-  throw Error(
-      ErrorKind::kStopped,
-      fmt::format("setup_cmd {}; its log is {}\n{}", how, log.string(), TailOfLog(log)),
-      "correct setup_cmd in bottega.json; the next command that needs the worktree runs it again");
-}
 
 void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& tree) {
   // Only onto a clean checkout: anything else there is newer than the snapshot.
@@ -47,8 +29,6 @@ void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& t
 }
 
 }  // namespace
-
-bool IsSettingUp(const fs::path& node_dir) { return NodeLock::IsHeld(node_dir / kSetupLock); }
 
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log) {
   return {.line = settings.setup_cmd,
@@ -69,15 +49,14 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
     reporter.Warning("a job that was cut short " + remark);
   if (const auto saved = workspace->MendRewrite()) {
     reporter.Warning(
-        fmt::format("git was cut short in {}, so its files were put in order; as they were, they "
-                    "are kept as {}",
+        fmt::format("git or setup_cmd was cut short in {}, so its files were put in order; as they "
+                    "were, they are kept as {}",
                     path.string(), *saved));
   }
   return workspace;
 }
 
-Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
-                        const std::function<Settings()>& read_settings) {
+Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement) {
   const git::Repository& repository = site.repository;
   Reporter& reporter = site.context.reporter;
   auto found = ReclaimWorkspace(repository, placement.path, placement.refs, reporter);
@@ -90,38 +69,50 @@ Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
 
   git::CheckOut(repository, workspace.git(), workspace.git_dir(), reporter);
   PutWorkBack(site, workspace, placement.tree);
-  if (const auto complaint =
-          git::CheckOutSubmodules(repository, workspace.git(), workspace.git_dir()))
+  if (const auto complaint = git::CheckOutSubmodules(workspace.git(), workspace.git_dir()))
     reporter.Warning("cannot check out the submodules: " + *complaint);
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
-  const Settings settings = read_settings();
-  if (!settings.setup_cmd.empty()) RunSetup(site, workspace, settings, placement);
+  // The ignored files in a worktree that the user lends are none of an agent's making.
+  if (!git::CheckoutBehind(workspace.git_dir())) {
+    workspace.Refresh();
+    MarkMadeBySetup(workspace, workspace.ignored());
+  }
   workspace.MarkProvisioned();
   return workspace;
 }
 
-void DiscardWorkspace(const git::Repository& repository, const Placement& placement,
-                      Reporter& reporter) {
+Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
+                        const std::function<Settings()>& read_settings) {
+  Workspace workspace = CheckOutWorkspace(site, placement);
+  if (workspace.needs_setup()) WorktreeSetup(site, workspace, read_settings(), placement).Run();
+  return workspace;
+}
+
+std::int64_t DiscardWorkspace(const git::Repository& repository, const Placement& placement,
+                              Reporter& reporter) {
   const git::Git& git = repository.git();
   const auto is_folded = [&](const std::string& commit) {
     return git.IsAncestor(commit, placement.refs + kFoldedRef);
   };
+  std::int64_t freed = 0;
   if (auto workspace = ReclaimWorkspace(repository, placement.path, placement.refs, reporter)) {
     const Snapshot now = workspace->Current();
     const bool is_saved =
         is_folded(now.head) && now.tree == git.TreeOf(now.head) && workspace->leftovers().empty();
     if (!is_saved) workspace->KeepEverything("saved/removed");
-    Salvage(*workspace, placement.node_dir, reporter);
+    SalvageBeforeRemoval(*workspace, placement.node_dir, reporter);
+    freed = SpaceHeldBy(placement.path);
   }
   git::RemoveWorktree(repository, placement.path);
   const auto tip =
       placement.branch.empty() ? std::nullopt : git.FindCommit("refs/heads/" + placement.branch);
-  if (!tip) return;
+  if (!tip) return freed;
   if (!is_folded(*tip))
     git.Run({"update-ref", placement.refs + "saved/branch-" + git::Abbreviated(*tip), *tip});
   git::DeleteBranch(repository, placement.branch);
+  return freed;
 }
 
 void HandBackWorkspace(Workspace& workspace, const fs::path& node_dir, const std::string& commit,

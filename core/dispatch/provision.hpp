@@ -16,9 +16,6 @@ struct Placement {
   bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token.
 };
 
-/// Whether setup_cmd is running for the node whose directory this is.
-bool IsSettingUp(const fs::path& node_dir);
-
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log);
 
 /// The worktree at `path`, if there is one, mended after whatever a move or a crash did to it. For
@@ -26,14 +23,17 @@ ShellCommand SetupCommand(const Settings& settings, const fs::path& log);
 std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
                                           const std::string& refs, Reporter& reporter);
 
-/// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules, the files
-/// of .worktreeinclude and one run of setup_cmd. Only for that does it call `read_settings`.
+/// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules and the
+/// files of .worktreeinclude. It may still need setup.
+Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement);
+
+/// The same, and runs setup_cmd if the worktree needs it. Only then does it call `read_settings`.
 Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
                         const std::function<Settings()>& read_settings);
 
-/// Keeps whatever the worktree and its branch hold, and removes both.
-void DiscardWorkspace(const git::Repository& repository, const Placement& placement,
-                      Reporter& reporter);
+/// Keeps whatever the worktree and its branch hold, and removes both. Gives the bytes freed.
+std::int64_t DiscardWorkspace(const git::Repository& repository, const Placement& placement,
+                              Reporter& reporter);
 
 /// For a worktree that is the user's: keeps what it holds, and leaves it clean and detached at
 /// `commit`, with its ignored files.

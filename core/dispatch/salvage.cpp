@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/ignored_files.hpp"
 #include "core/git/commits.hpp"
 #include "core/git/git_dir.hpp"
 #include "core/git/inner.hpp"
+#include "core/system/disk_space.hpp"
 
 namespace bottega {
 namespace {
@@ -60,26 +62,52 @@ void CopySubmoduleHistories(const Workspace& workspace, const fs::path& kept) {
   git::ReconnectSubmodules(workspace.repository().git(), kept, histories);
 }
 
-Strings EditedIncludedFiles(const Workspace& workspace) {
-  Strings files = workspace.included();
-  std::erase_if(files, [&](const std::string& file) {
-    const fs::path copy = workspace.path() / file;
-    const fs::path original = workspace.repository().checkout() / file;
-    if (!fs::is_regular_file(fs::symlink_status(copy))) return true;
-    return fs::is_regular_file(original) && ReadBytes(original) == ReadBytes(copy);
-  });
-  return files;
+/// With the new files in clones that are otherwise mere caches.
+Strings IgnoredWork(Workspace& workspace) {
+  IgnoredFiles sorted = SortIgnoredFiles(workspace);
+  for (const std::string& clone : sorted.repositories) {
+    const auto listed = workspace.git()
+                            .In(workspace.path() / clone)
+                            .Ask({"ls-files", "-z", "--others", "--exclude-standard"});
+    for (const std::string& file : Split(listed.value_or(""), '\0')) {
+      if (!file.ends_with('/')) sorted.work.push_back(clone + file);
+    }
+  }
+  return sorted.work;
 }
 
-}  // namespace
+/// By a hard link where it can, so that keeping a file takes no more space than it had.
+void KeepFile(const fs::path& file, const fs::path& kept) {
+  fs::create_directories(kept.parent_path());
+  std::error_code error;
+  fs::create_hard_link(file, kept, error);
+  if (error) fs::rename(file, kept, error);
+  if (error) fs::copy(file, kept, fs::copy_options::copy_symlinks);
+}
 
-void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter) {
+void KeepIgnored(const Workspace& workspace, Strings files, const fs::path& kept,
+                 Reporter& reporter) {
+  // Those in a repository that was kept whole are there already.
+  std::erase_if(files,
+                [&](const auto& file) { return fs::exists(fs::symlink_status(kept / file)); });
+  if (files.empty()) return;
+  std::int64_t bytes = 0;
+  for (const std::string& file : files) {
+    bytes += SpaceHeldBy(workspace.path() / file);
+    KeepFile(workspace.path() / file, kept / file);
+  }
+  reporter.Warning(fmt::format("git ignores {}, which may be work ({}); that is kept in {}",
+                               Summarize(files), SpaceText(bytes), kept.string()));
+}
+
+void SalvageWith(const Strings& ignored, Workspace& workspace, const fs::path& node_dir,
+                 Reporter& reporter) {
   workspace.Current();
   if (const auto ref = KeepStaged(workspace))
     reporter.Warning("what was staged, and is in no file, is kept as " + *ref);
   const Strings repositories = RepositoriesToKeep(workspace);
   const Strings included = EditedIncludedFiles(workspace);
-  if (repositories.empty() && included.empty()) return;
+  if (repositories.empty() && included.empty() && ignored.empty()) return;
   const fs::path kept = fs::weakly_canonical(FreePath(node_dir / "kept"));
   fs::create_directories(kept);
   fs::permissions(kept, fs::perms::owner_all);  // Included files are often secrets.
@@ -94,6 +122,28 @@ void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter)
     reporter.Warning(
         fmt::format("{} differs from yours, and is kept as {}", file, (kept / file).string()));
   }
+  KeepIgnored(workspace, ignored, kept, reporter);
+}
+
+}  // namespace
+
+Strings EditedIncludedFiles(const Workspace& workspace) {
+  Strings files = workspace.included();
+  std::erase_if(files, [&](const std::string& file) {
+    const fs::path copy = workspace.path() / file;
+    const fs::path original = workspace.repository().checkout() / file;
+    if (!fs::is_regular_file(fs::symlink_status(copy))) return true;
+    return fs::is_regular_file(original) && ReadBytes(original) == ReadBytes(copy);
+  });
+  return files;
+}
+
+void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter) {
+  SalvageWith({}, workspace, node_dir, reporter);
+}
+
+void SalvageBeforeRemoval(Workspace& workspace, const fs::path& node_dir, Reporter& reporter) {
+  SalvageWith(IgnoredWork(workspace), workspace, node_dir, reporter);
 }
 
 }  // namespace bottega

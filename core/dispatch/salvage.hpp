@@ -11,4 +11,10 @@ namespace bottega {
 /// workspace's last look.
 void Salvage(Workspace& workspace, const fs::path& node_dir, Reporter& reporter);
 
+/// Before the whole worktree is removed: the same, and the ignored files that may be work.
+void SalvageBeforeRemoval(Workspace& workspace, const fs::path& node_dir, Reporter& reporter);
+
+/// The files from .worktreeinclude that differ from the user's.
+Strings EditedIncludedFiles(const Workspace& workspace);
+
 }  // namespace bottega

@@ -62,10 +62,22 @@ void Workspace::Forget() {
 void Workspace::OpenView(const git::Tip& base, bool may_commit) {
   const Snapshot& now = Current();
   const git::Tip head{now.branch == "(detached)" ? "" : now.branch, now.head};
-  git::OpenView(*repository_, path(), git_dir_, {head, base, may_commit});
+  if (sharer_) SetDue(now);
+  git::OpenView(*repository_, path(), git_dir_, {head, base, may_commit && !sharer_});
+  if (sharer_) sharer_->start();
 }
 
 Strings Workspace::CloseView() {
+  const std::optional<ViewSharer> sharer = std::exchange(sharer_, std::nullopt);
+  if (!sharer) return TakeViewBack();
+  sharer->await();
+  Strings remarks = TakeViewBack();
+  sharer->conclude();
+  SetDue(std::nullopt);
+  return remarks;
+}
+
+Strings Workspace::TakeViewBack() {
   WorkspaceLedger next = ledger_;
   next.has_fetched = next.has_fetched || fs::exists(git_dir_ / git::kViewFolder / "FETCH_HEAD");
   Save(next);
@@ -200,6 +212,23 @@ std::optional<std::string> Workspace::Keep(const std::string& name) {
   return refs_ + name;
 }
 
+bool Workspace::IsKept() {
+  const Snapshot& now = Current();
+  return now.tree == ledger_.kept_tree || now.tree == TreeOf(now.head);
+}
+
+std::string Workspace::FreeRef(const std::string& name) const {
+  std::string ref = refs_ + name;
+  for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
+  return ref;
+}
+
+std::string Workspace::KeepWork(const std::string& name) {
+  std::string ref = FreeRef(name);
+  git::SaveTree(git_, ref, Current().tree, Current().head);
+  return ref;
+}
+
 std::string Workspace::KeepEverything(const std::string& name, const std::string& next_tree) {
   const std::string head = Refresh().head;
   Strings paths = PathsToStage();
@@ -209,8 +238,7 @@ std::string Workspace::KeepEverything(const std::string& name, const std::string
       if (fs::is_regular_file(path() / file) && !Has(ledger_.included, file)) paths.push_back(file);
     }
   }
-  std::string ref = refs_ + name;
-  for (int n = 2; git_.FindCommit(ref); ++n) ref = refs_ + name + "-" + std::to_string(n);
+  std::string ref = FreeRef(name);
   const bool is_all_work = paths.size() == PathsToStage().size();
   git::SaveTree(
       git_, ref,
@@ -296,8 +324,23 @@ void Workspace::MarkBuilt(const Strings& paths) {
   Save(next);
 }
 
+void Workspace::MarkMade(const std::map<std::string, std::string>& stamps) {
+  WorkspaceLedger next = ledger_;
+  for (const auto& [path, stamp] : stamps) {
+    if (!stamp.empty() || !next.made.contains(path)) next.made[path] = stamp;
+  }
+  Save(next);
+}
+
+void Workspace::SetNeedsSetup(bool needs_setup) {
+  WorkspaceLedger next = ledger_;
+  next.needs_setup = needs_setup;
+  Save(next);
+}
+
 void Workspace::MarkProvisioned() {
   WorkspaceLedger next = ledger_;
+  next.needs_setup = true;
   next.provisioned = true;
   next.kept_tree = git_.TreeOf("HEAD");
   Save(next);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,6 +27,7 @@ BOOST_DESCRIBE_STRUCT(Snapshot, (), (head, branch, tree, nested))
 struct WorkspaceLedger {
   static constexpr int kVersion = 1;
   bool provisioned = false;
+  bool needs_setup = false;  ///< It has its files, but not what setup_cmd makes.
   bool has_fetched = false;  ///< A job did, in its view.
   std::string kept_tree;     ///< The last one saved under refs/bottega/.
   Strings included;          ///< Copied by .worktreeinclude. Often secret, so never in any tree.
@@ -33,10 +35,21 @@ struct WorkspaceLedger {
   Strings built;                 ///< Sorted. By the suite: leftovers, whoever runs it.
   std::optional<Strings> visit;  ///< While one lasts: the new files before it.
   std::optional<Snapshot> due;   ///< While git rewrites the files: what a kill is mended to.
+  /// Untracked files, and folders that end in a slash, that setup or the suite makes. A file with a
+  /// stamp is theirs only while it has that stamp.
+  std::map<std::string, std::string> made;
   bool operator==(const WorkspaceLedger&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (),
-                      (provisioned, has_fetched, kept_tree, included, leftovers, built, visit, due))
+                      (provisioned, needs_setup, has_fetched, kept_tree, included, leftovers, built,
+                       visit, due, made))
+
+/// A job that runs beside those for which a view of git is opened, since a worktree has only one.
+struct ViewSharer {
+  std::function<void()> start;     ///< Once the view is open.
+  std::function<void()> await;     ///< Before it is closed.
+  std::function<void()> conclude;  ///< After that.
+};
 
 /// A worktree, seen as the work that it holds.
 ///
@@ -68,6 +81,8 @@ class Workspace {
   void OpenView(const git::Tip& base, bool may_commit);
   /// Ends that view, if one is open. Gives what there is to say of it, as in "left a stash".
   Strings CloseView();
+  /// No commit comes back from a shared view, and what a kill leaves edited in one is undone.
+  void ShareNextView(std::optional<ViewSharer> sharer) { sharer_ = std::move(sharer); }
 
   /// The tree of the work, for a reader without the lock: it records nothing.
   std::string Peek();
@@ -78,6 +93,7 @@ class Workspace {
   Strings leftovers() const;
   const Strings& included() const { return ledger_.included; }
   /// As git::Status has them.
+  const Strings& ignored() const { return status_.ignored; }
   const Strings& only_staged() const { return status_.only_staged; }
   const Strings& edited_submodules() const { return status_.edited_submodules; }
   /// Submodules and inner repositories whose work no snapshot holds.
@@ -87,6 +103,10 @@ class Workspace {
 
   /// Saves the work as `name`, unless the last save holds it already. Gives the ref, if saved.
   std::optional<std::string> Keep(const std::string& name);
+  /// Whether a ref is known to hold the work as it is.
+  bool IsKept();
+  /// Saves the work alone, under a name that is not taken. Gives the ref.
+  std::string KeepWork(const std::string& name);
   /// Saves the work and the leftovers, before a command that removes files. Gives the ref.
   /// It also saves the ignored files that restoring `next_tree` would overwrite.
   std::string KeepEverything(const std::string& name, const std::string& next_tree = {});
@@ -106,7 +126,13 @@ class Workspace {
   void MarkIncluded(Strings files);
   /// `paths` are files, folders that end in a slash, or as "*.o". What is work already stays so.
   void MarkBuilt(const Strings& paths);
+  const std::map<std::string, std::string>& made() const { return ledger_.made; }
+  /// Adds to made(). An empty stamp replaces no other.
+  void MarkMade(const std::map<std::string, std::string>& stamps);
+  /// It has its files, and needs setup.
   void MarkProvisioned();
+  bool needs_setup() const { return ledger_.needs_setup; }
+  void SetNeedsSetup(bool needs_setup);
 
  private:
   Workspace(const git::Repository& repository, const fs::path& path, const fs::path& git_dir,
@@ -114,6 +140,8 @@ class Workspace {
 
   /// For files that grew from `fork`, and would undo the branch's later commits. Says what it did.
   std::string MergeFilesFrom(const std::string& fork);
+  Strings TakeViewBack();
+  std::string FreeRef(const std::string& name) const;
   void SetDue(std::optional<Snapshot> due);
   /// Takes in a look at the worktree, and gives the ledger as it should be now.
   WorkspaceLedger Survey(git::Status status);
@@ -130,6 +158,7 @@ class Workspace {
   WorkspaceLedger ledger_;
   git::Status status_;
   Strings new_files_;
+  std::optional<ViewSharer> sharer_;
   std::optional<Snapshot> current_;
   std::map<std::string, std::string> trees_;
 };

@@ -22,6 +22,16 @@ std::string AbsoluteUrl(const Git& git, std::string_view url) {
   return start.append(url);
 }
 
+/// Settings under which git checks out every submodule, also one that the user has turned off.
+Environment ActiveSubmodules(const Git& worktree) {
+  Environment settings{{"submodule.active", "."}};
+  const Completed listed = worktree.Attempt({"config", "--file", ".gitmodules", "-z", "--name-only",
+                                             "--get-regexp", R"(^submodule\..+\.path$)"});
+  for (const std::string& key : Split(listed.out, '\0'))
+    settings[key.substr(0, key.rfind('.')) + ".active"] = "true";
+  return settings;
+}
+
 }  // namespace
 
 Strings InnerRepositories(const Git& worktree) {
@@ -96,20 +106,21 @@ void EmptySubmodules(const Git& worktree, const fs::path& git_dir) {
   RemoveTree(git_dir / "modules");
 }
 
-std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
-                                              const fs::path& git_dir, const Environment& urls) {
+std::optional<std::string> CheckOutSubmodules(const Git& worktree, const fs::path& git_dir,
+                                              const Environment& urls) {
   if (!fs::exists(worktree.directory() / ".gitmodules")) return std::nullopt;
   // Git cannot go on with a clone that a kill cut short.
   const fs::path under_way = git_dir / "bottega-submodules";
   if (fs::exists(under_way)) EmptySubmodules(worktree, git_dir);
   WriteFile(under_way, "");
-  {
-    const FileLock lock = repository.LockSharedFiles();  // It writes the shared settings.
-    worktree.Attempt({"submodule", "--quiet", "init"}, {.settings = urls});
-  }
+  // `git submodule init` would write in the settings that all worktrees share. A job's view reads
+  // this file, so that git there knows the submodules too.
+  worktree.Attempt({"config", "--file", git_dir / "config.worktree", "submodule.active", "."});
+  Environment settings = ActiveSubmodules(worktree);
+  SetAll(settings, urls);
   const Completed update =
-      worktree.Attempt({"submodule", "--quiet", "update", "--init", "--recursive"},
-                       {.settings = urls, .remote = "of a submodule", .interruptible = true});
+      worktree.Attempt({"submodule", "--quiet", "update", "--recursive"},
+                       {.settings = settings, .remote = "of a submodule", .interruptible = true});
   fs::remove(under_way);
   return update.ok() ? std::nullopt : std::optional(ComplaintOf(update));
 }

@@ -14,9 +14,9 @@ bool HasOwnCommits(const Git& inner);
 /// Those in ignored folders that have commits or edits of their own. A mere clone is a cache.
 Strings IgnoredRepositoriesWithWork(const Git& worktree);
 
-/// Gives git's complaint, if it cannot. `urls` take the place of those in the user's settings.
-std::optional<std::string> CheckOutSubmodules(const Repository& repository, const Git& worktree,
-                                              const fs::path& git_dir,
+/// Gives git's complaint, if it cannot. `urls` take the place of those in the user's settings,
+/// which it never changes.
+std::optional<std::string> CheckOutSubmodules(const Git& worktree, const fs::path& git_dir,
                                               const Environment& urls = {});
 /// The settings `submodule.NAME.url` that the tree `to` changes.
 Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const std::string& to);

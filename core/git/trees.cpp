@@ -80,16 +80,17 @@ bool OnlyAwaitsConversion(const Git& worktree, const std::string& record) {
 }
 
 Status StatusWith(const Git& worktree, const Environment& variables) {
-  const std::string records =
-      worktree.Run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                    "--no-renames", "--untracked-files=all", "--ignore-submodules=none"},
-                   {.variables = variables});
+  const std::string records = worktree.Run(
+      {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+       "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none"},
+      {.variables = variables});
   Status status;
   for (const std::string& record : Split(records, '\0')) {
     if (record.starts_with("# branch.oid ")) status.head = After(record, 2);
     if (record.starts_with("# branch.head ")) status.branch = After(record, 2);
     if (OnlyAwaitsConversion(worktree, record)) continue;
     if (record.starts_with("1 ") || record.starts_with("u ")) ReadTrackedRecord(record, status);
+    if (record.starts_with("! ")) status.ignored.push_back(After(record, 1));
     if (record.starts_with("? ")) {
       (record.ends_with('/') ? status.nested : status.untracked).push_back(After(record, 1));
     }

@@ -14,6 +14,7 @@ struct Status {
   /// What the index alone holds, as `update-index --index-info` takes it: staged, and then changed.
   Strings only_staged;
   Strings untracked;  ///< Not ignored.
+  Strings ignored;    ///< What an ignore pattern fits: files, and folders that end in a slash.
   /// Submodules with work of their own, and repositories inside this one. No tree holds that work.
   Strings nested;
   Strings edited_submodules;  ///< With tracked files that are changed, and not committed there.

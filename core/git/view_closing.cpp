@@ -91,6 +91,7 @@ class ViewCloser {
 
   /// `has_objects`: the job made some. Without any, it has no commit of its own.
   ViewEnd TakeBack(bool has_objects) {
+    if (start_.may_commit && WasCollected()) RewriteStagedObjects();
     LeftRefs refs = ReadLeftRefs(view());
     const Strings tips{refs.head, refs.branches[start_.branch]};
     if (start_.may_commit) {
@@ -112,12 +113,39 @@ class ViewCloser {
  private:
   fs::path view() const { return git_dir_ / kViewFolder; }
 
+  /// Whether the repository may have been repacked, as by `git gc`, since the view was opened.
+  bool WasCollected() const {
+    std::error_code no_packs;
+    return fs::last_write_time(git_dir_ / "../../objects/pack", no_packs) >=
+           fs::last_write_time(view() / ViewStart::kFile);
+  }
+
+  /// Git writes no object into a view that the repository has, unless that is mounted read-only. If
+  /// no ref held the object there, `git gc` has now taken it from under the job.
+  void RewriteStagedObjects() const {
+    const Options of_view{.variables = {{"GIT_INDEX_FILE", view() / "index"}}};
+    const Completed staged = git_.Attempt(
+        {"diff-index", "--cached", "--name-only", "-z", "--diff-filter=AMT", start_.commit},
+        of_view);
+    Strings files = Split(staged.out, '\0');
+    std::erase_if(files, [&](const std::string& file) {
+      return Has(how_.secret_files, file) ||
+             !fs::is_regular_file(fs::symlink_status(git_.directory() / file));
+    });
+    if (files.empty()) return;
+    git_.Attempt({"hash-object", "-w", "--stdin-paths"}, {.input = Join(files, "\n") + "\n"});
+    git_.Attempt({"write-tree"}, of_view);
+  }
+
   /// The files that the commits since the start have touched. Nothing if git cannot read them.
   std::optional<Strings> FilesUpTo(const std::string& commit) const {
     if (commit.empty() || commit.find_first_not_of("0123456789abcdef") != std::string::npos)
       return std::nullopt;
     const auto commits = git_.Ask({"rev-list", commit, "--not", start_.commit, "--"});
     if (!commits) return std::nullopt;
+    if (WasCollected() &&
+        !git_.Ask({"rev-list", "--objects", "--quiet", commit, "--not", start_.commit, "--"}))
+      return std::nullopt;
     const Completed files = git_.Attempt(
         {"diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--name-only", "--no-commit-id"},
         {.input = *commits + "\n"});

@@ -213,9 +213,11 @@ void ForgetHalfAdded(const Repository& repository) {
   }
 }
 
+fs::path PlaceForRemoving(const fs::path& worktree) { return worktree.string() + ".removing"; }
+
 void RemoveWorktree(const Repository& repository, const fs::path& path) {
   // Moved aside first: after a kill, a worktree that was half deleted would pass for edited.
-  const fs::path aside = path.string() + ".removing";
+  const fs::path aside = PlaceForRemoving(path);
   RemoveTree(aside);
   const auto git_dir = FindGitDir(repository, path);
   if (git_dir && fs::exists(*git_dir / "locked") && !IsBeingMade(*git_dir)) {
@@ -247,10 +249,11 @@ void CopyIncludedFiles(const Repository& repository, const Strings& files,
                        const fs::path& worktree) {
   for (const std::string& file : files) {
     const fs::path target = worktree / file;
-    if (fs::exists(fs::symlink_status(target))) continue;
+    const fs::path original = repository.checkout() / file;
+    if (fs::exists(fs::symlink_status(target)) || !fs::exists(fs::symlink_status(original)))
+      continue;
     fs::create_directories(target.parent_path());
-    fs::copy(repository.checkout() / file, target,
-             fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+    fs::copy(original, target, fs::copy_options::copy_symlinks | fs::copy_options::recursive);
   }
 }
 

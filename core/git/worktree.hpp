@@ -59,13 +59,16 @@ void RunCheckoutHook(const Git& worktree, Reporter& reporter);
 /// Forgets the worktrees that a kill left half added, over which every `git fetch` would trip.
 void ForgetHalfAdded(const Repository& repository);
 
+/// Where a worktree, or a folder of it, is moved to be deleted.
+fs::path PlaceForRemoving(const fs::path& worktree);
+
 /// Deletes the folder with all that is in it. The caller has saved what matters.
 void RemoveWorktree(const Repository& repository, const fs::path& path);
 
 /// The ignored files in the user's checkout that .worktreeinclude lists.
 Strings IncludedFiles(const Repository& repository);
 
-/// Copies them, never over an existing file.
+/// Copies those that the checkout still has, never over an existing file.
 void CopyIncludedFiles(const Repository& repository, const Strings& files,
                        const fs::path& worktree);
 

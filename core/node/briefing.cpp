@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/ignored_files.hpp"
 #include "core/dispatch/shell.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/node/node.hpp"
@@ -74,6 +75,17 @@ std::string FileList(Strings files) {
   files.resize(files.size() - more);
   if (more > 0) files.push_back(fmt::format("(and {} more)", more));
   return markdown::Fenced(Printable(Join(files, "\n")));
+}
+
+std::string IgnoredFilesSection(Workspace& workspace) {
+  constexpr std::size_t kMostCounted = 5000;
+  const Strings files = SortIgnoredFiles(workspace, kMostCounted).work;
+  if (files.empty()) return {};
+  return Section("Files that git ignores",
+                 "These were written in the worktree, and neither setup nor the tests make them. "
+                 "They are not in the diff, will not be committed, and are missing where bottega "
+                 "runs the tests. If the change needs one, it joins with `git add -f`.\n\n" +
+                     FileList(files));
 }
 
 std::string FolderSection(const Settings& settings) {
@@ -193,6 +205,7 @@ std::string WorkSections(Node& node) {
                        "may depend on them. One joins the change with `git add`.\n\n" +
                            FileList(workspace.leftovers()));
   }
+  context += IgnoredFilesSection(workspace);
   if (!progress.disclosure.known_failures.empty()) {
     context += Section("Known failures",
                        "These tests fail on the base too, so they refuse nothing, unless the "

@@ -49,7 +49,7 @@ void CheckPrompt(const Paths& paths, const std::string& prompt);
 // The sections of a context. Each is empty when it has nothing to say.
 std::string Section(const std::string& title, const std::string& body);
 std::string NotesSection(const Node& node);
-/// Changed files, feedback, conflicts, leftovers, known failures and findings.
+/// Changed files, feedback, conflicts, leftovers, ignored files, known failures and findings.
 std::string WorkSections(Node& node);
 /// Notes, setbacks and, for a node that holds code, its work and evidence.
 std::string ContextSections(Node& node, bool holds_code);

@@ -85,10 +85,12 @@ TurnEnd Node::TakeTurn(const std::string& lane) try {
   }
   CloseWorkspace();
   clean_run_.reset();
+  base_ahead_.reset();
   presence_.reset();
   return {.is_at_gate = IsOneOf<engine::Ask>(last)};
 } catch (...) {
   clean_run_.reset();
+  base_ahead_.reset();
   presence_.reset();
   throw;
 }
@@ -144,9 +146,15 @@ bool Node::Perform(const engine::Effect& effect) {
   try {
     const auto* dispatch = std::get_if<engine::Dispatch>(&effect);
     if (dispatch != nullptr && MayStart(dispatch->roles)) Dispatch(dispatch->roles);
-    if (const auto* check = std::get_if<engine::Check>(&effect)) Record(Check(check->floor));
+    if (const auto* check = std::get_if<engine::Check>(&effect)) {
+      if (check->floor == proof::kTests && progress().last_runs.empty()) SetUpBesideBase();
+      Record(Check(check->floor));
+    }
+    // The hooks of a commit or a push may need what setup makes.
+    if (IsOneOf<engine::Act>(effect) && workspace_) SetUp();
   } catch (const LauncherError& error) {
     Record(engine::Parked{.stop = error.stop()});
+    return true;
   }
   if (const auto* act = std::get_if<engine::Act>(&effect)) Act(act->action);
   if (const auto* entered = std::get_if<engine::Entered>(&effect)) Record(*entered);
@@ -218,23 +226,6 @@ JobSite Node::site() {
           run_.protection(),
           {BaseBranch(), progress().base_commit},
           folder_of_settings()};
-}
-
-Workspace& Node::workspace() {
-  if (workspace_) return *workspace_;
-  fs::create_directories(directory_);
-  const Placement place = placement();  // It may cut the work from its base, which the site names.
-  const auto read_settings = [this] { return CurrentSettings(); };
-  if (presence_) return workspace_.emplace(OpenWorkspace(site(), place, read_settings));
-
-  Presence setting_up(run_.steering(), lineage(), name());
-  try {
-    const Presence::Exposure exposure(setting_up);
-    return workspace_.emplace(OpenWorkspace(site(), place, read_settings));
-  } catch (const Error&) {
-    ParkIfStopped(setting_up);
-    throw;
-  }
 }
 
 void Node::Vacate() {

@@ -1,7 +1,7 @@
 // A task, a story's spec, a scenario, or a piece of a campaign: whatever moves along a route.
 #pragma once
 
-#include "core/dispatch/provision.hpp"
+#include "core/dispatch/setup_cmd.hpp"
 #include "core/engine/engine.hpp"
 #include "core/node/briefing.hpp"
 #include "core/node/notes.hpp"
@@ -111,8 +111,13 @@ class Node {
   /// Empty when the receipt is gone.
   std::string MessageOf(int number, const std::string& role) const;
 
-  /// Makes the worktree, or makes it again, if it is not there.
+  /// Makes the worktree, or makes it again, if it is not there. It may still need setup.
   Workspace& workspace();
+  /// Runs setup_cmd if the worktree needs it. A node does that itself before its agents and
+  /// actions; any other code that runs the user's hooks calls this first.
+  void SetUp();
+  /// The same, while the suite runs on the base. After a failure it tries again, alone.
+  void SetUpBesideBase();
   void CloseWorkspace() { workspace_.reset(); }
 
  protected:
@@ -141,6 +146,14 @@ class Node {
 
  private:
   JobSite site();
+  /// Outside a turn too, `stop` ends what `work` runs.
+  void WhileStoppable(const std::function<void()>& work);
+  /// Starts the suite on the base, unless suites may not overlap.
+  void StartBaseAhead();
+  void AwaitBaseAhead();
+  bool RunsSuite() const;
+  /// Sets up now, or gives the setup that will run beside an agent with that duty.
+  std::unique_ptr<WorktreeSetup> SetUpFor(Duty duty);
   engine::Effect Drive(const std::string& lane);
   /// Performs one effect. Gives the one at which the turn ends, if it does.
   std::optional<engine::Effect> Advance(const std::string& lane, bool is_first);
@@ -151,6 +164,8 @@ class Node {
   bool Perform(const engine::Effect& effect);
   /// Runs the suite on the base before the first edit, and parks the node if that cannot start.
   bool MayStart(const Strings& roles);
+  /// Tells the worktree what the suite makes, so that an agent's own run of it leaves no work.
+  void MarkProductsOfSuite(const proof::Trial& work);
   /// Starts the clean run beside the reviewers, if the tests have passed only provisionally.
   void StartCleanRun();
   /// With whatever of the base an agent has merged in.
@@ -190,6 +205,7 @@ class Node {
   EpochSeconds backs_off_until_ = 0;
   std::unique_ptr<LiveLine> wait_line_;
   std::optional<proof::Background> clean_run_;
+  std::optional<proof::Background> base_ahead_;
 };
 
 /// Refuses a node that another bottega holds. `name` is as in "task x"; `show` says where it is.

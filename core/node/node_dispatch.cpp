@@ -36,9 +36,11 @@ void Node::Dispatch(Strings roles) {
   int first = std::max(NextRunNumber(directory_ / "runs"), progress().highest_run + 1);
   std::vector<const Agent*> agents;
   std::vector<Assignment> assignments;
+  std::unique_ptr<WorktreeSetup> setup;
   for (int number = first; const std::string& role : roles) {
     const Agent& agent = run_.AgentOf(ProfileAtHand(role));
     Briefing briefing = Brief(role);
+    setup = SetUpFor(roles.size() == 1 ? briefing.duty : Duty::kRunsCommands);
     briefing.role = role;
     briefing.signals = signals;
     briefing.writes_pull_request = role == AuthorRole();

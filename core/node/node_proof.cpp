@@ -10,6 +10,7 @@ namespace bottega {
 proof::Trial Node::trial() {
   Workspace& work = workspace();
   if (prospect_ != nullptr) {
+    run_.testing().held().Hold(prospect_->work.tree, prospect_->work.commit);
     return {.context = context_,
             .testing = run_.testing(),
             .masker = run_.masker(),
@@ -22,6 +23,7 @@ proof::Trial Node::trial() {
             .request = [request = prospect_->work.request] { return request; },
             .id = lineage().back()};
   }
+  if (!work.IsKept()) run_.testing().held().Hold(work.Current().tree);
   const git::Tip base = NewestBase();
   const Progress& so_far = progress();
   return {.context = context_,
@@ -87,18 +89,25 @@ void Node::StartCleanRun() {
   };
   if (std::ranges::none_of(progress().EvidenceAbout(Subject()).proofs, awaits_it)) return;
   const proof::Trial work = trial();
-  workspace().MarkBuilt(proof::Suite(work).Built());
+  MarkProductsOfSuite(work);
   clean_run_.emplace(work, [](const proof::Trial& copy) { proof::Suite(copy).RunCleanAhead(); });
+}
+
+bool Node::RunsSuite() const {
+  const auto runs_suite = [](const engine::Step& step) { return Has(step.floors, proof::kTests); };
+  return !settings().test_cmd.empty() && std::ranges::any_of(route_.steps, runs_suite);
 }
 
 bool Node::MayStart(const Strings& roles) {
   const std::string& role = roles.front();
-  const auto runs_suite = [](const engine::Step& step) { return Has(step.floors, proof::kTests); };
-  if (route_.TakesVerdictOf(role) || Subject().empty() || settings().test_cmd.empty() ||
-      std::ranges::none_of(route_.steps, runs_suite))
+  if (Subject().empty() || !RunsSuite()) return true;
+  if (route_.TakesVerdictOf(role)) {
+    if (!clean_run_ && !workspace().ignored().empty()) MarkProductsOfSuite(trial());
     return true;
+  }
   const proof::Trial work = trial();
   if (!progress().last_runs.contains(role)) {
+    SetUpBesideBase();
     engine::Proof base = proof::CheckBase(work);
     if (base.answer == engine::Answer::kEscalate &&
         !proof::IsToWriteTestScript(work, Request() + "\n" + ApprovedPlan())) {
@@ -116,8 +125,19 @@ bool Node::MayStart(const Strings& roles) {
     if (!base.passes() || !base.tests.empty()) Store(base);
   }
   // Asking what the suite builds would wait for a clean run that is still going on.
-  if (!clean_run_) workspace().MarkBuilt(proof::Suite(work).Built());
+  if (!clean_run_) MarkProductsOfSuite(work);
   return true;
+}
+
+void Node::MarkProductsOfSuite(const proof::Trial& work) {
+  const proof::Suite::Products products = proof::Suite(work).KnownProducts();
+  workspace().MarkBuilt(products.built);
+  std::map<std::string, std::string> made;
+  for (const std::string& path : products.ignored) made.emplace(path, "");
+  for (const std::string& path : products.built) {
+    if (path.ends_with('/')) made.emplace(path, "");
+  }
+  workspace().MarkMade(made);
 }
 
 }  // namespace bottega

@@ -90,7 +90,9 @@ std::string WithUnpushedSettings(const Trial& trial) {
   if (entries.empty()) return trial.base_tree;
   const git::TreeBuilder builder(git, trial.base_tree);
   builder.Take(entries);
-  return builder.Write();
+  std::string tree = builder.Write();
+  trial.testing.held().Hold(tree);
+  return tree;
 }
 
 Settings SettingsFor(const Trial& trial, bool is_base_named) {
@@ -139,6 +141,7 @@ Trial TrialOf(Context& context, Testing& testing, const Masker& masker,
     trial.tree = git::TreeOfFiles(here, status);
     trial.edited_submodules = status.edited_submodules;
   }
+  testing.held().Hold(trial.tree, trial.head);
   trial.base = BaseFor(here, repository, request.base, trial.head);
   trial.base_tree = here.TreeOf(trial.base.commit);
   if (request.base.empty()) trial.base_tree = WithUnpushedSettings(trial);

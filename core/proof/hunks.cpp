@@ -64,7 +64,9 @@ std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const git::TreeBuilder builder(trial.git(), trial.tree);
     builder.Take({entry.At(place.path)});
-    SuiteRequest request = suite.RequestForMix(builder.Write(), "hunk", "testing without it");
+    const std::string tree = builder.Write();
+    trial.testing.held().Hold(tree);
+    SuiteRequest request = suite.RequestForMix(tree, "hunk", "testing without it");
     request.timeout_seconds = suite.TimeoutWithoutTheWork();
     reporter.Progress(
         fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));

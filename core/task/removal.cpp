@@ -9,7 +9,7 @@
 #include "core/git/branches.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/worktree.hpp"
-#include "core/proof/suite/checkout_places.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 
@@ -38,7 +38,7 @@ std::string SaveEverything(Task& task) {
     return refs + "saved/rm-branch";
   }
   if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});
-  Salvage(*workspace, task.directory(), task.reporter());
+  SalvageBeforeRemoval(*workspace, task.directory(), task.reporter());
   return workspace->KeepEverything("saved/rm");
 }
 
@@ -79,11 +79,11 @@ Pruned PruneTask(Task& task, const Proposed& pull) {
   // After a crash, a file of the user's own can pass for a leftover.
   std::optional<Workspace> workspace = ExistingWorkspace(task);
   if (workspace && !workspace->leftovers().empty()) workspace->KeepEverything("saved/leftovers");
-  if (workspace) Salvage(*workspace, task.directory(), task.reporter());
+  if (workspace) SalvageBeforeRemoval(*workspace, task.directory(), task.reporter());
   if (!task.state().removed) task.folder().Record(Removed{});
+  Pruned pruned{.id = task.id(), .freed_bytes = workspace ? SpaceHeldBy(workspace->path()) : 0};
   DeleteWorktreeAndBranch(task);
   const git::Git& git = task.repository().git();
-  Pruned pruned{.id = task.id()};
   for (const std::string& ref : git::RefsUnder(git, task.folder().refs())) {
     if (ref.starts_with(task.folder().refs() + "saved/") && git.TreeOf(ref) != pull.tree) {
       pruned.kept.push_back(ref);
@@ -130,7 +130,6 @@ std::vector<Pruned> Prune(Run& run) {
                                            error.what(), error.hint()));
     }
   }
-  proof::RemoveTestCheckouts(run.testing());
   return pruned;
 }
 

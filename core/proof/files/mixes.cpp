@@ -143,7 +143,9 @@ std::string Mixes::SplicedEntry(const WorkFile& file, std::string_view code_from
 std::string Mixes::TreeWith(const std::string& start, const Strings& entries) const {
   const git::TreeBuilder builder(trial_.git(), start);
   builder.Take(entries);
-  return builder.Write();
+  std::string tree = builder.Write();
+  trial_.testing.held().Hold(tree);
+  return tree;
 }
 
 }  // namespace bottega::proof

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <future>
-
 #include "core/proof/proof.hpp"
-#include "core/system/interrupt.hpp"
+#include "core/system/background_work.hpp"
 
 namespace bottega::proof {
 
@@ -12,19 +10,15 @@ namespace bottega::proof {
 class Background {
  public:
   /// `run` gets a copy of the trial, and must not ask for its request.
-  Background(const Trial& trial, std::function<void(const Trial&)> run);
-  Background(const Background&) = delete;
-  Background& operator=(const Background&) = delete;
-  ~Background();
+  Background(const Trial& trial, std::function<void(const Trial&)> run)
+      : trial_(trial), work_([this, run = std::move(run)] { run(trial_); }) {}
 
   const std::string& tree() const { return trial_.tree; }
-  /// Waits for the end, but gives up when this thread is interrupted. Throws what `run` threw.
-  void Await();
+  void Await() { work_.Await(); }
 
  private:
   Trial trial_;
-  Interruption interruption_;
-  std::future<void> done_;
+  BackgroundWork work_;
 };
 
 }  // namespace bottega::proof

@@ -1,5 +1,6 @@
 #include "core/proof/suite/checkout.hpp"
 
+#include "core/dispatch/ignored_files.hpp"
 #include "core/dispatch/provision.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/worktree.hpp"
@@ -106,7 +107,7 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   run.setup = request_.setup.value_or(trial_.settings.setup_cmd);
   run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
   const Environment urls = git::ChangedSubmoduleUrls(git_, trial_.base_tree, request_.tree);
-  if (const auto complaint = git::CheckOutSubmodules(site_.repository, git_, git_dir_, urls)) {
+  if (const auto complaint = git::CheckOutSubmodules(git_, git_dir_, urls)) {
     run.obstacle = "a fresh clone cannot fetch a submodule at its commit";
     WriteFile(setup_log, trial_.masker.Mask(*complaint));
     run.log = setup_log;
@@ -205,10 +206,25 @@ void TestCheckout::NoteWhatChanged(RunRecord& run) const {
     if (!IsAtOrBelowAny(made, file) && built.size() < kMostFiles) built.insert(path);
   }
   run.built = {built.begin(), built.end()};
+  run.ignored = IgnoredProducts();
+  run.ignored.resize(std::min(run.ignored.size(), kMostFiles));
   for (const std::string& file : differences.modified) {
     if (!Has(modified_by_setup_, file) && run.rewritten_files.size() < kMostFiles)
       run.rewritten_files.push_back(file);
   }
+}
+
+Strings TestCheckout::IgnoredProducts() const {
+  const std::set<std::string> made(ledger_.made.begin(), ledger_.made.end());
+  Strings places = Split(
+      git_.Run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}),
+      '\0');
+  std::erase_if(places, [&](const std::string& place) {
+    // A single file of setup's, such as a .env, is one that an agent may go on to edit.
+    return made.contains(place) ||
+           !IsEvidenceOfProduct(git_.directory(), place, trial_.testing.IncludedFiles());
+  });
+  return places;
 }
 
 void TestCheckout::Release() {

@@ -38,6 +38,7 @@ class TestCheckout {
   void CheckOutAfresh();
   void Reset();
   Ending SetUp(const fs::path& log, RunRecord& run);
+  Strings IgnoredProducts() const;
   /// The folders among `caches` that are there, and fit the tree.
   Strings UsableCaches(const Strings& caches, const std::string& last_tree) const;
   /// `option` goes to `git ls-files`.

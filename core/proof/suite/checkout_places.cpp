@@ -4,6 +4,7 @@
 
 #include "core/git/worktree.hpp"
 #include "core/proof/suite/turn.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::proof {
@@ -11,6 +12,8 @@ namespace {
 
 constexpr const char* kCheckoutLedgerFile = "bottega-tests.json";
 constexpr std::string_view kCheckoutPrefix = "tests.";
+/// One for the base and one for the work. Each may hold all of a project's dependencies.
+constexpr int kMostIdleCheckouts = 2;
 
 std::string NameOfCheckout(int number) { return fmt::format("{}{}", kCheckoutPrefix, number); }
 
@@ -71,6 +74,11 @@ void BringBack(const Testing& testing, int number) {
   // A repository that was moved or copied has another place for it, and builds remember paths.
   const bool fits = git::PlaceOf(store / "git") == place && fs::exists(store / "files");
   if (!fits || fs::exists(place) || fs::exists(git_dir)) return;
+  // `git gc` did not see the checkout meanwhile. One that named a pruned commit would make the
+  // user's own `git gc` and `git fetch` fail.
+  if (!repository.git().HasObject(FirstLineOf(store / "git/HEAD"))) return;
+  RemoveTree(store / "git/logs");
+  fs::remove(store / "git/ORIG_HEAD");
   fs::create_directories(place.parent_path());
   fs::create_directories(git_dir.parent_path());
   fs::rename(store / "files", place);
@@ -131,7 +139,8 @@ void PutAwayTestCheckouts(const Testing& testing) {
   ForEachIdleCheckout(testing, [&](int number) {
     const fs::path place = PlaceOfCheckout(repository, number);
     if (!fs::exists(place.parent_path())) return;
-    if (!LedgerOfCheckout(repository, number).value_or(CheckoutLedger{}).is_worth_keeping) {
+    if (number > kMostIdleCheckouts ||
+        !LedgerOfCheckout(repository, number).value_or(CheckoutLedger{}).is_worth_keeping) {
       RemoveCheckout(repository, number);
     } else if (StandsAlone(place)) {
       PutAway(testing, number);
@@ -147,11 +156,15 @@ void BringBackTestCheckouts(const Testing& testing) {
   });
 }
 
-void RemoveTestCheckouts(const Testing& testing) {
+std::int64_t RemoveTestCheckouts(const Testing& testing) {
+  std::int64_t freed = 0;
   ForEachIdleCheckout(testing, [&](int number) {
+    freed += SpaceHeldBy(StoreOfCheckout(testing, number)) +
+             SpaceHeldBy(PlaceOfCheckout(testing.repository(), number));
     RemoveTree(StoreOfCheckout(testing, number));
     RemoveCheckout(testing.repository(), number);
   });
+  return freed;
 }
 
 }  // namespace bottega::proof

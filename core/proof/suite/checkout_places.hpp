@@ -30,10 +30,11 @@ std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& reposi
 void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger);
 
 // The three functions below pass over the checkouts that are in use.
-/// Removes the checkouts that hold nothing worth keeping, and leaves no folder behind only for the
-/// others.
+/// Removes all but the first two checkouts, and those that hold nothing worth keeping. It leaves no
+/// folder behind only for the others.
 void PutAwayTestCheckouts(const Testing& testing);
 void BringBackTestCheckouts(const Testing& testing);
-void RemoveTestCheckouts(const Testing& testing);
+/// Gives the bytes freed.
+std::int64_t RemoveTestCheckouts(const Testing& testing);
 
 }  // namespace bottega::proof

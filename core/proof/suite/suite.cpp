@@ -238,16 +238,18 @@ std::optional<Proof> Suite::NotTried() {
   return proof;
 }
 
-Strings Suite::Built() {
-  Strings built;
+Suite::Products Suite::KnownProducts() {
+  Products products;
   base_.Kept();
   for (const std::string& tree : std::set{trial_.base_tree, trial_.tree}) {
     const SuiteRequest request =
         tree == trial_.base_tree ? SuiteRequest{tree, trial_.settings.test_cmd} : WorkRequest();
-    if (const auto kept = Shelf(trial_, request).Take())
-      std::ranges::copy(kept->built, std::back_inserter(built));
+    if (const auto kept = Shelf(trial_, request).Take()) {
+      std::ranges::copy(kept->built, std::back_inserter(products.built));
+      std::ranges::copy(kept->ignored, std::back_inserter(products.ignored));
+    }
   }
-  return built;
+  return products;
 }
 
 }  // namespace bottega::proof

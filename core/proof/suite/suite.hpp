@@ -43,8 +43,13 @@ class Suite {
   /// For a floor that needs a suite which passes on the work: its refusal, if that does not.
   std::optional<Proof> NotTried();
 
-  /// What the suite is known to build, on the base and on the work.
-  Strings Built();
+  /// As RunRecord has them.
+  struct Products {
+    Strings built;
+    Strings ignored;
+  };
+  /// What the suite is known to make, on the base and on the work.
+  Products KnownProducts();
 
  private:
   SuiteRequest WorkRequest() const;

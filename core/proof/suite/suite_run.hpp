@@ -28,6 +28,7 @@ struct RunRecord {
   Strings lacked_files;     ///< Ignored files of the user's checkout that its errors name.
   Strings rewritten_files;  ///< Tracked files that it changed.
   Strings built;
+  Strings ignored;  ///< The ignored files and folders that it or its setup made.
 
   bool is_flaky = false;    ///< It failed on the same tree before, alone.
   Strings flaky_tests;      ///< Those that did, if it named them.
@@ -49,9 +50,9 @@ struct RunRecord {
 BOOST_DESCRIBE_STRUCT(RunRecord, (),
                       (line, setup, log, exit_code, timed_out_after, obstacle, damage,
                        found_no_tests, has_test_files, setup_left_process, lacked_files,
-                       rewritten_files, built, is_flaky, flaky_tests, is_unasked, had_company,
-                       is_clean, had_reuse, origin, is_final, excuse, made_by, made_for, ended_at,
-                       began_ms, ended_ms))
+                       rewritten_files, built, ignored, is_flaky, flaky_tests, is_unasked,
+                       had_company, is_clean, had_reuse, origin, is_final, excuse, made_by,
+                       made_for, ended_at, began_ms, ended_ms))
 
 struct SuiteRun : RunRecord {
   results::Report report;

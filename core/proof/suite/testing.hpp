@@ -4,6 +4,7 @@
 
 #include "core/dispatch/protection.hpp"
 #include "core/git/changes.hpp"
+#include "core/git/held_objects.hpp"
 #include "core/proof/suite/company.hpp"
 #include "core/system/lazy.hpp"
 
@@ -29,6 +30,8 @@ class Testing {
   std::vector<git::Change> ChangesBetween(const std::string& from, const std::string& to);
   /// Of the environment and the included files, which a kept run must share with a new one.
   std::string HashOfSurroundings() const;
+  /// For what is to be tested and is in no ref, since the user may run `git gc` meanwhile.
+  git::HeldObjects& held() { return held_; }
   Company& company() { return company_; }
   /// Before the first run of this command.
   void BringBackCheckouts();
@@ -39,6 +42,7 @@ class Testing {
   std::string id_;
   Lazy<Strings> included_;
   Company company_{directory() / "company.json"};
+  git::HeldObjects held_{repository_};
   Lazy<bool> has_checkouts_;
   std::mutex mutex_;
   Strings compared_;

@@ -1,8 +1,13 @@
-"""What a new worktree gets: the files of .worktreeinclude, and one run of setup_cmd."""
+"""What a new worktree gets: the files of .worktreeinclude, and setup_cmd; and what a finished task gives up."""
 import json
 import shutil
+import signal
 
-from support.sandbox import IMPLEMENT, Sandbox
+from support.promises import InTask, in_every_process
+from support.sandbox import IMPLEMENT, PLAN, Sandbox, is_running, say, until, write_script
+from support.story import SUITE
+
+IN_TEST_CHECKOUT = 'pwd | grep -q "/tests[.][0-9]*/"'
 
 
 class IncludedFiles(Sandbox):
@@ -56,10 +61,10 @@ class Setup(Sandbox):
         self.set_up_with('cp .env installed && pwd >> "$STAGE/setups"')
         self.done()
         self.assertEqual((self.stage / "setups").read_text(), f"{self.worktree}\n")
+        self.assertEqual((self.worktree / "installed").read_text(), "KEY=1\n")
         shutil.rmtree(self.worktree)
         self.bottega("pr", self.task)
         self.assertEqual((self.stage / "setups").read_text(), f"{self.worktree}\n" * 2)
-        self.assertEqual((self.worktree / "installed").read_text(), "KEY=1\n")
         self.assertEqual(self.pushed_files(), [".gitignore", ".worktreeinclude", "README.md", "list.txt"])
 
     def test_a_failure_holds_up_the_agents_until_it_is_corrected(self):
@@ -79,3 +84,116 @@ class Setup(Sandbox):
         self.set_up_with("exit 7")
         self.bottega("new", "--title", "List notes", code=3)
         self.assertEqual(self.json("rm", "list-notes")["phase"], "removed")
+
+
+@in_every_process
+class BesideTheBase:
+    def begin_without_setup(self, setup):
+        """Gives the words that make the code's worktree, and take the work on."""
+        self.change_settings(setup_cmd=f'[ ! -e "$STAGE/begun" ] || {{ {setup}; }}', test_timeout=30)
+        if not isinstance(self, InTask):
+            self.begin()
+        (self.stage / "begun").touch()
+        return ("go", "Add a note", "--quick") if isinstance(self, InTask) else self.command()
+
+    def test_each_setup_waits_for_the_other(self):
+        words = self.begin_without_setup(f"""if {IN_TEST_CHECKOUT}; then touch "$STAGE/base"; {until("own")}
+                                             else touch "$STAGE/own"; {until("base")}; touch installed; fi""")
+        self.agents(author='cp installed "$STAGE"')
+        self.assertNotIn("ran past", self.bottega(*words, code=self.finished).stderr)
+        self.assertTrue((self.stage / "installed").exists())
+
+
+class BesideThePlanner(InTask):
+    def go(self, setup, planner="true", code=0):
+        """The planner and the worktree's first setup each wait until the other has begun."""
+        self.change_settings(setup_cmd=f'{IN_TEST_CHECKOUT} || {{ touch "$STAGE/own"; {until("planner")}; {setup}; }}',
+                             test_timeout=30)
+        self.turns(planner=f'touch "$STAGE/planner"; {until("own")}; {planner}; {say(PLAN)}')
+        if code is None:
+            return self.spawn("go", "Add a note", "--yes")
+        done = self.bottega("go", "Add a note", "--yes", "--json", code=code)
+        self.adopt(self.json("show", "add-a-note"))
+        return done.stderr
+
+    def test_what_setup_edits_is_undone_and_not_blamed_on_the_planner(self):
+        self.commit({"yarn.lock": "1\n"})
+        said = self.go("[ -e lib ] || { mkdir lib; touch lib/x; echo 2 | tee yarn.lock README.md; }")
+        self.assertIn("README.md, yarn.lock changed while", said)
+        self.assertEqual(self.json("diff", self.task)["files"], ["src/add-note"])
+        self.assertTrue((self.worktree / "lib/x").exists())
+
+    def test_a_lock_file_costs_no_second_setup(self):
+        self.commit({"yarn.lock": "1\n"})
+        self.go('echo 2 > yarn.lock; echo >> "$STAGE/count"')
+        self.assertEqual((self.stage / "count").read_text(), "\n")
+
+    def test_a_planner_that_edits_is_stopped_all_the_same(self):
+        self.go("true", planner="echo 2 > README.md", code=3)
+        self.assertEqual(self.show()["stopped"]["reason"], "role-modified-worktree")
+
+    def test_a_failure_keeps_the_plan_and_holds_up_the_implementer(self):
+        self.assert_one_error(self.go("exit 7", code=3), "setup_cmd exited with 7", "bottega run")
+        self.assertEqual(self.roles(), ["planner"])
+        self.change_settings(setup_cmd="true")
+        self.go_on()
+
+    def test_an_interrupt_or_a_kill_while_setup_outlasts_the_planner(self):
+        restore = self.save_world()
+        for number in (signal.SIGINT, signal.SIGKILL):
+            restore()
+            run = self.go(f'echo 2 > README.md; echo $$ > "$STAGE/pid"; {until("go")}; touch installed', code=None)
+            setup = self.wait_for_pid("pid")
+            self.wait_until(lambda: [one for one in self.receipts() if one["status"] == "exited"], "the plan")
+            run.send_signal(number)
+            run.wait(30)
+            self.wait_until(lambda: not is_running(setup), "the end of setup")
+            (self.stage / "go").touch()
+            self.adopt(self.json("show", "add-a-note"))
+            self.bottega("plan", self.task, code=None)
+            self.bottega("approve", self.task)
+            self.bottega("run", self.task)
+            self.assertEqual(self.roles().count("planner"), 1)
+            self.assertEqual(self.json("diff", self.task)["files"], ["src/add-note"])
+            self.assertTrue((self.worktree / "installed").exists())
+
+
+class FinishedTask(InTask):
+    INSTALLS = "[ -e stamp ] || { mkdir deps; head -c 3000000 /dev/zero > deps/lib; touch stamp; }"
+
+    def setUp(self):
+        super().setUp()
+        self.commit({".gitignore": "deps/\nout/\nnode_modules/\n*.csv\n"})
+        self.change_settings(setup_cmd=self.INSTALLS, test_cmd=f"mkdir -p out; touch out/app; {SUITE}")
+        write_script(self.repo / ".git/hooks/pre-push", "[ ! -e src/add-note ] || [ -e deps/lib ]")
+        self.agents(author="ls deps/lib >> $STAGE/seen; mkdir -p out; touch out/app stamp; echo by hand > rates.csv")
+
+    def untracked(self):
+        return self.git("ls-files", "--others", "--directory", cwd=self.worktree).split()
+
+    def test_it_gives_up_its_dependencies_until_they_are_needed(self):
+        self.assertIn("freed 3 MB", self.complete())
+        self.assertEqual(self.untracked(), ["rates.csv"])
+        self.assertNotIn("setting up", self.bottega("resume", self.task, "--from-pr").stderr)
+        self.bottega("pr", self.task)
+        self.bottega("resume", self.task, "--note", "Look again.")
+        self.assertEqual((self.stage / "seen").read_text(), "deps/lib\n" * 2)
+        self.assertEqual(self.untracked(), ["rates.csv"])
+
+    def test_a_repository_with_work_among_the_dependencies_stays(self):
+        self.agents(author="git init -q deps/fork; git -C deps/fork commit --allow-empty -m Mine")
+        self.complete()
+        self.assertEqual(self.git("log", "--format=%s", cwd=self.worktree / "deps/fork"), "Mine")
+
+    def test_work_that_is_not_pushed_keeps_them_and_prune_says_what_it_freed(self):
+        self.complete()
+        self.agents(author="echo more > src/more")
+        self.bottega("resume", self.task, "--note", "Add more.")
+        self.assertIn("deps/", self.untracked())
+        self.git("push", "-q", "origin", f"{self.branch}:main")
+        (self.worktree / "src/more").unlink()
+        restore = self.save_world()
+        freed = {one["id"]: one["freed_bytes"] // 3_000_000 for one in self.json("prune")}
+        self.assertEqual((freed[self.task], freed["test-checkouts"] > 0), (1, True))
+        restore()
+        self.assertRegex(self.bottega("prune").stdout, r"\nfreed [69] MB\n")

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from support.promises import NOTE_PLACE, InTask, in_every_process
 from support.sandbox import write_script
+from support.story import SUITE
 
 INNER = "git init -q {0}; echo only here > {0}/app.js; git -C {0} add -A; git -C {0} commit -m Start"
+BUILDS = f"mkdir -p out; touch out/$$ results.csv; {SUITE}"
 ONLY_STAGED = "echo Draft. > draft.txt; git add draft.txt; rm draft.txt"
 
 
@@ -57,9 +59,23 @@ class Removal(Keeping):
 
     def test_a_read_only_cache_just_goes(self):
         self.commit({".gitignore": "cache/\n"})
+        self.change_settings(setup_cmd="mkdir -p cache/module; touch cache/module/file; chmod 555 cache/module cache")
         self.as_an_ordinary_user()
-        said = self.remove_after("mkdir -p cache/module; touch cache/module/file; chmod 555 cache/module cache")
-        self.assertNotIn("is kept", said)
+        self.assertNotIn("is kept", self.remove_after("true"))
+
+    def test_ignored_files_that_no_tool_made_are_named_to_the_reviewer_and_kept(self):
+        self.commit({".gitignore": "*.csv\n*.conf\ndata/\ndeps/\nout/\nnode_modules/\n__pycache__/\nvendor/\n"})
+        self.change_settings(setup_cmd="mkdir data deps; echo 1 | tee deps/lib same.conf edited.conf", test_cmd=BUILDS)
+        said = self.remove_after(f"""{BUILDS}
+            echo by hand | tee rates.csv edited.conf data/notes; touch same.conf
+            mkdir -p node_modules/a data/__pycache__ env/lib; echo '*' > env/.gitignore
+            touch node_modules/a/index.js data/__pycache__/a.pyc deps/more env/pyvenv.cfg env/lib/a.py
+            git clone -q "$STAGE/../origin.git" vendor/clone; echo by hand > vendor/clone/patch""")
+        named = re.search(r"### Files that git ignores.*?```\w*\n(.*?)```", self.prompt(self.reviewer), re.S)[1].split()
+        self.assertEqual(named, ["data/notes", "edited.conf", "rates.csv"])
+        kept = self.kept(said, "git ignores")
+        self.assertEqual({str(file.relative_to(kept)): file.read_text() for file in kept.rglob("*") if file.is_file()},
+                         dict.fromkeys([*named, "vendor/clone/patch"], "by hand\n"))
 
 
 class TaskVerbs(Keeping, InTask):

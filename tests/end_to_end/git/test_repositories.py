@@ -142,6 +142,16 @@ class Submodules(Kind):
         self.assert_whole_task(".gitmodules", "lib")
         self.assertEqual((self.repo / "lib/README.md").read_text(), "Notes.\n")
 
+    def test_the_users_settings_stay_as_they_are(self):
+        self.git("submodule", "-q", "deinit", "lib")
+        self.git("config", "submodule.lib.active", "false")
+        self.git("config", "-f", ".gitmodules", "submodule.lib.url", "../library.git")
+        self.commit({"bottega.json": {"test_cmd": "test -e lib/README.md"}})
+        before = (self.repo / ".git/config").read_text()
+        self.done()
+        self.assertEqual((self.repo / ".git/config").read_text(), before)
+        self.assertTrue((self.worktree / "lib/README.md").exists())
+
     def test_an_edit_inside_one_is_refused_and_kept_by_rm(self):
         self.turns(implementer=f"echo More. >> lib/README.md; {IMPLEMENT}")
         self.approved("--rounds", "1")

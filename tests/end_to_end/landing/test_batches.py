@@ -122,7 +122,7 @@ class Direct(OnLocal, Sandbox):
         refs = ("for-each-ref", "--format=%(refname)", "refs/bottega/nodes/")
         self.assertEqual(self.git(*refs), f"refs/bottega/nodes/{cart}/landed")
         self.assertEqual(self.git("show", f"{self.git(*refs)}:src/Cart"), "made")
-        self.assertEqual(self.json("prune"), [{"id": f"#{cart}", "kept": []}])
+        self.assertEqual(self.json("prune"), [{"id": f"#{cart}", "kept": [], "freed_bytes": 0}])
         self.assertEqual(self.git(*refs), "")
 
     def test_a_target_that_moves_during_every_run_of_the_suite_parks_the_leaf(self):

@@ -1,0 +1,84 @@
+// When a node's worktree is made, and when setup_cmd runs in it.
+#include "core/node/node.hpp"
+#include "core/proof/files/kinds.hpp"
+#include "core/proof/suite/base_run.hpp"
+#include "core/system/log.hpp"
+
+namespace bottega {
+
+void Node::WhileStoppable(const std::function<void()>& work) {
+  if (presence_) return work();
+  Presence setting_up(run_.steering(), lineage(), name());
+  try {
+    const Presence::Exposure exposure(setting_up);
+    work();
+  } catch (const Error&) {
+    ParkIfStopped(setting_up);
+    throw;
+  }
+}
+
+Workspace& Node::workspace() {
+  if (workspace_) return *workspace_;
+  fs::create_directories(directory_);
+  const Placement place = placement();  // It may cut the work from its base, which the site names.
+  WhileStoppable([&] { workspace_.emplace(CheckOutWorkspace(site(), place)); });
+  return *workspace_;
+}
+
+void Node::SetUp() {
+  if (!workspace().needs_setup()) return;
+  WhileStoppable([&] { WorktreeSetup(site(), workspace(), CurrentSettings(), placement()).Run(); });
+}
+
+void Node::StartBaseAhead() {
+  if (base_ahead_) return;
+  const proof::Trial work = trial();
+  if (work.settings.test_cmd.empty() || work.settings.test_jobs == 1 ||
+      run_.testing().company().collides())
+    return;
+  base_ahead_.emplace(work, [](const proof::Trial& copy) {
+    try {
+      proof::BaseRun(copy).Get();
+    } catch (const Error& error) {
+      LogDebug("the base's run is left for later: {}", error.what());
+    }
+  });
+}
+
+void Node::AwaitBaseAhead() {
+  if (base_ahead_) base_ahead_->Await();
+  base_ahead_.reset();
+}
+
+void Node::SetUpBesideBase() {
+  if (!workspace().needs_setup() || CurrentSettings().setup_cmd.empty()) {
+    AwaitBaseAhead();
+    return SetUp();
+  }
+  WhileStoppable([&] {
+    const auto stop_it = [](Node* node) { node->base_ahead_.reset(); };
+    const std::unique_ptr<Node, decltype(stop_it)> on_exit(this, stop_it);
+    StartBaseAhead();
+    if (base_ahead_) WorktreeSetup(site(), workspace(), CurrentSettings(), placement()).Attempt();
+    AwaitBaseAhead();
+  });
+  SetUp();
+}
+
+std::unique_ptr<WorktreeSetup> Node::SetUpFor(Duty duty) {
+  if (!workspace().needs_setup()) return nullptr;
+  const Settings settings = CurrentSettings();
+  const Placement place = placement();
+  // A log shows that setup has been tried. After a failure, no agent is paid until it has worked.
+  if (duty >= Duty::kRunsCommands || settings.setup_cmd.empty() || fs::exists(place.setup_log)) {
+    SetUp();
+    return nullptr;
+  }
+  if (RunsSuite()) StartBaseAhead();
+  auto setup = std::make_unique<WorktreeSetup>(site(), workspace(), settings, place);
+  setup->AttemptBesideNextAgent(proof::IsDependencyList);
+  return setup;
+}
+
+}  // namespace bottega
