@@ -102,7 +102,7 @@ bool Node::MayStart(const Strings& roles) {
   const std::string& role = roles.front();
   if (Subject().empty() || !RunsSuite()) return true;
   if (route_.TakesVerdictOf(role)) {
-    if (!clean_run_ && !workspace().ignored().empty()) MarkProductsOfSuite(trial());
+    if (!clean_run_) MarkProductsOfSuite(trial());
     return true;
   }
   const proof::Trial work = trial();

@@ -53,15 +53,12 @@ class InOneRepository(Collecting, InTask):
 
     def test_a_test_checkout_that_was_put_away_meanwhile(self):
         self.change_settings(setup_cmd="mkdir lib; touch lib/x")
-        for name in ("first", "second"):
-            (self.repo / name).write_text(name)
-            self.bottega("prove")
-            (self.repo / name).unlink()
-            self.collect()
-        self.new()  # From here on, the test checkouts stay among the worktrees.
-        self.change_settings(test_cmd="true")
-        self.bottega("doctor", "--tests", code=None)
+        (self.repo / "draft").write_text("Never committed.\n")
+        self.bottega("prove")
+        (self.repo / "draft").unlink()
         self.collect()
+        self.new()  # From here on, the test checkouts stay among the worktrees.
+        self.bottega("doctor", "--tests", code=None)
         self.git("fsck", "--no-dangling")
 
     def test_an_agents_file_whose_content_the_repository_had_as_garbage(self):
