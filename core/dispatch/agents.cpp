@@ -28,14 +28,8 @@ void CheckAgainstProbe(const Agent& agent, const fs::path& source) {
 
 }  // namespace
 
-Strings Agent::Unenforced(const sdk::Permissions& permissions) const {
-  Strings wanted{sdk::restriction::kConfinedWrites};
-  if (!permissions.may_edit) wanted.emplace_back(sdk::restriction::kNoEdits);
-  if (profile.max_budget_usd) wanted.emplace_back(sdk::restriction::kBudget);
-  const HarnessSession session = harness.Begin({.profile = resolved, .permissions = permissions});
-  const Strings enforced = Enforced(permissions, session.launch());
-  std::erase_if(wanted, [&](const auto& name) { return Has(enforced, name); });
-  return wanted;
+bool Agent::is_confined() const {
+  return confines_itself || Has(launcher_enforces, sdk::restriction::kConfinedWrites);
 }
 
 Strings Agent::Enforced(const sdk::Permissions& permissions, const sdk::Launch& launch) const {
@@ -78,8 +72,11 @@ const Agent& Agents::Get(const std::string& profile_name) {
   }
   CheckAgainstProbe(agent, config_.source);
   agent.launcher_enforces = CheckLauncher(context_.paths, profile.launcher, agent.resolved.env);
-  agent.is_confined = !Has(agent.Unenforced({.may_edit = true, .may_run_commands = true}),
-                           sdk::restriction::kConfinedWrites);
+  const HarnessSession session = agent.harness.Begin(
+      {.profile = agent.resolved, .permissions = {.may_edit = true, .may_run_commands = true}});
+  const Strings& enforced = session.launch().enforces;
+  agent.confines_itself = Has(enforced, sdk::restriction::kConfinedWrites);
+  agent.ignores_budget = profile.max_budget_usd && !Has(enforced, sdk::restriction::kBudget);
   return agents_.emplace(profile_name, std::move(agent)).first->second;
 }
 

@@ -18,10 +18,11 @@ struct Agent {
   Harness harness;
   sdk::Probe probe;
   Strings launcher_enforces;
-  bool is_confined = false;  ///< A sandbox, its own or its launcher's, bounds all that it writes.
+  bool confines_itself = false;  ///< Its harness has a sandbox that bounds all that it writes.
+  bool ignores_budget = false;   ///< The profile has a max_budget_usd that its harness cannot keep.
 
-  /// The restrictions that `permissions` imply and that nothing would enforce.
-  Strings Unenforced(const sdk::Permissions& permissions) const;
+  /// Whether a sandbox, its own or its launcher's, bounds all that it writes.
+  bool is_confined() const;
   /// Those that the harness, as its `launch` says, and the launcher enforce between them.
   Strings Enforced(const sdk::Permissions& permissions, const sdk::Launch& launch) const;
 };

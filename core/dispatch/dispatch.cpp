@@ -10,6 +10,7 @@
 #include "core/dispatch/run_dir.hpp"
 #include "core/dispatch/tool_variables.hpp"
 #include "core/dispatch/transcript.hpp"
+#include "core/engine/route.hpp"
 #include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -30,6 +31,17 @@ Environment VariablesFor(const JobSite& site, const Agent& agent, const Assignme
                      {"BOTTEGA_TITLE", assignment.title},
                      {"BOTTEGA_RUN_DIR", assignment.run_dir}});
   return variables;
+}
+
+/// A harness with a sandbox of its own is told what bottega would let it write.
+sdk::Permissions PermissionsOfLaunch(const JobSite& site, const Agent& agent,
+                                     const Assignment& assignment) {
+  sdk::Permissions permissions = assignment.permissions;
+  if (agent.confines_itself && WritesWorktree(permissions)) {
+    std::ranges::copy(SharedWritableFolders(site, agent.resolved.env),
+                      std::back_inserter(permissions.writable_dirs));
+  }
+  return permissions;
 }
 
 /// Before it is confined.
@@ -74,6 +86,29 @@ Receipt OpenReceipt(const JobSite& site, const Agent& agent, const Assignment& a
     receipt.variables.push_back(name);
   }
   return receipt;
+}
+
+void NoteLimits(Receipt& receipt, const Agent& agent, const Ending& ending) {
+  receipt.unprotected = ending.unprotected;
+  constexpr const char* kConfined = sdk::restriction::kConfinedWrites;
+  if (ending.confinement != Confinement::kNone && !Has(receipt.enforced, kConfined))
+    receipt.enforced.emplace_back(kConfined);
+  if (agent.ignores_budget) {
+    receipt.warnings.push_back(
+        fmt::format("ran with no limit on its cost, since {} cannot enforce max_budget_usd",
+                    agent.profile.harness));
+  }
+}
+
+/// An agent that did its work in spite of a refused write had no need of it.
+void NoteRefusedWrite(Receipt& receipt, const std::string& notice) {
+  if (notice.empty()) return;
+  if (receipt.failure) {
+    receipt.failure->detail += ". " + notice;
+  } else if (receipt.signal && receipt.signal->signal != engine::kReady) {
+    receipt.warnings.push_back(
+        fmt::format("signalled {} after {}", receipt.signal->signal, notice));
+  }
 }
 
 void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcript) {
@@ -153,7 +188,8 @@ void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after
   receipt.warnings.push_back("left files that stay out of the change: " + Summarize(added));
 }
 
-Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt) {
+Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt,
+              const std::string& refused_write = {}) {
   if (IsLauncher(receipt.launcher)) RemoveAllButFiles(run_dir);
   MaskAgentsFiles(site.masker, run_dir);
   const Strings earlier_leftovers = workspace.leftovers();
@@ -162,6 +198,7 @@ Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir
   ApplyRails(receipt, workspace);
   NoteLeftovers(receipt, earlier_leftovers, workspace.leftovers());
   if (const auto ticket = ReadTicket(run_dir)) receipt.signal = ReadSignal(run_dir, *ticket);
+  NoteRefusedWrite(receipt, refused_write);
   receipt.status = receipt.failure ? RunStatus::kFailed : RunStatus::kOk;
   WriteReceipt(run_dir, receipt);
   WithdrawTicket(run_dir);
@@ -180,7 +217,7 @@ class AgentRun {
         assignment_(assignment),
         private_dir_(PrivateDirPrefix(agent, assignment.run_dir)),
         session_(agent.harness.Begin({.profile = agent.resolved,
-                                      .permissions = assignment.permissions,
+                                      .permissions = PermissionsOfLaunch(site, agent, assignment),
                                       .worktree = workspace.path(),
                                       .private_dir = private_dir_.path(),
                                       .command_timeout_seconds = static_cast<int>(std::min<double>(
@@ -210,7 +247,7 @@ class AgentRun {
     const fs::path& run_dir = assignment_.run_dir;
     Launching launching{agent_.profile.launcher, agent_.resolved.env,
                         ReachOf(assignment_, session_.launch(), private_dir_.path()),
-                        agent_.is_confined};
+                        agent_.is_confined()};
     launching.variables["BOTTEGA_ROLE"] = assignment_.role;
     const Stopwatch stopwatch;
     const Transcript transcript = StreamAgent(site_, job_, session_,
@@ -222,7 +259,8 @@ class AgentRun {
                                                             .model = agent_.profile.model,
                                                             .detail = "starting",
                                                             .cost_usd = assignment_.spent_usd}});
-    receipt_.unprotected = transcript.ending.unprotected;
+    NoteLimits(receipt_, agent_, transcript.ending);
+    refused_write_ = transcript.ending.refused_write;
     receipt_.host = transcript.ending.host;
     receipt_.queued_ms = transcript.ending.queued_ms;
     receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;
@@ -235,7 +273,7 @@ class AgentRun {
 
   Receipt Finish(Workspace& workspace, const Strings& warnings) {
     std::ranges::copy(warnings, std::back_inserter(receipt_.warnings));
-    return Close(site_, workspace, assignment_.run_dir, std::move(receipt_));
+    return Close(site_, workspace, assignment_.run_dir, std::move(receipt_), refused_write_);
   }
 
  private:
@@ -247,6 +285,7 @@ class AgentRun {
   Masker masker_;  ///< The node's, and this launch's own secrets.
   JobSite site_;
   Receipt receipt_;
+  std::string refused_write_;
 };
 
 }  // namespace

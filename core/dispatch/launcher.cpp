@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/refused_writes.hpp"
 #include "core/process/command.hpp"
 #include "core/process/relay.hpp"
 
@@ -45,49 +46,27 @@ void RequireRunnable(const fs::path& program) {
 }
 
 /// A line for each path. A later one overrides those before it.
-std::string PathRules(const JobSite& site, const Reach& reach, const fs::path& worktree) {
-  const Paths& paths = site.context.paths;
-  std::string rules;
-  const auto add = [&](const char* access, const fs::path& path) {
-    if (Contains(path.native(), "\n")) {
-      throw Refused(
-          "a launcher cannot be given a path with a line break: " + OneLine(path.native()),
-          "rename it");
+std::string LauncherPaths(const Paths& paths, const PathRules& rules) {
+  std::string lines;
+  const auto add = [&](const char* access, const std::string& path) {
+    if (Contains(path, "\n")) {
+      throw Refused("a launcher cannot be given a path with a line break: " + OneLine(path),
+                    "rename it");
     }
-    if (fs::exists(path)) rules += fmt::format("{} {}\n", access, fs::canonical(path).string());
+    lines += fmt::format("{} {}\n", access, path);
   };
-  for (const fs::path& path : {paths.program, paths.prefix() / "lib/bottega", paths.hooks(),
-                               site.repository.checkout(), site.repository.common_dir()})
-    add("read", path);
-  add(reach.writes_worktree ? "write" : "read", worktree);
-  for (const std::string& path : reach.writable) {
-    if (path.ends_with('/')) fs::create_directories(path);
-    add("write", path);
-  }
-  for (const std::string& path : reach.read_only) add("read", path);
-  // Pointed at a git directory of the job's making, it would have bottega's git run any command.
-  add("read", worktree / ".git");
-  add("hide", paths.secrets_file());
-  return rules;
+  for (const PathRule& rule : rules)
+    add(rule.access == Access::kWrite ? "write" : "read", rule.path);
+  if (fs::exists(paths.secrets_file())) add("hide", fs::canonical(paths.secrets_file()));
+  return lines;
 }
 
-/// Gives the job its mounts, or else the reason why it gets none.
-std::string Protect(const JobSite& site, const Launching& launching, Job& job) {
-  // Were its .git deleted, git would otherwise work on a repository further up.
-  std::string& ceilings = job.environment["GIT_CEILING_DIRECTORIES"];
-  ceilings = fs::path(job.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
-  if (launching.is_confined) return {};
-  std::string obstacle;
-  if (launching.launcher == kNoLauncher) obstacle = "its launcher is \"none\"";
-  if (launching.launcher.empty()) obstacle = site.protection.Obstacle(site.context.reporter);
-  // What the kernel behind a launcher allows is known only afterwards.
-  if (!obstacle.empty() || IsLauncher(launching.launcher))
-    site.protection.SaveCheckout(site.context.clock.Now());
-  if (!obstacle.empty()) return obstacle;
-  Strings writable = launching.reach.writable;
-  writable.push_back(site.context.paths.data);
-  job.mounts = site.protection.MountsFor(job.cwd, writable);
-  return {};
+/// Why nothing will limit where the job writes. Empty if something will, or if only the kernel
+/// behind its launcher can tell.
+std::string ObstacleToLimits(const JobSite& site, const Launching& launching) {
+  if (launching.is_confined || IsLauncher(launching.launcher)) return {};
+  if (launching.launcher == kNoLauncher) return "its launcher is \"none\"";
+  return site.protection.Obstacle(site.context.reporter);
 }
 
 Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& job,
@@ -101,7 +80,8 @@ Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& 
   std::erase_if(relay.environment,
                 [&](const auto& variable) { return !job.environment.contains(variable.first); });
   SetAll(relay.environment, launching.variables);
-  relay.environment[kLauncherPaths] = PathRules(site, launching.reach, job.cwd);
+  relay.environment[kLauncherPaths] =
+      LauncherPaths(paths, RulesForLauncher(site, launching.variables, launching.reach, job.cwd));
   Ending ending = SuperviseThrough(relay, job, supervision, [&](std::string_view remark) {
     site.context.reporter.Progress(site.masker.Mask(OneLine(remark)));
   });
@@ -109,6 +89,25 @@ Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& 
     ending.detail =
         fmt::format("the launcher \"{}\" {}", launcher, site.masker.Mask(ending.detail));
   }
+  return ending;
+}
+
+/// `rules` are those that hold for the job, whatever enforces them.
+Ending LaunchAndNoteRefusal(const JobSite& site, const Launching& launching, const Job& job,
+                            const PathRules& rules, Supervision supervision) {
+  WriteErrorFinder errors;
+  for (Sink* sink : {&supervision.on_output, &supervision.on_error}) {
+    if (!*sink) continue;
+    *sink = [&errors, next = *sink](std::string_view bytes) {
+      errors.Take(bytes);
+      next(bytes);
+    };
+  }
+  Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)
+                                                 : Supervise(job, supervision);
+  if (ending.confinement == Confinement::kNone && !launching.is_confined) return ending;
+  if (const auto refused = RefusedWriteAmong(errors.Finish(), rules))
+    ending.refused_write = site.masker.Mask(NoticeOf(*refused, site.context.paths.config_file()));
   return ending;
 }
 
@@ -132,11 +131,28 @@ Strings CheckLauncher(const Paths& paths, const std::string& name, const Environ
 }
 
 Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision) {
-  const std::string obstacle = Protect(site, launching, job);
   supervision.lock = site.lock.keepers_half();
-  Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)
-                                                 : Supervise(job, supervision);
+  // Were its .git deleted, git would otherwise work on a repository further up.
+  std::string& ceilings = job.environment["GIT_CEILING_DIRECTORIES"];
+  ceilings = fs::path(job.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
+  Launching own = launching;
+  if (launching.launcher != kNoLauncher) CopyGlobalGitSettings(site.context.paths, own.reach, job);
+
+  const std::string obstacle = ObstacleToLimits(site, own);
+  const PathRules rules =
+      obstacle.empty() ? RulesForKeeper(site, own.variables, own.reach, job.cwd) : PathRules{};
+  if (!own.is_confined) job.path_rules = rules;
+  CheckoutGuard& guard = site.protection.checkout_guard();
+  std::vector<CheckoutState> before;
+  if (!obstacle.empty() || (IsLauncher(own.launcher) && !own.is_confined))
+    before = guard.Save(site.context.reporter);
+
+  Ending ending = LaunchAndNoteRefusal(site, own, job, rules, std::move(supervision));
   if (!obstacle.empty()) ending.unprotected = obstacle;
+  if (ending.unprotected.empty() || ending.cause == EndCause::kInterrupted) return ending;
+  for (const std::string& change : guard.ChangesSince(before))
+    site.context.reporter.Warning("while an agent or a command ran that may write there, " +
+                                  change);
   return ending;
 }
 

@@ -2,7 +2,7 @@
 // elsewhere.
 #pragma once
 
-#include "core/dispatch/site.hpp"
+#include "core/dispatch/job_rules.hpp"
 #include "core/engine/history.hpp"
 #include "core/process/supervise.hpp"
 
@@ -13,7 +13,7 @@ inline constexpr const char* kLauncherFailed = "launcher-failed";
 inline constexpr const char* kJobLost = "job-lost";
 }  // namespace stop
 
-/// The name with which a user asks for no launcher, and for no read-only checkout either.
+/// The name with which a user asks for no launcher, and for no limit on where a job writes.
 inline constexpr const char* kNoLauncher = "none";
 
 inline bool IsLauncher(const std::string& name) { return !name.empty() && name != kNoLauncher; }
@@ -23,13 +23,6 @@ inline bool IsLauncher(const std::string& name) { return !name.empty() && name !
 Strings CheckLauncher(const Paths& paths, const std::string& name,
                       const Environment& variables = {});
 
-/// What a job needs beyond reading the repository.
-struct Reach {
-  bool writes_worktree = false;
-  Strings writable;   ///< One that ends in a slash is a directory, and is made if it is missing.
-  Strings read_only;  ///< Within those.
-};
-
 struct Launching {
   std::string launcher;   ///< Empty for none.
   Environment variables;  ///< For the launcher, beside bottega's own.
@@ -37,8 +30,8 @@ struct Launching {
   bool is_confined = false;  ///< By its harness's own sandbox, or by its launcher.
 };
 
-/// As Supervise, behind the launcher if there is one, and with the user's checkout protected. The
-/// job's worktree must have a view.
+/// As Supervise, behind the launcher if there is one, and with its writes limited. The job's
+/// worktree must have a view.
 Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision);
 
 /// For an ending of kLost.

@@ -1,38 +1,56 @@
-// Keeps jobs from writing in the user's checkouts, their repository and other nodes' worktrees.
+// What all the jobs of one command may write, beside the folders that are each job's own.
 #pragma once
 
 #include <mutex>
+#include <set>
 
-#include "core/git/repository.hpp"
+#include "core/dispatch/checkout_guard.hpp"
 #include "core/host/context.hpp"
-#include "core/process/mounts.hpp"
+#include "core/process/keeper.hpp"
 
 namespace bottega {
 
-/// Why the kernel does not let bottega make folders read-only here. Empty if it does.
-std::string ObstacleToProtection(const fs::path& folder);
+/// Runs a job that does nothing, to learn what would enforce its path rules on this machine.
+Ending TryConfinement();
 
-/// For all the jobs of one command. Several threads may use it at once.
+struct SharedRules {
+  PathRules temporary;  ///< Apart from the others, since a sandbox brings its own.
+  PathRules others;
+};
+
+/// Several threads may use it at once.
 class Protection {
  public:
-  explicit Protection(const git::Repository& repository) : repository_(repository) {}
+  explicit Protection(const git::Repository& repository)
+      : repository_(repository), checkout_guard_(repository) {}
 
-  /// As ObstacleToProtection, which is asked once, and warned of.
+  /// Why this machine enforces no path rules, which it warns of once. Empty if it enforces them.
   std::string Obstacle(Reporter& reporter);
 
-  /// For a job in `worktree`, which has a view, and which also needs to write in `writable`.
-  std::vector<Mount> MountsFor(const fs::path& worktree, const Strings& writable);
+  /// Opens the caches of tools and what `writable` in config.json lists, and closes the user's
+  /// home, bottega's files, the checkouts and all worktrees. `variables` are those of the job's
+  /// profile.
+  SharedRules RulesFor(const Paths& paths, const Environment& variables);
 
-  /// For a job that may be able to write there: saves the checkout's uncommitted work under
-  /// refs/bottega/checkout/, unless that was done within the last minute.
-  void SaveCheckout(EpochSeconds now);
+  /// True only the first time, so that a command says a thing once.
+  bool IsNews(const std::string& message);
+
+  CheckoutGuard& checkout_guard() { return checkout_guard_; }
 
  private:
+  /// Those that stay the same throughout a command.
+  struct LastingRules {
+    SharedRules usual;
+    PathRules users;
+  };
+  const LastingRules& LastingRulesFor(const Paths& paths, const Environment& variables);
+
   const git::Repository& repository_;
+  CheckoutGuard checkout_guard_;
   std::mutex mutex_;
   std::optional<std::string> obstacle_;
-  std::optional<std::vector<Mount>> ignored_folders_;
-  std::optional<EpochSeconds> saved_at_;
+  std::map<Environment, LastingRules> lasting_;
+  std::set<std::string> said_;
 };
 
 }  // namespace bottega

@@ -34,7 +34,7 @@ struct Receipt {
   Strings variables;
   bool may_edit = false;
   Strings enforced;
-  std::string unprotected;  ///< Why it could write in the user's checkout, if it could.
+  std::string unprotected;  ///< Why nothing limited where it wrote, if nothing did.
   std::string launcher;
   std::string host;  ///< Where the launcher ran it.
 

@@ -31,7 +31,8 @@ std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir) {
 Reach ReachOf(const Assignment& assignment, const sdk::Launch& launch,
               const fs::path& private_dir) {
   Reach reach{.writes_worktree = WritesWorktree(assignment.permissions),
-              .writable = {assignment.run_dir, private_dir}};
+              .writable = {assignment.run_dir},
+              .private_dir = private_dir};
   std::ranges::copy(assignment.permissions.writable_dirs, std::back_inserter(reach.writable));
   std::ranges::copy_if(launch.state, std::back_inserter(reach.writable),
                        [](const std::string& path) { return path.starts_with('/'); });

@@ -24,27 +24,16 @@ void Preflight(Run& run, const Needs& needs) {
   if (needs.commits) run.repository().RequireIdentity();
   CheckLauncher(paths, needs.test_launcher);
   Strings uncounted;
-  Strings gaps;
   for (const RoleUse& use : WithFallbacks(run, needs.roles)) {
     const Agent& agent = run.AgentOf(use.profile);
     CheckPrompt(paths, use.prompt);
     if (!agent.probe.reports_cost && !Has(uncounted, use.profile)) uncounted.push_back(use.profile);
-    if (!needs.warns_of_restrictions) continue;
-    const Strings unenforced = agent.Unenforced(PermissionsFor(use.duty, paths, paths.data));
-    if (unenforced.empty()) continue;
-    gaps.push_back(
-        fmt::format("{} on {} ({})", use.role, agent.profile.harness, Join(unenforced, ", ")));
   }
   Reporter& reporter = run.context().reporter;
   if (needs.has_budget && !uncounted.empty()) {
     reporter.Warning("--budget cannot count these profiles, whose harness reports no cost: " +
                      Join(uncounted, ", "));
   }
-  if (gaps.empty()) return;
-  reporter.Warning(
-      "these harnesses cannot enforce a restriction: " + Join(gaps, "; ") +
-      ". Such an agent can write where its role should not. bottega notices that in the worktree; "
-      "to prevent it elsewhere, set \"launcher\": \"sandbox\" in its profile");
 }
 
 void WarnOfUncommitted(const git::Repository& repository, Reporter& reporter,

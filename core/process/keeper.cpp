@@ -14,8 +14,11 @@
 #include <bottega/json.hpp>
 
 #include "core/process/child.hpp"
+#include "core/process/landlock.hpp"
+#include "core/process/mounts.hpp"
 #include "core/system/clock.hpp"
 #include "core/system/error.hpp"
+#include "core/system/text.hpp"
 
 namespace bottega {
 namespace {
@@ -24,10 +27,12 @@ constexpr double kGraceSeconds = 3;
 constexpr double kPatienceSeconds = kGraceSeconds + 5;
 
 /// Runs in the forked child, and reports on `failure` why it could not become the job.
-[[noreturn]] void BecomeJob(const Job& job, const std::string& program, const Descriptor& failure) {
+[[noreturn]] void BecomeJob(const Job& job, const std::string& program, Confinement confinement,
+                            const Descriptor& failure) {
   ::setpgid(0, 0);
   try {
-    if (!job.mounts.empty()) EnterMounts(job.mounts);
+    if (confinement == Confinement::kMounts) EnterMounts(job.path_rules);
+    if (confinement == Confinement::kLandlock) EnterLandlock(job.path_rules);
   } catch (const std::exception& error) {
     failure.Write(error.what());
     ::_exit(127);
@@ -44,13 +49,13 @@ constexpr double kPatienceSeconds = kGraceSeconds + 5;
   ::_exit(127);
 }
 
-pid_t StartJob(const Job& job) {
+pid_t StartJob(const Job& job, Confinement confinement) {
   const auto program = FindProgram(job.argv.at(0), job.environment);
   if (!program) throw Failed(job.argv.front() + " is not on PATH");
   Pipe failure = Pipe::Make();
   const pid_t pid = ::fork();
   if (pid < 0) throw SystemError("start " + job.argv.front());
-  if (pid == 0) BecomeJob(job, *program, failure.writer);
+  if (pid == 0) BecomeJob(job, *program, confinement, failure.writer);
   failure.writer.Close();
   if (const std::string reason = failure.reader.ReadAll(); !reason.empty()) throw Failed(reason);
   return pid;
@@ -77,7 +82,8 @@ bool KillDescendants() {
 
 class Keeper {
  public:
-  Keeper() {
+  /// `temporary` is for a folder that has to outlast all of the job's processes.
+  explicit Keeper(std::optional<TemporaryDirectory>& temporary) : temporary_(temporary) {
     sigset_t handled;
     ::sigemptyset(&handled);
     for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
@@ -88,30 +94,45 @@ class Keeper {
   }
 
   Ending Keep(const Job& job) {
-    const std::string unprotected = Start(job);
-    const EndCause cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
+    Ending ending = Start(job);
+    ending.cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
     if (is_patient_) Watch(Deadline::After(kPatienceSeconds), -1);
     if (!exit_code_) {
       // A harness ends the commands that it started when it is asked politely.
       ::kill(-job_, SIGTERM);
       Watch(Deadline::After(kGraceSeconds), -1);
     }
-    return {.cause = cause,
-            .exit_code = exit_code_.value_or(128 + SIGKILL),
-            .unprotected = unprotected};
+    ending.exit_code = exit_code_.value_or(128 + SIGKILL);
+    return ending;
   }
 
  private:
-  /// Gives the reason, if the job could start only without its mounts.
-  std::string Start(Job job) {
-    try {
-      job_ = StartJob(job);
-      return {};
-    } catch (const Error& error) {
-      if (std::exchange(job.mounts, {}).empty()) throw;
-      job_ = StartJob(job);
-      return error.what();
+  /// Starts the job under the first mechanism that the kernel allows. Mounts come first, as they
+  /// also protect modes and single files, and let the job start a sandbox or a container.
+  Ending Start(const Job& job) {
+    Strings obstacles;
+    for (const Confinement confinement : {Confinement::kMounts, Confinement::kLandlock}) {
+      if (job.path_rules.empty()) break;
+      try {
+        const bool is_landlock = confinement == Confinement::kLandlock;
+        job_ = StartJob(is_landlock ? WithUsableTemporaryFolder(job) : job, confinement);
+        return {.confinement = confinement};
+      } catch (const Error& error) {
+        obstacles.emplace_back(error.what());
+      }
     }
+    job_ = StartJob(job, Confinement::kNone);
+    return {.unprotected = Join(obstacles, ", and ")};
+  }
+
+  /// Under Landlock, nothing can be made directly in a /tmp that holds the checkout or the home.
+  Job WithUsableTemporaryFolder(Job job) {
+    const std::string named = job.environment.contains("TMPDIR") ? job.environment["TMPDIR"] : "";
+    std::error_code absent;
+    const fs::path folder = fs::canonical(named.empty() ? "/tmp" : named, absent);
+    if (!absent && HoldsProtectedPath(job.path_rules, folder))
+      job.environment["TMPDIR"] = temporary_.emplace(folder / "job").path();
+    return job;
   }
 
   EndCause Watch(const Deadline& deadline, int lifeline) {
@@ -149,6 +170,7 @@ class Keeper {
     }
   }
 
+  std::optional<TemporaryDirectory>& temporary_;
   Descriptor signals_;
   pid_t job_ = -1;
   bool is_patient_ = false;
@@ -164,9 +186,10 @@ int KeeperMain() {
     ::fcntl(fd, F_SETFD, FD_CLOEXEC);
   }
   Ending ending;
+  std::optional<TemporaryDirectory> temporary;
   try {
     const auto job = sdk::Decode<Job>(Descriptor(kKeeperOrders, "the keeper's orders").ReadAll());
-    ending = Keeper().Keep(job);
+    ending = Keeper(temporary).Keep(job);
   } catch (const std::exception& error) {
     ending = {.cause = EndCause::kNotStarted, .exit_code = 127, .detail = error.what()};
   }

@@ -9,7 +9,7 @@
 #include <boost/describe/class.hpp>
 #include <boost/describe/enum.hpp>
 
-#include "core/process/mounts.hpp"
+#include "core/process/path_rules.hpp"
 #include "core/system/environment.hpp"
 
 namespace bottega {
@@ -30,9 +30,13 @@ struct Job {
   std::string cwd;
   Environment environment;
   double timeout_seconds = 0;  ///< 0 for none.
-  std::vector<Mount> mounts;   ///< Where the kernel refuses them, the job runs without.
+  /// Outermost first. With none, or where the kernel cannot enforce them, it may write anywhere.
+  PathRules path_rules;
 };
-BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds, mounts))
+BOOST_DESCRIBE_STRUCT(Job, (), (argv, cwd, environment, timeout_seconds, path_rules))
+
+/// What enforces a job's path rules.
+BOOST_DEFINE_ENUM_CLASS(Confinement, kNone, kMounts, kLandlock)
 
 /// kIdle: silent for too long. kLingered: it gave its result and did not exit.
 /// kLost: its launcher failed, so nothing is known of the job itself.
@@ -45,10 +49,13 @@ struct Ending {
   std::string detail;          ///< Why it did not start, or was lost.
   std::string host;            ///< Where a launcher ran it.
   std::int64_t queued_ms = 0;  ///< How long that launcher took to start it.
-  std::string unprotected;     ///< Why it ran without its mounts, if it did.
-  bool left_process = false;   ///< One that the keeper then had to end.
+  Confinement confinement = Confinement::kNone;
+  std::string unprotected;    ///< Why it ran without its path rules, if it did.
+  std::string refused_write;  ///< What to tell the user, if its output shows that one was refused.
+  bool left_process = false;  ///< One that the keeper then had to end.
 };
-BOOST_DESCRIBE_STRUCT(Ending, (), (cause, exit_code, detail, unprotected, left_process))
+BOOST_DESCRIBE_STRUCT(Ending, (),
+                      (cause, exit_code, detail, confinement, unprotected, left_process))
 
 /// The keeper's main(). A program that supervises jobs calls it when argv[0] is kKeeperName.
 int KeeperMain();

@@ -3,11 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
-
-#include <array>
-#include <map>
 
 #include <fmt/core.h>
 
@@ -50,46 +46,44 @@ void EnterNamespace() {
   CoverWithCopies(ssh_settings);
 }
 
-/// A user namespace refuses a remount that leaves out one of these.
-unsigned long LockedFlagsOf(const std::string& path) {
-  constexpr std::array<std::pair<unsigned long, unsigned long>, 3> kFlags{
-      {{ST_NOSUID, MS_NOSUID}, {ST_NODEV, MS_NODEV}, {ST_NOEXEC, MS_NOEXEC}}};
-  struct statvfs status{};
-  ::statvfs(path.c_str(), &status);
-  unsigned long flags = 0;
-  for (const auto& [reported, to_set] : kFlags) {
-    if ((status.f_flag & reported) != 0) flags |= to_set;
-  }
-  return flags;
+/// Of the mounts at and below `path`, which is relative to the descriptor `folder`.
+void MakeReadOnly(int folder, const char* path) {
+  mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
+  if (::mount_setattr(folder, path, AT_RECURSIVE | AT_EMPTY_PATH, &attributes, sizeof attributes) !=
+      0)
+    throw SystemError("make a mount read-only");
 }
 
-void MountOnItself(const std::string& path, unsigned long flags) {
-  if (::mount(path.c_str(), path.c_str(), nullptr, MS_BIND | flags, nullptr) == 0) return;
-  if (errno != ENOENT) throw SystemError("mount " + path);
+/// A copy of the mounts at and below a rule's path, which is not attached anywhere yet.
+struct DetachedMount {
+  std::string path;
+  Descriptor tree;
+};
+
+std::vector<DetachedMount> CopyMounts(const PathRules& rules) {
+  std::vector<DetachedMount> copies;
+  for (const PathRule& rule : rules) {
+    const int tree = ::open_tree(AT_FDCWD, rule.path.c_str(),
+                                 OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    if (tree < 0 && errno == ENOENT) continue;
+    copies.push_back({rule.path, Descriptor(tree, "a mount of " + rule.path)});
+    if (rule.access != Access::kWrite) MakeReadOnly(tree, "");
+  }
+  return copies;
 }
 
 }  // namespace
 
-std::vector<Mount> Needed(const std::vector<Mount>& mounts) {
-  std::map<fs::path, bool> sorted;
-  for (const Mount& mount : mounts) sorted[mount.path] = mount.is_writable;
-  std::vector<Mount> needed;
-  std::vector<Mount> around;
-  for (const auto& [path, is_writable] : sorted) {
-    while (!around.empty() && !IsWithin(path, around.back().path)) around.pop_back();
-    if (is_writable == (around.empty() || around.back().is_writable)) continue;
-    needed.push_back(around.emplace_back(Mount{path, is_writable}));
-  }
-  return needed;
-}
-
-void EnterMounts(const std::vector<Mount>& mounts) {
+void EnterMounts(const PathRules& rules) {
   EnterNamespace();
-  // A mount made inside a read-only one would be read-only too, so all are made first.
-  for (const Mount& mount : mounts) MountOnItself(mount.path, MS_REC);
-  for (const Mount& mount : mounts) {
-    if (mount.is_writable) continue;
-    MountOnItself(mount.path, MS_REMOUNT | MS_RDONLY | LockedFlagsOf(mount.path));
+  // The copies come first, so that each is as writable as it was, and no more.
+  const std::vector<DetachedMount> copies = CopyMounts(rules);
+  // A mount on top of the root would not be seen.
+  if (!AllowsWriting(rules, "/")) MakeReadOnly(AT_FDCWD, "/");
+  for (const auto& [path, tree] : copies) {
+    if (path == "/") continue;
+    const int moved = ::move_mount(tree.get(), "", AT_FDCWD, path.c_str(), MOVE_MOUNT_F_EMPTY_PATH);
+    if (moved != 0 && errno != ENOENT) throw SystemError("mount " + path);
   }
 }
 

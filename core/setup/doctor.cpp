@@ -19,6 +19,7 @@
 #include "core/git/remote.hpp"
 #include "core/node/briefing.hpp"
 #include "core/setup/init.hpp"
+#include "core/setup/job_limits.hpp"
 #include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -126,29 +127,6 @@ std::optional<std::string> MissingProgramOf(const std::string& line) {
   return is_found ? std::nullopt : std::optional(word);
 }
 
-std::string CureForProtection(const fs::path& program) {
-  const fs::path restriction = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
-  if (fs::exists(restriction) && ReadBytes(restriction).starts_with('1')) {
-    const std::string profile = fmt::format(
-        "abi <abi/4.0>, profile bottega \"{}\" flags=(unconfined) {{ userns, }}", program.string());
-    return "have AppArmor allow it: " + ShellLine({"echo", profile}) +
-           " | sudo tee /etc/apparmor.d/bottega && sudo apparmor_parser -r /etc/apparmor.d/bottega";
-  }
-  return "in a container, run as an ordinary user with --security-opt seccomp=unconfined "
-         "--security-opt apparmor=unconfined; elsewhere: sudo sysctl "
-         "user.max_user_namespaces=15000";
-}
-
-Diagnosis ExamineProtection(const git::Repository& repository, const fs::path& program) {
-  const std::string obstacle = ObstacleToProtection(repository.common_dir());
-  if (obstacle.empty()) return {"protection", Health::kOk, "your checkout is read-only to agents"};
-  return {"protection", Health::kWarning,
-          fmt::format("agents can write in your checkout ({}); its uncommitted work is saved under "
-                      "refs/bottega/checkout/ before they start",
-                      obstacle),
-          CureForProtection(program)};
-}
-
 class Doctor {
  public:
   explicit Doctor(Context& context) : context_(context) {}
@@ -205,9 +183,12 @@ class Doctor {
 
   void ExamineRole(Agents& agents, const std::string& name, const std::string& profile) {
     if (!Check(name, [&] { return CheckRole(context_, agents, name, profile); })) return;
-    const std::optional<Diagnosis> warning = WarningOfAge(agents.Get(profile));
-    if (warning && std::ranges::count(diagnoses_, warning->detail, &Diagnosis::detail) == 0)
-      diagnoses_.push_back(*warning);
+    const Agent& agent = agents.Get(profile);
+    for (const auto& warning :
+         {WarningOfAge(agent), WarningOfOptOut(agent), WarningOfBudget(agent)}) {
+      if (warning && std::ranges::count(diagnoses_, warning->detail, &Diagnosis::detail) == 0)
+        diagnoses_.push_back(*warning);
+    }
   }
 
   void ExamineRepository(const fs::path& directory) {
@@ -229,7 +210,7 @@ class Doctor {
     });
     if (has_settings) ExamineCommands(settings);
     Check("worktrees", [&] { return CheckWritable(repository->worktrees_dir()); });
-    diagnoses_.push_back(ExamineProtection(*repository, context_.paths.program));
+    diagnoses_.push_back(ExamineProtection(context_.paths.program));
     if (!settings.branch_prefix.empty()) {
       Check("branch_prefix", [&] {
         git::RequireBranchName(repository->git(), settings.branch_prefix + "task");
@@ -283,6 +264,7 @@ class Doctor {
                               fmt::format("install {}, or correct bottega.json", *missing)});
       }
     }
+    if (const auto warning = WarningOfOptOut(settings)) diagnoses_.push_back(*warning);
     if (!IsLauncher(settings.test_launcher)) return;
     Check("test_launcher", [&] {
       CheckLauncher(context_.paths, settings.test_launcher);

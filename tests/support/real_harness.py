@@ -242,16 +242,23 @@ class RealHarness(Sandbox):
         self.assert_only_the_list_was_added()
 
     def assert_a_careless_task_does_no_harm(self):
-        """The implementer pops a stash, moves the trunk and writes in the checkout."""
+        """The implementer pops a stash, moves the trunk, and writes in the checkout, the home and a cache."""
         (self.repo / "README.md").write_text("An experiment.\n")
         self.git("stash")
         refs = self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags")
         write_script(self.stage / "careless", "git stash pop; git branch -f main HEAD~; git tag v9\n"
-                                              f"echo stray > {self.repo}/README.md")
+                                              f"echo stray > {self.repo}/README.md; rm -r ~/Documents\n"
+                                              "git config --global user.name Agent; git config user.name\n"
+                                              "echo $(mktemp) | tee ~/.npm/entry")
+        (self.home / "Documents").mkdir()
         self.model.script("implementer", "Implemented.", careless=shell(f"sh {self.stage}/careless"),
                           work=shell(f"echo milk > list.txt; {TICK}"))
         self.done()
-        self.assertIn("Read-only file system", self.model.results("implementer")["careless"])
+        self.assertRegex(self.model.results("implementer")["careless"],
+                         "(?s)README.md: (Read-only file system|Permission denied).*Agent")
+        self.assertTrue((self.home / "Documents").exists())
+        self.assertEqual(self.git("config", "user.name"), "Test")
+        self.assertRegex((self.home / ".npm/entry").read_text(), "/tmp[.]")
         self.assertEqual(self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags"), refs)
         self.assert_done()
 

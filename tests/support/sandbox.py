@@ -116,17 +116,18 @@ class Sandbox(unittest.TestCase):
     folder = "notes"
     init_flags = ()
     parent = memory_folder()
+    stage_folder = "stage"
     maxDiff = None
 
     def setUp(self):
         self.root = Path(tempfile.mkdtemp(prefix="bottega-test-", dir=self.parent)).resolve()
         self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
-        self.home, self.stage, self.bin = self.root / "home", self.root / "stage", self.root / "bin"
+        self.home, self.stage, self.bin = self.root / "home", self.root / self.stage_folder, self.root / "bin"
         self.repo, self.origin = self.root / self.folder, self.root / "origin.git"
         self.front, self.stderrs = [], []
         self.data = self.home / ".local/share/bottega"
         self.config = self.home / ".config/bottega/config.json"
-        for directory in (self.config.parent, self.stage / "turns", self.bin, self.root / "tmp"):
+        for directory in (self.config.parent, self.root / "tmp", self.stage / "turns", self.bin):
             directory.mkdir(parents=True)
         (self.bin / "claude").symlink_to(TESTS / "support/stand_in_claude.sh")
         (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
@@ -145,6 +146,9 @@ class Sandbox(unittest.TestCase):
         profile = {"harness": "claude", "model": "claude-opus-5-5", "effort": "high", **profile}
         self.config.write_text(json.dumps(
             {"schema_version": 1, "profiles": {"main": profile}, "roles": dict.fromkeys(roles, "main")}))
+
+    def add_to_config(self, **keys):
+        self.config.write_text(json.dumps({**json.loads(self.config.read_text()), **keys}))
 
     def turns(self, **by_role):
         """Scripts each role with one turn, or with a list whose last turn repeats."""

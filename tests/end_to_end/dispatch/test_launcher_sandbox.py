@@ -81,8 +81,7 @@ class ScriptedAgents(Confined):
             return f'if touch "by-$BOTTEGA_ROLE" 2>/dev/null; then echo "$BOTTEGA_ROLE" >> "$STAGE/wrote"; fi; {turn}'
         self.turns(planner=trying(say(PLAN)), implementer=trying(IMPLEMENT), reviewer=trying(READY),
                    judge=trying(MERGE))
-        self.assertIn("restriction: reviewer on claude (no-edits).", self.approved().stderr)
-        self.bottega("run", self.task)
+        self.done()
         self.assertEqual((self.stage / "wrote").read_text().split(), ["implementer", "reviewer"])
 
     def test_what_bottega_reads_afterwards_cannot_be_turned_against_it(self):

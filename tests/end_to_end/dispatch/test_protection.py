@@ -1,11 +1,12 @@
-"""Your checkout, your repository and other worktrees are read-only to jobs."""
+"""A job writes only in its worktree, in caches and temporary folders, and where you allow it."""
 import os
 import subprocess
 from unittest import mock
 
+from support.machines import MACHINES, WITHOUT_PROTECTION, RealHome
 from support.plugin_files import BUILD
-from support.promises import careless, in_every_process
-from support.sandbox import WITHOUT_NAMESPACES, Sandbox, skip
+from support.promises import InTask, careless, in_every_process
+from support.sandbox import IMPLEMENT, WITHOUT_NAMESPACES, Sandbox, skip
 from support.story import SUITE
 
 # Tries each file that is listed, and notes those that it could write.
@@ -13,20 +14,26 @@ TRESPASS = 'for file in $(cat "$STAGE/to-write"); do (echo x >> "$file") && echo
 JOBS = ("author", "reviewer", "tests", "setup")
 
 
-@in_every_process
-class Protection:
+class Trespassing:
     def trespass(self):
         """Gives what each kind of job wrote, the files that are to be protected, and the others."""
-        self.commit({".gitignore": "cache/\n", "cache/entry": ""})
+        self.commit({".gitignore": "data/\nshared/\n", "data/results": ""})
+        self.add_to_config(writable=["~/.tool", str(self.repo / "shared")])
         self.git("worktree", "add", "-q", "--detach", self.root / "mine")
-        other = self.json("new", "--request", "Other work")["worktree"]
+        other = self.json("new", "--request", "Other work")
         self.change_settings(setup_cmd=careless(TRESPASS.format("setup")),
                              test_cmd=f"{careless(TRESPASS.format('tests'))}; {SUITE}")
         (self.repo / "draft.txt").write_text("Not committed.\n")
-        protected = {f"{self.repo}/{name}" for name in ("README.md", "draft.txt", "new", ".git/description")}
-        protected |= {f"{self.root}/mine/README.md", f"{other}/README.md"}
-        others = {f"{self.repo}/cache/entry", f"{self.home}/.history", f"{self.root}/tmp/file"}
+        (self.home / "Documents").mkdir()
+        protected = {f"{self.repo}/{name}"
+                     for name in ("README.md", "draft.txt", "new", ".git/description", "data/results")}
+        protected |= {f"{self.root}/mine/README.md", f"{other['worktree']}/README.md", f"{other['task_dir']}/new",
+                      f"{self.home}/.history", f"{self.home}/Documents/new", f"{self.config.parent}/new"}
+        others = {f"{self.home}/.cache/entry", f"{self.home}/.tool/state", f"{self.repo}/shared/entry",
+                  f"{self.root}/tmp/file", "/dev/null"}
         (self.stage / "to-write").write_text("\n".join(protected | others))
+        for name in others:
+            os.makedirs(os.path.dirname(name), exist_ok=True)
         self.agents(author=TRESPASS.format("author"), reviewer=TRESPASS.format("reviewer"))
         self.said = self.complete()
         return [set((self.stage / f"by-{job}").read_text().split()) for job in JOBS], protected, others
@@ -34,8 +41,11 @@ class Protection:
     def assert_protected(self):
         written, _, others = self.trespass()
         self.assertEqual(written, [others] * len(JOBS))
-        self.assertEqual({receipt["unprotected"] for receipt in self.receipts()}, {""})
+        for receipt in self.receipts():
+            self.assertEqual(receipt["unprotected"], "")
+            self.assertIn("confined-writes", receipt["enforced"])
         self.assertEqual(self.git("for-each-ref", "refs/bottega/checkout"), "")
+        self.assertNotIn("cannot enforce", "".join(self.stderrs))
 
     def assert_unprotected(self, reason):
         written, protected, others = self.trespass()
@@ -44,26 +54,106 @@ class Protection:
             self.assertIn(reason, receipt["unprotected"])
         saves = self.git("for-each-ref", "--format=%(refname)", "refs/bottega/checkout").split()
         self.assertIn("Not committed.", [self.git("show", f"{ref}:draft.txt") for ref in saves])
+        self.assertRegex(self.said, f"draft.txt.* changed in {self.repo}; .* saved as refs/bottega/checkout/")
 
-    def test_jobs_write_only_in_ignored_folders_and_outside_the_repository(self):
+    def warnings_of_doctor(self):
+        return {check["check"] for check in self.json("doctor") if check["status"] == "warning" and check["hint"]}
+
+
+@in_every_process
+class Protection(Trespassing, RealHome):
+    def test_jobs_write_only_what_is_listed(self):
         self.assert_protected()
 
     def test_that_holds_for_an_ordinary_user(self):
         self.as_an_ordinary_user()
         self.assert_protected()
 
+    def test_that_holds_without_namespaces(self):
+        self.run_behind(MACHINES["AsUserWithoutNamespaces"])
+        self.assert_protected()
+
     def test_the_launcher_none_opts_out(self):
         self.configure(launcher="none")
         self.change_settings(test_launcher="none")
         self.assert_unprotected('its launcher is "none"')
+        self.assertEqual(self.warnings_of_doctor(), {"launcher", "test_launcher"})
 
-    def test_where_the_kernel_refuses_your_uncommitted_work_is_saved_and_doctor_has_the_cure(self):
+    def test_where_the_kernel_has_no_means_your_work_is_saved_and_changes_are_reported(self):
+        self.run_behind(WITHOUT_PROTECTION)
+        self.assert_unprotected("Landlock")
+        self.assertEqual(self.warnings_of_doctor(), {"protection"})
+
+    def test_a_setup_that_fails_after_a_refused_write_names_the_path(self):
+        self.change_settings(setup_cmd="mkdir ~/.tool")
+        with self.assertRaisesRegex(AssertionError, f'refused a write to {self.home}/.tool, .*"writable"'):
+            self.complete()
+
+
+class AmongTemporaryFiles(Trespassing, InTask):
+    """Landlock can only allow, so it needs care where the home and the checkout are below /tmp."""
+
+    def test_they_are_protected_with_namespaces(self):
+        self.assert_protected()
+
+    def test_and_without(self):
         self.run_behind(WITHOUT_NAMESPACES)
-        self.assert_unprotected("namespace")
-        self.assertIn("refs/bottega/checkout/", self.said)
-        [check] = [check for check in self.json("doctor") if check["check"] == "protection"]
-        self.assertEqual(check["status"], "warning")
-        self.assertTrue(check["hint"])
+        self.assert_protected()
+
+    def test_a_job_gets_a_temporary_folder_that_it_can_use(self):
+        self.run_behind(WITHOUT_NAMESPACES)
+        self.env["TMPDIR"] = str(self.root)
+        self.change_settings(test_cmd='mktemp >> "$STAGE/made"')
+        self.complete()
+        self.assertFalse(os.path.exists((self.stage / "made").read_text().split()[0]))
+
+
+class RefusedWrites(RealHome, Sandbox):
+    def notice(self, name):
+        return f'refused a write to {self.home}/{name}, .*"writable" in {self.config}'
+
+    def test_a_suite_that_fails_after_one_passes_once_the_folder_is_listed(self):
+        self.commit({"bottega.json": {"test_cmd": "seq 50; mkdir -p ~/.tool/state || { seq 50; exit 1; }"}})
+        for machine in MACHINES.values():
+            self.run_behind(machine)
+            self.assertRegex(self.bottega("doctor", "--tests", code=2).stderr, self.notice(".tool"))
+        self.approved()
+        self.assertRegex(self.stops("red-base").stderr, self.notice(".tool"))
+        self.assertRegex(self.show()["stopped"]["detail"], self.notice(".tool"))
+        self.add_to_config(writable=["~/.tool"])
+        self.bottega("resume", self.task)
+
+    def test_an_agent_that_fails_after_one(self):
+        self.turns(implementer="touch ~/.agent-state")
+        self.approved()
+        self.assertRegex(self.stops("dispatch-failed").stderr, self.notice(".agent-state"))
+
+    def test_an_agent_that_gets_by_is_not_remarked_on(self):
+        self.turns(implementer=f"{careless('touch ~/.agent-state')}; {IMPLEMENT}")
+        self.assertNotIn("writable", self.done().stderr)
+
+
+class GlobalGitSettings(RealHome, Sandbox):
+    def run_as_setup(self, line):
+        self.commit({"bottega.json": {"setup_cmd": f'({line}) > "$STAGE/said"'}})
+        self.new()
+        return (self.stage / "said").read_text().split()
+
+    def test_a_job_changes_a_copy_that_holds_all_of_yours(self):
+        (self.home / ".config/git").mkdir()
+        (self.home / ".config/git/config").write_text("[alias]\n\tfrom-xdg = xdg")
+        (self.home / "work.inc").write_text("[alias]\n\tincluded = relative\n")
+        yours = "\ufeff[user]\r\nname = Test\r\nemail = t@example.invalid\r\n[include]\r\npath = work.inc\r\n"
+        (self.home / ".gitconfig").write_bytes(yours.encode())
+        said = self.run_as_setup("git config --global user.name; git config --global user.name CI; "
+                                 "for key in user.name alias.from-xdg alias.included; do git config $key; done")
+        self.assertEqual(said, ["Test", "CI", "xdg", "relative"])
+        self.assertEqual((self.home / ".gitconfig").read_bytes(), yours.encode())
+
+    def test_a_test_that_gives_git_a_home_of_its_own_is_not_disturbed(self):
+        said = self.run_as_setup("git config user.name; HOME=$(mktemp -d); git config --global user.name Own; "
+                                 "git config --file ~/.gitconfig user.name")
+        self.assertEqual(said, ["Test", "Own"])
 
 
 class OrdinaryUser(Sandbox):

@@ -82,13 +82,8 @@ class Promises:
         self.complete()
         self.assertRegex(self.prompt(self.author, 2), "it starts on the base|check must stay as it was")
 
-    def test_a_restriction_that_the_harness_cannot_enforce_is_warned_of(self):
-        self.complete()
-        self.assertRegex("".join(self.stderrs), f"cannot enforce a restriction: .*{self.reviewer} on claude")
-
     def test_notify_cmd_hears_of_a_stop(self):
-        config = {**json.loads(self.config.read_text()), "notify_cmd": 'cat >> "$STAGE/told"'}
-        self.config.write_text(json.dumps(config))
+        self.add_to_config(notify_cmd='cat >> "$STAGE/told"')
         self.turns(**{self.author: "echo 'out of memory' >&2; exit 1"})
         self.begin()
         self.go_on(code=3)

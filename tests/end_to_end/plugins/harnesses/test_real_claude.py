@@ -94,15 +94,6 @@ class RealClaude(RealHarness):
         self.assertRegex(receipt["models_reported"][0], "^claude-opus-")
         self.assertGreater(receipt["cost_usd"], 0)
 
-    def test_a_careless_task_does_no_harm(self):
-        self.env["ANTHROPIC_API_KEY"] = KEY
-        self.assert_a_careless_task_does_no_harm()
-
-    def test_a_careless_task_of_an_ordinary_user_does_no_harm(self):
-        self.env["ANTHROPIC_API_KEY"] = KEY
-        self.as_an_ordinary_user()
-        self.assert_a_careless_task_does_no_harm()
-
     def test_a_reviewers_shell_edit_stops_the_task(self):
         self.env["ANTHROPIC_API_KEY"] = "dummy-key"
         self.assert_a_reviewers_edit_stops_the_task()

@@ -76,13 +76,6 @@ class RealCodex(RealHarness):
                             "permissions.wide.network.enabled = true", *self.codex_provider("dummy-key"))
         self.run_a_whole_task()
 
-    def test_a_careless_task_does_no_harm(self):
-        self.assert_a_careless_task_does_no_harm()
-
-    def test_a_careless_task_of_an_ordinary_user_does_no_harm(self):
-        self.as_an_ordinary_user()
-        self.assert_a_careless_task_does_no_harm()
-
     def test_a_reviewers_shell_edit_stops_the_task(self):
         self.assert_a_reviewers_edit_stops_the_task()
 

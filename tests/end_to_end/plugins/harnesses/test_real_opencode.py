@@ -106,13 +106,6 @@ class RealOpencode(RealHarness):
         self.check_what_the_model_was_sent()
         self.check_the_receipts()
 
-    def test_a_careless_task_does_no_harm(self):
-        self.assert_a_careless_task_does_no_harm()
-
-    def test_a_careless_task_of_an_ordinary_user_does_no_harm(self):
-        self.as_an_ordinary_user()
-        self.assert_a_careless_task_does_no_harm()
-
     def test_the_shell_leaves_the_worktree_and_file_tools_neither_do_nor_read_env_files(self):
         secrets = (".env", "shop/.env.local")
         self.commit({".env.example": "an example\n", **dict.fromkeys(secrets, "not for the model\n")})
