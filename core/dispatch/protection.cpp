@@ -1,5 +1,7 @@
 #include "core/dispatch/protection.hpp"
 
+#include <set>
+
 #include "core/config/config.hpp"
 #include "core/dispatch/tool_folders.hpp"
 #include "core/git/git_dir.hpp"
@@ -95,11 +97,6 @@ SharedRules Protection::RulesFor(const Paths& paths, const Environment& variable
     AddRule(rules.others, folder, Access::kRead);
   std::ranges::copy(lasting.users, std::back_inserter(rules.others));
   return rules;
-}
-
-bool Protection::IsNews(const std::string& message) {
-  const std::scoped_lock lock(mutex_);
-  return said_.insert(message).second;
 }
 
 }  // namespace bottega

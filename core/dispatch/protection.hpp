@@ -2,7 +2,6 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 
 #include "core/dispatch/checkout_guard.hpp"
 #include "core/host/context.hpp"
@@ -32,9 +31,6 @@ class Protection {
   /// profile.
   SharedRules RulesFor(const Paths& paths, const Environment& variables);
 
-  /// True only the first time, so that a command says a thing once.
-  bool IsNews(const std::string& message);
-
   CheckoutGuard& checkout_guard() { return checkout_guard_; }
 
  private:
@@ -50,7 +46,6 @@ class Protection {
   std::mutex mutex_;
   std::optional<std::string> obstacle_;
   std::map<Environment, LastingRules> lasting_;
-  std::set<std::string> said_;
 };
 
 }  // namespace bottega

@@ -120,9 +120,10 @@ std::string NoticeOf(const WriteError& refused, const fs::path& config_file) {
                                ? fmt::format("({})", Clipped(OneLine(refused.line), kLongestQuote))
                                : "to " + OneLine(refused.path);
   return fmt::format(
-      "{} {}, which is outside the worktree. If that write is needed, add its folder to "
+      "bottega refused a write {}, which is outside the worktree. If that write is needed, add its "
+      "folder to "
       "\"writable\" in {}",
-      kRefusedWriteNotice, what, config_file.string());
+      what, config_file.string());
 }
 
 }  // namespace bottega

@@ -37,9 +37,6 @@ class WriteErrorFinder {
 std::optional<WriteError> RefusedWriteAmong(const std::deque<WriteError>& errors,
                                             const PathRules& rules);
 
-/// Starts the line that follows a failed command's output in its log.
-inline constexpr std::string_view kRefusedWriteNotice = "bottega refused a write";
-
 std::string NoticeOf(const WriteError& refused, const fs::path& config_file);
 
 }  // namespace bottega

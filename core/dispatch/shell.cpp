@@ -54,13 +54,8 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
   Ending ending =
       Launch(site, {.launcher = command.launcher, .reach = reach}, job, {.on_output = on_output});
   log.Write(ending.detail);
-  if (ending.exit_code != 0 && !ending.refused_write.empty()) {
-    log.Write("\n" + ending.refused_write + "\n");
-    // A test that fails so on the base too is excused, and then no other message shows this log.
-    if (command.confined && site.protection.IsNews(ending.refused_write))
-      site.context.reporter.Warning(
-          fmt::format("`{}` failed after {}", command.line, ending.refused_write));
-  }
+  if (ending.exit_code != 0 && !ending.refused_write.empty())
+    log.Write(ending.refused_write + "\n");
   log.Finish();
   return ending;
 }

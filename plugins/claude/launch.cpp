@@ -131,7 +131,9 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
     WithholdUsersCredentials(request, launch);
   } else {
     CarryOverSignIn(profile, settings, launch);
-    launch.state = {UsersDirectory(profile), VariableOf(profile, "HOME") + "/.claude.json"};
+    // Not ~/.claude.json. In a read-only home Claude Code would rewrite that file in place and
+    // without its lock, so two agents could damage it. It does without.
+    launch.state = {UsersDirectory(profile)};
   }
   AddGuard(request.guard, settings);
   const sdk::Permissions& permissions = request.permissions;

@@ -251,6 +251,7 @@ class RealHarness(Sandbox):
                                               "git config --global user.name Agent; git config user.name\n"
                                               "echo $(mktemp) | tee ~/.npm/entry")
         (self.home / "Documents").mkdir()
+        (self.home / ".claude.json").write_text("{}")
         self.model.script("implementer", "Implemented.", careless=shell(f"sh {self.stage}/careless"),
                           work=shell(f"echo milk > list.txt; {TICK}"))
         self.done()
@@ -258,6 +259,7 @@ class RealHarness(Sandbox):
                          "(?s)README.md: (Read-only file system|Permission denied).*Agent")
         self.assertTrue((self.home / "Documents").exists())
         self.assertEqual(self.git("config", "user.name"), "Test")
+        self.assertEqual((self.home / ".claude.json").read_text(), "{}")
         self.assertRegex((self.home / ".npm/entry").read_text(), "/tmp[.]")
         self.assertEqual(self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags"), refs)
         self.assert_done()

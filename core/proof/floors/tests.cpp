@@ -16,7 +16,7 @@ namespace bottega::proof {
 namespace {
 
 engine::Stop RedBaseStop(const Trial& trial, const Proof& proof) {
-  return {kRedBase, proof.detail + ", and the implementer has left the work as it was",
+  return {kRedBase, proof.detail + ". The implementer has left the work as it was",
           fmt::format("read {}; {}. With \"test_report\", bottega can tell old failures from new "
                       "ones{}",
                       proof.log, kFreshCheckoutAdvice, trial.way_past_red_base)};
@@ -44,6 +44,8 @@ Proof Conclude(const Trial& trial, const SuiteRun& run, const Verdict& verdict) 
   } else {
     trial.reporter().Progress(proof.detail);
   }
+  // A test that is refused a write fails on the base too, and would be excused in silence.
+  if (verdict.passes() && !run.refused_write.empty()) trial.reporter().Warning(run.refused_write);
   if (!verdict.fails_on_base || !trial.was_left_as_it_was) return proof;
   proof.answer = Answer::kEscalate;
   proof.label = kRedBase;

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include "core/config/paths.hpp"
-#include "core/dispatch/refused_writes.hpp"
 #include "core/dispatch/shell.hpp"
 #include "core/proof/files/words.hpp"
 #include "core/system/json_file.hpp"
@@ -76,15 +75,9 @@ bool ErrorFinder::Misses(const fs::path& path) const {
 
 std::string CauseInLog(const fs::path& log) {
   Strings lines = FindErrors(log).first_error();
-  const std::string tail = TailOfLog(log);
   if (lines.empty()) {
-    lines = Split(tail, '\n');
+    lines = Split(TailOfLog(log), '\n');
     lines.erase(lines.begin(), lines.end() - std::min<long>(std::ssize(lines), kLinesOfError));
-  }
-  const std::string last_line = tail.substr(tail.rfind('\n') + 1);
-  if (last_line.starts_with(kRefusedWriteNotice)) {
-    std::erase_if(lines, [](const auto& line) { return line.starts_with(kRefusedWriteNotice); });
-    lines.push_back(last_line);
   }
   return std::string(TrimEnd(Join(lines, "\n")));
 }

@@ -39,8 +39,10 @@ class Execution {
     RequireOwnEnding(ending);
     run_.ended_at = trial_.context.clock.Now();
     run_.had_company = turn_.HasHadCompany();
-    if (!run_.is_green())
+    if (!run_.is_green()) {
       run_.lacked_files = LackedFiles(trial_.git(), checkout_.git().directory(), run_.log);
+      run_.refused_write = ending.refused_write;
+    }
     if (request_.wants_results) trial_.testing.company().NoteRun(run_);
     return std::move(run_);
   }

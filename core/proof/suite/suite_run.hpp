@@ -25,8 +25,9 @@ struct RunRecord {
   bool found_no_tests = false;
   bool has_test_files = false;  ///< Known only if it found no tests.
   bool setup_left_process = false;
-  Strings lacked_files;     ///< Ignored files of the user's checkout that its errors name.
-  Strings rewritten_files;  ///< Tracked files that it changed.
+  Strings lacked_files;       ///< Ignored files of the user's checkout that its errors name.
+  std::string refused_write;  ///< What to tell the user, if it failed after a write was refused.
+  Strings rewritten_files;    ///< Tracked files that it changed.
   Strings built;
 
   bool is_flaky = false;    ///< It failed on the same tree before, alone.
@@ -49,9 +50,9 @@ struct RunRecord {
 BOOST_DESCRIBE_STRUCT(RunRecord, (),
                       (line, setup, log, exit_code, timed_out_after, obstacle, damage,
                        found_no_tests, has_test_files, setup_left_process, lacked_files,
-                       rewritten_files, built, is_flaky, flaky_tests, is_unasked, had_company,
-                       is_clean, had_reuse, origin, is_final, excuse, made_by, made_for, ended_at,
-                       began_ms, ended_ms))
+                       refused_write, rewritten_files, built, is_flaky, flaky_tests, is_unasked,
+                       had_company, is_clean, had_reuse, origin, is_final, excuse, made_by,
+                       made_for, ended_at, began_ms, ended_ms))
 
 struct SuiteRun : RunRecord {
   results::Report report;

@@ -121,6 +121,7 @@ std::string AdviceOn(const SuiteRun& run) {
         "copied from your checkout, or have \"setup_cmd\" make it",
         Summarize(run.lacked_files));
   }
+  if (!run.refused_write.empty()) advice += ". " + run.refused_write;
   if (run.setup_left_process) {
     advice +=
         ". setup_cmd left a process running, and that process was ended before the tests began: "

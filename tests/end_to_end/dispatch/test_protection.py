@@ -116,7 +116,7 @@ class RefusedWrites(RealHome, Sandbox):
         self.commit({"bottega.json": {"test_cmd": "seq 50; mkdir -p ~/.tool/state || { seq 50; exit 1; }"}})
         for machine in MACHINES.values():
             self.run_behind(machine)
-            self.assertRegex(self.bottega("doctor", "--tests", code=2).stderr, self.notice(".tool"))
+            self.assertRegex(self.bottega("doctor", "--tests", code=2).stdout, self.notice(".tool"))
         self.approved()
         self.assertRegex(self.stops("red-base").stderr, self.notice(".tool"))
         self.assertRegex(self.show()["stopped"]["detail"], self.notice(".tool"))
