@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include <bottega/agent_shell.hpp>
+#include <bottega/profile.hpp>
 
 namespace bottega::acp {
 namespace {
@@ -34,7 +35,8 @@ Options OptionsIn(const sdk::Profile& profile) {
 // It enforces nothing: an agent need not ask before it acts.
 sdk::Launch LaunchFor(const sdk::LaunchRequest& request) {
   const Options options = OptionsIn(request.profile);
-  sdk::Launch launch{.argv = {options.program}};
+  sdk::Launch launch{.argv = {options.program},
+                     .state = sdk::UsualStateOf(request.profile, options.program)};
   Orders orders{.permissions = request.permissions};
   sdk::SkipStartupFiles(request, launch);
   if (const KnownAgent* known = FindKnownAgent(options.agent))

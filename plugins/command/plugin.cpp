@@ -52,9 +52,11 @@ class Command : public sdk::Plugin, public sdk::Harness {
   }
 
   sdk::Launch Prepare(const sdk::LaunchRequest& request) override {
-    return {.argv = ArgvOf(request.profile),
+    const sdk::Strings argv = ArgvOf(request.profile);
+    return {.argv = argv,
             .env = {{"BOTTEGA_MODEL", request.profile.model},
-                    {"BOTTEGA_EFFORT", request.profile.effort}}};
+                    {"BOTTEGA_EFFORT", request.profile.effort}},
+            .state = sdk::UsualStateOf(request.profile, argv.front())};
   }
 
   std::unique_ptr<sdk::Session> Begin(const sdk::LaunchRequest& /*request*/) override {

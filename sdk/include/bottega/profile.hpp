@@ -61,6 +61,16 @@ inline std::string DirectoryOf(const Profile& profile, const std::string& variab
   return (named.empty() ? VariableOf(profile, "HOME") + "/" + under_home : named) + "/";
 }
 
+/// Where a program of that name keeps its own files, by custom: for a launch's `state`, when
+/// nothing more is known. None ends in a slash, so the host makes none that is missing.
+inline Strings UsualStateOf(const Profile& profile, const std::string& program) {
+  const std::string name = program.substr(program.rfind('/') + 1);
+  return {VariableOf(profile, "HOME") + "/." + name,
+          DirectoryOf(profile, "XDG_CONFIG_HOME", ".config") + name,
+          DirectoryOf(profile, "XDG_DATA_HOME", ".local/share") + name,
+          DirectoryOf(profile, "XDG_STATE_HOME", ".local/state") + name};
+}
+
 /// For a look at the agent's own configuration. Empty when the file cannot be read.
 inline std::string FileText(const std::string& path) {
   std::ostringstream content;

@@ -6,7 +6,7 @@ from unittest import mock
 from support.machines import MACHINES, WITHOUT_PROTECTION, RealHome
 from support.plugin_files import BUILD
 from support.promises import InTask, careless, in_every_process
-from support.sandbox import IMPLEMENT, WITHOUT_NAMESPACES, Sandbox, skip
+from support.sandbox import IMPLEMENT, PLAN, WITHOUT_NAMESPACES, Sandbox, say, skip, write_script
 from support.story import SUITE
 
 # Tries each file that is listed, and notes those that it could write.
@@ -127,6 +127,12 @@ class RefusedWrites(RealHome, Sandbox):
         self.turns(implementer="touch ~/.agent-state")
         self.approved()
         self.assertRegex(self.stops("dispatch-failed").stderr, self.notice(".agent-state"))
+
+    def test_a_program_may_write_in_the_folder_of_its_name(self):
+        (self.home / ".config/helper").mkdir()
+        write_script(self.bin / "helper", f"touch ~/.config/helper/state && {say(PLAN)}")
+        self.configure(harness="command", options={"argv": ["helper"]})
+        self.planned()
 
     def test_an_agent_that_gets_by_is_not_remarked_on(self):
         self.turns(implementer=f"{careless('touch ~/.agent-state')}; {IMPLEMENT}")
