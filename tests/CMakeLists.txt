@@ -13,7 +13,8 @@ target_compile_definitions(bottega_tests PRIVATE
   BOTTEGA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOTTEGA_BUILD_DIR="${PROJECT_BINARY_DIR}"
   BOTTEGA_NM="${CMAKE_NM}")
 target_include_directories(bottega_tests PRIVATE .)
-target_link_libraries(bottega_tests PRIVATE bottega_setup bottega_terminal GTest::gmock rapidcheck)
+target_link_libraries(bottega_tests PRIVATE bottega_setup bottega_terminal GTest::gmock rapidcheck
+  PkgConfig::cmark)
 add_dependencies(bottega_tests bottega)
 add_test(NAME unit COMMAND bottega_tests --gtest_brief=1)
 set_tests_properties(unit PROPERTIES LABELS "unit;quick" COST 100)

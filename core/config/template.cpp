@@ -32,7 +32,8 @@ std::string Expand(std::string_view text,
     }
     text.remove_prefix(close + 2);
   }
-  return expanded.append(text);
+  expanded.append(text);
+  return expanded;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/markdown/embed.hpp"
 
-#include "core/markdown/outline.hpp"
+#include "core/markdown/blocks.hpp"
+#include "core/markdown/line_marks.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega::markdown {
@@ -9,29 +10,38 @@ namespace {
 constexpr int kHighestLevel = 3;
 constexpr int kLowestLevel = 6;
 
-/// Parses the text between two sections, as it will stand.
-bool StaysInItsSection(std::string_view text, int highest_level) {
-  const std::string before = "## before\n\n" + std::string(text) + "\n\n";
-  const std::vector<Heading> headings = ReadOutline(before + "## after\n").headings;
-  const auto too_high = [&](const Heading& heading) { return heading.level < highest_level; };
-  return std::ranges::count_if(headings, too_high) == 2 && headings.back().begin == before.size();
+/// How a text bears on the sections around it.
+struct Bearing {
+  int highest_level = kLowestLevel + 1;  ///< Of its headings.
+  OpenBlock open;
+};
+
+Bearing BearingOf(std::string_view text) {
+  Bearing bearing;
+  const auto note = [&](const Heading& heading) {
+    bearing.highest_level = std::min(bearing.highest_level, heading.level);
+  };
+  bearing.open = VisitBlocks(text, {.heading = note});
+  return bearing;
 }
 
-std::string Demoted(std::string_view text) {
-  const std::vector<Heading> headings = ReadOutline(text).headings;
-  if (headings.empty()) return std::string(text);
-  const int shift = kHighestLevel - std::ranges::min(headings, {}, &Heading::level).level;
-  if (shift <= 0) return std::string(text);
+/// Markdown ends a line at a carriage return too.
+std::string WithLineFeeds(std::string_view text) {
+  return ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::string Demoted(std::string_view text, int shift) {
   std::string demoted;
   std::size_t copied = 0;
-  for (const Heading& heading : headings) {
-    if (heading.begin < copied) continue;
+  const auto demote = [&](const Heading& heading) {
     demoted += text.substr(copied, heading.begin - copied);
     demoted.append(static_cast<std::size_t>(std::min(heading.level + shift, kLowestLevel)), '#');
     demoted.append(" ").append(heading.title).append("\n");
     copied = heading.body;
-  }
-  return std::string(TrimEnd(demoted.append(text.substr(copied))));
+  };
+  VisitBlocks(text, {.heading = demote});
+  demoted.resize(TrimEnd(demoted.append(text.substr(copied))).size());
+  return demoted;
 }
 
 /// Without blank lines around it. The first line keeps its indent, which has a meaning.
@@ -54,28 +64,29 @@ std::string BackticksAround(std::string_view text, std::size_t fewest) {
 
 std::string Contained(std::string_view text) {
   const std::string clean(WithoutBlankLines(Printable(Normalized(text))));
-  std::string demoted = Demoted(clean);
-  if (StaysInItsSection(demoted, kHighestLevel)) return demoted;
-  std::string closed = demoted + "\n" + ReadOutline(demoted).last_fence;
-  if (StaysInItsSection(closed, kHighestLevel)) return closed;
-  return Fenced(clean);  // An open comment or script block, for one.
+  Bearing bearing = BearingOf(clean);
+  const int shift = kHighestLevel - bearing.highest_level;
+  std::string demoted = shift > 0 ? Demoted(clean, shift) : clean;
+  if (shift > 0) bearing = BearingOf(demoted);
+  const bool leaves_html_open = bearing.open.exists && bearing.open.fence.empty();
+  if (bearing.highest_level < kHighestLevel || leaves_html_open) return Fenced(clean);
+  if (bearing.open.exists) demoted.append("\n").append(bearing.open.fence);
+  return demoted;
 }
 
 std::string Closed(std::string_view text) {
-  const std::string before = std::string(text) + "\n\n";
-  const std::vector<Heading> headings = ReadOutline(before + "## after\n").headings;
-  return !headings.empty() && headings.back().begin == before.size() ? std::string(text)
-                                                                     : Fenced(text);
+  return BearingOf(WithLineFeeds(text)).open.exists ? Fenced(text) : std::string(text);
 }
 
 std::string Verbatim(std::string_view text) {
   text = WithoutBlankLines(text);
-  return StaysInItsSection(text, kLowestLevel + 1) ? std::string(text) : Fenced(text);
+  const Bearing bearing = BearingOf(WithLineFeeds(text));
+  const bool stays = bearing.highest_level > kLowestLevel && !bearing.open.exists;
+  return stays ? std::string(text) : Fenced(text);
 }
 
 std::string Fenced(std::string_view text) {
   // A closing fence of 255 backticks would end any longer one, so such a text is indented instead.
-  constexpr std::size_t kLongestFence = 255;
   const std::string fence = BackticksAround(text, 3);
   if (fence.size() > kLongestFence) return "    " + ReplaceAll(TrimEnd(text), "\n", "\n    ");
   return fence + "text\n" + std::string(TrimEnd(text)) + "\n" + fence;

@@ -64,12 +64,13 @@ Html Leaving(cmark_node* node) {
 }  // namespace
 
 Html::Html(std::string_view text) {
+  markup_.reserve(text.size());
   for (const char letter : Printable(text)) {
     constexpr std::string_view kSpecial = "&<>\"'";
-    if (kSpecial.find(letter) == std::string_view::npos) {
-      markup_ += letter;
-    } else {
+    if (Has(kSpecial, letter)) {
       markup_ += "&#" + std::to_string(static_cast<int>(letter)) + ";";
+    } else {
+      markup_ += letter;
     }
   }
 }
@@ -103,6 +104,9 @@ Html Tag(const char* tag, const char* css_class, const Html& content) {
 }
 
 Html Rendered(std::string_view text) {
+  // cmark-gfm's tree can take several hundred times the size of its text.
+  constexpr std::size_t kLongestParsed = std::size_t{128} << 10U;
+  if (text.size() > kLongestParsed) return Tag("pre", "", text);
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document.get()),

@@ -10,11 +10,9 @@ namespace {
 
 std::vector<Heading> KnownHeadings(std::string_view text, const TitleTest& is_known,
                                    const TitleTest& may_rank_lower) {
-  Outline outline = ReadOutline(text);
-  std::vector<Heading>& headings = outline.headings;
-  std::ranges::move(outline.bold_lines, std::back_inserter(headings));
+  std::vector<Heading> headings = ReadOutline(text, is_known).headings;
+  std::ranges::move(BoldLinesIn(text, is_known), std::back_inserter(headings));
   std::ranges::sort(headings, {}, &Heading::begin);
-  std::erase_if(headings, [&](const Heading& heading) { return !is_known(heading.title); });
   if (headings.empty()) return {};
 
   const int usual = std::max(2, std::ranges::min(headings, {}, &Heading::level).level);
@@ -56,9 +54,9 @@ std::string_view DocumentIn(std::string_view message, const TitleTest& is_known)
   for (const std::string_view text : {message, Unwrapped(message)}) {
     const std::vector<Heading> known = KnownHeadings(text, is_known, {});
     if (known.empty()) continue;
-    const std::vector<Heading> all = ReadOutline(text).headings;
-    return text.substr(
-        std::min(known.front().begin, all.empty() ? text.size() : all.front().begin));
+    std::size_t begin = known.front().begin;
+    VisitBlocks(text, {.heading = [&](const Heading& any) { begin = std::min(begin, any.begin); }});
+    return text.substr(begin);
   }
   return message;
 }

@@ -1,9 +1,10 @@
 // Reads the sections of a document that a model or a person wrote.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
+
+#include "core/markdown/outline.hpp"
 
 namespace bottega::markdown {
 
@@ -11,8 +12,6 @@ struct Section {
   std::string title;
   std::string body;
 };
-
-using TitleTest = std::function<bool(const std::string&)>;
 
 /// Splits at the headings whose title `is_known`, at the highest level that any of them has. Other
 /// headings stay inside the section before them. It also looks inside a fence around the whole.

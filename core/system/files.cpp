@@ -16,7 +16,16 @@
 
 namespace bottega {
 
-std::string ReadBytes(const fs::path& path) { return Descriptor::Open(path, O_RDONLY).ReadAll(); }
+std::string ReadBytes(const fs::path& path) {
+  const Descriptor file = Descriptor::Open(path, O_RDONLY);
+  std::error_code is_no_plain_file;
+  const std::size_t size = fs::file_size(path, is_no_plain_file);
+  std::string bytes;
+  // Growing as it is read, a large file would take twice its size.
+  if (!is_no_plain_file) bytes.reserve(size);
+  file.ReadAll([&](std::string_view more) { bytes += more; });
+  return bytes;
+}
 
 std::string ReadSavedText(const Descriptor& file, const std::string& name, std::size_t limit) {
   std::string text;

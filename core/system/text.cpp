@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 #include <utf8proc.h>
@@ -25,7 +26,10 @@ const utf8proc_uint8_t* BytesOf(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
+bool IsAscii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
+
 Character FirstCharacter(std::string_view text) {
+  if (!text.empty() && IsAscii(text.front())) return {text.front(), 1};
   utf8proc_int32_t code = 0;
   const auto size = utf8proc_iterate(BytesOf(text), std::ssize(text), &code);
   return size > 0 ? Character{code, static_cast<std::size_t>(size)} : Character{kInvalid, 1};
@@ -48,7 +52,9 @@ bool IsAsciiAlphanumeric(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0;
 }
 
+/// `options` fold the case.
 std::string Mapped(std::string_view text, int options) {
+  if (std::ranges::all_of(text, IsAscii)) return Lowercase(text);
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(BytesOf(text), std::ssize(text), &mapped,
                                  static_cast<utf8proc_option_t>(options));
@@ -113,12 +119,15 @@ std::string Folded(std::string_view text) {
 }
 
 std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  if (from == to) return std::string(text);
   std::string replaced;
+  replaced.reserve(text.size());
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
     replaced.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
   }
-  return replaced.append(text);
+  replaced.append(text);
+  return replaced;
 }
 
 Strings Split(std::string_view text, char separator) {
@@ -149,6 +158,7 @@ std::string Summarize(const Strings& names) {
 
 std::string Normalized(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (!Contains(text, "\r")) return std::string(text);
   return ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n");
 }
 
@@ -177,15 +187,19 @@ std::string ValidUtf8(std::string_view text) {
 
 std::string Printable(std::string_view text) {
   std::string printable;
-  while (!text.empty()) {
-    const Character character = FirstCharacter(text);
-    if (character.code == kInvalid) {
-      printable += kReplacement;
-    } else if (!IsControl(character.code)) {
-      printable += text.substr(0, character.size);
+  printable.reserve(text.size());
+  std::size_t clean = 0;  // Up to here, the text is copied in one piece.
+  while (clean < text.size()) {
+    const Character character = FirstCharacter(text.substr(clean));
+    if (character.code != kInvalid && !IsControl(character.code)) {
+      clean += character.size;
+      continue;
     }
+    printable.append(text.substr(0, clean)).append(character.code == kInvalid ? kReplacement : "");
+    text.remove_prefix(std::exchange(clean, 0));
     text.remove_prefix(std::max(character.size, EscapeSequenceSize(text)));
   }
+  printable.append(text);
   return printable;
 }
 

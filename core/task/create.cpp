@@ -10,6 +10,7 @@
 #include "core/markdown/embed.hpp"
 #include "core/markdown/sections.hpp"
 #include "core/node/preflight.hpp"
+#include "core/system/lines.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/plan.hpp"
@@ -120,9 +121,9 @@ void RequireReady(Run& run, const NewTask& wanted) {
 }
 
 std::string TitleFromRequest(std::string_view request) {
-  for (const std::string& line :
-       Split(markdown::WithoutFrontMatter(request.substr(0, kMebibyte)), '\n')) {
-    std::string title = OneLine(line);
+  std::string_view rest = markdown::WithoutFrontMatter(request.substr(0, kMebibyte));
+  while (!rest.empty()) {
+    std::string title = OneLine(TakeLine(rest));
     const std::size_t marks = title.find_first_not_of("#>*-");
     if (marks == std::string::npos || title.starts_with("```")) continue;
     if (marks > 0 && title[marks] == ' ') title.erase(0, marks + 1);

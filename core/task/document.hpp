@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,7 @@ class Document {
 
   /// With the line ends and the mark that it came with.
   std::string Saved() const;
+  bool IsSavedAs(std::string_view saved) const;
   /// With "\n" line ends.
   const std::string& text() const { return text_; }
 
@@ -70,19 +72,23 @@ class Document {
     std::size_t begin = 0;
     std::size_t body = 0;
     std::size_t end = 0;
+    bool is_underlined = false;
   };
 
   std::optional<Section> Find(Part part) const;
   std::size_t PlaceFor(Part part) const;
   void Splice(std::size_t begin, std::size_t end, std::string_view replacement);
-  void Reread();
-  bool IsInToDoList(std::size_t offset) const;
+  /// For a text that is unchanged before `changed`.
+  void Reread(std::size_t changed);
+  void WidenBoxes(const std::vector<std::size_t>& narrow);
+  /// Those of `marks` that are in the to-do list.
+  std::span<const std::size_t> InToDoList(const std::vector<std::size_t>& marks) const;
 
   std::string text_;
   std::string line_end_ = "\n";
   bool has_mark_ = false;
   std::vector<Section> sections_;
-  std::vector<markdown::Checkbox> checkboxes_;
+  std::vector<std::size_t> boxes_;  ///< The offset of what stands between each checkbox's brackets.
 };
 
 }  // namespace bottega::task

@@ -114,11 +114,18 @@ Document Folder::ReadDocument() const {
     throw Refused(document_file().string() + " is missing",
                   "put it back; each receipt under runs/ has a copy");
   }
-  return Document(ReadSavedText(document_file()));
+  const std::scoped_lock lock(document_mutex_);
+  const bool is_known = last_document_ && fs::file_size(document_file()) <= kMaxDocumentBytes &&
+                        last_document_->IsSavedAs(ReadBytes(document_file()));
+  if (is_known) return *last_document_;
+  last_document_.reset();
+  return last_document_.emplace(ReadSavedText(document_file()));
 }
 
 void Folder::WriteDocument(const Document& document) const {
   WriteFile(document_file(), document.Saved(), Durability::kSynced);
+  const std::scoped_lock lock(document_mutex_);
+  last_document_ = document;
 }
 
 }  // namespace bottega::task

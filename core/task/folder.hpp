@@ -1,6 +1,8 @@
 // One task's directory. The journal is the truth; state.json is a view of it.
 #pragma once
 
+#include <mutex>
+
 #include "core/host/context.hpp"
 #include "core/node/history.hpp"
 #include "core/task/document.hpp"
@@ -44,6 +46,9 @@ class Folder {
   fs::path directory_;
   State state_;
   History history_;
+  mutable std::mutex document_mutex_;
+  /// Every step reads task.md, which a person may have edited. It is parsed only if it differs.
+  mutable std::optional<Document> last_document_;
 };
 
 }  // namespace bottega::task

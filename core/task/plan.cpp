@@ -7,6 +7,7 @@
 #include "core/markdown/embed.hpp"
 #include "core/markdown/sections.hpp"
 #include "core/node/questions.hpp"
+#include "core/system/lines.hpp"
 
 namespace bottega::task {
 namespace {
@@ -52,11 +53,10 @@ bool HasManualQa(const std::string& testing) {
   const auto is_manual_qa = [](const std::string& title) {
     return markdown::KeyOf(title).starts_with(kManualQa);
   };
-  const markdown::Outline outline = markdown::ReadOutline(testing);
-  for (const markdown::Heading& bold : outline.bold_lines) {
-    if (is_manual_qa(bold.title) && SaysSomething(testing.substr(bold.body))) return true;
+  for (const markdown::Heading& bold : markdown::BoldLinesIn(testing, is_manual_qa)) {
+    if (SaysSomething(testing.substr(bold.body))) return true;
   }
-  const std::vector<markdown::Heading>& headings = outline.headings;
+  const std::vector<markdown::Heading> headings = markdown::ReadOutline(testing).headings;
   for (auto heading = headings.begin(); heading != headings.end(); ++heading) {
     if (!is_manual_qa(heading->title)) continue;
     const auto next = std::find_if(heading + 1, headings.end(), [&](const auto& other) {
@@ -65,12 +65,14 @@ bool HasManualQa(const std::string& testing) {
     const std::size_t end = next == headings.end() ? testing.size() : next->begin;
     if (SaysSomething(testing.substr(heading->body, end - heading->body))) return true;
   }
-  return std::ranges::any_of(Split(markdown::Visible(testing), '\n'), [](const std::string& line) {
-    std::string key = markdown::KeyOf(line);
+  const std::string visible = markdown::Visible(testing);
+  for (std::string_view rest = visible; !rest.empty();) {
+    std::string key = markdown::KeyOf(TakeLine(rest));
     if (key.starts_with(kManualQa)) key.erase(0, kManualQa.size());
     if (key.starts_with("is")) key.erase(0, 2);
-    return key.starts_with(kNotNeeded) && key.size() > kNotNeeded.size();
-  });
+    if (key.starts_with(kNotNeeded) && key.size() > kNotNeeded.size()) return true;
+  }
+  return false;
 }
 
 void CheckLayout(const Document& document, Strings& problems) {
