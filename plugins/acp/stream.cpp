@@ -70,6 +70,8 @@ void Stream::ReadLine(std::string_view line, const sdk::Events& events) {
 void Stream::ReadUpdate(JsonView update, const sdk::Events& events) {
   const std::string_view kind = update["sessionUpdate"].text();
   if (kind == "agent_message_chunk") {
+    // After a stream that broke, Gemini gives its answer again from the start.
+    if (update["_meta"]["reset"].is_true()) words_.clear();
     ReadWords(update["content"]["text"].text());
   } else if (kind == "tool_call") {
     EndMessage(events);

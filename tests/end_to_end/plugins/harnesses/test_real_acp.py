@@ -107,6 +107,32 @@ class Gemini(EitherAgent, RealHarness):
         self.assertIn("but gemini-2.5-pro answered", self.bottega("plan", self.task, code=3).stderr)
         self.assertFalse((self.stage / "hooked").exists())
 
+    def test_an_answer_that_broke_off_is_no_part_of_the_plan(self):
+        turns = [{"text": "## To-Do List\n\n- [ ] Abandoned\n", "drop": True}, {"text": PLAN}]
+        self.model.next_turn = lambda request: turns.pop(0)
+        self.configure(harness="acp", model="default", effort="default", options={"agent": "gemini"})
+        self.new()
+        self.bottega("plan", self.task)
+        self.assertEqual((turns, "Abandoned" in self.document.read_text()), ([], False))
+
+    def test_commands_get_our_time_limit_and_keep_their_variables_under_github_actions(self):
+        self.env.update(GITHUB_SHA="0" * 40, SURFACE="Github")
+        self.commit({"bottega.json": {"test_cmd": "sh test.sh", "test_timeout": 2}})
+        (self.home / ".gemini/GEMINI.md").write_text("The user's own memory.\n")
+        settings = self.home / ".gemini/settings.json"
+        settings.write_text(saved := "// Mine.\n" + settings.read_text())
+        self.configure(harness="acp", model="default", effort="default", options={"agent": "gemini"})
+        self.new()
+        self.bottega("plan", self.task)
+        self.bottega("approve", self.task)
+        results = self.results_of_implementing(environment=shell("env"), slow=shell("sleep 20; echo aw''oke"))
+        self.assertIn("BOTTEGA_ROLE=implementer", results["environment"])
+        self.assertNotIn(KEY, results["environment"])
+        self.assertNotIn("awoke", results["slow"])
+        self.assertIn("The user's own memory.", self.model.heard("implementer"))
+        self.assertIn("gemini-2.5-pro", self.model.paths[-1])
+        self.assertEqual(settings.read_text(), saved)
+
 
 class Copilot(EitherAgent, RealHarness):
     programs, hint, subagent_tool = ("copilot",), "copilot login", "task"
