@@ -33,7 +33,8 @@ sdk::Error FailureIn(const std::string& verb, const sdk::RunResult& result) {
   }
   if (complaint.find("no beads database") != std::string::npos)
     return {BOTTEGA_INVALID, "this repository has no beads database", "bd init"};
-  return {BOTTEGA_UNAVAILABLE, "bd " + verb + " failed: " + complaint, "bd doctor"};
+  return {BOTTEGA_UNAVAILABLE, "bd " + verb + " failed: " + complaint,
+          "see that this works in your checkout: bd list"};
 }
 
 }  // namespace
@@ -67,6 +68,14 @@ json::array Bd::Rows(sdk::Strings words, const std::string& input) const {
   json::array rows;
   rows.push_back(std::move(value));
   return rows;
+}
+
+void Bd::WarnOfVersionThatLosesChanges() const {
+  const json::value about = Run({"version"});
+  if (JsonView(&about)["version"].text() != "1.0.4") return;
+  host_.Warn(
+      "bd 1.0.4 can undo changes to issues, as it imports an old issues.jsonl over newer ones. "
+      "Install a later version");
 }
 
 std::string Bd::Account() const {

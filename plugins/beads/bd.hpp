@@ -22,6 +22,8 @@ class Bd {
   /// The same, as a list even where bd gives one thing alone.
   json::array Rows(sdk::Strings words, const std::string& input = {}) const;
 
+  void WarnOfVersionThatLosesChanges() const;
+
   /// The name that bd records as the author.
   std::string Account() const;
 

@@ -82,8 +82,8 @@ json::object MetadataAfter(const Bd& bd, const Bead& bead, const sdk::EditIssue&
 sdk::Strings FlagsFor(const Bead& bead, const sdk::EditIssue& edit) {
   sdk::Strings flags;
   if (edit.title) flags.push_back(TitleFlag(*edit.title));
-  if (const std::string status = StatusAfter(bead, edit); status != bead.status)
-    flags.push_back("--status=" + status);
+  const std::string status = StatusAfter(bead, edit);
+  if (status != bead.status && status != "closed") flags.push_back("--status=" + status);
   if (edit.parent && *edit.parent != bead.issue.parent) flags.push_back("--parent=" + *edit.parent);
   if (!edit.add_labels.empty()) flags.push_back(ListFlag("--add-label", edit.add_labels));
   if (!edit.remove_labels.empty()) flags.push_back(ListFlag("--remove-label", edit.remove_labels));
@@ -174,9 +174,12 @@ sdk::Issue EditIssue(const Bd& bd, const sdk::EditIssue& request) {
   if (!changes.empty()) words.emplace_back(kMetadataOnStdin);
   // The order comes first, so that no run can start the work without it.
   for (const std::string& blocker : request.add_blocked_by) AddEdge(bd, bead, blocker, "blocks");
-  const json::array updated =
-      words.size() > 2 ? bd.Rows(words, json::serialize(changes)) : json::array();
+  json::array updated = words.size() > 2 ? bd.Rows(words, json::serialize(changes)) : json::array();
   UnsetNulls(bd, bead.issue.id, changes);
+  // Later versions of bd close an issue with an open blocker or child only by force, which earlier
+  // ones take only with `close`. It comes last, so that no closed issue lacks its bookkeeping.
+  if (request.closed.value_or(false) && !bead.issue.closed)
+    updated = bd.Rows({"close", request.issue, "--force"});
   if (updated.empty() || ChangesLinks(request)) return FindBead(bd, request.issue).issue;
   sdk::Issue after = BeadFrom(updated.front()).issue;
   after.parent = bead.issue.parent;

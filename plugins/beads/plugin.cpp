@@ -12,6 +12,7 @@ class Beads : public sdk::Plugin, public sdk::Tracker {
   sdk::TrackerInfo Handle(const sdk::DescribeTracker& request) override {
     const Bd bd(host(), request.repository);
     bd.Run({"list", "--limit=1"});
+    bd.WarnOfVersionThatLosesChanges();
     return {.account = bd.Account()};
   }
 

@@ -45,6 +45,14 @@ class Tracker(TrackerConformance, unittest.TestCase):
         self.assertEqual(self.bd("show", issue["id"])[0]["status"], "blocked")
         self.assertEqual([(one["body"], one["key"]) for one in self.comments(issue)], [("Mind the tax.", "")])
 
+    def test_an_issue_with_an_open_blocker_and_child_is_closed_where_update_refuses_that(self):
+        issue = self.edit(self.create(), add_blocked_by=[self.create()["id"]])
+        self.create(parent=issue["id"])
+        self.addCleanup(self.traits.sandbox.wrap_bd)
+        self.traits.sandbox.wrap_bd('case "$*" in *--status=closed*) echo cannot close blocked issue >&2; exit 1; esac')
+        self.assert_has(self.edit(issue, closed=True, fields={"why": "dropped"}), closed=True, fields={"why": "dropped"})
+        self.assertEqual(self.bd("show", issue["id"])[0]["status"], "closed")
+
     def test_a_document_that_was_cut_short_leaves_the_old_one(self):
         issue = self.create()
         self.put(issue, "spec", "Old.")
@@ -130,7 +138,9 @@ class InBeadsTerms(Campaign, OnBeads):
         self.assertEqual((self.landed(), self.statuses_in_bd()), (["Cart"], {"Cart": "closed"}))
 
     def test_doctor_names_what_is_missing(self):
-        self.bottega("doctor")
+        self.assertNotIn("can undo", self.bottega("doctor").stderr)
+        self.wrap_bd("""[ "$1" != version ] || exec echo '{"version": "1.0.4"}'""")
+        self.assertIn("bd 1.0.4 can undo", self.bottega("doctor").stderr)
         (self.repo / ".beads").rename(self.root / "moved")
         self.assertRegex(self.bottega("doctor", code=2).stdout, "no beads database\n.*fix: bd init")
         (self.bin / "bd").unlink()
