@@ -55,9 +55,11 @@ json::object ChangesIn(const Repository& repository, const sdk::EditPull& reques
 }
 
 /// The commit that landed it; nothing when the base moved under GitHub, which then says to retry.
-std::optional<std::string> TryMerge(Repository& repository, const sdk::MergePull& request) {
+std::optional<std::string> TryMerge(Repository& repository, const sdk::MergePull& request,
+                                    const std::string& base) {
   const std::string path = rest::PullPath(repository, request.number);
-  json::object merge{{"sha", request.expected_head}, {"merge_method", sdk::NameOf(request.method)}};
+  const sdk::MergeMethod method = repository.MergeMethodFor(base, request.method);
+  json::object merge{{"sha", request.expected_head}, {"merge_method", sdk::NameOf(method)}};
   if (!request.title.empty()) merge["commit_title"] = request.title;
   if (!request.message.empty()) merge["commit_message"] = request.message;
   const rest::Client::Look look = [&]() -> std::optional<json::value> {
@@ -151,7 +153,7 @@ sdk::Pull Merge(Repository& repository, const sdk::MergePull& request) {
                                         : "is held up by a rule, such as a required approval");
     }
     const bool is_known = pull.mergeability == sdk::Mergeability::kMergeable;
-    if (const auto commit = is_known ? TryMerge(repository, request) : std::nullopt) {
+    if (const auto commit = is_known ? TryMerge(repository, request, pull.base) : std::nullopt) {
       // A read straight after the merge may not show it yet.
       pull.state = sdk::PullState::kMerged;
       pull.merge_commit = *commit;

@@ -3,6 +3,19 @@
 #include "rest/pull_requests.hpp"
 
 namespace bottega::github {
+namespace {
+
+bool Allows(const json::value& rule, sdk::MergeMethod method) {
+  const JsonView row(&rule);
+  if (row["type"].text() == "required_linear_history") return method != sdk::MergeMethod::kMerge;
+  const JsonView allowed = row["parameters"]["allowed_merge_methods"];
+  for (const JsonView name : allowed.items()) {
+    if (name.text() == sdk::NameOf(method)) return true;
+  }
+  return !allowed.exists();
+}
+
+}  // namespace
 
 Repository::Repository(Connection& connection, const sdk::Remote& remote)
     : connection_(connection) {
@@ -147,6 +160,20 @@ json::array Repository::RulesOf(const std::string& branch) {
 
 bool Repository::HasMergeQueue(const std::string& branch) {
   return rest::RowWith(RulesOf(branch), "type", "merge_queue").has_value();
+}
+
+// Every rule that applies must allow the method, and so must the repository's own settings.
+sdk::MergeMethod Repository::MergeMethodFor(const std::string& branch, sdk::MergeMethod wanted) {
+  const json::array rules = RulesOf(branch);
+  const auto is_allowed = [&](sdk::MergeMethod method) {
+    return std::ranges::all_of(rules,
+                               [&](const json::value& rule) { return Allows(rule, method); });
+  };
+  if (is_allowed(wanted)) return wanted;
+  const json::value row = client().Get(Path(""));
+  const std::vector<sdk::MergeMethod> methods = rest::MergeMethodsIn(JsonView(&row));
+  const auto other = std::ranges::find_if(methods, is_allowed);
+  return other == methods.end() ? wanted : *other;
 }
 
 // Only an administrator may read classic protection, and only such a one's merge passes over it.

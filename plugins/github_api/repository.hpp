@@ -43,6 +43,8 @@ class Repository : public rest::RepositoryApi {
 
   /// Whether a ruleset sends the merges into `branch` through a queue.
   bool HasMergeQueue(const std::string& branch);
+  /// `wanted` or, where a ruleset of the branch forbids that, a method that is allowed.
+  sdk::MergeMethod MergeMethodFor(const std::string& branch, sdk::MergeMethod wanted);
   /// Whether a rule that the account may read wants pull requests into `branch` up to date.
   bool WantsLatestBase(const std::string& branch);
 

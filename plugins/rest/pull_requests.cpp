@@ -41,20 +41,24 @@ void RequireAsExpected(const sdk::Pull& pull, const sdk::MergePull& request) {
     throw CannotMerge(pull, "conflicts with " + pull.base);
 }
 
-sdk::ForgeInfo DescribeForge(RepositoryApi& api) {
-  const json::value found = api.client().Get(api.Path(""));
-  const JsonView row(&found);
-  sdk::ForgeInfo info{.account = api.Account(),
-                      .has_checks = true,
-                      .has_reviews = true,
-                      .max_body_characters = static_cast<std::int64_t>(api.max_body_characters())};
+std::vector<sdk::MergeMethod> MergeMethodsIn(JsonView row) {
+  std::vector<sdk::MergeMethod> methods;
   // Of two keys, the first is GitHub's and the second Gitea's.
-  if (row["allow_squash_merge"].is_true()) info.merge_methods.push_back(sdk::MergeMethod::kSquash);
+  if (row["allow_squash_merge"].is_true()) methods.push_back(sdk::MergeMethod::kSquash);
   if (row["allow_merge_commit"].is_true() || row["allow_merge_commits"].is_true())
-    info.merge_methods.push_back(sdk::MergeMethod::kMerge);
+    methods.push_back(sdk::MergeMethod::kMerge);
   if (row["allow_rebase_merge"].is_true() || row["allow_rebase"].is_true())
-    info.merge_methods.push_back(sdk::MergeMethod::kRebase);
-  return info;
+    methods.push_back(sdk::MergeMethod::kRebase);
+  return methods;
+}
+
+sdk::ForgeInfo DescribeForge(RepositoryApi& api) {
+  const json::value row = api.client().Get(api.Path(""));
+  return {.account = api.Account(),
+          .has_checks = true,
+          .has_reviews = true,
+          .max_body_characters = static_cast<std::int64_t>(api.max_body_characters()),
+          .merge_methods = MergeMethodsIn(JsonView(&row))};
 }
 
 }  // namespace bottega::rest

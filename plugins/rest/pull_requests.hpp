@@ -15,6 +15,9 @@ sdk::Error CannotMerge(const sdk::Pull& pull, const std::string& why);
 /// Refuses one that is not as the request expects, or is closed, a draft or in conflict.
 void RequireAsExpected(const sdk::Pull& pull, const sdk::MergePull& request);
 
+/// Those that a repository's settings allow.
+std::vector<sdk::MergeMethod> MergeMethodsIn(JsonView row);
+
 /// What GitHub and Gitea have in common. It checks that the repository can be read.
 sdk::ForgeInfo DescribeForge(RepositoryApi& api);
 

@@ -186,9 +186,11 @@ class Repository:
         self._command("rename", name=name)
         self.name = name
 
-    def protect(self, branch, approvals=0, merge_queue=None, up_to_date=None):
-        """The last two are "ruleset" or "classic", after what sets them up. "unreadable" is a classic `up_to_date`."""
-        self._command("protect", branch=branch, approvals=approvals, merge_queue=merge_queue, up_to_date=up_to_date)
+    def protect(self, branch, approvals=0, merge_queue=None, up_to_date=None, **ruleset):
+        """`merge_queue` and `up_to_date` are "ruleset" or "classic", after what sets them up. "unreadable" is a classic
+        `up_to_date`. A ruleset may also have `merge_methods` and `linear_history`."""
+        self._command("protect", branch=branch, approvals=approvals, merge_queue=merge_queue, up_to_date=up_to_date,
+                      **ruleset)
 
     def change_settings(self, **settings):
         """As GitHub names them, such as `has_issues`."""

@@ -108,6 +108,11 @@ function checkMerge({ repository, user, body }, { state, pull }) {
   if (!repository.settings[METHOD_SETTINGS[body.merge_method ?? "merge"]]) {
     throw new Refusal(405, "That method of merging is not allowed on this repository.");
   }
+  const { merge_methods, linear_history } = repository.protections.get(pull.base) ?? {};
+  const method = body.merge_method ?? "merge";
+  if ((merge_methods && !merge_methods.includes(method)) || (linear_history && method === "merge")) {
+    throw new Refusal(405, "Repository rule violations found");
+  }
   if (body.sha && body.sha !== pull.headCommit) {
     throw new Refusal(409, "Head branch was modified. Review and try the merge again.");
   }

@@ -4,6 +4,13 @@ import { repositoryView, userView } from "./views.mjs";
 import { requirePush } from "./world.mjs";
 
 const QUEUE = { merge_method: "SQUASH", check_response_timeout_minutes: 60 };
+const PULLS = {
+  dismiss_stale_reviews_on_push: false,
+  require_code_owner_review: false,
+  require_last_push_approval: false,
+  required_approving_review_count: 0,
+  required_review_thread_resolution: false,
+};
 const STRICT = { strict_required_status_checks_policy: true, required_status_checks: [] };
 
 export const operations = {
@@ -27,9 +34,11 @@ export const operations = {
 
   "repos/get-branch-rules": ({ repository, parameters }) => {
     // A queue that classic branch protection sets up is no rule, and shows only when a merge is refused.
-    const { merge_queue, up_to_date } = repository.protections.get(parameters.branch) ?? {};
+    const { merge_queue, up_to_date, merge_methods, linear_history } = repository.protections.get(parameters.branch) ?? {};
     const rows = merge_queue === "ruleset" ? [{ type: "merge_queue", parameters: QUEUE }] : [];
     if (up_to_date === "ruleset") rows.push({ type: "required_status_checks", parameters: STRICT });
+    if (merge_methods) rows.push({ type: "pull_request", parameters: { ...PULLS, allowed_merge_methods: merge_methods } });
+    if (linear_history) rows.push({ type: "required_linear_history" });
     return { rows };
   },
 

@@ -108,6 +108,12 @@ class Merging(PluginTest):
         self.assertEqual(self.call("get_pull", number=self.number)["mergeability"], "blocked")
         self.assertEqual(self.hosted.tip("main"), self.trunk)
 
+    def test_a_method_that_a_ruleset_forbids_gives_way_to_one_that_all_rules_allow(self):
+        self.hosted.protect("main", merge_methods=["merge", "rebase"], linear_history=True)
+        self.load_signed_in()
+        merged = self.call("merge_pull", **{**self.merging(self.number), "method": "squash"})
+        self.assertEqual(merged["merge_commit"], self.hosted.tip("main"))
+
     def test_a_base_that_moved_under_github_is_tried_again(self):
         self.github.inject("pulls/merge", status=405, message="Base branch was modified. Review and try again.")
         self.assertEqual(self.call("merge_pull", **self.merging(self.number))["merge_commit"], self.hosted.tip("main"))
