@@ -1,6 +1,7 @@
 #include "server.hpp"
 
 #include <array>
+#include <regex>
 
 namespace bottega::gitea {
 namespace {
@@ -32,10 +33,29 @@ bool IsServerOf(const std::string& url, const sdk::Remote& remote) {
   return remote.host == (IsWebUrl(remote.url) ? host : host.substr(0, host.find(':')));
 }
 
+bool IsThisMachine(const std::string& host) {
+  static const std::regex loopback(R"((localhost|127(\.\d+){3}|\[::1\])(:\d+)?)");
+  return std::regex_match(host, loopback);
+}
+
+/// A remote's address may come from a repository or an old clone. Only the user's own settings can
+/// say that a token may cross the network unencrypted.
+void RequireEncrypted(const std::string& root, const std::string& host) {
+  if (!root.starts_with("http://") || IsThisMachine(host)) return;
+  throw sdk::Error(
+      BOTTEGA_UNAUTHORIZED,
+      "the remote's address starts with http://, so the token for " + host +
+          " would be sent unencrypted",
+      R"(give the remote its https:// address. If the server has none, add "api_url": ")" + root +
+          R"(" to that host in config.json)");
+}
+
 std::string UsualRoot(const sdk::Remote& remote) {
   if (!IsWebUrl(remote.url)) return "https://" + remote.host + "/api/v1";
   const std::string scheme = remote.url.substr(0, remote.url.find("//") + 2);
-  return scheme + remote.host + "/" + SitePrefix(remote) + "api/v1";
+  std::string root = scheme + remote.host + "/" + SitePrefix(remote) + "api/v1";
+  RequireEncrypted(root, remote.host);
+  return root;
 }
 
 }  // namespace

@@ -278,6 +278,15 @@ class Tokens(unittest.TestCase):
                 self.assertIn(f'"hosts": {{"{self.server.host}"', self.refusal(env).hint)
                 self.assertNotIn("GET", self.plugin.log(), "each request is logged")
 
+    def test_a_token_crosses_the_network_unencrypted_only_to_a_configured_address(self):
+        # The server stands in for the proxy too, so no request leaves this machine.
+        env = {"http_proxy": self.server.url}
+        remote = {"host": "forge.test", "url": f"http://forge.test/{self.forge.name}.git",
+                  "token": self.server.tokens[OWNER]}
+        self.assertIn('"api_url": "http://forge.test/api/v1"', self.refusal(env, **remote).hint)
+        self.assertNotIn("GET", self.plugin.log(), "each request is logged")
+        self.assertEqual(self.account(env, **remote, api_url="http://forge.test/api/v1"), OWNER)
+
     def test_a_remote_over_ssh_uses_the_configured_address(self):
         self.assertEqual(self.account({}, host="127.0.0.1", url=f"127.0.0.1:{self.forge.name}.git",
                                       api_url=f"{self.server.url}/api/v1/", token=self.server.tokens[OWNER]), OWNER)
