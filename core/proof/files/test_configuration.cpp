@@ -24,13 +24,22 @@ Strings SpellingsOf(const fs::path& path) {
   return spellings;
 }
 
+/// What the test command runs or reads on the base, and the scripts that setup runs for it.
+CommandFiles FilesBehindTesting(const Trial& trial) {
+  const Settings& settings = trial.settings;
+  const Strings changed = PathsOf(trial.Changes());
+  const FileReader on_base = ReaderOf(trial.git(), trial.base_tree);
+  CommandFiles files = FilesBehind(settings.test_cmd, settings.folder, changed, on_base);
+  if (settings.setup_cmd.empty()) return files;
+  files.scripts.merge(
+      FilesBehindSetup(settings.setup_cmd, settings.folder, changed, on_base).scripts);
+  return files;
+}
+
 class ConfigurationSearch {
  public:
   ConfigurationSearch(const Trial& trial, const Kinds& kinds)
-      : trial_(trial),
-        kinds_(kinds),
-        behind_(FilesBehind(trial.settings.test_cmd, trial.settings.folder,
-                            PathsOf(trial.Changes()), ReaderOf(trial.git(), trial.base_tree))) {}
+      : trial_(trial), kinds_(kinds), behind_(FilesBehindTesting(trial)) {}
 
   UnlistedConfiguration Find() const {
     Strings candidates;

@@ -65,6 +65,13 @@ Strings WorkFiles::PathsWhere(const std::function<bool(const WorkFile&)>& holds)
   return paths;
 }
 
+Strings WorkFiles::Configuration() const {
+  return PathsWhere([](const WorkFile& file) {
+    const bool is_bottegas = fs::path(file.path).filename() == kSettingsFile;
+    return (file.kind == Kind::kSteering || file.may_steer) && !is_bottegas;
+  });
+}
+
 const std::map<std::string, Versions>& WorkFiles::TestTexts() const {
   return texts_.Get([&] {
     Strings blobs;

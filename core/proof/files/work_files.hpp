@@ -29,6 +29,8 @@ class WorkFiles {
   /// Null when the work does not change it.
   const WorkFile* Find(const std::string& path) const;
   Strings PathsWhere(const std::function<bool(const WorkFile&)>& holds) const;
+  /// The files that are, or may be, test configuration. bottega.json is never tried as it was.
+  Strings Configuration() const;
   /// The test part of each file in which that changes.
   const std::map<std::string, Versions>& TestTexts() const;
   /// The changed file that has the test, before or after the work. Empty if none has.

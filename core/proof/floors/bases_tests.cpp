@@ -1,6 +1,7 @@
 #include "core/proof/floors/bases_tests.hpp"
 
 #include "core/proof/files/mixes.hpp"
+#include "core/proof/files/scripts.hpp"
 #include "core/proof/suite/cause.hpp"
 
 namespace bottega::proof {
@@ -24,10 +25,7 @@ class BasesTests {
         tests_(files.PathsWhere([&](const WorkFile& file) {
           return file.changes_tests && !mixes_.MovesWithItsCode(file);
         })),
-        configuration_(mixes_.ThoseThatGoBack(files.PathsWhere([](const WorkFile& file) {
-          const bool is_bottegas = fs::path(file.path).filename() == "bottega.json";
-          return (file.kind == Kind::kSteering || file.may_steer) && !is_bottegas;
-        }))) {}
+        configuration_(mixes_.ThoseThatGoBack(files.Configuration())) {}
 
   Breakage Try() {
     if (HasNothingToKeep()) return {};
@@ -73,6 +71,15 @@ class BasesTests {
     });
   }
 
+  /// Then what setup made for the work says nothing of a mix that has these as they were.
+  bool SteersSetup(const Strings& paths) const {
+    const Settings& settings = trial_.settings;
+    if (settings.setup_cmd.empty() || paths.empty()) return false;
+    const CommandFiles behind = FilesBehindSetup(settings.setup_cmd, settings.folder, paths,
+                                                 ReaderOf(trial_.git(), trial_.base_tree));
+    return std::ranges::any_of(paths, [&](const std::string& path) { return behind.MayRun(path); });
+  }
+
   /// Nothing if the suite passes on that mix.
   std::optional<SuiteRun> FailureOf(const FromBase& from_base) {
     const std::string tree = mixes_.WorkWith(from_base);
@@ -84,6 +91,7 @@ class BasesTests {
     request.is_bound_to_origin =
         !suite_.OnWork().setup.empty() &&
         (!Helpers().empty() || !FilesThatLoseWords(files_.TestTexts()).empty());
+    if (SteersSetup(from_base.configuration)) request.reuse = Reuse::kNone;
     const auto holds = [&](const SuiteRun& run) {
       return Judge(run, base_, "", request.extent()).passes();
     };

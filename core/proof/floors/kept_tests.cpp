@@ -5,6 +5,7 @@
 #include "core/git/commits.hpp"
 #include "core/proof/files/renames.hpp"
 #include "core/proof/findings.hpp"
+#include "core/proof/floors/bases_checks.hpp"
 #include "core/proof/floors/bases_tests.hpp"
 #include "core/system/amounts.hpp"
 
@@ -32,7 +33,7 @@ class KeptTests {
     }
     if (trial_.settings.test_cmd.empty()) {
       NoticeLostLines();
-      return notices_.Conclude("no test file loses anything");
+      return Conclude("no test file loses anything");
     }
     if (std::optional<Proof> refusal = suite_.NotTried()) {
       refusal->findings = notices_.Conclude({}).findings;
@@ -44,18 +45,25 @@ class KeptTests {
     const Breakage breakage = TryBasesTests(trial_, files_, suite_);
     NoticeBreakage(breakage);
     const results::Report& base = suite_.OnBase().report;
-    Proof proof = notices_.Conclude(
-        base.empty() ? "the base's tests still pass, going by exit codes and files"
-                     : "what passed on the base still does: " +
-                           Counted(base.Count(Outcome::kPassed), "test"));
+    Proof proof =
+        Conclude(base.empty() ? "the base's tests still pass, going by exit codes and files"
+                              : "what passed on the base still does: " +
+                                    Counted(base.Count(Outcome::kPassed), "test"));
     if (suite_.OnBase().made_for != trial_.owner())
       proof.detail += "; the base's result was reused from an earlier run";
     proof.log = breakage.log;
-    proof.is_provisional = suite_.IsProvisional();
+    proof.is_provisional = proof.is_provisional || suite_.IsProvisional();
     return proof;
   }
 
  private:
+  Proof Conclude(const std::string& detail) {
+    const bool rests_on_reuse = TryBasesChecks(trial_, notices_);
+    Proof proof = notices_.Conclude(detail);
+    proof.is_provisional = rests_on_reuse && trial_.may_reuse;
+    return proof;
+  }
+
   void Notice(const std::string& name, const std::string& detail, const Strings& tests = {}) {
     const auto may_cause_it = [](const WorkFile& file) {
       return file.changes_tests || file.kind == Kind::kSteering;
