@@ -108,6 +108,23 @@ TEST(DocumentProperty, TextInAnyPartLeavesEveryOtherSection) {
   }));
 }
 
+TEST(DocumentProperty, AnEditedDocumentIsAsItWouldBeReadAgain) {
+  EXPECT_TRUE(rc::check([] {
+    Document document = AnyDocument();
+    const auto any_part = rc::gen::map(
+        rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, static_cast<int>(Part::kVerdict))),
+        [](int part) { return static_cast<Part>(part); });
+    document.Set(*any_part, OneOf({"", "- [] One\n- [x] Two", "Words."}));
+    document.Remove(*any_part);
+    document.AssignIds(0);
+    const Document again(document.Saved());
+    RC_ASSERT(document.IsSavedAs(again.Saved()));
+    RC_ASSERT(document.Plan() == again.Plan());
+    RC_ASSERT(document.Items().size() == again.Items().size());
+    for (const Part part : again.Parts()) RC_ASSERT(document.Body(part) == again.Body(part));
+  }));
+}
+
 TEST(DocumentProperty, APlannersAnswerChangesOnlyThePlanAndTheQuestions) {
   int plans = 0;
   EXPECT_TRUE(rc::check([&] {
