@@ -75,6 +75,7 @@ class BasesTests {
   bool SteersSetup(const Strings& paths) const {
     const Settings& settings = trial_.settings;
     if (settings.setup_cmd.empty() || paths.empty()) return false;
+    if (std::ranges::any_of(paths, IsManifest)) return true;
     const CommandFiles behind = FilesBehindSetup(settings.setup_cmd, settings.folder, paths,
                                                  ReaderOf(trial_.git(), trial_.base_tree));
     return std::ranges::any_of(paths, [&](const std::string& path) { return behind.MayRun(path); });

@@ -42,6 +42,14 @@ class Setup(Proving):
         self.edit("echo 142 > answer; echo 'cat answer > built' > build.sh")
         self.prove(code=0)
 
+    def test_that_holds_for_a_script_inside_a_manifest(self):
+        run_postinstall = "grep -o 'cp [a-z]* built' package.json | sh"
+        self.commit({"answer": "42\n", "spare": "42\n", ".gitignore": "built\n",
+                     "package.json": {"scripts": {"postinstall": "cp answer built"}},
+                     "bottega.json": {"setup_cmd": run_postinstall, "test_cmd": "grep 42 built"}})
+        self.edit("echo 41 > answer; sed -i s/answer/spare/ package.json")
+        self.assertEqual(self.findings(), {"package.json": "kept-tests"})
+
 
 @in_every_process
 class WeakenedCheck(Priced):
