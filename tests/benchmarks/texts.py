@@ -31,7 +31,8 @@ def whole_task(world: World, request: str) -> Costs:
 
 def as_request(world: World, text: str) -> Costs:
     costs = whole_task(world, text)
-    costs["`new`"] = world.time_and_memory([BOTTEGA, "new", "--title", "Other", "--request-file", text_file(world, text)])
+    new = [BOTTEGA, "new", "--title", "Other", "--request-file", text_file(world, text)]
+    costs["`new`"] = world.time_and_memory(new)
     costs["`plan`"] = world.time_and_memory([BOTTEGA, "plan", "other"])
     return costs
 

@@ -34,10 +34,13 @@ export const operations = {
 
   "repos/get-branch-rules": ({ repository, parameters }) => {
     // A queue that classic branch protection sets up is no rule, and shows only when a merge is refused.
-    const { merge_queue, up_to_date, merge_methods, linear_history } = repository.protections.get(parameters.branch) ?? {};
+    const { merge_queue, up_to_date, merge_methods, linear_history } =
+      repository.protections.get(parameters.branch) ?? {};
     const rows = merge_queue === "ruleset" ? [{ type: "merge_queue", parameters: QUEUE }] : [];
     if (up_to_date === "ruleset") rows.push({ type: "required_status_checks", parameters: STRICT });
-    if (merge_methods) rows.push({ type: "pull_request", parameters: { ...PULLS, allowed_merge_methods: merge_methods } });
+    if (merge_methods) {
+      rows.push({ type: "pull_request", parameters: { ...PULLS, allowed_merge_methods: merge_methods } });
+    }
     if (linear_history) rows.push({ type: "required_linear_history" });
     return { rows };
   },

@@ -50,7 +50,8 @@ class Tracker(TrackerConformance, unittest.TestCase):
         self.create(parent=issue["id"])
         self.addCleanup(self.traits.sandbox.wrap_bd)
         self.traits.sandbox.wrap_bd('case "$*" in *--status=closed*) echo cannot close blocked issue >&2; exit 1; esac')
-        self.assert_has(self.edit(issue, closed=True, fields={"why": "dropped"}), closed=True, fields={"why": "dropped"})
+        dropped = {"closed": True, "fields": {"why": "dropped"}}
+        self.assert_has(self.edit(issue, **dropped), **dropped)
         self.assertEqual(self.bd("show", issue["id"])[0]["status"], "closed")
 
     def test_a_document_that_was_cut_short_leaves_the_old_one(self):
