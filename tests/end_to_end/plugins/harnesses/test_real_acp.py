@@ -54,7 +54,7 @@ class EitherAgent:
         self.new(request=f"List my notes. See @~/note.txt and @{self.home}/note.txt")
         self.script_every_role()
         self.bottega("plan", self.task)
-        self.assertIn("cannot enforce", self.bottega("approve", self.task).stderr)
+        self.bottega("approve", self.task)
         self.bottega("run", self.task)
 
         self.assert_done()
@@ -67,7 +67,7 @@ class EitherAgent:
             self.assertNotIn(f'"{self.subagent_tool}"', json.dumps(self.model.requests[role]["tools"]))
             self.assertGreater(len(checked_messages(run)), 3)
             receipt = self.receipt(run.name)
-            self.assertEqual((receipt["identity"], receipt["enforced"]), ("unverified", []))
+            self.assertEqual((receipt["identity"], receipt["enforced"]), ("unverified", ["confined-writes"]))
             self.assertGreater(receipt["usage"]["output_tokens"], 0)
 
     def test_a_sign_in_that_is_refused_after_some_work_is_a_failure(self):

@@ -73,7 +73,7 @@ class RealOpencode(RealHarness):
         self.assertEqual(planner["enforced"], ["no-edits", "confined-writes", "no-push"])
         self.assertEqual(planner["identity"], "unverified")
         self.assertGreater(planner["cost_usd"], 0)
-        self.assertEqual(implementer["enforced"], [])
+        self.assertEqual(implementer["enforced"], ["confined-writes"])
         self.assertIn("bash: git push origin HEAD", implementer["denials"])
 
     def mcp_server(self, name):
