@@ -145,6 +145,8 @@ std::vector<Command> ProofCommands() {
            Value("--request", "TEXT",
                  "What it should do (default: what its commits or pull request say)") +
            Value("--base", "BRANCH", "The branch that it is for") +
+           Flag("--trust",
+                "Run its code outside the sandbox, though its author is no collaborator") +
            Flag("--fix", "Go on into rounds, on a branch of bottega's own") + Rounds() + Limits() +
            Json(),
        Review},

@@ -18,9 +18,10 @@ task::NewTask ReviewFrom(Invocation& call) {
     throw BadUsage("name a branch or a pull request",
                    "bottega review BRANCH, or: bottega review --pr N");
   if (!arguments.Has("--fix")) RefuseFlags(arguments, {"--rounds"}, "goes only with --fix");
+  if (!arguments.Has("--pr")) RefuseFlags(arguments, {"--trust"}, "goes only with --pr");
   task::NewTask wanted{.request = arguments.Text("--request"), .base = arguments.Text("--base")};
   if (const auto number = arguments.Count("--pr", INT_MAX)) {
-    task::TakePull(call.run(), *number, wanted);
+    task::TakePull(call.run(), *number, arguments.Has("--trust"), wanted);
   } else {
     task::TakeBranch(call.run(), arguments.Text("branch"), wanted);
   }

@@ -269,17 +269,19 @@ Delivery ScenarioNode::delivery() const {
                    [](const engine::Proof& proof) { return proof.floor == kRedFloor; });
   if (red != state_.checks.rend())
     opening += fmt::format("\n\nBefore its code: {}.", OneLine(red->detail));
-  return {.forge = story_.forge(),
-          .branch = state_.branch,
-          .trunks = story_.trunks(),
-          .rules = story_.merge_rules(),
-          .opens_draft = true,
-          .title = story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
-                                           filed.title.empty() ? filed.slug : filed.title),
-          .issue = filed.issue.reference,
-          .opening = opening,
-          .why = fmt::format("A step towards this goal: {}", execution_.spec.context.goal),
-          .own_floors = {kRedsTestsFloor}};
+  return {
+      .forge = story_.forge(),
+      .branch = state_.branch,
+      .trunks = story_.trunks(),
+      .rules = story_.merge_rules(),
+      .opens_draft = true,
+      .title = run().PlainTextForForge(
+          story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
+                                  filed.title.empty() ? filed.slug : filed.title)),
+      .issue = filed.issue.reference,
+      .opening = run().ForForge(opening),
+      .why = run().PlainTextForForge("A step towards this goal: " + execution_.spec.context.goal),
+      .own_floors = {kRedsTestsFloor}};
 }
 
 }  // namespace bottega::atdd

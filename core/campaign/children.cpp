@@ -103,8 +103,8 @@ Strings FileChildren(Board& board, const std::string& parent, const std::vector<
   std::map<std::string, Entry> filed;
   Strings ids;
   for (const Child& child : children) {
-    filed[child.title] = board.File({.title = child.title,
-                                     .body = child.description,
+    filed[child.title] = board.File({.title = board.run().PlainTextForForge(child.title),
+                                     .body = board.run().ForForge(child.description),
                                      .parent = parent,
                                      .key = "child/" + Sha256(parent + "\n" + child.title)});
     ids.push_back(filed[child.title].id());

@@ -111,16 +111,16 @@ void QueueDiscovery(const fs::path& run_dir, const NewIssue& issue) {
 }
 
 void FileQueuedDiscoveries(Board& board, const std::string& finder, const fs::path& run_dir) {
-  const Masker& masker = board.run().masker();
+  const Run& run = board.run();
   std::vector<fs::path> files = ListDirectory(run_dir / kQueueFolder);
   files.resize(std::min(files.size(), kMostQueued));
   for (const fs::path& file : files) {
     try {
       const auto queued = ReadStored<QueuedDiscovery>(file);
       if (!queued) continue;
-      const Discovered found =
-          Discover(board, finder,
-                   {masker.Mask(queued->title), masker.Mask(queued->description), queued->parent});
+      const Discovered found = Discover(board, finder,
+                                        {run.PlainTextForForge(queued->title),
+                                         run.ForForge(queued->description), queued->parent});
       board.reporter().Progress(fmt::format("{} discovered {}{}", finder, found.id,
                                             found.has_entered ? "" : ", which is past the cap"));
     } catch (const Error& error) {

@@ -288,10 +288,12 @@ Delivery CampaignNode::delivery() {
           .trunks = board_.trunks(),
           .rules = run().settings().auto_merge,
           .is_direct = mode_.delivery == DeliveryMode::kDirect,
-          .title = CommitSubject(run().settings(), entry_.issue.title, entry_.id()),
+          .title = run().PlainTextForForge(
+              CommitSubject(run().settings(), entry_.issue.title, entry_.id())),
           .issue = issue,
-          .opening = fmt::format("For {}.\n\n{}", issue, markdown::Contained(entry_.issue.body)),
-          .why = entry_.issue.body,
+          .opening = run().ForForge(
+              fmt::format("For {}.\n\n{}", issue, markdown::Contained(entry_.issue.body))),
+          .why = run().PlainTextForForge(entry_.issue.body),
           .second_parent = entry_.record.merges_in};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/config/secrets.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega {
@@ -104,11 +105,6 @@ std::string HarnessOfStarter(const fs::path& starter) {
 
 }  // namespace
 
-bool IsVariableName(std::string_view name) {
-  const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  return !name.empty() && std::ranges::all_of(name, fits);
-}
-
 const Strings& Roles() {
   static const Strings roles{role::kPlanner, role::kImplementer, role::kReviewer, role::kJudge};
   return roles;
@@ -181,10 +177,13 @@ Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed) {
   return config;
 }
 
+Config WrittenConfig(const Paths& paths) {
+  return fs::exists(paths.config_file()) ? LoadConfig(paths) : Config{};
+}
+
 Hosts LoadHosts(const Paths& paths) {
   Hosts hosts;
-  if (!fs::exists(paths.config_file())) return hosts;
-  for (const auto& [name, host] : LoadConfig(paths).hosts) hosts[Lowercase(name)] = host;
+  for (const auto& [name, host] : WrittenConfig(paths).hosts) hosts[Lowercase(name)] = host;
   return hosts;
 }
 

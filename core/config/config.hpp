@@ -89,8 +89,6 @@ BOOST_DESCRIBE_STRUCT(Config, (),
                       (schema_version, profiles, roles, rounds, hosts, notify_cmd, worktrees_dir,
                        writable, test_env))
 
-bool IsVariableName(std::string_view name);
-
 /// Whether the harness of that name may be chosen. An empty filter allows all.
 using StarterFilter = std::function<bool(const std::string&)>;
 
@@ -102,6 +100,9 @@ fs::path FindStarter(const Paths& paths, const StarterFilter& is_allowed);
 
 /// config.json, or the starter when there is none.
 Config LoadConfig(const Paths& paths, const StarterFilter& is_allowed = {});
+
+/// Empty without a config.json, so it needs no harness.
+Config WrittenConfig(const Paths& paths);
 
 /// None without a config.json, so it needs no harness.
 Hosts LoadHosts(const Paths& paths);

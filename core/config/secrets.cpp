@@ -49,6 +49,11 @@ std::string ExpandReferences(std::string_view text,
 
 }  // namespace
 
+bool IsVariableName(std::string_view name) {
+  const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  return !name.empty() && std::ranges::all_of(name, fits);
+}
+
 Environment ParseSecrets(std::string_view text, const std::string& origin) {
   Environment secrets;
   int number = 0;
@@ -108,17 +113,29 @@ Environment Secrets::Resolve(const std::string& profile_name, const Profile& pro
   return resolved;
 }
 
-Masker Secrets::MaskerFor(const Config& config) {
-  Masker masker;
-  const auto collect = [&](const std::string& name) {
-    masker.Add(Find(name).value_or(""));
+std::vector<Secret> Secrets::ReferencesIn(const std::string& text) {
+  std::vector<Secret> references;
+  ExpandReferences(text, [&](const std::string& name) {
+    if (const auto value = Find(name)) references.push_back({name, *value});
     return std::string();
-  };
+  });
+  return references;
+}
+
+std::vector<Secret> Secrets::ReferredToBy(const Config& config) {
+  std::vector<Secret> secrets;
+  Strings models;
   for (const auto& [profile_name, profile] : config.profiles) {
-    for (const auto& [name, value] : profile.env) ExpandReferences(value, collect);
+    models.push_back(profile.model);
+    for (const auto& [name, text] : profile.env) {
+      for (const Secret& reference : ReferencesIn(text))
+        std::ranges::copy(SecretsInReference(reference, name), std::back_inserter(secrets));
+    }
   }
-  for (const auto& [name, host] : config.hosts) ExpandReferences(host.token, collect);
-  return masker;
+  std::erase_if(secrets, [&](const Secret& secret) { return Has(models, secret.value); });
+  for (const auto& [name, host] : config.hosts)
+    std::ranges::copy(ReferencesIn(host.token), std::back_inserter(secrets));
+  return secrets;
 }
 
 }  // namespace bottega

@@ -5,9 +5,11 @@
 #include <string>
 
 #include "core/config/config.hpp"
-#include "core/system/masker.hpp"
+#include "core/config/secret_values.hpp"
 
 namespace bottega {
+
+bool IsVariableName(std::string_view name);
 
 /// Reads NAME=value lines, with `export`, quotes and comments as a shell has them. Nothing is
 /// expanded. An error names the line of `origin`, and never shows its text.
@@ -26,8 +28,11 @@ class Secrets {
   /// The same for one value. `owner` says in a message whose it is.
   std::string Expand(const std::string& owner, const std::string& value);
 
-  /// Masks what any profile refers to, since one role may print another's key.
-  Masker MaskerFor(const Config& config);
+  /// The variables that `text` refers to, as far as they are set.
+  std::vector<Secret> ReferencesIn(const std::string& text);
+
+  /// The secrets among what any profile or host refers to, since one role may print another's key.
+  std::vector<Secret> ReferredToBy(const Config& config);
 
  private:
   /// From the environment, then from the file.

@@ -47,7 +47,8 @@ struct Settings {
   std::string folder;       ///< Of the project, from the top. Commands run there.
   std::string proposed_by;  ///< The file that suggested test_cmd, if none is set.
   bool wants_no_tests = false;
-  Strings usual_caches;  ///< The project's build folders, which a clean run does not keep.
+  std::string setup_launcher;  ///< For setup_cmd, where the code may not run without one.
+  Strings usual_caches;        ///< The project's build folders, which a clean run does not keep.
   /// Guessed commands to try if test_cmd is a guess too, and gives no results by test.
   std::vector<TestProposal> other_guesses;
 

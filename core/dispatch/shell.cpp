@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/dispatch/agent_keys.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/ticker.hpp"
 #include "core/dispatch/tool_variables.hpp"
@@ -34,7 +35,10 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
           .timeout_seconds = command.timeout_seconds};
   job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
   SetAll(job.environment, command.variables);
-  if (command.confined) Confine(site, worktree, job.environment);
+  if (command.confined) {
+    Confine(site, worktree, job.environment);
+    WithholdAgentKeys(site.context, job.environment);
+  }
   SetToolVariables(site,
                    {.kind = command.confined ? JobKind::kTests : JobKind::kSetup,
                     .worktree = worktree.directory(),

@@ -6,6 +6,7 @@
 
 #include "core/forge/own_part.hpp"
 #include "core/host/service.hpp"
+#include "core/markdown/inert.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
 
@@ -67,6 +68,10 @@ std::optional<sdk::Pull> Forge::FindPull(const std::string& head) const {
 
 sdk::Pull Forge::GetPull(std::int64_t number) const { return Call(sdk::GetPull{{base_, number}}); }
 
+sdk::Pull Forge::GetPullWithAuthor(std::int64_t number) const {
+  return Call(sdk::GetPull{{base_, number}, true});
+}
+
 sdk::Pull Forge::Open(sdk::OpenPull open) const {
   open.repository = base_;
   open.head_repository = head_;
@@ -117,12 +122,12 @@ Discussion Forge::DiscussionOf(const sdk::Pull& pull) const {
 }
 
 void Forge::Comment(std::int64_t number, const std::string& body, const std::string& key) const {
-  Call(sdk::CommentOnPull{{base_, number}, body, key});
+  Call(sdk::CommentOnPull{{base_, number}, markdown::Inert(body), key});
 }
 
 void Forge::Reply(std::int64_t number, const std::string& thread, const std::string& body,
                   const std::string& key) const {
-  Call(sdk::ReplyToThread{{base_, number}, thread, body, key});
+  Call(sdk::ReplyToThread{{base_, number}, thread, markdown::Inert(body), key});
 }
 
 void Forge::Resolve(std::int64_t number, const std::string& thread) const {

@@ -33,6 +33,8 @@ class Forge {
   /// The open pull request from `head`, else the newest merged one.
   std::optional<sdk::Pull> FindPull(const std::string& head) const;
   sdk::Pull GetPull(std::int64_t number) const;
+  /// An older plugin gives no author even so.
+  sdk::Pull GetPullWithAuthor(std::int64_t number) const;
 
   /// Fills in the repositories.
   sdk::Pull Open(sdk::OpenPull open) const;
@@ -47,7 +49,7 @@ class Forge {
   Discussion RemarksOn(const sdk::Pull& pull, const sdk::ForgeInfo& info) const;
   Discussion DiscussionOf(const sdk::Pull& pull) const;
 
-  /// With the same `key`, each of these speaks once.
+  /// With the same `key`, each of these speaks once. They mention nobody.
   void Comment(std::int64_t number, const std::string& body, const std::string& key) const;
   void Reply(std::int64_t number, const std::string& thread, const std::string& body,
              const std::string& key) const;

@@ -6,6 +6,7 @@
 
 #include "core/forge/feedback.hpp"
 #include "core/host/service.hpp"
+#include "core/markdown/inert.hpp"
 
 namespace bottega {
 
@@ -82,7 +83,7 @@ std::vector<sdk::Comment> Tracker::CommentsOn(const std::string& id) const {
 
 void Tracker::Comment(const std::string& id, const std::string& body,
                       const std::string& key) const {
-  Call(sdk::CommentOnIssue{{hosting_.base, id}, body, key});
+  Call(sdk::CommentOnIssue{{hosting_.base, id}, markdown::Inert(body), key});
 }
 
 void Tracker::PutDocument(const std::string& id, const std::string& name,

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 
@@ -28,7 +29,24 @@ Strings HooksOf(const std::string& command) {
   return hooks.contains(command) ? hooks.at(command) : Strings{};
 }
 
+std::atomic<bool>& HooksOffSwitch() {
+  static std::atomic<bool> is_on = false;
+  return is_on;
+}
+
+bool SkipsHooks(const std::string& command, const Options& options) {
+  // These run none, and may be asked where the hooks are.
+  if (command == "config" || command == "rev-parse") return false;
+  // Merely looking at a worktree takes a scratch index, and must not run a hook that it holds.
+  return AreHooksOff() ||
+         (options.variables.contains("GIT_INDEX_FILE") && HooksOf(command).empty());
+}
+
 }  // namespace
+
+void TurnHooksOff() { HooksOffSwitch() = true; }
+
+bool AreHooksOff() { return HooksOffSwitch(); }
 
 Options WithoutHooks() { return {.settings = {{"core.hooksPath", "/dev/null"}}}; }
 
@@ -59,6 +77,7 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
   if (!rules_.hooks.empty() && !HooksOf(args.at(0)).empty())
     AddSetting(environment, "core.hooksPath", rules_.hooks);
   for (const auto& [key, value] : options.settings) AddSetting(environment, key, value);
+  if (SkipsHooks(args.at(0), options)) AddSetting(environment, "core.hooksPath", "/dev/null");
   if (::isatty(STDIN_FILENO) == 0) environment["GIT_TERMINAL_PROMPT"] = "0";
   Completed completed = RunCommand(command);
   if (!completed.timed_out) return completed;

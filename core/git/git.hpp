@@ -24,6 +24,10 @@ struct Options {
 /// For a command under the repository's lock, which no hook may hold up.
 Options WithoutHooks();
 
+/// From here on, no git command of this process runs a hook.
+void TurnHooksOff();
+bool AreHooksOff();
+
 /// What holds for every git command in one repository.
 struct Rules {
   double timeout_seconds = kUsualTimeoutSeconds;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/commits.hpp"
+#include "core/git/hooks.hpp"
 
 namespace bottega {
 namespace {
@@ -40,6 +41,14 @@ std::string CommitMessageOf(const std::string& subject, const std::string& why,
 void CommitWork(const git::Repository& repository, Workspace& workspace,
                 const std::string& message) {
   const git::Git& git = workspace.git();
+  if (git::AreHooksOff() &&
+      git::HasAnyHook(git, {git::kPreCommitHook, git::kCommitMessageHook, "pre-push"})) {
+    throw Refused(
+        "your git hooks would have to run, outside the sandbox, on the code of someone who is not "
+        "a collaborator",
+        fmt::format("read the code in {}, then commit and push it from there yourself",
+                    workspace.path().string()));
+  }
   if (workspace.Current().tree == git.TreeOf("HEAD") && !IsMerging(workspace)) return;
   repository.RequireIdentity();
   workspace.Stage();

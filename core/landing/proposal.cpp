@@ -4,6 +4,7 @@
 
 #include "core/forge/own_part.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/markdown/inert.hpp"
 #include "core/markdown/outline.hpp"
 #include "core/node/pull_template.hpp"
 #include "core/proof/telling.hpp"
@@ -41,6 +42,42 @@ std::string PerformerList(const std::map<std::string, Performer>& performers) {
   return list;
 }
 
+std::string TextAboveOpening(const Body& body) {
+  std::string text;
+  for (const auto& [lead, detail] : body.caveats)
+    text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
+  return text + body.alarm + proof::FindingsSection(body.disclosure.findings);
+}
+
+std::string TextBelowOpening(const Body& body) {
+  constexpr std::size_t kAccountBytes = 5000;
+  std::string text =
+      BodySection("In its author's words, which prove nothing", body.account, kAccountBytes);
+  if (body.evidence) {
+    text += BodySection("What did not hold", proof::FailureList(body.evidence->proofs));
+    text += BodySection("What bottega proved",
+                        proof::ProofList(body.evidence->proofs, body.disclosure)) +
+            BodySection("Reviews", VerdictList(*body.evidence));
+  }
+  text += ObjectionsSection(body) + BodySection("Who worked on it", PerformerList(body.performers));
+  if (!body.left_out.empty())
+    text += fmt::format("In the worktree, but not committed: {}.\n\n",
+                        Quotation(Summarize(body.left_out)));
+  return text + body.closing;
+}
+
+/// The repository's template as the author filled it in. A line that the author left as it was is
+/// the repository's own, and may mention a team on purpose.
+std::string FilledTemplate(const Run& run, const fs::path& authors_run) {
+  const fs::path& checkout = run.repository().checkout();
+  const Strings blank = Split(PullTemplateIn(checkout), '\n');
+  Strings lines = Split(run.ForForge(PullTemplateAfter(checkout, authors_run)), '\n');
+  for (std::string& line : lines) {
+    if (Has(blank, markdown::WithoutJoiners(line))) line = markdown::WithoutJoiners(line);
+  }
+  return Join(lines, "\n");
+}
+
 }  // namespace
 
 Body BodyOf(Node& node, const std::string& tree) {
@@ -65,24 +102,8 @@ std::string BodySection(const std::string& title, const std::string& text, std::
 }
 
 std::string TextOf(const Body& body) {
-  std::string text;
-  for (const auto& [lead, detail] : body.caveats)
-    text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
-  text += body.alarm + proof::FindingsSection(body.disclosure.findings);
-  text += std::string(TrimEnd(body.opening)) + "\n\n";
-  constexpr std::size_t kAccountBytes = 5000;
-  text += BodySection("In its author's words, which prove nothing", body.account, kAccountBytes);
-  if (body.evidence) {
-    text += BodySection("What did not hold", proof::FailureList(body.evidence->proofs));
-    text += BodySection("What bottega proved",
-                        proof::ProofList(body.evidence->proofs, body.disclosure)) +
-            BodySection("Reviews", VerdictList(*body.evidence));
-  }
-  text += ObjectionsSection(body) + BodySection("Who worked on it", PerformerList(body.performers));
-  if (!body.left_out.empty())
-    text += fmt::format("In the worktree, but not committed: {}.\n\n",
-                        Quotation(Summarize(body.left_out)));
-  return text + body.closing;
+  return markdown::Inert(TextAboveOpening(body)) + std::string(TrimEnd(body.opening)) + "\n\n" +
+         markdown::Inert(TextBelowOpening(body));
 }
 
 sdk::Pull Propose(const Run& run, const Forge& forge, const Proposal& proposal,
@@ -94,12 +115,11 @@ sdk::Pull Propose(const Run& run, const Forge& forge, const Proposal& proposal,
     return refreshed == open->body ? *open : forge.Edit(*open, {.body = refreshed});
   }
   // Outside bottega's part, since people go on filling it in.
-  const std::string form = PullTemplateAfter(run.repository().checkout(), proposal.authors_run);
-  const std::string above =
-      form.empty() ? "" : WithoutMarks(markdown::Closed(run.masker().Mask(form))) + "\n\n";
+  const std::string form = FilledTemplate(run, proposal.authors_run);
+  const std::string above = form.empty() ? "" : WithoutMarks(markdown::Closed(form)) + "\n\n";
   return forge.Open({.head = proposal.head,
                      .base = proposal.base,
-                     .title = Clipped(proposal.title, kTitleBytes),
+                     .title = Clipped(run.masker().Mask(proposal.title), kTitleBytes),
                      .body = above + AsOwnPart(body),
                      .draft = proposal.draft});
 }

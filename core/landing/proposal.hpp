@@ -19,6 +19,8 @@ struct Body {
   std::vector<Caveat> caveats;
   std::string alarm;             ///< A section that says that the work is incomplete.
   proof::Disclosure disclosure;  ///< Its findings come here, and the rest with the evidence.
+  /// The only part in which a keyword closes an issue, or a mention notifies. An agent's words in
+  /// it must have been through markdown::Inert.
   std::string opening;
   std::string account;  ///< The author's final message.
   std::optional<proof::Evidence> evidence;

@@ -1,6 +1,8 @@
 #include "core/node/run.hpp"
 
 #include "core/dispatch/base_settings.hpp"
+#include "core/markdown/inert.hpp"
+#include "core/node/known_secrets.hpp"
 #include "core/process/command.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/log.hpp"
@@ -32,7 +34,18 @@ void Run::MentionGuess(const Settings& settings) {
 }
 
 const Masker& Run::masker() const {
-  return masker_.Get([&] { return LoadMasker(context_.paths); });
+  return masker_.Get([&] {
+    return KnownSecrets(context_, repository_, testing_.IncludedFiles(),
+                        [this] { return base_.empty() ? settings().base : base_; });
+  });
+}
+
+std::string Run::ForForge(const std::string& markdown) const {
+  return markdown::Inert(masker().Mask(markdown));
+}
+
+std::string Run::PlainTextForForge(const std::string& text) const {
+  return markdown::InertPlainText(masker().Mask(text));
 }
 
 Agents& Run::agents() const {

@@ -10,6 +10,7 @@
 #include "core/node/steering.hpp"
 #include "core/proof/suite/testing.hpp"
 #include "core/system/lazy.hpp"
+#include "core/system/masker.hpp"
 
 namespace bottega {
 
@@ -43,6 +44,10 @@ class Run {
   /// Shows a guessed command as progress, once.
   void MentionGuess(const Settings& settings);
   const Masker& masker() const;
+  /// An agent's words as a forge may get them: with no secret, closing no issue, mentioning nobody.
+  std::string ForForge(const std::string& markdown) const;
+  /// The same for a title or a commit message.
+  std::string PlainTextForForge(const std::string& text) const;
   const Config& config() const { return agents().config(); }
   Protection& protection() { return protection_; }
   proof::Testing& testing() { return testing_; }

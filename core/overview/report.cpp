@@ -1,6 +1,9 @@
 #include "core/overview/report.hpp"
 
 #include "core/atdd/spec.hpp"
+#include "core/dispatch/opening.hpp"
+#include "core/git/worktree.hpp"
+#include "core/node/known_secrets.hpp"
 #include "core/overview/timeline.hpp"
 #include "core/task/folder.hpp"
 #include "core/task/pull_body.hpp"
@@ -25,9 +28,8 @@ Verdict TestsOf(const task::State& state) {
 
 /// Snapshots are not masked, so a diff can show a secret that this command does not know.
 void WarnOfUnknownSecrets(Context& context) {
-  if (!fs::exists(context.paths.config_file())) return;
   Secrets secrets(context.paths.secrets_file(), CurrentEnvironment());
-  for (const auto& [name, profile] : LoadConfig(context.paths).profiles) {
+  for (const auto& [name, profile] : WrittenConfig(context.paths).profiles) {
     try {
       secrets.Resolve(name, profile);
     } catch (const Error& error) {
@@ -42,7 +44,8 @@ class Gatherer {
       : context_(context),
         repository_(repository),
         known_(context, repository),
-        archive_(repository, LoadMasker(context.paths)) {}
+        archive_(repository, KnownSecrets(context, repository, git::IncludedFiles(repository),
+                                          [&repository] { return SettingsOf(repository).base; })) {}
 
   Report OfTask(const NamedWork& work) {
     const task::Folder folder(context_, work.directory);

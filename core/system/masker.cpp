@@ -3,56 +3,111 @@
 #include <fcntl.h>
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include <bottega/json.hpp>
 
 namespace bottega {
-namespace {
 
-/// Several times as fast as find(), which stops at each letter like the secret's first.
-std::size_t FindSecret(std::string_view text, const std::string& secret, std::size_t from) {
-  if (from >= text.size()) return std::string_view::npos;
-  const void* found = ::memmem(&text[from], text.size() - from, secret.data(), secret.size());
-  if (found == nullptr) return std::string_view::npos;
-  return static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+/// Copies of a masker share it, on any thread.
+class Masker::Exemption {
+ public:
+  explicit Exemption(std::function<bool(const std::string&)> is_public)
+      : is_public_(std::move(is_public)) {}
+
+  bool Covers(const std::string& value) {
+    const std::scoped_lock lock(mutex_);
+    if (!answers_.contains(value)) answers_.emplace(value, is_public_(value));
+    return answers_.at(value);
+  }
+
+ private:
+  std::function<bool(const std::string&)> is_public_;
+  std::mutex mutex_;
+  std::map<std::string, bool> answers_;
+};
+
+bool CanBeSecret(std::string_view value) {
+  constexpr std::size_t kShortestSecret = 6;
+  constexpr std::size_t kLongestWord = 15;  // Generated passwords of letters alone are longer.
+  if (value.size() < kShortestSecret) return false;
+  const auto has_all = [](std::string_view letters, int (*property)(int)) {
+    return std::ranges::all_of(letters, [&](unsigned char one) { return property(one) != 0; });
+  };
+  const bool is_word = has_all(value, ::isupper) ||
+                       (has_all(value, ::isalpha) && has_all(value.substr(1), ::islower));
+  return !is_word || value.size() > kLongestWord;
 }
 
-}  // namespace
-
-void Masker::Add(const std::string& secret) {
+void Masker::Add(const std::string& secret, const std::string& variable, const Strings& spellings) {
   const std::string value(Trim(secret));
-  if (value.size() < kShortestSecret) return;
+  if (!CanBeSecret(value)) return;
+  const auto add = [&](std::string_view text, std::string_view of_value) {
+    if (std::ranges::count(spellings_, text, &Spelling::text) == 0)
+      spellings_.push_back({std::string(text), std::string(of_value), variable});
+  };
   const std::string quoted = sdk::Encode(value);
-  for (const std::string& form : {value, quoted.substr(1, quoted.size() - 2)}) {
-    if (!Has(secrets_, form)) secrets_.push_back(form);
+  add(value, value);
+  add(quoted.substr(1, quoted.size() - 2), value);
+  for (const std::string& spelling : spellings) {
+    if (CanBeSecret(Trim(spelling))) add(Trim(spelling), value);
   }
   // A diff, or a quotation, puts a mark before each line of a key that has several.
   constexpr std::size_t kShortestLine = 32;
   for (const std::string& line : Split(value, '\n')) {
     const std::string_view part = Trim(line);
-    if (part.size() >= kShortestLine && !Has(secrets_, part)) secrets_.emplace_back(part);
+    const bool is_pem_frame = part.starts_with("-----");
+    if (part.size() >= kShortestLine && !is_pem_frame) add(part, part);
   }
-  std::ranges::sort(secrets_, std::greater(), &std::string::size);
+  std::ranges::sort(spellings_, std::greater(), [](const auto& one) { return one.text.size(); });
+}
+
+void Masker::Exempt(std::function<bool(const std::string&)> is_public) {
+  exemption_ = std::make_shared<Exemption>(std::move(is_public));
+}
+
+// memmem is several times as fast as find(), which stops at each letter like the secret's first.
+std::size_t Masker::PositionOf(const Spelling& secret, std::string_view text,
+                               std::size_t from) const {
+  if (from >= text.size()) return std::string_view::npos;
+  const void* found =
+      ::memmem(&text[from], text.size() - from, secret.text.data(), secret.text.size());
+  if (found == nullptr || (exemption_ && exemption_->Covers(secret.value)))
+    return std::string_view::npos;
+  return static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 std::string Masker::MaskUpTo(std::string_view text, std::size_t& limit) const {
-  std::vector<std::size_t> next(secrets_.size());
-  std::ranges::transform(secrets_, next.begin(),
-                         [&](auto& secret) { return FindSecret(text, secret, 0); });
+  std::vector<std::size_t> next(spellings_.size());
+  std::ranges::transform(spellings_, next.begin(),
+                         [&](auto& secret) { return PositionOf(secret, text, 0); });
   std::string masked;
   std::size_t read = 0;
   for (;;) {
     const auto first = std::ranges::min_element(next);
     if (first == next.end() || *first >= limit) break;
     masked.append(text.substr(read, *first - read)).append(kMask);
-    read = *first + secrets_[static_cast<std::size_t>(first - next.begin())].size();
+    read = *first + spellings_[static_cast<std::size_t>(first - next.begin())].text.size();
     for (std::size_t i = 0; i < next.size(); ++i) {
-      if (next[i] < read) next[i] = FindSecret(text, secrets_[i], read);
+      if (next[i] < read) next[i] = PositionOf(spellings_[i], text, read);
     }
   }
   limit = std::max(limit, read);
   masked.append(text.substr(read, limit - read));
   return masked;
+}
+
+void Masker::Find(std::string_view text, Strings& variables) const {
+  for (const Spelling& secret : spellings_) {
+    if (!Has(variables, secret.variable) && PositionOf(secret, text, 0) != std::string_view::npos)
+      variables.push_back(secret.variable);
+  }
+}
+
+void Masker::FindSettled(std::string& pending, Strings& variables) const {
+  Find(pending, variables);
+  pending.erase(0, pending.size() - UnsettledSize(pending));
 }
 
 std::string Masker::Mask(std::string_view text) const {
@@ -61,11 +116,11 @@ std::string Masker::Mask(std::string_view text) const {
 }
 
 std::size_t Masker::UnsettledSize(std::string_view text) const {
-  const std::size_t longest = empty() ? 0 : secrets_.front().size() - 1;
+  const std::size_t longest = empty() ? 0 : spellings_.front().text.size() - 1;
   for (std::size_t size = std::min(longest, text.size()); size > 0; --size) {
     const std::string_view end = text.substr(text.size() - size);
-    const auto begins = [&](const std::string& secret) { return secret.starts_with(end); };
-    if (std::ranges::any_of(secrets_, begins)) return size;
+    const auto begins = [&](const Spelling& secret) { return secret.text.starts_with(end); };
+    if (std::ranges::any_of(spellings_, begins)) return size;
   }
   return 0;
 }
@@ -81,13 +136,9 @@ void Masker::MaskFile(const fs::path& path) const {
   if (empty()) return;
   const Descriptor original = Descriptor::Open(path, O_RDONLY);
   std::string window;
-  bool holds_secret = false;
-  original.ReadAll([&](std::string_view bytes) {
-    window += bytes;
-    holds_secret = holds_secret || Mask(window) != window;
-    window.erase(0, window.size() - UnsettledSize(window));
-  });
-  if (!holds_secret) return;
+  Strings found;
+  original.ReadAll([&](std::string_view bytes) { FindSettled(window.append(bytes), found); });
+  if (found.empty()) return;
   const fs::path draft = path.string() + ".masked";
   MaskedFile copy(draft, *this);
   original.Seek(0);

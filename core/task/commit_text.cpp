@@ -1,5 +1,6 @@
 #include "core/task/commit_text.hpp"
 
+#include "core/markdown/inert.hpp"
 #include "core/markdown/sections.hpp"
 
 namespace bottega::task {
@@ -9,6 +10,10 @@ constexpr std::size_t kLongestSubject = 200;
 
 std::string WithoutFence(const std::string& text) {
   return std::string(Trim(text.starts_with("```") ? markdown::Unwrapped(text) : text));
+}
+
+std::string PlannersText(const Document& document, Part part) {
+  return markdown::InertPlainText(markdown::Visible(document.Body(part)));
 }
 
 /// A title that was cut from the request goes on to the end of its sentence, if that is near.
@@ -34,9 +39,9 @@ CommitText CommitTextOf(const Created& created, const Document& document) {
       Trim(markdown::WithoutFrontMatter(WithoutFence(document.Body(Part::kRequest)))));
   const bool has_plan = !created.orders.is_quick && created.orders.reviews.empty();
   CommitText text{WholeTitle(created.title, request),
-                  has_plan ? markdown::Visible(document.Body(Part::kOverview)) : request};
+                  has_plan ? PlannersText(document, Part::kOverview) : request};
 
-  const std::string proposal = WithoutFence(markdown::Visible(document.Body(Part::kCommit)));
+  const std::string proposal = WithoutFence(PlannersText(document, Part::kCommit));
   const std::size_t first_end = std::min(proposal.find('\n'), proposal.size());
   const std::string subject = OneLine(proposal.substr(0, first_end));
   if (!subject.empty() && subject.size() <= kLongestSubject && !created.has_given_title)

@@ -18,12 +18,13 @@ struct Orders {
   std::optional<int> rounds;
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
-  Strings after;        ///< The tasks that must be merged first.
-  std::string reviews;  ///< Someone else's branch, which is its work.
+  Strings after;              ///< The tasks that must be merged first.
+  std::string reviews;        ///< Someone else's branch, which is its work.
+  bool is_untrusted = false;  ///< That branch is a stranger's, whose code runs only in the sandbox.
 };
 BOOST_DESCRIBE_STRUCT(Orders, (),
                       (approves, opens_pull_request, draft, is_quick, is_later, rounds, waive_tests,
-                       budget_usd, after, reviews))
+                       budget_usd, after, reviews, is_untrusted))
 
 struct Created {
   static constexpr const char* kType = "created";

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/markdown/inert.hpp"
 #include "core/proof/telling.hpp"
 #include "core/task/approval.hpp"
 
@@ -22,8 +23,8 @@ std::string OpeningOf(const State& state, const Document& document) {
   for (const Item& item : document.Items()) {
     if (!item.ticked) open += "- [ ] " + proof::Remark(item.words) + "\n";
   }
-  return BodySection("Overview", document.Body(Part::kOverview)) + opening +
-         BodySection("Items of the plan that are not ticked", open, kRequestBytes);
+  return markdown::Inert(BodySection("Overview", document.Body(Part::kOverview))) + opening +
+         markdown::Inert(BodySection("Items of the plan that are not ticked", open, kRequestBytes));
 }
 
 }  // namespace
@@ -61,7 +62,7 @@ Body PullBody(Task& task, const Document& document, const std::string& tree) {
   if (review != nullptr) {
     const char* heading =
         review->signal == engine::kReady ? "What was verified" : "What the reviewer found";
-    body.opening += BodySection(heading, document.Body(Part::kFindings));
+    body.opening += markdown::Inert(BodySection(heading, document.Body(Part::kFindings)));
     // A caveat then says that the tree is not the reviewed one.
     if (review->tree != tree && !HasTests(*body.evidence))
       body.evidence = proof::EvidenceAbout(review->tree, state.checks, {});

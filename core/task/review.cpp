@@ -6,6 +6,8 @@
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 #include "core/proof/findings.hpp"
+#include "core/task/briefing.hpp"
+#include "core/task/untrusted.hpp"
 
 namespace bottega::task {
 namespace {
@@ -33,6 +35,32 @@ std::string FindBranch(const git::Repository& repository, const std::string& nam
                 "git branch --all");
 }
 
+/// Refuses a stranger's code unless the agents that will run it are in the sandbox.
+void ConfineIfStrangers(Run& run, const Forge& forge, const sdk::Pull& pull, Orders& orders) {
+  if (pull.author && pull.author->is_collaborator) return;
+  if (pull.author && !pull.author->login.empty() && pull.author->login == forge.Describe().account)
+    return;
+  const std::string cause =
+      pull.author
+          ? fmt::format("pull request {} is by {}, who is not a collaborator", pull.number,
+                        OneLine(pull.author->login))
+          : fmt::format("the plugin {} does not say whether pull request {} is by a collaborator",
+                        forge.name(), pull.number);
+  const Strings outside =
+      ProfilesOutsideSandbox(run.config(), RolesAtWork(BindingsWith(run.config(), {}), orders));
+  if (!outside.empty()) {
+    throw Refused(
+        cause + ", and a review runs its code",
+        fmt::format(
+            R"(set "launcher": "sandbox" in config.json for the profiles {}; or read the code first, and then: bottega review --pr {} --trust)",
+            Join(outside, ", "), pull.number));
+  }
+  run.context().reporter.Progress(cause +
+                                  ", so its code runs only in the sandbox, and no git hook runs");
+  orders.is_untrusted = true;
+  git::TurnHooksOff();
+}
+
 }  // namespace
 
 void TakeBranch(Run& run, const std::string& branch, NewTask& wanted) {
@@ -50,13 +78,13 @@ void TakeBranch(Run& run, const std::string& branch, NewTask& wanted) {
   if (Trim(wanted.request).empty()) wanted.request = wanted.title;
 }
 
-void TakePull(Run& run, std::int64_t number, NewTask& wanted) {
+void TakePull(Run& run, std::int64_t number, bool is_trusted, NewTask& wanted) {
   const git::Repository& repository = run.repository();
   const git::Git& git = repository.git();
   const Forge forge = Forge::Choose(run.context(), repository, run.settings());
   sdk::Pull pull;
   try {
-    pull = forge.GetPull(number);
+    pull = forge.GetPullWithAuthor(number);
   } catch (const PluginError& error) {
     if (error.status() != BOTTEGA_NOT_FOUND) throw;
     throw Refused(fmt::format("there is no pull request {}", number),
@@ -76,6 +104,7 @@ void TakePull(Run& run, std::int64_t number, NewTask& wanted) {
   wanted.orders.reviews = pull.head;
   wanted.title = fmt::format("Review #{}: {}", number, Printable(pull.title));
   RequireChange(run, wanted);
+  if (!is_trusted) ConfineIfStrangers(run, forge, pull, wanted.orders);
   if (Trim(wanted.request).empty())
     wanted.request = Printable(Normalized(pull.title + "\n\n" + pull.body));
 }

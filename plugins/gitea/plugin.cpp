@@ -3,6 +3,7 @@
 #include "pulls.hpp"
 #include "rest/comments.hpp"
 #include "rest/issue_tracker.hpp"
+#include "rest/pull_author.hpp"
 #include "rest/pull_requests.hpp"
 #include "reviews.hpp"
 #include "server.hpp"
@@ -24,7 +25,8 @@ class Gitea : public sdk::Plugin, public sdk::Forge, public rest::IssueTracker {
     return PullsFrom(ApiFor(request.repository), HeadOf(request), request.head);
   }
   sdk::Pull Handle(const sdk::GetPull& request) override {
-    return AssessPull(ApiFor(request.repository), request.number);
+    auto& api = ApiFor(request.repository);
+    return rest::WithAuthor(api, request, AssessPull(api, request.number));
   }
   sdk::Pull Handle(const sdk::OpenPull& request) override {
     return Open(ApiFor(request.repository), HeadOf(request), request);

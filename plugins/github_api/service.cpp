@@ -3,6 +3,7 @@
 #include "github_api/checks.hpp"
 #include "github_api/pulls.hpp"
 #include "rest/comments.hpp"
+#include "rest/pull_author.hpp"
 #include "rest/pull_requests.hpp"
 
 namespace bottega::github {
@@ -44,7 +45,8 @@ sdk::Pulls Service::Handle(const sdk::FindPulls& request) {
 }
 
 sdk::Pull Service::Handle(const sdk::GetPull& request) {
-  return AssessPull(ApiFor(request.repository), request.number);
+  auto& api = ApiFor(request.repository);
+  return rest::WithAuthor(api, request, AssessPull(api, request.number));
 }
 
 sdk::Pull Service::Handle(const sdk::OpenPull& request) {

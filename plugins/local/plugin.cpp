@@ -26,7 +26,10 @@ class Local : public sdk::Plugin, public sdk::Forge, public Tracker {
   }
 
   sdk::Pull Handle(const sdk::GetPull& request) override {
-    return Pulls(host(), request.repository).Get(request.number);
+    sdk::Pull pull = Pulls(host(), request.repository).Get(request.number);
+    // Whoever can write the database is a collaborator, and no name is stored.
+    if (request.with_author) pull.author = sdk::Author{.is_collaborator = true};
+    return pull;
   }
 
   sdk::Pull Handle(const sdk::OpenPull& request) override {

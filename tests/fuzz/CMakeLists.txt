@@ -41,7 +41,11 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/gherkin/keywords.json "${languages}")
 target_compile_definitions(fuzz_gherkin PRIVATE BOTTEGA_PROFILES="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(fuzz_gherkin PRIVATE PkgConfig::nettle)
 bottega_fuzzer(secrets SEEDS tests/fuzz/seeds/secrets
-  SOURCES core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
+  SOURCES core/config/secret_values.cpp core/config/secrets.cpp core/system/descriptor.cpp core/system/files.cpp
+          core/system/masker.cpp)
+bottega_fuzzer(secret_values SEEDS tests/fuzz/seeds/secret_values
+  SOURCES core/config/secret_values.cpp core/system/descriptor.cpp core/system/files.cpp core/system/masker.cpp)
+bottega_fuzzer(inert SEEDS tests/fuzz/seeds/inert SOURCES core/markdown/inert.cpp)
 bottega_fuzzer(streams SEEDS tests/recordings/acp tests/recordings/claude tests/recordings/codex tests/recordings/opencode
   SOURCES plugins/acp/bridge/client.cpp plugins/acp/bridge/consent.cpp plugins/acp/stream.cpp
           plugins/claude/stream.cpp plugins/codex/stream.cpp plugins/opencode/stream.cpp)

@@ -5,6 +5,7 @@
 #include "core/git/changes.hpp"
 #include "core/git/commits.hpp"
 #include "core/proof/findings.hpp"
+#include "core/proof/leaks.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr std::size_t kMostFileMegabytes = 50;
 constexpr std::size_t kMostFileBytes = kMostFileMegabytes * 1'000'000;
 constexpr std::size_t kMostNewFiles = 2000;
+constexpr const char* kInEarlierCommit = ", in an earlier commit of the branch";
 
 bool HasConflictMarker(std::string_view text) {
   constexpr std::size_t kBytesThatTellBinary = 8000;
@@ -39,7 +41,7 @@ struct Brought {
   git::Change change;
   bool is_in_work = true;  ///< If not, only in a commit on the way.
 
-  std::string where() const { return is_in_work ? "" : ", in an earlier commit of the branch"; }
+  std::string where() const { return is_in_work ? "" : kInEarlierCommit; }
 };
 
 class Contents {
@@ -50,9 +52,12 @@ class Contents {
     Gather();
     NoticeEntries();
     ReadFiles();
+    FindLeaks();
     for (const std::string& path : trial_.edited_submodules) {
-      Fault({{path}}, "submodule-edited",
-            "a clone would lack the changes that are not committed inside the submodule");
+      Fault("submodule-edited",
+            "a clone would lack the changes that are not committed inside the submodule " +
+                OneLine(path),
+            false);
     }
     if (faults_.empty()) return notices_.Conclude("it holds no junk and no secret");
     Proof proof = Refusal(label_, Summarize(faults_));
@@ -70,6 +75,13 @@ class Contents {
     return !trial_.delivered.empty() && git_.FindCommit(trial_.delivered);
   }
 
+  /// As rev-list takes them.
+  Strings NewCommits() const {
+    Strings range{trial_.head, "^" + trial_.base.commit};
+    if (IsOnTopOfDelivered()) range.push_back("^" + trial_.delivered);
+    return range;
+  }
+
   void Gather() {
     std::set<std::string> seen;
     const auto take = [&](const git::Change& change, bool is_in_work) {
@@ -80,9 +92,7 @@ class Contents {
     };
     for (const git::Change& change : trial_.Changes()) take(change, true);
     if (trial_.head == trial_.base.commit) return;
-    Strings range{trial_.head, "^" + trial_.base.commit};
-    if (IsOnTopOfDelivered()) range.push_back("^" + trial_.delivered);
-    for (const git::Change& change : git::ChangesInCommits(git_, range)) take(change, false);
+    for (const git::Change& change : git::ChangesInCommits(git_, NewCommits())) take(change, false);
   }
 
   void Notice(const Brought& file, const std::string& what) {
@@ -90,10 +100,10 @@ class Contents {
     notices_.Add(file.change.path, what + file.where() + advice, file.change.after.id);
   }
 
-  void Fault(const Brought& file, const char* label, const std::string& what) {
-    faults_.push_back(fmt::format("{} {}{}", what, OneLine(file.change.path), file.where()));
+  void Fault(const char* label, const std::string& what, bool is_in_history) {
+    faults_.push_back(what);
     label_ = label;
-    is_in_history_ = is_in_history_ || !file.is_in_work;
+    is_in_history_ = is_in_history_ || is_in_history;
   }
 
   bool IsSubmodule(const std::string& path) const {
@@ -133,18 +143,17 @@ class Contents {
     Strings blobs;
     for (const auto& [id, files] : by_blob) blobs.push_back(id);
     std::vector<const Brought*> marked;
-    std::vector<const Brought*> secret;
     git::ReadBlobs(git_, blobs, kMostFileBytes, [&](const std::string& id, auto bytes) {
       for (const Brought* file : by_blob[id]) {
         if (!bytes) Notice(*file, fmt::format("it is over {} MB", kMostFileMegabytes));
         if (bytes && HasConflictMarker(*bytes)) marked.push_back(file);
-        if (bytes && HasSecret(*bytes)) secret.push_back(file);
       }
     });
     for (const Brought* file : marked) {
       if (HasConflictMarker(TextOnBase(*file))) continue;
       if (file->is_in_work) {
-        Fault(*file, "conflict-markers", "conflict markers are left in");
+        Fault("conflict-markers", "conflict markers are left in " + OneLine(file->change.path),
+              false);
       } else {
         notices_.Add(file->change.path,
                      fmt::format("the commit {} has conflict markers in this file, which a later "
@@ -153,9 +162,20 @@ class Contents {
                      file->change.after.id);
       }
     }
-    for (const Brought* file : secret) {
-      if (!HasSecret(TextOnBase(*file))) Fault(*file, "secret", "a profile's secret is in");
-    }
+  }
+
+  void FindLeaks() {
+    if (trial_.masker.empty()) return;
+    const LeakSearch search(git_, trial_.masker, {trial_.base.commit});
+    std::vector<git::Change> in_work;
+    std::vector<git::Change> earlier;
+    for (const Brought& file : brought_)
+      (file.is_in_work ? in_work : earlier).push_back(file.change);
+    for (const std::string& leak : search.InFiles(in_work)) Fault("secret", leak, false);
+    for (const std::string& leak : search.InFiles(earlier))
+      Fault("secret", leak + kInEarlierCommit, true);
+    if (trial_.head == trial_.base.commit) return;
+    for (const std::string& leak : search.InMessages(NewCommits())) Fault("secret", leak, true);
   }
 
   std::string CommitThatBrings(const Brought& file) const {
@@ -163,10 +183,6 @@ class Contents {
         git_.Run({"log", "--reverse", "-m", "--no-patch", "--no-show-signature", "--format=%H",
                   "--find-object=" + file.change.after.id, trial_.head, "^" + trial_.base.commit});
     return git::Abbreviated(commits);
-  }
-
-  bool HasSecret(std::string_view bytes) const {
-    return !trial_.masker.empty() && trial_.masker.Mask(bytes) != bytes;
   }
 
   std::string TextOnBase(const Brought& file) const {

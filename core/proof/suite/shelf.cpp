@@ -1,5 +1,6 @@
 #include "core/proof/suite/shelf.hpp"
 
+#include "core/config/config.hpp"
 #include "core/results/formats.hpp"
 #include "core/system/hash.hpp"
 #include "core/system/json_file.hpp"
@@ -24,6 +25,7 @@ std::string KeyOf(const Trial& trial, const SuiteRequest& request) {
                 std::to_string(settings.other_guesses.size()),
                 sdk::Encode(settings.caches),
                 trial.testing.HashOfSurroundings(),
+                sdk::Encode(WrittenConfig(trial.context.paths).test_env),
                 Version()};
   std::ranges::copy(request.files.value_or(Strings{}), std::back_inserter(parts));
   return Sha256(git::NulTerminated(parts));

@@ -58,10 +58,13 @@ struct Pull {
   /// A rule merges it only while its head holds the base's tip. That alone is not kBlocked. Only
   /// get_pull works it out.
   bool needs_latest_base = false;
+  /// Who opened it. Only get_pull says so, and only if it is asked to. Without that, its code is
+  /// taken for a stranger's.
+  std::optional<Author> author;
 };
 BOOST_DESCRIBE_STRUCT(Pull, (),
                       (number, url, title, body, head, base, draft, state, head_commit,
-                       merge_commit, mergeability, labels, needs_latest_base))
+                       merge_commit, mergeability, labels, needs_latest_base, author))
 
 struct Pulls {
   std::vector<Pull> pulls;
@@ -89,8 +92,9 @@ BOOST_DESCRIBE_STRUCT(AboutPull, (), (repository, number))
 struct GetPull : AboutPull {
   static constexpr const char* kMethod = "get_pull";
   using Reply = Pull;
+  bool with_author = false;  ///< Telling who is a collaborator can take more requests.
 };
-BOOST_DESCRIBE_STRUCT(GetPull, (AboutPull), ())
+BOOST_DESCRIBE_STRUCT(GetPull, (AboutPull), (with_author))
 
 /// BOTTEGA_CONFLICT when one is already open from that head to that base. BOTTEGA_INVALID when a
 /// branch is missing, or the head has no commit that the base lacks.

@@ -56,6 +56,9 @@ class Forge : public sdk::Plugin, public sdk::Forge {
   sdk::Pull Handle(const sdk::GetPull& request) override {
     sdk::Pull pull = WithPull(request, [](const Stored& stored) { return stored.pull; });
     pull.head_commit = TipOf(request.repository, pull.head);
+    // Ask your forge: bottega runs a collaborator's code outside the sandbox.
+    if (request.with_author)
+      pull.author = sdk::Author{.login = "someone", .is_collaborator = false};
     return pull;
   }
 

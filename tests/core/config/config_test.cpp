@@ -77,10 +77,11 @@ TEST_F(ConfigTest, AReferenceComesFromTheEnvironmentThenTheFile) {
   EXPECT_PRED2(Contains, RefusalOf(resolve), "needs ${C}");
 }
 
-TEST_F(ConfigTest, WhatAnyProfileRefersToIsMasked) {
-  const Config config{.profiles = {{"unused", {.env = {{"KEY", "Bearer ${A}"}}}}}};
-  const Masker masker = SecretsWith("A=first-value\nB=second-value").MaskerFor(config);
-  EXPECT_EQ(masker.Mask("Bearer first-value second-value"), "Bearer [masked] second-value");
+TEST_F(ConfigTest, WhatAnyProfileRefersToIsSecretUnlessItIsAModel) {
+  const Config config{
+      .profiles = {{"unused", {.model = "big-1", .env = {{"X", "Bearer ${A}"}, {"Y", "${C}"}}}}}};
+  EXPECT_EQ(SecretsWith("A=first-value\nB=second-value\nC=big-1").ReferredToBy(config),
+            (std::vector<Secret>{{"A", "first-value"}}));
 }
 
 TEST_F(ConfigTest, SecretsThatOthersMayReadAreRefused) {

@@ -35,16 +35,16 @@ TEST(TextTest, AnotherEncodingIsRefusedByLine) {
 
 TEST(MaskerTest, MasksTheLongestSecretAndItsJsonSpelling) {
   Masker masker;
-  for (const char* secret : {"secret", "secret-key", "pass\"word", "true"}) masker.Add(secret);
-  EXPECT_EQ(masker.Mask(R"(secret-key secret pass\"word true)"), "[masked] [masked] [masked] true");
+  for (const char* secret : {"secr3t", "secr3t-key", "pass\"word", "true"}) masker.Add(secret);
+  EXPECT_EQ(masker.Mask(R"(secr3t-key secr3t pass\"word true)"), "[masked] [masked] [masked] true");
 }
 
 TEST(MaskerTest, MasksAStreamWhereverItIsCut) {
   Masker masker;
-  masker.Add("secret");
-  masker.Add("secret-key");
+  masker.Add("secr3t");
+  masker.Add("secr3t-key");
   const TemporaryDirectory scratch;
-  const std::string text = "a secret-key, sesecret, secr";
+  const std::string text = "a secr3t-key, sesecr3t, secr";
   for (std::size_t cut = 0; cut <= text.size(); ++cut) {
     MaskedFile file(scratch.path() / "log", masker);
     file.Write(text.substr(0, cut));

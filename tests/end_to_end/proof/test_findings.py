@@ -82,7 +82,7 @@ class Acceptance(Priced):
         self.turns(**{self.author: [f'{NEW_TEST}; {FEATURE}; echo "$TOKEN" > key.txt; echo Done.',
                                     "rm key.txt; echo Ok."]})
         self.complete()
-        self.assertIn("a profile's secret is in key.txt", self.prompt(self.author, 2))
+        self.assertIn("the secret value of MY_KEY is in key.txt", self.prompt(self.author, 2))
         self.assertNotIn("key.txt", self.ever_pushed())
 
 

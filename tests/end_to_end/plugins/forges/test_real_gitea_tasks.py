@@ -227,3 +227,9 @@ class Daily(Tasks):
         self.assertIn("theirs is ready", self.bottega("review", "--pr", number).stdout)
         self.assertRegex(self.prompt("reviewer"), "(?s)theirs.txt.*It was missing")
         self.assertEqual(self.forge.pull(number)["head"]["sha"], tip)
+
+    def test_review_of_a_strangers_pull_request_needs_trust(self):
+        self.forge.fork(STRANGER).push("theirs", {"theirs.txt": "by hand\n"}, start=self.trunk)
+        pull = {"head": f"{STRANGER}:theirs", "base": self.trunk, "title": "Add theirs"}
+        number = self.forge.call("POST", "pulls", pull, STRANGER)["number"]
+        self.rejects("review", "--pr", number, cause="not a collaborator", hint="--trust")

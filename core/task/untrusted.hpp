@@ -1,0 +1,18 @@
+// A review of a pull request by someone who is no collaborator, without --trust. Its code runs only
+// in the sandbox launcher, and no git hook runs, since a hook may run a file of the worktree.
+#pragma once
+
+#include "core/task/task.hpp"
+
+namespace bottega::task {
+
+/// For such a review, with the tests, the checks and setup_cmd in the sandbox. Otherwise unchanged.
+Settings SandboxedIfUntrusted(Settings settings, const Orders& orders);
+
+/// Those of the roles' profiles, and of their fallbacks, that run outside the sandbox.
+Strings ProfilesOutsideSandbox(const Config& config, const Bindings& roles);
+
+/// Refuses to go on with such a review if the configuration or the command no longer confines it.
+void RequireSandboxIfUntrusted(Task& task);
+
+}  // namespace bottega::task
