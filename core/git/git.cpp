@@ -20,12 +20,13 @@ std::string WithoutLastLineFeed(std::string text) {
 }
 
 /// The hooks that each of bottega's commands can run, beside those for any ref or index.
-Strings HooksOf(const std::string& command) {
+Strings HooksOf(const Strings& args) {
+  const std::string& command = args.at(0);
+  if (command == "hook") return {args.at(3)};  // After "run" and "--ignore-missing".
   static const std::map<std::string, Strings> hooks{
       {"commit", {"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"}},
       {"merge", {"pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-merge"}},
-      {"push", {"pre-push"}},
-      {"hook", {"post-checkout"}}};
+      {"push", {"pre-push"}}};
   return hooks.contains(command) ? hooks.at(command) : Strings{};
 }
 
@@ -34,12 +35,11 @@ std::atomic<bool>& HooksOffSwitch() {
   return is_on;
 }
 
-bool SkipsHooks(const std::string& command, const Options& options) {
+bool SkipsHooks(const Strings& args, const Options& options) {
   // These run none, and may be asked where the hooks are.
-  if (command == "config" || command == "rev-parse") return false;
+  if (args.at(0) == "config" || args.at(0) == "rev-parse") return false;
   // Merely looking at a worktree takes a scratch index, and must not run a hook that it holds.
-  return AreHooksOff() ||
-         (options.variables.contains("GIT_INDEX_FILE") && HooksOf(command).empty());
+  return AreHooksOff() || (options.variables.contains("GIT_INDEX_FILE") && HooksOf(args).empty());
 }
 
 }  // namespace
@@ -74,23 +74,23 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
   Environment& environment = command.environment;
   SetAll(environment, options.variables);
   if (!git_dir_.empty()) environment["GIT_DIR"] = git_dir_;
-  if (!rules_.hooks.empty() && !HooksOf(args.at(0)).empty())
+  if (!rules_.hooks.empty() && !HooksOf(args).empty())
     AddSetting(environment, "core.hooksPath", rules_.hooks);
   for (const auto& [key, value] : options.settings) AddSetting(environment, key, value);
-  if (SkipsHooks(args.at(0), options)) AddSetting(environment, "core.hooksPath", "/dev/null");
+  if (SkipsHooks(args, options)) AddSetting(environment, "core.hooksPath", "/dev/null");
   if (::isatty(STDIN_FILENO) == 0) environment["GIT_TERMINAL_PROMPT"] = "0";
   Completed completed = RunCommand(command);
   if (!completed.timed_out) return completed;
-  return {.exit_code = 128 + SIGTERM, .timed_out = true, .err = WhyItHung(args.at(0), options)};
+  return {.exit_code = 128 + SIGTERM, .timed_out = true, .err = WhyItHung(args, options)};
 }
 
-std::string Git::WhyItHung(const std::string& command, const Options& options) const {
+std::string Git::WhyItHung(const Strings& args, const Options& options) const {
   Strings causes;
   if (!options.remote.empty()) causes.push_back("the remote " + options.remote);
   fs::path folder = rules_.hooks;
-  if (folder.empty() && command != "rev-parse")
+  if (folder.empty() && args.at(0) != "rev-parse")
     folder = directory_ / Trim(Attempt({"rev-parse", "--git-path", "hooks"}).out);
-  Strings hooks = HooksOf(command);
+  Strings hooks = HooksOf(args);
   hooks.insert(hooks.end(), {"reference-transaction", "post-index-change"});
   for (const std::string& hook : hooks) {
     if (::access((folder / hook).c_str(), X_OK) == 0) causes.push_back("the hook " + hook);

@@ -80,7 +80,7 @@ class Git {
   /// As Reader::Resolve.
   std::optional<std::string> ResolveHere(const std::string& revision) const;
   std::optional<Strings> MergeBasesHere(const std::string& one, const std::string& other) const;
-  std::string WhyItHung(const std::string& command, const Options& options) const;
+  std::string WhyItHung(const Strings& args, const Options& options) const;
 
   fs::path directory_;
   fs::path git_dir_;

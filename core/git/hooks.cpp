@@ -15,6 +15,7 @@ void RunCommitHook(const Git& worktree, const Environment& index, const char* na
   args.insert(args.end(), arguments.begin(), arguments.end());
   const Completed hook = worktree.Attempt(args, {.variables = index, .interruptible = true});
   if (hook.ok()) return;
+  if (hook.timed_out) throw TimedOut("hook", hook);
   throw Failed(
       fmt::format("your {} hook refused the commit: {}", name, ComplaintOf(hook)),
       fmt::format("fix that in {}, then run the command again", worktree.directory().string()));

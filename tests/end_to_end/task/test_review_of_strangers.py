@@ -2,7 +2,7 @@
 import shutil
 
 from support.github_stand_in import STRANGER, GitHubSandbox
-from support.sandbox import NEEDS_WORK, TESTS, skip
+from support.sandbox import NEEDS_WORK, READY, TESTS, skip
 
 # Notes who ran it, and whether it could read a file that the sandbox hides.
 PROBE = '#!/bin/sh\necho "${0##*/} $1 $(cat ~/.ssh/key 2>/dev/null || echo confined)" >> "$STAGE/ran"\n'
@@ -24,7 +24,8 @@ class Strangers(GitHubSandbox):
         self.commit({"bottega.json": {"setup_cmd": "./probe setup", "test_cmd": "./probe tests",
                                       "checks": {"lint": "./probe check"}}})
         self.git("config", "core.hooksPath", "hooks")
-        self.turns(reviewer=f"./probe reviewer; {NEEDS_WORK}", implementer="./probe implementer; date +%N > more.txt")
+        self.turns(reviewer=f"./probe reviewer; {READY}", judge=NEEDS_WORK,
+                   implementer="./probe implementer; date +%N > more.txt")
         self.number = self.hosted.open_pull("theirs", STRANGER)
 
     def ran(self):

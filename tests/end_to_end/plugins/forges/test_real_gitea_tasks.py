@@ -228,8 +228,17 @@ class Daily(Tasks):
         self.assertRegex(self.prompt("reviewer"), "(?s)theirs.txt.*It was missing")
         self.assertEqual(self.forge.pull(number)["head"]["sha"], tip)
 
+    def test_a_merge_closes_the_issue_in_the_request_and_not_the_one_in_the_agents_words(self):
+        yours, other = (self.forge.issue(title, "Please.") for title in ("Yours", "Other"))
+        self.turns(implementer=f"{IMPLEMENT}; echo 'This does not fix #{other}.'")
+        self.bottega("go", f"List notes\n\nFixes #{yours}.", "--quick", "--pr")
+        [pull] = self.json("pulls")
+        self.forge.merge(pull["number"])
+        self.wait_until(lambda: self.forge.call("GET", f"issues/{yours}")["state"] == "closed", "the issue to close")
+        self.assertEqual(self.forge.call("GET", f"issues/{other}")["state"], "open")
+
     def test_review_of_a_strangers_pull_request_needs_trust(self):
-        self.forge.fork(STRANGER).push("theirs", {"theirs.txt": "by hand\n"}, start=self.trunk)
+        self.forge.fork(STRANGER).push("theirs", {"theirs.txt": "by hand\n"}, start=self.trunk, by=STRANGER)
         pull = {"head": f"{STRANGER}:theirs", "base": self.trunk, "title": "Add theirs"}
         number = self.forge.call("POST", "pulls", pull, STRANGER)["number"]
         self.rejects("review", "--pr", number, cause="not a collaborator", hint="--trust")
