@@ -24,6 +24,10 @@ struct Options {
 /// For a command under the repository's lock, which no hook may hold up.
 Options WithoutHooks();
 
+/// From here on, no git command of this process runs a hook.
+void TurnHooksOff();
+bool AreHooksOff();
+
 /// What holds for every git command in one repository.
 struct Rules {
   double timeout_seconds = kUsualTimeoutSeconds;
@@ -76,7 +80,7 @@ class Git {
   /// As Reader::Resolve.
   std::optional<std::string> ResolveHere(const std::string& revision) const;
   std::optional<Strings> MergeBasesHere(const std::string& one, const std::string& other) const;
-  std::string WhyItHung(const std::string& command, const Options& options) const;
+  std::string WhyItHung(const Strings& args, const Options& options) const;
 
   fs::path directory_;
   fs::path git_dir_;
