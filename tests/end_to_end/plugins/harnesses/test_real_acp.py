@@ -54,7 +54,7 @@ class EitherAgent:
         self.new(request=f"List my notes. See @~/note.txt and @{self.home}/note.txt")
         self.script_every_role()
         self.bottega("plan", self.task)
-        self.assertIn("cannot enforce", self.bottega("approve", self.task).stderr)
+        self.bottega("approve", self.task)
         self.bottega("run", self.task)
 
         self.assert_done()
@@ -67,7 +67,7 @@ class EitherAgent:
             self.assertNotIn(f'"{self.subagent_tool}"', json.dumps(self.model.requests[role]["tools"]))
             self.assertGreater(len(checked_messages(run)), 3)
             receipt = self.receipt(run.name)
-            self.assertEqual((receipt["identity"], receipt["enforced"]), ("unverified", []))
+            self.assertEqual((receipt["identity"], receipt["enforced"]), ("unverified", ["confined-writes"]))
             self.assertGreater(receipt["usage"]["output_tokens"], 0)
 
     def test_a_sign_in_that_is_refused_after_some_work_is_a_failure(self):
@@ -106,6 +106,32 @@ class Gemini(EitherAgent, RealHarness):
         self.new()
         self.assertIn("but gemini-2.5-pro answered", self.bottega("plan", self.task, code=3).stderr)
         self.assertFalse((self.stage / "hooked").exists())
+
+    def test_an_answer_that_broke_off_is_no_part_of_the_plan(self):
+        turns = [{"text": "## To-Do List\n\n- [ ] Abandoned\n", "drop": True}, {"text": PLAN}]
+        self.model.next_turn = lambda request: turns.pop(0)
+        self.configure(harness="acp", model="default", effort="default", options={"agent": "gemini"})
+        self.new()
+        self.bottega("plan", self.task)
+        self.assertEqual((turns, "Abandoned" in self.document.read_text()), ([], False))
+
+    def test_commands_get_our_time_limit_and_keep_their_variables_under_github_actions(self):
+        self.env.update(GITHUB_SHA="0" * 40, SURFACE="Github")
+        self.commit({"bottega.json": {"test_cmd": "sh test.sh", "test_timeout": 2}})
+        (self.home / ".gemini/GEMINI.md").write_text("The user's own memory.\n")
+        settings = self.home / ".gemini/settings.json"
+        settings.write_text(saved := "// Mine.\n" + settings.read_text())
+        self.configure(harness="acp", model="default", effort="default", options={"agent": "gemini"})
+        self.new()
+        self.bottega("plan", self.task)
+        self.bottega("approve", self.task)
+        results = self.results_of_implementing(environment=shell("env"), slow=shell("sleep 20; echo aw''oke"))
+        self.assertIn("BOTTEGA_ROLE=implementer", results["environment"])
+        self.assertNotIn(KEY, results["environment"])
+        self.assertNotIn("awoke", results["slow"])
+        self.assertIn("The user's own memory.", self.model.heard("implementer"))
+        self.assertIn("gemini-2.5-pro", self.model.paths[-1])
+        self.assertEqual(settings.read_text(), saved)
 
 
 class Copilot(EitherAgent, RealHarness):
