@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/atdd/sync.hpp"
+#include "core/landing/no_ci.hpp"
 #include "core/landing/proposal.hpp"
 #include "core/markdown/embed.hpp"
 
@@ -63,13 +64,22 @@ std::string ScenarioList(const State& state) {
   return list;
 }
 
+Strings MergedWithNoCi(const State& state) {
+  Strings pulls;
+  for (const auto& [slug, scenario] : state.scenarios) {
+    if (scenario.is_merged() && scenario.had_no_ci())
+      pulls.push_back(fmt::format("#{}", scenario.pull->number));
+  }
+  return pulls;
+}
+
 std::string FinalBody(const State& state, const Spec& spec) {
   const char* verb = BlockingSection(state).empty() ? "Closes" : "Part of";
   std::string body = fmt::format(
-      "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{} {}\n",
+      "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{}{} {}\n",
       markdown::Contained(spec.context.goal_text), markdown::Contained(spec.context.user_story),
-      ScenarioList(state), markdown::CodeSpan(state.opened->spec_folder + "/"), verb,
-      state.filed->us.reference);
+      ScenarioList(state), markdown::CodeSpan(state.opened->spec_folder + "/"),
+      NoCiSection(MergedWithNoCi(state)), verb, state.filed->us.reference);
   if (!state.told.issue.empty()) body += fmt::format("{} {}\n", verb, state.told.issue);
   return body;
 }

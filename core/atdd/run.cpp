@@ -114,7 +114,7 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
 std::optional<engine::Stop> StopAtIntegrationTip(Story& story) {
   Presence proving(story.run().steering(), {story.folder().directory()}, story.slug());
   const Presence::Exposure exposure(proving);
-  const engine::Proof checked = story.ProveCommit(IntegrationTip(story));
+  const engine::Proof checked = story.ProveCommit(FollowTrunk(story));
   if (checked.answer == engine::Answer::kPass) return std::nullopt;
   const std::string see = checked.log.empty() ? "" : "; see " + checked.log;
   return engine::Stop{

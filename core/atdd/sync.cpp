@@ -7,12 +7,21 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/commits.hpp"
+#include "core/git/move.hpp"
+#include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
+#include "core/git/removed.hpp"
+#include "core/landing/push.hpp"
+#include "core/landing/rewrites.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/system/amounts.hpp"
 
 namespace bottega::atdd {
 namespace {
+
+/// A trailer of the commits by which bottega brings the trunk into the integration branch. From it,
+/// a new clone can tell the trunk's commits from the story's after the trunk is rewritten.
+constexpr std::string_view kTrunkTrailer = "Trunk-commit: ";
 
 PlannedIssue PlanScenario(Story& story, const Scenario& scenario) {
   PlannedIssue issue{
@@ -36,17 +45,55 @@ std::string TrunkTip(Story& story) {
                 ShellLine({"git", "push", remote, trunk}));
 }
 
-void PushIntegration(Story& story, const std::string& commit, const std::string& branch) {
+void PushIntegration(Story& story, const std::string& commit, const std::string& branch,
+                     const std::string& lease) {
   RequireSafeIntegrationBranch(story, branch);
   const git::Git git = story.repository().git().In(story.folder().worktree());
-  if (git::Push(git, story.forge().base_remote(), commit, branch)) return;
+  if (PushWork(story.run(), git, {story.forge().base_remote(), branch, commit, lease})) return;
   throw Failed("someone pushed to " + branch + " meanwhile", story.Command("run"));
+}
+
+std::string WithTrunkTrailer(const std::string& subject, const std::string& trunk_tip) {
+  return fmt::format("{}\n\n{}{}\n", subject, kTrunkTrailer, trunk_tip);
+}
+
+/// Where `tip`, of the integration branch, forks from what the trunk has lost.
+Strings OldTrunkIn(Story& story, const std::string& tip, const std::string& trunk_tip) {
+  const git::Git& git = story.repository().git();
+  const Opened& opened = *story.state().opened;
+  Strings former = git::FormerTipsOf(story.repository(), story.forge().base_remote(), opened.trunk);
+  former.push_back(opened.start);
+  const std::string messages = git.Run({"rev-list", "--format=%B", tip, "^" + trunk_tip, "--"});
+  std::ranges::move(git::IdsAfter(kTrunkTrailer, messages), std::back_inserter(former));
+  return git::RemovedForks(git, former, trunk_tip, tip);
+}
+
+/// Gives the tip that `branch`, which was at `tip`, has afterwards.
+std::string MoveOffOldTrunk(Story& story, const std::string& branch, const std::string& tip) {
+  const std::string trunk_tip = TrunkTip(story);
+  const Strings old_bases = OldTrunkIn(story, tip, trunk_tip);
+  if (old_bases.empty()) return tip;
+  const git::Git git = story.repository().git().In(story.folder().worktree());
+  const std::string& trunk = story.state().opened->trunk;
+  const git::MovedWork moved =
+      git::MoveWork(git, {tip, git.TreeOf(tip)}, old_bases, {trunk_tip, git.TreeOf(trunk_tip)});
+  if (!moved.conflicts.empty())
+    throw MustBeRebased(story.forge().base_remote(), branch, trunk, old_bases.front());
+  const std::string saved = story.folder().refs() + "saved/rewritten-" + git::Abbreviated(tip);
+  git::ReplaceRefs(story.repository(), {}, saved, tip);
+  PushIntegration(story, moved.head, branch, tip);
+  story.reporter().Progress(fmt::format(
+      "{0} was rewritten, so only the own commits of {1} were moved onto the new {0}; {1} as it "
+      "was is kept as {2}",
+      trunk, branch, saved));
+  return moved.head;
 }
 
 void CommitSpec(Story& story, const std::string& branch) {
   const git::Git git = story.repository().git().In(story.folder().worktree());
   const std::string& folder = story.state().opened->spec_folder;
-  const auto existing = git::TipOnRemote(story.repository(), story.forge().base_remote(), branch);
+  auto existing = git::TipOnRemote(story.repository(), story.forge().base_remote(), branch);
+  if (existing) existing = MoveOffOldTrunk(story, branch, *existing);
   std::string tip = existing ? *existing : TrunkTip(story);
 
   Strings paths = git::FilesIn(git, tip, folder);
@@ -59,10 +106,11 @@ void CommitSpec(Story& story, const std::string& branch) {
   builder.TakeFromDisk(paths);
   const std::string tree = builder.Write();
   if (tree != git.TreeOf(tip)) {
+    const std::string subject = story.CommitSubjectFor("docs", "Add the approved spec");
     tip = git::CommitTree(git, tree, {tip},
-                          story.CommitSubjectFor("docs", "Add the approved spec") + "\n");
+                          existing ? subject + "\n" : WithTrunkTrailer(subject, tip));
   }
-  if (tip != existing) PushIntegration(story, tip, branch);
+  if (tip != existing) PushIntegration(story, tip, branch, existing.value_or(""));
 }
 
 /// The pattern's name. Where that is somebody else's, the first after it that is free, or that
@@ -233,11 +281,17 @@ std::string IntegrationTip(Story& story) {
                               "put it back: " + ShellLine({"git", "push", remote, refspec}));
 }
 
+std::string FollowTrunk(Story& story) {
+  const std::string& branch = story.state().filed->integration_branch;
+  const Lane::Claim no_landing(story.run().LaneOf(branch));
+  return MoveOffOldTrunk(story, branch, IntegrationTip(story));
+}
+
 void TakeInTrunk(Story& story) {
   const git::Git git = story.repository().git().In(story.folder().worktree());
   const std::string& branch = story.state().filed->integration_branch;
   const std::string& trunk = story.state().opened->trunk;
-  const std::string tip = IntegrationTip(story);
+  const std::string tip = FollowTrunk(story);
   const std::string trunk_tip = TrunkTip(story);
   if (git.IsAncestor(trunk_tip, tip)) return;
   const auto tree = git::MergedTree(git, tip, trunk_tip);
@@ -247,10 +301,9 @@ void TakeInTrunk(Story& story) {
     return;
   }
   story.reporter().Progress(fmt::format("merging {} into {}", trunk, branch));
-  PushIntegration(story,
-                  git::CommitTree(git, *tree, {tip, trunk_tip},
-                                  fmt::format("Merge {} into {}\n", trunk, branch)),
-                  branch);
+  const std::string message =
+      WithTrunkTrailer(fmt::format("Merge {} into {}", trunk, branch), trunk_tip);
+  PushIntegration(story, git::CommitTree(git, *tree, {tip, trunk_tip}, message), branch, tip);
 }
 
 }  // namespace bottega::atdd

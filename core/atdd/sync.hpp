@@ -29,6 +29,9 @@ void SyncStory(Story& story, const Spec& spec);
 void RequireSafeIntegrationBranch(Story& story, const std::string& branch);
 /// The integration branch's live tip.
 std::string IntegrationTip(Story& story);
+/// If the integration branch grew from commits that the trunk has lost, moves its own commits onto
+/// the trunk's tip. Gives the branch's tip. Several threads may call it.
+std::string FollowTrunk(Story& story);
 /// Merges the trunk into the integration branch, if it has moved and merges cleanly.
 void TakeInTrunk(Story& story);
 

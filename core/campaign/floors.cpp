@@ -88,6 +88,11 @@ Proof CheckChildrenTerminal(CampaignNode& node) {
                                          : fan_out;
 }
 
+bool SurvivedRewrite(const git::Git& git, const std::string& tip, const Progress& leaf) {
+  if (leaf.push) return HoldsChangeOf(git, tip, leaf.push->commit + "^1", leaf.push->commit);
+  return leaf.pull && HoldsChangeOf(git, tip, leaf.base_commit, leaf.pull->commit);
+}
+
 Proof CheckChildrenLanded(CampaignNode& node) {
   const git::Git& git = node.board().repository().git();
   const std::string tip = node.worktree().FreshTip();
@@ -103,6 +108,7 @@ Proof CheckChildrenLanded(CampaignNode& node) {
     const std::string& landed_in = leaf.record.landed_in;
     if (landed_in.empty() || (git.FindCommit(landed_in) && HoldsWorkOf(git, tip, landed_in)))
       continue;
+    if (SurvivedRewrite(git, tip, leaf.record.progress)) continue;
     return Answered(Answer::kEscalate,
                     fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
                                 "go on without the proof: {}",

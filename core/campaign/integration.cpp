@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/campaign/growth.hpp"
+#include "core/campaign/rewritten_trunk.hpp"
 #include "core/campaign/routes.hpp"
 #include "core/git/commits.hpp"
 #include "core/landing/landed.hpp"
+#include "core/landing/no_ci.hpp"
 #include "core/landing/taking_feedback.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/proof/telling.hpp"
@@ -45,19 +47,17 @@ void AddFinalReview(CampaignNode& node, Body& body) {
                            CommandFor("reject", node.entry().id()));
 }
 
-bool ConflictsWithTrunk(CampaignNode& node) {
-  return !git::MergedTree(node.repository().git(), node.worktree().TipOf(node.board().trunk()),
-                          node.progress().pull->commit);
-}
-
 Reading LookAtOpenPull(CampaignNode& node, const Forge& forge, const sdk::Pull& pull) {
-  const bool is_current = pull.head_commit == node.progress().pull->commit;
+  const std::string& proposed = node.progress().pull->commit;
+  const std::string trunk_tip = node.worktree().TipOf(node.board().trunk());
+  RequireNoRemovedTrunk(node.board(), {node.entry()}, node.target(), proposed, trunk_tip);
+  const bool is_current = pull.head_commit == proposed;
   Reading reading =
       is_current ? LookForWork(forge, pull, node.progress().answered_marks) : AwaitingPerson(pull);
   const bool has_feedback = reading.answer == engine::Answer::kRefuse;
   // A forge's word on conflicts may be stale, so git is asked too. Feedback waits for the merge.
   if ((has_feedback || pull.mergeability == sdk::Mergeability::kConflicting) &&
-      ConflictsWithTrunk(node))
+      !git::MergedTree(node.repository().git(), trunk_tip, proposed))
     return {engine::Answer::kRefuse, "conflicting",
             pull.url + " conflicts with " + node.board().trunk()};
   if (has_feedback) node.Store(TakeFeedback(node, reading.feedback));
@@ -73,14 +73,17 @@ Body CampaignBody(CampaignNode& node) {
   if (const auto reviewer = node.progress().performers.find(kFinalReviewer);
       reviewer != node.progress().performers.end())
     body.performers.insert(*reviewer);
+  Strings with_no_ci;
   board.Read([&](const Forest& forest) {
     ListPieces(board, forest, node.entry(), "", body.opening);
     for (const Entry* piece : forest.Descendants(node.entry().id())) {
       const Progress& progress = piece->record.progress;
-      if (progress.was_delivered() && !piece->record.dropped)
-        body.disclosure.Gather(progress.disclosure);
+      if (!progress.was_delivered() || piece->record.dropped) continue;
+      body.disclosure.Gather(progress.disclosure);
+      if (progress.had_no_ci()) with_no_ci.push_back(board.tracker().ReferenceTo(piece->issue));
     }
   });
+  body.opening += "\n" + NoCiSection(with_no_ci);
   // A container's proofs name no tree, but they are dropped whenever its target moves.
   for (engine::Proof proof : node.progress().EvidenceAbout("").proofs) {
     proof.subject = node.progress().tree;
@@ -106,6 +109,7 @@ ActionResult ProposeCampaign(CampaignNode& node) {
   if (has_landed || HoldsWorkOf(git, trunk_tip, proved))
     return {"merged", fmt::format("{} holds all of {}", node.board().trunk(), node.target())};
 
+  RequireNoRemovedTrunk(node.board(), {node.entry()}, node.target(), proved, trunk_tip);
   const std::string title =
       CommitSubject(node.run().settings(), node.entry().issue.title, node.entry().id());
   if (pull && pull->state != sdk::PullState::kOpen) pull.reset();

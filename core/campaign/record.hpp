@@ -47,10 +47,11 @@ struct Record : Decisions {
   std::string discovered_in;  ///< The tree against whose cap it counts.
 
   Strings fan_out;
-  Frozen settings;        ///< Of a root: what its tree is proved by, once a run has begun it.
-  std::string branch;     ///< Its name on the remote.
-  std::string cut_from;   ///< The target, when its branch was cut.
-  std::string landed_in;  ///< A commit of the target that was proved to hold its work.
+  Frozen settings;           ///< Of a root: what its tree is proved by, once a run has begun it.
+  std::string branch;        ///< Its name on the remote.
+  std::string cut_from;      ///< The target, when its branch was cut.
+  std::string landed_in;     ///< A commit of the target that was proved to hold its work.
+  std::string trunk_commit;  ///< Of a root: where its target was last seen to leave the trunk.
   bool at_gate = false;
   bool rejected = false;  ///< A person sent back what its pull request holds.
   bool dropped = false;
@@ -76,7 +77,7 @@ BOOST_DESCRIBE_STRUCT(Record, (Decisions),
                       (entry_route, adopted, prp_waived, split_ruling, split_authority,
                        discovered_from, discovered_in, fan_out, settings, branch, cut_from,
                        landed_in, at_gate, rejected, dropped, takes_in_target, merges_in,
-                       is_owed_to_trunk, progress, log))
+                       is_owed_to_trunk, trunk_commit, progress, log))
 
 /// The line that the event has in a record's log: `at`, a space, and its words. Empty if none.
 std::string LogLineOf(const NodeEvent& event, const std::string& at);

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/campaign/rewritten_trunk.hpp"
 #include "core/forge/own_part.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/landed.hpp"
+#include "core/landing/no_ci.hpp"
 #include "core/landing/proposal.hpp"
 #include "core/landing/unproved_target.hpp"
 #include "core/markdown/embed.hpp"
@@ -49,13 +51,16 @@ Body SideBranchBody(const Board& board, const std::vector<Entry>& tasks) {
   Body body{
       .opening =
           "## The tasks on this branch\n\nEach was proved and reviewed when it landed there.\n\n"};
+  Strings with_no_ci;
   for (const Entry& task : tasks) {
     const Progress& progress = task.record.progress;
     body.disclosure.Gather(progress.disclosure);
     body.opening += fmt::format("- {} {}: {}\n", board.tracker().ReferenceTo(task.issue),
                                 markdown::CodeSpan(task.issue.title),
                                 progress.pull ? progress.pull->url : task.record.landed_in);
+    if (progress.had_no_ci()) with_no_ci.push_back(board.tracker().ReferenceTo(task.issue));
   }
+  body.opening += "\n" + NoCiSection(with_no_ci);
   return body;
 }
 
@@ -77,6 +82,7 @@ bool ProposeSideBranch(Board& board, const std::string& branch, std::vector<Entr
     break;
   }
   if (!tip || tasks.empty()) return true;
+  RequireNoRemovedTrunk(board, tasks, branch, *tip, trunk);
   const Strings parked =
       board.Read([&](const Forest& forest) { return ParkedOnTheWayTo(forest, branch); });
   if (!open && !parked.empty()) {

@@ -4,7 +4,10 @@
 
 #include "core/campaign/branches.hpp"
 #include "core/campaign/node.hpp"
+#include "core/campaign/rewritten_trunk.hpp"
+#include "core/campaign/settings.hpp"
 #include "core/git/remote.hpp"
+#include "core/git/removed.hpp"
 
 namespace bottega::campaign {
 
@@ -29,6 +32,8 @@ void NodeWorktree::CutAt(const std::string& tip) {
   // A branch that is there already keeps its work, and is compared with where it forked.
   const std::string base = git.MergeBase(tip, "refs/heads/" + branch_).value_or(tip);
   node_.record().cut_from = node_.target();
+  if (node_.target() != node_.board().trunk() && IsRoot(node_.board(), node_.entry()))
+    NoteTrunkCommit(node_.board(), node_.record(), tip);
   node_.Store(Synced{base, git.TreeOf(base)});
 }
 
@@ -90,7 +95,13 @@ void NodeWorktree::RestartIfWorkIsLost() {
 
   node_.reporter().Warning(
       "the work that was not pushed is not in this clone, so it is done again");
-  const std::string base = git.Run({"merge-base", start, FreshTip()});
+  const std::string tip = FreshTip();
+  // What a rewritten target has lost must not pass for the node's own work.
+  const std::optional<Proposed>& pull = node_.progress().pull;
+  const Strings old_bases = git::RemovedForks(
+      git, {node_.progress().base_commit, pull ? pull->base_commit : ""}, tip, start);
+  const std::string base =
+      old_bases.empty() ? git.Run({"merge-base", start, tip}) : old_bases.front();
   node_.Store(Synced{base, git.TreeOf(start)});
   const std::string step = node_.record().step();
   const bool was_pushed =

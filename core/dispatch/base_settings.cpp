@@ -1,17 +1,11 @@
 #include "core/dispatch/base_settings.hpp"
 
-#include <fmt/core.h>
-
 #include "core/git/base.hpp"
 #include "core/git/git_dir.hpp"
 #include "core/git/remote.hpp"
 
 namespace bottega {
 namespace {
-
-std::optional<std::string> FetchedTip(const git::Git& git, const std::string& branch) {
-  return git.FindCommit(fmt::format("refs/remotes/{}/{}", git::BaseRemote(git), branch));
-}
 
 /// Empty when `wanted` is no branch name, or when it is empty and no branch is the usual one.
 std::string BaseBranchOrNone(const git::Repository& repository, const std::string& wanted) {
@@ -34,7 +28,7 @@ Settings SettingsOnBranch(const git::Repository& repository, const std::string& 
   const git::Git& git = repository.git();
   const FilesOnDisk checkout(repository.checkout());
   if (branch.empty()) return LoadSettings(checkout, folder);
-  std::optional<std::string> tip = FetchedTip(git, branch);
+  std::optional<std::string> tip = git::LastFetched(git, branch);
   if (!tip) tip = git.FindCommit("refs/heads/" + branch);
   if (!tip) return LoadSettings(checkout, folder);
 
@@ -59,7 +53,7 @@ Settings SettingsOnBranch(const git::Repository& repository, const std::string& 
 
 BaseFiles::Unpushed BaseFiles::UnpushedOn(const git::Git& git, const std::string& branch) {
   const auto local = git.FindCommit("refs/heads/" + branch);
-  const auto fetched = FetchedTip(git, branch);
+  const auto fetched = git::LastFetched(git, branch);
   if (!local || !fetched || local == fetched) return {};
   const auto fork = git.MergeBase(*local, *fetched);
   return fork && fork != local ? Unpushed{*fork, *local} : Unpushed{};

@@ -53,7 +53,8 @@ Reading Watch::Look(const Forge& forge, const sdk::Pull& pull, const Strings& an
   if (auto pending = AwaitQuiet(discussion, now)) return *pending;
   discussion.failed_checks = forge.FailuresAmong(checks);
   Reading reading = Judge(pull, std::move(discussion), answered, now);
-  if (reading.answer == engine::Answer::kPass && forge_.has_checks && checks.empty()) {
+  reading.has_no_ci = reading.answer == engine::Answer::kPass && checks.empty();
+  if (reading.has_no_ci && forge_.has_checks) {
     reading.detail += fmt::format("; no check appeared in {}, so the branch is taken to have no CI",
                                   Counted(rules_.checks_grace_minutes, "minute"));
   }

@@ -20,7 +20,8 @@ struct Reading {
   std::string detail;
   /// When a pending answer changes even if nothing happens on the forge.
   std::optional<EpochSeconds> until;
-  Feedback feedback;  ///< What a refusal asks for.
+  Feedback feedback;       ///< What a refusal asks for.
+  bool has_no_ci = false;  ///< Of a pass.
 };
 
 /// Nothing while it is open and aimed at `target`.

@@ -35,13 +35,14 @@ std::string SignedOff(const Git& git, const std::string& message) {
 }
 
 std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
-                       const std::string& message) {
+                       const std::string& message, const Environment& author) {
   Strings args{"commit-tree", tree};
   for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
   // Unlike `git commit`, it does not read this setting itself.
   if (git.AskSettings({"config", "--type=bool", "commit.gpgsign"}) == "true")
     args.emplace_back("-S");
-  return git.Run(args, {.input = SignedOff(git, message), .interruptible = true});
+  return git.Run(args,
+                 {.input = SignedOff(git, message), .variables = author, .interruptible = true});
 }
 
 std::optional<std::string> MergedTree(const Git& git, const std::string& ours,

@@ -25,9 +25,10 @@ class TreeBuilder {
 /// With the user's Signed-off-by, if the settings ask for that.
 std::string SignedOff(const Git& git, const std::string& message);
 
-/// As the user, and signed if they sign. No hook runs.
+/// As the user, and signed if they sign. No hook runs. `author` has git's variables for another
+/// one.
 std::string CommitTree(const Git& git, const std::string& tree, const Strings& parents,
-                       const std::string& message);
+                       const std::string& message, const Environment& author = {});
 
 /// What merging the two commits gives; nothing when they conflict.
 std::optional<std::string> MergedTree(const Git& git, const std::string& ours,

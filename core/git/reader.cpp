@@ -183,6 +183,10 @@ std::optional<Strings> Reader::MergeBases(const std::string& one, const std::str
   });
 }
 
+std::optional<Strings> Reader::CommitsIn(const Strings& range) {
+  return Ask([&](const Handle& handle) { return handle.CommitsIn(range); });
+}
+
 std::optional<std::vector<Change>> Reader::ChangesBetween(const std::string& from,
                                                           const std::string& to) {
   return Ask([&](const Handle& handle) {

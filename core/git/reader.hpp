@@ -29,6 +29,8 @@ class Reader {
   std::optional<std::vector<Ref>> RefsUnder(const std::string& prefix);
   /// The best common ancestors of two commits.
   std::optional<Strings> MergeBases(const std::string& one, const std::string& other);
+  /// Newest first. `range` is as rev-list takes it.
+  std::optional<Strings> CommitsIn(const Strings& range);
   std::optional<std::vector<Change>> ChangesBetween(const std::string& from, const std::string& to);
   /// As git::ChangesInCommits, for a range that has no merge.
   std::optional<std::vector<Change>> ChangesInCommits(const Strings& range);

@@ -77,11 +77,18 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
     return repository.git().Attempt(
         {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
          "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
-        {.variables = {{"LC_ALL", "C"}}, .remote = remote, .interruptible = true});
+        {.variables = {{"LC_ALL", "C"}},
+         .settings = {{"core.logAllRefUpdates", "true"}},  // FormerTipsOf reads the reflog.
+         .remote = remote,
+         .interruptible = true});
   });
   if (fetch.ok()) return {.commit = repository.git().FindCommit(tracking)};
   if (Contains(fetch.err, "couldn't find remote ref")) return {};
   return {.problem = Split(ComplaintOf(fetch), '\n').front()};
+}
+
+std::optional<std::string> LastFetched(const Git& git, const std::string& branch) {
+  return git.FindCommit(fmt::format("refs/remotes/{}/{}", BaseRemote(git), branch));
 }
 
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
@@ -125,11 +132,13 @@ std::string DefaultBranchOf(const Git& git, const std::string& remote) {
   return listing.substr(kPrefix.size(), listing.find('\t') - kPrefix.size());
 }
 
-bool Push(const Git& git, const std::string& remote, const std::string& source,
-          const std::string& branch) {
-  const Completed push = git.Attempt({"push", "--quiet", "--porcelain", "--no-follow-tags", "--",
-                                      remote, source + ":refs/heads/" + branch},
-                                     {.remote = remote, .interruptible = true});
+bool Push(const Git& git, const std::string& remote, const std::string& commit,
+          const std::string& branch, const std::string& lease) {
+  const std::string ref = "refs/heads/" + branch;
+  Strings args{"push", "--quiet", "--porcelain", "--no-follow-tags"};
+  if (!lease.empty()) args.push_back(fmt::format("--force-with-lease={}:{}", ref, lease));
+  args.insert(args.end(), {"--", remote, commit + ":" + ref});
+  const Completed push = git.Attempt(args, {.remote = remote, .interruptible = true});
   if (push.ok() || Contains(push.out, "\t[rejected]")) return push.ok();
   throw Failed("git push failed: " + ComplaintOf(push), "fix that, then run the command again");
 }
@@ -142,21 +151,11 @@ bool DeleteRemoteBranch(const Git& git, const std::string& remote, const std::st
   return git.Attempt(args, {.remote = remote, .interruptible = true}).ok();
 }
 
-void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
-                const std::string& take_in) {
-  const std::string remote = PushRemote(worktree);
-  const std::string ref = "refs/heads/" + branch;
-  if (!Push(worktree, remote, ref, branch)) {
-    const std::string pull = ShellLine(
-        {"git", "-C", worktree.directory(), "pull", "--no-rebase", "--no-edit", remote, branch});
-    throw Failed(fmt::format("the push was rejected: {} on {} has commits that the worktree lacks",
-                             branch, remote),
-                 "take them in, then run the command again: " + (take_in.empty() ? pull : take_in));
-  }
-  // What `push -u` does, but without holding the lock through a slow hook.
+void SetUpstream(const Repository& repository, const std::string& remote,
+                 const std::string& branch) {
   const FileLock lock = repository.LockSharedFiles();
-  worktree.Run({"config", "branch." + branch + ".remote", remote});
-  worktree.Run({"config", "branch." + branch + ".merge", ref});
+  repository.git().Run({"config", "branch." + branch + ".remote", remote});
+  repository.git().Run({"config", "branch." + branch + ".merge", "refs/heads/" + branch});
 }
 
 void BlockPushes(const Git& git, Environment& environment) {

@@ -35,7 +35,10 @@ struct Fetched {
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch);
 
-/// The same where the work cannot go on without it: throws when the remote is away.
+/// A branch of the base's remote, without the network.
+std::optional<std::string> LastFetched(const Git& git, const std::string& branch);
+
+/// FetchBranch where the work cannot go on without it: throws when the remote is away.
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,
                                        const std::string& branch);
 /// The same for a branch that must be there. `hint` says what to do when it is not.
@@ -49,14 +52,13 @@ bool IsReachable(const Git& git, const std::string& remote);
 /// The branch that the remote's HEAD names now. Empty if it names none.
 std::string DefaultBranchOf(const Git& git, const std::string& remote);
 
-/// Pushes through the user's hooks, never by force. False when the remote's branch has commits that
-/// `source` lacks.
-bool Push(const Git& git, const std::string& remote, const std::string& source,
-          const std::string& branch);
-/// Pushes a branch and sets its upstream. `take_in` is the command to suggest when others have
-/// pushed; by default, a `git pull`.
-void PushBranch(const Repository& repository, const Git& worktree, const std::string& branch,
-                const std::string& take_in = {});
+/// Pushes through the user's hooks. With a `lease`, it replaces the branch if that is still at that
+/// commit. Without one, it never forces. False when the branch is not as that demands.
+bool Push(const Git& git, const std::string& remote, const std::string& commit,
+          const std::string& branch, const std::string& lease);
+/// What `push -u` does, but without holding the lock through a slow hook.
+void SetUpstream(const Repository& repository, const std::string& remote,
+                 const std::string& branch);
 /// Only if it is still at `commit`. Says whether it did.
 bool DeleteRemoteBranch(const Git& git, const std::string& remote, const std::string& branch,
                         const std::string& commit);

@@ -11,6 +11,11 @@ namespace bottega {
 /// merging it in would change nothing.
 bool HoldsWorkOf(const git::Git& git, const std::string& tip, const std::string& commit);
 
+/// Whether the history of `tip`, which was rewritten so that it lacks `commit`, still makes the
+/// change from `base` to `commit`.
+bool HoldsChangeOf(const git::Git& git, const std::string& tip, const std::string& base,
+                   const std::string& commit);
+
 /// Whether `tip` has the commit by which the forge says that it merged `pull`.
 bool HoldsMergeOf(const git::Git& git, const std::string& tip, const sdk::Pull& pull);
 

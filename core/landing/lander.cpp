@@ -81,9 +81,10 @@ ActionResult Lander::Propose() {
   const bool is_merged = pull && pull->state == sdk::PullState::kMerged;
   if (is_merged && pull->head_commit != commit) pull.reset();  // Older work under the same name.
   if (!pull || !is_merged) {
-    if (!git::Push(node_.workspace().git(), forge.head_remote(), commit, branch())) {
-      return {"moved", "others have pushed to " + branch()};
-    }
+    delivery.follow_trunk();
+    Rewrites remote = LookAtRemote();
+    if (remote.Follow(TargetTip())) return {"changed"};
+    if (!remote.PushBranch()) return {"moved", "others have pushed to " + branch()};
     Body body = BodyOf(node_, tree);
     body.opening = delivery.opening;
     std::erase_if(body.evidence->proofs, [](const auto& proof) {
@@ -95,8 +96,8 @@ ActionResult Lander::Propose() {
         pull);
     AnswerThreads(*pull, commit);
   }
-  node_.Store(
-      Proposed{pull->number, pull->url, commit, tree, IsoTime(node_.context().clock.Now())});
+  node_.Store(Proposed{pull->number, pull->url, commit, tree, IsoTime(node_.context().clock.Now()),
+                       progress().base_commit});
   return {.reason = fmt::format("pushed {} to {}", git::Abbreviated(commit), pull->url)};
 }
 
@@ -121,9 +122,11 @@ void Lander::AnswerThreads(const sdk::Pull& pull, const std::string& commit) {
 
 ActionResult Lander::TakeIn() {
   if (NoteUnrecordedConflicts()) return {};
-  const std::optional<std::string> pushed = ForeignCommits();
+  Rewrites remote = LookAtRemote();
+  remote.Follow(TargetTip());
+  const std::optional<std::string> pushed = remote.CommitsToMerge();
   if (!pushed) return {};
-  TargetTip();  // A forge's "update branch" button merges the target in, which is not this work.
+  // A forge's "update branch" button merges the target in, which is not this work.
   return MergeIn(*pushed, forge().head_remote() + "/" + branch(),
                  git::NewestBaseIn(git(), *pushed, target(), progress().base_commit));
 }
@@ -138,6 +141,8 @@ ActionResult Lander::CatchUp() {
     return {fate->label, fate->detail};
   }
   const std::string tip = TargetTip();
+  if (LookAtRemote().Follow(tip))
+    return progress().conflicts.empty() ? ActionResult{"changed"} : conflicted;
   if (tip == progress().base_commit && git().IsAncestor(tip, Head())) return {};
   ActionResult merged = MergeIn(tip, target(), tip);
   return progress().conflicts.empty() ? merged : conflicted;
@@ -145,6 +150,7 @@ ActionResult Lander::CatchUp() {
 
 void Lander::TakeInTarget() {
   const std::string tip = TargetTip();
+  if (LookAtRemote().Follow(tip)) return;
   if (tip == progress().base_commit || IsMerging(node_.workspace())) return;
   if (HasUncommittedWork()) {
     const engine::Proof contents = node_.Check(proof::kContents);
@@ -174,6 +180,19 @@ bool Lander::NoteUnrecordedConflicts() {
   RecordMerge(node_, *merging,
               git::NewestBaseIn(git(), *merging, target(), progress().base_commit));
   return true;
+}
+
+Rewrites Lander::LookAtRemote() const {
+  const Delivery delivery = delivery_();
+  return {node_,
+          {.local = node_.placement().branch,
+           .remote = delivery.forge.head_remote(),
+           .pushed = delivery.is_direct ? "" : delivery.branch}};
+}
+
+bool Lander::SurvivedRewrite(const std::string& commit, const std::string& tip) const {
+  const std::string& base = progress().base_commit;
+  return !git().IsAncestor(base, tip) && HoldsChangeOf(git(), tip, base, commit);
 }
 
 bool Lander::HasUncommittedWork() {
@@ -236,7 +255,8 @@ bool Lander::IsCovered(const std::string& commit, const std::optional<sdk::Pull>
   if (!pull) return git().TreeOf(commit) == progress().push->tree;
   const std::string tip = TipAfterLanding();
   return HoldsWorkOf(git(), tip, commit) ||
-         (HoldsMergeOf(git(), tip, *pull) && git().IsAncestor(commit, pull->head_commit));
+         (HoldsMergeOf(git(), tip, *pull) && git().IsAncestor(commit, pull->head_commit)) ||
+         SurvivedRewrite(commit, tip);
 }
 
 std::string Lander::StepNamed(const char* part) const {
@@ -251,9 +271,9 @@ std::string Lander::TargetTip() const {
   return git::RequireOnRemote(node_.repository(), forge().base_remote(), target());
 }
 
-std::optional<std::string> Lander::ForeignCommits() const {
-  auto pushed = git::TipOnRemote(node_.repository(), forge().head_remote(), branch());
-  return pushed && !git().IsAncestor(*pushed, Head()) ? pushed : std::nullopt;
+std::string Lander::LastFetchedTip() const {
+  const auto tip = git::LastFetched(git(), target());
+  return tip ? *tip : TargetTip();
 }
 
 }  // namespace bottega

@@ -5,6 +5,7 @@
 #include "core/forge/watch.hpp"
 #include "core/landing/batch.hpp"
 #include "core/landing/proposal.hpp"
+#include "core/landing/rewrites.hpp"
 #include "core/landing/route.hpp"
 
 namespace bottega {
@@ -23,6 +24,8 @@ struct Delivery {
   std::string why;            ///< The commit's body.
   std::string second_parent;  ///< Of a direct commit, if the work merges that one in.
   Strings own_floors;  ///< Of those after catching up, the ones that speak of this work alone.
+  /// Before a push that would carry the trunk's history: deals with a force-push of the trunk.
+  std::function<void()> follow_trunk = [] {};
 };
 
 class Lander : private Rider {
@@ -53,6 +56,9 @@ class Lander : private Rider {
   ActionResult CatchUp();
   ActionResult MergeIn(const std::string& commit, const std::string& source,
                        const std::string& base);
+  Rewrites LookAtRemote() const;
+  /// Whether the target was rewritten after the work had landed there, and still has its change.
+  bool SurvivedRewrite(const std::string& commit, const std::string& tip) const;
   bool HasUncommittedWork();
   /// Sends work that bottega has not seen back to its floors and reviews.
   std::optional<ActionResult> Drift();
@@ -106,8 +112,8 @@ class Lander : private Rider {
   std::string TargetTip() const;
   /// The same, unless it was fetched just after the landing.
   std::string TipAfterLanding() const { return landed_at_.empty() ? TargetTip() : landed_at_; }
-  /// The tip of the branch on the remote, if others pushed commits that the worktree lacks.
-  std::optional<std::string> ForeignCommits() const;
+  std::string LastFetchedTip() const;
+  bool HaveOthersPushed() const { return LookAtRemote().HaveOthersPushed(LastFetchedTip()); }
 
   Node& node_;
   std::function<Delivery()> delivery_;

@@ -46,7 +46,9 @@ Proof Lander::CheckPull() {
     node_.Store(taken);
     WarnOfStrangers(node_.reporter(), reading.feedback.ignored);
   }
-  return {.answer = reading.answer, .label = reading.label, .detail = reading.detail};
+  return {.answer = reading.answer,
+          .label = reading.has_no_ci ? kPassedWithNoCi : reading.label,
+          .detail = reading.detail};
 }
 
 Reading Lander::ReadPull() {
@@ -57,16 +59,20 @@ Reading Lander::ReadPull() {
     return {Answer::kPass, "changed", "the worktree has work that was not pushed"};
   }
   if (may_merge()) return WatchOpen(pull);
+  // Whoever merges the pull request would bring the removed commits back.
+  const std::string tip = TargetTip();
+  if (LookAtRemote().IsBaseRewritten(tip))
+    return {Answer::kPass, "moved", target() + " was rewritten"};
   // A forge's word on conflicts may be stale, so git is asked too.
   if (pull.mergeability == sdk::Mergeability::kConflicting) {
-    if (ForeignCommits()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
-    if (!git::MergedTree(git(), TargetTip(), Head()))
+    if (HaveOthersPushed()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
+    if (!git::MergedTree(git(), tip, Head()))
       return {Answer::kPass, "conflicting", pull.url + " conflicts with " + target()};
   }
   Reading reading = LookForWork(forge(), pull, progress().answered_marks);
   if (reading.answer != Answer::kRefuse || pull.head_commit == Head()) return reading;
   // The feedback is about another commit: a person's, or one from before the last push.
-  if (ForeignCommits()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
+  if (HaveOthersPushed()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
   return AwaitingPerson(pull);
 }
 
@@ -81,7 +87,7 @@ Reading Lander::WatchOpen(const sdk::Pull& pull) {
     }
   }
   if (pull.head_commit != Head()) {
-    if (ForeignCommits()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
+    if (HaveOthersPushed()) return {Answer::kPass, "moved", "others have pushed to " + pull.url};
     return watch_->Pending("forge", "the pull request does not show the last push yet", now);
   }
   if (pull.draft) return watch_->Pending("draft", "someone has made it a draft", now);
@@ -95,8 +101,12 @@ Proof Lander::CheckLanded() {
   if (!is_direct) {
     const sdk::Pull pull = forge().GetPull(progress().pull->number);
     const std::string tip = TipAfterLanding();
-    has_landed = HoldsMergeOf(git(), tip, pull) || HoldsWorkOf(git(), tip, progress().pull->commit);
+    has_landed = HoldsMergeOf(git(), tip, pull) ||
+                 HoldsWorkOf(git(), tip, progress().pull->commit) ||
+                 SurvivedRewrite(progress().pull->commit, tip);
   }
+  if (has_landed && progress().had_no_ci())
+    node_.reporter().Progress(fmt::format("it was merged into {} with no CI", target()));
   if (has_landed) return proof::Passed("the work is on " + target());
 
   // A forge may be slow to show its own merge.

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
-#include "core/git/remote.hpp"
 #include "core/landing/lander.hpp"
+#include "core/landing/push.hpp"
 #include "core/landing/unproved_target.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -43,6 +43,9 @@ engine::Proof Lander::CheckBatch() {
   const bool takes_riders = !needs_latest_base && alone_ != Head();
   if (takes_riders && node_.policy().jobs > 1) lane.AwaitLull();
   const Layer tip = LayerAt(git(), TargetTip());
+  if (!delivery_().second_parent.empty()) delivery_().follow_trunk();
+  if (LookAtRemote().IsBaseRewritten(tip.commit))
+    return Outcome("conflicting", target() + " was rewritten");
   if (needs_latest_base && !git().IsAncestor(tip.commit, Head())) {
     node_.HoldLaneAt(StepNamed(landing::kUpdateStep));  // Or others would outdate it again.
     return Outcome("behind", target() + " has moved on, and a rule wants it merged in first");
@@ -138,8 +141,9 @@ ActionResult Lander::Land() {
 ActionResult Lander::PushBatch(Batch& batch) {
   // First, so that a later run knows which commits to look for.
   if (!batch.RecordPush()) return {"unproved", "other work has left the batch"};
+  const Outgoing outgoing{forge().base_remote(), target(), batch.top().commit, batch.base().commit};
   try {
-    if (!git::Push(node_.workspace().git(), forge().base_remote(), batch.top().commit, target()))
+    if (!PushWork(node_.run(), node_.workspace().git(), outgoing))
       return {"behind", target() + " moved on while the work was proved on it"};
   } catch (const Error& error) {
     if (batch.size() == 1 || Interrupted()) throw;

@@ -17,6 +17,9 @@ bool Lander::MayRide(const Layer& below) {
   const bool is_queued = position.step == StepNamed(landing::kQueueStep) && position.floors.empty();
   if (!is_queued || alone_ == Head() || at_fault_ == Head()) return false;
   if (!progress().conflicts_were_seen || Drift() || node_.IsWantedByPerson()) return false;
+  // Only the lane's holder deals with a force-push, of the target or of a trunk that it merges in.
+  if (!delivery_().second_parent.empty() || LookAtRemote().IsBaseRewritten(LastFetchedTip()))
+    return false;
   if (delivery_().is_direct)
     return !progress().push || !git().IsAncestor(progress().push->commit, below.commit);
   if (!may_merge() || cleared_ != Head()) return false;

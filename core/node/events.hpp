@@ -48,8 +48,9 @@ struct Proposed {
   std::string commit;
   std::string tree;
   std::string proposed_at;
+  std::string base_commit;  ///< What `commit` grew from.
 };
-BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, proposed_at))
+BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, proposed_at, base_commit))
 
 /// With no pull request: the work is about to be pushed onto its target, as this commit.
 struct Pushed {

@@ -75,6 +75,7 @@ void Fold(Progress& progress, const engine::Proof& checked) {
   for (const engine::Finding& finding : progress.disclosure.findings) {
     if (!finding.is_accepted() && !Has(known, finding)) progress.findings_were_seen = false;
   }
+  if (checked.label == kPassedWithNoCi) progress.pull_has_no_ci = true;
   if (checked.floor == proof::kBaseTests) return;
   progress.position.Apply(checked);
   if (checked.refuses() && checked.label != proof::kNotTried) {
@@ -125,6 +126,7 @@ void Fold(Progress& progress, const Pushed& pushed) {
 }
 
 void Fold(Progress& progress, const Proposed& proposed) {
+  if (!progress.pull || progress.pull->commit != proposed.commit) progress.pull_has_no_ci = false;
   progress.pull = proposed;
   progress.tree = proposed.tree;
   progress.conflicts.clear();

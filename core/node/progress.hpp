@@ -22,6 +22,9 @@ struct Performer {
 };
 BOOST_DESCRIBE_STRUCT(Performer, (), (profile, model))
 
+/// The label of a proof that nothing holds back a pull request, on which no CI ran.
+inline constexpr const char* kPassedWithNoCi = "no-ci";
+
 struct Progress {
   engine::Position position;
   std::vector<engine::Proof> checks;
@@ -49,12 +52,15 @@ struct Progress {
 
   std::optional<Proposed> pull;
   std::optional<Pushed> push;
+  bool pull_has_no_ci = false;
   FeedbackTaken feedback;  ///< From the pull request, until the work on it is pushed.
   Strings answered_marks;  ///< Of feedback whose work was pushed.
 
   void Apply(const NodeEvent& event);
 
   bool was_delivered() const { return pull || push; }
+  /// Of work that has landed.
+  bool had_no_ci() const { return push || pull_has_no_ci; }
   proof::Evidence EvidenceAbout(const std::string& subject) const {
     return proof::EvidenceAbout(subject, checks, verdicts);
   }
@@ -64,6 +70,6 @@ BOOST_DESCRIBE_STRUCT(Progress, (),
                        notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
                        feedback, answered_marks, disclosure, findings_were_seen, was_left_as_it_was,
                        performers, objections, notes_above, has_unshown_note, has_unseen_note,
-                       has_met_red_base))
+                       has_met_red_base, pull_has_no_ci))
 
 }  // namespace bottega

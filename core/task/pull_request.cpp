@@ -13,6 +13,7 @@
 #include "core/task/commit_text.hpp"
 #include "core/task/create.hpp"
 #include "core/task/pull_body.hpp"
+#include "core/task/sync.hpp"
 
 namespace bottega::task {
 namespace {
@@ -89,7 +90,9 @@ void RequireResolved(Task& task) {
   // A binary or deleted file conflicts without markers, so someone must at least have looked.
   const Dispatched* author = state.LastRunOf(role::kImplementer);
   if (author != nullptr && author->seq > state.run_before_merge) return;
-  const Strings unmerged = ConflictsIn(workspace);
+  // A move onto a rewritten base leaves its conflicts uncommitted, with no merge under way.
+  const bool is_moved = !IsMerging(workspace) && workspace.Current().head == state.base_commit;
+  const Strings unmerged = is_moved ? state.conflicts : ConflictsIn(workspace);
   if (unmerged.empty() || workspace.Current().tree != state.tree) return;
   throw Refused("nobody has resolved the conflicts in " + Summarize(unmerged), next);
 }
@@ -110,6 +113,19 @@ std::string RequireFitToPush(Task& task) {
         fmt::format("{}, or: {} {}", mend, task.Command("resume"), AcceptOptions({finding})));
   }
   return contents.subject;
+}
+
+void PushTask(Task& task, Rewrites& remote, bool has_pull) {
+  const std::string& branch = task.state().created.branch;
+  const git::Git& git = task.workspace().git();
+  const std::string name = git::PushRemote(git);
+  if (remote.PushBranch()) return git::SetUpstream(task.repository(), name, branch);
+  const std::string pull =
+      ShellLine({"git", "-C", git.directory(), "pull", "--no-rebase", "--no-edit", name, branch});
+  throw Failed(fmt::format("the push was rejected: {} on {} has commits that the worktree lacks",
+                           branch, name),
+               "take them in, then run the command again: " +
+                   (has_pull ? task.Command("resume") + " --from-pr" : pull));
 }
 
 }  // namespace
@@ -143,6 +159,8 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   if (existing && existing->state == sdk::PullState::kMerged) return AlreadyMerged(task, *existing);
 
   const std::string base_tip = FetchBase(task);
+  Rewrites remote = LookAtRemote(task);
+  if (remote.Follow(base_tip) && AwaitsLoop(task.state())) return {.needs_loop = true};
   if (!task.state().conflicts.empty() || IsMerging(task.workspace())) RequireResolved(task);
   const std::string checked = RequireFitToPush(task);
   CommitTask(task);
@@ -155,8 +173,7 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   const Body body = PullBody(task, document, tree);
   WriteFile(task.directory() / "pr-body.md", task.run().masker().Mask(TextOf(body)));
 
-  git::PushBranch(repository, git, created.branch,
-                  existing ? task.Command("resume") + " --from-pr" : "");
+  PushTask(task, remote, existing.has_value());
   const std::string subject = task.run().masker().Mask(CommitTextOf(created, document).subject);
   sdk::Pull pull = Propose(task.run(), forge,
                            {created.branch, created.base, subject, body,
@@ -167,8 +184,8 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   // A round may answer feedback and change nothing.
   const bool has_answers = !task.state().feedback.text.empty() && !task.state().stop();
   if (!known || known->number != pull.number || known->commit != commit || has_answers) {
-    task.folder().Record(
-        Proposed{pull.number, pull.url, commit, tree, IsoTime(task.context().clock.Now())});
+    task.folder().Record(Proposed{pull.number, pull.url, commit, tree,
+                                  IsoTime(task.context().clock.Now()), task.state().base_commit});
   }
   return {.pull = pull,
           .existed = existing.has_value(),

@@ -11,6 +11,8 @@ struct PullReport {
   sdk::Pull pull;
   bool existed = false;
   std::string merge_commands;  ///< For one that has no web page.
+  /// Nothing was pushed: a force-push changed the work, and Resume has to prove it first.
+  bool needs_loop = false;
 };
 
 /// Commits, pushes, and opens the pull request or refreshes it. It never merges.

@@ -3,19 +3,32 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
+#include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/pull_request.hpp"
 
 namespace bottega::task {
-namespace {
+Rewrites LookAtRemote(Task& task) {
+  const Created& created = task.state().created;
+  return {task,
+          {.local = created.branch,
+           .remote = git::PushRemote(task.repository().git()),
+           .pushed = created.branch,
+           .given_start = created.fork.empty() ? "" : created.start,
+           .may_start_unpushed = true}};
+}
+
+bool FollowRewrites(Task& task, Rewrites& remote) {
+  const git::Git& git = task.repository().git();
+  const auto tip = git::LastFetched(git, task.state().created.base);
+  return tip && remote.Follow(*tip);
+}
 
 bool AwaitsLoop(const State& state) {
   const auto stop = state.stop();
   return stop && (stop->reason == kSynced || stop->reason == kNewSettings);
 }
-
-}  // namespace
 
 SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
   task.Settle();
@@ -29,6 +42,12 @@ SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
 
   std::string tip = git::FreshTipOf(task.repository(), state.created.base, task.reporter());
   git::WarnIfAhead(task.repository(), state.created.base, tip, task.reporter());
+  Rewrites remote = LookAtRemote(task);
+  if (FollowRewrites(task, remote) && git.IsAncestor(tip, state.base_commit))
+    return {.moved = true,
+            .conflicts = state.conflicts,
+            .needs_loop = AwaitsLoop(state),
+            .follows_rewrite = true};
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   if (is_merging_base && !git.IsAncestor(*merging, state.base_commit)) {

@@ -1,0 +1,50 @@
+#include "core/campaign/rewritten_trunk.hpp"
+
+#include <fmt/core.h>
+
+#include "core/campaign/status.hpp"
+#include "core/git/remote.hpp"
+#include "core/git/removed.hpp"
+#include "core/landing/rewrites.hpp"
+
+namespace bottega::campaign {
+
+void NoteTrunkCommit(const Board& board, Record& record, const std::string& tip) {
+  const git::Git& git = board.repository().git();
+  const auto trunk = git::LastFetched(git, board.trunk());
+  if (!trunk || !git::RemovedForks(git, {record.trunk_commit}, *trunk, tip).empty()) return;
+  record.trunk_commit = git.MergeBase(*trunk, tip).value_or("");
+}
+
+void RequireNoRemovedTrunk(const Board& board, const std::vector<Entry>& entries,
+                           const std::string& branch, const std::string& tip,
+                           const std::string& trunk_tip) {
+  const git::Git& git = board.repository().git();
+  const std::string remote = git::BaseRemote(git);
+  Strings former = git::FormerTipsOf(board.repository(), remote, board.trunk());
+  for (const Entry& entry : entries) former.push_back(entry.record.trunk_commit);
+  const Strings forks = git::RemovedForks(git, former, trunk_tip, tip);
+  if (!forks.empty()) throw MustBeRebased(remote, branch, board.trunk(), forks.front());
+}
+
+void RequireNoRemovedTrunk(const Board& board, const Entry& leaf, const std::string& target) {
+  if (target == board.trunk()) return;
+  const git::Git& git = board.repository().git();
+  const std::string trunk_tip =
+      git::RequireOnRemote(board.repository(), git::BaseRemote(git), board.trunk());
+  const std::string& merged = leaf.record.merges_in;
+  if (!merged.empty() && !git.IsAncestor(merged, trunk_tip)) {
+    throw Error(ErrorKind::kStopped,
+                fmt::format("this work merges in {}, which was removed from {}",
+                            git::Abbreviated(merged), board.trunk()),
+                CommandFor("drop", leaf.id()));
+  }
+  std::vector<Entry> lineage{leaf};
+  board.Read([&](const Forest& forest) {
+    for (const Entry* above : forest.Ancestors(leaf)) lineage.push_back(*above);
+  });
+  if (const auto tip = git::LastFetched(git, target))
+    RequireNoRemovedTrunk(board, lineage, target, *tip, trunk_tip);
+}
+
+}  // namespace bottega::campaign

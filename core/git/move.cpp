@@ -1,0 +1,148 @@
+#include "core/git/move.hpp"
+
+#include <set>
+
+#include "core/git/changes.hpp"
+#include "core/git/commits.hpp"
+#include "core/git/trees.hpp"
+
+namespace bottega::git {
+namespace {
+
+struct Applied {
+  std::string tree;
+  Strings conflicts;
+};
+
+/// What `commit` has changed since `bases`, applied to `tree`. Git takes a commit with that tree
+/// and those parents to have undone whatever the parents hold and the tree lacks.
+Applied ApplyChanges(const Git& git, const std::string& commit, const Strings& bases,
+                     const std::string& tree) {
+  const std::string ours = SnapshotCommit(git, tree, bases, "The new base");
+  const Completed merge = git.Attempt(
+      {"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, commit},
+      {.settings = {{"merge.conflictStyle", "merge"}}});
+  const Strings fields = Split(merge.out, '\0');
+  if (merge.exit_code > 1 || fields.empty())
+    throw Failed("git merge-tree failed: " + ComplaintOf(merge), "fix that, then run it again");
+  return {fields.front(), {fields.begin() + 1, fields.end()}};
+}
+
+/// By their text, whatever their line endings are.
+std::set<std::string> LinesIn(const Git& git, const std::string& tree, const std::string& path) {
+  std::set<std::string> lines;
+  for (const std::string& line : Split(FileIn(git, tree, path).value_or(""), '\n'))
+    lines.emplace(Trim(line));
+  return lines;
+}
+
+std::string WithoutLines(const std::string& text, const std::set<std::string>& unwanted) {
+  std::string kept;
+  for (const std::string& line : Split(text, '\n')) {
+    if (Trim(line).empty() || !unwanted.contains(std::string(Trim(line)))) kept += line + "\n";
+  }
+  return kept;
+}
+
+class Mover {
+ public:
+  Mover(const Git& git, const Strings& old_bases, const Work& onto)
+      : git_(git), old_bases_(old_bases), onto_(onto), bases_(old_bases) {
+    bases_.push_back(onto.head);  // The work may have merged a part of the new history already.
+  }
+
+  MovedWork Move(const Work& work) const {
+    const std::string files = SnapshotCommit(git_, work.tree, {work.head}, "The work");
+    const Applied all = ApplyChanges(git_, files, bases_, onto_.tree);
+    if (!all.conflicts.empty()) return {{onto_.head, WithoutRemoved(all, work)}, all.conflicts};
+    const Applied committed = ApplyChanges(git_, work.head, bases_, git_.TreeOf(onto_.head));
+    if (!committed.conflicts.empty()) return {{onto_.head, all.tree}};
+    return {{CommitsFor(work.head, committed.tree), all.tree}};
+  }
+
+ private:
+  /// The work's own commits, made anew so that they end in `tree`.
+  std::string CommitsFor(const std::string& head, const std::string& tree) const {
+    Strings args{"rev-list", "--reverse", "--topo-order", "--no-merges", head, "--not"};
+    args.insert(args.end(), bases_.begin(), bases_.end());
+    const Strings own = Split(git_.Run(args), '\n');
+    const std::optional<std::string> replayed = Replay(own);
+    if (replayed && git_.TreeOf(*replayed) == tree) return *replayed;
+    return own.empty() ? CommitLike({head}, tree, onto_.head) : CommitLike(own, tree, onto_.head);
+  }
+
+  /// Nothing if one of them conflicts.
+  std::optional<std::string> Replay(const Strings& commits) const {
+    std::string head = onto_.head;
+    for (const std::string& commit : commits) {
+      const auto parent = git_.FindCommit(commit + "^1");
+      if (!parent) return std::nullopt;
+      const std::string before = git_.TreeOf(head);
+      const Applied applied = ApplyChanges(git_, commit, {*parent}, before);
+      if (!applied.conflicts.empty()) return std::nullopt;
+      if (applied.tree != before) head = CommitLike({commit}, applied.tree, head);
+    }
+    return head;
+  }
+
+  /// With the first one's author, and the messages of all. Where a message names an old base, it
+  /// names the new one instead.
+  std::string CommitLike(const Strings& originals, const std::string& tree,
+                         const std::string& parent) const {
+    const auto show = [&](const std::string& commit, const std::string& format) {
+      return git_.Run({"log", "-1", "--no-show-signature", "--encoding=UTF-8", "--date=raw",
+                       "--format=" + format, commit, "--"});
+    };
+    Strings messages;
+    for (const std::string& commit : originals) messages.emplace_back(TrimEnd(show(commit, "%B")));
+    std::string message = Join(messages, "\n\n") + "\n";
+    for (const std::string& base : old_bases_) message = ReplaceAll(message, base, onto_.head);
+    const Strings author = Split(show(originals.front(), "%an%n%ae%n%ad"), '\n');
+    return CommitTree(git_, tree, {parent}, message,
+                      {{"GIT_AUTHOR_NAME", author.at(0)},
+                       {"GIT_AUTHOR_EMAIL", author.at(1)},
+                       {"GIT_AUTHOR_DATE", "@" + author.at(2)}});
+  }
+
+  /// A conflict shows the work's version of a file, and with it what was to be removed. Whoever
+  /// resolves it would keep that.
+  std::string WithoutRemoved(const Applied& applied, const Work& work) const {
+    Strings entries;
+    for (const Change& change : ChangesBetween(git_, onto_.tree, applied.tree)) {
+      if (!Has(applied.conflicts, change.path) || !change.after.is_file()) continue;
+      const std::string text = BytesOf(git_, change.after);
+      Entry entry = change.before;  // A binary file cannot be taken apart.
+      if (!Has(text, '\0')) {
+        const std::string kept = WithoutLines(text, LinesRemoved(change.path, work));
+        entry = {change.after.mode, WriteBlob(git_, kept)};
+      }
+      entries.push_back(entry.At(change.path));
+    }
+    const TreeBuilder builder(git_, applied.tree);
+    builder.Take(entries);
+    return builder.Write();
+  }
+
+  std::set<std::string> LinesRemoved(const std::string& path, const Work& work) const {
+    std::set<std::string> lines;
+    for (const std::string& base : old_bases_) {
+      const auto renamed = MovesBetween(git_, base, work.tree);
+      lines.merge(LinesIn(git_, base, renamed.contains(path) ? renamed.at(path) : path));
+    }
+    for (const std::string& line : LinesIn(git_, onto_.tree, path)) lines.erase(line);
+    return lines;
+  }
+
+  const Git& git_;
+  const Strings& old_bases_;
+  const Work& onto_;
+  Strings bases_;
+};
+
+}  // namespace
+
+MovedWork MoveWork(const Git& git, const Work& work, const Strings& old_bases, const Work& onto) {
+  return Mover(git, old_bases, onto).Move(work);
+}
+
+}  // namespace bottega::git
