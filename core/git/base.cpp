@@ -4,6 +4,7 @@
 
 #include "core/git/remote.hpp"
 #include "core/system/amounts.hpp"
+#include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/json_file.hpp"
 
@@ -31,6 +32,17 @@ BOOST_DESCRIBE_STRUCT(DefaultBranch, (), (remote, branch))
 
 fs::path DefaultBranchFile(const Repository& repository) {
   return repository.private_dir() / "default-branch.json";
+}
+
+/// The tip of the user's own base, when that last stood in for the remote's.
+struct LocalBase {
+  static constexpr int kVersion = 1;
+  std::string tip;
+};
+BOOST_DESCRIBE_STRUCT(LocalBase, (), (tip))
+
+fs::path LocalBaseFile(const Repository& repository, const std::string& base) {
+  return repository.private_dir() / "local-bases" / (Sha256(base) + ".json");
 }
 
 /// Empty when the remote is out of reach, or names none.
@@ -121,9 +133,18 @@ std::string FreshTipOf(const Repository& repository, const std::string& base, Re
   }
   if (!tip) {
     reporter.Warning(fmt::format("{}; using the local {}", excuse, base));
+    fs::create_directories(LocalBaseFile(repository, base).parent_path());
+    WriteStored(LocalBaseFile(repository, base), LocalBase{*local});
     return *local;
   }
   return *tip;
+}
+
+bool MayBeUnpushed(const Repository& repository, const std::string& base,
+                   const std::string& commit) {
+  const Git& git = repository.git();
+  const auto used = ReadStored<LocalBase>(LocalBaseFile(repository, base));
+  return used && git.IsAncestor(commit, used->tip) && git.IsAncestor(commit, "refs/heads/" + base);
 }
 
 void WarnIfAhead(const Repository& repository, const std::string& base, const std::string& tip,

@@ -31,6 +31,11 @@ std::string KnownBase(const Repository& repository, const std::string& wanted);
 /// newest that is at hand.
 std::string FreshTipOf(const Repository& repository, const std::string& base, Reporter& reporter);
 
+/// Whether FreshTipOf had only the user's own `base` to give when that held `commit`, and whether
+/// it holds it still. The remote may never have had such a commit.
+bool MayBeUnpushed(const Repository& repository, const std::string& base,
+                   const std::string& commit);
+
 /// Says so if the user's own `base` has commits that `tip` lacks.
 void WarnIfAhead(const Repository& repository, const std::string& base, const std::string& tip,
                  Reporter& reporter);

@@ -83,7 +83,7 @@ ActionResult Lander::Propose() {
   if (!pull || !is_merged) {
     delivery.follow_trunk();
     Rewrites remote = LookAtRemote();
-    if (remote.Follow(TargetTip())) return {"changed"};
+    if (FollowRewrites(remote, TargetTip())) return {"changed"};
     if (!remote.PushBranch()) return {"moved", "others have pushed to " + branch()};
     Body body = BodyOf(node_, tree);
     body.opening = delivery.opening;
@@ -123,7 +123,7 @@ void Lander::AnswerThreads(const sdk::Pull& pull, const std::string& commit) {
 ActionResult Lander::TakeIn() {
   if (NoteUnrecordedConflicts()) return {};
   Rewrites remote = LookAtRemote();
-  remote.Follow(TargetTip());
+  FollowRewrites(remote, TargetTip());
   const std::optional<std::string> pushed = remote.CommitsToMerge();
   if (!pushed) return {};
   // A forge's "update branch" button merges the target in, which is not this work.
@@ -141,7 +141,7 @@ ActionResult Lander::CatchUp() {
     return {fate->label, fate->detail};
   }
   const std::string tip = TargetTip();
-  if (LookAtRemote().Follow(tip))
+  if (Rewrites remote = LookAtRemote(); FollowRewrites(remote, tip))
     return progress().conflicts.empty() ? ActionResult{"changed"} : conflicted;
   if (tip == progress().base_commit && git().IsAncestor(tip, Head())) return {};
   ActionResult merged = MergeIn(tip, target(), tip);
@@ -150,7 +150,7 @@ ActionResult Lander::CatchUp() {
 
 void Lander::TakeInTarget() {
   const std::string tip = TargetTip();
-  if (LookAtRemote().Follow(tip)) return;
+  if (Rewrites remote = LookAtRemote(); FollowRewrites(remote, tip)) return;
   if (tip == progress().base_commit || IsMerging(node_.workspace())) return;
   if (HasUncommittedWork()) {
     const engine::Proof contents = node_.Check(proof::kContents);
@@ -188,6 +188,13 @@ Rewrites Lander::LookAtRemote() const {
           {.local = node_.placement().branch,
            .remote = delivery.forge.head_remote(),
            .pushed = delivery.is_direct ? "" : delivery.branch}};
+}
+
+bool Lander::FollowRewrites(Rewrites& remote, const std::string& tip) {
+  const bool has_changed = remote.Follow(tip);
+  // Any fix went with the work that was given up, so the watch has to find its feedback again.
+  if (remote.took_branch() && !progress().feedback.marks.empty()) node_.Store(FeedbackTaken{});
+  return has_changed;
 }
 
 bool Lander::SurvivedRewrite(const std::string& commit, const std::string& tip) const {

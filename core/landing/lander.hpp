@@ -57,6 +57,7 @@ class Lander : private Rider {
   ActionResult MergeIn(const std::string& commit, const std::string& source,
                        const std::string& base);
   Rewrites LookAtRemote() const;
+  bool FollowRewrites(Rewrites& remote, const std::string& tip);
   /// Whether the target was rewritten after the work had landed there, and still has its change.
   bool SurvivedRewrite(const std::string& commit, const std::string& tip) const;
   bool HasUncommittedWork();

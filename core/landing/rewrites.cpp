@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/git/base.hpp"
 #include "core/git/move.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
@@ -28,8 +29,8 @@ std::optional<std::string> Rewrites::CommitsToMerge() {
 }
 
 bool Rewrites::Follow(const std::string& base_tip) {
-  const bool took_branch = FollowOwnBranch(base_tip);
-  if (!FollowBase(base_tip)) return took_branch;
+  const bool has_changed = FollowOwnBranch(base_tip);
+  if (!FollowBase(base_tip)) return has_changed;
   FollowOwnBranch(base_tip);  // What others have added to the branch has to move too.
   return true;
 }
@@ -91,6 +92,7 @@ void Rewrites::TakePersonsVersion(const std::string& base_tip) {
   const std::string base =
       old_bases.empty() ? git().MergeBase(pushed, base_tip).value_or(base_tip) : old_bases.front();
   const std::string saved = Replace({pushed, {base, git().TreeOf(pushed)}});
+  took_branch_ = true;
   node_.reporter().Progress(fmt::format(
       "{} was rewritten on {}, so that version is the work now; the earlier one is kept as {}",
       branches_.pushed, branches_.remote, saved));
@@ -155,11 +157,10 @@ Strings Rewrites::OldBasesOf(const std::string& head, const std::string& base_ti
 Strings Rewrites::RecordedBases() const {
   Strings bases{progress().base_commit};
   if (progress().pull) bases.push_back(progress().pull->base_commit);
-  // Such a commit may never have been pushed. If it was, the reflog has it.
-  const auto is_on_local_base = [&](const std::string& commit) {
-    return !commit.empty() && git().IsAncestor(commit, "refs/heads/" + node_.BaseBranch());
-  };
-  if (branches_.may_start_unpushed) std::erase_if(bases, is_on_local_base);
+  // If such a commit was pushed after all, the reflog has it.
+  std::erase_if(bases, [&](const std::string& commit) {
+    return git::MayBeUnpushed(node_.repository(), node_.BaseBranch(), commit);
+  });
   return bases;
 }
 

@@ -13,10 +13,10 @@ struct Branches {
   std::string pushed;  ///< Its name there. Empty if the work goes straight onto its base.
   /// The commit that a person had the work start from, if that has commits of its own.
   std::string given_start;
-  bool may_start_unpushed = false;  ///< From the local base, when the remote was out of reach.
 };
 
-/// One look at the remote. `base_tip` is the base as it was just fetched.
+/// One look at the remote: it fetches the node's own branch at most once. `base_tip` is the base as
+/// it was just fetched.
 class Rewrites {
  public:
   Rewrites(Node& node, Branches branches) : node_(node), branches_(std::move(branches)) {}
@@ -31,6 +31,8 @@ class Rewrites {
 
   /// Changes the work as the force-pushes demand, and says so. False if there was none.
   bool Follow(const std::string& base_tip);
+  /// Whether Follow gave up the work for a person's version of it.
+  bool took_branch() const { return took_branch_; }
   /// After Follow. False when others have pushed.
   bool PushBranch();
 
@@ -59,6 +61,7 @@ class Rewrites {
 
   Node& node_;
   Branches branches_;
+  bool took_branch_ = false;
   bool has_fetched_ = false;
   std::optional<std::string> remote_tip_;
 };

@@ -160,7 +160,10 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
 
   const std::string base_tip = FetchBase(task);
   Rewrites remote = LookAtRemote(task);
-  if (remote.Follow(base_tip) && AwaitsLoop(task.state())) return {.needs_loop = true};
+  remote.Follow(base_tip);
+  // The stop tells, since an earlier command may have been killed just after the move.
+  if (const auto stop = task.state().stop(); stop && stop->reason == kSynced)
+    return {.needs_loop = true};
   if (!task.state().conflicts.empty() || IsMerging(task.workspace())) RequireResolved(task);
   const std::string checked = RequireFitToPush(task);
   CommitTask(task);

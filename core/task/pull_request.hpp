@@ -11,7 +11,7 @@ struct PullReport {
   sdk::Pull pull;
   bool existed = false;
   std::string merge_commands;  ///< For one that has no web page.
-  /// Nothing was pushed: a force-push changed the work, and Resume has to prove it first.
+  /// Nothing was pushed: a move or a merge changed the work, and Resume has to prove it first.
   bool needs_loop = false;
 };
 

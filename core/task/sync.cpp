@@ -9,25 +9,27 @@
 #include "core/task/pull_request.hpp"
 
 namespace bottega::task {
+namespace {
+
+bool AwaitsLoop(const State& state) {
+  const auto stop = state.stop();
+  return stop && (stop->reason == kSynced || stop->reason == kNewSettings);
+}
+
+}  // namespace
 Rewrites LookAtRemote(Task& task) {
   const Created& created = task.state().created;
   return {task,
           {.local = created.branch,
            .remote = git::PushRemote(task.repository().git()),
            .pushed = created.branch,
-           .given_start = created.fork.empty() ? "" : created.start,
-           .may_start_unpushed = true}};
+           .given_start = created.fork.empty() ? "" : created.start}};
 }
 
 bool FollowRewrites(Task& task, Rewrites& remote) {
   const git::Git& git = task.repository().git();
   const auto tip = git::LastFetched(git, task.state().created.base);
   return tip && remote.Follow(*tip);
-}
-
-bool AwaitsLoop(const State& state) {
-  const auto stop = state.stop();
-  return stop && (stop->reason == kSynced || stop->reason == kNewSettings);
 }
 
 SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {

@@ -18,9 +18,6 @@ Rewrites LookAtRemote(Task& task);
 /// Rewrites::Follow, with the base as last fetched. A local base says nothing of a force-push.
 bool FollowRewrites(Task& task, Rewrites& remote);
 
-/// Whether it is stopped only until Resume proves what a merge, a move or new settings changed.
-bool AwaitsLoop(const State& state);
-
 /// Commits the work and merges the base's fresh tip into it.
 SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings);
 
