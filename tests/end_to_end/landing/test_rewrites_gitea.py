@@ -10,8 +10,10 @@ class OnGitea(Rewriting, Story, GiteaSandbox):
         self.write_features(ONE_SCENARIO)
         self.spec_approved()
         self.atdd("run", "--no-auto-merge", code=4)
+        self.as_person_on(INTEGRATION, "git commit -q --amend --no-edit --date=@1000000000; git push -qf")
         self.purge()
-        self.skipping("atdd", "run", "notes")
+        said = self.skipping("atdd", "run", "notes").stderr
+        self.assertRegex(said, f"(?s){INTEGRATION} was rewritten.*main was rewritten")
 
         self.assert_stays_removed()
         self.assertEqual(self.git("log", "--format=%s", f"main..{INTEGRATION}", cwd=self.origin).splitlines(),
