@@ -145,11 +145,12 @@ class Story(Rewriting, InNewClone, story.Story, Sandbox):
         self.purge()
         self.assertRegex(self.atdd("run", code=3).stderr, "(?s)do not merge.*git rebase --onto origin/main")
 
-    def test_a_new_clone_tells_the_story_from_the_old_trunk(self):
+    def go_on_in_new_clone_after_purging(self, *branches):
         self.atdd("run", "--no-auto-merge", code=4)
         shutil.copytree(self.spec_dir, self.root / "spec")
         folder = self.spec_dir.relative_to(self.spec_dir.parent.parent)
-        self.purge()
+        for branch in branches:
+            self.purge(branch)
         self.clone_anew()
         shutil.copytree(self.root / "spec", self.repo / folder)
         self.atdd("run", code=4)
@@ -157,6 +158,12 @@ class Story(Rewriting, InNewClone, story.Story, Sandbox):
         self.atdd("run")
         self.assertEqual(self.roles().count("green"), 1)
         self.assert_stays_removed()
+
+    def test_a_new_clone_tells_the_story_from_the_old_trunk(self):
+        self.go_on_in_new_clone_after_purging(self.trunk)
+
+    def test_a_new_clone_tells_a_scenario_from_the_old_integration_branch(self):
+        self.go_on_in_new_clone_after_purging(self.trunk, INTEGRATION)
 
 
 class Campaign(Rewriting, InNewClone, campaign.Campaign, Sandbox):
