@@ -47,8 +47,8 @@ int Resume(Invocation& call) {
 
 int Pr(Invocation& call) {
   const auto task = OpenTask(call);
-  PullRequestStep(call, *task);
-  return call.console().is_json() ? Conclude(call, *task, kExitDone) : kExitDone;
+  const int code = PullRequestStep(call, *task);
+  return call.console().is_json() ? Conclude(call, *task, code) : code;
 }
 
 int Sync(Invocation& call) {
@@ -56,7 +56,9 @@ int Sync(Invocation& call) {
   const auto task = OpenTask(call);
   const task::SyncReport report = task::Sync(*task, options.takes_new_settings);
   const std::string& base = task->state().created.base;
-  call.console().Line(report.moved ? "merged " + base : "the branch already holds all of " + base);
+  if (!report.follows_rewrite)
+    call.console().Line(report.moved ? "merged " + base
+                                     : "the branch already holds all of " + base);
   if (!report.conflicts.empty())
     call.console().Line("conflicts for the implementer: " + Summarize(report.conflicts));
   if (!report.needs_loop) return Conclude(call, *task, kExitDone);

@@ -40,6 +40,21 @@ std::string NextAdvice(task::Task& task) {
   }
 }
 
+int RunLoop(Invocation& call, task::Task& task) {
+  task.RunToRest();
+  task.NotifyOfStop();
+  const task::State& state = task.state();
+  if (const auto stop = state.stop()) {
+    ReportStop(call, task, *stop);
+    return kExitStopped;
+  }
+  const bool has_judge = task.roles().contains(role::kJudge);
+  call.console().Line(
+      fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
+                  has_judge ? " and the judge" : "", state.round(), state.cap()));
+  return kExitDone;
+}
+
 }  // namespace
 
 fs::path FindTask(Invocation& call, const std::string& name) {
@@ -192,34 +207,28 @@ void ApproveStep(Invocation& call, task::Task& task) {
 }
 
 int LoopStep(Invocation& call, task::Task& task) {
-  task.RunToRest();
-  task.NotifyOfStop();
-  const task::State& state = task.state();
-  if (const auto stop = state.stop()) {
-    ReportStop(call, task, *stop);
-    return kExitStopped;
-  }
-  const bool has_judge = task.roles().contains(role::kJudge);
-  call.console().Line(
-      fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
-                  has_judge ? " and the judge" : "", state.round(), state.cap()));
-  if (state.created.orders.opens_pull_request) {
-    PullRequestStep(call, task);
-  } else {
-    task::FreeIfFinished(task);
-  }
+  const int code = RunLoop(call, task);
+  if (code != kExitDone) return code;
+  if (task.state().created.orders.opens_pull_request) return PullRequestStep(call, task);
+  task::FreeIfFinished(task);
   return kExitDone;
 }
 
-void PullRequestStep(Invocation& call, task::Task& task) {
+int PullRequestStep(Invocation& call, task::Task& task) {
   const Arguments& arguments = call.arguments();
   const std::string title = call.name() == "pr" ? arguments.Text("--title") : "";
   const task::PullReport report = task::OpenPullRequest(task, arguments.Has("--draft"), title);
+  if (report.needs_loop) {
+    task::Resume(task, LoopOptionsFrom(call));
+    const int code = RunLoop(call, task);
+    return code == kExitDone ? PullRequestStep(call, task) : code;
+  }
   call.console().Line((report.existed ? "pr exists: " : "") + report.pull.url);
   if (!report.merge_commands.empty())
     call.console().Progress(
         fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
   task::FreeIfFinished(task);
+  return kExitDone;
 }
 
 int Conclude(Invocation& call, task::Task& task, int exit_code) {

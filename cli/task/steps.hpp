@@ -36,7 +36,7 @@ int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options,
 int LoopStep(Invocation& call, task::Task& task);
 void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop);
 void ApproveStep(Invocation& call, task::Task& task);
-void PullRequestStep(Invocation& call, task::Task& task);
+int PullRequestStep(Invocation& call, task::Task& task);
 
 /// Prints the command that comes next, and with --json the task. Gives `exit_code` back.
 int Conclude(Invocation& call, task::Task& task, int exit_code);

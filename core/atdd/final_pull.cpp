@@ -6,6 +6,7 @@
 #include "core/landing/no_ci.hpp"
 #include "core/landing/proposal.hpp"
 #include "core/markdown/embed.hpp"
+#include "core/markdown/inert.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -15,7 +16,7 @@ constexpr const char* kIncompleteLabel = "incomplete";
 std::string NameOf(const ScenarioState& scenario) {
   const FiledScenario& filed = scenario.filed;
   return filed.issue.reference + " " +
-         markdown::CodeSpan(filed.title.empty() ? filed.slug : filed.title);
+         markdown::Inert(markdown::CodeSpan(filed.title.empty() ? filed.slug : filed.title));
 }
 
 std::string BlockingSection(const State& state) {
@@ -77,9 +78,10 @@ std::string FinalBody(const State& state, const Spec& spec) {
   const char* verb = BlockingSection(state).empty() ? "Closes" : "Part of";
   std::string body = fmt::format(
       "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{}{} {}\n",
-      markdown::Contained(spec.context.goal_text), markdown::Contained(spec.context.user_story),
-      ScenarioList(state), markdown::CodeSpan(state.opened->spec_folder + "/"),
-      NoCiSection(MergedWithNoCi(state)), verb, state.filed->us.reference);
+      markdown::Inert(markdown::Contained(spec.context.goal_text)),
+      markdown::Inert(markdown::Contained(spec.context.user_story)), ScenarioList(state),
+      markdown::CodeSpan(state.opened->spec_folder + "/"), NoCiSection(MergedWithNoCi(state)), verb,
+      state.filed->us.reference);
   if (!state.told.issue.empty()) body += fmt::format("{} {}\n", verb, state.told.issue);
   return body;
 }
@@ -110,8 +112,9 @@ void PresentStory(Story& story, const Spec& spec) {
   const State& state = story.state();
   const Forge& forge = story.forge();
   const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
-  const std::string title =
-      Clipped(fmt::format("[US] {}: {}", story.slug(), spec.context.goal), 230);
+  const std::string title = Clipped(
+      fmt::format("[US] {}: {}", story.slug(), story.run().PlainTextForForge(spec.context.goal)),
+      230);
   Body body{.alarm = is_complete ? "" : BlockingSection(state) + EscalationsSection(story),
             .disclosure = DisclosureOf(state),
             .opening = FinalBody(state, spec)};

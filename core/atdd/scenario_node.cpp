@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/atdd/base_mark.hpp"
 #include "core/atdd/sync.hpp"
 #include "core/forge/own_part.hpp"
 #include "core/git/branches.hpp"
@@ -212,7 +213,7 @@ std::optional<ActionResult> ScenarioNode::Adopt(const sdk::Pull& pull, const std
   const auto head = git::TipOnRemote(story_.repository(), story_.forge().head_remote(), pull.head);
   if (!head) return std::nullopt;
   const std::string tree = git.TreeOf(*head);
-  RecordOwn(Begun{pull.head, git.Run({"merge-base", tip, *head}), tree, local});
+  RecordOwn(Begun{pull.head, BaseOfAdopted(git, pull.body, *head, tip), tree, local});
   RecordOwn(Proposed{pull.number, pull.url, *head, tree});
   RecordOwn(TestsWritten{Floors().TestFiles(), tree});
   return ActionResult{"adopted", "going on with " + pull.url};
@@ -262,8 +263,9 @@ std::string ScenarioNode::Digest() const {
 Delivery ScenarioNode::delivery() const {
   const FiledScenario& filed = state_.filed;
   std::string opening =
-      fmt::format("Scenario {} of the story {}.\n{}\n\n{}", filed.issue.reference,
-                  story_.state().filed->us.reference, Digest(), markdown::Fenced(filed.text));
+      fmt::format("Scenario {} of the story {}.\n{}\n{}\n\n{}", filed.issue.reference,
+                  story_.state().filed->us.reference, Digest(), BaseMark(state_.base_commit),
+                  markdown::Fenced(filed.text));
   const auto red =
       std::find_if(state_.checks.rbegin(), state_.checks.rend(),
                    [](const engine::Proof& proof) { return proof.floor == kRedFloor; });
@@ -281,7 +283,8 @@ Delivery ScenarioNode::delivery() const {
       .issue = filed.issue.reference,
       .opening = run().ForForge(opening),
       .why = run().PlainTextForForge("A step towards this goal: " + execution_.spec.context.goal),
-      .own_floors = {kRedsTestsFloor}};
+      .own_floors = {kRedsTestsFloor},
+      .follow_trunk = [this] { FollowTrunk(story_); }};
 }
 
 }  // namespace bottega::atdd

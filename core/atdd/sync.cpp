@@ -7,6 +7,7 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/commits.hpp"
+#include "core/git/hooks.hpp"
 #include "core/git/move.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
@@ -107,8 +108,9 @@ void CommitSpec(Story& story, const std::string& branch) {
   const std::string tree = builder.Write();
   if (tree != git.TreeOf(tip)) {
     const std::string subject = story.CommitSubjectFor("docs", "Add the approved spec");
-    tip = git::CommitTree(git, tree, {tip},
-                          existing ? subject + "\n" : WithTrunkTrailer(subject, tip));
+    const std::string message = existing ? subject + "\n" : WithTrunkTrailer(subject, tip);
+    git::RunCommitHooks(git, paths, message);
+    tip = git::CommitTree(git, tree, {tip}, message);
   }
   if (tip != existing) PushIntegration(story, tip, branch, existing.value_or(""));
 }
@@ -146,9 +148,9 @@ class Filer {
       : story_(story), tracker_(story.tracker()), plan_(plan) {}
 
   /// `known` is its id, if it was filed before, by bottega or by whatever wrote issues.json.
-  IssueLink File(const PlannedIssue& planned, const std::string& known,
-                 const std::string& parent) const {
-    const std::string body = story_.run().masker().Mask(planned.body);
+  IssueLink File(PlannedIssue planned, const std::string& known, const std::string& parent) const {
+    planned.title = story_.run().PlainTextForForge(planned.title);
+    const std::string body = story_.run().ForForge(planned.body);
     std::optional<sdk::Issue> issue = Find(known);
     if (!issue) {
       issue = tracker_.Create({.title = planned.title,

@@ -8,6 +8,7 @@
 #include "core/campaign/discovery.hpp"
 #include "core/campaign/documents.hpp"
 #include "core/campaign/floors.hpp"
+#include "core/campaign/rewritten_trunk.hpp"
 #include "core/campaign/settings.hpp"
 #include "core/campaign/status.hpp"
 #include "core/git/base.hpp"
@@ -113,6 +114,7 @@ void CampaignNode::TakeInOthersWork() {
   if (record().takes_in_target && is_cut && !record().is_container() &&
       worktree_.FreshTip() != progress().base_commit) {
     if (holds_code()) {
+      SetUp();
       lander_.TakeInTarget();
     } else {
       worktree_.SetWorkAside();
@@ -128,6 +130,7 @@ void CampaignNode::TakeInOthersWork() {
       !progress().conflicts.empty())
     return;
   worktree_.TipOf(board_.trunk());  // Another clone may have filed it.
+  SetUp();                          // The merge's hooks may need it.
   if (!IsMerging(workspace()))
     MergeInto(workspace(), trunk, fmt::format("Merge {} into {}", board_.trunk(), target_));
   RecordMerge(*this, trunk, progress().base_commit);
@@ -283,6 +286,10 @@ std::string CampaignNode::Document(const std::string& name) const {
 
 Delivery CampaignNode::delivery() {
   const std::string issue = board_.tracker().ReferenceTo(entry_.issue);
+  // A forge cuts a long body at its end, where the evidence is.
+  constexpr std::size_t kDescriptionBytes = 9000;
+  const std::string description =
+      Clipped(run().masker().Mask(entry_.issue.body), kDescriptionBytes);
   return {.forge = board_.forge(),
           .branch = entry_.record.branch,
           .trunks = board_.trunks(),
@@ -291,10 +298,11 @@ Delivery CampaignNode::delivery() {
           .title = run().PlainTextForForge(
               CommitSubject(run().settings(), entry_.issue.title, entry_.id())),
           .issue = issue,
-          .opening = run().ForForge(
-              fmt::format("For {}.\n\n{}", issue, markdown::Contained(entry_.issue.body))),
-          .why = run().PlainTextForForge(entry_.issue.body),
-          .second_parent = entry_.record.merges_in};
+          .opening =
+              run().ForForge(fmt::format("For {}.\n\n{}", issue, markdown::Contained(description))),
+          .why = run().PlainTextForForge(description),
+          .second_parent = entry_.record.merges_in,
+          .follow_trunk = [this] { RequireNoRemovedTrunk(board_, entry_, target_); }};
 }
 
 }  // namespace bottega::campaign

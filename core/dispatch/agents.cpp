@@ -92,9 +92,4 @@ sdk::Probe Agents::Probe(const Harness& harness, const sdk::Profile& profile) {
   return probes_.at(key);
 }
 
-Masker LoadMasker(const Paths& paths) {
-  if (!fs::exists(paths.config_file())) return {};
-  return Secrets(paths.secrets_file(), CurrentEnvironment()).MaskerFor(LoadConfig(paths));
-}
-
 }  // namespace bottega

@@ -52,7 +52,4 @@ class Agents {
   std::map<std::string, sdk::Probe> probes_;
 };
 
-/// Masks every value that config.json refers to.
-Masker LoadMasker(const Paths& paths);
-
 }  // namespace bottega

@@ -46,7 +46,10 @@ void RequireRunnable(const fs::path& program) {
 }
 
 /// A line for each path. A later one overrides those before it.
-std::string LauncherPaths(const Paths& paths, const PathRules& rules) {
+std::string LauncherPaths(const JobSite& site, const Launching& launching,
+                          const fs::path& worktree) {
+  const Paths& paths = site.context.paths;
+  const PathRules emptied = site.protection.RulesFor(paths, launching.variables).emptied;
   std::string lines;
   const auto add = [&](const char* access, const std::string& path) {
     if (Contains(path, "\n")) {
@@ -55,8 +58,11 @@ std::string LauncherPaths(const Paths& paths, const PathRules& rules) {
     }
     lines += fmt::format("{} {}\n", access, path);
   };
-  for (const PathRule& rule : rules)
-    add(rule.access == Access::kWrite ? "write" : "read", rule.path);
+  for (const PathRule& rule :
+       RulesForLauncher(site, launching.variables, launching.reach, worktree)) {
+    const char* access = rule.access == Access::kWrite ? "write" : "read";
+    add(Has(emptied, rule) ? "hide" : access, rule.path);
+  }
   if (fs::exists(paths.secrets_file())) add("hide", fs::canonical(paths.secrets_file()));
   return lines;
 }
@@ -80,8 +86,7 @@ Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& 
   std::erase_if(relay.environment,
                 [&](const auto& variable) { return !job.environment.contains(variable.first); });
   SetAll(relay.environment, launching.variables);
-  relay.environment[kLauncherPaths] =
-      LauncherPaths(paths, RulesForLauncher(site, launching.variables, launching.reach, job.cwd));
+  relay.environment[kLauncherPaths] = LauncherPaths(site, launching, job.cwd);
   Ending ending = SuperviseThrough(relay, job, supervision, [&](std::string_view remark) {
     site.context.reporter.Progress(site.masker.Mask(OneLine(remark)));
   });

@@ -30,14 +30,20 @@ std::set<fs::path> FoldersOf(const git::Repository& repository) {
   return folders;
 }
 
-SharedRules UsualRules(const Paths& paths, const Environment& environment) {
+SharedRules UsualRules(const Paths& paths, const Environment& environment, bool shares) {
   const ToolFolders folders =
       ToolFoldersIn(ReadSettings<ToolFolderTable>(paths.profiles / "writable.json"), environment);
   MakeIfMissing(folders.caches_to_make);
   SharedRules rules;
   AddRules(rules.temporary, folders.temporary, Access::kWrite);
-  AddRules(rules.others, folders.caches_to_make, Access::kWrite);
-  AddRules(rules.others, folders.caches_if_present, Access::kWrite);
+  if (shares) {
+    AddRules(rules.others, folders.caches_to_make, Access::kWrite);
+    AddRules(rules.others, folders.caches_if_present, Access::kWrite);
+    AddRules(rules.others, folders.settings_in_caches, Access::kReadIfPossible);
+  } else {
+    AddRules(rules.others, folders.refillable, Access::kWrite);
+    rules.emptied = rules.others;
+  }
   PathRules home;
   AddRule(home, GetVariable("HOME").value_or(""), Access::kRead);
   for (const PathRule& rule : home) {
@@ -46,15 +52,13 @@ SharedRules UsualRules(const Paths& paths, const Environment& environment) {
     // In a container, /tmp often serves as the home.
     if (!Has(rules.temporary, PathRule{rule.path, Access::kWrite})) rules.others.push_back(rule);
   }
-  AddRules(rules.others, folders.settings_in_caches, Access::kReadIfPossible);
   AddRules(rules.others, {paths.config, paths.data}, Access::kRead);
   return rules;
 }
 
 PathRules UsersRules(const Paths& paths) {
-  if (!fs::exists(paths.config_file())) return {};
   PathRules rules;
-  for (const std::string& path : LoadConfig(paths).writable) {
+  for (const std::string& path : WrittenConfig(paths).writable) {
     MakeIfMissing({path + "/"});
     AddRule(rules, path, Access::kWrite);
   }
@@ -87,7 +91,8 @@ const Protection::LastingRules& Protection::LastingRulesFor(const Paths& paths,
   if (const auto known = lasting_.find(variables); known != lasting_.end()) return known->second;
   Environment environment = CurrentEnvironment();
   SetAll(environment, variables);
-  return lasting_[variables] = {UsualRules(paths, environment), UsersRules(paths)};
+  return lasting_[variables] = {UsualRules(paths, environment, shares_),
+                                shares_ ? UsersRules(paths) : PathRules{}};
 }
 
 SharedRules Protection::RulesFor(const Paths& paths, const Environment& variables) {

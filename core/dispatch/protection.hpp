@@ -15,6 +15,7 @@ Ending TryConfinement();
 struct SharedRules {
   PathRules temporary;  ///< Apart from the others, since a sandbox brings its own.
   PathRules others;
+  PathRules emptied;  ///< Among the others: caches for which a sandbox is to give an empty folder.
 };
 
 /// Several threads may use it at once.
@@ -31,6 +32,10 @@ class Protection {
   /// profile.
   SharedRules RulesFor(const Paths& paths, const Environment& variables);
 
+  /// For a command that runs a stranger's code, before its first job. That code gets caches of its
+  /// own and nothing of `writable`, since the user's next build would run what it planted there.
+  void ShareNothing() { shares_ = false; }
+
   CheckoutGuard& checkout_guard() { return checkout_guard_; }
 
  private:
@@ -43,6 +48,7 @@ class Protection {
 
   const git::Repository& repository_;
   CheckoutGuard checkout_guard_;
+  bool shares_ = true;
   std::mutex mutex_;
   std::optional<std::string> obstacle_;
   std::map<Environment, LastingRules> lasting_;

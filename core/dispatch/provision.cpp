@@ -33,7 +33,7 @@ void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& t
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log) {
   return {.line = settings.setup_cmd,
           .timeout_seconds = settings.test_timeout,
-          .launcher = settings.test_launcher == kNoLauncher ? kNoLauncher : "",
+          .launcher = settings.test_launcher == kNoLauncher ? kNoLauncher : settings.setup_launcher,
           .log = log,
           .confined = false,
           .folder = settings.folder};

@@ -1,7 +1,5 @@
 #include "core/dispatch/shell.hpp"
 
-#include <fmt/core.h>
-
 #include "core/dispatch/agent_keys.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/dispatch/ticker.hpp"
@@ -10,20 +8,6 @@
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
-namespace {
-
-void UndoEdits(const JobSite& site, Workspace& workspace, const std::string& tree,
-               const ShellCommand& command) {
-  const std::string edited = workspace.Refresh().tree;
-  if (edited == tree) return;
-  const std::string ref = workspace.KeepEverything("saved/" + command.log.stem().string());
-  workspace.Restore(tree);
-  site.context.reporter.Warning(
-      fmt::format("{} changed while `{}` ran; that was undone, and is kept as {}",
-                  Summarize(git::ChangedPaths(workspace.git(), tree, edited)), command.line, ref));
-}
-
-}  // namespace
 
 Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCommand& command) {
   // A folder that the tree lacks is a failure of the command, and no fault of bottega's.
@@ -67,18 +51,6 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
 void RequireOwnEnding(const Ending& ending) {
   if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
   if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));
-}
-
-Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command) {
-  const std::string tree = workspace.Current().tree;
-  workspace.BeginVisit();
-  workspace.OpenView(site.base, false);
-  Ending ending = LaunchShell(site, workspace.git(), command);
-  for (const std::string& remark : workspace.CloseView())
-    site.context.reporter.Warning(fmt::format("`{}` {}", command.line, remark));
-  UndoEdits(site, workspace, tree, command);
-  RequireOwnEnding(ending);
-  return ending;
 }
 
 std::string TailOfLog(const fs::path& log) {

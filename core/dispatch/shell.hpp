@@ -26,9 +26,6 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
 /// Throws if the command was interrupted, and a LauncherError if its launcher failed.
 void RequireOwnEnding(const Ending& ending);
 
-/// Runs it as a visitor. What it does to the work is saved and then undone.
-Ending RunShell(const JobSite& site, Workspace& workspace, const ShellCommand& command);
-
 /// The end of a log, fit to show. Empty when the log is gone.
 std::string TailOfLog(const fs::path& log);
 

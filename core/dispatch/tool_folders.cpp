@@ -55,6 +55,7 @@ ToolFolders ToolFoldersIn(const ToolFolderTable& table, const Environment& envir
     if (FitsAnyGlob(table.cache_variables, name))
       expander.AddTo(folders.caches_to_make, {"$" + name + "/"});
   }
+  folders.refillable = folders.caches_to_make;
   for (const auto& [program, caches] : table.caches_of_programs) {
     // A program that PATH lacks may still come with the project, as a browser for tests does.
     const bool is_installed = FindProgram(program, environment).has_value();

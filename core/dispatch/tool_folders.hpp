@@ -29,6 +29,7 @@ BOOST_DESCRIBE_STRUCT(ToolFolderTable, (),
 struct ToolFolders {
   Strings temporary;
   Strings caches_to_make;  ///< A confined job could not make them itself.
+  Strings refillable;      ///< Those of them that hold no tool, and so may start empty.
   Strings caches_if_present;
   Strings settings_in_caches;
 };

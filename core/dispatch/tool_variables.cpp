@@ -33,17 +33,27 @@ struct BuildFolder {
 };
 BOOST_DESCRIBE_STRUCT(BuildFolder, (), (variables, key, files, home_variable, dot_folder, own))
 
+/// A tool's database in the user's checkout, which a job's view of git would hide from the tool.
+/// The tool would then start another in the worktree, and what an agent wrote there would be lost.
+struct ToolDatabase {
+  std::string folder;
+  std::string variable;   ///< That names the folder.
+  Environment read_only;  ///< What makes the tool refuse to change the database.
+};
+BOOST_DESCRIBE_STRUCT(ToolDatabase, (), (folder, variable, read_only))
+
 struct ToolFacts {
   VariableChanges every_job;
   VariableChanges agents_and_tests;
   VariableChanges tests;
+  std::vector<ToolDatabase> databases;
   std::vector<BuildFolder> build_folders;
   std::map<std::string, ListVariable> lists;
   Strings scripts;
   Strings no_scripts_in;
 };
 BOOST_DESCRIBE_STRUCT(ToolFacts, (),
-                      (every_job, agents_and_tests, tests, build_folders, lists, scripts,
+                      (every_job, agents_and_tests, tests, databases, build_folders, lists, scripts,
                        no_scripts_in))
 
 std::string ValueIn(const Environment& environment, const std::string& name) {
@@ -143,6 +153,7 @@ void SetToolVariables(const JobSite& site, const ToolJob& job, Environment& envi
   const auto facts = ReadSettings<ToolFacts>(file);
   const Template::Values values{
       {"hooks", site.context.paths.hooks()},
+      {"home", ValueIn(environment, "HOME")},
       {"tree", job.worktree},
       {"tree_id", Sha256(job.worktree.native()).substr(0, 16)},
       {"checkouts", Join({site.repository.checkout(), site.repository.primary()}, "\n")}};
@@ -156,6 +167,12 @@ void SetToolVariables(const JobSite& site, const ToolJob& job, Environment& envi
   apply(facts.every_job);
   if (job.kind != JobKind::kSetup) apply(facts.agents_and_tests);
   if (job.kind == JobKind::kTests) apply(facts.tests);
+  for (const ToolDatabase& database : facts.databases) {
+    const fs::path folder = site.repository.primary() / database.folder;
+    if (job.kind != JobKind::kAgent || !fs::is_directory(folder)) continue;
+    environment.try_emplace(database.variable, folder);
+    SetAll(environment, database.read_only);
+  }
   for (const BuildFolder& folder : facts.build_folders) {
     if (IsShared(folder, job.worktree, environment))
       environment[folder.variables.at(0)] = job.worktree / site.folder / folder.own;

@@ -76,6 +76,8 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
   if (!git_dir_.empty()) environment["GIT_DIR"] = git_dir_;
   if (!rules_.hooks.empty() && !HooksOf(args).empty())
     AddSetting(environment, "core.hooksPath", rules_.hooks);
+  // The hooks of the tracker beads would load this worktree's old export over the user's issues.
+  if (!HooksOf(args).empty()) environment["BD_IMPORT_AUTO"] = "false";
   for (const auto& [key, value] : options.settings) AddSetting(environment, key, value);
   if (SkipsHooks(args, options)) AddSetting(environment, "core.hooksPath", "/dev/null");
   if (::isatty(STDIN_FILENO) == 0) environment["GIT_TERMINAL_PROMPT"] = "0";

@@ -1,10 +1,12 @@
 #include "core/landing/push.hpp"
 
 #include "core/git/remote.hpp"
+#include "core/proof/leaks.hpp"
 
 namespace bottega {
 
-bool PushWork(const Run& /*run*/, const git::Git& worktree, const Outgoing& outgoing) {
+bool PushWork(const Run& run, const git::Git& worktree, const Outgoing& outgoing) {
+  proof::RequireNoLeak(worktree, run.masker(), outgoing.commit);
   return git::Push(worktree, outgoing.remote, outgoing.commit, outgoing.branch, outgoing.lease);
 }
 

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/markdown/inert.hpp"
+#include "core/node/agent_commits.hpp"
 #include "core/node/node.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -12,6 +14,13 @@ std::string OutcomeText(const engine::WorkFinished& finished) {
   if (finished.failure) return finished.failure->reason + ": " + finished.failure->detail;
   if (finished.signal.empty()) return "done";
   return finished.reason.empty() ? finished.signal : finished.signal + ": " + finished.reason;
+}
+
+/// Requests, issues and logs can hold a secret, and text from a forge can hold bottega's joiners.
+void CleanForAgent(const Masker& masker, Assignment& assignment) {
+  const auto clean = [&](std::string& text) { text = masker.Mask(markdown::WithoutJoiners(text)); };
+  clean(assignment.prompt);
+  for (auto& [name, text] : assignment.documents) clean(text);
 }
 
 }  // namespace
@@ -49,6 +58,7 @@ void Node::Dispatch(Strings roles) {
     assignments.push_back(
         AssignmentOf(briefing, context_.paths, settings(), workspace(), RunDir(number, role)));
     AddCheckLogs(*this, assignments.back());
+    CleanForAgent(run_.masker(), assignments.back());
     assignments.back().spent_usd = progress().cost_usd;
     Record(engine::WorkStarted{role, number++, agent.name, agent.profile.model});
   }
@@ -98,6 +108,7 @@ bool Node::ArrangeRepeat(const Receipt& receipt) {
 
 void Node::Conclude(int number, const Receipt& receipt) {
   const InterruptScope whole(nullptr);  // What an agent made is kept, even if it is stopped now.
+  UndoUnfitCommits(*this, receipt);
   engine::WorkFinished finished = WorkIn(receipt, number);
   finished.repeats = receipt.failure && ArrangeRepeat(receipt);
   if (!receipt.failure) {

@@ -1,5 +1,6 @@
 // When a node's worktree is made, and when setup_cmd runs in it.
 #include "core/node/node.hpp"
+#include "core/node/replacement.hpp"
 #include "core/proof/files/kinds.hpp"
 #include "core/proof/suite/base_run.hpp"
 #include "core/system/log.hpp"
@@ -22,7 +23,10 @@ Workspace& Node::workspace() {
   if (workspace_) return *workspace_;
   fs::create_directories(directory_);
   const Placement place = placement();  // It may cut the work from its base, which the site names.
-  WhileStoppable([&] { workspace_.emplace(CheckOutWorkspace(site(), place)); });
+  WhileStoppable([&] {
+    workspace_.emplace(CheckOutWorkspace(site(), place));
+    FinishReplacement(*this);
+  });
   return *workspace_;
 }
 

@@ -18,11 +18,10 @@ struct Needs {
   std::string test_launcher;
   bool commits = false;
   bool has_budget = false;
-  bool warns_of_restrictions = true;  ///< If not, the person hears of them at another step.
 };
 
 /// Refuses now what would otherwise stop the work after agents have been paid. Warns of what the
-/// budget cannot count, and of restrictions that a harness cannot enforce.
+/// budget cannot count.
 void Preflight(Run& run, const Needs& needs);
 
 /// As work begins: names the files of the user's checkout that agents will not see as they are.

@@ -2,6 +2,7 @@
 
 #include "core/markdown/inert.hpp"
 #include "core/markdown/sections.hpp"
+#include "core/system/lines.hpp"
 
 namespace bottega::task {
 namespace {
@@ -21,8 +22,8 @@ std::string WholeTitle(const std::string& title, const std::string& request) {
   constexpr std::string_view kCutMark = "…";
   if (!title.ends_with(kCutMark)) return title;
   const std::string start = title.substr(0, title.size() - kCutMark.size());
-  for (const std::string& line : Split(request, '\n')) {
-    std::string words = OneLine(line);
+  for (std::string_view rest = request; !rest.empty();) {
+    std::string words = OneLine(TakeLine(rest));
     const std::size_t begin = words.find(start);
     if (begin == std::string::npos) continue;
     words = words.substr(begin, words.find(". ", begin) - begin);

@@ -114,8 +114,7 @@ void RequireReady(Run& run, const NewTask& wanted) {
   Preflight(run,
             {.roles = UsesOf(RolesAtWork(BindingsWith(run.config(), wanted.roles), wanted.orders)),
              .test_launcher = run.settings().test_launcher,
-             .commits = wanted.orders.opens_pull_request,
-             .warns_of_restrictions = false});
+             .commits = wanted.orders.opens_pull_request});
   if (wanted.orders.opens_pull_request)
     Forge::Choose(run.context(), run.repository(), run.settings()).Describe();
 }

@@ -59,8 +59,10 @@ bool Errand::MakeMove() {
   if (has_turns_) SetGoing(move);
   if (move == Move::kPlan) Plan({});
   if (move == Move::kApprove) Approve(task_, {});
-  if (move == Move::kPropose) task_.reporter().Progress(OpenPullRequest(task_, false).pull.url);
-  return move != Move::kNone && move != Move::kPropose;
+  if (move != Move::kPropose) return move != Move::kNone;
+  const PullReport report = OpenPullRequest(task_, false);
+  if (!report.needs_loop) task_.reporter().Progress(report.pull.url);
+  return lifts_stops_ = report.needs_loop;
 }
 
 void Errand::Plan(const std::string& fault) {

@@ -15,6 +15,7 @@
 #include "core/task/approval.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/pull_request.hpp"
+#include "core/task/sync.hpp"
 
 namespace bottega::task {
 namespace {
@@ -47,8 +48,11 @@ void TakeInCommits(Task& task) {
                   task.Command("pr"));
   const std::string& pushed = *tip;
   const std::string base_commit = BaseCommitOf(task, pushed);
-  const bool is_under_way = git.FindCommit("MERGE_HEAD") == pushed;
+  Rewrites rewrites = LookAtRemote(task);
+  const bool has_changed = FollowRewrites(task, rewrites);
   const bool is_merged = git.IsAncestor(pushed, "HEAD");
+  if (!rewrites.CommitsToMerge() && (has_changed || !is_merged)) return;
+  const bool is_under_way = git.FindCommit("MERGE_HEAD") == pushed;
   if (is_merged && base_commit == state.base_commit) return;
   if (!is_merged && !is_under_way) {
     task.reporter().Progress(fmt::format("taking in {} that others pushed",

@@ -21,9 +21,10 @@ void CheckReady(Task& task, const LoopOptions& options) {
   Preflight(task.run(), {.roles = UsesOf(roles),
                          .test_launcher = task.settings().test_launcher,
                          .has_budget = options.budget_usd || task.policy().budget_usd ||
-                                       task.state().created.orders.budget_usd,
-                         .warns_of_restrictions = false});
-  task.workspace();
+                                       task.state().created.orders.budget_usd});
+  const bool is_waived = options.waive_tests || task.state().created.orders.waive_tests;
+  if (is_waived) return task.SetUp();
+  task.SetUpBesideBase();
 }
 
 void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resumed) {

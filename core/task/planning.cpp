@@ -44,7 +44,7 @@ void BeginPlan(Task& task, const PlanOptions& options) {
     return options.on_run(state.runs.back());
   }
   const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
-  Preflight(task.run(), {.roles = UsesOf(planner), .warns_of_restrictions = false});
+  Preflight(task.run(), {.roles = UsesOf(planner)});
   Note(task, options.note);
   if (state.approval) task.folder().Record(Unapproved{});
   task.AskPlanner(RemarkFor(state, options));

@@ -134,6 +134,7 @@ void CommitTask(Task& task) {
   const State& state = task.state();
   Workspace& workspace = task.workspace();
   RequireOnBranch(workspace, state.created.branch);
+  task.SetUp();  // The hooks of this commit, and of the merge or push that follows, may need it.
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
   // The subject proves nothing, so one that a hook refused can be mended without a new approval.
   const Settings settings = task.CurrentSettings();

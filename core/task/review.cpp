@@ -58,7 +58,7 @@ void ConfineIfStrangers(Run& run, const Forge& forge, const sdk::Pull& pull, Ord
   run.context().reporter.Progress(cause +
                                   ", so its code runs only in the sandbox, and no git hook runs");
   orders.is_untrusted = true;
-  git::TurnHooksOff();
+  Distrust(run);
 }
 
 }  // namespace

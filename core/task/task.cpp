@@ -14,6 +14,7 @@
 #include "core/task/briefing.hpp"
 #include "core/task/results.hpp"
 #include "core/task/short_names.hpp"
+#include "core/task/untrusted.hpp"
 
 namespace bottega::task {
 namespace {
@@ -39,6 +40,7 @@ Task::Task(Run& run, const fs::path& directory, const std::string& label)
     policy().waits_out_limits = policy().retries = false;
     policy().budget_counts = BudgetScope::kNode;
     LogToFile(directory / "debug.log");
+    if (state().created.orders.is_untrusted) Distrust(run);
   }
   folder_.MendView();
   FollowRepository(folder_, repository(), reporter());
@@ -77,7 +79,8 @@ Settings Task::settings() const {
 }
 
 Settings Task::CurrentSettings() const {
-  return SettingsForAgents(repository(), BaseBranch(), folder_of_settings());
+  return SandboxedIfUntrusted(SettingsForAgents(repository(), BaseBranch(), folder_of_settings()),
+                              state().created.orders);
 }
 
 std::string Task::Request() { return folder_.ReadDocument().Body(Part::kRequest); }
@@ -108,6 +111,7 @@ void Task::AskPlanner(const std::string& remark) {
 }
 
 engine::Effect Task::Decide(const engine::Facts& facts) {
+  RequireSandboxIfUntrusted(*this);
   if (!state().approval) {
     if (!remark_ || position().parked) return engine::Rest{};
     return engine::Dispatch{{role::kPlanner}};
@@ -217,6 +221,7 @@ proof::Trial Task::trial() {
   // These prove nothing, so they can be mended without a new approval.
   const Settings now = CurrentSettings();
   trial.settings.setup_cmd = now.setup_cmd;
+  trial.settings.setup_launcher = now.setup_launcher;
   trial.settings.caches = now.caches;
   trial.settings.test_jobs = now.test_jobs;
   trial.holds_foreign_code = !state().created.orders.reviews.empty();

@@ -11,6 +11,11 @@ constexpr const char* kSandboxLauncher = "sandbox";
 
 }  // namespace
 
+void Distrust(Run& run) {
+  git::TurnHooksOff();
+  run.protection().ShareNothing();
+}
+
 Settings SandboxedIfUntrusted(Settings settings, const Orders& orders) {
   if (orders.is_untrusted) settings.test_launcher = settings.setup_launcher = kSandboxLauncher;
   return settings;

@@ -6,6 +6,9 @@
 
 namespace bottega::task {
 
+/// For the rest of the command, no git hook runs and no job writes in the user's caches.
+void Distrust(Run& run);
+
 /// For such a review, with the tests, the checks and setup_cmd in the sandbox. Otherwise unchanged.
 Settings SandboxedIfUntrusted(Settings settings, const Orders& orders);
 

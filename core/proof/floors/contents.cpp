@@ -15,9 +15,10 @@ constexpr std::size_t kMostFileBytes = kMostFileMegabytes * 1'000'000;
 constexpr std::size_t kMostNewFiles = 2000;
 constexpr const char* kInEarlierCommit = ", in an earlier commit of the branch";
 
-bool HasConflictMarker(std::string_view text) {
+int CountConflictMarkers(std::string_view text) {
   constexpr std::size_t kBytesThatTellBinary = 8000;
-  if (Has(text.substr(0, kBytesThatTellBinary), '\0')) return false;
+  if (Has(text.substr(0, kBytesThatTellBinary), '\0')) return 0;
+  int count = 0;
   for (const std::string_view marker : {"<<<<<<<", ">>>>>>>"}) {
     for (auto at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
       if (at > 0 && text[at - 1] != '\n') continue;
@@ -25,10 +26,10 @@ bool HasConflictMarker(std::string_view text) {
       const std::string_view rest = text.substr(end, 1);
       const bool is_bare =
           end - at == marker.size() && (rest.empty() || rest == "\n" || rest == "\r");
-      if (rest == " " || is_bare) return true;
+      if (rest == " " || is_bare) ++count;
     }
   }
-  return false;
+  return count;
 }
 
 bool LeavesRepository(const fs::path& link, const fs::path& target) {
@@ -142,16 +143,21 @@ class Contents {
     }
     Strings blobs;
     for (const auto& [id, files] : by_blob) blobs.push_back(id);
-    std::vector<const Brought*> marked;
+    std::vector<std::pair<const Brought*, int>> marked;
     git::ReadBlobs(git_, blobs, kMostFileBytes, [&](const std::string& id, auto bytes) {
       for (const Brought* file : by_blob[id]) {
         if (!bytes) Notice(*file, fmt::format("it is over {} MB", kMostFileMegabytes));
-        if (bytes && HasConflictMarker(*bytes)) marked.push_back(file);
+        if (const int markers = CountConflictMarkers(bytes.value_or("")); markers > 0)
+          marked.emplace_back(file, markers);
       }
     });
-    for (const Brought* file : marked) {
-      if (HasConflictMarker(TextOnBase(*file))) continue;
-      if (file->is_in_work) {
+    for (const auto& [file, markers] : marked) {
+      const int on_base = CountConflictMarkers(TextOnBase(*file));
+      if (markers <= on_base) continue;
+      if (on_base > 0) {
+        // The new ones may be examples, as the old ones are.
+        Notice(*file, "it has more conflict markers than on the base branch");
+      } else if (file->is_in_work) {
         Fault("conflict-markers", "conflict markers are left in " + OneLine(file->change.path),
               false);
       } else {

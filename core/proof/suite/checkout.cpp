@@ -235,6 +235,8 @@ void TestCheckout::Release() {
   const bool has_setup = !SettingsForSetup(trial_, request_).setup_cmd.empty();
   ledger_.is_worth_keeping = (has_setup && !ledger_.origin.empty()) ||
                              std::ranges::any_of(CachePaths(trial_.settings, true), is_there);
+  // What a stranger's code left must not be reused by a later run outside the sandbox.
+  if (!trial_.settings.setup_launcher.empty()) ledger_.is_worth_keeping = false;
   ledger_.last_tree = request_.tree;
   PutLedgerOfCheckout(git_dir_, ledger_);
 }

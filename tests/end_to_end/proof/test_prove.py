@@ -138,6 +138,13 @@ class Contents(Proving):
         self.edit(f"printf '<<<<<<< a\\n' > notes; {COMMIT}")
         self.assertIn("conflict markers are left in notes", self.refusal("--accept", "notes", "--reason", "x"))
 
+    def test_more_conflict_markers_in_a_file_that_had_some_are_a_finding(self):
+        self.commit({"guide.md": "<<<<<<< example\n>>>>>>> example\n"})
+        self.edit("echo More. >> guide.md")
+        self.prove(code=0)
+        self.edit("printf '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n' >> guide.md")
+        self.assertEqual(self.findings(), {"guide.md": "contents"})
+
     def test_a_submodule_must_be_what_a_clone_gets(self):
         self.git("config", "--global", "protocol.file.allow", "always")
         self.edit(f"git submodule -q add {self.origin} inner; {COMMIT}")

@@ -42,6 +42,7 @@ class ToolVariables(Proving):
 
     def test_no_job_shares_a_daemon_or_a_target_folder(self):
         apart = 'test "$CARGO_TARGET_DIR" = "$PWD/target" && echo "$GRADLE_OPTS" | grep -q daemon=false'
+        apart += ' && echo "$MVND_DAEMON_STORAGE" | grep -q "^$HOME/.m2/mvnd/bottega/."'
         (self.home / ".cargo").mkdir()
         (self.home / ".cargo/config.toml").write_text(f'[build]\ntarget-dir = "{self.stage}"\n')
         self.commit({"bottega.json": {"setup_cmd": apart, "test_cmd": apart}})

@@ -6,6 +6,7 @@ from support.sandbox import NEEDS_WORK, READY, TESTS, skip
 
 # Notes who ran it, and whether it could read a file that the sandbox hides.
 PROBE = '#!/bin/sh\necho "${0##*/} $1 $(cat ~/.ssh/key 2>/dev/null || echo confined)" >> "$STAGE/ran"\n'
+PLANT = "touch ~/.cache/planted"
 
 
 class Strangers(GitHubSandbox):
@@ -22,7 +23,7 @@ class Strangers(GitHubSandbox):
             (self.repo / name).write_text(PROBE)
             (self.repo / name).chmod(0o755)
         self.commit({"bottega.json": {"setup_cmd": "./probe setup", "test_cmd": "./probe tests",
-                                      "checks": {"lint": "./probe check"}}})
+                                      "checks": {"lint": f"{PLANT} && ./probe check"}}})
         self.git("config", "core.hooksPath", "hooks")
         self.turns(reviewer=f"./probe reviewer; {READY}", judge=NEEDS_WORK,
                    implementer="./probe implementer; date +%N > more.txt")
@@ -51,3 +52,4 @@ class Strangers(GitHubSandbox):
         self.assertIn("outside the sandbox", self.bottega("resume", self.task, "--rounds", "1", code=2).stderr)
         jobs = ("setup", "tests", "check", "reviewer", "implementer")
         self.assertEqual(self.ran(), {f"probe {job} confined" for job in jobs})
+        self.assertFalse((self.home / ".cache/planted").exists())
