@@ -1,9 +1,10 @@
 #include "core/dispatch/scripts.hpp"
 
+#include <fnmatch.h>
+
 #include <deque>
 
 #include "core/system/error.hpp"
-#include "core/system/glob.hpp"
 
 namespace bottega {
 namespace {
@@ -12,8 +13,15 @@ constexpr int kDeepestScript = 3;
 constexpr std::size_t kMostEntriesSearched = 4000;
 constexpr std::size_t kLargestScript = std::size_t{256} << 10;
 
+/// FitsAnyGlob would split each pattern again for each of thousands of names.
+bool IsNamedLikeAny(const Strings& globs, const fs::path& path) {
+  const char* name = &path.native()[path.native().rfind('/') + 1];
+  return std::ranges::any_of(
+      globs, [&](const std::string& glob) { return ::fnmatch(glob.c_str(), name, 0) == 0; });
+}
+
 std::string TextIfScript(const fs::directory_entry& file, const Strings& globs) {
-  const bool is_named = FitsAnyGlob(globs, file.path().filename().native());
+  const bool is_named = IsNamedLikeAny(globs, file);
   if (!is_named && file.path().has_extension()) return {};
   std::error_code gone;
   if (!file.is_regular_file(gone) || file.file_size(gone) > kLargestScript) return {};
@@ -41,8 +49,7 @@ std::string ReadScripts(const std::vector<fs::path>& folders, const Strings& glo
       ++seen;
       if (entry.is_symlink(gone) || !entry.is_directory(gone)) {
         text += TextIfScript(entry, globs);
-      } else if (depth < kDeepestScript &&
-                 !FitsAnyGlob(skipped, entry.path().filename().native())) {
+      } else if (depth < kDeepestScript && !IsNamedLikeAny(skipped, entry)) {
         waiting.emplace_back(entry.path(), depth + 1);
       }
     }

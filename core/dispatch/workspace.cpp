@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include <fmt/core.h>
+
 #include "core/git/commits.hpp"
 #include "core/git/git_dir.hpp"
 #include "core/git/inner.hpp"
@@ -22,6 +24,21 @@ std::string ContentHash(const fs::path& file) {
   if (fs::is_symlink(file)) return Sha256(fs::read_symlink(file).string());
   if (!fs::is_regular_file(file) || ::access(file.c_str(), R_OK) != 0) return {};
   return Sha256(Descriptor::Open(file, O_RDONLY));
+}
+
+/// Of what staging `paths` in `index` depends on. It spares two rewrites of the index after an
+/// agent that changed nothing. Empty if a path is a submodule, whose content this does not read.
+std::string DigestOfStaging(const fs::path& worktree, const fs::path& index, const Strings& paths) {
+  std::string parts = git::IdentityOfIndex(index);
+  for (const std::string& path : paths) {
+    std::error_code deleted;
+    const fs::file_status status = fs::symlink_status(worktree / path, deleted);
+    if (fs::is_directory(status)) return {};
+    parts += fmt::format("\n{} {} {} {}", Sha256(path), static_cast<int>(status.type()),
+                         static_cast<int>(status.permissions()),
+                         fs::exists(status) ? ContentHash(worktree / path) : "");
+  }
+  return Sha256(parts);
 }
 
 /// An agent's `git add` would otherwise carry these files into snapshots and commits.
@@ -122,7 +139,14 @@ std::string Workspace::Peek() {
 
 std::string Workspace::WriteTree(const fs::path& index) {
   const bool is_head = status_.is_clean && new_files_.empty() && status_.head != "(initial)";
-  return is_head ? TreeOf(status_.head) : git::ScratchIndex(git_, index).WriteTree(PathsToStage());
+  if (is_head) return TreeOf(status_.head);
+  const Strings paths = PathsToStage();
+  const std::string digest = DigestOfStaging(path(), index, paths);
+  auto& [last_digest, tree] = last_written_;
+  // Only a tree that a ref keeps is sure to have outlasted `git gc`.
+  if (digest.empty() || digest != last_digest || tree != ledger_.kept_tree)
+    last_written_ = {digest, git::ScratchIndex(git_, index).WriteTree(paths)};
+  return tree;
 }
 
 const std::string& Workspace::TreeOf(const std::string& commit) {

@@ -161,6 +161,8 @@ class Workspace {
   std::optional<ViewSharer> sharer_;
   std::optional<Snapshot> current_;
   std::map<std::string, std::string> trees_;
+  /// The last tree that was written, by a digest of all that it was made from.
+  std::pair<std::string, std::string> last_written_;
 };
 
 }  // namespace bottega

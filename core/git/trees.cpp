@@ -122,12 +122,17 @@ Status ReadStatus(const Git& worktree) {
   return StatusWith(worktree, {{"GIT_OPTIONAL_LOCKS", "0"}});
 }
 
-WarmIndex::WarmIndex(const fs::path& git_dir) : original_(git_dir / "index"), file_(original_) {
+std::string IdentityOfIndex(const fs::path& index) {
   constexpr std::size_t kChecksumBytes = 32;
-  if (!fs::exists(original_)) return;
-  const auto written = fs::last_write_time(original_).time_since_epoch().count();
-  const std::string identity = std::to_string(written) + ReadTail(original_, kChecksumBytes);
-  file_ = git_dir / "bottega-index" / Sha256(identity);
+  if (!fs::exists(index)) return {};
+  const auto written = fs::last_write_time(index).time_since_epoch().count();
+  return Sha256(std::to_string(written) + ReadTail(index, kChecksumBytes));
+}
+
+WarmIndex::WarmIndex(const fs::path& git_dir) : original_(git_dir / "index"), file_(original_) {
+  const std::string identity = IdentityOfIndex(original_);
+  if (identity.empty()) return;
+  file_ = git_dir / "bottega-index" / identity;
   if (!fs::exists(file_)) Copy();
 }
 

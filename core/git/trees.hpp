@@ -24,6 +24,9 @@ struct Status {
 /// It writes nothing.
 Status ReadStatus(const Git& worktree);
 
+/// Changes whenever the file does. Empty if there is none.
+std::string IdentityOfIndex(const fs::path& index);
+
 /// A copy of a worktree's index, in which git notes the files that it found unchanged. Without
 /// that, each look reads every file that was checked out in the index's own second. The index
 /// itself is not refreshed, since a kill would leave its lock in the way of the next commit.
