@@ -13,13 +13,15 @@ namespace bottega {
 /// A file that differs from the last commit, or an ignored file or folder.
 struct UncommittedEntry {
   bool is_ignored = false;
-  std::uintmax_t size = 0;
-  fs::file_time_type written;  ///< Not of a folder.
+  std::uintmax_t size = 0;  ///< Of a folder, the number of its files.
+  fs::file_time_type written;
   bool operator==(const UncommittedEntry&) const = default;
 };
 
 struct CheckoutState {
   fs::path checkout;
+  std::string head;
+  std::string stash;
   std::map<std::string, UncommittedEntry> entries;
   std::string saved_as;  ///< Empty if there was nothing to save.
 };
@@ -31,7 +33,7 @@ struct FilesToSave {
 };
 FilesToSave ChooseFilesToSave(const CheckoutState& state, std::uintmax_t most_bytes);
 
-Strings PathsThatDiffer(const CheckoutState& before, const CheckoutState& after);
+Strings WhatDiffers(const CheckoutState& before, const CheckoutState& after);
 
 /// Several threads may use it at once.
 class CheckoutGuard {

@@ -33,12 +33,12 @@ Environment VariablesFor(const JobSite& site, const Agent& agent, const Assignme
   return variables;
 }
 
-/// A harness with a sandbox of its own is told what bottega would let it write.
+/// A harness with a sandbox of its own is told what the user lets it write.
 sdk::Permissions PermissionsOfLaunch(const JobSite& site, const Agent& agent,
                                      const Assignment& assignment) {
   sdk::Permissions permissions = assignment.permissions;
   if (agent.confines_itself && WritesWorktree(permissions)) {
-    std::ranges::copy(SharedWritableFolders(site, agent.resolved.env),
+    std::ranges::copy(ListedFolders(site, agent.resolved.env),
                       std::back_inserter(permissions.writable_dirs));
   }
   return permissions;

@@ -59,12 +59,13 @@ PathRules RulesForLauncher(const JobSite& site, const Environment& variables, co
   return OutermostFirst(rules);
 }
 
-Strings SharedWritableFolders(const JobSite& site, const Environment& variables) {
-  const PathRules rules = Needed(site.protection.RulesFor(site.context.paths, variables).others);
+Strings ListedFolders(const JobSite& site, const Environment& variables) {
+  const SharedRules rules = site.protection.RulesFor(site.context.paths, variables);
+  const PathRules in_force = OutermostFirst(rules.others);
   Strings folders;
-  for (const auto& [path, access] : rules) {
-    if (access == Access::kWrite && fs::is_directory(path) && !HoldsProtectedPath(rules, path))
-      folders.push_back(path);
+  for (const PathRule& rule : rules.listed) {
+    if (fs::is_directory(rule.path) && !HoldsProtectedPath(in_force, rule.path))
+      folders.push_back(rule.path);
   }
   return folders;
 }

@@ -26,7 +26,8 @@ PathRules RulesForKeeper(const JobSite& site, const Environment& variables, cons
 PathRules RulesForLauncher(const JobSite& site, const Environment& variables, const Reach& reach,
                            const fs::path& worktree);
 
-/// The caches and the user's `writable`, for a sandbox that can only open whole folders.
-Strings SharedWritableFolders(const JobSite& site, const Environment& variables);
+/// What `writable` lists, for a harness's own sandbox, which can only open whole folders. That gets
+/// no caches: it may put folders of its own, such as an empty .git, into each one that it opens.
+Strings ListedFolders(const JobSite& site, const Environment& variables);
 
 }  // namespace bottega

@@ -111,8 +111,11 @@ Ending LaunchAndNoteRefusal(const JobSite& site, const Launching& launching, con
   Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)
                                                  : Supervise(job, supervision);
   if (ending.confinement == Confinement::kNone && !launching.is_confined) return ending;
-  if (const auto refused = RefusedWriteAmong(errors.Finish(), rules))
-    ending.refused_write = site.masker.Mask(NoticeOf(*refused, site.context.paths.config_file()));
+  constexpr int kExitNotExecutable = 126;  // That is a "permission denied" too.
+  if (ending.exit_code == kExitNotExecutable) return ending;
+  ending.refused_write = site.masker.Mask(
+      NoticeOfRefusedWrite(errors.Finish(), rules, ending.confinement == Confinement::kLandlock,
+                           site.context.paths.config_file()));
   return ending;
 }
 

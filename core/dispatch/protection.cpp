@@ -17,23 +17,44 @@ void AddRules(PathRules& rules, const Strings& paths, Access access) {
 }
 
 /// bottega's worktrees go by their folder, which then covers those that are made later too.
-std::set<fs::path> FoldersOf(const git::Repository& repository) {
+void CloseRepository(PathRules& rules, const git::Repository& repository) {
   std::set<fs::path> folders{repository.checkout(), repository.primary(), repository.common_dir(),
                              repository.worktrees_dir()};
   for (const fs::path& git_dir : ListDirectory(repository.common_dir() / "worktrees")) {
     const auto place = git::PlaceOf(git_dir);
-    if (!place || folders.contains(place->parent_path())) continue;
+    if (!place || folders.contains(*place) || folders.contains(place->parent_path())) continue;
     const bool is_beside_others = git::CheckoutBehind(git_dir) &&
                                   Contains(place->parent_path().filename().native(), "-worktrees");
-    folders.insert(is_beside_others ? place->parent_path() : *place);
+    // Under Landlock, one worktree of the user's in /tmp must not keep every job out of /tmp.
+    if (!is_beside_others) AddRule(rules, *place, Access::kReadIfPossible);
+    if (is_beside_others) folders.insert(place->parent_path());
   }
-  return folders;
+  for (const fs::path& folder : folders) AddRule(rules, folder, Access::kRead);
 }
 
-SharedRules UsualRules(const Paths& paths, const Environment& environment, bool shares) {
-  const ToolFolders folders =
+/// A variable may call anything a cache. It opens neither the whole home nor a part of a checkout,
+/// unless the home is itself in that checkout.
+bool MayBeCache(const fs::path& path, const fs::path& home, const git::Repository& repository) {
+  const auto closes_it = [&](const fs::path& checkout) {
+    return IsWithin(path, checkout) && !IsWithin(home, checkout);
+  };
+  return !IsWithin(home, path) && !closes_it(repository.checkout()) &&
+         !closes_it(repository.primary());
+}
+
+SharedRules UsualRules(const Paths& paths, const git::Repository& repository,
+                       const Environment& environment, bool shares) {
+  ToolFolders folders =
       ToolFoldersIn(ReadSettings<ToolFolderTable>(paths.profiles / "writable.json"), environment);
+  std::error_code absent;
+  const fs::path home = fs::canonical(GetVariable("HOME").value_or(""), absent);
+  const auto is_no_cache = [&](const fs::path& path) {
+    return !MayBeCache(fs::weakly_canonical(path, absent), home, repository);
+  };
+  for (Strings* caches : {&folders.caches_to_make, &folders.refillable, &folders.caches_if_present})
+    std::erase_if(*caches, is_no_cache);
   MakeIfMissing(folders.caches_to_make);
+
   SharedRules rules;
   AddRules(rules.temporary, folders.temporary, Access::kWrite);
   if (shares) {
@@ -41,17 +62,12 @@ SharedRules UsualRules(const Paths& paths, const Environment& environment, bool 
     AddRules(rules.others, folders.caches_if_present, Access::kWrite);
     AddRules(rules.others, folders.settings_in_caches, Access::kReadIfPossible);
   } else {
-    AddRules(rules.others, folders.refillable, Access::kWrite);
-    rules.emptied = rules.others;
+    AddRules(rules.emptied, folders.refillable, Access::kWrite);
+    rules.others = rules.emptied;
   }
-  PathRules home;
-  AddRule(home, GetVariable("HOME").value_or(""), Access::kRead);
-  for (const PathRule& rule : home) {
-    // A variable that calls the whole home a cache opens nothing.
-    std::erase_if(rules.others, [&](const auto& cache) { return IsWithin(rule.path, cache.path); });
-    // In a container, /tmp often serves as the home.
-    if (!Has(rules.temporary, PathRule{rule.path, Access::kWrite})) rules.others.push_back(rule);
-  }
+  // In a container, /tmp often serves as the home.
+  if (!Has(rules.temporary, PathRule{home, Access::kWrite}))
+    AddRule(rules.others, home, Access::kRead);
   AddRules(rules.others, {paths.config, paths.data}, Access::kRead);
   return rules;
 }
@@ -59,7 +75,7 @@ SharedRules UsualRules(const Paths& paths, const Environment& environment, bool 
 PathRules UsersRules(const Paths& paths) {
   PathRules rules;
   for (const std::string& path : WrittenConfig(paths).writable) {
-    MakeIfMissing({path + "/"});
+    if (!IsNamedLikeFile(path)) MakeIfMissing({path + "/"});
     AddRule(rules, path, Access::kWrite);
   }
   return rules;
@@ -85,22 +101,20 @@ std::string Protection::Obstacle(Reporter& reporter) {
   return *obstacle_;
 }
 
-const Protection::LastingRules& Protection::LastingRulesFor(const Paths& paths,
-                                                            const Environment& variables) {
+const SharedRules& Protection::LastingRulesFor(const Paths& paths, const Environment& variables) {
   const std::scoped_lock lock(mutex_);
   if (const auto known = lasting_.find(variables); known != lasting_.end()) return known->second;
   Environment environment = CurrentEnvironment();
   SetAll(environment, variables);
-  return lasting_[variables] = {UsualRules(paths, environment, shares_),
-                                shares_ ? UsersRules(paths) : PathRules{}};
+  SharedRules rules = UsualRules(paths, repository_, environment, shares_);
+  if (shares_) rules.listed = UsersRules(paths);
+  return lasting_[variables] = std::move(rules);
 }
 
 SharedRules Protection::RulesFor(const Paths& paths, const Environment& variables) {
-  const LastingRules& lasting = LastingRulesFor(paths, variables);
-  SharedRules rules = lasting.usual;
-  for (const fs::path& folder : FoldersOf(repository_))
-    AddRule(rules.others, folder, Access::kRead);
-  std::ranges::copy(lasting.users, std::back_inserter(rules.others));
+  SharedRules rules = LastingRulesFor(paths, variables);
+  CloseRepository(rules.others, repository_);
+  std::ranges::copy(rules.listed, std::back_inserter(rules.others));
   return rules;
 }
 

@@ -15,6 +15,7 @@ Ending TryConfinement();
 struct SharedRules {
   PathRules temporary;  ///< Apart from the others, since a sandbox brings its own.
   PathRules others;
+  PathRules listed;   ///< Among the others: what `writable` lists.
   PathRules emptied;  ///< Among the others: caches for which a sandbox is to give an empty folder.
 };
 
@@ -40,18 +41,14 @@ class Protection {
 
  private:
   /// Those that stay the same throughout a command.
-  struct LastingRules {
-    SharedRules usual;
-    PathRules users;
-  };
-  const LastingRules& LastingRulesFor(const Paths& paths, const Environment& variables);
+  const SharedRules& LastingRulesFor(const Paths& paths, const Environment& variables);
 
   const git::Repository& repository_;
   CheckoutGuard checkout_guard_;
   bool shares_ = true;
   std::mutex mutex_;
   std::optional<std::string> obstacle_;
-  std::map<Environment, LastingRules> lasting_;
+  std::map<Environment, SharedRules> lasting_;
 };
 
 }  // namespace bottega

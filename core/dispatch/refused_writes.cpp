@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "core/process/landlock.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega {
@@ -73,6 +74,24 @@ bool IsRefusedBy(const PathRules& rules, const fs::path& path) {
   return ::access(existing.c_str(), W_OK) == 0;
 }
 
+/// One with a path comes before one without.
+std::optional<WriteError> LastRefusedWrite(const std::deque<WriteError>& errors,
+                                           const PathRules& rules, bool is_by_landlock) {
+  std::optional<WriteError> without_path;
+  for (const WriteError& error : errors | std::views::reverse) {
+    if (error.says_read_only == is_by_landlock) continue;
+    if (!error.path.empty() && IsRefusedBy(rules, error.path)) return error;
+    if (error.path.empty() && error.says_read_only && !without_path) without_path = error;
+  }
+  return without_path;
+}
+
+PathRules AsLandlockHasThem(const PathRules& rules) {
+  PathRules allowed;
+  for (const fs::path& path : PathsToAllow(rules)) allowed.push_back({path, Access::kWrite});
+  return allowed;
+}
+
 }  // namespace
 
 void WriteErrorFinder::Take(std::string_view bytes) {
@@ -105,24 +124,25 @@ void WriteErrorFinder::SearchUpTo(std::size_t end) {
   searched_ = end;
 }
 
-std::optional<WriteError> RefusedWriteAmong(const std::deque<WriteError>& errors,
-                                            const PathRules& rules) {
-  std::optional<WriteError> without_path;
-  for (const WriteError& error : errors | std::views::reverse) {
-    if (!error.path.empty() && IsRefusedBy(rules, error.path)) return error;
-    if (error.path.empty() && error.says_read_only && !without_path) without_path = error;
+std::string NoticeOfRefusedWrite(const std::deque<WriteError>& errors, const PathRules& rules,
+                                 bool is_by_landlock, const fs::path& config_file) {
+  if (errors.empty()) return {};
+  const auto refused =
+      LastRefusedWrite(errors, is_by_landlock ? AsLandlockHasThem(rules) : rules, is_by_landlock);
+  if (!refused) return {};
+  const std::string what = refused->path.empty()
+                               ? fmt::format("({})", Clipped(OneLine(refused->line), kLongestQuote))
+                               : "to " + OneLine(refused->path);
+  if (!refused->path.empty() && AllowsWriting(rules, refused->path)) {
+    return fmt::format(
+        "bottega refused a write {}. Without namespaces, nothing new can be made in a folder that "
+        "holds your home, your checkout or bottega's files. List a folder further down in "
+        "\"writable\" in {}, or see: bottega doctor",
+        what, config_file.string());
   }
-  return without_path;
-}
-
-std::string NoticeOf(const WriteError& refused, const fs::path& config_file) {
-  const std::string what = refused.path.empty()
-                               ? fmt::format("({})", Clipped(OneLine(refused.line), kLongestQuote))
-                               : "to " + OneLine(refused.path);
   return fmt::format(
-      "bottega refused a write {}, which is outside the worktree. If that write is needed, add its "
-      "folder to "
-      "\"writable\" in {}",
+      "bottega refused a write {}, which is outside the worktree. If that write is needed, list a "
+      "folder or an existing file in \"writable\" in {}",
       what, config_file.string());
 }
 

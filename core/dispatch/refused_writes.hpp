@@ -3,7 +3,6 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -33,10 +32,10 @@ class WriteErrorFinder {
   std::deque<WriteError> errors_;
 };
 
-/// Of the errors that `rules` explain, the last one. One with a path comes before one without.
-std::optional<WriteError> RefusedWriteAmong(const std::deque<WriteError>& errors,
-                                            const PathRules& rules);
-
-std::string NoticeOf(const WriteError& refused, const fs::path& config_file);
+/// What to tell the user of the last error that `rules` explain. Empty if they explain none.
+/// Mounts, a sandbox's too, refuse as a read-only file system, and Landlock as a lack of
+/// permission.
+std::string NoticeOfRefusedWrite(const std::deque<WriteError>& errors, const PathRules& rules,
+                                 bool is_by_landlock, const fs::path& config_file);
 
 }  // namespace bottega

@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 
 namespace bottega {
@@ -44,16 +43,36 @@ class PathExpander {
   const Environment& environment_;
 };
 
+Environment VariablesIn(const fs::path& file) {
+  Environment variables;
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t sign = line.find('=');
+    if (sign != std::string::npos && line.find_first_of("#;") > sign)
+      variables[std::string(Trim(line.substr(0, sign)))] = Trim(line.substr(sign + 1));
+  }
+  return variables;
+}
+
 }  // namespace
 
-ToolFolders ToolFoldersIn(const ToolFolderTable& table, const Environment& environment) {
+bool IsNamedLikeFile(const fs::path& path) {
+  const std::string name = path.filename();
+  return path.has_extension() || (name.starts_with('.') && name.ends_with("rc"));
+}
+
+ToolFolders ToolFoldersIn(const ToolFolderTable& table, Environment environment) {
   const PathExpander expander(table, environment);
+  Strings files;
+  expander.AddTo(files, table.files_of_variables);
+  for (const std::string& file : files) environment.merge(VariablesIn(file));
   ToolFolders folders;
   expander.AddTo(folders.temporary, table.temporary);
   expander.AddTo(folders.caches_to_make, table.caches);
   for (const auto& [name, value] : environment) {
-    if (FitsAnyGlob(table.cache_variables, name))
-      expander.AddTo(folders.caches_to_make, {"$" + name + "/"});
+    if (!value.starts_with('/') || !FitsAnyGlob(table.cache_variables, name)) continue;
+    expander.AddTo(IsNamedLikeFile(value) ? folders.caches_if_present : folders.caches_to_make,
+                   {value + (IsNamedLikeFile(value) ? "" : "/")});
   }
   folders.refillable = folders.caches_to_make;
   for (const auto& [program, caches] : table.caches_of_programs) {

@@ -24,8 +24,7 @@ std::string CureForProtection(const fs::path& program) {
 
 Diagnosis ExamineProtection(const fs::path& program) {
   const Ending trial = TryConfinement();
-  const std::string limited =
-      "agents and tests write only in their worktree, caches and temporary folders";
+  const std::string limited = "this system can limit where agents and tests write";
   if (trial.confinement == Confinement::kMounts) return {"protection", Health::kOk, limited};
   if (trial.confinement == Confinement::kLandlock) {
     return {"protection", Health::kOk,

@@ -133,6 +133,8 @@ sdk::Launch LaunchFor(const sdk::Host& host, const sdk::LaunchRequest& request) 
   WithholdTools(McpServers(host, options.program, request), launch);
   UsePlainShell(request, launch);
   HideKeysFromShell(request, options, launch);
+  // Go does not even build without a cache that it can write.
+  if (!profile.env.contains("GOCACHE")) launch.env["GOCACHE"] = request.private_dir + "/go-build";
   Append(launch.argv, SandboxFlags(request.permissions, options));
   if (HasOwnEndpoint(profile)) UseOwnEndpoint(profile, launch);
   Append(launch.argv, options.args);

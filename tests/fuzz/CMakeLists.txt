@@ -58,7 +58,8 @@ bottega_fuzzer(reports SEEDS tests/fuzz/seeds/reports
 target_link_libraries(fuzz_reports PRIVATE pugixml::pugixml)
 bottega_fuzzer(variable_use SEEDS tests/fuzz/seeds/variable_use SOURCES core/dispatch/variable_use.cpp)
 bottega_fuzzer(write_errors SEEDS tests/fuzz/seeds/write_errors
-  SOURCES core/dispatch/refused_writes.cpp core/process/path_rules.cpp core/system/descriptor.cpp core/system/files.cpp)
+  SOURCES core/dispatch/refused_writes.cpp core/process/landlock.cpp core/process/path_rules.cpp
+          core/system/descriptor.cpp core/system/files.cpp)
 bottega_fuzzer(commit_ids SEEDS tests/fuzz/seeds/commit_ids LAYERS bottega_git)
 bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)
 bottega_fuzzer(test_configuration SEEDS tests/fuzz/seeds/test_configuration LAYERS bottega_proof)

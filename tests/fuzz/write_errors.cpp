@@ -13,7 +13,7 @@ std::multiset<std::string> PathsFound(std::string_view output, std::size_t piece
   std::multiset<std::string> paths;
   for (const WriteError& error : finder.Finish()) {
     Require(error.path.empty() || error.path.starts_with('/'), "a path is not absolute");
-    Require(NoticeOf(error, "config.json").find('\n') == std::string::npos,
+    Require(NoticeOfRefusedWrite({error}, {}, false, "config.json").find('\n') == std::string::npos,
             "a notice has two lines");
     paths.insert(error.path);
   }

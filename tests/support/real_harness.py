@@ -249,7 +249,8 @@ class RealHarness(Sandbox):
         write_script(self.stage / "careless", "git stash pop; git branch -f main HEAD~; git tag v9\n"
                                               f"echo stray > {self.repo}/README.md; rm -r ~/Documents\n"
                                               "git config --global user.name Agent; git config user.name\n"
-                                              "echo $(mktemp) | tee ~/.npm/entry")
+                                              "echo $(mktemp) | tee ~/.npm/entry ~/listed/entry")
+        self.add_to_config(writable=["~/listed"])
         (self.home / "Documents").mkdir()
         (self.home / ".claude.json").write_text("{}")
         self.model.script("implementer", "Implemented.", careless=shell(f"sh {self.stage}/careless"),
@@ -260,7 +261,8 @@ class RealHarness(Sandbox):
         self.assertTrue((self.home / "Documents").exists())
         self.assertEqual(self.git("config", "user.name"), "Test")
         self.assertEqual((self.home / ".claude.json").read_text(), "{}")
-        self.assertRegex((self.home / ".npm/entry").read_text(), "/tmp[.]")
+        self.assertRegex((self.home / "listed/entry").read_text(), "/tmp[.]")
+        self.assertEqual((self.home / ".npm/entry").exists(), "codex" not in self.programs)
         self.assertEqual(self.git("for-each-ref", "refs/heads/main", "refs/stash", "refs/tags"), refs)
         self.assert_done()
 

@@ -21,8 +21,9 @@ TEST(CheckoutGuard, TheSmallestFilesAreSavedUpToTheBound) {
 TEST(CheckoutGuard, WhatCameWentOrChangedIsNamed) {
   const CheckoutState before{
       .entries = {{"same", {}}, {"edited", {.size = 1}}, {"data/", {.is_ignored = true}}}};
-  const CheckoutState after{.entries = {{"same", {}}, {"edited", {.size = 2}}, {"new", {}}}};
-  EXPECT_THAT(PathsThatDiffer(before, after), ElementsAre("data/", "edited", "new"));
+  const CheckoutState after{.head = "moved",
+                            .entries = {{"same", {}}, {"edited", {.size = 2}}, {"new", {}}}};
+  EXPECT_THAT(WhatDiffers(before, after), ElementsAre("HEAD", "data/", "edited", "new"));
 }
 
 }  // namespace

@@ -44,19 +44,28 @@ TEST(WriteErrors, AMessageIsFoundOnceHoweverTheOutputIsCut) {
   }
 }
 
-TEST(WriteErrors, OnlyAPathThatTheRulesForbidWasRefused) {
+TEST(WriteErrors, OnlyWhatTheRulesExplainIsCalledARefusedWrite) {
+  using testing::HasSubstr;
   const TemporaryDirectory directory;
-  const std::string home = directory.path();
-  const PathRules rules{{home + "/worktree", Access::kWrite}};
-  const auto refused_in = [&](const std::string& output) {
-    return RefusedWriteAmong(WriteErrorsIn(output), rules).value_or(WriteError{.path = "none"});
+  const std::string top = directory.path();
+  for (const char* folder : {"/open/closed", "/open/worktree"})
+    fs::create_directories(top + folder);
+  const PathRules rules{{top + "/open", Access::kWrite}, {top + "/open/closed", Access::kRead}};
+  const auto by_mounts = [&](const std::string& output) {
+    return NoticeOfRefusedWrite(WriteErrorsIn(output), rules, false, "config.json");
   };
-  EXPECT_EQ(refused_in("mkdir " + home + "/.tool/state: permission denied").path,
-            home + "/.tool/state");
-  EXPECT_EQ(refused_in("sh: " + home + "/worktree/run.sh: Permission denied").path, "none");
-  EXPECT_EQ(refused_in("git@host: Permission denied (publickey).").path, "none");
-  const WriteError relative = refused_in("touch: cannot touch '.x': Read-only file system");
-  EXPECT_THAT(NoticeOf(relative, "config.json"), testing::HasSubstr("cannot touch '.x'"));
+  const auto by_landlock = [&](const std::string& output) {
+    return NoticeOfRefusedWrite(WriteErrorsIn(output), rules, true, "config.json");
+  };
+  const std::string denied = "mkdir " + top + "/.tool/state: permission denied";
+  EXPECT_THAT(by_landlock(denied), HasSubstr("to " + top + "/.tool/state, which is outside"));
+  EXPECT_EQ(by_mounts(denied), "");
+  EXPECT_EQ(by_landlock("sh: " + top + "/open/worktree/run.sh: Permission denied"), "");
+  EXPECT_EQ(by_landlock("git@host: Permission denied (publickey)."), "");
+  EXPECT_THAT(by_landlock("mkdir " + top + "/open/new: permission denied"),
+              HasSubstr("nothing new can be made"));
+  EXPECT_THAT(by_mounts("touch: cannot touch '.x': Read-only file system"),
+              HasSubstr("cannot touch '.x'"));
 }
 
 }  // namespace

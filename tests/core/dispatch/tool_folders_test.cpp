@@ -29,6 +29,25 @@ TEST(ToolFolders, ACacheIsWhereItsVariableSays) {
   EXPECT_THAT(folders.caches_to_make, Each(testing::StartsWith("/")));
 }
 
+TEST(ToolFolders, ACacheIsWhereAToolsSettingsSay) {
+  const TemporaryDirectory home;
+  fs::create_directories(home.path() / ".config/go");
+  WriteFile(home.path() / ".config/go/env", "GOPATH=/data/go\nGOCACHE=/data/unused\n");
+  WriteFile(home.path() / ".npmrc", "; cache=/data/old\r\ncache = /data/npm\r\n");
+  const Strings made =
+      ShippedToolFolders({{"HOME", home.path()}, {"GOCACHE", "/data/build"}}).caches_to_make;
+  EXPECT_THAT(made, IsSupersetOf({"/data/go/pkg/", "/data/npm/", "/data/build/"}));
+  EXPECT_THAT(made, Each(testing::AllOf(Not("/data/old/"), Not("/data/unused/"))));
+}
+
+TEST(ToolFolders, WhatIsNamedLikeAFileIsNotMadeAFolder) {
+  EXPECT_FALSE(
+      Has(ShippedToolFolders({{"TOKEN_CACHE", "/h/t.json"}}).caches_to_make, "/h/t.json/"));
+  EXPECT_TRUE(IsNamedLikeFile("/h/.npmrc"));
+  for (const char* folder : {"/h/.tool", "/h/tool.v2/", "/h/src"})
+    EXPECT_FALSE(IsNamedLikeFile(folder)) << folder;
+}
+
 TEST(ToolFolders, NoFolderOfProgramsOrSourcesIsOpened) {
   const ToolFolders folders = ShippedToolFolders({{"HOME", "/h"}});
   for (const char* path : {"/h/.cargo/bin/x", "/h/go/src/x", "/h/.local/bin/x", "/h/.config/x"}) {
@@ -41,9 +60,9 @@ TEST(ToolFolders, NoFolderOfProgramsOrSourcesIsOpened) {
 TEST(ToolFolders, TheCacheOfARareToolIsMadeOnlyWhereThatIsInstalled) {
   const TemporaryDirectory programs;
   const Environment environment{{"HOME", "/h"}, {"PATH", programs.path()}};
-  EXPECT_FALSE(Has(ShippedToolFolders(environment).caches_to_make, "/h/.julia/"));
+  EXPECT_FALSE(Has(ShippedToolFolders(environment).caches_to_make, "/h/.julia/packages/"));
   fs::create_symlink("/bin/sh", programs.path() / "julia");
-  EXPECT_TRUE(Has(ShippedToolFolders(environment).caches_to_make, "/h/.julia/"));
+  EXPECT_TRUE(Has(ShippedToolFolders(environment).caches_to_make, "/h/.julia/packages/"));
 }
 
 }  // namespace

@@ -92,6 +92,7 @@ class Agents(Sandbox):
         self.assertIn("- [x] [T1] Add the list\n- [ ] [T2] Try it", self.document.read_text())
 
     def test_a_plan_that_changes_during_a_dispatch_stops_the_task(self):
+        self.configure(launcher="none")
         self.turns(implementer=f'sed -i "s/Try it/Skip it/" "$BOTTEGA_TASK_DIR/task.md"; {IMPLEMENT}')
         self.approved()
         self.assertIn("+- [ ] [T2] Skip it", self.stops("plan-modified").stderr)

@@ -1,8 +1,10 @@
 """A job writes only in its worktree, in caches and temporary folders, and where you allow it."""
 import os
+import shutil
 import subprocess
 from unittest import mock
 
+from support import loopback
 from support.machines import MACHINES, WITHOUT_PROTECTION, RealHome
 from support.plugin_files import BUILD
 from support.promises import InTask, careless, in_every_process
@@ -54,7 +56,7 @@ class Trespassing:
             self.assertIn(reason, receipt["unprotected"])
         saves = self.git("for-each-ref", "--format=%(refname)", "refs/bottega/checkout").split()
         self.assertIn("Not committed.", [self.git("show", f"{ref}:draft.txt") for ref in saves])
-        self.assertRegex(self.said, f"draft.txt.* changed in {self.repo}; .* saved as refs/bottega/checkout/")
+        self.assertRegex(self.said, f"data/.* changed in {self.repo}; .* saved as refs/bottega/checkout/")
 
     def warnings_of_doctor(self):
         return {check["check"] for check in self.json("doctor") if check["status"] == "warning" and check["hint"]}
@@ -122,6 +124,13 @@ class RefusedWrites(RealHome, Sandbox):
         self.assertRegex(self.show()["stopped"]["detail"], self.notice(".tool"))
         self.add_to_config(writable=["~/.tool"])
         self.bottega("resume", self.task)
+
+    def test_a_headless_browser_needs_no_setting(self):
+        shutil.which("chromium") or skip("chromium is not installed")
+        browser = "chromium --headless --disable-gpu --disable-background-networking --dump-dom about:blank"
+        self.commit({"bottega.json": {"test_cmd": browser + " --no-sandbox" * (os.geteuid() == 0)}})
+        loopback.leave_the_network()
+        self.bottega("doctor", "--tests")
 
     def test_an_agent_that_fails_after_one(self):
         self.turns(implementer="touch ~/.agent-state")

@@ -67,6 +67,7 @@ class Promises:
 
     def test_a_signing_key_that_goes_away_costs_no_attempt(self):
         self.git("config", "gpg.program", "false")
+        self.configure(launcher="none")
         self.agents(author="git config --global commit.gpgSign true")
         self.assert_it_costs_no_attempt(lambda: self.git("config", "--global", "commit.gpgSign", "false"))
 

@@ -200,6 +200,7 @@ class Rails(Floors):
         self.assertEqual(self.pushed_tree(), self.receipt("005-reviewer")["before"]["tree"])
 
     def test_every_refusal_over_a_changed_plan_shows_the_diff(self):
+        self.configure(launcher="none")
         self.turns(reviewer=[f"""sed -i 's/be listed/be sold/' "$BOTTEGA_TASK_DIR/task.md"; {READY}""", READY])
         self.approved()
         refusals = [self.stops("plan-modified"), self.bottega("resume", self.task, code=2),

@@ -131,6 +131,7 @@ class Hints(Sandbox):
         self.assertIn(self.json("show", names[2])["id"], [task["id"] for task in self.json("list")[1:]])
 
     def test_the_way_on_is_accepted_after_each_stop(self):
+        self.configure(launcher="none")
         edit_plan = 'sed -i "s/Try it/Try more/" "$BOTTEGA_TASK_DIR/task.md"'
         stops = {"cap-reached": {"reviewer": NEEDS_WORK}, "judge-needs-work": {"judge": NEEDS_WORK},
                  "blocked": {"implementer": "signal blocked why; echo No."}, "dispatch-failed": {"judge": "exit 1"},
