@@ -105,6 +105,7 @@ bool Node::MayStart(const Strings& roles) {
     if (!clean_run_) MarkProductsOfSuite(trial());
     return true;
   }
+  clean_run_.reset();  // The work was sent back, so its tree is about to change.
   const proof::Trial work = trial();
   if (!progress().last_runs.contains(role)) {
     SetUpBesideBase();
