@@ -8,7 +8,7 @@
 #include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
-#include "core/task/freeing.hpp"
+#include "core/task/finished_worktree.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/pull_request.hpp"
 
@@ -210,7 +210,7 @@ int LoopStep(Invocation& call, task::Task& task) {
   const int code = RunLoop(call, task);
   if (code != kExitDone) return code;
   if (task.state().created.orders.opens_pull_request) return PullRequestStep(call, task);
-  task::FreeIfFinished(task);
+  task::RemoveProductsIfFinished(task);
   return kExitDone;
 }
 
@@ -227,7 +227,7 @@ int PullRequestStep(Invocation& call, task::Task& task) {
   if (!report.merge_commands.empty())
     call.console().Progress(
         fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
-  task::FreeIfFinished(task);
+  task::RemoveProductsIfFinished(task);
   return kExitDone;
 }
 

@@ -4,8 +4,8 @@
 
 #include "core/config/settings.hpp"
 #include "core/dispatch/folding.hpp"
-#include "core/dispatch/ignored_files.hpp"
 #include "core/dispatch/launcher.hpp"
+#include "core/dispatch/product_removal.hpp"
 #include "core/dispatch/salvage.hpp"
 #include "core/dispatch/setup_cmd.hpp"
 #include "core/git/branches.hpp"
@@ -45,6 +45,7 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
   if (!git::FindGitDir(repository, path)) git::ReconnectWorktree(repository, path);
   std::optional<Workspace> workspace = Workspace::Find(repository, path, refs);
   if (!workspace) return std::nullopt;
+  PutBackWhatWasSetAside(*workspace);
   for (const std::string& remark : workspace->CloseView())
     reporter.Warning("a job that was cut short " + remark);
   if (const auto saved = workspace->MendRewrite()) {
@@ -74,11 +75,7 @@ Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement) {
   const Strings included = git::IncludedFiles(site.repository);
   workspace.MarkIncluded(included);
   git::CopyIncludedFiles(site.repository, included, placement.path);
-  // The ignored files in a worktree that the user lends are none of an agent's making.
-  if (!git::CheckoutBehind(workspace.git_dir())) {
-    workspace.Refresh();
-    MarkMadeBySetup(workspace, workspace.ignored());
-  }
+  if (workspace.is_lent()) workspace.MarkLent();
   workspace.MarkProvisioned();
   return workspace;
 }

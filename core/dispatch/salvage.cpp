@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/ignored_files.hpp"
+#include "core/dispatch/products.hpp"
 #include "core/git/commits.hpp"
 #include "core/git/git_dir.hpp"
 #include "core/git/inner.hpp"
@@ -26,10 +27,12 @@ std::optional<std::string> KeepStaged(Workspace& workspace) {
 Strings RepositoriesToKeep(Workspace& workspace) {
   Strings all = git::InnerRepositories(workspace.git());
   Strings precious = workspace.NestedAmong(all);
-  std::ranges::copy(git::IgnoredRepositoriesWithWork(workspace.git()),
-                    std::back_inserter(precious));
+  if (!workspace.ignored().empty()) {
+    std::ranges::copy(git::IgnoredRepositoriesWithWork(workspace.git()),
+                      std::back_inserter(precious));
+  }
   for (std::string& path : precious) {
-    if (path.ends_with('/')) path.pop_back();
+    path = WithoutLastSlash(path);
     all.push_back(path);
   }
   std::ranges::copy_if(all, std::back_inserter(precious), [&](const std::string& path) {

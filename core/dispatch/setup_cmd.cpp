@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/dispatch/freeing.hpp"
-#include "core/dispatch/ignored_files.hpp"
+#include "core/dispatch/product_removal.hpp"
 #include "core/git/worktree.hpp"
 
 namespace bottega {
@@ -20,7 +19,8 @@ WorktreeSetup::WorktreeSetup(JobSite site, Workspace& workspace, const Settings&
     : site_(std::move(site)),
       workspace_(workspace),
       command_(SetupCommand(settings, placement.setup_log)),
-      node_dir_(placement.node_dir) {
+      node_dir_(placement.node_dir),
+      included_(workspace.included()) {
   if (placement.holds_foreign_code) command_.confined = true;
 }
 
@@ -63,10 +63,20 @@ void WorktreeSetup::AttemptBesideNextAgent(IsUsualEdit is_usual_edit) {
 }
 
 void WorktreeSetup::Prepare() {
+  PutBackWhatWasSetAside(workspace_);  // An earlier run may have ended with an exception.
   git::CopyIncludedFiles(site_.repository, workspace_.included(), workspace_.path());
   tree_ = workspace_.Current().tree;
   workspace_.Keep("runs/before-setup-" + git::Abbreviated(tree_));
-  places_before_ = UntrackedPlaces(workspace_.git());
+  others_places_ = UntrackedPlaces(workspace_.git());
+  // A place that holds work keeps its old stamp. The others get theirs when the command ends.
+  Stamps with_work;
+  for (const std::string& place : PlacesOfSetupWithWork(workspace_, others_places_))
+    with_work[place] = workspace_.made_by_setup().at(place);
+  std::erase_if(others_places_, [&](const std::string& place) {
+    return workspace_.made_by_setup().contains(place) && !with_work.contains(place);
+  });
+  workspace_.SetMadeBySetup(std::move(with_work));
+  products_.clear();
   ending_ = {.cause = EndCause::kInterrupted};
   site_.context.reporter.Progress("setting up the worktree: " + command_.line);
 }
@@ -74,13 +84,31 @@ void WorktreeSetup::Prepare() {
 void WorktreeSetup::Launch() {
   const auto shown = NodeLock::Acquire(node_dir_ / kSetupLock, site_.context.reporter);
   ending_ = LaunchShell(site_, workspace_.git(), command_);
+  products_ = StampsOfProducts();
+}
+
+Stamps WorktreeSetup::StampsOfProducts() const {
+  const std::set<std::string> others(others_places_.begin(), others_places_.end());
+  Stamps stamps;
+  for (const std::string& place : UntrackedPlaces(workspace_.git())) {
+    if (!others.contains(place) && !HoldsAny(place, included_))
+      stamps[place] = StampOf(workspace_.path(), place);
+  }
+  return stamps;
 }
 
 Strings WorktreeSetup::RunAlone() {
   Prepare();
   workspace_.BeginVisit();
   workspace_.OpenView(site_.base, false);
+  // After a failure, a folder stays in place: someone may have edited it to make the command work.
+  Strings with_work;
+  for (const auto& [place, stamp] : workspace_.made_by_setup()) {
+    if (workspace_.is_setup_removed() || !place.ends_with('/')) with_work.push_back(place);
+  }
+  SetAside(workspace_, with_work);
   Launch();
+  PutBackWhatWasSetAside(workspace_);
   for (const std::string& remark : workspace_.CloseView())
     site_.context.reporter.Warning(fmt::format("`{}` {}", command_.line, remark));
   TakeStock();
@@ -92,10 +120,9 @@ Strings WorktreeSetup::RunAlone() {
 
 void WorktreeSetup::TakeStock() {
   workspace_.Refresh();
-  Strings made;
-  std::ranges::set_difference(UntrackedPlaces(workspace_.git()), places_before_,
-                              std::back_inserter(made));
-  MarkMadeBySetup(workspace_, made);
+  Stamps made = workspace_.made_by_setup();
+  made.merge(products_);
+  workspace_.SetMadeBySetup(std::move(made));
 }
 
 Strings WorktreeSetup::Edits() {
@@ -122,7 +149,7 @@ void WorktreeSetup::EndBesideAgent(const IsUsualEdit& is_usual_edit) {
   UndoEdits();
   workspace_.SetNeedsSetup(!has_succeeded());
   if (!doubtful.empty() && !Interrupted()) {
-    GiveUpProducts(workspace_);
+    RemoveProductsOfSetup(workspace_);
     const Strings own = RunAlone();
     const bool is_cut_short = ending_.cause == EndCause::kInterrupted;
     if (!is_cut_short && !std::ranges::includes(std::set(own.begin(), own.end()),

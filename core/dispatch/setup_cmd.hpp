@@ -1,6 +1,7 @@
 // Runs setup_cmd in a node's own worktree.
 #pragma once
 
+#include "core/dispatch/products.hpp"
 #include "core/dispatch/provision.hpp"
 #include "core/system/background_work.hpp"
 
@@ -30,7 +31,9 @@ class WorktreeSetup {
 
  private:
   void Prepare();
+  /// It may run on another thread, so it changes nothing of the Workspace object.
   void Launch();
+  Stamps StampsOfProducts() const;
   /// Gives the files of the work that the command changed.
   Strings RunAlone();
   /// These two follow the end of the command's view of git.
@@ -46,8 +49,10 @@ class WorktreeSetup {
   Workspace& workspace_;
   ShellCommand command_;
   fs::path node_dir_;
+  Strings included_;       ///< A copy, for the other thread.
   std::string tree_;       ///< The work, before the command.
-  Strings places_before_;  ///< As UntrackedPlaces gives them.
+  Strings others_places_;  ///< The untracked places that are not the command's own.
+  Stamps products_;        ///< As they were when the command ended.
   Ending ending_;
   std::optional<BackgroundWork> background_;
 };

@@ -348,17 +348,40 @@ void Workspace::MarkBuilt(const Strings& paths) {
   Save(next);
 }
 
-void Workspace::MarkMade(const std::map<std::string, std::string>& stamps) {
+void Workspace::SetMadeBySetup(std::map<std::string, std::string> stamps) {
   WorkspaceLedger next = ledger_;
-  for (const auto& [path, stamp] : stamps) {
-    if (!stamp.empty() || !next.made.contains(path)) next.made[path] = stamp;
+  next.made_by_setup = std::move(stamps);
+  Save(next);
+}
+
+void Workspace::MarkSetupRemoved() {
+  WorkspaceLedger next = ledger_;
+  next.needs_setup = true;
+  next.is_setup_removed = true;
+  Save(next);
+}
+
+void Workspace::MarkBuiltBySuite(const Strings& folders) {
+  WorkspaceLedger next = ledger_;
+  for (const std::string& folder : folders) {
+    if (!Has(next.built_by_suite, folder)) next.built_by_suite.push_back(folder);
   }
+  Save(next);
+}
+
+bool Workspace::is_lent() const { return !git::CheckoutBehind(git_dir_); }
+
+void Workspace::MarkLent() {
+  Refresh();
+  WorkspaceLedger next = ledger_;
+  next.lent = status_.ignored;
   Save(next);
 }
 
 void Workspace::SetNeedsSetup(bool needs_setup) {
   WorkspaceLedger next = ledger_;
   next.needs_setup = needs_setup;
+  if (!needs_setup) next.is_setup_removed = false;
   Save(next);
 }
 

@@ -35,14 +35,16 @@ struct WorkspaceLedger {
   Strings built;                 ///< Sorted. By the suite: leftovers, whoever runs it.
   std::optional<Strings> visit;  ///< While one lasts: the new files before it.
   std::optional<Snapshot> due;   ///< While git rewrites the files: what a kill is mended to.
-  /// Untracked files, and folders that end in a slash, that setup or the suite makes. A file with a
-  /// stamp is theirs only while it has that stamp.
-  std::map<std::string, std::string> made;
+  /// Untracked files, and folders that end in a slash, each with its stamp from the end of setup.
+  std::map<std::string, std::string> made_by_setup;
+  bool is_setup_removed = false;  ///< Some of those were deleted, and are yet to be made again.
+  Strings built_by_suite;         ///< Ignored build folders, as it fills them in test checkouts.
+  Strings lent;                   ///< The ignored places that a worktree of the user's came with.
   bool operator==(const WorkspaceLedger&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(WorkspaceLedger, (),
                       (provisioned, needs_setup, has_fetched, kept_tree, included, leftovers, built,
-                       visit, due, made))
+                       visit, due, made_by_setup, is_setup_removed, built_by_suite, lent))
 
 /// A job that runs beside those for which a view of git is opened, since a worktree has only one.
 struct ViewSharer {
@@ -126,9 +128,18 @@ class Workspace {
   void MarkIncluded(Strings files);
   /// `paths` are files, folders that end in a slash, or as "*.o". What is work already stays so.
   void MarkBuilt(const Strings& paths);
-  const std::map<std::string, std::string>& made() const { return ledger_.made; }
-  /// Adds to made(). An empty stamp replaces no other.
-  void MarkMade(const std::map<std::string, std::string>& stamps);
+  const std::map<std::string, std::string>& made_by_setup() const { return ledger_.made_by_setup; }
+  void SetMadeBySetup(std::map<std::string, std::string> stamps);
+  bool is_setup_removed() const { return ledger_.is_setup_removed; }
+  /// Both that and needs_setup() then hold until a setup succeeds.
+  void MarkSetupRemoved();
+  const Strings& built_by_suite() const { return ledger_.built_by_suite; }
+  void MarkBuiltBySuite(const Strings& folders);
+  /// Whether the worktree is the user's, and not of bottega's making.
+  bool is_lent() const;
+  const Strings& lent() const { return ledger_.lent; }
+  /// Records the places that are ignored now as the user's.
+  void MarkLent();
   /// It has its files, and needs setup.
   void MarkProvisioned();
   bool needs_setup() const { return ledger_.needs_setup; }

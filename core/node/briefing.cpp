@@ -82,7 +82,7 @@ std::string IgnoredFilesSection(Workspace& workspace) {
   const Strings files = SortIgnoredFiles(workspace, kMostCounted).work;
   if (files.empty()) return {};
   return Section("Files that git ignores",
-                 "These were written in the worktree, and neither setup nor the tests make them. "
+                 "These were written in the worktree, and no tool is known to have made them. "
                  "They are not in the diff, will not be committed, and are missing where bottega "
                  "runs the tests. If the change needs one, it joins with `git add -f`.\n\n" +
                      FileList(files));

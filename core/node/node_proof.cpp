@@ -132,12 +132,7 @@ bool Node::MayStart(const Strings& roles) {
 void Node::MarkProductsOfSuite(const proof::Trial& work) {
   const proof::Suite::Products products = proof::Suite(work).KnownProducts();
   workspace().MarkBuilt(products.built);
-  std::map<std::string, std::string> made;
-  for (const std::string& path : products.ignored) made.emplace(path, "");
-  for (const std::string& path : products.built) {
-    if (path.ends_with('/')) made.emplace(path, "");
-  }
-  workspace().MarkMade(made);
+  workspace().MarkBuiltBySuite(products.ignored);
 }
 
 }  // namespace bottega

@@ -75,7 +75,9 @@ std::unique_ptr<WorktreeSetup> Node::SetUpFor(Duty duty) {
   const Settings settings = CurrentSettings();
   const Placement place = placement();
   // A log shows that setup has been tried. After a failure, no agent is paid until it has worked.
-  if (duty >= Duty::kRunsCommands || settings.setup_cmd.empty() || fs::exists(place.setup_log)) {
+  // Telling setup's edits from the agent's deletes what setup made, which a lent worktree forbids.
+  if (duty >= Duty::kRunsCommands || settings.setup_cmd.empty() || fs::exists(place.setup_log) ||
+      workspace().is_lent()) {
     SetUp();
     return nullptr;
   }

@@ -1,7 +1,7 @@
 #include "core/task/errand.hpp"
 
 #include "core/task/approval.hpp"
-#include "core/task/freeing.hpp"
+#include "core/task/finished_worktree.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/loop.hpp"
 #include "core/task/planning.hpp"
@@ -26,7 +26,7 @@ TurnEnd Errand::TakeTurn() {
     has_turns_ = false;
   } while (MakeMove());
   task_.NotifyOfStop();
-  FreeIfFinished(task_);
+  RemoveProductsIfFinished(task_);
   return {};
 }
 

@@ -1,6 +1,6 @@
 #include "core/proof/suite/checkout.hpp"
 
-#include "core/dispatch/ignored_files.hpp"
+#include "core/dispatch/products.hpp"
 #include "core/dispatch/provision.hpp"
 #include "core/git/inner.hpp"
 #include "core/git/worktree.hpp"
@@ -9,11 +9,6 @@
 
 namespace bottega::proof {
 namespace {
-
-std::string WithoutLastSlash(std::string path) {
-  if (path.ends_with('/')) path.pop_back();
-  return path;
-}
 
 bool IsAtOrBelowAny(const std::set<fs::path>& places, fs::path path) {
   while (!path.empty() && !places.contains(path)) path = path.parent_path();
@@ -106,7 +101,9 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   fs::create_directory(results_dir());
   run.setup = request_.setup.value_or(trial_.settings.setup_cmd);
   run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
-  const Environment urls = git::ChangedSubmoduleUrls(git_, trial_.base_tree, request_.tree);
+  const Environment urls = fs::exists(place / ".gitmodules")
+                               ? git::ChangedSubmoduleUrls(git_, trial_.base_tree, request_.tree)
+                               : Environment{};
   if (const auto complaint = git::CheckOutSubmodules(git_, git_dir_, urls)) {
     run.obstacle = "a fresh clone cannot fetch a submodule at its commit";
     WriteFile(setup_log, trial_.masker.Mask(*complaint));
@@ -136,7 +133,7 @@ void TestCheckout::CheckOutOver(const CheckoutLedger& earlier, RunRecord& run) {
     if (run.is_clean) git::EmptySubmodules(git_, git_dir_);
     Reset();
     const std::set<fs::path> places(kept.begin(), kept.end());
-    for (const std::string& path : DifferencesFromIndex("--directory").untracked)
+    for (const std::string& path : DifferencesFromIndex().untracked)
       RemoveUnlessKept(git_.directory(), path, places);
   }
   if (ledger_.origin.empty()) git::RunCheckoutHook(git_, trial_.reporter());
@@ -173,7 +170,7 @@ Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
   }
   ledger_ = {.setup = SetupKey(settings), .origin = request_.tree};
   if (settings.setup_cmd.empty() && !git::HasCheckoutHook(git_)) return ending;
-  Differences made = DifferencesFromIndex("--directory");
+  Differences made = DifferencesFromIndex();
   const Strings& included = trial_.testing.IncludedFiles();
   std::erase_if(made.untracked, [&](const std::string& path) {
     // Python takes its bytecode as fresh when a file changes within a second and keeps its size.
@@ -196,9 +193,12 @@ void TestCheckout::NoteWhatChanged(RunRecord& run) const {
   constexpr std::size_t kMostFiles = 5000;
   const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
   const Strings caches = CachePaths(trial_.settings, true);
-  const Differences differences = DifferencesFromIndex("--exclude-standard");
+  git::Status status = git::ReadStatus(git_);
+  for (const std::string& inner : status.nested) {
+    if (inner.ends_with('/')) status.untracked.push_back(WithoutLastSlash(inner));
+  }
   std::set<std::string> built;
-  for (const std::string& file : differences.untracked) {
+  for (const std::string& file : status.untracked) {
     const auto cache = std::ranges::find_if(
         caches, [&](const std::string& folder) { return file.starts_with(folder + "/"); });
     std::string path = IsCompiled(file) ? "*" + fs::path(file).extension().string() : file;
@@ -206,25 +206,27 @@ void TestCheckout::NoteWhatChanged(RunRecord& run) const {
     if (!IsAtOrBelowAny(made, file) && built.size() < kMostFiles) built.insert(path);
   }
   run.built = {built.begin(), built.end()};
-  run.ignored = IgnoredProducts();
-  run.ignored.resize(std::min(run.ignored.size(), kMostFiles));
-  for (const std::string& file : differences.modified) {
+  run.ignored = BuildFoldersAmong(status.ignored);
+  for (const std::string& file : status.changed) {
+    if (Has(status.nested, file)) continue;
     if (!Has(modified_by_setup_, file) && run.rewritten_files.size() < kMostFiles)
       run.rewritten_files.push_back(file);
   }
 }
 
-Strings TestCheckout::IgnoredProducts() const {
-  const std::set<std::string> made(ledger_.made.begin(), ledger_.made.end());
-  Strings places = Split(
-      git_.Run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}),
-      '\0');
-  std::erase_if(places, [&](const std::string& place) {
-    // A single file of setup's, such as a .env, is one that an agent may go on to edit.
-    return made.contains(place) ||
-           !IsEvidenceOfProduct(git_.directory(), place, trial_.testing.IncludedFiles());
+// A suite also writes into folders such as data/, where people keep their own files.
+Strings TestCheckout::BuildFoldersAmong(Strings ignored) const {
+  const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
+  const Strings caches = CachePaths(trial_.settings, true);
+  std::erase_if(ignored, [&](const std::string& place) {
+    const fs::path path = git_.directory() / place;
+    std::error_code unreadable;
+    if (!place.ends_with('/') || fs::is_empty(path, unreadable)) return true;
+    if (HasNameOfDependencies(place) || IsAtOrBelowAny(made, WithoutLastSlash(place))) return true;
+    if (HoldsAny(place, trial_.testing.IncludedFiles())) return true;
+    return !HasNameOfBuildFolder(place) && !Has(caches, WithoutLastSlash(place));
   });
-  return places;
+  return ignored;
 }
 
 void TestCheckout::Release() {
@@ -252,11 +254,11 @@ Strings TestCheckout::UsableCaches(const Strings& caches, const std::string& las
   return usable;
 }
 
-TestCheckout::Differences TestCheckout::DifferencesFromIndex(const char* option) const {
+TestCheckout::Differences TestCheckout::DifferencesFromIndex() const {
   Differences differences;
   // Each entry is a letter, a blank and a path.
   for (const std::string& entry :
-       Split(git_.Run({"ls-files", "-z", "-t", "--others", "--modified", option}), '\0')) {
+       Split(git_.Run({"ls-files", "-z", "-t", "--others", "--modified", "--directory"}), '\0')) {
     Strings& list = entry.front() == '?' ? differences.untracked : differences.modified;
     list.push_back(WithoutLastSlash(entry.substr(2)));
   }

@@ -38,11 +38,11 @@ class TestCheckout {
   void CheckOutAfresh();
   void Reset();
   Ending SetUp(const fs::path& log, RunRecord& run);
-  Strings IgnoredProducts() const;
+  Strings BuildFoldersAmong(Strings ignored) const;
   /// The folders among `caches` that are there, and fit the tree.
   Strings UsableCaches(const Strings& caches, const std::string& last_tree) const;
-  /// `option` goes to `git ls-files`.
-  Differences DifferencesFromIndex(const char* option) const;
+  /// A folder that holds nothing tracked is listed as one.
+  Differences DifferencesFromIndex() const;
 
   const Trial& trial_;
   const SuiteRequest& request_;

@@ -29,7 +29,7 @@ struct RunRecord {
   std::string refused_write;  ///< What to tell the user, if it failed after a write was refused.
   Strings rewritten_files;    ///< Tracked files that it changed.
   Strings built;
-  Strings ignored;  ///< The ignored files and folders that it or its setup made.
+  Strings ignored;  ///< The build folders that it filled, and that git ignores.
 
   bool is_flaky = false;    ///< It failed on the same tree before, alone.
   Strings flaky_tests;      ///< Those that did, if it named them.

@@ -260,6 +260,17 @@ class SharedWorktree(Campaign, Sandbox):
         self.campaign("run", code=4)
         self.assertEqual(self.node("Wish")["worktree"], str(self.shared))
 
+    def test_its_ignored_files_outlast_a_setup_that_edits(self):
+        self.commit({".gitignore": "data/\n"})
+        self.git("switch", "-q", "--detach", self.trunk, cwd=self.shared)
+        (self.shared / "data").mkdir()
+        (self.shared / "data/rates.csv").write_text("Mine.\n")
+        self.set_settings(setup_cmd='echo 1 > README.md; pwd >> "$STAGE/setups"')
+        self.lone_task("Cart", *DIRECT)
+        self.campaign("run")
+        self.assertIn(str(self.shared), (self.stage / "setups").read_text().split())
+        self.assertEqual((self.shared / "data/rates.csv").read_text(), "Mine.\n")
+
     def test_it_is_left_alone_when_it_holds_anything(self):
         (self.shared / "mine.txt").write_text("Mine.\n")
         self.lone_task("Cart", *DIRECT)

@@ -123,6 +123,12 @@ class BesideThePlanner(InTask):
         self.assertEqual(self.json("diff", self.task)["files"], ["src/add-note"])
         self.assertTrue((self.worktree / "lib/x").exists())
 
+    def test_what_appears_after_the_end_of_setup_is_not_taken_for_its_product(self):
+        self.commit({".gitignore": "vendor/\n"})
+        self.go("true", planner="sleep 1; mkdir vendor; echo mine > vendor/patch")
+        self.bottega("pr", self.task)
+        self.assertEqual((self.worktree / "vendor/patch").read_text(), "mine\n")
+
     def test_a_lock_file_costs_no_second_setup(self):
         self.commit({"yarn.lock": "1\n"})
         self.go('echo 2 > yarn.lock; echo >> "$STAGE/count"')
@@ -179,6 +185,29 @@ class FinishedTask(InTask):
         self.bottega("resume", self.task, "--note", "Look again.")
         self.assertEqual((self.stage / "seen").read_text(), "deps/lib\n" * 2)
         self.assertEqual(self.untracked(), ["rates.csv"])
+
+    def test_setup_runs_again_as_in_a_new_worktree_and_undoes_no_edit(self):
+        self.commit({".gitignore": "deps/\nlogs/\ndata/\n.env\n"})
+        self.change_settings(setup_cmd=f"""set -e; mkdir logs data deps; echo A=1 | tee .env data/seed deps/lib
+            {IN_TEST_CHECKOUT} || [ ! -e "$STAGE/hold" ] || {{ rm "$STAGE/hold"; {until("never")}; }}""")
+        self.agents(author="echo B=2 | tee -a .env data/seed")
+        self.complete()
+        self.assertEqual(self.untracked(), [".env", "data/"])
+        self.agents(author='cat .env data/seed deps/lib > "$STAGE/seen"')
+        (self.stage / "hold").touch()
+        killed = self.spawn("resume", self.task, "--note", "Look again.")
+        self.wait_until(lambda: not (self.stage / "hold").exists(), "setup")
+        killed.kill()
+        killed.wait(30)
+        self.change_settings(setup_cmd="rm -r logs deps; mkdir logs data deps && echo A=1 | tee .env deps/lib")
+        self.bottega("resume", self.task, "--note", "Look again.")
+        self.assertEqual((self.stage / "seen").read_text().split(), ["A=1", "B=2", "A=1", "B=2", "A=1"])
+
+    def test_dependencies_that_no_setup_would_install_again_stay(self):
+        self.change_settings(setup_cmd="", test_cmd=f"mkdir -p out node_modules; touch out/a node_modules/a; {SUITE}")
+        self.agents(author="mkdir deps out node_modules; head -c 3000000 /dev/zero | tee deps/lib out/a >node_modules/a")
+        self.assertIn("freed 3 MB of build folders in the worktree; the test command builds", self.complete())
+        self.assertEqual(self.untracked(), ["deps/", "node_modules/"])
 
     def test_a_repository_with_work_among_the_dependencies_stays(self):
         self.agents(author="git init -q deps/fork; git -C deps/fork commit --allow-empty -m Mine")

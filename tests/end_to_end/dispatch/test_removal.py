@@ -7,7 +7,7 @@ from support.sandbox import write_script
 from support.story import SUITE
 
 INNER = "git init -q {0}; echo only here > {0}/app.js; git -C {0} add -A; git -C {0} commit -m Start"
-BUILDS = f"mkdir -p out; touch out/$$ results.csv; {SUITE}"
+BUILDS = f"mkdir -p out; touch out/$$; {SUITE}"
 ONLY_STAGED = "echo Draft. > draft.txt; git add draft.txt; rm draft.txt"
 
 
@@ -79,6 +79,16 @@ class Removal(Keeping):
 
 
 class TaskVerbs(Keeping, InTask):
+    def test_an_agents_files_where_setup_or_the_suite_writes_too_are_named_and_kept(self):
+        self.commit({".gitignore": "*.log\n*.csv\ndata/\nsamples/\ndb.sqlite3\n"})
+        self.change_settings(setup_cmd="mkdir samples; touch samples/first", test_cmd=(
+            f"mkdir -p data out; touch data/run.log out/run.log db.sqlite3; {SUITE}"))
+        files = ["data/labels", "db.sqlite3", "out/rates.csv", "samples/second"]
+        self.agents(author=f"mkdir data out; echo by hand | tee {' '.join(files)}")
+        kept = self.kept(self.complete() + self.clear_up(), "git ignores")
+        self.assertIn("\n".join(files), self.prompt(self.reviewer))
+        self.assertEqual(sorted(str(file.relative_to(kept)) for file in kept.rglob("*") if file.is_file()), files)
+
     def test_prune(self):
         self.agents(author=INNER.format("web"))
         self.complete()
