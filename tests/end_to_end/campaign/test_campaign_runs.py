@@ -261,8 +261,8 @@ class SharedWorktree(Campaign, Sandbox):
         self.assertEqual(self.node("Wish")["worktree"], str(self.shared))
 
     def test_its_ignored_files_outlast_a_setup_that_edits(self):
-        self.commit({".gitignore": "data/\n"})
-        self.git("switch", "-q", "--detach", self.trunk, cwd=self.shared)
+        (self.repo / ".git/info").mkdir(exist_ok=True)
+        (self.repo / ".git/info/exclude").write_text("data/\n")
         (self.shared / "data").mkdir()
         (self.shared / "data/rates.csv").write_text("Mine.\n")
         self.set_settings(setup_cmd='echo 1 > README.md; pwd >> "$STAGE/setups"')
