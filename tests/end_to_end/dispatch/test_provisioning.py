@@ -205,7 +205,7 @@ class FinishedTask(InTask):
 
     def test_dependencies_that_no_setup_would_install_again_stay(self):
         self.change_settings(setup_cmd="", test_cmd=f"mkdir -p out node_modules; touch out/a node_modules/a; {SUITE}")
-        self.agents(author="mkdir deps out node_modules; head -c 3000000 /dev/zero | tee deps/lib out/a >node_modules/a")
+        self.agents(author="mkdir deps out node_modules; touch deps/lib node_modules/a; head -c 3MB /dev/zero > out/a")
         self.assertIn("freed 3 MB of build folders in the worktree; the test command builds", self.complete())
         self.assertEqual(self.untracked(), ["deps/", "node_modules/"])
 
