@@ -1,5 +1,4 @@
 """Promises that tasks, stories and campaigns keep alike."""
-import json
 import re
 
 from support.promises import NOTE_PLACE, WORK, in_every_process

@@ -46,7 +46,8 @@ class AnyAgent(Sandbox):
                          (str(self.worktree), "llm", "large", "depth", "high"))
         self.assertEqual(prompt["prompt"][0]["text"], (self.task_dir / "runs/001-planner/prompt.md").read_text())
         receipt = self.receipt("001-planner")
-        self.assertEqual((receipt["cost_usd"], receipt["identity"], receipt["enforced"]), (0.25, "unverified", ["confined-writes"]))
+        self.assertEqual((receipt["cost_usd"], receipt["identity"], receipt["enforced"]),
+                         (0.25, "unverified", ["confined-writes"]))
 
     def test_a_model_that_it_does_not_offer_is_found_by_doctor_and_gets_no_prompt(self):
         self.assertIn("default, large", self.planning_fails(model="huge", options=OPTIONS))
