@@ -21,7 +21,7 @@ def text_file(world: World, text: str) -> Path:
 
 
 def whole_task(world: World, request: str) -> Costs:
-    go = [BOTTEGA, "go", "--request-file", text_file(world, request), "--yes", "--pr"]
+    go: list[str | Path] = [BOTTEGA, "go", "--request-file", text_file(world, request), "--yes", "--pr"]
     costs = {"`go --pr`": world.time_and_memory(go)}
     task = world.json("list")[0]["id"]
     for command in (["show", task], ["list"], ["status"], ["report", task]):
@@ -31,7 +31,7 @@ def whole_task(world: World, request: str) -> Costs:
 
 def as_request(world: World, text: str) -> Costs:
     costs = whole_task(world, text)
-    new = [BOTTEGA, "new", "--title", "Other", "--request-file", text_file(world, text)]
+    new: list[str | Path] = [BOTTEGA, "new", "--title", "Other", "--request-file", text_file(world, text)]
     costs["`new`"] = world.time_and_memory(new)
     costs["`plan`"] = world.time_and_memory([BOTTEGA, "plan", "other"])
     return costs
@@ -55,7 +55,7 @@ def as_story(world: World, text: str) -> Costs:
     world.script("impact-map", say("".join(f"## {title}\n{body}\n\n" for title, body in sections.items())))
     world.script("spec-generate", f"leave {feature}", say("Written."))
     world.script("spec-review", "signal ready", say("Fine."))
-    run = [BOTTEGA, "atdd", "run", "--story-file", text_file(world, text)]
+    run: list[str | Path] = [BOTTEGA, "atdd", "run", "--story-file", text_file(world, text)]
     return {"`atdd run`": world.time_and_memory(run, code=4)}
 
 
