@@ -78,7 +78,7 @@ const git::Repository& Invocation::repository() {
   if (repository_) return *repository_;
   repository_ =
       OpenRepository(context().paths, directory_.empty() ? fs::current_path() : directory_);
-  if (access_ == Access::kChanges) PrepareForWork(*repository_);
+  if (access_ == Access::kChanges) PrepareForWork(context(), *repository_);
   return *repository_;
 }
 

@@ -31,6 +31,10 @@ Told ToldIn(Story& story, const RunOptions& options) {
 void OpenStory(Story& story, bool is_told) {
   const git::Repository& repository = story.repository();
   repository.RequireCommits();
+  if (story.run().masker().Mask(story.slug()) != story.slug()) {
+    throw Refused("the story's name contains a secret, and would be pushed in its branches' names",
+                  "give the story another name");
+  }
   const std::string folder = story.pipeline().SpecFolderOf(story.slug());
   const bool has_context = fs::exists(repository.checkout() / folder / kContextFile) ||
                            fs::exists(story.folder().worktree() / folder / kContextFile);

@@ -62,11 +62,11 @@ std::string WithTrunkTrailer(const std::string& subject, const std::string& trun
 Strings OldTrunkIn(Story& story, const std::string& tip, const std::string& trunk_tip) {
   const git::Git& git = story.repository().git();
   const Opened& opened = *story.state().opened;
-  Strings former = git::FormerTipsOf(story.repository(), story.forge().base_remote(), opened.trunk);
-  former.push_back(opened.start);
   const std::string messages = git.Run({"rev-list", "--format=%B", tip, "^" + trunk_tip, "--"});
-  std::ranges::move(git::IdsAfter(kTrunkTrailer, messages), std::back_inserter(former));
-  return git::RemovedForks(git, former, trunk_tip, tip);
+  Strings recorded = git::IdsAfter(kTrunkTrailer, messages);
+  recorded.push_back(opened.start);
+  return git::LostForks(story.repository(), {story.forge().base_remote(), opened.trunk, trunk_tip},
+                        recorded, tip);
 }
 
 /// Gives the tip that `branch`, which was at `tip`, has afterwards.

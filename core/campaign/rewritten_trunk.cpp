@@ -19,11 +19,11 @@ void NoteTrunkCommit(const Board& board, Record& record, const std::string& tip)
 void RequireNoRemovedTrunk(const Board& board, const std::vector<Entry>& entries,
                            const std::string& branch, const std::string& tip,
                            const std::string& trunk_tip) {
-  const git::Git& git = board.repository().git();
-  const std::string remote = git::BaseRemote(git);
-  Strings former = git::FormerTipsOf(board.repository(), remote, board.trunk());
-  for (const Entry& entry : entries) former.push_back(entry.record.trunk_commit);
-  const Strings forks = git::RemovedForks(git, former, trunk_tip, tip);
+  const std::string remote = git::BaseRemote(board.repository().git());
+  Strings recorded;
+  for (const Entry& entry : entries) recorded.push_back(entry.record.trunk_commit);
+  const Strings forks =
+      git::LostForks(board.repository(), {remote, board.trunk(), trunk_tip}, recorded, tip);
   if (!forks.empty()) throw MustBeRebased(remote, branch, board.trunk(), forks.front());
 }
 

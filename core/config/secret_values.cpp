@@ -37,11 +37,13 @@ Strings WordsOfName(std::string_view name) {
 /// The last word of a name says what its value is: TOKEN_URL holds a URL, and no token.
 bool NamesSetting(const Strings& words) {
   static const Strings settings = Split(
-      "address alg algorithm alias audience bucket deployment dir directory domain effort email "
-      "enabled endpoint env environment expiration expires expiry field file format header home "
-      "host id issuer length level lifetime limit location login method mode model name org "
-      "organization path policy port prefix profile project provider region scope scopes seconds "
-      "size timeout ttl type uri url user username version zone",
+      "address alg algorithm alias audience backend bucket deployment dir directory domain effort "
+      "email enabled encoder encoding endpoint env environment expiration expires expiry field "
+      "file "
+      "format hasher header home host id issuer length level lifetime limit location login method "
+      "mode model name org organization path policy port prefix profile project provider region "
+      "scheme scope scopes seconds size strategy timeout ttl type uri url user username version "
+      "zone",
       ' ');
   return !words.empty() && Has(settings, words.back());
 }
@@ -52,6 +54,43 @@ bool IsSecretWord(const std::string& word) {
                                "password", "passwd", "passphrase"};
   return Has(whole, word) ||
          std::ranges::any_of(endings, [&](const auto& ending) { return word.ends_with(ending); });
+}
+
+/// Such as created_at or base64-encoded.
+bool IsShortPhrase(std::string_view value) {
+  constexpr std::size_t kLongestPhrase = 20;
+  const auto digits = std::ranges::count_if(value, [](char one) { return Has(kDigits, one); });
+  return value.size() <= kLongestPhrase && digits <= 2 && !Has(kDigits, value.back()) &&
+         IsMadeOf(value, "abcdefghijklmnopqrstuvwxyz0123456789_.-");
+}
+
+/// Such as 604800 or 86400s.
+bool IsAmount(std::string_view value) {
+  constexpr std::size_t kLongestAmount = 12;
+  const std::string_view number = value.substr(0, value.find_last_not_of("dhms") + 1);
+  return value.size() <= kLongestAmount && IsMadeOf(number, kDigits);
+}
+
+/// For a name that may hold a secret. Tables have keys too, and tokens have settings, so there the
+/// value decides.
+bool IsOrdinaryFor(std::string_view name, std::string_view value) {
+  static const Strings of_secret_keys{"api", "access", "private"};
+  const Strings words = WordsOfName(name);
+  const bool ends_in_secret = IsSecretWord(words.back()) || words.back() == "auth";
+  if (!ends_in_secret && IsAmount(value)) return true;
+  const auto leaves_no_doubt = [&](const std::string& word) {
+    if (word == "key" || word == "keys") return false;
+    if (word == "token") return word == words.back();
+    return IsSecretWord(word) || word == "auth" || Has(of_secret_keys, word);
+  };
+  return IsShortPhrase(value) && std::ranges::none_of(words, leaves_no_doubt);
+}
+
+/// A forge also takes a token in the place of a URL's user.
+bool LooksLikeToken(std::string_view user) {
+  constexpr std::size_t kShortestToken = 20;
+  return user.size() >= kShortestToken && user.find_first_of("%@") == kNowhere &&
+         user.find_first_of(std::string(kDigits) + std::string(kCapitals)) != kNowhere;
 }
 
 /// A key in base64 can start with a slash too, but it has capitals and no dot.
@@ -175,10 +214,15 @@ class SecretReader {
   void ReadUrl() {
     std::string_view authority = text_.substr(at_ + 3);
     authority = authority.substr(0, authority.find_first_of("/\n\t \"'"));
-    const std::size_t colon = authority.find(':');
     const std::size_t host = authority.rfind('@');
-    if (host == kNowhere || colon > host) return;
-    const std::string_view password = authority.substr(colon + 1, host - colon - 1);
+    if (host == kNowhere) return;
+    const std::string_view user = authority.substr(0, std::min(authority.find(':'), host));
+    std::string_view password = authority.substr(0, host).substr(std::min(user.size() + 1, host));
+    if (password.empty() || password == "x-oauth-basic") {
+      const std::string_view lead = text_.substr(0, at_);
+      if (!LooksLikeToken(user) || !(lead.ends_with("http") || lead.ends_with("https"))) return;
+      password = user;
+    }
     const std::string_view variable = first_name_.empty() ? "a URL's password" : first_name_;
     Take(variable, password);
     if (const std::string decoded = PercentDecoded(password); decoded != password)
@@ -199,7 +243,11 @@ class SecretReader {
     const std::size_t start = std::min(text_.find_first_not_of(" \t", sign_end), text_.size());
     std::optional<ReadValue> value = QuotedValue(text_.substr(start));
     if (!value && takes_bare_values_) value = BareValue(text_.substr(start), lead);
-    if (value && Take(name, value->text)) at_ = start + value->size - 1;
+    if (!value || value->text.empty() || IsOrdinaryFor(name, value->text)) return;
+    // As in "# The token: base64-encoded".
+    const bool is_prose = text_[at_] == ':' && Trim(lead).starts_with('#') && Trim(lead) != "#";
+    if (is_prose && IsShortPhrase(value->text) && Contains(value->text, "-")) return;
+    if (Take(name, value->text)) at_ = start + value->size - 1;
   }
 
   std::string_view text_;
@@ -216,6 +264,9 @@ bool IsSecretName(std::string_view name) {
   const Strings words = WordsOfName(name);
   if (words.empty() || Has(words, "public") || Has(words, "publishable")) return false;
   if (Has(words, "access") && Has(words, "key") && words.back() == "id") return true;
+  // Vault's is a password. Elsewhere, the id of a secret only names it.
+  const bool is_vaults = words.size() == 2 || Has(words, "vault") || Has(words, "approle");
+  if (is_vaults && Has(words, "secret") && words.back() == "id") return true;
   if (NamesSetting(words)) return false;
   return words.back() == "auth" || std::ranges::any_of(words, IsSecretWord);
 }

@@ -2,6 +2,7 @@
 
 #include "core/config/config.hpp"
 #include "core/config/settings.hpp"
+#include "core/dispatch/agent_keys.hpp"
 #include "core/dispatch/base_settings.hpp"
 #include "core/git/locks.hpp"
 #include "core/git/worktree.hpp"
@@ -42,10 +43,13 @@ git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
   return repository;
 }
 
-void PrepareForWork(git::Repository& repository) {
+void PrepareForWork(Context& context, git::Repository& repository) {
   git::ForgetHalfAdded(repository);
   git::RemoveStaleLocks(repository);
   repository.FindHooks();
+  // A hook often runs the tests, which an agent wrote.
+  repository.WithholdFromHooks(
+      [&context](Environment& environment) { WithholdAgentKeys(context, environment); });
 }
 
 }  // namespace bottega

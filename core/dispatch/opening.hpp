@@ -3,6 +3,7 @@
 #include "core/config/paths.hpp"
 #include "core/config/settings.hpp"
 #include "core/git/repository.hpp"
+#include "core/host/context.hpp"
 
 namespace bottega {
 
@@ -18,6 +19,6 @@ git::Repository OpenRepository(const Paths& paths, const fs::path& directory);
 
 /// Before a command changes anything: finds the user's hooks, and mends what a kill inside git
 /// left.
-void PrepareForWork(git::Repository& repository);
+void PrepareForWork(Context& context, git::Repository& repository);
 
 }  // namespace bottega

@@ -122,7 +122,7 @@ std::string FreshTipOf(const Repository& repository, const std::string& base, Re
     tip = fetched.commit;
     excuse = fmt::format("{} has no branch {}", remote, base);
     if (!fetched.problem.empty()) {
-      tip = git.FindCommit(fmt::format("refs/remotes/{}/{}", remote, base));
+      tip = LastFetched(git, base);
       excuse = fmt::format("cannot reach {} ({})", remote, fetched.problem);
       if (tip) reporter.Warning(fmt::format("{}; using {} as last fetched", excuse, base));
     }
@@ -161,8 +161,8 @@ void WarnIfAhead(const Repository& repository, const std::string& base, const st
 
 std::string NewestBaseIn(const Git& git, const std::string& commit, const std::string& base,
                          const std::string& known) {
-  const auto shared =
-      git.MergeBase(commit, fmt::format("refs/remotes/{}/{}", BaseRemote(git), base));
+  const auto tip = LastFetched(git, base);
+  const auto shared = tip ? git.MergeBase(commit, *tip) : std::nullopt;
   return shared && shared != known && git.IsAncestor(known, *shared) ? *shared : known;
 }
 

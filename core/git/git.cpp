@@ -72,6 +72,7 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
                   .on_output = options.on_output};
   command.argv.insert(command.argv.end(), args.begin(), args.end());
   Environment& environment = command.environment;
+  if (rules_.withhold_from_hooks && !HooksOf(args).empty()) rules_.withhold_from_hooks(environment);
   SetAll(environment, options.variables);
   if (!git_dir_.empty()) environment["GIT_DIR"] = git_dir_;
   if (!rules_.hooks.empty() && !HooksOf(args).empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,8 @@ struct Rules {
   double timeout_seconds = kUsualTimeoutSeconds;
   fs::path hooks;  ///< The user's, if a worktree would not find them by itself.
   bool signs_off = false;
+  /// Takes from the environment of a command what its hooks must not get.
+  std::function<void(Environment&)> withhold_from_hooks;
 };
 
 class Reader;

@@ -29,19 +29,26 @@ Applied ApplyChanges(const Git& git, const std::string& commit, const Strings& b
 }
 
 /// By their text, whatever their line endings are.
-std::set<std::string> LinesIn(const Git& git, const std::string& tree, const std::string& path) {
-  std::set<std::string> lines;
+std::multiset<std::string> LinesIn(const Git& git, const std::string& tree,
+                                   const std::string& path) {
+  std::multiset<std::string> lines;
   for (const std::string& line : Split(FileIn(git, tree, path).value_or(""), '\n'))
     lines.emplace(Trim(line));
   return lines;
 }
 
-std::string WithoutLines(const std::string& text, const std::set<std::string>& unwanted) {
-  std::string kept;
-  for (const std::string& line : Split(text, '\n')) {
-    if (Trim(line).empty() || !unwanted.contains(std::string(Trim(line)))) kept += line + "\n";
+/// The numbers of the lines that the blob `after` adds to the blob `before`.
+std::set<int> LinesAdded(const Git& git, const std::string& before, const std::string& after) {
+  const std::string patch =
+      git.Run({"diff", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--minimal",
+               "--ignore-all-space", "--unified=0", "--inter-hunk-context=0", before, after, "--"});
+  std::set<int> added;
+  int number = 0;  // Stays 0 until the first hunk.
+  for (const std::string& line : Split(patch, '\n')) {
+    if (line.starts_with("@@ ")) number = std::stoi(line.substr(line.find('+')));
+    if (number > 0 && line.starts_with('+')) added.insert(number++);
   }
-  return kept;
+  return added;
 }
 
 class Mover {
@@ -113,8 +120,9 @@ class Mover {
       const std::string text = BytesOf(git_, change.after);
       Entry entry = change.before;  // A binary file cannot be taken apart.
       if (!Has(text, '\0')) {
-        const std::string kept = WithoutLines(text, LinesRemoved(change.path, work));
-        entry = {change.after.mode, WriteBlob(git_, kept)};
+        entry = change.after;
+        for (const std::string& base : old_bases_)
+          entry.id = WriteBlob(git_, WithoutLinesOf(base, change.path, entry, work));
       }
       entries.push_back(entry.At(change.path));
     }
@@ -123,14 +131,28 @@ class Mover {
     return builder.Write();
   }
 
-  std::set<std::string> LinesRemoved(const std::string& path, const Work& work) const {
-    std::set<std::string> lines;
-    for (const std::string& base : old_bases_) {
-      const auto renamed = MovesBetween(git_, base, work.tree);
-      lines.merge(LinesIn(git_, base, renamed.contains(path) ? renamed.at(path) : path));
+  /// The text of `conflicted`, which is at `path`, less what it has from `base` and the new base
+  /// lacks.
+  std::string WithoutLinesOf(const std::string& base, const std::string& path,
+                             const Entry& conflicted, const Work& work) const {
+    const auto renamed = MovesBetween(git_, base, work.tree);
+    const std::string old_path = renamed.contains(path) ? renamed.at(path) : path;
+    const auto in_old = LinesIn(git_, base, old_path);
+    if (in_old.empty()) return BytesOf(git_, conflicted);
+    const auto in_new = LinesIn(git_, onto_.tree, path);
+    const auto in_work = LinesIn(git_, work.tree, path);
+    const std::set<int> added = LinesAdded(git_, base + ":" + old_path, conflicted.id);
+    std::string kept;
+    int number = 0;
+    for (const std::string& line : Split(BytesOf(git_, conflicted), '\n')) {
+      ++number;
+      const std::string text(Trim(line));
+      const bool was_removed = !text.empty() && in_old.contains(text) && !in_new.contains(text);
+      // A diff also shows a line as added that the work only moved.
+      const bool is_own = added.contains(number) && in_work.count(text) > in_old.count(text);
+      if (!was_removed || is_own) kept += line + "\n";
     }
-    for (const std::string& line : LinesIn(git_, onto_.tree, path)) lines.erase(line);
-    return lines;
+    return kept;
   }
 
   const Git& git_;

@@ -20,7 +20,8 @@ struct MovedWork : Work {
 /// something, they become one commit.
 ///
 /// With conflicts, nothing is committed: the head is that of `onto`, and the tree has the markers.
-/// The conflicted files then lack each line that an old base has and `onto` does not.
+/// The conflicted files then lack each line that an old base has and `onto` does not, apart from
+/// those of the same text that the work added.
 MovedWork MoveWork(const Git& git, const Work& work, const Strings& old_bases, const Work& onto);
 
 }  // namespace bottega::git

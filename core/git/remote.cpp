@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/locks.hpp"
+#include "core/git/removed.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::git {
@@ -70,25 +71,32 @@ std::string ResolveSshAlias(const std::string& alias) {
 
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch) {
-  const std::string tracking = fmt::format("refs/remotes/{}/{}", remote, branch);
+  const std::string tracking = TrackingRef(remote, branch);
   // For this branch alone: of two fetches at once, the slower could set it back to an older tip.
   const FileLock lock(repository.private_dir() / "fetches" / Sha256(tracking));
+  const FetchedByJobs by_jobs(repository, tracking);
+  const Strings earlier = by_jobs.All();
   const Completed fetch = AttemptBesideOthers([&] {
     return repository.git().Attempt(
         {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
          "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
         {.variables = {{"LC_ALL", "C"}},
-         .settings = {{"core.logAllRefUpdates", "true"}},  // FormerTipsOf reads the reflog.
+         .settings = {{"core.logAllRefUpdates", "true"}},  // LostForks reads the reflog.
          .remote = remote,
          .interruptible = true});
   });
+  if (fetch.ok()) by_jobs.MarkPast(earlier);
   if (fetch.ok()) return {.commit = repository.git().FindCommit(tracking)};
   if (Contains(fetch.err, "couldn't find remote ref")) return {};
   return {.problem = Split(ComplaintOf(fetch), '\n').front()};
 }
 
 std::optional<std::string> LastFetched(const Git& git, const std::string& branch) {
-  return git.FindCommit(fmt::format("refs/remotes/{}/{}", BaseRemote(git), branch));
+  return git.FindCommit(TrackingRef(BaseRemote(git), branch));
+}
+
+std::string TrackingRef(const std::string& remote, const std::string& branch) {
+  return fmt::format("refs/remotes/{}/{}", remote, branch);
 }
 
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,

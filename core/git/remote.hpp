@@ -37,6 +37,8 @@ Fetched FetchBranch(const Repository& repository, const std::string& remote,
 
 /// A branch of the base's remote, without the network.
 std::optional<std::string> LastFetched(const Git& git, const std::string& branch);
+/// The ref in which this clone keeps what it last fetched of the branch.
+std::string TrackingRef(const std::string& remote, const std::string& branch);
 
 /// FetchBranch where the work cannot go on without it: throws when the remote is away.
 std::optional<std::string> TipOnRemote(const Repository& repository, const std::string& remote,

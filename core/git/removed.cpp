@@ -3,9 +3,9 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "core/git/reader.hpp"
+#include "core/git/remote.hpp"
+#include "core/system/hash.hpp"
 
 namespace bottega::git {
 namespace {
@@ -23,6 +23,17 @@ Strings CommitsLost(const Git& git, Strings former, const std::string& tip) {
   return Split(git.Run({"rev-list", "--ignore-missing", "--stdin"}, range), '\n');
 }
 
+Strings IdsInFile(const fs::path& file) {
+  return fs::is_regular_file(file) ? IdsAfter("", ReadBytes(file)) : Strings{};
+}
+
+Strings TipsInReflog(const Repository& repository, const std::string& ref) {
+  if (fs::exists(repository.common_dir() / "reftable"))
+    return Split(repository.git().Ask({"rev-list", "--walk-reflogs", ref}).value_or(""), '\n');
+  // Each line starts with the id that the ref had before.
+  return IdsInFile(repository.common_dir() / "logs" / ref);
+}
+
 }  // namespace
 
 Strings IdsAfter(std::string_view prefix, std::string_view text) {
@@ -38,14 +49,26 @@ Strings IdsAfter(std::string_view prefix, std::string_view text) {
   return ids;
 }
 
-Strings FormerTipsOf(const Repository& repository, const std::string& remote,
-                     const std::string& branch) {
-  const std::string ref = fmt::format("refs/remotes/{}/{}", remote, branch);
-  if (fs::exists(repository.common_dir() / "reftable"))
-    return Split(repository.git().Ask({"rev-list", "--walk-reflogs", ref}).value_or(""), '\n');
-  const fs::path log = repository.common_dir() / "logs" / ref;
-  if (!fs::is_regular_file(log)) return {};
-  return IdsAfter("", ReadBytes(log));  // Each line starts with the id that the ref had before.
+FetchedByJobs::FetchedByJobs(const Repository& repository, const std::string& tracking)
+    : all_(repository.private_dir() / "fetches" / (Sha256(tracking) + ".by-jobs")),
+      past_(all_.string() + ".past") {}
+
+void FetchedByJobs::Add(const Strings& tips) const {
+  fs::create_directories(all_.parent_path());
+  const FileLock lock(all_.string() + ".lock");
+  Strings all = All();
+  for (const std::string& tip : tips) {
+    if (!Has(all, tip)) all.push_back(tip);
+  }
+  WriteFile(all_, Join(all, "\n") + "\n");
+}
+
+Strings FetchedByJobs::All() const { return IdsInFile(all_); }
+
+Strings FetchedByJobs::Past() const { return IdsInFile(past_); }
+
+void FetchedByJobs::MarkPast(const Strings& tips) const {
+  if (tips != Past()) WriteFile(past_, Join(tips, "\n") + "\n");
 }
 
 Strings RemovedForks(const Git& git, const Strings& former, const std::string& tip,
@@ -61,6 +84,14 @@ Strings RemovedForks(const Git& git, const Strings& former, const std::string& t
     if (fork && !git.IsAncestor(*fork, tip) && !Has(forks, *fork)) forks.push_back(*fork);
   }
   return forks;
+}
+
+Strings LostForks(const Repository& repository, const RemoteBranch& branch, Strings recorded,
+                  const std::string& head) {
+  const std::string ref = TrackingRef(branch.remote, branch.name);
+  std::ranges::move(TipsInReflog(repository, ref), std::back_inserter(recorded));
+  std::ranges::move(FetchedByJobs(repository, ref).Past(), std::back_inserter(recorded));
+  return RemovedForks(repository.git(), recorded, branch.tip, head);
 }
 
 }  // namespace bottega::git

@@ -130,7 +130,16 @@ void Repository::FindHooks() {
   // A worktree has its own copy of a folder that is tracked whole. Git fails on one outside.
   const bool is_tracked = git_.Ask({"ls-files", "--others", "--directory", "--", *named}) == "" &&
                           git_.Ask({"ls-files", "--error-unmatch", "--", *named});
-  if (!is_tracked) git_.SetRules({git_.rules().timeout_seconds, folder, git_.rules().signs_off});
+  if (is_tracked) return;
+  Rules rules = git_.rules();
+  rules.hooks = folder;
+  git_.SetRules(std::move(rules));
+}
+
+void Repository::WithholdFromHooks(std::function<void(Environment&)> withhold) {
+  Rules rules = git_.rules();
+  rules.withhold_from_hooks = std::move(withhold);
+  git_.SetRules(std::move(rules));
 }
 
 std::string Repository::name() const { return primary_.filename(); }

@@ -31,6 +31,8 @@ class Repository {
   /// Has worktrees run the hooks of a folder that only the user's checkout has. It asks git, so
   /// commands that run no hook do without it.
   void FindHooks();
+  /// `withhold` takes from a command's environment what its hooks must not get.
+  void WithholdFromHooks(std::function<void(Environment&)> withhold);
 
   /// The user's own checkout: the one that bottega was started in, unless bottega made that one.
   const fs::path& checkout() const { return git_.directory(); }

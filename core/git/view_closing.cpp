@@ -5,6 +5,7 @@
 
 #include "core/git/commits.hpp"
 #include "core/git/git_dir.hpp"
+#include "core/git/removed.hpp"
 #include "core/git/trees.hpp"
 #include "core/git/view.hpp"
 #include "core/git/view_layout.hpp"
@@ -80,6 +81,19 @@ void MoveObjects(const fs::path& from, const fs::path& to) {
     std::error_code other_disk;
     fs::rename(file, target, other_disk);
     if (other_disk) WriteFile(target, ReadBytes(file));
+  }
+}
+
+/// The work may hold what a job fetched, and a force-push may remove that before this clone sees
+/// it.
+void RecordFetchedTips(const Repository& repository, const fs::path& view) {
+  for (const fs::path& file : FilesBelow(view / "refs/remotes")) {
+    const fs::path ref = file.lexically_relative(view);
+    Strings tips = IdsAfter("", FirstLineOf(file));
+    if (tips.empty()) continue;  // It is symbolic.
+    if (const fs::path log = view / "logs" / ref; fs::is_regular_file(log))
+      std::ranges::move(IdsAfter("", ReadBytes(log)), std::back_inserter(tips));
+    FetchedByJobs(repository, ref).Add(tips);
   }
 }
 
@@ -295,6 +309,7 @@ ViewEnd CloseView(const Repository& repository, const Git& worktree, const fs::p
     const bool has_objects = ListDirectory(view / "objects").size() > 1;
     MoveObjects(view / "objects", repository.common_dir() / "objects");
     MoveObjects(view / "lfs/objects", repository.common_dir() / "lfs/objects");
+    if (start->may_commit) RecordFetchedTips(repository, view);
     end = ViewCloser(worktree, git_dir, *start, how).TakeBack(has_objects);
   }
   if (kept)

@@ -24,7 +24,7 @@ struct Delivery {
   std::string why;            ///< The commit's body.
   std::string second_parent;  ///< Of a direct commit, if the work merges that one in.
   Strings own_floors;  ///< Of those after catching up, the ones that speak of this work alone.
-  /// Before a push that would carry the trunk's history: deals with a force-push of the trunk.
+  /// Deals with a force-push of the trunk, before a push or merge that would carry its history.
   std::function<void()> follow_trunk = [] {};
 };
 

@@ -60,6 +60,7 @@ Reading Lander::ReadPull() {
   }
   if (may_merge()) return WatchOpen(pull);
   // Whoever merges the pull request would bring the removed commits back.
+  delivery_().follow_trunk();
   const std::string tip = TargetTip();
   if (LookAtRemote().IsBaseRewritten(tip))
     return {Answer::kPass, "moved", target() + " was rewritten"};

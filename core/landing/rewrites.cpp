@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
+#include "core/git/changes.hpp"
 #include "core/git/move.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
@@ -15,7 +16,7 @@
 namespace bottega {
 
 bool Rewrites::IsBaseRewritten(const std::string& base_tip) {
-  return !OldBasesOf(Head(), base_tip).empty();
+  return !OldBasesOf(Head(), base_tip).empty() || HasOnlyFilesOfOldBase(Head(), base_tip);
 }
 
 bool Rewrites::HaveOthersPushed(const std::string& base_tip) {
@@ -62,10 +63,17 @@ bool Rewrites::FollowBase(const std::string& base_tip) {
   const Snapshot now = workspace.Current();
   // The files of a merge under way grew from both of its sides.
   const auto merging = workspace.git().FindCommit("MERGE_HEAD");
-  const std::string head =
+  std::string head =
       merging ? git::SnapshotCommit(git(), now.tree, {now.head, *merging}, "Merge") : now.head;
-  const Strings old_bases = OldBasesOf(head, base_tip);
-  if (old_bases.empty()) return false;
+  std::string pushed = head;
+  Strings old_bases = OldBasesOf(head, base_tip);
+  if (old_bases.empty()) {
+    if (!HasOnlyFilesOfOldBase(head, base_tip)) return false;
+    // A commit since the purge may have added the removed files again, so only the files move.
+    head = progress().base_commit;
+    old_bases = {head};
+    if (progress().pull) pushed = progress().pull->commit;
+  }
 
   node_.repository().RequireIdentity();
   git::MovedWork moved = git::MoveWork(workspace.git(), {head, now.tree}, old_bases,
@@ -76,7 +84,7 @@ bool Rewrites::FollowBase(const std::string& base_tip) {
       if (!Has(moved.conflicts, path)) moved.conflicts.push_back(path);
     }
   }
-  const std::string supersedes = Superseded().value_or(PushedPartOf(head, old_bases));
+  const std::string supersedes = Superseded().value_or(PushedPartOf(pushed, old_bases));
   const std::string saved =
       Replace({moved.head, {base_tip, moved.tree, moved.conflicts}, supersedes});
   node_.reporter().Progress(fmt::format(
@@ -119,7 +127,8 @@ std::string Rewrites::PushedPartOf(const std::string& head, const Strings& old_b
   return shared && std::ranges::none_of(old_bases, holds_it) ? *shared : "";
 }
 
-std::string Rewrites::Replace(const Replacement& replacement) {
+std::string Rewrites::Replace(Replacement replacement) {
+  replacement.work.follows_rewrite = true;
   RequireOnBranch(node_.workspace(), branches_.local);
   return ReplaceWork(node_, replacement);
 }
@@ -128,23 +137,27 @@ bool Rewrites::IsOwnBranchRewritten(const std::string& base_tip) {
   const std::optional<std::string>& pushed = RemoteTip();
   if (!pushed) return false;
   if (const auto superseded = Superseded()) return !git().IsAncestor(*superseded, *pushed);
-  Strings former = git::FormerTipsOf(node_.repository(), branches_.remote, branches_.pushed);
-  if (progress().pull) former.push_back(progress().pull->commit);
+  const std::optional<Proposed>& pull = progress().pull;
+  const std::string proposed = pull ? pull->commit : "";
+  // A purge of all local branches takes that commit from HEAD too, but not from the files.
+  if (!proposed.empty() && !progress().has_left_pull && !git().IsAncestor(proposed, *pushed) &&
+      !git().IsAncestor(proposed, Head()))
+    return true;
   // Older work under the same name may have reached this work through its base.
   const auto is_own = [&](const std::string& fork) {
-    return !git().IsAncestor(fork, base_tip) ||
-           (progress().pull && progress().pull->commit == fork);
+    return !git().IsAncestor(fork, base_tip) || fork == proposed;
   };
-  return std::ranges::any_of(git::RemovedForks(git(), former, *pushed, Head()), is_own);
+  const git::RemoteBranch branch{branches_.remote, branches_.pushed, *pushed};
+  return std::ranges::any_of(git::LostForks(node_.repository(), branch, {proposed}, Head()),
+                             is_own);
 }
 
 Strings Rewrites::OldBasesOf(const std::string& head, const std::string& base_tip) const {
-  const std::string base = node_.BaseBranch();
+  const git::RemoteBranch base{git::BaseRemote(git()), node_.BaseBranch(), base_tip};
   Strings forks = git::RemovedForks(git(), RecordedBases(), base_tip, head);
-  const Strings former = git::FormerTipsOf(node_.repository(), git::BaseRemote(git()), base);
   const std::optional<Proposed>& pull = progress().pull;
   const std::string& start = branches_.given_start;
-  for (const std::string& fork : git::RemovedForks(git(), former, base_tip, head)) {
+  for (const std::string& fork : git::LostForks(node_.repository(), base, {}, head)) {
     // The work's own commits stay work, also if someone had pushed them onto the base for a while.
     const bool is_own = (pull && git().IsAncestor(pull->commit, fork)) ||
                         (!start.empty() && git().IsAncestor(fork, start));
@@ -152,6 +165,19 @@ Strings Rewrites::OldBasesOf(const std::string& head, const std::string& base_ti
     forks.insert(forks.begin(), fork);
   }
   return forks;
+}
+
+bool Rewrites::HasOnlyFilesOfOldBase(const std::string& head, const std::string& base_tip) const {
+  const std::string& base = progress().base_commit;
+  if (base.empty() || git().IsAncestor(base, base_tip) || git().IsAncestor(base, head))
+    return false;
+  if (!Has(RecordedBases(), base) || !git().FindCommit(base)) return false;
+  const auto fork = git().MergeBase(head, base_tip);
+  const auto distance_to = [&](const std::string& commit) {
+    return git::ChangedPaths(git(), commit, node_.workspace().Current().tree).size();
+  };
+  // A rebase in the worktree, or an aborted merge, takes the files along.
+  return !fork || distance_to(base) <= distance_to(*fork);
 }
 
 Strings Rewrites::RecordedBases() const {
@@ -169,8 +195,7 @@ const std::optional<std::string>& Rewrites::RemoteTip() {
   const git::Fetched fetched =
       git::FetchBranch(node_.repository(), branches_.remote, branches_.pushed);
   // With the remote away, the branch counts as last fetched. The lease of a push then checks that.
-  const std::string tracking =
-      fmt::format("refs/remotes/{}/{}", branches_.remote, branches_.pushed);
+  const std::string tracking = git::TrackingRef(branches_.remote, branches_.pushed);
   remote_tip_ = fetched.problem.empty() ? fetched.commit : git().FindCommit(tracking);
   return remote_tip_;
 }

@@ -44,11 +44,14 @@ class Rewrites {
   void CarryOver(const std::string& superseded, const std::string& base_tip);
   /// Empty if the branch on the remote has none of the work's commits, and so is someone else's.
   std::string PushedPartOf(const std::string& head, const Strings& old_bases);
-  std::string Replace(const Replacement& replacement);
+  std::string Replace(Replacement replacement);
 
   bool IsOwnBranchRewritten(const std::string& base_tip);
   /// Where `head` forks from what the base has lost.
   Strings OldBasesOf(const std::string& head, const std::string& base_tip) const;
+  /// Whether the files grew from a base that both `head` and the base have lost. A purge of all
+  /// local branches rewrites the work's branch too, and leaves its files as they were.
+  bool HasOnlyFilesOfOldBase(const std::string& head, const std::string& base_tip) const;
   Strings RecordedBases() const;
   /// Nothing until the branch has been pushed.
   const std::optional<std::string>& RemoteTip();

@@ -5,6 +5,7 @@
 #include "core/git/base.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/remote.hpp"
+#include "core/git/removed.hpp"
 #include "core/markdown/inert.hpp"
 #include "core/proof/leaks.hpp"
 
@@ -55,6 +56,11 @@ void UndoUnfitCommits(Node& node, const Receipt& receipt) {
     git::FetchBranch(node.repository(), git::BaseRemote(git), node.BaseBranch());
   Strings known{start};
   if (!node.progress().base_commit.empty()) known.push_back(node.progress().base_commit);
+  // What the base has lost is not the agent's either. It stays merged, so that it is found later.
+  if (const auto tip = git::LastFetched(git, node.BaseBranch())) {
+    const git::RemoteBranch base{git::BaseRemote(node.repository().git()), node.BaseBranch(), *tip};
+    std::ranges::move(git::LostForks(node.repository(), base, {}, end), std::back_inserter(known));
+  }
   const git::Unpushed own = git::UnpushedUpTo(git, end, known);
   const std::string why = own.commits.empty() ? "" : WhyUnfit(git, node.run().masker(), own);
   if (why.empty()) return;

@@ -28,8 +28,9 @@ struct Synced {
   std::string base_commit;
   std::string tree;
   Strings conflicts;
+  bool follows_rewrite = false;  ///< The work got another history, after a force-push.
 };
-BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts))
+BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts, follows_rewrite))
 
 /// What was open on the pull request, for the next round.
 struct FeedbackTaken {

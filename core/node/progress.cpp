@@ -113,6 +113,8 @@ void Fold(Progress& progress, const Synced& synced) {
   progress.conflicts = synced.conflicts;
   progress.was_left_as_it_was = false;
   progress.conflicts_were_seen = synced.conflicts.empty();
+  progress.conflicts_follow_rewrite = synced.follows_rewrite;
+  if (synced.follows_rewrite) progress.has_left_pull = true;
 }
 
 void Fold(Progress& progress, const FeedbackTaken& taken) { progress.feedback = taken; }
@@ -128,6 +130,7 @@ void Fold(Progress& progress, const Pushed& pushed) {
 void Fold(Progress& progress, const Proposed& proposed) {
   if (!progress.pull || progress.pull->commit != proposed.commit) progress.pull_has_no_ci = false;
   progress.pull = proposed;
+  progress.has_left_pull = false;
   progress.tree = proposed.tree;
   progress.conflicts.clear();
   if (progress.position.parked) return;  // The work on any feedback is still owed.

@@ -49,6 +49,8 @@ struct Progress {
   std::string tree;                 ///< The work as bottega last saw it.
   Strings conflicts;                ///< Of a merge that is not committed yet.
   bool conflicts_were_seen = true;  ///< By an agent. Some conflicts leave no marker.
+  bool conflicts_follow_rewrite = false;
+  bool has_left_pull = false;  ///< It got another history after `pull` was recorded.
 
   std::optional<Proposed> pull;
   std::optional<Pushed> push;
@@ -70,6 +72,6 @@ BOOST_DESCRIBE_STRUCT(Progress, (),
                        notes, base_commit, tree, conflicts, conflicts_were_seen, pull, push,
                        feedback, answered_marks, disclosure, findings_were_seen, was_left_as_it_was,
                        performers, objections, notes_above, has_unshown_note, has_unseen_note,
-                       has_met_red_base, pull_has_no_ci))
+                       has_met_red_base, pull_has_no_ci, conflicts_follow_rewrite, has_left_pull))
 
 }  // namespace bottega

@@ -28,8 +28,7 @@ std::string RequireCommit(const git::Git& git, const std::string& name) {
 
 /// As a pull request would be compared: with the remote's branch, if this clone knows it.
 git::Tip TipOfBranch(const git::Git& git, const std::string& branch) {
-  const auto fetched =
-      git.FindCommit(fmt::format("refs/remotes/{}/{}", git::BaseRemote(git), branch));
+  const auto fetched = git::LastFetched(git, branch);
   return {branch, fetched ? *fetched : RequireCommit(git, branch)};
 }
 

@@ -13,19 +13,29 @@ namespace bottega {
 /// Copies of a masker share it, on any thread.
 class Masker::Exemption {
  public:
-  explicit Exemption(std::function<bool(const std::string&)> is_public)
-      : is_public_(std::move(is_public)) {}
+  Exemption(std::function<bool(const std::string&)> is_public, std::function<std::string()> version)
+      : is_public_(std::move(is_public)), version_(std::move(version)) {}
 
   bool Covers(const std::string& value) {
     const std::scoped_lock lock(mutex_);
-    if (!answers_.contains(value)) answers_.emplace(value, is_public_(value));
-    return answers_.at(value);
+    const auto known = answers_.find(value);
+    if (known != answers_.end() && !known->second.is_public) return false;
+    const std::string version = version_ ? version_() : "";
+    if (known != answers_.end() && known->second.version == version) return true;
+    answers_[value] = {is_public_(value), version};
+    return answers_[value].is_public;
   }
 
  private:
+  struct Answer {
+    bool is_public = false;
+    std::string version;
+  };
+
   std::function<bool(const std::string&)> is_public_;
+  std::function<std::string()> version_;
   std::mutex mutex_;
-  std::map<std::string, bool> answers_;
+  std::map<std::string, Answer> answers_;
 };
 
 bool CanBeSecret(std::string_view value) {
@@ -63,8 +73,9 @@ void Masker::Add(const std::string& secret, const std::string& variable, const S
   std::ranges::sort(spellings_, std::greater(), [](const auto& one) { return one.text.size(); });
 }
 
-void Masker::Exempt(std::function<bool(const std::string&)> is_public) {
-  exemption_ = std::make_shared<Exemption>(std::move(is_public));
+void Masker::Exempt(std::function<bool(const std::string&)> is_public,
+                    std::function<std::string()> version) {
+  exemption_ = std::make_shared<Exemption>(std::move(is_public), std::move(version));
 }
 
 // memmem is several times as fast as find(), which stops at each letter like the secret's first.

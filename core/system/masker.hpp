@@ -24,8 +24,9 @@ class Masker {
            const Strings& spellings = {});
 
   /// Values for which `is_public` holds are no secrets. It may be slow, so it is asked only about a
-  /// value that turns up, and only once.
-  void Exempt(std::function<bool(const std::string&)> is_public);
+  /// value that turns up, and only once. A yes lasts until `version` gives something else.
+  void Exempt(std::function<bool(const std::string&)> is_public,
+              std::function<std::string()> version = {});
 
   std::string Mask(std::string_view text) const;
 

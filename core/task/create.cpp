@@ -67,8 +67,7 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   const git::Repository& repository = run.repository();
   const std::string request = CheckedRequest(wanted);
   const std::string title = CheckedTitle(wanted.title);
-  Created created{.title = title.empty() ? TitleFromRequest(request) : title,
-                  .roles = wanted.roles,
+  Created created{.roles = wanted.roles,
                   .issue = wanted.issue,
                   .orders = wanted.orders,
                   .has_given_title = wanted.has_given_title,
@@ -77,9 +76,11 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   const Settings& settings = run.settings();
   if (!wanted.roles.empty())
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
-  run.masker();  // A bad config.json is refused now, before there is a task.
+  const Masker& masker = run.masker();  // This refuses a bad config.json before there is a task.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
   ChooseStart(repository, wanted, created, context.reporter);
+  // A secret that is cut short, or made a part of the branch's name, can no longer be found.
+  created.title = title.empty() ? TitleFromRequest(masker.Mask(request)) : masker.Mask(title);
   created.folder = SettingsForAgents(repository, created.base, run.folder()).folder;
   git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
   const git::BranchNames taken = git::AllBranches(repository);

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/assess.hpp"
+#include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
 #include "core/proof/floors/tests.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/planning.hpp"
+#include "core/task/sync.hpp"
 
 namespace bottega::task {
 namespace {
@@ -25,6 +27,14 @@ void CheckReady(Task& task, const LoopOptions& options) {
   const bool is_waived = options.waive_tests || task.state().created.orders.waive_tests;
   if (is_waived) return task.SetUp();
   task.SetUpBesideBase();
+}
+
+/// A round on a branch that a person has replaced would be paid for, and then given up.
+void FollowRewritesBeforeRound(Task& task) {
+  const git::Repository& repository = task.repository();
+  git::FetchBranch(repository, git::BaseRemote(repository.git()), task.state().created.base);
+  Rewrites remote = LookAtRemote(task);
+  FollowRewrites(task, remote);
 }
 
 void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resumed) {
@@ -66,6 +76,7 @@ void Resume(Task& task, const LoopOptions& options) {
   const auto accepted = AcceptanceOf(options.accept, state, task.repository());
   if (accepted) task.Store(*accepted);
   SettleSettings(task, options.takes_new_settings);
+  if (state.pull) FollowRewritesBeforeRound(task);
   if (state.phase() == Phase::kDone && !has_note && !accepted &&
       state.position.finished == task.workspace().Current().tree) {
     throw Refused(fmt::format("task {} is done, and its work has not changed since", task.id()),

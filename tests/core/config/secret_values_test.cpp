@@ -72,6 +72,36 @@ TEST(SecretValuesTest, WhatOnlyStandsWhereASecretWouldIsNone) {
     EXPECT_EQ(FoundIn(".env", std::string("A_KEY=") + value).size(), 1) << value;
 }
 
+TEST(SecretValuesTest, SettingsThatAreNamedAfterSecretsAreNone) {
+  for (const char* line :
+       {"REFRESH_TOKEN_EXPIRES_IN=604800", "TOKEN_TTL_MS=3600000", "PASSWORD_HASHER=argon2id",
+        "DYNAMO_SORT_KEY=created_at", "# The signing key: base64-encoded",
+        "# The token: base64-encoded", "DB_SECRET_ID=prod/db-1"})
+    EXPECT_EQ(FoundIn(".env", line), Strings{}) << line;
+  for (const char* line :
+       {"DB_PASSWORD_PROD=s3cret", "API_KEY=two-words", "PIN_KEY=604800", "TOKEN_PROD=a1b2c3d4",
+        "# The old password: hunter2", "VAULT_SECRET_ID=1111-2222"})
+    EXPECT_EQ(FoundIn(".env", line).size(), 1) << line;
+}
+
+TEST(SecretValuesTest, ATokenMayStandForTheUserOfAUrl) {
+  for (const std::string password : {"", ":", ":x-oauth-basic"}) {
+    EXPECT_EQ(FoundIn(".env", "A=https://dummy_0123456789abcdef" + password + "@a.test/b.git"),
+              Strings{"A=dummy_0123456789abcdef"});
+  }
+  EXPECT_EQ(FoundIn(".env", "A=https://deploy-1@a.test/b.git"), Strings{});
+}
+
+TEST(SecretValuesTest, AValueIsPublicOnlyWhileTheBaseHoldsIt) {
+  Masker masker;
+  masker.Add("value-1");
+  std::string base = "leaky";
+  masker.Exempt([&](const std::string&) { return base == "leaky"; }, [&] { return base; });
+  EXPECT_EQ(masker.Mask("value-1"), "value-1");
+  base = "purged";
+  EXPECT_EQ(masker.Mask("value-1"), "[masked]");
+}
+
 TEST(SecretValuesTest, AProfilesReferenceIsSecretUnlessItIsASetting) {
   const auto found = [](const char* variable, const char* value, const char* passed_as = "X") {
     return AssignmentsIn(SecretsInReference({variable, value}, passed_as));

@@ -111,6 +111,14 @@ TEST_F(MoveTest, ConflictsShowTheWorksLinesAndNotTheRemovedOnes) {
   EXPECT_FALSE(HasPassword(moved.tree));
 }
 
+TEST_F(MoveTest, ALineThatTheWorkAddedStaysThoughARemovedOneReadsTheSame) {
+  Shell(
+      "printf 'login\\nreturn\\nhunter2\\n' >> config; save More; git branch -f old;"
+      "printf 'greet\\nreturn\\n' >> config; save Mine");
+  EXPECT_THAT(*FileIn(git_, Moved().tree, "config"),
+              testing::HasSubstr("=======\ngreet\nreturn\n>>>>>>>"));
+}
+
 TEST_F(MoveTest, ARemovedFileDoesNotComeBackRenamedOrAsBinary) {
   Shell("git mv passwords renamed; save Renamed");
   EXPECT_FALSE(HasPassword(Moved().tree));

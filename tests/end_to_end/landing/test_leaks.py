@@ -88,6 +88,25 @@ class InATask(Pushes, Sandbox):
         self.bottega("go", f"List notes\n\nIt fails with {SECRET}.", "--quick")
         self.assertIn("It fails with [masked].", self.prompt("implementer"))
 
+    def test_a_secret_in_the_title_is_not_in_the_branchs_name(self):
+        self.env["GH_TOKEN"] = SECRET
+        self.bottega("go", f"Key {SECRET} fails", "--quick", "--pr")
+        self.assertNotIn(SECRET, self.history() + str(self.json("pulls")))
+
+    def test_the_worktrees_copy_stays_secret_after_you_edit_the_file(self):
+        self.include(f"PAY_KEY={SECRET}\n")
+        self.done()
+        (self.repo / ".env").write_text("PAY_KEY=dummy-newer-1\n")
+        (self.worktree / "copy").write_text(SECRET)
+        self.assertIn("PAY_KEY is in copy", self.bottega("pr", self.task, code=2).stderr)
+
+    def test_your_hooks_get_no_agents_key(self):
+        self.env.update(ANTHROPIC_API_KEY=SECRET, APP_KEY="dummy-app")
+        for hook in ("pre-commit", "pre-push"):
+            write_script(self.repo / ".git/hooks" / hook, 'echo "$ANTHROPIC_API_KEY$APP_KEY" >> "$STAGE/seen"')
+        self.bottega("go", "List notes", "--quick", "--pr")
+        self.assertEqual((self.stage / "seen").read_text().split(), ["dummy-app"] * 2)
+
     def test_a_secret_that_a_hook_puts_in_the_message_is_not_pushed(self):
         self.env["GH_TOKEN"] = SECRET
         write_script(self.repo / ".git/hooks/commit-msg", 'echo "$GH_TOKEN" >> "$1"')
@@ -133,6 +152,10 @@ class InAStory(Issues, story.Story, Sandbox):
         self.spec_approved()
         self.atdd("run")
         self.assert_inert()
+
+    def test_a_secret_in_the_storys_name(self):
+        self.env["GH_TOKEN"] = SECRET
+        self.rejects("atdd", "run", SECRET, "--story", "Keep notes.", cause="contains a secret", hint="another name")
 
     def test_a_secret_that_a_person_wrote_into_the_spec(self):
         self.include(f"PAY_KEY={SECRET}\n")

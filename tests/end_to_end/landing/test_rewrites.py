@@ -1,12 +1,13 @@
 """What a person removes with a force-push stays removed."""
 import re
 import shutil
+import subprocess
 
 from support import campaign, story
 from support.campaign import TARGET, UNATTENDED
 from support.promises import in_every_process
-from support.rewriting import PASSWORDS, Rewriting
-from support.sandbox import IMPLEMENT, Sandbox
+from support.rewriting import PASSWORDS, PURGE, Rewriting
+from support.sandbox import IMPLEMENT, Sandbox, write_script
 from support.story import INTEGRATION
 
 ADDS_PASSWORD = "echo hunter2 > passwords.txt; git add -A; git commit -qm Oops; git push -q"
@@ -56,6 +57,51 @@ class Task(Rewriting, Sandbox):
         self.purge()
         self.bottega("pr", self.task)
         self.assert_stays_removed()
+
+    def purge_every_local_branch(self, *pushed):
+        """That rewrites the task's branch too, and leaves the file in its worktree."""
+        script = PURGE.replace("HEAD;", "-- --branches;")
+        subprocess.run(["sh", "-ec", f"{script} origin {' '.join(pushed)}"], cwd=self.repo, env=self.env, check=True,
+                       capture_output=True)
+
+    def test_a_purge_of_every_local_branch_is_not_undone(self):
+        self.commit(PASSWORDS)
+        self.proposed()
+        self.purge_every_local_branch(self.trunk)
+        self.bottega("pr", self.task)
+        self.assertEqual(self.pushed_files(), ["README.md", "list.txt"])
+        self.assert_stays_removed()
+
+    def test_nor_is_it_when_only_the_tasks_branch_had_the_file(self):
+        self.turns(implementer=f"echo hunter2 > passwords.txt; {IMPLEMENT}")
+        self.proposed()
+        self.purge_every_local_branch(self.branch)
+        self.bottega("pr", self.task)
+        self.assert_stays_removed()
+
+    def purge_what_the_agent_has_just_merged(self):
+        self.turns(implementer=f"git pull -q origin main; {IMPLEMENT}; . \"$STAGE/turns/later.1\"", later="true")
+        self.approved()
+        self.as_person_on(self.trunk, ADDS_PASSWORD)
+        self.meanwhile(self.purge, "later", "run", self.task)
+        self.bottega("pr", self.task)
+        self.assertEqual(self.pushed_files(), ["README.md", "list.txt"])
+        self.assert_stays_removed()
+
+    def test_a_base_that_was_merged_and_purged_within_one_dispatch_is_left_behind(self):
+        self.purge_what_the_agent_has_just_merged()
+
+    def test_so_it_is_when_your_hook_has_the_agents_commits_undone(self):
+        write_script(self.repo / ".git/hooks/pre-commit", "true")
+        self.purge_what_the_agent_has_just_merged()
+
+    def test_a_further_round_starts_from_your_version_of_the_branch(self):
+        self.turns(implementer=[f"echo hunter2 > private.txt; {IMPLEMENT}", "echo more > more.txt; echo Done."])
+        self.proposed()
+        self.as_person_on(self.branch, AMENDS)
+        self.bottega("resume", self.task, "--note", "Add more.")
+        self.bottega("pr", self.task)
+        self.assertEqual(self.pushed_files(), ["README.md", "list.txt", "more.txt"])
 
     def test_a_conflict_goes_to_the_implementer_without_the_removed_lines(self):
         self.commit(PASSWORDS)
@@ -138,6 +184,12 @@ class Story(Rewriting, InNewClone, story.Story, Sandbox):
         self.assert_stays_removed()
         self.assertEqual(self.integrated(), ["src/add-note", "tests/add-note.sh"])
         self.assertRegex(self.json("pulls")[-1]["body"], r"Merged with no CI\n\n.*: #\d+\.")
+
+    def test_a_scenario_that_waits_for_you_moves_with_the_trunk(self):
+        self.atdd("run", "--no-auto-merge", code=4)
+        self.purge()
+        self.atdd("run", "--no-auto-merge", code=4)
+        self.assert_stays_removed()
 
     def test_a_move_that_conflicts_says_how_to_rebase(self):
         self.atdd("run")
