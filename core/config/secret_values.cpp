@@ -61,6 +61,7 @@ bool IsShortPhrase(std::string_view value) {
   constexpr std::size_t kLongestPhrase = 20;
   const auto digits = std::ranges::count_if(value, [](char one) { return Has(kDigits, one); });
   return value.size() <= kLongestPhrase && digits <= 2 && !Has(kDigits, value.back()) &&
+         value.find_first_of("_.-") != kNowhere &&
          IsMadeOf(value, "abcdefghijklmnopqrstuvwxyz0123456789_.-");
 }
 

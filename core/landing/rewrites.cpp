@@ -171,7 +171,15 @@ bool Rewrites::HasOnlyFilesOfOldBase(const std::string& head, const std::string&
   const std::string& base = progress().base_commit;
   if (base.empty() || git().IsAncestor(base, base_tip) || git().IsAncestor(base, head))
     return false;
-  if (!Has(RecordedBases(), base) || !git().FindCommit(base)) return false;
+  if (!Has(RecordedBases(), base)) return false;
+  if (!git().FindCommit(base)) {
+    throw Error(ErrorKind::kStopped,
+                fmt::format("{} was rewritten, and this clone no longer has {}, so bottega cannot "
+                            "tell this work's changes from what was removed",
+                            node_.BaseBranch(), git::Abbreviated(base)),
+                fmt::format("start the work anew, and copy what you want to keep from {}",
+                            node_.workspace().path().string()));
+  }
   const auto fork = git().MergeBase(head, base_tip);
   const auto distance_to = [&](const std::string& commit) {
     return git::ChangedPaths(git(), commit, node_.workspace().Current().tree).size();

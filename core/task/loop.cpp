@@ -76,6 +76,7 @@ void Resume(Task& task, const LoopOptions& options) {
   const auto accepted = AcceptanceOf(options.accept, state, task.repository());
   if (accepted) task.Store(*accepted);
   SettleSettings(task, options.takes_new_settings);
+  const bool asks_for_more = has_note && state.phase() == Phase::kDone;
   if (state.pull) FollowRewritesBeforeRound(task);
   if (state.phase() == Phase::kDone && !has_note && !accepted &&
       state.position.finished == task.workspace().Current().tree) {
@@ -86,6 +87,11 @@ void Resume(Task& task, const LoopOptions& options) {
   CheckReady(task, options);
   const int usual = state.phase() == Phase::kApproved ? state.cap() : task.run().config().rounds;
   engine::Resumed resumed = ResumptionOf(state, options.rounds.value_or(usual), has_note);
+  // A force-push has a done task wait at its review, but the note is for the implementer.
+  if (asks_for_more) {
+    resumed.step = kImplementStep;
+    resumed.spends = kRounds;
+  }
   // A review that was cut short stays a review.
   const bool keeps_cap = options.keeps_cap || (state.only_reviews() && !options.rounds);
   if (keeps_cap && resumed.step.empty()) resumed.limits.clear();

@@ -72,7 +72,18 @@ class Task(Rewriting, Sandbox):
         self.assertEqual(self.pushed_files(), ["README.md", "list.txt"])
         self.assert_stays_removed()
 
-    def test_nor_is_it_when_only_the_tasks_branch_had_the_file(self):
+    def test_work_whose_base_was_also_pruned_is_not_pushed(self):
+        self.commit(PASSWORDS)
+        self.done()
+        self.purge_every_local_branch(self.trunk)
+        for ref in self.git("for-each-ref", "--format=%(refname)", "refs/original", "refs/bottega").split():
+            self.git("update-ref", "-d", ref)
+        self.forget_reflogs()
+        self.git("gc", "-q", "--prune=now")
+        self.assertIn("this clone no longer has", self.bottega("pr", self.task, code=3).stderr)
+        self.assert_stays_removed()
+
+    def test_a_purge_of_a_file_that_only_the_tasks_branch_had_is_not_undone(self):
         self.turns(implementer=f"echo hunter2 > passwords.txt; {IMPLEMENT}")
         self.proposed()
         self.purge_every_local_branch(self.branch)
@@ -91,7 +102,7 @@ class Task(Rewriting, Sandbox):
     def test_a_base_that_was_merged_and_purged_within_one_dispatch_is_left_behind(self):
         self.purge_what_the_agent_has_just_merged()
 
-    def test_so_it_is_when_your_hook_has_the_agents_commits_undone(self):
+    def test_such_a_base_is_left_behind_when_the_agents_commits_are_undone(self):
         write_script(self.repo / ".git/hooks/pre-commit", "true")
         self.purge_what_the_agent_has_just_merged()
 
