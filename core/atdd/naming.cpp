@@ -4,6 +4,7 @@
 
 #include "core/atdd/folder.hpp"
 #include "core/markdown/sections.hpp"
+#include "core/node/run.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -33,7 +34,8 @@ std::string ProposeName(Context& context, const git::Repository& repository,
   if (!issue.empty()) return Slug("issue " + issue, 40);
   RequireUtf8(story, "the story");
   const std::string told(Trim(Printable(Normalized(story))));
-  const std::string stem = StemOf(told);
+  // In lowercase, or cut short, a secret could no longer be found in the name.
+  const std::string stem = StemOf(Run(context, repository).masker().Mask(told));
   for (int n = 1;; ++n) {
     std::string name = n == 1 ? stem : fmt::format("{}-{}", stem, n);
     const Folder folder(context, repository, StoryDirectory(context.paths, repository, name));

@@ -39,11 +39,10 @@ bool NamesSetting(const Strings& words) {
   static const Strings settings = Split(
       "address alg algorithm alias audience backend bucket deployment dir directory domain effort "
       "email enabled encoder encoding endpoint env environment expiration expires expiry field "
-      "file "
-      "format hasher header home host id issuer length level lifetime limit location login method "
-      "mode model name org organization path policy port prefix profile project provider region "
-      "scheme scope scopes seconds size strategy timeout ttl type uri url user username version "
-      "zone",
+      "file format hasher header home host id issuer length level lifetime limit location login "
+      "method mode model name org organization path policy port prefix profile project provider "
+      "region scheme scope scopes seconds size strategy timeout ttl type uri url user username "
+      "version zone",
       ' ');
   return !words.empty() && Has(settings, words.back());
 }

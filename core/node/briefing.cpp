@@ -108,6 +108,18 @@ std::string TemplateSection(const Briefing& briefing, const Workspace& workspace
                   FilledTemplateIn(run_dir).string(), markdown::Fenced(blank)));
 }
 
+std::string ConflictsText(const Progress& progress) {
+  std::string text =
+      "Each of these must end up with the intent of both sides and no conflict marker. bottega "
+      "commits the merge.";
+  if (progress.conflicts_follow_rewrite) {
+    text +=
+        " A person rewrote the history to remove something from it. Do not bring back lines from "
+        "older commits.";
+  }
+  return text + "\n\n" + FileList(progress.conflicts);
+}
+
 std::string FindingsText(const Progress& progress, Acceptor acceptor) {
   if (progress.disclosure.findings.empty()) return {};
   std::string text =
@@ -194,10 +206,8 @@ std::string WorkSections(Node& node) {
             progress.feedback.text);
   }
   if (!progress.conflicts.empty()) {
-    context += Section("Other people's commits were merged in, with conflicts",
-                       "Each of these must end up with the intent of both sides and no conflict "
-                       "marker. bottega commits the merge.\n\n" +
-                           FileList(progress.conflicts));
+    context +=
+        Section("Other people's commits were merged in, with conflicts", ConflictsText(progress));
   }
   if (!workspace.leftovers().empty()) {
     context += Section("Files that are not part of the change",

@@ -53,6 +53,7 @@ TEST_F(ConfigTest, EachMistakeIsNamed) {
   EXPECT_PRED2(Contains, RefusalWith("\"reviewer\": \"main\",", ""), "reviewer\" is required");
   EXPECT_PRED2(Contains, RefusalWith("null", "\"other\""), "no profile \"other\"");
   EXPECT_PRED2(Contains, RefusalWith(": 2", ": 0"), "\"rounds\" must be 1 to");
+  EXPECT_PRED2(Contains, RefusalWith(": 2", R"(: 2, "writable": ["out"])"), "start with / or ~/");
   EXPECT_PRED2(Contains, RefusalWith(": 2", ": 2,"), "at line 4");
   EXPECT_PRED2(Contains, RefusalWith(": 1,", ": 9, \"new\": 1,"), "upgrade bottega");
 }

@@ -157,6 +157,11 @@ class InAStory(Issues, story.Story, Sandbox):
         self.env["GH_TOKEN"] = SECRET
         self.rejects("atdd", "run", SECRET, "--story", "Keep notes.", cause="contains a secret", hint="another name")
 
+    def test_a_name_that_is_made_from_the_story_leaves_a_secret_out(self):
+        self.env["GH_TOKEN"] = SECRET.upper()
+        told = self.bottega("atdd", "run", "--story", f"{SECRET.upper()} works", code=None)
+        self.assertIn("the story is named masked-works", told.stderr)
+
     def test_a_secret_that_a_person_wrote_into_the_spec(self):
         self.include(f"PAY_KEY={SECRET}\n")
         self.specified()
