@@ -1,6 +1,6 @@
 bottega_layer(bottega_terminal cli/terminal USES bottega_system)
 bottega_layer(bottega_report cli/report USES bottega_overview)
-bottega_layer(bottega_cli cli SUBFOLDERS agent atdd campaign overview plugin proof setup steering task
+bottega_layer(bottega_cli cli SUBFOLDERS agent atdd campaign overview plugin proof setup steering task work
   USES bottega_kit bottega_setup bottega_terminal bottega_report PRIVATE CLI11::CLI11)
 # Apart from the rest, since CLI11 is slow to compile and this file seldom changes.
 set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/input.hpp"
 #include "core/dispatch/opening.hpp"
 
 namespace bottega::cli {
@@ -72,6 +73,22 @@ std::vector<PinFile> Invocation::LocksInForce() {
   }
   if (auto own = RepositoryPins(repository().checkout())) locks.push_back(std::move(*own));
   return locks;
+}
+
+Session& Invocation::session() {
+  if (session_) return *session_;
+  Policy policy = PolicyFrom(*this);
+  if (arguments_.Has("--all")) {
+    // A question would hold up all the other tasks.
+    policy.takes_new_settings =
+        [given = arguments_.Has("--new-settings")](const auto& /*difference*/) { return given; };
+  } else {
+    // For one task, the budget is that task's own, and nothing is retried unless the person asks.
+    policy.budget_usd.reset();
+    policy.waits_out_limits = arguments_.Has("--wait");
+    policy.retries = false;
+  }
+  return session_.emplace(context(), repository(), std::move(policy));
 }
 
 const git::Repository& Invocation::repository() {

@@ -9,7 +9,7 @@
 #include "cli/console.hpp"
 #include "core/git/repository.hpp"
 #include "core/host/context.hpp"
-#include "core/node/run.hpp"
+#include "core/node/session.hpp"
 
 namespace bottega::cli {
 
@@ -20,7 +20,7 @@ inline constexpr int kExitWaiting = 4;
 
 enum class Arity { kFlag, kOne, kRequired, kMany, kRepeated };
 
-/// What a shell is offered for a value. A FILE or a DIR needs no word here.
+/// What shell completion offers for a value. The placeholders FILE and DIR need no Offer.
 enum class Offer { kNothing, kFiles, kTasks, kStories, kNodes, kSubjects };
 
 /// A name without dashes is a positional argument.
@@ -56,12 +56,12 @@ class Arguments {
 
 enum class Access { kReads, kChanges };
 
-/// One run of one command. What it needs is set up on first use, so `signal` needs nothing.
+/// One execution of a command. Everything is set up on first use, so `signal` needs no repository.
 class Invocation {
  public:
   Invocation(std::string name, Arguments arguments, Console& console, Clock& clock,
              Access access = Access::kReads);
-  /// Works somewhere else than the user's own directories.
+  /// Uses these paths and this working directory instead of the user's.
   void Relocate(const Paths& paths, const fs::path& directory);
 
   const std::string& name() const { return name_; }
@@ -71,10 +71,8 @@ class Invocation {
 
   Context& context();
   const git::Repository& repository();
-  /// For its tasks. Only the first call's `policy` counts.
-  Run& run(const Policy& policy = {}) {
-    return run_ ? *run_ : run_.emplace(context(), repository(), policy);
-  }
+  /// The session that the command's tasks share.
+  Session& session();
 
  private:
   std::vector<PinFile> LocksInForce();
@@ -89,17 +87,17 @@ class Invocation {
   std::optional<Plugins> plugins_;
   std::optional<Context> context_;
   std::optional<git::Repository> repository_;
-  std::optional<Run> run_;
+  std::optional<Session> session_;
 };
 
 struct Command {
   std::string name;  ///< "run", or with its group, "plugin list".
   std::string summary;
   std::string example;
-  Access access = Access::kReads;  ///< An agent may not run one that changes something.
+  Access access = Access::kReads;  ///< An agent may not run a kChanges command.
   std::vector<Parameter> parameters;
   int (*run)(Invocation&) = nullptr;
-  std::string heading;  ///< Under which `--help` lists it, or its group.
+  std::string heading;  ///< The heading under which `--help` lists the command or its group.
 };
 
 inline constexpr const char* kSummary =

@@ -46,7 +46,7 @@ Parameters Creation() {
 
 Parameters Limits() {
   return Value("--waive-tests", "REASON", "Lift the test floor, on the record") +
-         Value("--budget", "USD", "Stop once the task's reported cost has reached this") +
+         Value("--budget", "USD", "Stop once the reported cost has reached this") +
          Flag("--wait", "Sleep through a usage limit");
 }
 
@@ -64,11 +64,22 @@ Parameters Accept() {
 Parameters Draft() { return Flag("--draft", "Open the pull request as a draft"); }
 
 Parameters Work(const char* help) { return Offering(Offer::kSubjects, Value("task", "", help)); }
+Parameters AnyWork() {
+  return Work(
+             "A task's id or any unique part, a story, STORY/SCENARIO or a campaign's node; inside "
+             "a task's worktree, none") +
+         Json();
+}
+
 Parameters Rounds() {
   return Value("--rounds", "N", "The most rounds of implementer and reviewer");
 }
 Parameters MaxOpen() {
   return Value("--max-open", "N", "Start no more work than leaves N pull requests waiting for you");
+}
+
+Parameters NoAutoMerge() {
+  return Flag("--no-auto-merge", "Leave each scenario's pull request for you to merge");
 }
 
 Parameters Queueing() {
@@ -87,23 +98,25 @@ std::vector<Command> EverydayCommands() {
            Flag("--pr", "Open the pull request when the task is done") + Draft() + Queueing() +
            Rounds() + Creation() + Limits() + Json(),
        Go},
-      {"run", "Work on an approved task, or with --all on every task that can move",
+      {"run", "Work on a task, a story or a campaign, or with --all on every task that can move",
        "bottega run --all --jobs 3 --budget 20", Access::kChanges,
-       Task() + Flag("--all", "Every task that can move, oldest first") +
-           Value("--jobs", "N", "With --all: how many work at once (default: 1)") + MaxOpen() +
-           Flag("--watch", "With --all: keep taking in new tasks and feedback") + Limits() +
-           NewSettings(),
-       RunTask},
+       AnyWork() + Flag("--all", "Every task that can move, oldest first") +
+           Value("--jobs", "N", "How many tasks, scenarios or nodes work at once (default: 1)") +
+           MaxOpen() +
+           Flag("--watch", "With --all or a campaign: keep looking for new work and feedback") +
+           NoAutoMerge() + Limits() + NewSettings(),
+       RunWork},
       {"status", "Show all work here, with what needs you first", "bottega status --watch",
        Access::kReads,
        Flag("--watch", "Keep it fresh, until Ctrl-C") + Flag("--all", "In every repository") +
            Json(),
        Status},
-      {"resume", "Go on with a stopped task, or reopen a done one with --note",
+      {"resume", "Go on with stopped work, or reopen a done task with --note",
        "bottega resume dry-run --note 'Keep the old flag working'", Access::kChanges,
-       Task() + Value("--rounds", "N", "How many more rounds to allow") + Note() + Accept() +
+       AnyWork() + Value("--rounds", "N", "How many more rounds to allow") +
+           Value("--jobs", "N", "How many scenarios or nodes work at once") + Note() + Accept() +
            Flag("--from-pr", "Take in the pull request's commits, comments and failed checks") +
-           Limits() + NewSettings(),
+           NoAutoMerge() + Limits() + NewSettings(),
        Resume},
       {"pr", "Commit, push, and open or refresh the pull request", "bottega pr dry-run --draft",
        Access::kChanges,
@@ -160,10 +173,11 @@ std::vector<Command> OverviewCommands() {
            Value("--run", "N", "This dispatch (default: the last)") +
            Flag("--follow", "Go on as it works, and with the dispatches after it") + Json(),
        Log},
-      {"diff", "Show a task's change", "bottega diff dry-run --run 4", Access::kReads,
-       Task() + Value("--run", "N", "Only what this dispatch changed"), Diff},
-      {"show", "Show where a task is, and its dispatches", "bottega show dry-run", Access::kReads,
-       Task(), Show},
+      {"diff", "Show what a task, a story or a campaign's node has changed",
+       "bottega diff dry-run --run 4", Access::kReads,
+       AnyWork() + Value("--run", "N", "Only what this dispatch changed"), Diff},
+      {"show", "Show where a task, a story or a campaign's node stands", "bottega show dry-run",
+       Access::kReads, AnyWork(), Show},
       {"report", "Write one HTML page with the evidence",
        "bottega report dry-run --output report.html", Access::kReads,
        Work("A task, a story or a campaign's node") +
@@ -188,15 +202,16 @@ std::vector<Command> StepCommands() {
        Access::kChanges, Value("--request", "TEXT", "What you want") + Creation() + Json(), New},
       {"plan", "Have the planner write a plan, or ask questions", "bottega plan dry-run",
        Access::kChanges, Task() + Note(), Plan},
-      {"approve", "Accept the plan and freeze it", "bottega approve dry-run --rounds 5",
-       Access::kChanges, Task() + Rounds(), Approve},
+      {"approve", "Accept a task's plan, a story's spec, or the step at which a campaign waits",
+       "bottega approve dry-run --rounds 5", Access::kChanges, AnyWork() + Rounds() + NewSettings(),
+       Approve},
   };
 }
 
 std::vector<Command> UpkeepCommands() {
   return {
-      {"rm", "Save a task's work, then remove its worktree and branch", "bottega rm dry-run",
-       Access::kChanges, Task(), Rm},
+      {"rm", "Save a task, a story or a campaign's node, then give it up", "bottega rm dry-run",
+       Access::kChanges, AnyWork(), Rm},
       {"prune", "Clear the worktrees and snapshots of work that is merged", "bottega prune",
        Access::kChanges, Json(), Prune},
   };
@@ -221,8 +236,7 @@ std::vector<Command> StoryCommands() {
            OneOf({"sequential", "workflow"},
                  Value("--stage3", "MODE", "sequential, or workflow for scenarios side by side")) +
            Value("--jobs", "N", "How many scenarios work at once; above 1 means workflow") +
-           Flag("--sequential", "Run the two reviewers one after the other") +
-           Flag("--no-auto-merge", "Leave each scenario's pull request for you to merge") +
+           Flag("--sequential", "Run the two reviewers one after the other") + NoAutoMerge() +
            Flag("--dry-run", "Stop at the plan of issues, and change nothing on the forge") +
            OneOf({"spec", "sync", "red", "green", "auto-merge", "final-pr"},
                  Value("--from-stage", "STAGE", "spec, sync, red, green, auto-merge or final-pr")) +
@@ -290,7 +304,7 @@ std::vector<Command> CampaignDoors() {
        CampaignInitTask},
       {"campaign adopt", "Take in an issue, and its open children, that were filed without bottega",
        "bottega campaign adopt 12", Access::kChanges, Node(), CampaignAdopt},
-      // An agent may run it: inside a dispatch it only queues.
+      // kReads, so that an agent may run this command, which then only queues the issue.
       {"campaign discover", "File work that a node came across as a lone task, and print its id",
        "bottega campaign discover --from 14 --parent 3 --title 'Fix tax' --description 'It rounds "
        "up.'",

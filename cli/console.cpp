@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -59,9 +60,12 @@ std::optional<std::string> Console::Ask(const std::string& prompt) {
   // On a terminal, Ctrl-D ends one answer and not the dialogue.
   std::cin.clear();
   std::clearerr(stdin);
+  // A signal may go to another thread, and would then not end the read.
+  std::array<pollfd, 2> sources{{{STDIN_FILENO, POLLIN}, {InterruptDescriptor(), POLLIN}}};
+  TEMP_FAILURE_RETRY(::poll(sources.data(), sources.size(), -1));
   std::string line;
   const bool answered = !Interrupted() && std::getline(std::cin, line);
-  if (Interrupted()) throw InterruptedError();
+  ThrowIfInterrupted();
   return answered ? std::optional(line) : std::nullopt;
 }
 

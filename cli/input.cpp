@@ -40,6 +40,8 @@ void EditByHand(const fs::path& file) {
       .Wait();
 }
 
+namespace {
+
 SettingsConsent ConsentToNewSettings(Invocation& call) {
   return [&call](const std::string& difference) {
     const bool is_given = call.arguments().Has("--new-settings");
@@ -47,6 +49,17 @@ SettingsConsent ConsentToNewSettings(Invocation& call) {
     call.console().Progress(difference);
     return is_given || AskYesOrNo(call.console(), "Take them, and prove the work again?");
   };
+}
+
+}  // namespace
+
+Policy PolicyFrom(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  return {.jobs = arguments.Count("--jobs", kMostJobs).value_or(1),
+          .budget_usd = arguments.Amount("--budget"),
+          .max_open = arguments.Count("--max-open", INT_MAX),
+          .watches = arguments.Has("--watch"),
+          .takes_new_settings = ConsentToNewSettings(call)};
 }
 
 AcceptanceAsked AcceptanceFrom(const Arguments& arguments) {

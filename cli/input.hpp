@@ -4,7 +4,6 @@
 #include <bottega/json.hpp>
 
 #include "cli/command.hpp"
-#include "core/config/frozen.hpp"
 #include "core/node/acceptance.hpp"
 
 namespace bottega::cli {
@@ -27,15 +26,16 @@ std::optional<Enum> Choice(const Arguments& arguments, const std::string& flag) 
                  "use one of: " + Join(names, ", "));
 }
 
-/// Empty when the person wants to stop and think.
+/// Reads lines up to an empty one. Empty when the person wants to stop and think.
 std::string AskForAnswers(Console& console);
 bool AskYesOrNo(Console& console, const std::string& question);
 
-/// Opens it in $VISUAL or $EDITOR, and waits for that to end.
+/// Opens `file` in $VISUAL or $EDITOR, and waits for the editor to exit.
 void EditByHand(const fs::path& file);
 
-/// By --new-settings, or else by a yes at the terminal.
-SettingsConsent ConsentToNewSettings(Invocation& call);
+/// The Policy that the flags ask for. Changed settings are accepted by --new-settings, or by a yes
+/// at the terminal.
+Policy PolicyFrom(Invocation& call);
 
 /// Refuses --accept without --reason, and the reverse.
 AcceptanceAsked AcceptanceFrom(const Arguments& arguments);

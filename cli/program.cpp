@@ -60,15 +60,8 @@ int Main(int argc, char** argv, Clock& clock) {
     const int exit_code = RunCommandLine(std::move(words), console, clock);
     const std::optional<Error>& failure = console.failure();
     return failure ? Fail(console, *failure) : exit_code;
-  } catch (const Error& error) {
-    return Fail(console, error);
-  } catch (const fs::filesystem_error& error) {
-    // Only the search for the temporary directory fails without a path.
-    const std::string path = error.path1().empty() ? "$TMPDIR" : error.path1().string();
-    return Fail(console, SystemError("use " + path, error.code().value()));
   } catch (const std::exception& error) {
-    return Fail(console,
-                Failed(error.what(), "this is a fault in bottega; run it with -v and report it"));
+    return Fail(console, ErrorOf(error));
   }
 }
 

@@ -5,8 +5,6 @@
 
 #include "cli/terminal/styled.hpp"
 #include "core/dispatch/receipt.hpp"
-#include "core/node/steering.hpp"
-#include "core/system/amounts.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -23,11 +21,12 @@ std::string LastSignal(const std::vector<task::Dispatched>& runs) {
 std::string RunTable(const std::vector<task::Dispatched>& runs) {
   std::vector<Strings> rows{{"seq", "role", "profile", "status", "reason", "signal", "duration"}};
   for (const task::Dispatched& run : runs) {
-    const bool needs_reason = run.status == "failed" || (run.signal && run.signal != run.outcome);
+    const bool needs_reason =
+        run.status == RunStatus::kFailed || (run.signal && run.signal != run.outcome);
     const std::string signal = run.signal.value_or(run.outcome == "no-signal" ? run.outcome : "-");
-    rows.push_back({fmt::format("{:03}", run.seq), run.role, run.profile, run.status,
+    rows.push_back({fmt::format("{:03}", run.seq), run.role, run.profile, sdk::NameOf(run.status),
                     needs_reason ? run.outcome : "-", signal,
-                    run.status == "running" ? "-" : DurationText(run.duration_ms)});
+                    run.status == RunStatus::kRunning ? "-" : DurationText(run.duration_ms)});
   }
   return Table(rows);
 }
@@ -62,14 +61,14 @@ std::string StopText(const engine::Stop& stop) {
 }
 
 std::string StoppedText(const engine::Stop& stop) {
-  return (stop.reason == kStoppedByPerson ? "" : "stopped: ") + StopText(stop);
+  return (stop.reason.starts_with("stopped") ? "" : "stopped: ") + StopText(stop);
 }
 
 std::string ApprovalText(const std::string& id, const task::ApprovalReport& report) {
   std::string text = fmt::format("approved {}\n", id);
-  for (const task::Binding& binding : report.bindings) {
-    text += fmt::format("  {:<11} {} ({}, {}, effort {})\n", binding.role, binding.profile,
-                        binding.harness, binding.model, binding.effort);
+  for (const auto& [use, profile] : report.bindings) {
+    text += fmt::format("  {:<11} {} ({}, {}, effort {})\n", use.role, use.profile, profile.harness,
+                        profile.model, profile.effort);
   }
   const auto [lowest, highest] = std::ranges::minmax(
       report.items, {}, [](const std::string& item) { return std::pair(item.size(), item); });

@@ -1,4 +1,3 @@
-// `bottega atdd ...`
 #include <fmt/core.h>
 
 #include "cli/atdd/steps.hpp"
@@ -6,7 +5,10 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
+#include "cli/work/verbs.hpp"
 #include "core/atdd/naming.hpp"
+#include "core/atdd/removal.hpp"
+#include "core/atdd/views.hpp"
 #include "core/system/amounts.hpp"
 #include "core/system/interrupt.hpp"
 
@@ -47,16 +49,47 @@ atdd::RunOptions RunOptionsFrom(const Arguments& arguments, const atdd::Pipeline
   return options;
 }
 
-/// For the verbs that need the story to exist.
-std::unique_ptr<atdd::Story> OpenStory(Invocation& call) {
-  const std::string slug = call.arguments().Text("name");
-  const git::Repository& repository = call.repository();
-  atdd::Folder(call.context(), repository,
-               atdd::StoryDirectory(call.context().paths, repository, slug))
-      .RequireOpened();
+Policy StoryPolicy(Invocation& call, const atdd::Pipeline& pipeline) {
+  const Arguments& arguments = call.arguments();
+  Policy policy = PolicyFrom(call);
+  if (!arguments.Has("--jobs") && ModeFrom(arguments, pipeline) == atdd::Mode::kWorkflow)
+    policy.jobs = kUsualWorkflowJobs;
+  policy.side_by_side =
+      !arguments.Has("--sequential") && pipeline.reviewers.mode == atdd::ReviewerMode::kParallel;
+  return policy;
+}
+
+/// Refuses a story that does not exist.
+std::unique_ptr<atdd::Folder> ReadStory(Invocation& call, const std::string& slug) {
+  auto folder = std::make_unique<atdd::Folder>(
+      call.context(), call.repository(),
+      atdd::StoryDirectory(call.context().paths, call.repository(), slug));
+  folder->RequireOpened();
+  return folder;
+}
+
+/// Opens and locks an existing story.
+std::unique_ptr<atdd::Story> OpenStory(Invocation& call, const std::string& slug) {
+  ReadStory(call, slug);
   CatchInterrupts();
-  return std::make_unique<atdd::Story>(call.context(), repository, slug,
-                                       atdd::LoadPipeline(repository.checkout()));
+  const atdd::Pipeline pipeline = atdd::LoadPipeline(call.repository().checkout());
+  return std::make_unique<atdd::Story>(call.context(), call.repository(), slug, pipeline,
+                                       StoryPolicy(call, pipeline));
+}
+
+overview::NamedWork NamedStory(Invocation& call) { return {.id = call.arguments().Text("name")}; }
+
+/// Refuses a scenario, for a verb that takes only a whole story.
+std::string WholeStory(Invocation& call, const overview::NamedWork& work) {
+  if (work.scenario().empty()) return work.id;
+  throw BadUsage(fmt::format("`{}` takes a whole story, not one of its scenarios", call.name()),
+                 fmt::format("bottega {} {}", call.name(), work.story()));
+}
+
+int GoOnWith(Invocation& call, atdd::Story& story, const atdd::RunOptions& options) {
+  const int code = DriveStory(call, story, options, Console::CanAsk());
+  PrintStoryJson(call, story.folder());
+  return code;
 }
 
 int SayNext(Invocation& call, atdd::Story& story, const std::string& done) {
@@ -84,26 +117,45 @@ std::string NameOfStory(Invocation& call, const atdd::RunOptions& options) {
 }  // namespace
 
 int AtddRun(Invocation& call) {
-  const Arguments& arguments = call.arguments();
   const atdd::Pipeline pipeline = atdd::LoadPipeline(call.repository().checkout());
-  const atdd::RunOptions options = RunOptionsFrom(arguments, pipeline);
-  const bool is_workflow = options.execute.mode == atdd::Mode::kWorkflow;
-  const Policy policy{
-      .jobs = arguments.Count("--jobs", kMostJobs).value_or(is_workflow ? kUsualWorkflowJobs : 1),
-      .budget_usd = arguments.Amount("--budget"),
-      .side_by_side = !arguments.Has("--sequential") &&
-                      pipeline.reviewers.mode == atdd::ReviewerMode::kParallel,
-      .takes_new_settings = ConsentToNewSettings(call)};
+  const atdd::RunOptions options = RunOptionsFrom(call.arguments(), pipeline);
+  const Policy policy = StoryPolicy(call, pipeline);
   CatchInterrupts();
   atdd::Story story(call.context(), call.repository(), NameOfStory(call, options), pipeline,
                     policy);
-  const int code = RunStory(call, story, options, Console::CanAsk());
-  PrintStoryJson(call, story.folder());
-  return code;
+  return GoOnWith(call, story, options);
 }
 
-int AtddApprove(Invocation& call) {
-  const auto story = OpenStory(call);
+int RunStory(Invocation& call, const overview::NamedWork& work) {
+  const auto story = OpenStory(call, WholeStory(call, work));
+  return GoOnWith(call, *story, RunOptionsFrom(call.arguments(), story->pipeline()));
+}
+
+int ResumeStory(Invocation& call, const overview::NamedWork& work) {
+  const AcceptanceAsked accept = AcceptanceFrom(call.arguments());
+  const auto story = OpenStory(call, work.story());
+  for (const std::string& slug :
+       atdd::Resume(*story, work.scenario(), call.arguments().Text("--note"), accept))
+    call.console().Line(slug + " is back in the queue");
+  return GoOnWith(call, *story, RunOptionsFrom(call.arguments(), story->pipeline()));
+}
+
+int RemoveStory(Invocation& call, const overview::NamedWork& work) {
+  const auto story = OpenStory(call, WholeStory(call, work));
+  atdd::Remove(*story);
+  Console& console = call.console();
+  console.Line("gave up the story " + story->slug() + ", and removed its worktrees");
+  console.Line("its spec and receipts stay in " + ShortPath(story->folder().directory()));
+  console.Line("to list its saved work: " +
+               ShellLine({"git", "for-each-ref", story->folder().refs()}));
+  PrintStoryJson(call, story->folder());
+  return kExitDone;
+}
+
+int AtddApprove(Invocation& call) { return ApproveStory(call, NamedStory(call)); }
+
+int ApproveStory(Invocation& call, const overview::NamedWork& work) {
+  const auto story = OpenStory(call, WholeStory(call, work));
   const atdd::Spec spec = atdd::Approve(*story);
   SayWhatStartsOver(call.console(), story->state(), spec);
   return SayNext(call, *story,
@@ -112,24 +164,28 @@ int AtddApprove(Invocation& call) {
 }
 
 int AtddRegenerate(Invocation& call) {
-  const auto story = OpenStory(call);
+  const auto story = OpenStory(call, call.arguments().Text("name"));
   atdd::Regenerate(*story, call.arguments().Text("reason"));
   return SayNext(call, *story, "the next run writes the features again");
 }
 
 int AtddRetry(Invocation& call) {
-  const auto story = OpenStory(call);
+  const auto story = OpenStory(call, call.arguments().Text("name"));
   const std::string scenario = call.arguments().Text("scenario");
   atdd::Retry(*story, scenario, call.arguments().Text("--note"), AcceptanceFrom(call.arguments()));
   return SayNext(call, *story, scenario + " is back in the queue");
 }
 
-int AtddStatus(Invocation& call) {
-  const fs::path directory =
-      atdd::StoryDirectory(call.context().paths, call.repository(), call.arguments().Text("name"));
-  const atdd::Folder folder(call.context(), call.repository(), directory);
-  folder.RequireOpened();
-  if (!PrintStoryJson(call, folder)) call.console().Line(StoryText(call, folder));
+int AtddStatus(Invocation& call) { return ShowStory(call, NamedStory(call)); }
+
+int ShowStory(Invocation& call, const overview::NamedWork& work) {
+  const auto folder = ReadStory(call, work.story());
+  const std::string slug = work.scenario();
+  if (slug.empty()) {
+    if (!PrintStoryJson(call, *folder)) call.console().Line(StoryText(call, *folder));
+  } else if (!PrintJson(call.console(), atdd::ScenarioView(folder->state().scenarios.at(slug)))) {
+    call.console().Line(ScenarioText(*folder, slug));
+  }
   return kExitDone;
 }
 

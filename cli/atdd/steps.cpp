@@ -36,7 +36,7 @@ std::string PlanText(const atdd::IssuePlan& plan) {
       plan.milestone.empty() ? "" : ", in the milestone " + plan.milestone, Table(rows));
 }
 
-/// Each step says whether the run can go on, now that the person has answered.
+/// Prompts for what a story waits for. Each method returns whether the story can now go on.
 class Dialogue {
  public:
   Dialogue(Invocation& call, atdd::Story& story, bool asks)
@@ -67,7 +67,7 @@ class Dialogue {
     if (!state.spec_advice.empty()) console_.Line("the reviewer's advice: " + state.spec_advice);
     if (asks_ && AskAtCheckpoint()) return true;
     console_.Line(fmt::format("next: {}\n  or: {} 'what to change'", story_.Command("approve"),
-                              story_.Command("regenerate")));
+                              story_.Command("atdd regenerate")));
     return false;
   }
 
@@ -109,13 +109,14 @@ class Dialogue {
   bool asks_;
 };
 
-int ReportStoryStop(Console& console, atdd::Story& story, const engine::Stop& stop) {
-  console.Progress("bottega atdd run: " + StoppedText(stop));
+int ReportStoryStop(Invocation& call, atdd::Story& story, const engine::Stop& stop) {
+  Console& console = call.console();
+  console.Progress(fmt::format("bottega {}: {}", call.name(), StoppedText(stop)));
   console.Progress("receipts: " + ShortPath(story.folder().directory()));
-  if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
-  const bool needs_budget = stop.reason == engine::kBudgetReached;
-  if (needs_budget) console.Progress("to keep a limit, add a larger --budget");
-  console.Progress("resume with: " + story.Command("run"));
+  if (const std::string advice = stop::AdviceOn(stop); !advice.empty())
+    console.Progress("hint: " + advice);
+  console.Progress("resume with: " +
+                   CommandOf(atdd::NextMoveOfStory(Need::kWork, stop), story.slug()));
   return kExitStopped;
 }
 
@@ -131,9 +132,7 @@ int ReportPresented(Console& console, atdd::Story& story) {
   console.Line("it is a draft, for the escalations in " +
                ShortPath(story.folder().spec_dir() / "escalations.md"));
   for (const atdd::ScenarioState* scenario : story.state().InOrder()) {
-    if (scenario->escalation)
-      console.Line(
-          fmt::format("next: {} {} --note '...'", story.Command("retry"), scenario->filed.slug));
+    if (scenario->escalation) console.Line("next: " + scenario->NextCommand(story.slug()));
   }
   return kExitStopped;
 }
@@ -146,7 +145,7 @@ void SayWhatStartsOver(Console& console, const atdd::State& state, const atdd::S
     console.Line("these were merged, and start over as they changed: " + Join(slugs, ", "));
 }
 
-int RunStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, bool asks) {
+int DriveStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, bool asks) {
   const Dialogue dialogue(call, story, asks);
   for (bool goes_on = true; goes_on;) {
     const atdd::Outcome outcome = atdd::GoOn(story, options);
@@ -165,7 +164,7 @@ int RunStory(Invocation& call, atdd::Story& story, atdd::RunOptions options, boo
         call.console().Line(PlanText(outcome.plan));
         return kExitDone;
       case atdd::Ending::kStopped:
-        return ReportStoryStop(call.console(), story, outcome.stop);
+        return ReportStoryStop(call, story, outcome.stop);
       case atdd::Ending::kPresented:
         return ReportPresented(call.console(), story);
     }
@@ -183,6 +182,19 @@ std::string StoryText(Invocation& call, const atdd::Folder& folder) {
   if (state.final_pull) rows.push_back({"final pr", state.final_pull->url});
   if (const auto cost = state.total_cost_usd()) rows.push_back({"cost", MoneyText(cost)});
   return Table(rows) + (state.filed ? "\n\n" + ScenarioTable(state) : "");
+}
+
+std::string ScenarioText(const atdd::Folder& folder, const std::string& slug) {
+  const atdd::ScenarioState& scenario = folder.state().scenarios.at(slug);
+  const std::string name = folder.slug() + "/" + slug;
+  const auto stop = scenario.position.stop();
+
+  return Field("scenario", name) + Field("status", scenario.status()) +
+         Field("phase", scenario.phase()) + Field("stopped", stop ? StopText(*stop) : "") +
+         Field("issue", scenario.filed.issue.reference) + Field("branch", scenario.branch) +
+         Field("pr", scenario.pull ? scenario.pull->url : "") +
+         Field("next", stop ? scenario.NextCommand(folder.slug()) : "") + "\n" +
+         std::string(TrimEnd(scenario.filed.text));
 }
 
 bool PrintStoryJson(Invocation& call, const atdd::Folder& folder) {

@@ -1,4 +1,3 @@
-// `bottega campaign ...`
 #include <fmt/core.h>
 
 #include "cli/campaign/steps.hpp"
@@ -6,6 +5,7 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
+#include "cli/work/verbs.hpp"
 #include "core/campaign/discovery.hpp"
 #include "core/campaign/gates.hpp"
 #include "core/campaign/grill.hpp"
@@ -19,10 +19,9 @@ namespace {
 using campaign::Board;
 using campaign::CommandFor;
 
-Board OpenBoard(Invocation& call, Policy options = {}) {
+Board OpenBoard(Invocation& call) {
   CatchInterrupts();
-  options.takes_new_settings = ConsentToNewSettings(call);
-  return {call.context(), call.repository(), std::move(options)};
+  return {call.context(), call.repository(), PolicyFrom(call)};
 }
 
 Board BoardToReport(Invocation& call) {
@@ -30,7 +29,7 @@ Board BoardToReport(Invocation& call) {
   return {call.context(), call.repository(), {}, campaign::Purpose::kReport};
 }
 
-/// Refuses a flag that was given with no text, as an unset shell variable gives it.
+/// The flag's text. Refuses an empty one, which usually comes from an unset shell variable.
 std::string Given(Invocation& call, const std::string& name) {
   std::string text = call.arguments().Text(name);
   if (call.arguments().Has(name) && Trim(text).empty()) throw BadUsage(name + " is empty");
@@ -62,8 +61,12 @@ int SayFiled(Invocation& call, Board& board, const std::string& id, const std::s
   return kExitDone;
 }
 
-int SayChanged(Invocation& call, Board& board, const std::string& done) {
-  const std::string id = board.Fetch(call.arguments().Text("id")).id();
+overview::NamedWork NamedNode(Invocation& call) { return {.id = call.arguments().Text("id")}; }
+
+/// `typed` is the node's id. By default, it is the one that a `campaign` command names.
+int SayChanged(Invocation& call, Board& board, const std::string& done,
+               const std::string& typed = {}) {
+  const std::string id = board.store().Load(typed.empty() ? NamedNode(call).id : typed).id();
   const campaign::NodeView node = campaign::ViewOf(board, id);
   call.console().Line(id + " " + done);
   if (node.state != campaign::State::kClosed)
@@ -107,7 +110,7 @@ int CampaignAdd(Invocation& call) {
   Board board = OpenBoard(call);
   const std::string id = campaign::AddWork(
       board, {IssueFrom(call), Given(call, "--issue"), arguments.List("--after")});
-  if (board.Get(id).record.is_managed())
+  if (board.store().Cached(id).record.is_managed())
     return SayFiled(call, board, id, "next: bottega campaign run");
   return SayFiled(call, board, id,
                   fmt::format("next: {} --waive-prp, or for large work: {}",
@@ -163,14 +166,14 @@ int CampaignInitTask(Invocation& call) {
     throw BadUsage("a task has a PRP or a waiver", "give one of --prp FILE and --waive-prp");
   if (arguments.Has("--prp") && arguments.Has("--ruling"))
     throw BadUsage("--ruling is for a waiver", "leave it out, or give --waive-prp");
-  campaign::TaskDoor door{.ruling = Given(call, "--ruling"), .decisions = DecisionsFrom(call)};
+  campaign::TaskEntry door{.ruling = Given(call, "--ruling"), .decisions = DecisionsFrom(call)};
   if (arguments.Has("--prp")) door.prp = DocumentFrom(call, "--prp");
   Board board = OpenBoard(call);
   if (ids.size() == 1) {
     campaign::InitTask(board, ids.front(), door);
     return SayChanged(call, board, "is a lone task");
   }
-  // All are checked first, so that a slip in one changes none.
+  // Check every id first, so that one wrong id changes nothing.
   Strings checked;
   for (const std::string& typed : ids) {
     const std::string id = campaign::RequireOutside(board, typed).id();
@@ -210,13 +213,25 @@ int CampaignDiscover(Invocation& call) {
                                     CommandFor("init-task", id) + " --waive-prp");
 }
 
-int CampaignRun(Invocation& call) {
-  const Arguments& arguments = call.arguments();
-  const campaign::DriveOptions options{Given(call, "id"), arguments.Has("--watch"),
-                                       arguments.Count("--max-open", INT_MAX)};
-  Board board = OpenBoard(call, {.jobs = arguments.Count("--jobs", kMostJobs).value_or(1),
-                                 .budget_usd = arguments.Amount("--budget")});
-  return ReportRun(call, board, campaign::DriveCampaigns(board, options));
+int CampaignRun(Invocation& call) { return RunNode(call, {.id = Given(call, "id")}); }
+
+int RunNode(Invocation& call, const overview::NamedWork& work) {
+  Board board = OpenBoard(call);
+  return ReportRun(call, board, campaign::DriveCampaigns(board, work.id));
+}
+
+int ResumeNode(Invocation& call, const overview::NamedWork& work) {
+  const AcceptanceAsked accept = AcceptanceFrom(call.arguments());
+  Board board = OpenBoard(call);
+  for (const std::string& id :
+       campaign::Resume(board, work.id, call.arguments().Text("--note"), accept))
+    call.console().Line(id + " is unparked");
+  return ReportRun(call, board, campaign::DriveCampaigns(board, work.id));
+}
+
+int ApproveNode(Invocation& call, const overview::NamedWork& work) {
+  Board board = OpenBoard(call);
+  return SayChanged(call, board, "has passed " + campaign::Approve(board, work.id), work.id);
 }
 
 int CampaignComplete(Invocation& call) {
@@ -247,11 +262,12 @@ int CampaignUnpark(Invocation& call) {
       drops ? campaign::Drop(board, id, note) : campaign::Unpark(board, id, note, accept));
 }
 
-int CampaignDrop(Invocation& call) {
+int CampaignDrop(Invocation& call) { return RemoveNode(call, NamedNode(call)); }
+
+int RemoveNode(Invocation& call, const overview::NamedWork& work) {
   Board board = OpenBoard(call);
-  return SayChanged(
-      call, board,
-      campaign::Drop(board, call.arguments().Text("id"), call.arguments().Text("--note")));
+  return SayChanged(call, board, campaign::Drop(board, work.id, call.arguments().Text("--note")),
+                    work.id);
 }
 
 int CampaignStatus(Invocation& call) {
@@ -261,10 +277,12 @@ int CampaignStatus(Invocation& call) {
   return kExitDone;
 }
 
-int CampaignShow(Invocation& call) {
+int CampaignShow(Invocation& call) { return ShowNode(call, NamedNode(call)); }
+
+int ShowNode(Invocation& call, const overview::NamedWork& work) {
   Board board = BoardToReport(call);
-  board.Relist();
-  const auto node = campaign::DetailOf(board, board.Fetch(call.arguments().Text("id")).id());
+  board.store().Relist();
+  const auto node = campaign::DetailOf(board, board.store().Load(work.id).id());
   if (!call.arguments().Has("--document")) {
     if (!PrintJson(call.console(), node)) call.console().Line(NodeText(node));
     return kExitDone;

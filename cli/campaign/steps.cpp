@@ -26,7 +26,7 @@ class TreePrinter {
   }
 
  private:
-  /// `branch` leads its own line, and `trunk` those below it.
+  /// `branch` is the prefix of the node's own line, and `trunk` that of the lines below it.
   void Add(const NodeView& node, const std::string& branch, const std::string& trunk) {
     const bool has_step = node.step && node.state != State::kClosed;
     const bool is_root = branch.empty() && node.target && node.state != State::kClosed;
@@ -111,7 +111,7 @@ int ReportRun(Invocation& call, campaign::Board& board, const std::string& id) {
         !HasWebPage(*node.pull_request_url))
       SayHowToMerge(call.console(), board.forge(), board.forge().GetPull(*node.pull_request));
   }
-  if (count(State::kParked) > 0 || board.run().steering().has_heard_stop()) return kExitStopped;
+  if (count(State::kParked) > 0 || board.session().steering().has_heard_stop()) return kExitStopped;
   const bool is_closed = count(State::kClosed) + count(State::kUnmanaged) == std::ssize(nodes);
   return is_closed ? kExitDone : kExitWaiting;
 }

@@ -9,7 +9,6 @@
 #include "core/campaign/status.hpp"
 #include "core/dispatch/shell.hpp"
 #include "core/dispatch/transcript.hpp"
-#include "core/engine/engine.hpp"
 #include "core/overview/replay.hpp"
 #include "core/overview/spending.hpp"
 #include "core/system/interrupt.hpp"
@@ -25,10 +24,6 @@ bool IsSpoken(std::string_view kind) {
 
 bool IsClosed(const Receipt& receipt) {
   return receipt.status == RunStatus::kOk || receipt.status == RunStatus::kFailed;
-}
-
-std::string FinalMessageOf(const StoredRun& run) {
-  return fs::exists(run.directory / "output.md") ? ReadFinalMessage(run.directory) : "";
 }
 
 /// False once there is no reason to go on following.
@@ -89,7 +84,7 @@ class RunPrinter {
 
   void PrintEnding() {
     const Receipt& receipt = run_.receipt;
-    const std::string message(Trim(FinalMessageOf(run_)));
+    const std::string message(Trim(ReadFinalMessage(run_.directory)));
     if (!message.empty() && (last_message_.empty() || !message.ends_with(last_message_)))
       console_.Line(message);
     const std::string errors = receipt.failure ? TailOfLog(run_.directory / kErrorsFile) : "";
@@ -120,7 +115,7 @@ void PrintRunAsJson(Invocation& call, const StoredRun& run) {
     if (IsSpoken(kind)) out.AddItem(json::object{{"kind", kind}, {"text", ValidUtf8(text)}});
   }).Finish();
   out.EndList();
-  out.Add("final_message", sdk::ToJson(FinalMessageOf(run)));
+  out.Add("final_message", sdk::ToJson(ReadFinalMessage(run.directory)));
   out.Finish();
 }
 

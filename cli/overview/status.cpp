@@ -8,6 +8,7 @@
 #include "cli/render.hpp"
 #include "core/node/inheritance.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/log.hpp"
 
 namespace bottega::cli {
 namespace {
@@ -19,7 +20,7 @@ struct Group {
   Attention attention;
   const char* heading;
   Style style;
-  std::size_t most;  ///< The newest are the ones shown.
+  std::size_t most;  ///< How many items are shown, keeping the newest.
 };
 
 constexpr std::size_t kAll = SIZE_MAX;
@@ -59,7 +60,7 @@ void AddGroup(std::vector<Styled>& lines, const Group& group, std::vector<Item> 
   heads = InColumns(heads);
   for (std::size_t i = 0; i < items.size(); ++i) {
     lines.push_back(Fitted(heads[i], columns));
-    // These two may wrap, since a path or a command that is cut is of no use.
+    // The detail and the hint may wrap, since a truncated path or command is of no use.
     if (!items[i].detail.empty())
       lines.push_back(
           {{"    " + Clipped(WithShortHome(items[i].detail), kDetailBytes), Style::kDim}});
@@ -101,9 +102,11 @@ int WatchStatus(Invocation& call, overview::Status& status) {
       shown = std::move(lines);
     } while (!console.has_lost_reader() &&
              call.clock().SleepUntil(call.clock().Now() + kRefreshSeconds));
+  } catch (const Cancelled&) {
+    LogDebug("the watch was ended");
   } catch (const Error&) {
     screen.Erase();
-    if (!Interrupted()) throw;
+    throw;
   }
   screen.Erase();
   if (screen.is_interactive()) console.Lines(shown);

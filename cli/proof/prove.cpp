@@ -1,23 +1,22 @@
-#include <fmt/core.h>
-
 #include "cli/handlers.hpp"
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/proof/proof_views.hpp"
+#include "core/node/next_move.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
 namespace {
 
-/// The same proof, with the open findings accepted.
+/// The `bottega prove` command line that accepts the open findings. Empty if there are none.
 std::string CommandToAccept(const proof::BranchRequest& request, const proof::BranchProof& branch) {
   std::vector<engine::Finding> findings = branch.disclosure.findings;
-  if (AcceptOptions(findings).empty()) return {};
+  if (AcceptArguments(findings).empty()) return {};
   for (engine::Finding& finding : findings) finding.accepted_by.clear();
   Strings words{"bottega", "prove"};
   if (!request.ref.empty()) words.push_back(request.ref);
   if (!request.base.empty()) words.insert(words.end(), {"--base", request.base});
-  return fmt::format("{} {}", ShellLine(words), AcceptOptions(findings));
+  return ShellLine(words) + ArgumentsText(AcceptArguments(findings));
 }
 
 }  // namespace
@@ -34,12 +33,12 @@ int Prove(Invocation& call) {
                                      .reason = accept.reason,
                                      .tries_hunks = arguments.Has("--hunks"),
                                      .is_quick = arguments.Has("--quick")};
-  Run& run = call.run();
+  Session& session = call.session();
   CatchInterrupts();
   const proof::BranchProof branch =
-      proof::ProveBranch(call.context(), run.testing(), run.masker(), request);
+      proof::ProveBranch(call.context(), session.testing(), session.masker(), request);
   if (arguments.Has("--markdown")) {
-    call.console().Line(run.masker().Mask(ProofAsMarkdown(branch)));
+    call.console().Line(session.masker().Mask(ProofAsMarkdown(branch)));
   } else if (!PrintJson(call.console(), ProofAsJson(branch))) {
     call.console().Lines(ProofAsLines(branch, request.ref, CommandToAccept(request, branch)));
   }

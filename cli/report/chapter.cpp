@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "core/system/amounts.hpp"
+#include "core/system/clock.hpp"
 
 namespace bottega::report {
 namespace {
@@ -146,12 +146,11 @@ Html PapersOf(const Chapter& chapter) {
 }  // namespace
 
 Html ChapterBody(const Chapter& chapter, const char* heading) {
-  const auto section = [&](const char* title, const Html& content) {
-    return content.empty() ? content : Tag("section", "", Tag(heading, "", title) + content);
-  };
-  return section("Findings", FindingsOf(chapter)) + section("Timeline", TimelineOf(chapter)) +
-         section("Plan", PapersOf(chapter)) + section("Work and evidence", CardsOf(chapter)) +
-         section("The whole change", DiffView(chapter.change, false));
+  return Section(heading, "Findings", FindingsOf(chapter)) +
+         Section(heading, "Timeline", TimelineOf(chapter)) +
+         Section(heading, "Plan", PapersOf(chapter)) +
+         Section(heading, "Work and evidence", CardsOf(chapter)) +
+         Section(heading, "The whole change", DiffView(chapter.change, false));
 }
 
 }  // namespace bottega::report

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "cli/report/chapter.hpp"
-#include "core/system/amounts.hpp"
+#include "core/system/clock.hpp"
 
 namespace bottega::report {
 namespace {
@@ -109,8 +109,7 @@ Html CostOf(const overview::Spending& spending) {
   add("role", spending.by_role);
   add("model", spending.by_model);
   rows += Row("th", CellsOf(spending.total));
-  return Tag("section", "",
-             Tag("h2", "", "Cost") + Tag("div", "scrolls", Tag("table", "cost", rows)));
+  return Section("h2", "Cost", Tag("div", "scrolls", Tag("table", "cost", rows)));
 }
 
 }  // namespace
@@ -126,16 +125,10 @@ std::string PageOf(const overview::Report& report, const std::string& style_shee
   for (const overview::Chapter& chapter : report.chapters) {
     if (&chapter != &top) parts += PartOf(chapter);
   }
-  if (!parts.empty()) {
-    body += Tag("section", "",
-                Tag("h2", "", "Tree") + Tag("ul", "tree", TreeWriter(report.chapters).Item(top)));
-  }
+  if (!parts.empty())
+    body += Section("h2", "Tree", Tag("ul", "tree", TreeWriter(report.chapters).Item(top)));
   body += ChapterBody(top, "h2");
-  if (!parts.empty()) {
-    body +=
-        Tag("section", "",
-            Tag("h2", "", report.kind == overview::Kind::kStory ? "Scenarios" : "Nodes") + parts);
-  }
+  body += Section("h2", report.kind == overview::Kind::kStory ? "Scenarios" : "Nodes", parts);
   body += CostOf(report.spending);
   body += Tag("footer", "muted",
               fmt::format("Written by bottega {} at {}. Times are in UTC.", Version(), written_at));

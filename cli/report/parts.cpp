@@ -74,6 +74,10 @@ Html LinkWithin(const std::string& anchor, const Html& content) {
   return Tag("a", {{"href", "#" + anchor}}, content);
 }
 
+Html Section(const char* heading, const char* title, const Html& content) {
+  return content.empty() ? content : Tag("section", "", Tag(heading, "", title) + content);
+}
+
 Html Fold(const Html& summary, const Html& content, bool is_open) {
   return Tag("details", is_open ? markdown::Attributes{{"open", ""}} : markdown::Attributes{},
              Tag("summary", "", summary) + content);

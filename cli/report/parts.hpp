@@ -16,6 +16,8 @@ Html Sentence(std::string_view text);
 /// A link if it is a web address, and otherwise text.
 Html Address(const std::string& url);
 Html LinkWithin(const std::string& anchor, const Html& content);
+/// `content` under a `heading` such as "h2". Nothing without content.
+Html Section(const char* heading, const char* title, const Html& content);
 Html Fold(const Html& summary, const Html& content, bool is_open);
 /// File by file. Nothing for an empty diff.
 Html DiffView(const overview::Diff& diff, bool is_open);

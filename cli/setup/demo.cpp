@@ -1,4 +1,4 @@
-// `demo` runs a real process in a world of its own.
+// `demo` runs a real task, story or campaign in a throwaway repository and data directory.
 #include "core/setup/demo.hpp"
 
 #include <fmt/core.h>
@@ -60,11 +60,11 @@ int DemoStory(Invocation& call, const DemoWorld& world) {
   CatchInterrupts();
   atdd::Story story(call.context(), call.repository(), "export-by-status", {});
   const bool asks = call.arguments().Has("--live") && Console::CanAsk();
-  int code = RunStory(call, story, {.story = world.request}, asks);
+  int code = DriveStory(call, story, {.story = world.request}, asks);
   if (code == kExitWaiting && !call.arguments().Has("--live")) {
     call.console().Line("\nscripted answer: OK\n");
     atdd::Approve(story);
-    code = RunStory(call, story, {}, false);
+    code = DriveStory(call, story, {}, false);
   }
   SayWhereToLook(call.console(), world,
                  {{"  the spec and the reviews", story.folder().spec_dir()},
@@ -76,7 +76,7 @@ int DemoStory(Invocation& call, const DemoWorld& world) {
 
 /// Whether a gate was opened. With --live, a person at the terminal decides.
 bool OpenGate(Invocation& call, campaign::Board& board, const std::string& id) {
-  const campaign::Record record = board.Get(id).record;
+  const campaign::Record record = board.store().Cached(id).record;
   if (!record.at_gate) return false;
   Console& console = call.console();
   if (call.arguments().Has("--live")) {
@@ -97,7 +97,7 @@ int DemoCampaign(Invocation& call, const DemoWorld& world) {
   const std::string id = campaign::Start(board, "Reports on orders", world.request,
                                          {campaign::Autonomy::kUnattended, {}, kTarget});
   do {
-    campaign::DriveCampaigns(board, {id});
+    campaign::DriveCampaigns(board, id);
   } while (OpenGate(call, board, id));
   const int code = ReportRun(call, board, id);
   SayWhereToLook(
@@ -107,7 +107,7 @@ int DemoCampaign(Invocation& call, const DemoWorld& world) {
        {"  the code", fmt::format("git log --patch main..origin/{}", kTarget)}},
       "campaign status");
   // The last merge is always a person's, so a whole demo ends by waiting for it.
-  return code == kExitWaiting && board.Get(id).record.progress.pull ? kExitDone : code;
+  return code == kExitWaiting && board.store().Cached(id).record.progress.pull ? kExitDone : code;
 }
 
 }  // namespace

@@ -62,11 +62,12 @@ Style StyleOf(Health health) {
 }
 
 Diagnosis ExamineSuite(Invocation& call) {
-  Run& run = call.run();
-  if (run.settings().test_cmd.empty()) return {"tests", Health::kWarning, "there are none to run"};
+  Session& session = call.session();
+  if (session.settings().test_cmd.empty())
+    return {"tests", Health::kWarning, "there are none to run"};
   CatchInterrupts();
   const engine::Proof tried =
-      proof::TrySuite(call.context(), run.testing(), run.masker(), run.settings());
+      proof::TrySuite(call.context(), session.testing(), session.masker(), session.settings());
   if (!tried.passes()) {
     return {"tests", Health::kFault, tried.detail,
             fmt::format("read {}; {}", tried.log, proof::kFreshCheckoutAdvice)};

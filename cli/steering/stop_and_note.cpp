@@ -1,19 +1,18 @@
-// `stop` and `note`
 #include <fmt/format.h>
 
 #include "cli/handlers.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task/steps.hpp"
-#include "core/node/pleas.hpp"
+#include "core/node/stop_requests.hpp"
 #include "core/overview/steerable.hpp"
 
 namespace bottega::cli {
 namespace {
 
-/// So that the next command finds the work free. Its run has only its last words left to say.
+/// Waits briefly for the stopped command to exit, so that the next one finds the work unlocked.
 void AwaitRelease(const overview::NamedWork& work) {
   constexpr double kPatienceSeconds = 5;
-  if (Contains(work.id, "/")) return;  // A scenario has its story's lock.
+  if (Contains(work.id, "/")) return;  // A scenario shares its story's lock, which stays held.
   const Deadline patience = Deadline::After(kPatienceSeconds);
   while (work.IsAtWork() && !patience.passed()) AwaitNextTry();
 }
@@ -33,7 +32,8 @@ int StopWork(Invocation& call) {
         arguments.Has("task") ? arguments.Text("task") : TaskHere(call).filename().string();
     work = overview::FindSteerable(call.context(), call.repository(), name);
   }
-  const PleaOutcome outcome = Plead(call.repository(), {PleaKind::kStop, work.directory});
+  const RequestOutcome outcome =
+      SendRequest(call.repository(), {RequestKind::kStop, work.directory});
   if (PrintJson(console, json::object{{"stopped", sdk::ToJson(outcome.reached)}}) && stops_all)
     return kExitDone;
   if (outcome.reached.empty()) {
@@ -61,8 +61,9 @@ int LeaveNoteOn(Invocation& call) {
 
   CatchInterrupts();
   const Strings repeated =
-      arguments.Has("--now") ? Plead(call.repository(), {PleaKind::kRepeat, work.directory}).reached
-                             : Strings{};
+      arguments.Has("--now")
+          ? SendRequest(call.repository(), {RequestKind::kRepeat, work.directory}).reached
+          : Strings{};
   if (PrintJson(call.console(), json::object{{"id", work.id}, {"repeated", sdk::ToJson(repeated)}}))
     return kExitDone;
   call.console().Line(fmt::format("noted for {}; every later role is shown it", work.id));

@@ -13,19 +13,6 @@
 namespace bottega::cli {
 namespace {
 
-int PlanUntilSettled(Invocation& call, task::Task& task, const Conduct& conduct, std::string note) {
-  const bool unattended = task.state().created.orders.approves && !conduct.answer;
-  for (;;) {
-    const task::PlanOptions options{.note = std::exchange(note, {}), .unattended = unattended};
-    if (const int code = PlanStep(call, task, options, !conduct.answer); code != kExitDone)
-      return code;
-    if (task.state().phase() != task::Phase::kQuestions) return kExitDone;
-    const std::string answers = conduct.answer ? conduct.answer() : "";
-    if (answers.empty()) return kExitWaiting;
-    task::Answer(task, answers);
-  }
-}
-
 void ShowPlan(Console& console, task::Task& task) {
   const task::Document document = task.folder().ReadDocument();
   for (const task::Part part : document.Parts()) {
@@ -35,24 +22,28 @@ void ShowPlan(Console& console, task::Task& task) {
   console.Line();
 }
 
-/// Gives the exit code, which is kExitDone once the person approves.
-int AskForApproval(Invocation& call, task::Task& task, const Conduct& conduct) {
-  Console& console = call.console();
-  for (;;) {
+/// Returns the move that the person chooses. For a new plan, `note` gets what they want changed.
+Verb AskForApproval(Console& console, task::Task& task, std::string& note) {
+  for (;; EditByHand(task.folder().document_file())) {
     ShowPlan(console, task);
-    if (!Console::CanAsk()) return kExitWaiting;
+    if (!Console::CanAsk()) return Verb::kNone;
     const std::string reply(
         Trim(console.Ask("Approve this plan and run it? [yes, No, edit, or say what to change] ")
                  .value_or("")));
     const std::string word = Lowercase(reply.substr(0, reply.find_last_not_of(".!") + 1));
-    if (Has(Strings{"y", "yes", "ok"}, word)) return kExitDone;
-    if (Has(Strings{"", "n", "no"}, word)) return kExitWaiting;
-    if (word == "e" || word == "edit") {
-      EditByHand(task.folder().document_file());
-    } else if (const int code = PlanUntilSettled(call, task, conduct, reply); code != kExitDone) {
-      return code;
-    }
+    if (Has(Strings{"y", "yes", "ok"}, word)) return Verb::kApprove;
+    if (Has(Strings{"", "n", "no"}, word)) return Verb::kNone;
+    if (word == "e" || word == "edit") continue;
+    note = reply;
+    return Verb::kPlan;
   }
+}
+
+Verb AskQuestions(task::Task& task, const Conduct& conduct) {
+  const std::string answers = conduct.answer ? conduct.answer() : "";
+  if (answers.empty()) return Verb::kNone;
+  task::Answer(task, answers);
+  return Verb::kPlan;
 }
 
 task::Orders OrdersFrom(Invocation& call, const task::LoopOptions& options) {
@@ -83,7 +74,7 @@ task::Orders OrdersFrom(Invocation& call, const task::LoopOptions& options) {
 int QueueLabelled(Invocation& call, const task::NewTask& common) {
   const std::string label = call.arguments().Text("--label");
   std::vector<task::View> queued;
-  for (const task::NewTask& wanted : task::TasksForLabel(call.run(), label, common))
+  for (const task::NewTask& wanted : task::TasksForLabel(call.session(), label, common))
     queued.push_back(CreateStep(call, wanted)->folder().Observe());
   if (PrintJson(call.console(), queued)) return kExitDone;
   call.console().Line(
@@ -106,14 +97,16 @@ Error WithWayOn(const Error& error, const task::Task& task) {
 
 int TakeThrough(Invocation& call, task::Task& task, const Conduct& conduct,
                 const task::LoopOptions& options) {
-  const task::Orders& orders = task.state().created.orders;
-  task.policy().waits_out_limits = options.wait;
-  int code = orders.is_quick ? kExitDone : PlanUntilSettled(call, task, conduct, {});
-  if (code == kExitDone && !orders.approves) code = AskForApproval(call, task, conduct);
-  if (code != kExitDone) return code;
-  ApproveStep(call, task);
-  task::Start(task, options);
-  return LoopStep(call, task);
+  task::DriveOptions drive{.loop = options, .can_answer = conduct.answer != nullptr};
+  for (Verb verb = task.state().next_move().verb; verb != Verb::kNone;) {
+    const int code = Drive(call, task, verb, drive);
+    if (code != kExitDone || task.state().approval) return code;
+    drive.loop.note.clear();
+    verb = task.state().phase() == task::Phase::kQuestions
+               ? AskQuestions(task, conduct)
+               : AskForApproval(call.console(), task, drive.loop.note);
+  }
+  return kExitWaiting;
 }
 
 int Go(Invocation& call) {
@@ -128,14 +121,14 @@ int Go(Invocation& call) {
   wanted.orders = OrdersFrom(call, options);
   Conduct conduct;
   if (Console::CanAsk()) conduct.answer = [&] { return AskForAnswers(call.console()); };
-  task::RequireReady(call.run(), wanted);
+  task::RequireReady(call.session(), wanted);
   if (arguments.Has("--label")) return QueueLabelled(call, wanted);
   const auto task = CreateStep(call, wanted);
   if (wanted.orders.is_later) return Conclude(call, *task, kExitDone);
   try {
     return Conclude(call, *task, TakeThrough(call, *task, conduct, options));
-  } catch (const Error& error) {
-    throw WithWayOn(error, *task);
+  } catch (const std::exception& error) {
+    throw WithWayOn(ErrorOf(error), *task);
   }
 }
 

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
 
 #include "cli/handlers.hpp"
-#include "cli/input.hpp"
 #include "cli/task/steps.hpp"
+#include "cli/work/verbs.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/sync.hpp"
 
@@ -14,56 +13,58 @@ int New(Invocation& call) {
 }
 
 int Plan(Invocation& call) {
-  const auto task = OpenTask(call);
-  return Conclude(call, *task, PlanStep(call, *task, {.note = call.arguments().Text("--note")}));
+  const auto task = OpenTask(call, GivenTask(call));
+  return Conclude(
+      call, *task,
+      Drive(call, *task, Verb::kPlan, {.loop = LoopOptionsFrom(call), .goes_past_plan = false}));
 }
 
-int Approve(Invocation& call) {
-  const auto task = OpenTask(call);
-  ApproveStep(call, *task);
+int ApproveTask(Invocation& call, const overview::NamedWork& work) {
+  const auto rounds = call.arguments().Count("--rounds", kMaxRounds);
+  const auto task = OpenTask(call, work.directory);
+  PrintingObserver(call).PlanApproved(*task, task::Approve(*task, rounds));
   return Conclude(call, *task, kExitDone);
 }
 
-int RunTask(Invocation& call) {
-  if (call.arguments().Has("--all")) return RunAll(call);
-  RefuseFlags(call.arguments(), {"--jobs", "--max-open", "--watch"}, "goes only with --all");
+int RunTask(Invocation& call, const overview::NamedWork& work) {
   const task::LoopOptions options = LoopOptionsFrom(call);
-  const auto task = OpenTask(call);
-  task::Start(*task, options);
-  return Conclude(call, *task, LoopStep(call, *task));
+  const auto task = OpenTask(call, work.directory);
+  return Conclude(call, *task, Drive(call, *task, Verb::kRun, {options}));
 }
 
-int Resume(Invocation& call) {
+int ResumeTask(Invocation& call, const overview::NamedWork& work) {
   const task::LoopOptions options = LoopOptionsFrom(call);
-  const auto task = OpenTask(call);
+  const auto task = OpenTask(call, work.directory);
   if (call.arguments().Has("--from-pr") &&
-      !task::TakeInPullRequest(*task, !Trim(options.note).empty(), options.takes_new_settings)) {
+      !task::TakeInPullRequest(*task, !Trim(options.note).empty())) {
     call.console().Line("the pull request has no new commit, comment or failed check");
     return Conclude(call, *task, kExitDone);
   }
-  task::Resume(*task, options);
-  return Conclude(call, *task, LoopStep(call, *task));
+  return Conclude(call, *task, Drive(call, *task, Verb::kResume, {options}));
 }
 
 int Pr(Invocation& call) {
-  const auto task = OpenTask(call);
-  const int code = PullRequestStep(call, *task);
+  const auto task = OpenTask(call, GivenTask(call));
+  const int code =
+      Drive(call, *task, Verb::kPr,
+            {.draft = call.arguments().Has("--draft"), .title = call.arguments().Text("--title")});
   return call.console().is_json() ? Conclude(call, *task, code) : code;
 }
 
 int Sync(Invocation& call) {
   const task::LoopOptions options = LoopOptionsFrom(call);
-  const auto task = OpenTask(call);
-  const task::SyncReport report = task::Sync(*task, options.takes_new_settings);
-  const std::string& base = task->state().created.base;
-  if (!report.follows_rewrite)
-    call.console().Line(report.moved ? "merged " + base
-                                     : "the branch already holds all of " + base);
-  if (!report.conflicts.empty())
-    call.console().Line("conflicts for the implementer: " + Summarize(report.conflicts));
-  if (!report.needs_loop) return Conclude(call, *task, kExitDone);
-  task::Resume(*task, options);
-  return Conclude(call, *task, LoopStep(call, *task));
+  const auto task = OpenTask(call, GivenTask(call));
+  using enum task::SyncResult;
+  const task::SyncResult result = task::Sync(*task);
+  const task::State& state = task->state();
+  if (result == kMerged) call.console().Line("merged " + state.created.base);
+  if (result == kUnchanged)
+    call.console().Line("the branch already holds all of " + state.created.base);
+  if (result != kUnchanged && !state.conflicts.empty())
+    call.console().Line("conflicts for the implementer: " + Summarize(state.conflicts));
+  const bool needs_proof = stop::Takes(state.stop(), stop::Cure::kProve);
+  return Conclude(call, *task,
+                  needs_proof ? Drive(call, *task, Verb::kResume, {options}) : kExitDone);
 }
 
 }  // namespace bottega::cli

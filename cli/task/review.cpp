@@ -1,4 +1,3 @@
-// `review`
 #include "core/task/review.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +11,12 @@
 namespace bottega::cli {
 namespace {
 
+/// Omits the "done" line, because Review prints a verdict on the branch instead.
+struct ReviewObserver : PrintingObserver {
+  using PrintingObserver::PrintingObserver;
+  void LoopFinished(task::Task& /*task*/) override {}
+};
+
 task::NewTask ReviewFrom(Invocation& call) {
   const Arguments& arguments = call.arguments();
   if (arguments.Has("branch") == arguments.Has("--pr"))
@@ -21,9 +26,9 @@ task::NewTask ReviewFrom(Invocation& call) {
   if (!arguments.Has("--pr")) RefuseFlags(arguments, {"--trust"}, "goes only with --pr");
   task::NewTask wanted{.request = arguments.Text("--request"), .base = arguments.Text("--base")};
   if (const auto number = arguments.Count("--pr", INT_MAX)) {
-    task::TakePull(call.run(), *number, arguments.Has("--trust"), wanted);
+    task::TakePull(call.session(), *number, arguments.Has("--trust"), wanted);
   } else {
-    task::TakeBranch(call.run(), arguments.Text("branch"), wanted);
+    task::TakeBranch(call.session(), arguments.Text("branch"), wanted);
   }
   return wanted;
 }
@@ -52,16 +57,15 @@ void PrintFindings(Console& console, task::Task& task) {
 int Review(Invocation& call) {
   task::LoopOptions options = LoopOptionsFrom(call);
   const task::NewTask wanted = ReviewFrom(call);
-  task::RequireReady(call.run(), wanted);
+  task::RequireReady(call.session(), wanted);
   const auto task = CreateStep(call, wanted);
   // The branch as it stands is the first round's work.
   const bool fixes = call.arguments().Has("--fix");
-  task::Approve(*task, fixes ? options.rounds.value_or(call.run().config().rounds) + 1 : 1);
-  task::Start(*task, options);
-  task->RunToRest();
+  task::Approve(*task, fixes ? options.rounds.value_or(call.session().config().rounds) + 1 : 1);
+  ReviewObserver observer(call);
+  const auto stop = task::TaskDriver(*task, Verb::kRun, {options}, observer).RunToRest();
   PrintFindings(call.console(), *task);
 
-  const auto stop = task->state().stop();
   if (stop && (fixes || !task::IsVerdict(*stop))) {
     ReportStop(call, *task, *stop);
     return Conclude(call, *task, kExitStopped);
@@ -76,7 +80,7 @@ int Review(Invocation& call) {
                                                      : fmt::format("{} is fixed, on {}", branch,
                                                                    task->state().created.branch));
   }
-  if (task->state().only_reviews()) task->Vacate();
+  if (task->state().only_reviews()) task->node().Vacate();
   return Conclude(call, *task, stop ? kExitStopped : kExitDone);
 }
 

@@ -5,54 +5,32 @@
 #include "cli/input.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
-#include "core/dispatch/assess.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/log.hpp"
 #include "core/task/catalog.hpp"
-#include "core/task/finished_worktree.hpp"
 #include "core/task/from_forge.hpp"
 #include "core/task/pull_request.hpp"
+#include "core/task/untrusted.hpp"
 
 namespace bottega::cli {
 namespace {
 
-using task::Phase;
-
 std::string NextAdvice(task::Task& task) {
   const task::State& state = task.state();
+  const Verb verb = state.next_move().verb;
+  if (state.stop() || verb == Verb::kNone) return {};
+  const std::string next = task.NextCommand();
   const std::string document = ShortPath(task.folder().document_file());
-  if (state.stop()) return {};
-  switch (state.phase()) {
-    case Phase::kNew:
-      if (state.created.orders.is_later) return "next: bottega run --all";
-      return "next: edit task.md if you like, then: " + task.Command("plan");
-    case Phase::kQuestions:
-      return fmt::format("answer in {}, then run: {}", document, task.Command("plan"));
-    case Phase::kPlanned:
-      return fmt::format("next: read the plan in {}, then: {}", document, task.Command("approve"));
-    case Phase::kApproved:
-      return "next: " + task.Command("run");
-    case Phase::kDone:
-      if (state.only_reviews() || (state.pull && state.pull->tree == state.tree)) return {};
-      return fmt::format("next: read the change with `{}`, then: {}", task.Command("diff"),
-                         task.Command("pr"));
-    default:
-      return {};
-  }
-}
-
-int RunLoop(Invocation& call, task::Task& task) {
-  task.RunToRest();
-  task.NotifyOfStop();
-  const task::State& state = task.state();
-  if (const auto stop = state.stop()) {
-    ReportStop(call, task, *stop);
-    return kExitStopped;
-  }
-  const bool has_judge = task.roles().contains(role::kJudge);
-  call.console().Line(
-      fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call.name(),
-                  has_judge ? " and the judge" : "", state.round(), state.cap()));
-  return kExitDone;
+  if (state.phase() == task::Phase::kNew && state.created.orders.is_later)
+    return "next: bottega run --all";
+  if (state.phase() == task::Phase::kQuestions)
+    return fmt::format("answer in {}, then run: {}", document, next);
+  if (verb == Verb::kPlan) return "next: edit task.md if you like, then: " + next;
+  if (verb == Verb::kApprove)
+    return fmt::format("next: read the plan in {}, then: {}", document, next);
+  if (verb == Verb::kPr)
+    return fmt::format("next: read the change with `{}`, then: {}", task.Command("diff"), next);
+  return "next: " + next;
 }
 
 }  // namespace
@@ -78,10 +56,12 @@ overview::NamedWork GivenWork(Invocation& call) {
   return overview::KnownWork(call.context(), call.repository()).Find(call.arguments().Text("task"));
 }
 
-std::unique_ptr<task::Task> OpenTask(Invocation& call, const std::optional<fs::path>& other) {
-  const fs::path directory = other ? *other : GivenTask(call);
+std::unique_ptr<task::Task> OpenTask(Invocation& call, const fs::path& directory) {
   CatchInterrupts();
-  return std::make_unique<task::Task>(call.run(), directory);
+  auto folder = task::Folder::Lock(call.context(), directory);
+  LogToFile(directory / "debug.log");
+  if (folder->state().created.orders.is_untrusted) task::Distrust(call.session());
+  return std::make_unique<task::Task>(call.session(), std::move(folder));
 }
 
 task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name) {
@@ -111,14 +91,10 @@ task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name) {
 
 task::LoopOptions LoopOptionsFrom(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  task::LoopOptions options{
-      .rounds = arguments.Count("--rounds", kMaxRounds),
-      .note = arguments.Text("--note"),
-      .accept = AcceptanceFrom(arguments),
-      .budget_usd = arguments.Amount("--budget"),
-      .wait = arguments.Has("--wait"),
-      .takes_new_settings = ConsentToNewSettings(call),
-      .on_run = [&call](const task::Dispatched& run) { call.console().Line(RunLine(run)); }};
+  task::LoopOptions options{.rounds = arguments.Count("--rounds", kMaxRounds),
+                            .note = arguments.Text("--note"),
+                            .accept = AcceptanceFrom(arguments),
+                            .budget_usd = arguments.Amount("--budget")};
   if (!arguments.Has("--waive-tests")) return options;
   options.waive_tests = OneLine(arguments.Text("--waive-tests"));
   if (options.waive_tests->empty()) {
@@ -130,7 +106,8 @@ task::LoopOptions LoopOptionsFrom(Invocation& call) {
 std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted,
                                        bool sets_up) {
   CatchInterrupts();
-  auto task = task::Create(call.run(), wanted);
+  auto task = task::Create(call.session(), wanted);
+  LogToFile(task->folder().directory() / "debug.log");
   const task::Created& created = task->state().created;
   if (created.orders.is_later) {
     call.console().Line("queued " + created.id);
@@ -146,8 +123,9 @@ std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wa
   }
   try {
     task->workspace();
-    if (sets_up) task->SetUp();
-  } catch (const Error& error) {
+    if (sets_up) task->node().SetUp();
+  } catch (const std::exception& exception) {
+    const Error error = ErrorOf(exception);
     throw Error(error.kind(), error.what(),
                 "the task is saved; once that is fixed, go on with: " + task->NextCommand());
   }
@@ -163,72 +141,63 @@ void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop) {
   if (state.LastRunOf(role::kReviewer) != nullptr) {
     console.Progress("findings: " + ShortPath(task.folder().document_file()));
   }
-  if (!stop.hint.empty()) console.Progress("hint: " + stop.hint);
-  if (stop.reason == engine::kFloorEscalated)
-    console.Progress("hint: correct the command in bottega.json");
-  if (const std::string open = AcceptOptions(state.disclosure.findings); !open.empty())
-    console.Progress(fmt::format("to accept its findings: {} {}", task.Command("resume"), open));
-  if (stop.reason == task::kNoChangeNeeded) {
-    console.Progress(fmt::format("if you agree: {}\nif not: {} --note '...'", task.Command("rm"),
-                                 task.Command("plan")));
-  } else if (!state.approval) {
-    console.Progress("try again with: " + task.NextCommand());
-  } else if (stop.reason == task::kPlanModified) {
-    console.Progress("next: " + task.NextCommand());
+  if (const std::string advice = stop::AdviceOn(stop); !advice.empty())
+    console.Progress("hint: " + advice);
+  const Move move = state.next_move();
+  if (const Strings accept = AcceptArguments(state.disclosure.findings);
+      !accept.empty() && accept != move.arguments)
+    console.Progress("to accept its findings: " + task.Command({Verb::kResume, accept}));
+  if (stop::Takes(stop, stop::Cure::kDropOrReplan)) {
+    console.Progress(
+        fmt::format("if you agree: {}\nif not: {}", task.Command("rm"), task.NextCommand()));
+  } else if (move.verb == Verb::kResume) {
+    console.Progress(fmt::format("it restarts at the {}\nresume with: {}", state.next_role(),
+                                 task.NextCommand()));
   } else {
-    const bool is_limit = stop.reason == bottega::stop::kRateLimited;
-    console.Progress(fmt::format("it restarts at the {}\nresume with: {}{}", state.next_role(),
-                                 task.Command("resume"), is_limit ? " --wait" : ""));
+    console.Progress((move.verb == Verb::kPlan ? "try again with: " : "next: ") +
+                     task.NextCommand());
   }
 }
 
-int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options, bool sends_back) {
-  options.on_run = [&call](const task::Dispatched& run) { call.console().Line(RunLine(run)); };
-  task::BeginPlan(task, options);
-  task.RunToRest();
-  options.fault = sends_back && !Interrupted() ? task::FaultInAnswer(task, options.unattended) : "";
-  if (!options.fault.empty()) {
-    call.console().Progress("its answer goes back once: " + options.fault);
-    return PlanStep(call, task, options);
-  }
-  task.NotifyOfStop();
+void PrintingObserver::RunEnded(task::Task& /*task*/, const task::Dispatched& run) {
+  call_.console().Line(RunLine(run));
+}
+
+void PrintingObserver::PlanSentBack(const std::string& fault) {
+  call_.console().Progress("its answer goes back once: " + fault);
+}
+
+void PrintingObserver::PlannerAnswered(task::Task& task) {
   const std::string questions = task::OpenQuestions(task);
-  if (!questions.empty()) call.console().Line("\n" + questions + "\n");
-  if (const Settings settings = task.settings(); task.run().TakeTurnToShowGuess(settings))
-    call.console().Line(TestsText(settings));
-  const auto stop = task.state().stop();
+  if (!questions.empty()) call_.console().Line("\n" + questions + "\n");
+  if (const Settings settings = task.node().settings();
+      task.session().TakeTurnToShowGuess(settings))
+    call_.console().Line(TestsText(settings));
+}
+
+void PrintingObserver::PlanApproved(task::Task& task, const task::ApprovalReport& report) {
+  call_.console().Line(ApprovalText(task.id(), report));
+}
+
+void PrintingObserver::LoopFinished(task::Task& task) {
+  const bool has_judge = task.roles().contains(role::kJudge);
+  call_.console().Line(
+      fmt::format("bottega {}: done: the reviewer{} found it ready in round {} of {}", call_.name(),
+                  has_judge ? " and the judge" : "", task.state().round(), task.state().cap()));
+}
+
+void PrintingObserver::PullOpened(task::Task& /*task*/, const task::PullReport& report) {
+  call_.console().Line((report.existed ? "pr exists: " : "") + report.pull.url);
+  if (!report.merge_commands.empty())
+    call_.console().Progress(
+        fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
+}
+
+int Drive(Invocation& call, task::Task& task, Verb first, task::DriveOptions options) {
+  PrintingObserver observer(call);
+  const auto stop = task::TaskDriver(task, first, std::move(options), observer).RunToRest();
   if (stop) ReportStop(call, task, *stop);
   return stop ? kExitStopped : kExitDone;
-}
-
-void ApproveStep(Invocation& call, task::Task& task) {
-  const auto rounds = call.arguments().Count("--rounds", kMaxRounds);
-  call.console().Line(ApprovalText(task.id(), task::Approve(task, rounds)));
-}
-
-int LoopStep(Invocation& call, task::Task& task) {
-  const int code = RunLoop(call, task);
-  if (code != kExitDone) return code;
-  if (task.state().created.orders.opens_pull_request) return PullRequestStep(call, task);
-  task::RemoveProductsIfFinished(task);
-  return kExitDone;
-}
-
-int PullRequestStep(Invocation& call, task::Task& task) {
-  const Arguments& arguments = call.arguments();
-  const std::string title = call.name() == "pr" ? arguments.Text("--title") : "";
-  const task::PullReport report = task::OpenPullRequest(task, arguments.Has("--draft"), title);
-  if (report.needs_loop) {
-    task::Resume(task, LoopOptionsFrom(call));
-    const int code = RunLoop(call, task);
-    return code == kExitDone ? PullRequestStep(call, task) : code;
-  }
-  call.console().Line((report.existed ? "pr exists: " : "") + report.pull.url);
-  if (!report.merge_commands.empty())
-    call.console().Progress(
-        fmt::format("to merge #{}: {}", report.pull.number, report.merge_commands));
-  task::RemoveProductsIfFinished(task);
-  return kExitDone;
 }
 
 int Conclude(Invocation& call, task::Task& task, int exit_code) {

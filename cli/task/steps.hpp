@@ -5,18 +5,18 @@
 #include "cli/command.hpp"
 #include "core/overview/named_work.hpp"
 #include "core/task/create.hpp"
+#include "core/task/driver.hpp"
 #include "core/task/loop.hpp"
 #include "core/task/planning.hpp"
 
 namespace bottega::cli {
 
-/// Locks the task that the command line names, or `other`. From here on an interrupt is handled in
-/// good order.
-std::unique_ptr<task::Task> OpenTask(Invocation& call, const std::optional<fs::path>& other = {});
+/// Locks the task. From here on an interrupt causes an orderly stop.
+std::unique_ptr<task::Task> OpenTask(Invocation& call, const fs::path& directory);
 fs::path FindTask(Invocation& call, const std::string& name);
 /// The task in whose worktree the command was started.
 fs::path TaskHere(Invocation& call);
-/// The one that the command line names, or else that one.
+/// The task that the command line names, or else TaskHere.
 fs::path GivenTask(Invocation& call);
 overview::NamedWork GivenWork(Invocation& call);
 
@@ -24,21 +24,31 @@ overview::NamedWork GivenWork(Invocation& call);
 task::NewTask NewTaskFrom(Invocation& call, const std::string& request_name);
 task::LoopOptions LoopOptionsFrom(Invocation& call);
 
-/// Without its worktree, if it is for later. Unless it `sets_up`, setup_cmd is left to run beside
-/// the planner or the base's tests.
+/// Creates the task and, unless it is for --later, its worktree. Without `sets_up`, setup_cmd is
+/// left to run in parallel with the planner or the base's tests.
 std::unique_ptr<task::Task> CreateStep(Invocation& call, const task::NewTask& wanted,
                                        bool sets_up = false);
-// These two give the exit code.
-/// With `sends_back`, an answer that cannot be used goes back to the planner once.
-int PlanStep(Invocation& call, task::Task& task, task::PlanOptions options,
-             bool sends_back = false);
-/// For a task that Start or Resume has set going. It opens the pull request if `go` asked for one.
-int LoopStep(Invocation& call, task::Task& task);
-void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop);
-void ApproveStep(Invocation& call, task::Task& task);
-int PullRequestStep(Invocation& call, task::Task& task);
+/// Prints a driver's progress as the command's result.
+class PrintingObserver : public task::Observer {
+ public:
+  explicit PrintingObserver(Invocation& call) : call_(call) {}
 
-/// Prints the command that comes next, and with --json the task. Gives `exit_code` back.
+  void RunEnded(task::Task& task, const task::Dispatched& run) override;
+  void PlanSentBack(const std::string& fault) override;
+  void PlannerAnswered(task::Task& task) override;
+  void PlanApproved(task::Task& task, const task::ApprovalReport& report) override;
+  void LoopFinished(task::Task& task) override;
+  void PullOpened(task::Task& task, const task::PullReport& report) override;
+
+ private:
+  Invocation& call_;
+};
+
+/// Makes the move `first`, and those after it that need no person. Returns the exit code.
+int Drive(Invocation& call, task::Task& task, Verb first, task::DriveOptions options);
+void ReportStop(Invocation& call, task::Task& task, const engine::Stop& stop);
+
+/// Prints the command that comes next or, with --json, the task. Returns `exit_code`.
 int Conclude(Invocation& call, task::Task& task, int exit_code);
 
 }  // namespace bottega::cli

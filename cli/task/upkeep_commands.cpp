@@ -4,8 +4,9 @@
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
 #include "cli/task/steps.hpp"
+#include "cli/work/verbs.hpp"
 #include "core/atdd/removal.hpp"
-#include "core/campaign/removal.hpp"
+#include "core/campaign/files.hpp"
 #include "core/proof/suite/checkout_places.hpp"
 #include "core/system/disk_space.hpp"
 #include "core/system/interrupt.hpp"
@@ -37,9 +38,7 @@ int Rewind(Invocation& call) {
   // Inside a worktree, the one argument is the run.
   const bool names_task = arguments.Has("run");
   const std::string number = arguments.Text(names_task ? "run" : "task");
-  const bool is_number =
-      !number.empty() && number.find_first_not_of("0123456789") == std::string::npos;
-  if (!names_task && !is_number) throw BadUsage("run is required", "bottega rewind --help");
+  if (!names_task && !IsNumber(number)) throw BadUsage("run is required", "bottega rewind --help");
   const int run =
       *Arguments(std::map<std::string, Strings>{{"run", {number}}}).Count("run", INT_MAX);
   const auto task = OpenTask(call, names_task ? GivenTask(call) : TaskHere(call));
@@ -53,8 +52,8 @@ int Rewind(Invocation& call) {
   return kExitDone;
 }
 
-int Rm(Invocation& call) {
-  const auto task = OpenTask(call);
+int RemoveTask(Invocation& call, const overview::NamedWork& work) {
+  const auto task = OpenTask(call, work.directory);
   const std::string saved = task::Remove(*task);
   Console& console = call.console();
   console.Line(fmt::format("removed the worktree and branch of {}", task->id()));
@@ -67,11 +66,11 @@ int Rm(Invocation& call) {
 
 int Prune(Invocation& call) {
   CatchInterrupts();
-  std::vector<task::Pruned> pruned = task::Prune(call.run());
+  std::vector<task::Pruned> pruned = task::Prune(call.session());
   for (const auto& [story, freed] : atdd::Prune(call.context(), call.repository()))
     pruned.push_back({.id = story, .freed_bytes = freed});
   for (const std::string& node : campaign::Prune(call.repository())) pruned.push_back({node});
-  if (const std::int64_t freed = proof::RemoveTestCheckouts(call.run().testing()); freed > 0)
+  if (const std::int64_t freed = proof::RemoveTestCheckouts(call.session().testing()); freed > 0)
     pruned.push_back({.id = "test-checkouts", .freed_bytes = freed});
   if (PrintJson(call.console(), pruned)) return kExitDone;
   if (pruned.empty()) call.console().Line("no merged task or story has anything to clear");

@@ -3,13 +3,11 @@
 #include "cli/handlers.hpp"
 #include "cli/json_output.hpp"
 #include "cli/render.hpp"
-#include "cli/task/steps.hpp"
+#include "cli/work/verbs.hpp"
 #include "core/dispatch/opening.hpp"
 #include "core/forge/forge.hpp"
-#include "core/forge/pull_state.hpp"
 #include "core/node/inheritance.hpp"
 #include "core/task/catalog.hpp"
-#include "core/task/snapshots.hpp"
 
 namespace bottega::cli {
 
@@ -30,28 +28,9 @@ int List(Invocation& call) {
   return kExitDone;
 }
 
-int Show(Invocation& call) {
-  const task::View view = task::Folder(call.context(), GivenTask(call)).Observe();
+int ShowTask(Invocation& call, const overview::NamedWork& work) {
+  const task::View view = task::Folder(call.context(), work.directory).Observe();
   if (!PrintJson(call.console(), view)) call.console().Line(TaskText(view));
-  return kExitDone;
-}
-
-int Diff(Invocation& call) {
-  const task::Folder folder(call.context(), GivenTask(call));
-  const auto [from, to] =
-      task::TreesToCompare(folder, call.repository(), call.arguments().Count("--run", INT_MAX));
-  const git::Git& git = call.repository().git();
-  Console& console = call.console();
-  if (!console.is_json()) {
-    git::WriteDiff(git, from, to, [&](std::string_view bytes) { console.Raw(bytes); });
-    return kExitDone;
-  }
-  std::string patch;
-  git::WriteDiff(git, from, to, [&](std::string_view bytes) { patch += bytes; });
-  PrintJson(console, json::object{{"from", from},
-                                  {"to", to},
-                                  {"files", sdk::ToJson(git::ChangedPaths(git, from, to))},
-                                  {"patch", patch}});
   return kExitDone;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/terminal/activity_lines.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega::cli {
 
@@ -58,9 +59,7 @@ void LiveArea::Above(const std::function<void()>& print) {
 void LiveArea::KeepDrawing() {
   using namespace std::chrono_literals;
   // Ctrl-C has to reach the thread that may be reading from the terminal.
-  sigset_t interrupts;
-  ::sigemptyset(&interrupts);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) ::sigaddset(&interrupts, signal);
+  const sigset_t interrupts = SignalSet({SIGINT, SIGTERM, SIGHUP});
   ::pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
 
   std::unique_lock lock(mutex_);

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/markdown/embed.hpp"
-#include "core/node/acceptance.hpp"
 #include "core/system/hash.hpp"
-#include "core/system/interrupt.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -18,7 +16,7 @@ std::string Quoting(std::string_view text, std::size_t size) {
   return markdown::Fenced(Clipped(Printable(text), size)) + "\n\n";
 }
 
-/// The role or floor on whose word the scenario stopped.
+/// The role or check that stopped the scenario.
 std::string CulpritOf(const ScenarioState& scenario) {
   const engine::Parked& parked = *scenario.position.parked;
   if (!parked.worker.empty()) return parked.worker;
@@ -31,29 +29,29 @@ std::string CulpritOf(const ScenarioState& scenario) {
 std::string Findings(const ScenarioNode& node) {
   std::string findings;
   for (const auto& [source, setback] : node.state().setbacks) {
-    const std::string words = setback.run == 0
-                                  ? EvidenceText(setback.detail, setback.log)
-                                  : setback.detail + "\n\n" + node.MessageOf(setback.run, source);
+    const std::string words =
+        setback.run == 0 ? EvidenceText(setback.detail, setback.log)
+                         : setback.detail + "\n\n" + node.node().MessageOf(setback.run, source);
     findings += fmt::format("### The last word of {}\n\n{}", source, Quoting(words, kReportBytes));
   }
   return findings;
 }
 
-std::string HowToAccept(const Story& story, const ScenarioState& scenario) {
-  const std::string options = AcceptOptions(scenario.disclosure.findings);
-  if (options.empty()) return {};
-  return fmt::format(
-      "To accept its findings, and go on with the work as it is: {}\n\n",
-      markdown::CodeSpan(Join({story.Command("retry"), scenario.filed.slug, options}, " ")));
+std::string WaysOn(const ScenarioState& scenario, const std::string& name) {
+  std::string ways = fmt::format("To try again: `{}`\n\n", CommandOf({Verb::kResume}, name));
+  const Strings accept = AcceptArguments(scenario.disclosure.findings);
+  if (accept.empty()) return ways;
+  return ways + fmt::format("To accept its findings, and go on with the work as it is: {}\n\n",
+                            markdown::CodeSpan(CommandOf({Verb::kResume, accept}, name)));
 }
 
 std::string AttemptDiffs(const ScenarioNode& node) {
-  const git::Git& git = node.repository().git();
+  const git::Git& git = node.node().repository().git();
   const ScenarioState& scenario = node.state();
   Strings attempts;
   std::string before = scenario.start_tree;
   for (const engine::WorkFinished& run : scenario.runs) {
-    if (node.route().TakesVerdictOf(run.worker)) continue;
+    if (node.node().route().TakesVerdictOf(run.worker)) continue;
     std::string diff;
     git::WriteDiff(git, std::exchange(before, run.subject), run.subject,
                    [&](std::string_view bytes) {
@@ -79,10 +77,10 @@ void Escalate(Story& story, ScenarioNode& node) {
           OneLine(fmt::format("{}: {} ({})", CulpritOf(scenario), stop.detail, stop.reason)), 500),
       .artifacts =
           fmt::format("{}/escalation-{}.md", node.CycleFolder(), scenario.escalations + 1)};
-  const std::string report = story.run().masker().Mask(fmt::format(
-      "ESCALATED: scenario {} stopped at {}.\n\n{}To try again: `{} {}`\n\n{}{}{}", slug,
-      escalated.phase, Quoting(escalated.reason, kReportBytes), story.Command("retry"), slug,
-      HowToAccept(story, scenario), Findings(node), AttemptDiffs(node)));
+  const std::string report = story.session().masker().Mask(
+      fmt::format("ESCALATED: scenario {} stopped at {}.\n\n{}{}{}{}", slug, escalated.phase,
+                  Quoting(escalated.reason, kReportBytes),
+                  WaysOn(scenario, node.node().spec().name), Findings(node), AttemptDiffs(node)));
   const fs::path file = story.folder().worktree() / escalated.artifacts;
   fs::create_directories(file.parent_path());
   WriteFile(file, report);
@@ -97,9 +95,7 @@ void Escalate(Story& story, ScenarioNode& node) {
       fmt::format("ATDD {}: scenario {} ({}) escalated at {}: {}", story.slug(), slug,
                   scenario.filed.issue.reference, escalated.phase, escalated.reason);
   story.reporter().Warning(message);
-  // Before the record, which ends all repeats. An interrupt may have cut the notification short.
-  story.run().Notify(message);
-  if (Interrupted()) throw InterruptedError();
+  story.session().Notify(message);  // Before recording, so that a crash cannot lose the message.
   story.folder().Record(slug, escalated);
   ListEscalation(story, scenario);
 }

@@ -5,8 +5,8 @@
 
 namespace bottega::atdd {
 
-/// For a scenario that needs it: comments, notifies, marks it in the journal and lists it in
-/// escalations.md. After a crash it may notify again, and repeats nothing else.
+/// If the scenario needs escalating: comments on its issue, notifies, records that in the journal
+/// and lists it in escalations.md. A crash may repeat the notification, but nothing else.
 void Escalate(Story& story, ScenarioNode& node);
 
 /// Adds an escalated scenario to escalations.md, unless it is there.

@@ -1,5 +1,5 @@
-// What a story's journal holds beside the events of any node. These are stored, so their names and
-// fields are kept for good. An entry with a "scenario" key is about that scenario.
+// The events in a story's journal, beside those of any node. They are stored, so their names and
+// fields must never change. An entry with a "scenario" key is about that scenario.
 #pragma once
 
 #include "core/atdd/scenarios.hpp"
@@ -11,9 +11,9 @@ namespace bottega::atdd {
 struct Opened {
   static constexpr const char* kType = "opened";
   std::string trunk;
-  std::string start;        ///< The trunk's tip at the time.
-  std::string spec_folder;  ///< From the repository's root.
-  std::string folder;       ///< Of the project, in a repository that holds several.
+  std::string start;        ///< The trunk's tip when the story was opened.
+  std::string spec_folder;  ///< Relative to the repository's root.
+  std::string folder;       ///< The project's folder, in a repository that holds several.
 };
 BOOST_DESCRIBE_STRUCT(Opened, (), (trunk, start, spec_folder, folder))
 
@@ -21,7 +21,7 @@ BOOST_DESCRIBE_STRUCT(Opened, (), (trunk, start, spec_folder, folder))
 struct Told {
   static constexpr const char* kType = "told";
   std::string text;
-  std::string issue;  ///< As a pull request refers to it, if it came from one.
+  std::string issue;  ///< A reference to the issue that the story came from, if any.
 };
 BOOST_DESCRIBE_STRUCT(Told, (), (text, issue))
 
@@ -40,7 +40,7 @@ BOOST_DESCRIBE_STRUCT(SpecApproved, (), (spec_sha256))
 
 struct IssueLink {
   std::string id;
-  std::string reference;  ///< As a pull request refers to it.
+  std::string reference;  ///< How a pull request refers to the issue, such as "#12".
 };
 BOOST_DESCRIBE_STRUCT(IssueLink, (), (id, reference))
 
@@ -72,15 +72,21 @@ struct Presented {
 };
 BOOST_DESCRIBE_STRUCT(Presented, (), (number, url, is_complete, is_merged))
 
-/// What its scenarios are proved by.
+/// The settings with which the story's scenarios are checked from now on.
 struct SettingsFrozen {
   static constexpr const char* kType = "settings-frozen";
   Frozen settings;
 };
 BOOST_DESCRIBE_STRUCT(SettingsFrozen, (), (settings))
 
+/// A person gave the story up. Its work is saved, and its worktrees are about to be removed.
+struct Removed {
+  static constexpr const char* kType = "removed";
+};
+BOOST_DESCRIBE_STRUCT(Removed, (), ())
+
 using StoryEvent = boost::mp11::mp_push_back<NodeEvent, Opened, Told, RedoAsked, SpecApproved,
-                                             Filed, Presented, SettingsFrozen>;
+                                             Filed, Presented, SettingsFrozen, Removed>;
 
 /// The scenario has a branch.
 struct Begun {
@@ -88,26 +94,26 @@ struct Begun {
   std::string branch;
   std::string base_commit;
   std::string tree;
-  std::string local_branch;  ///< If it differs: the user has a branch of the other name.
+  std::string local_branch;  ///< Differs from `branch` if the user has a branch of that name.
 };
 BOOST_DESCRIBE_STRUCT(Begun, (), (branch, base_commit, tree, local_branch))
 
-/// Red's test files, which stay as they are in `tree`.
+/// The test files written in the red phase. They must stay as they are in `tree`.
 struct TestsWritten {
   static constexpr const char* kType = "tests-written";
   Strings files;
   std::string tree;
-  bool was_delivered = false;  ///< By an earlier scenario, so there is no green.
+  bool was_delivered = false;  ///< An earlier scenario built the behaviour, so green is skipped.
   Strings failing;             ///< The tests in those files that failed, where results name them.
 };
 BOOST_DESCRIBE_STRUCT(TestsWritten, (), (files, tree, was_delivered, failing))
 
-/// The comment was made.
+/// The scenario was escalated, and the report was posted on its issue.
 struct Escalated {
   static constexpr const char* kType = "escalated";
   std::string phase;
   std::string reason;
-  std::string artifacts;  ///< From the repository's root.
+  std::string artifacts;  ///< The report's path, relative to the repository's root.
 };
 BOOST_DESCRIBE_STRUCT(Escalated, (), (phase, reason, artifacts))
 

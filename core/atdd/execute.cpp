@@ -2,7 +2,6 @@
 
 #include "core/atdd/escalation.hpp"
 #include "core/atdd/sync.hpp"
-#include "core/system/json_file.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -10,17 +9,16 @@ namespace {
 std::string LandingStep(const char* name) { return engine::StepAt(kLandingStage, name); }
 
 Frozen ProvingSettingsOf(Story& story) {
-  Frozen settings = ProvingSettings(story.run().settings());
+  Frozen settings = ProvingSettings(story.session().settings());
   settings["paths.tests"] = sdk::Encode(story.pipeline().paths.tests);
   return settings;
 }
 
-/// Before any agent has worked, and after a command that could not start, a person mends them.
+/// Settings may change without consent before any agent has run, or if a command could not start.
 bool MayChangeSettingsFreely(const State& state) {
   bool has_work = false;
   for (const auto& [slug, scenario] : state.scenarios) {
-    const auto& parked = scenario.position.parked;
-    if (parked && parked->stop.reason == engine::kFloorEscalated) return true;
+    if (stop::Takes(scenario.position.stop(), stop::Cure::kFixSettings)) return true;
     has_work = has_work || scenario.cost_usd || !scenario.last_runs.empty() || scenario.pull ||
                !scenario.position.unfinished.empty();
   }
@@ -32,7 +30,7 @@ class Scenarios : public NodeSet {
   Scenarios(Story& story, const Spec& spec, const ExecuteOptions& options)
       : story_(story),
         options_(options),
-        execution_{story, spec, ScenarioRoute(story.context().paths, story.run().settings())} {
+        execution_{story, spec, ScenarioRoute(story.context().paths, story.session().settings())} {
     for (const ScenarioState* scenario : story.state().InOrder()) {
       const std::string& slug = scenario->filed.slug;
       nodes_.try_emplace(slug, execution_, slug,
@@ -40,7 +38,7 @@ class Scenarios : public NodeSet {
     }
   }
 
-  /// Corrects each scenario by what happened on the forge, and lifts what stopped an earlier run.
+  /// Updates each scenario from the forge, and resumes those that an earlier run left stopped.
   void Reconcile() {
     std::set<std::string> closed;
     for (const sdk::Issue& issue : story_.tracker().List(story_.Labels())) {
@@ -54,7 +52,7 @@ class Scenarios : public NodeSet {
       ReconcileOne(node, closed.contains(node.state().filed.issue.id));
       Escalate(story_, node);
     }
-    if (suite_was_red_) TakeInTrunk(story_);  // Where the person will have mended it.
+    if (suite_was_red_) TakeInTrunk(story_);  // The person may have fixed the tests on the trunk.
   }
 
   void FreezeSettings() {
@@ -63,7 +61,8 @@ class Scenarios : public NodeSet {
     if (frozen == now) return;
     if (!frozen.empty()) {
       for (auto& [slug, node] : nodes_) {
-        if (!node.state().is_settled() && !node.position().step.empty()) landing::LapseProofs(node);
+        if (!node.state().is_settled() && !node.state().position.step.empty())
+          landing::LapseProofs(node.node());
       }
       story_.folder().Record(ProofsLapsed{});
     }
@@ -83,9 +82,9 @@ class Scenarios : public NodeSet {
       const std::string& slug = scenario->filed.slug;
       if (scenario->is_settled() || stopped_.contains(slug)) continue;
       if (scenario->position.step.empty() &&
-          story_.run().steering().StopOf(nodes_.at(slug).lineage()))
+          story_.session().steering().StopOf(nodes_.at(slug).node().spec().lineage))
         continue;
-      const bool is_only_landing = landing::IsAfterMerge(scenario->position.step);
+      const bool is_only_landing = nodes_.at(slug).node().step().is_final;
       const bool waits_its_turn =
           options_.only_reconciles || (options_.mode == Mode::kSequential && has_earlier(due));
       if (!resting_.contains(slug) && (is_only_landing || !waits_its_turn)) due.push_back(slug);
@@ -95,13 +94,13 @@ class Scenarios : public NodeSet {
 
   TurnEnd TakeTurn(const std::string& slug, const std::string& lane) override {
     ScenarioNode& node = nodes_.at(slug);
-    if (node.position().step.empty()) node.StartAt(kBeginStep);
-    TurnEnd end = node.TakeTurn(lane);
+    if (node.state().position.step.empty()) node.StartAt(kBeginStep);
+    TurnEnd end = node.node().TakeTurn(lane);
     if (end.goes_on) return end;
     Escalate(story_, node);
-    const auto& parked = node.position().parked;
-    const bool was_stopped = parked && IsPersonsStop(parked->stop);
-    if (parked && !node.state().escalation && !was_stopped) story_.run().Halt();
+    const auto& parked = node.state().position.parked;
+    const bool was_stopped = parked && stop::IsAskedFor(parked->stop);
+    if (parked && !node.state().escalation && !was_stopped) story_.session().Halt();
     const auto lock = story_.folder().Lock();
     if (!node.state().is_settled()) (was_stopped ? stopped_ : resting_).insert(slug);
     return end;
@@ -122,10 +121,10 @@ class Scenarios : public NodeSet {
     }
   }
 
-  /// Whether its pull request is merged, by whomever.
+  /// Whether the scenario's pull request is merged, by anyone. If so, moves it past the merge.
   bool TakeMerge(ScenarioNode& node) {
     const ScenarioState& scenario = node.state();
-    if (landing::IsAfterMerge(scenario.position.step) && !scenario.position.parked) return true;
+    if (node.node().step().is_final && !scenario.position.parked) return true;
     if (!node.WasMerged()) return false;
     node.Store(engine::Resumed{.step = LandingStep(landing::kLandedStep)});
     return true;
@@ -134,28 +133,29 @@ class Scenarios : public NodeSet {
   void ReconcileOne(ScenarioNode& node, bool is_issue_closed) {
     const ScenarioState& scenario = node.state();
     const engine::Position& position = scenario.position;
-    if (scenario.escalation || scenario.needs_escalation() || landing::IsAfterMerge(position.step))
-      return;
+    const engine::Step& step = node.node().step();
+    if (scenario.escalation || scenario.needs_escalation() || step.is_final) return;
     if (is_issue_closed && !position.step.empty() && position.step != kBeginStep) {
-      return node.Store(engine::Parked{.stop = {kIssueClosed, "its issue was closed by hand"}});
+      return node.Store(
+          engine::Parked{.stop = {stop::kIssueClosed, "its issue was closed by hand"}});
     }
     // In a version 1 journal, a fix may have got past the proof with no review.
-    const engine::Step* step = node.route().Find(position.step);
-    if (scenario.is_landing() && step != nullptr && !landing::IsMending(*step) &&
+
+    if (scenario.is_landing() && !step.name.empty() && !step.mends &&
         !position.passed.contains(LandingStep(landing::kReviewedStep)))
       return node.Store(engine::Resumed{.step = LandingStep(landing::kFirstStep)});
     if (!position.parked) return;
-    const bool is_at_baseline = position.step == kBaselineStep;
-    suite_was_red_ = suite_was_red_ || is_at_baseline;
-    node.Store(engine::Resumed{.step = is_at_baseline ? kBeginStep : ""});
+    suite_was_red_ = suite_was_red_ || scenario.awaits_sound_base();
+    // The integration branch may have moved since the scenario was cut from it.
+    node.Store(engine::Resumed{.step = position.step == kBaselineStep ? kBeginStep : ""});
   }
 
   Story& story_;
   const ExecuteOptions& options_;
   Execution execution_;
   std::map<std::string, ScenarioNode> nodes_;
-  std::set<std::string> resting_;  ///< Under the store's lock.
-  std::set<std::string> stopped_;  ///< By a person. Unlike the resting ones, they hold up no other.
+  std::set<std::string> resting_;  ///< Unsettled scenarios that can only wait. Under Folder::Lock.
+  std::set<std::string> stopped_;  ///< Stopped by a person. These block no other scenario.
   bool suite_was_red_ = false;
 };
 
@@ -163,10 +163,9 @@ class Scenarios : public NodeSet {
 
 void RequireSettingsAgreed(Story& story) {
   const State& state = story.state();
-  const Frozen now = ProvingSettingsOf(story);
-  if (state.settings.empty() || state.settings == now || MayChangeSettingsFreely(state)) return;
-  RequireConsent(story.run().policy().takes_new_settings, "the story " + story.slug(),
-                 state.settings, now);
+  AgreeOnSettings(story.session().policy().takes_new_settings, "the story " + story.slug(),
+                  state.settings, ProvingSettingsOf(story),
+                  state.settings.empty() || MayChangeSettingsFreely(state));
 }
 
 void Execute(Story& story, const Spec& spec, const ExecuteOptions& options) {
@@ -175,7 +174,7 @@ void Execute(Story& story, const Spec& spec, const ExecuteOptions& options) {
   scenarios.Reconcile();
   scenarios.FreezeSettings();
   scenarios.CheckRoles();
-  Schedule(scenarios, story.run());
+  Schedule(scenarios, story.session());
 }
 
 }  // namespace bottega::atdd

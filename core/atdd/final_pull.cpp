@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/atdd/sync.hpp"
-#include "core/landing/no_ci.hpp"
 #include "core/landing/proposal.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/markdown/inert.hpp"
@@ -35,7 +34,7 @@ std::string BlockingSection(const State& state) {
       holes.size(), Join(holes, "\n"), markdown::CodeSpan(state.opened->trunk));
 }
 
-/// The file is in no commit, so a colleague can read it only here.
+/// Quotes escalations.md, which is never committed, so that colleagues can read it.
 std::string EscalationsSection(Story& story) {
   constexpr std::size_t kShownBytes = 8000;
   const std::string text = TextIn(story.folder().spec_dir() / "escalations.md");
@@ -65,41 +64,15 @@ std::string ScenarioList(const State& state) {
   return list;
 }
 
-Strings MergedWithNoCi(const State& state) {
-  Strings pulls;
-  for (const auto& [slug, scenario] : state.scenarios) {
-    if (scenario.is_merged() && scenario.had_no_ci())
-      pulls.push_back(fmt::format("#{}", scenario.pull->number));
-  }
-  return pulls;
-}
-
 std::string FinalBody(const State& state, const Spec& spec) {
   const char* verb = BlockingSection(state).empty() ? "Closes" : "Part of";
   std::string body = fmt::format(
-      "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{}{} {}\n",
+      "## Goal\n\n{}\n\n{}\n\n## Scenarios\n\n{}\nThe approved spec is in {}.\n\n{} {}\n",
       markdown::Inert(markdown::Contained(spec.context.goal_text)),
       markdown::Inert(markdown::Contained(spec.context.user_story)), ScenarioList(state),
-      markdown::CodeSpan(state.opened->spec_folder + "/"), NoCiSection(MergedWithNoCi(state)), verb,
-      state.filed->us.reference);
+      markdown::CodeSpan(state.opened->spec_folder + "/"), verb, state.filed->us.reference);
   if (!state.told.issue.empty()) body += fmt::format("{} {}\n", verb, state.told.issue);
   return body;
-}
-
-proof::Disclosure DisclosureOf(const State& state) {
-  proof::Disclosure all{.known_failures = state.disclosure.known_failures};
-  for (const auto& [slug, scenario] : state.scenarios) {
-    all.Gather(scenario.earlier_merges);
-    if (scenario.is_merged()) all.Gather(scenario.disclosure);
-  }
-  return all;
-}
-
-std::optional<sdk::Pull> OpenFinalPull(Story& story) {
-  for (const sdk::Pull& pull : story.forge().PullsFrom(story.state().filed->integration_branch)) {
-    if (pull.state == sdk::PullState::kOpen) return pull;
-  }
-  return std::nullopt;
 }
 
 void RecordPresented(Story& story, const Presented& presented) {
@@ -112,20 +85,24 @@ void PresentStory(Story& story, const Spec& spec) {
   const State& state = story.state();
   const Forge& forge = story.forge();
   const bool is_complete = std::ranges::all_of(state.InOrder(), &ScenarioState::is_merged);
-  const std::string title = Clipped(
-      fmt::format("[US] {}: {}", story.slug(), story.run().PlainTextForForge(spec.context.goal)),
-      230);
+  const std::string title =
+      Clipped(fmt::format("[US] {}: {}", story.slug(),
+                          story.session().PlainTextForForge(spec.context.goal)),
+              230);
   Body body{.alarm = is_complete ? "" : BlockingSection(state) + EscalationsSection(story),
-            .disclosure = DisclosureOf(state),
+            .disclosure = {.known_failures = state.disclosure.known_failures},
             .opening = FinalBody(state, spec)};
+  for (const auto& [slug, scenario] : state.scenarios) {
+    body.disclosure.Gather(scenario.earlier_merges);
+    if (scenario.is_merged()) body.AddPiece(scenario, fmt::format("#{}", scenario.pull->number));
+  }
   if (!state.checks.empty()) body.evidence = proof::Evidence{{state.checks.back()}};
-  const std::optional<sdk::Pull> existing = OpenFinalPull(story);
-  if (!existing) IntegrationTip(story);  // For its clear word on a branch that is gone.
-  const sdk::Pull pull = Propose(
-      story.run(), forge,
-      {state.filed->integration_branch, state.opened->trunk, title, body, !is_complete}, existing);
+  BranchPull final_pull(story.session(), forge, state.filed->integration_branch,
+                        state.opened->trunk);
+  if (!final_pull.is_open()) IntegrationTip(story);  // Throws a clear error if the branch is gone.
+  const sdk::Pull& pull = final_pull.Ensure({title, body, !is_complete});
 
-  // Only when something changed: a person may have made it ready, or a draft, on purpose.
+  // Edit only on a change: a person may have made it ready, or a draft, on purpose.
   const Presented presented{pull.number, pull.url, is_complete};
   if (state.final_pull != presented) {
     sdk::EditPull edit{.draft = !is_complete, .add_labels = story.Labels()};

@@ -5,10 +5,10 @@
 
 namespace bottega::atdd {
 
-/// Opens or refreshes it, and records it. Every scenario must be merged or escalated.
+/// Opens or updates the final pull request. Every scenario must be merged or escalated.
 void PresentStory(Story& story, const Spec& spec);
 
-/// Asks the forge whether a person has merged it, and records that.
+/// Asks the forge whether the final pull request is merged, and records the answer.
 bool IsStoryMerged(Story& story);
 
 }  // namespace bottega::atdd

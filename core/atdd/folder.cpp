@@ -9,7 +9,7 @@
 namespace bottega::atdd {
 namespace {
 
-/// Its label, "us/<slug>", has to fit every forge.
+/// Short enough for the label "us/<slug>" to fit on every forge.
 constexpr std::size_t kStorySlugBytes = 47;
 
 }  // namespace
@@ -27,6 +27,7 @@ fs::path StoryDirectory(const Paths& paths, const git::Repository& repository,
 
 Folder::Folder(Context& context, const git::Repository& repository, fs::path directory)
     : context_(context),
+      repository_(repository),
       directory_(std::move(directory)),
       worktree_(git::FindWorktree(repository, "atdd-" + slug())),
       history_(directory_, context.reporter, [this](const StoredEvent& event) { Take(event); }) {}
@@ -35,6 +36,10 @@ void Folder::Take(const StoredEvent& event) {
   if (event.scenario.empty()) return state_.Apply(event.As<StoryEvent>(), event.at);
   state_.scenarios[event.scenario].Apply(event.As<ScenarioEvent>(), event.at);
   state_.updated_at = event.at;
+}
+
+fs::path Folder::WorktreeOf(const std::string& scenario) const {
+  return git::FindWorktree(repository_, worktree_.filename().string() + "--" + scenario);
 }
 
 void Folder::RequireOpened() const {
@@ -47,6 +52,12 @@ void Folder::RequireOpened() const {
   throw Refused(fmt::format("this repository has no story named {}", slug()),
                 known.empty() ? fmt::format("bottega atdd run {} --story '...'", slug())
                               : fmt::format("did you mean \"{}\"?", Nearest(slug(), known)));
+}
+
+void Folder::RequireNotRemoved() const {
+  if (state_.is_removed)
+    throw Refused(fmt::format("the story {} was removed", slug()),
+                  "tell it again under another name");
 }
 
 void Folder::Record(const StoryEvent& event) {

@@ -21,20 +21,22 @@ class Folder {
 
   const fs::path& directory() const { return directory_; }
   std::string slug() const { return directory_.filename(); }
-  /// While scenarios run, each may read only its own part, unless it holds Lock().
+  /// While scenarios run, each may read only its own state, unless it holds Lock().
   const State& state() const { return state_; }
   std::unique_lock<std::mutex> Lock() const { return std::unique_lock(mutex_); }
   /// Refuses a story that was never run.
   void RequireOpened() const;
+  void RequireNotRemoved() const;
 
   fs::path worktree() const { return worktree_; }
+  fs::path WorktreeOf(const std::string& scenario) const;
   fs::path spec_dir() const { return worktree_ / state_.opened->spec_folder; }
-  /// Where its snapshots are, with a slash at the end.
+  /// The prefix of the story's snapshot refs, ending in a slash.
   std::string refs() const { return "refs/bottega/stories/" + slug() + "/"; }
 
   void Record(const StoryEvent& event);
   void Record(const std::string& scenario, const ScenarioEvent& event);
-  /// Writes the views again, whatever became of them.
+  /// Rewrites issues.json and run-state.json, in case they were edited or deleted.
   void MendViews() const;
 
  private:
@@ -42,6 +44,7 @@ class Folder {
   void WriteRunState() const;
 
   Context& context_;
+  const git::Repository& repository_;
   fs::path directory_;
   fs::path worktree_;
   State state_;

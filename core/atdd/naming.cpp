@@ -4,7 +4,7 @@
 
 #include "core/atdd/folder.hpp"
 #include "core/markdown/sections.hpp"
-#include "core/node/run.hpp"
+#include "core/node/session.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -34,12 +34,13 @@ std::string ProposeName(Context& context, const git::Repository& repository,
   if (!issue.empty()) return Slug("issue " + issue, 40);
   RequireUtf8(story, "the story");
   const std::string told(Trim(Printable(Normalized(story))));
-  // In lowercase, or cut short, a secret could no longer be found in the name.
-  const std::string stem = StemOf(Run(context, repository).masker().Mask(told));
+  // Mask secrets first: once lowercased or cut short, a secret would no longer be recognized.
+  const std::string stem = StemOf(Session(context, repository).masker().Mask(told));
   for (int n = 1;; ++n) {
     std::string name = n == 1 ? stem : fmt::format("{}-{}", stem, n);
     const Folder folder(context, repository, StoryDirectory(context.paths, repository, name));
-    if (!folder.state().opened || folder.state().told.text == told) return name;
+    const State& state = folder.state();
+    if (!state.opened || (state.told.text == told && !state.is_removed)) return name;
   }
 }
 

@@ -5,8 +5,8 @@
 
 namespace bottega::atdd {
 
-/// A name for a story that was told without one, from what its teller wants. The same text gets the
-/// same name again, so that the command can be run twice.
+/// Derives a name for a story that was given none. The same text gets the same name again, so that
+/// the command can be run twice.
 std::string ProposeName(Context& context, const git::Repository& repository,
                         const std::string& story, const std::string& issue);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* kSlugVariable = "{us_slug}";
 
-/// Without "./" before it or "/" after it; empty for the root.
+/// The folder without a leading "./" or a trailing "/". Empty for the root.
 std::string Tidied(const std::string& folder) {
   const std::string tidy =
       (fs::path(ReplaceAll(folder, "\\", "/")) / "").lexically_normal().parent_path();

@@ -15,7 +15,7 @@ struct TrackerChoice {
 };
 BOOST_DESCRIBE_STRUCT(TrackerChoice, (), (kind, repo))
 
-/// From the repository's root.
+/// Paths relative to the repository's root.
 struct Places {
   std::string specs = "specs/";
   std::map<std::string, std::string> tests{
@@ -39,7 +39,7 @@ struct Pipeline {
   Mode stage3_mode = Mode::kSequential;
   std::string trunk_branch;
   std::string integration_branch_pattern = "atdd/{us_slug}/integration";
-  std::optional<MergeRules> auto_merge;  ///< If not given, bottega.json's.
+  std::optional<MergeRules> auto_merge;  ///< If unset, the rules in bottega.json apply.
 
   std::string SpecFolderOf(const std::string& slug) const;
   std::string IntegrationBranchOf(const std::string& slug) const;
@@ -49,7 +49,7 @@ BOOST_DESCRIBE_STRUCT(Pipeline, (),
                       (version, tracker, paths, commits, reviewers, stage3_mode, trunk_branch,
                        integration_branch_pattern, auto_merge))
 
-/// The defaults when the checkout has none.
+/// Returns the defaults if the checkout has no .atdd-pipeline.json.
 Pipeline LoadPipeline(const fs::path& checkout);
 
 }  // namespace bottega::atdd

@@ -5,18 +5,15 @@
 
 #include "core/atdd/final_pull.hpp"
 #include "core/atdd/specify.hpp"
-#include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
-#include "core/node/briefing.hpp"
 #include "core/node/preflight.hpp"
-#include "core/node/questions.hpp"
 
 namespace bottega::atdd {
 namespace {
 
 Error Untold(Story& story) {
   return Refused(fmt::format("the story {} has not been told yet", story.slug()),
-                 story.Command("run") + " --story '...' (or --story-file, or --issue)");
+                 story.Command("atdd run") + " --story '...' (or --story-file, or --issue)");
 }
 
 Told ToldIn(Story& story, const RunOptions& options) {
@@ -31,7 +28,7 @@ Told ToldIn(Story& story, const RunOptions& options) {
 void OpenStory(Story& story, bool is_told) {
   const git::Repository& repository = story.repository();
   repository.RequireCommits();
-  if (story.run().masker().Mask(story.slug()) != story.slug()) {
+  if (story.session().masker().Mask(story.slug()) != story.slug()) {
     throw Refused("the story's name contains a secret, and would be pushed in its branches' names",
                   "give the story another name");
   }
@@ -40,9 +37,10 @@ void OpenStory(Story& story, bool is_told) {
                            fs::exists(story.folder().worktree() / folder / kContextFile);
   if (!is_told && !has_context) throw Untold(story);
   const std::string& named = story.pipeline().trunk_branch;
-  Opened opened{.spec_folder = folder, .folder = story.run().settings().folder};
+  Opened opened{.spec_folder = folder, .folder = story.session().settings().folder};
   try {
-    opened.trunk = git::ChooseBase(repository, named.empty() ? story.run().settings().base : named);
+    opened.trunk =
+        git::ChooseBase(repository, named.empty() ? story.session().settings().base : named);
     opened.start = git::FreshTipOf(repository, opened.trunk, story.reporter());
   } catch (const git::NoBase& error) {
     throw Refused(error.what(), "name the trunk with \"trunk_branch\" in .atdd-pipeline.json");
@@ -59,7 +57,7 @@ void Tell(Story& story, const Told& told, const RunOptions& options) {
   const bool has_context = fs::exists(context);
   const bool is_captured = !state.told.text.empty() && has_context;
   const bool starts_over = options.force && options.from == FromStage::kStart;
-  // An issue gains comments, so the same command would otherwise stop working.
+  // Ignore changes to the same issue, or a new comment on it would make the same command fail.
   if (is_captured && !starts_over && !told.issue.empty() && told.issue == state.told.issue) return;
   if (is_captured && !starts_over) {
     throw Refused(fmt::format("the story {} was told differently before", story.slug()),
@@ -99,13 +97,13 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
   for (const ScenarioState* scenario : story.state().InOrder()) {
     if (!scenario->position.parked || scenario->escalation) continue;
     engine::Stop stop = scenario->position.parked->stop;
-    if (scenario->position.step != kBaselineStep || stop.reason == stop::kLauncherFailed) {
+    if (!scenario->awaits_sound_base()) {
       stop.detail = scenario->filed.slug + ": " + stop.detail;
       return stop;
     }
     stop.detail =
         fmt::format("on {}, before any work, {}; see {}", story.state().filed->integration_branch,
-                    stop.detail, scenario->checks.back().log);
+                    stop.detail, scenario->position.floors.at(proof::kTests).log);
     stop.hint = fmt::format(
         "mend test_cmd, or the tests on that branch or on {}, which the next run merges in",
         story.state().opened->trunk);
@@ -114,15 +112,15 @@ std::optional<engine::Stop> StopAmongScenarios(Story& story) {
   return std::nullopt;
 }
 
-/// People push and merge there too, and nothing has proved what they made of it.
+/// Tests the integration branch's tip, since people may have pushed untested commits to it.
 std::optional<engine::Stop> StopAtIntegrationTip(Story& story) {
-  Presence proving(story.run().steering(), {story.folder().directory()}, story.slug());
-  const Presence::Exposure exposure(proving);
+  ActiveWork proving(story.session().steering(), {story.folder().directory()}, story.slug());
+  const ActiveWork::Interruptible interruptible(proving);
   const engine::Proof checked = story.ProveCommit(FollowTrunk(story));
   if (checked.answer == engine::Answer::kPass) return std::nullopt;
   const std::string see = checked.log.empty() ? "" : "; see " + checked.log;
   return engine::Stop{
-      kSuiteRed,
+      stop::kSuiteRed,
       fmt::format("on {}, {}{}", story.state().filed->integration_branch, checked.detail, see),
       "mend the tests on that branch"};
 }
@@ -135,8 +133,8 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
   Execute(story, spec, execute);
   story.BackUpSpec();
   if (const auto stop = StopAmongScenarios(story)) return {Ending::kStopped, *stop};
-  if (story.run().steering().StopOf({story.folder().directory()}))
-    return {Ending::kStopped, {kPaused, "you stopped it"}};
+  if (story.session().steering().StopOf({story.folder().directory()}))
+    return {Ending::kStopped, {stop::kPaused, "you stopped it"}};
 
   Strings unmerged;
   for (const ScenarioState* scenario : story.state().InOrder()) {
@@ -154,14 +152,15 @@ Outcome RunScenarios(Story& story, const Spec& spec, const RunOptions& options) 
 
 Outcome RunStages(Story& story, const RunOptions& options) {
   const State& state = story.state();
-  if (!state.opened) story.run().FetchSettings(story.pipeline().trunk_branch);
-  story.run().MentionGuess(story.run().settings());
-  if (story.run().settings().test_cmd.empty()) {
+  story.folder().RequireNotRemoved();
+  if (!state.opened) story.session().FetchSettings(story.pipeline().trunk_branch);
+  story.session().MentionGuess(story.session().settings());
+  if (story.session().settings().test_cmd.empty()) {
     throw Refused(
         "bottega.json sets no \"test_cmd\", and red and green cannot be proved without one",
         R"(add it, as in: {"test_cmd": "make test"})");
   }
-  Preflight(story.run(), {.test_launcher = story.run().settings().test_launcher});
+  Preflight(story.session(), {.test_launcher = story.session().settings().test_launcher});
   const Told told = ToldIn(story, options);
   if (!state.opened) OpenStory(story, !told.text.empty());
   if (!options.dry_run && IsStoryMerged(story)) return {Ending::kPresented};
@@ -170,7 +169,8 @@ Outcome RunStages(Story& story, const RunOptions& options) {
   Tell(story, told, options);
 
   if (const auto stop = RunSpecStages(story, options)) {
-    return {stop->reason == kAsked ? Ending::kQuestions : Ending::kStopped, *stop};
+    return {stop::Takes(stop, stop::Cure::kAnswerInFile) ? Ending::kQuestions : Ending::kStopped,
+            *stop};
   }
   const Spec spec = story.ReadSpec();
   story.BackUpSpec();
@@ -195,15 +195,16 @@ Outcome RunStages(Story& story, const RunOptions& options) {
 
 Outcome GoOn(Story& story, const RunOptions& options) {
   Outcome outcome = RunStages(story, options);
-  if (outcome.ending == Ending::kStopped && !IsPersonsStop(outcome.stop)) {
-    story.run().Notify(fmt::format("ATDD {}: stopped: {}: {}\nnext: {}", story.slug(),
-                                   outcome.stop.reason, outcome.stop.detail, story.Command("run")));
+  if (outcome.ending == Ending::kStopped && !stop::IsAskedFor(outcome.stop)) {
+    story.session().Notify(fmt::format("ATDD {}: stopped: {}: {}\nnext: {}", story.slug(),
+                                       outcome.stop.reason, outcome.stop.detail,
+                                       story.Command("run")));
   }
   return outcome;
 }
 
 Spec Approve(Story& story) {
-  story.folder().RequireOpened();
+  story.folder().RequireNotRemoved();
   const fs::path folder = story.OpenSpecFolder();
   if (!fs::exists(folder / kContextFile) || ReadFeatures(folder).empty() ||
       !story.state().position.unfinished.empty()) {
@@ -217,16 +218,16 @@ Spec Approve(Story& story) {
 }
 
 void Regenerate(Story& story, const std::string& reason) {
-  story.folder().RequireOpened();
+  story.folder().RequireNotRemoved();
   if (Trim(reason).empty())
-    throw BadUsage("the reason is empty", story.Command("regenerate") + " 'what to change'");
+    throw BadUsage("the reason is empty", story.Command("atdd regenerate") + " 'what to change'");
   if (const auto noted = NoteFor(story.state(), reason)) story.folder().Record(*noted);
   story.folder().Record(RedoAsked{{kSpecGenerate}});
 }
 
 void Retry(Story& story, const std::string& scenario, const std::string& note,
            const AcceptanceAsked& accept) {
-  story.folder().RequireOpened();
+  story.folder().RequireNotRemoved();
   Strings escalated;
   for (const ScenarioState* known : story.state().InOrder()) {
     if (known->escalation) escalated.push_back(known->filed.slug);
@@ -234,7 +235,7 @@ void Retry(Story& story, const std::string& scenario, const std::string& note,
   if (!Has(escalated, scenario)) {
     throw Refused(
         fmt::format("the story {} has no escalated scenario \"{}\"", story.slug(), scenario),
-        escalated.empty() ? story.Command("status") : "those are: " + Join(escalated, ", "));
+        escalated.empty() ? story.Command("show") : "those are: " + Join(escalated, ", "));
   }
   if (IsStoryMerged(story)) {
     throw Refused("the story's final pull request is merged already",
@@ -245,13 +246,33 @@ void Retry(Story& story, const std::string& scenario, const std::string& note,
   const auto noted = NoteFor(state, note);
   if (noted) story.folder().Record(scenario, *noted);
   if (!accepted) return story.folder().Record(scenario, Requeued{});
-  // An acceptance is of the work as it stands, so that goes on instead of starting over.
+  // The person accepted the work as it is, so resume it instead of starting over.
   story.tracker().Edit(state.filed.issue.id, {.activity = sdk::Activity::kUnderWay});
   story.folder().Record(scenario, *accepted);
-  const engine::Route route = ScenarioRoute(story.context().paths, story.run().settings());
+  const engine::Route route = ScenarioRoute(story.context().paths, story.session().settings());
   story.folder().Record(scenario,
                         engine::Resumed{.step = noted && state.phase() == kGreen ? kGreen : "",
                                         .limits = FreshLimits(route, state.position, kAttempts)});
+}
+
+Strings Resume(Story& story, const std::string& scenario, const std::string& note,
+               const AcceptanceAsked& accept) {
+  story.folder().RequireNotRemoved();
+  Strings retried;
+  for (const ScenarioState* known : story.state().InOrder()) {
+    if (known->escalation && (scenario.empty() || scenario == known->filed.slug))
+      retried.push_back(known->filed.slug);
+  }
+  if (!accept.names.empty() && retried.size() != 1) {
+    throw Refused("--accept is for the findings of one escalated scenario",
+                  retried.empty() ? story.Command("show")
+                                  : "name one: " + story.Command("resume") + "/" + retried.front());
+  }
+  for (const std::string& slug : retried) Retry(story, slug, note, accept);
+  const fs::path& directory = story.folder().directory();
+  if (retried.empty() && !Trim(note).empty())
+    LeaveNote(scenario.empty() ? directory : directory / "scenarios" / scenario, note);
+  return retried;
 }
 
 }  // namespace bottega::atdd

@@ -9,12 +9,12 @@ namespace bottega::atdd {
 
 inline constexpr std::size_t kMaxStoryBytes = 4 * kMebibyte;
 
-/// In their order. kStart is the default, and not one that --from-stage names.
+/// The stages, in order. kStart is the default; --from-stage cannot name it.
 BOOST_DEFINE_ENUM_CLASS(FromStage, kStart, kSpec, kSync, kRed, kGreen, kAutoMerge, kFinalPr)
 
 struct RunOptions {
-  std::string story;  ///< Its text, or else
-  std::string issue;  ///< the issue that has it. Both are empty when resuming.
+  std::string story;  ///< The story's text.
+  std::string issue;  ///< The issue that holds the text instead. Both are empty when resuming.
   FromStage from = FromStage::kStart;
   bool force = false;
   bool dry_run = false;
@@ -24,8 +24,8 @@ struct RunOptions {
 enum class Ending {
   kQuestions,
   kCheckpoint,
-  kPlanned,      ///< A dry run's.
-  kAwaitsMerge,  ///< Of a scenario, by a person.
+  kPlanned,      ///< The end of a dry run.
+  kAwaitsMerge,  ///< A person has to merge a scenario.
   kStopped,
   kPresented,  ///< The final pull request is open, or merged.
 };
@@ -37,13 +37,17 @@ struct Outcome {
   IssuePlan plan;
 };
 
-/// Goes as far as it can without a person.
+/// Runs the story as far as it can go without a person.
 Outcome GoOn(Story& story, const RunOptions& options);
 
-/// Gives what was approved.
+/// Records the current spec as approved, and returns it.
 Spec Approve(Story& story);
 void Regenerate(Story& story, const std::string& reason);
 void Retry(Story& story, const std::string& scenario, const std::string& note,
            const AcceptanceAsked& accept);
+/// Retries `scenario` if it is escalated, or every escalated scenario if `scenario` is empty.
+/// Returns their slugs. If there are none, the note is left for the next agents.
+Strings Resume(Story& story, const std::string& scenario, const std::string& note,
+               const AcceptanceAsked& accept);
 
 }  // namespace bottega::atdd

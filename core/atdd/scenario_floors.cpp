@@ -40,15 +40,15 @@ bool KeepsBothSides(std::string_view conflicted, std::string_view resolved) {
   return LinesOfBothSides(conflicted) == LinesOfBothSides(resolved);
 }
 
-ScenarioFloors::ScenarioFloors(Story& story, const ScenarioState& scenario, proof::Trial trial,
+ScenarioFloors::ScenarioFloors(Story& story, const ScenarioState& scenario, proof::FloorInput input,
                                std::string plan)
     : story_(story),
       scenario_(scenario),
-      trial_(std::move(trial)),
+      input_(std::move(input)),
       plan_(std::move(plan)),
-      kinds_(trial_.settings, trial_.test_folders),
-      files_(trial_),
-      suite_(trial_) {}
+      kinds_(input_.settings, input_.test_folders),
+      files_(input_),
+      suite_(input_) {}
 
 bool ScenarioFloors::IsSpecFile(const std::string& path) const {
   return IsWithin(path, story_.state().opened->spec_folder);
@@ -66,7 +66,7 @@ Strings ScenarioFloors::TestFiles() const {
 
 std::string ScenarioFloors::TestsIn(const std::string& tree, const std::string& path) const {
   return proof::TestPartOf(kinds_.Of(path), path,
-                           git::FileIn(trial_.git(), tree, path).value_or(""));
+                           git::FileIn(input_.git(), tree, path).value_or(""));
 }
 
 std::set<std::string> ScenarioFloors::MergedTests() const {
@@ -84,7 +84,7 @@ std::string ScenarioFloors::HarmDone(const std::set<std::string>& merged) const 
     const std::string& path = file.path;
     if (IsSpecFile(path)) return "the approved spec was changed: " + path;
     if (!merged.contains(path) || proof::IsPlanned(path, plan_)) continue;
-    const proof::Versions text{TestsIn(trial_.base_tree, path), TestsIn(trial_.tree, path)};
+    const proof::Versions text{TestsIn(input_.base_tree, path), TestsIn(input_.tree, path)};
     if (!proof::FilesThatLoseWords({{path, text}}).empty())
       return path + " proves a merged scenario, so it may grow, but nothing in it may go";
   }
@@ -97,22 +97,22 @@ Proof ScenarioFloors::CheckRed() {
   const Strings files = TestFiles();
   if (files.empty()) return proof::Refusal("no-test", "no test file was added or changed");
 
-  const proof::SuiteRequest request = suite_.RequestFor(trial_.tree, kRedFloor, "testing", files);
+  const proof::SuiteRequest request = suite_.RequestFor(input_.tree, kRedFloor, "testing", files);
   const auto passes = [&](const auto& run) {
     return suite_.VerdictOn(run, request.extent()).passes();
   };
   const proof::SuiteRun run =
       suite_.On(request, [&](const auto& tried) { return passes(tried) && !tried.had_reuse; });
   Proof checked = proof::ProofOf(run, suite_.VerdictOn(run, request.extent()));
-  if (checked.label == "flaky") {
-    return Answered(checked, Answer::kRefuse, "flaky",
+  if (checked.label == proof::kFlaky) {
+    return Answered(checked, Answer::kRefuse, proof::kFlaky,
                     fmt::format("`{}` failed and then passed, so it is flaky", request.line));
   }
   if (checked.passes()) return TryOnStoryStart(request, checked);
-  // A test that hangs shows nothing. One may well call a program that does not exist yet.
+  // A timeout does not count as a failing test. Calling a program that does not exist yet does.
   if (run.timed_out_after || !run.obstacle.empty() || !checked.refuses()) return checked;
   std::string detail = fmt::format("`{}` fails with the new test", request.line);
-  // The failure may come from these and not from the test, which only the reviewer can tell.
+  // Name changed non-test files: only the reviewer can tell whether they caused the failure.
   const Strings others = files_.PathsWhere(
       [&](const auto& file) { return !file.is_new() && (!IsTest(file) || file.changes_code); });
   if (!others.empty())
@@ -121,7 +121,7 @@ Proof ScenarioFloors::CheckRed() {
   return Answered(checked, Answer::kPass, "failed", detail);
 }
 
-// Not the entry of a file that did not load, whose name stands in no test.
+// The failing tests that the work adds. Skips entries that stand for a file that did not load.
 Strings ScenarioFloors::FailuresAmongTheWorks(const results::Report& report) const {
   Strings names;
   for (const results::Test& test : report.tests()) {
@@ -157,19 +157,19 @@ Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest request, Proof checked
                     fmt::format("`{}` passes with the new test{}", request.line, why));
   };
   if (CheckHasCode().passes()) return refuse(", and files that are not tests were changed too");
-  const std::string start = story_.StartBefore(trial_.base.commit);
-  const Strings since = git::ChangedPaths(trial_.git(), start, trial_.base.commit);
+  const std::string start = story_.StartBefore(input_.base.commit);
+  const Strings since = git::ChangedPaths(input_.git(), start, input_.base.commit);
   if (std::ranges::all_of(since, [&](const std::string& path) { return IsSpecFile(path); }))
     return refuse(", so the test proves nothing");
-  request.tree = proof::Mixes(trial_, files_).WithCodeOf(start);
+  request.tree = proof::Mixes(input_, files_).WithCodeOf(start);
   request.reuse = proof::Reuse::kNone;
-  request.sharing = proof::SharingForFailure(trial_);
+  request.sharing = proof::SharingForFailure(input_);
   request.name = proof::kBaseTests;
   request.purpose = "trying it on the code at which the story began";
   const proof::SuiteRun there = suite_.On(request, [](const auto& /*run*/) { return true; });
   const Proof told = proof::ProofOf(there, suite_.VerdictOn(there, request.extent()));
   if (!there.obstacle.empty())
-    return Answered(checked, Answer::kEscalate, "cannot-start", told.detail);
+    return Answered(checked, Answer::kEscalate, proof::kCannotStart, told.detail);
   if (told.passes())
     return refuse(", also on the code at which the story began, so the test proves nothing");
   checked.log = there.log;
@@ -180,14 +180,14 @@ Proof ScenarioFloors::TryOnStoryStart(proof::SuiteRequest request, Proof checked
 
 Proof ScenarioFloors::CheckRedsTests() const {
   const TestsWritten& tests = scenario_.tests;
-  Strings changed = git::ChangedPaths(trial_.git(), tests.tree, trial_.tree);
+  Strings changed = git::ChangedPaths(input_.git(), tests.tree, input_.tree);
   std::erase_if(changed, [&](const std::string& path) {
     const bool is_script =
         Has(kinds_.TestScripts(), path) && !proof::IsPlanned(path, plan_) &&
-        (path.ends_with(".sh") || git::IsExecutableIn(trial_.git(), tests.tree, path));
+        (path.ends_with(".sh") || git::IsExecutableIn(input_.git(), tests.tree, path));
     if (!Has(tests.files, path) && !is_script) return true;
     const std::string before = TestsIn(tests.tree, path);
-    const std::string after = TestsIn(trial_.tree, path);
+    const std::string after = TestsIn(input_.tree, path);
     return before == after || (Has(scenario_.conflicts, path) && KeepsBothSides(before, after));
   });
   if (!changed.empty()) {
@@ -204,7 +204,7 @@ Proof ScenarioFloors::CheckRedsTests() const {
 }
 
 Proof ScenarioFloors::CheckOthersTests() const {
-  const Strings since = git::ChangedPaths(trial_.git(), scenario_.base_commit, trial_.base.commit);
+  const Strings since = git::ChangedPaths(input_.git(), scenario_.base_commit, input_.base.commit);
   std::set<std::string> ahead;
   auto others = story_.folder().Lock();
   for (const ScenarioState* other : story_.state().InOrder()) {

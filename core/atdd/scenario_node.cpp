@@ -7,7 +7,6 @@
 #include "core/forge/own_part.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
-#include "core/git/worktree.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/node/routes.hpp"
@@ -40,49 +39,58 @@ Duty DutyIn(const engine::Route& route, const std::string& role) {
 }
 
 ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool merges)
-    : Node(execution.story.run(), slug, execution.story.folder().directory() / "scenarios" / slug),
-      execution_(execution),
+    : execution_(execution),
       story_(execution.story),
       state_(story_.state().scenarios.at(slug)),
-      lander_(*this, [this] { return delivery(); }) {
-  policy().merges = merges;
-  policy().outlasts_outage = true;
-  AddAction(kBeginStep, [this] { return Begin(); }, {"merged", "adopted"});
-  AddAction(landing::kClearAction, [this] {
-    CloseIssue();
-    return lander_.Clear();
-  });
+      node_(story_.session(),
+            {.name = story_.slug() + "/" + slug,
+             .label = slug,
+             .lineage = {story_.folder().directory() / "scenarios" / slug,
+                         story_.folder().directory()},
+             .base_branch = story_.state().filed->integration_branch,
+             .folder = story_.session().folder(),
+             .lock = &story_.lock(),
+             .authors = {kGreen, kRed}},
+            *this, *this),
+      delivery_(Delivery::ByPull(node_, {.shipment = [this] { return shipment(); },
+                                         .merges = [merges] { return merges; },
+                                         .opens_draft = true,
+                                         .outlasts_outage = true,
+                                         .own_floors = {kOthersTestsFloor},
+                                         .follow_trunk = [this] { FollowTrunk(story_); },
+                                         .before_clearing = [this] { CloseIssue(); }})) {
+  node_.AddAction(kBeginStep, [this] { return Begin(); }, {"merged", "adopted"});
   AddOwnFloors();
-  Follow(execution.route);
+  node_.Follow(execution.route);
 }
 
 void ScenarioNode::AddOwnFloors() {
-  AddFloor(kRedFloor, [this] { return CheckRed(); });
-  AddFloor(kHasCodeFloor, [this] { return Floors().CheckHasCode(); });
-  AddFloor(kRedsPassFloor, [this] { return Floors().CheckRedsPass(); });
-  AddFloor(kRedsTestsFloor, [this] {
-    return is_checking_prospect() ? Floors().CheckOthersTests() : Floors().CheckRedsTests();
-  });
-  AddFloor(proof::kTests, [this] {
-    const proof::Trial work = trial();
-    // Before red, a base whose tests do not load stops the scenario once, as it would a task.
-    if (position().step == kBaselineStep && proof::BaseRun(work).Get().loads_nothing())
+  using Input = const proof::FloorInput&;
+  node_.AddFloor(kRedFloor, [this](Input work) { return CheckRed(work); });
+  node_.AddFloor(kHasCodeFloor, [this](Input work) { return Floors(work).CheckHasCode(); });
+  node_.AddFloor(kRedsPassFloor, [this](Input work) { return Floors(work).CheckRedsPass(); });
+  node_.AddFloor(kRedsTestsFloor, [this](Input work) { return Floors(work).CheckRedsTests(); });
+  node_.AddFloor(kOthersTestsFloor, [this](Input work) { return Floors(work).CheckOthersTests(); });
+  node_.AddFloor(proof::kTests, [this](Input work) {
+    // On a base where no test loads, go on: as with a task, the node itself stops once for that.
+    if (node_.position().step == kBaselineStep && proof::BaseRun(work).Get().loads_nothing())
       return proof::Passed("no test loads on the base");
     return proof::CheckTests(work);
   });
-  AddFloor(proof::kQuickTests,
-           [this] { return proof::CheckQuickTestsOn(trial(), state_.tests.files); });
+  node_.AddFloor(proof::kQuickTests,
+                 [this](Input work) { return proof::CheckQuickTestsOn(work, state_.tests.files); });
   const auto check_owed = [this] {
     return state_.tests.was_delivered ? proof::Passed("green is skipped", kDelivered)
                                       : proof::Passed("the test awaits its code", "owed");
   };
-  AddFloor("owed", check_owed, {kDelivered});
+  node_.AddCondition("owed", check_owed, {kDelivered});
 }
 
 void ScenarioNode::StartAt(const std::string& step) {
-  engine::Resumed resumed{.step = step, .limits = FreshLimits(route(), position(), kAttempts)};
+  engine::Resumed resumed{.step = step,
+                          .limits = FreshLimits(node_.route(), node_.position(), kAttempts)};
   resumed.limits[landing::kFixes] =
-      position().Try(landing::kFixes) + story_.merge_rules().max_fix_iterations;
+      node_.position().Try(landing::kFixes) + story_.merge_rules().max_fix_iterations;
   Store(resumed);
 }
 
@@ -108,28 +116,18 @@ std::string ScenarioNode::CycleFolder() const {
                      Slug(state_.filed.issue.id, 80));
 }
 
-std::string ScenarioNode::ReportOf(const engine::WorkFinished& run) const {
-  return fmt::format("{}/{}.md", CycleFolder(), RunName(run.run, run.worker));
-}
-
-Placement ScenarioNode::placement() { return story_.PlacementOf(state_); }
-
-std::string ScenarioNode::Subject() {
-  const std::string& now = position().step;
-  return now == kBeginStep || landing::IsAfterMerge(now) ? state_.tree : workspace().Current().tree;
-}
-
 Briefing ScenarioNode::Brief(const std::string& role) {
   const std::string budget = BudgetOf(state_);
   const int rounds =
       budget == landing::kFixes ? story_.merge_rules().max_fix_iterations : kAttempts;
   return {.prompt = role,
-          .duty = DutyIn(route(), role),
-          .id = label(),
+          .duty = DutyIn(node_.route(), role),
+          .id = state_.filed.slug,
           .title = state_.filed.title,
           .task = Material(),
-          .context = ContextSections(*this, true),
-          .round = std::max(1, rounds - (position().Limit(budget) - position().Try(budget))),
+          .context = ContextSections(node_, true),
+          .round =
+              std::max(1, rounds - (node_.position().Limit(budget) - node_.position().Try(budget))),
           .rounds = rounds};
 }
 
@@ -140,13 +138,13 @@ std::string ScenarioNode::Material() {
                                              story_.state().opened->spec_folder};
   if (!filed.rule.empty()) facts.push_back("Business rule: " + filed.rule);
   const std::string folder = places.tests.contains(filed.level) ? places.tests.at(filed.level) : "";
-  // A usual folder that the project lacks is one where its test command may never look.
+  // A default test folder is named only if it exists: test_cmd may never run what is put there.
   const bool is_chosen = places.tests != Places().tests;
-  if (!folder.empty() && (is_chosen || fs::exists(workspace().path() / folder)))
+  if (!folder.empty() && (is_chosen || fs::exists(node_.workspace().path() / folder)))
     facts.push_back("Tests of this level go in: " + folder);
-  if (fs::exists(workspace().path() / places.context))
+  if (fs::exists(node_.workspace().path() / places.context))
     facts.push_back("The project's shared language: " + places.context);
-  if (fs::exists(workspace().path() / places.adr))
+  if (fs::exists(node_.workspace().path() / places.adr))
     facts.push_back("Its architecture decisions: " + places.adr);
   if (state_.phase() != kRed)
     facts.push_back("Red's test files, which stay as they are but for a merge conflict: " +
@@ -156,20 +154,22 @@ std::string ScenarioNode::Material() {
          Section(kContextFile, markdown::Fenced(execution_.spec.context_text));
 }
 
-void ScenarioNode::TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) {
-  if (!route().TakesVerdictOf(finished.worker)) return;
-  const fs::path report = story_.folder().worktree() / ReportOf(finished);
+void ScenarioNode::TakeProduct(const Receipt& receipt, const fs::path& run_dir,
+                               engine::WorkFinished& finished) {
+  if (receipt.failure || !node_.route().TakesVerdictOf(finished.worker)) return;
+  const fs::path report =
+      story_.folder().worktree() / CycleFolder() / (run_dir.filename().string() + ".md");
   fs::create_directories(report.parent_path());
   WriteFile(report, ReadFinalMessage(run_dir));
 }
 
-// The forge is the truth: whatever the journal lacks, a pull request of this scenario is taken up.
+// Adopts an existing pull request of this scenario even if the journal lacks it, or picks a branch.
 ActionResult ScenarioNode::Begin() {
   const Forge& forge = story_.forge();
-  auto steady = run().LaneOf(BaseBranch()).Steady();
+  auto steady = story_.session().LaneOf(node_.BaseBranch()).Steady();
   const std::string tip = IntegrationTip(story_);
   steady.unlock();
-  Vacate();
+  node_.Vacate();
   git::BranchNames taken = git::RemoteBranches(story_.repository(), forge.head_remote());
   taken.merge(git::LocalBranches(story_.repository()));
   const std::string stem =
@@ -190,7 +190,7 @@ ActionResult ScenarioNode::Begin() {
   }
   sdk::EditIssue edit{.activity = sdk::Activity::kUnderWay};
   if (story_.tracker().GetIssue(state_.filed.issue.id).closed) {
-    if (!state_.is_requeued) return {kIssueClosed, "its issue was closed by hand"};
+    if (!state_.is_requeued) return {stop::kIssueClosed, "its issue was closed by hand"};
     edit.closed = false;
   }
   story_.tracker().Edit(state_.filed.issue.id, edit);
@@ -202,7 +202,7 @@ std::optional<ActionResult> ScenarioNode::Adopt(const sdk::Pull& pull, const std
   const git::Git& git = story_.repository().git();
   const bool is_its_own =
       Contains(pull.body, Digest()) && !state_.abandoned_pulls.contains(pull.number);
-  if (!is_its_own || pull.base != BaseBranch()) return std::nullopt;
+  if (!is_its_own || pull.base != node_.BaseBranch()) return std::nullopt;
   const std::string local = git::FreeName(pull.head, git::LocalBranches(story_.repository()));
   if (HoldsMergeOf(git, tip, pull)) {
     RecordOwn(Begun{pull.head, tip, "", local});
@@ -215,42 +215,35 @@ std::optional<ActionResult> ScenarioNode::Adopt(const sdk::Pull& pull, const std
   const std::string tree = git.TreeOf(*head);
   RecordOwn(Begun{pull.head, BaseOfAdopted(git, pull.body, *head, tip), tree, local});
   RecordOwn(Proposed{pull.number, pull.url, *head, tree});
-  RecordOwn(TestsWritten{Floors().TestFiles(), tree});
+  RecordOwn(TestsWritten{Floors(node_.InputOfFloors()).TestFiles(), tree});
   return ActionResult{"adopted", "going on with " + pull.url};
 }
 
 void ScenarioNode::CloseIssue() {
   const std::string& id = state_.filed.issue.id;
   story_.tracker().Comment(
-      id, fmt::format("Merged into {} by {}", markdown::CodeSpan(BaseBranch()), state_.pull->url),
+      id,
+      fmt::format("Merged into {} by {}", markdown::CodeSpan(node_.BaseBranch()), state_.pull->url),
       fmt::format("merged/{}", state_.pull->number));
   story_.tracker().Edit(id, {.closed = true});
 }
 
-ScenarioFloors ScenarioNode::Floors() { return {story_, state_, trial(), ApprovedPlan()}; }
-
-proof::Trial ScenarioNode::trial() {
-  proof::Trial trial = Node::trial();
-  trial.test_folders = story_.pipeline().TestFolders();
-  return trial;
-}
-
-// Before red, a failure that the scenario names is only a known one.
-std::string ScenarioNode::Request() { return state_.phase() == kRed ? "" : state_.filed.text; }
-
-std::string ScenarioNode::ApprovedPlan() {
+void ScenarioNode::CompleteInput(proof::FloorInput& input) {
+  input.test_folders = story_.pipeline().TestFolders();
+  // Empty in the red phase, where the tests that the request names are still meant to fail.
+  input.request = [text = state_.phase() == kRed ? "" : state_.filed.text] { return text; };
   std::string plan = execution_.spec.context_text + "\n\n### Tests that change\n\n";
   for (const std::string& path : state_.former_tests)
     plan += fmt::format("- {}: its scenario was changed\n", markdown::CodeSpan(path));
-  return plan;
+  input.plan = [plan] { return plan; };
 }
 
-engine::Proof ScenarioNode::CheckRed() {
-  engine::Proof checked = Floors().CheckRed();
-  if (!checked.command.empty()) reporter().Progress(checked.detail);
+engine::Proof ScenarioNode::CheckRed(const proof::FloorInput& input) {
+  engine::Proof checked = Floors(input).CheckRed();
+  if (!checked.command.empty()) node_.reporter().Progress(checked.detail);
   if (checked.answer == engine::Answer::kPass) {
     const bool is_delivered = checked.label == kDelivered;
-    RecordOwn(TestsWritten{Floors().TestFiles(), Subject(), is_delivered,
+    RecordOwn(TestsWritten{Floors(input).TestFiles(), input.tree, is_delivered,
                            is_delivered ? Strings{} : checked.tests});
   }
   return checked;
@@ -260,7 +253,7 @@ std::string ScenarioNode::Digest() const {
   return fmt::format("<!-- scenario {} -->", state_.filed.behaviour_sha256.substr(0, 16));
 }
 
-Delivery ScenarioNode::delivery() const {
+Shipment ScenarioNode::shipment() const {
   const FiledScenario& filed = state_.filed;
   std::string opening =
       fmt::format("Scenario {} of the story {}.\n{}\n{}\n\n{}", filed.issue.reference,
@@ -271,20 +264,18 @@ Delivery ScenarioNode::delivery() const {
                    [](const engine::Proof& proof) { return proof.floor == kRedFloor; });
   if (red != state_.checks.rend())
     opening += fmt::format("\n\nBefore its code: {}.", OneLine(red->detail));
-  return {
-      .forge = story_.forge(),
-      .branch = state_.branch,
-      .trunks = story_.trunks(),
-      .rules = story_.merge_rules(),
-      .opens_draft = true,
-      .title = run().PlainTextForForge(
-          story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
-                                  filed.title.empty() ? filed.slug : filed.title)),
-      .issue = filed.issue.reference,
-      .opening = run().ForForge(opening),
-      .why = run().PlainTextForForge("A step towards this goal: " + execution_.spec.context.goal),
-      .own_floors = {kRedsTestsFloor},
-      .follow_trunk = [this] { FollowTrunk(story_); }};
+  return {.forge = story_.forge(),
+          .branch = state_.branch,
+          .trunks = story_.trunks(),
+          .rules = story_.merge_rules(),
+          .title = story_.session().PlainTextForForge(
+              story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
+                                      filed.title.empty() ? filed.slug : filed.title)),
+          .issue = filed.issue.reference,
+          .opening = story_.session().ForForge(opening),
+          .why = story_.session().PlainTextForForge("A step towards this goal: " +
+                                                    execution_.spec.context.goal),
+          .request = filed.text};
 }
 
 }  // namespace bottega::atdd

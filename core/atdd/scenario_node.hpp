@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/atdd/scenario_floors.hpp"
-#include "core/landing/lander.hpp"
+#include "core/landing/delivery.hpp"
 
 namespace bottega::atdd {
 
@@ -18,53 +18,52 @@ struct Execution {
   engine::Route route;
 };
 
-class ScenarioNode : public Node {
+class ScenarioNode : private NodeHome, private Requirements {
  public:
-  /// `merges`: bottega merges it, rather than a person.
+  /// `merges`: bottega merges the scenario, rather than a person.
   ScenarioNode(Execution& execution, const std::string& slug, bool merges);
 
+  Node& node() { return node_; }
+  const Node& node() const { return node_; }
   const ScenarioState& state() const { return state_; }
-  /// Gives it fresh attempts, at `step`.
+  /// Gives the scenario fresh attempts, at `step`.
   void StartAt(const std::string& step);
-  bool WasMerged() { return state_.pull && lander_.WasMerged(); }
+  bool WasMerged() const { return delivery_->WasMerged(); }
+
   /// specs/<slug>/.cycles/<issue>, from the repository's root.
   std::string CycleFolder() const;
-  /// Where a reviewer's report is in it.
-  std::string ReportOf(const engine::WorkFinished& run) const;
 
-  const Progress& progress() const override { return state_; }
   void Store(const NodeEvent& event) override;
-  Placement placement() override;
-  std::string Subject() override;
-  proof::Trial trial() override;
-  std::string Request() override;
-  std::string ApprovedPlan() override;
-  Lineage lineage() const override { return {directory(), story_.folder().directory()}; }
-  std::string name() const override { return story_.slug() + "/" + label(); }
-  std::string AuthorRole() const override { return state_.tests.was_delivered ? kRed : kGreen; }
 
  private:
-  const NodeLock& lock() const override { return story_.lock(); }
-  std::string BaseBranch() const override { return story_.state().filed->integration_branch; }
+  const Progress& progress() const override { return state_; }
+  Placement placement() override { return story_.PlacementOf(state_); }
   Briefing Brief(const std::string& role) override;
-  void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;
+  void TakeProduct(const Receipt& receipt, const fs::path& run_dir,
+                   engine::WorkFinished& finished) override;
+  void CompleteInput(proof::FloorInput& input) override;
 
   void AddOwnFloors();
   ActionResult Begin();
   std::optional<ActionResult> Adopt(const sdk::Pull& pull, const std::string& tip);
   void CloseIssue();
-  ScenarioFloors Floors();
-  engine::Proof CheckRed();
+
+  ScenarioFloors Floors(const proof::FloorInput& input) {
+    return {story_, state_, input, input.plan()};
+  }
+  engine::Proof CheckRed(const proof::FloorInput& input);
+
   std::string Material();
-  Delivery delivery() const;
+  Shipment shipment() const;
   std::string Digest() const;
-  void RecordOwn(const ScenarioEvent& event) { story_.folder().Record(label(), event); }
+  void RecordOwn(const ScenarioEvent& event) { story_.folder().Record(node_.spec().label, event); }
   void LogLanding(const std::string& line) const;
 
   Execution& execution_;
   Story& story_;
   const ScenarioState& state_;
-  Lander lander_;
+  Node node_;
+  std::unique_ptr<Delivery> delivery_;
 };
 
 }  // namespace bottega::atdd

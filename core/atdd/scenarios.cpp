@@ -36,7 +36,7 @@ std::string RuleInComments(const Strings& comments, std::string fallback) {
   return fallback;
 }
 
-/// What a block hands down to those inside it.
+/// What a Gherkin block passes on to the blocks inside it.
 struct Inheritance {
   std::string level = "use-case";
   std::string rule;
@@ -54,7 +54,7 @@ void TakeLabels(const gherkin::Block& block, Inheritance& labels) {
                             RuleInComments(block.comments_within, labels.rule));
 }
 
-/// Until all of them are known, its slug is only the name to make one from.
+/// The result's `slug` is only the raw name: slugs are made once all the names are known.
 Scenario ScenarioFrom(const gherkin::Block& block, const std::string& file, Inheritance inherited) {
   // An Outline is one scenario: its own labels come first, then those of its first Examples.
   for (auto examples = block.children.rbegin(); examples != block.children.rend(); ++examples) {
@@ -128,7 +128,7 @@ std::string SlugEndingIn(std::string_view name, const std::string& suffix) {
   return (stem.empty() ? "scenario" : stem) + "-" + suffix;
 }
 
-/// A name whose kebab case says nothing, or is another name's too, gets a hash of itself.
+/// Adds a hash of the name to a slug that has no letters, or that a different name also has.
 Strings SlugsOfNames(const Strings& names) {
   std::map<std::string, std::set<std::string>> names_by_slug;
   for (const std::string& name : names) names_by_slug[Slug(name, kMaxScenarioSlug)].insert(name);

@@ -13,7 +13,7 @@ namespace bottega::atdd {
 /// File name to text, without a byte-order mark and with "\n" for every line end.
 using Features = std::map<std::string, std::string>;
 
-/// It is stored, so its names are kept for good.
+/// Stored in the journal, so members must never be renamed.
 struct Scenario {
   std::string slug;
   std::string title;
@@ -23,7 +23,7 @@ struct Scenario {
   /// Gherkin that stands alone: the scenario under its Feature, Rule and Backgrounds. An edit to
   /// another scenario leaves it as it is.
   std::string text;
-  /// Of that text without the headings and descriptions of the Feature and Rule.
+  /// The hash of `text` without the headings and descriptions of the Feature and Rule.
   std::string behaviour_sha256;
 
   bool operator==(const Scenario&) const = default;

@@ -19,7 +19,7 @@ std::string FirstLineOf(std::string_view body) {
   return lines.empty() ? "" : OneLine(lines.front());
 }
 
-/// The name alone, without the marks of a list or heading; empty if the section names none.
+/// The milestone's name without list or heading markers. Empty if the section names none.
 std::string MilestoneIn(std::string_view body) {
   std::string name = FirstLineOf(body);
   const std::size_t marks = name.find_first_not_of("-*+#");

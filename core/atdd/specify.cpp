@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/markdown/embed.hpp"
-#include "core/markdown/outline.hpp"
 #include "core/markdown/sections.hpp"
 #include "core/node/node.hpp"
 #include "core/node/questions.hpp"
@@ -16,20 +15,29 @@ Duty DutyInSpec(const std::string& role) {
   return role == kImpactMap ? Duty::kSignals : Duty::kRunsCommands;
 }
 
-class SpecNode : public Node {
+class SpecNode : private NodeHome, private Requirements {
  public:
   SpecNode(Story& story, const Strings& roles)
-      : Node(story.run(), story.slug(), story.folder().directory()),
-        story_(story),
-        spec_dir_(story.folder().spec_dir()) {
-    engine::Route route = LoadRoute(context().paths, "story");
+      : story_(story),
+        spec_dir_(story.folder().spec_dir()),
+        node_(story.session(),
+              {.name = story.slug(),
+               .label = story.slug(),
+               .lineage = {story.folder().directory()},
+               .base_branch = story.state().opened->trunk,
+               .folder = story.session().folder(),
+               .lock = &story.lock()},
+              *this, *this) {
+    engine::Route route = LoadRoute(story.context().paths, "story");
     std::erase_if(route.steps, [&](const engine::Step& step) {
       return !step.roles.empty() && !Has(roles, step.name);
     });
-    vocabulary().products = {kAsked};
-    Follow(std::move(route));
+    node_.Follow(std::move(route), {stop::kAsked});
   }
 
+  Node& node() { return node_; }
+
+ private:
   const Progress& progress() const override { return story_.state(); }
   Placement placement() override { return story_.placement(); }
 
@@ -37,21 +45,14 @@ class SpecNode : public Node {
     std::visit([&](const auto& alternative) { story_.folder().Record(alternative); }, event);
   }
 
-  // A person judges the spec, so no verdict here has anything to lapse with.
-  std::string Subject() override { return {}; }
-
- private:
-  const NodeLock& lock() const override { return story_.lock(); }
-  std::string BaseBranch() const override { return story_.state().opened->trunk; }
-
   Briefing Brief(const std::string& role) override {
     return {.prompt = role,
             .duty = DutyInSpec(role),
             .id = story_.slug(),
             .title = story_.slug(),
             .task = Material(),
-            .context = ContextSections(*this, false),
-            .round = kAttempts - (position().Limit(role) - position().Try(role)),
+            .context = ContextSections(node_, false),
+            .round = kAttempts - (node_.position().Limit(role) - node_.position().Try(role)),
             .rounds = kAttempts};
   }
 
@@ -69,9 +70,9 @@ class SpecNode : public Node {
     return material;
   }
 
-  void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override {
-    finished.subject.clear();
-    if (finished.signal == kBlocked) return;
+  void TakeProduct(const Receipt& receipt, const fs::path& run_dir,
+                   engine::WorkFinished& finished) override {
+    if (receipt.failure || finished.signal == kBlocked) return;
     const std::string message = ReadFinalMessage(run_dir);
     if (finished.worker == kImpactMap) {
       TakeContext(run_dir, message, finished);
@@ -81,7 +82,7 @@ class SpecNode : public Node {
       Replace(run_dir, kReviewFile, message);
     }
     story_.BackUpSpec();
-    workspace().Refresh();
+    node_.workspace().Refresh();
   }
 
   void TakeContext(const fs::path& run_dir, const std::string& message,
@@ -99,7 +100,7 @@ class SpecNode : public Node {
       RequireNoFeatureBelow(run_dir / "scratch");
       features = ReadFeatures(run_dir / "scratch");
       if (Asks(QuestionsIn(message, !features.empty()), finished)) return;
-      CheckedScenarios(features, context().paths.profiles);
+      CheckedScenarios(features, story_.context().paths.profiles);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kRefused) throw;
       return SendBack(finished, fmt::format("{} ({})", error.what(), error.hint()));
@@ -115,7 +116,7 @@ class SpecNode : public Node {
   bool Asks(const std::string& questions, engine::WorkFinished& finished) const {
     if (questions.empty()) return false;
     AddQuestions(spec_dir_ / kQuestionsFile, questions);
-    finished.signal = kAsked;
+    finished.signal = stop::kAsked;
     return true;
   }
 
@@ -124,7 +125,7 @@ class SpecNode : public Node {
     WriteFile(spec_dir_ / name, std::string(Trim(text)) + "\n", Durability::kSynced);
   }
 
-  /// A person may have edited it, and git may ignore the folder, so that no snapshot has it.
+  /// Backs up a spec file before it is replaced: it may hold a person's edits that no snapshot has.
   void KeepReplaced(const fs::path& run_dir, const std::string& name) const {
     const fs::path copy = run_dir / "replaced" / name;
     if (!fs::is_regular_file(spec_dir_ / name) || fs::exists(copy)) return;
@@ -134,6 +135,7 @@ class SpecNode : public Node {
 
   Story& story_;
   fs::path spec_dir_;
+  Node node_;
 };
 
 }  // namespace
@@ -155,7 +157,8 @@ Strings SpecRolesDue(Story& story) {
 }
 
 std::optional<engine::Stop> Specify(Story& story, const Strings& roles) {
-  SpecNode node(story, roles);
+  SpecNode spec(story, roles);
+  Node& node = spec.node();
   story.CheckRoles(node.route(), DutyInSpec);
   const engine::Position& position = node.position();
   if (position.unfinished.empty()) {
@@ -163,7 +166,7 @@ std::optional<engine::Stop> Specify(Story& story, const Strings& roles) {
                                .limits = FreshLimits(node.route(), position, kAttempts)});
   }
   node.RunAlone();
-  return position.parked ? std::optional(position.parked->stop) : std::nullopt;
+  return position.stop();
 }
 
 }  // namespace bottega::atdd

@@ -1,9 +1,6 @@
 #include "core/atdd/state.hpp"
 
-#include "core/dispatch/launcher.hpp"
-#include "core/engine/route.hpp"
 #include "core/landing/route.hpp"
-#include "core/node/questions.hpp"
 
 namespace bottega::atdd {
 namespace {
@@ -68,9 +65,10 @@ void FoldStory(State& state, const CommonEvent& event) {
 
 void FoldStory(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
-  // The reviewer's signal is advice to the person; the others' sends their work back.
+  // The reviewer's signal only advises the person; another role's signal sends its work back.
   const bool is_advice = finished.worker == kSpecReview;
-  const bool is_sent_back = Has(Strings{engine::kNeedsWork, kAsked, kBlocked}, finished.signal);
+  const bool is_sent_back =
+      Has(Strings{engine::kNeedsWork, stop::kAsked, kBlocked}, finished.signal);
   if (finished.failure || (is_sent_back && !is_advice)) return;
   state.redo.erase(finished.worker);
   if (finished.worker == kSpecGenerate) state.redo.insert(kSpecReview);
@@ -84,6 +82,8 @@ void FoldStory(State& state, const Opened& opened) {
 }
 
 void FoldStory(State& state, const SettingsFrozen& frozen) { state.settings = frozen.settings; }
+
+void FoldStory(State& state, const Removed& /*removed*/) { state.is_removed = true; }
 
 void FoldStory(State& state, const Told& told) { state.told = told; }
 
@@ -102,7 +102,7 @@ void FoldStory(State& state, const Filed& filed) {
   state.filed = filed;
   for (const FiledScenario& scenario : filed.scenarios) {
     ScenarioState& known = state.scenarios[scenario.slug];
-    // What was proved of another behaviour says nothing of this one.
+    // A scenario whose behaviour changed starts over, since its earlier checks no longer apply.
     const bool is_changed =
         !known.filed.slug.empty() && known.filed.behaviour_sha256 != scenario.behaviour_sha256;
     const bool is_back = !known.filed.slug.empty() && !Has(before, &known) && !known.is_merged();
@@ -122,12 +122,25 @@ void ScenarioState::Apply(const ScenarioEvent& event, const std::string& time) {
 }
 
 bool ScenarioState::needs_escalation() const {
-  static const Strings reasons{"attempts-exhausted", "fixes-exhausted", "pull-closed",
-                               "retargeted",         "watch-timeout",   "merge-refused",
-                               "not-landed",         "keeps-changing",  kIssueClosed,
-                               stop::kJobLost,       kBlocked,          proof::kNeedsAcceptance,
-                               landing::kTargetMoves};
-  return position.parked && !escalation && Has(reasons, position.parked->stop.reason);
+  return position.parked && !escalation &&
+         stop::KindOf(position.parked->stop).lift == stop::Lift::kByDecision;
+}
+
+bool ScenarioState::awaits_sound_base() const {
+  return position.step == kBaselineStep && (stop::Takes(position.stop(), stop::Cure::kFixTarget) ||
+                                            stop::Takes(position.stop(), stop::Cure::kFixSettings));
+}
+
+std::string ScenarioState::NextCommand(const std::string& story) const {
+  const Move move = NextMove({.stop = position.stop(),
+                              .run_lifts = stop::Lift::kAfterRepair,
+                              .findings = disclosure.findings});
+  // `run` takes up all of the story's scenarios that are not escalated.
+  return CommandOf(move, move.verb == Verb::kRun ? story : story + "/" + filed.slug);
+}
+
+Move NextMoveOfStory(Need need, const std::optional<engine::Stop>& stop) {
+  return NextMove({.need = need, .stop = stop, .run_lifts = stop::Lift::kByDecision});
 }
 
 std::string ScenarioState::phase() const {

@@ -1,10 +1,11 @@
-// A story's state is its journal, folded. Nothing here touches the disk.
+// A story's state, built by replaying its journal. Nothing here touches the disk.
 #pragma once
 
 #include <set>
 
 #include "core/atdd/events.hpp"
 #include "core/engine/route.hpp"
+#include "core/node/next_move.hpp"
 #include "core/node/progress.hpp"
 
 namespace bottega::atdd {
@@ -21,8 +22,6 @@ inline constexpr const char* kGreenReview = "review";
 inline constexpr const char* kRedAttempts = "red_fidelity";
 inline constexpr const char* kGreenAttempts = "green_review";
 inline constexpr const char* kLandingStage = "land";
-inline constexpr const char* kSuiteRed = "suite-red";
-inline constexpr const char* kIssueClosed = "issue-closed";
 inline constexpr int kAttempts = 3;
 
 struct ScenarioState : Progress {
@@ -30,13 +29,13 @@ struct ScenarioState : Progress {
   std::string branch;
   std::string local_branch;
   TestsWritten tests;
-  Strings former_tests;                    ///< Of a version of it that was merged.
-  proof::Disclosure earlier_merges;        ///< Of its work from before it started over.
-  std::string start_tree;                  ///< Before its first dispatch.
-  std::vector<engine::WorkFinished> runs;  ///< The good dispatches since then.
+  Strings former_tests;                    ///< The test files of an earlier, merged version.
+  proof::Disclosure earlier_merges;        ///< The findings of earlier, merged versions.
+  std::string start_tree;                  ///< The tree before the first agent run.
+  std::vector<engine::WorkFinished> runs;  ///< The agent runs since then that did not fail.
   std::optional<Escalated> escalation;
   std::string escalated_at;
-  bool is_requeued = false;  ///< And not begun since.
+  bool is_requeued = false;  ///< The scenario is to start over, and has not begun again yet.
   std::set<std::int64_t> abandoned_pulls;
   int escalations = 0;
   std::string updated_at;
@@ -48,13 +47,20 @@ struct ScenarioState : Progress {
   bool is_settled() const { return is_merged() || escalation; }
   /// Parked for a reason that is the scenario's own, as opposed to one that stops the run.
   bool needs_escalation() const;
+  /// Parked because the suite fails, or cannot start, on the branch that the scenario was cut from.
+  bool awaits_sound_base() const;
+  /// The command that moves the scenario on. `story` is the name of its story.
+  std::string NextCommand(const std::string& story) const;
   /// "red", "green", "auto-merge" or "merged".
   std::string phase() const;
   /// "pending", "in_progress", "merged" or "escalated".
   std::string status() const;
 };
 
-/// Its own progress is that of the spec stage.
+/// The next command for a story that has this need or stop.
+Move NextMoveOfStory(Need need, const std::optional<engine::Stop>& stop = {});
+
+/// The inherited Progress is that of the spec stage.
 struct State : Progress {
   std::optional<Opened> opened;
   Told told;
@@ -62,16 +68,17 @@ struct State : Progress {
   std::string spec_advice;  ///< The reviewer's signal, and its reason.
   std::string approved_sha256;
   std::optional<Filed> filed;
-  Frozen settings;                                 ///< Empty until its scenarios begin.
-  std::map<std::string, ScenarioState> scenarios;  ///< Also those that the spec has dropped.
+  Frozen settings;                                 ///< Empty until the scenarios begin.
+  std::map<std::string, ScenarioState> scenarios;  ///< Includes those dropped from the spec.
   std::optional<Presented> final_pull;
+  bool is_removed = false;
   std::string updated_at;
 
   void Apply(const StoryEvent& event, const std::string& time);
 
-  /// Those of the spec, in the order in which they run.
+  /// The scenarios of the current spec, in the order in which they run.
   std::vector<const ScenarioState*> InOrder() const;
-  /// The merged scenarios that start over if these become the spec.
+  /// The slugs of the merged scenarios that would start over under the new `spec`.
   Strings MergedThatChange(const std::vector<Scenario>& spec) const;
   std::optional<double> total_cost_usd() const;
 };

@@ -17,10 +17,10 @@ class Story {
   Story(Context& context, const git::Repository& repository, const std::string& slug,
         Pipeline pipeline, Policy policy = {});
 
-  Context& context() const { return run_.context(); }
+  Context& context() const { return session_.context(); }
   Reporter& reporter() const { return context().reporter; }
-  const git::Repository& repository() const { return run_.repository(); }
-  Run& run() { return run_; }
+  const git::Repository& repository() const { return session_.repository(); }
+  Session& session() { return session_; }
   const NodeLock& lock() const { return lock_; }
   Folder& folder() { return folder_; }
   const State& state() const { return folder_.state(); }
@@ -28,7 +28,7 @@ class Story {
   const Pipeline& pipeline() const { return pipeline_; }
   const MergeRules& merge_rules() const;
 
-  /// "bottega atdd <verb> <slug>"
+  /// "bottega <verb> <slug>"
   std::string Command(const std::string& verb) const;
   Strings Labels() const { return {"atdd", "us/" + slug()}; }
   /// The first line of a commit of that kind, such as "feat".
@@ -50,20 +50,20 @@ class Story {
   /// Makes the worktree and the spec folder, if they are not there, and gives the folder.
   fs::path OpenSpecFolder();
   Spec ReadSpec() const { return atdd::ReadSpec(folder_.spec_dir(), context().paths.profiles); }
-  /// Where `commit` left the trunk.
+  /// The merge base of `commit` and the trunk, or else the commit at which the story began.
   std::string StartBefore(const std::string& commit);
   /// Runs the suite on `commit`, unless it has passed on that tree.
   engine::Proof ProveCommit(const std::string& commit);
-  /// Keeps a copy from which a deleted worktree gets its spec back.
+  /// Copies the spec to the story's directory, to restore it if the worktree is deleted.
   void BackUpSpec() const;
 
  private:
-  JobSite site();
+  JobContext job_context();
 
   Pipeline pipeline_;
-  Run run_;
   NodeLock lock_;
   Folder folder_;
+  Session session_;
   Lazy<Forge> forge_;
   Lazy<Tracker> tracker_;
   Lazy<Strings> trunks_;

@@ -50,7 +50,7 @@ void PushIntegration(Story& story, const std::string& commit, const std::string&
                      const std::string& lease) {
   RequireSafeIntegrationBranch(story, branch);
   const git::Git git = story.repository().git().In(story.folder().worktree());
-  if (PushWork(story.run(), git, {story.forge().base_remote(), branch, commit, lease})) return;
+  if (PushWork(story.session(), git, {story.forge().base_remote(), branch, commit, lease})) return;
   throw Failed("someone pushed to " + branch + " meanwhile", story.Command("run"));
 }
 
@@ -58,7 +58,7 @@ std::string WithTrunkTrailer(const std::string& subject, const std::string& trun
   return fmt::format("{}\n\n{}{}\n", subject, kTrunkTrailer, trunk_tip);
 }
 
-/// Where `tip`, of the integration branch, forks from what the trunk has lost.
+/// The commits removed from the trunk that the integration branch, at `tip`, is based on.
 Strings OldTrunkIn(Story& story, const std::string& tip, const std::string& trunk_tip) {
   const git::Git& git = story.repository().git();
   const Opened& opened = *story.state().opened;
@@ -69,7 +69,7 @@ Strings OldTrunkIn(Story& story, const std::string& tip, const std::string& trun
                         recorded, tip);
 }
 
-/// Gives the tip that `branch`, which was at `tip`, has afterwards.
+/// Rebases `branch`, now at `tip`, if the trunk was rewritten under it. Returns its tip afterwards.
 std::string MoveOffOldTrunk(Story& story, const std::string& branch, const std::string& tip) {
   const std::string trunk_tip = TrunkTip(story);
   const Strings old_bases = OldTrunkIn(story, tip, trunk_tip);
@@ -115,8 +115,8 @@ void CommitSpec(Story& story, const std::string& branch) {
   if (tip != existing) PushIntegration(story, tip, branch, existing.value_or(""));
 }
 
-/// The pattern's name. Where that is somebody else's, the first after it that is free, or that
-/// holds this story's spec, as one does that bottega pushed before a crash or from another clone.
+/// The name from the pattern or, if that is taken, the next free one. A branch that holds this
+/// story's spec is reused: bottega pushed it before a crash, or from another clone.
 std::string NameIntegrationBranch(Story& story) {
   const git::Repository& repository = story.repository();
   const std::string own = story.pipeline().IntegrationBranchOf(story.slug());
@@ -147,10 +147,10 @@ class Filer {
   Filer(Story& story, const IssuePlan& plan)
       : story_(story), tracker_(story.tracker()), plan_(plan) {}
 
-  /// `known` is its id, if it was filed before, by bottega or by whatever wrote issues.json.
+  /// Creates or updates the issue. `known` is its id from the journal or issues.json, if any.
   IssueLink File(PlannedIssue planned, const std::string& known, const std::string& parent) const {
-    planned.title = story_.run().PlainTextForForge(planned.title);
-    const std::string body = story_.run().ForForge(planned.body);
+    planned.title = story_.session().PlainTextForForge(planned.title);
+    const std::string body = story_.session().ForForge(planned.body);
     std::optional<sdk::Issue> issue = Find(known);
     if (!issue) {
       issue = tracker_.Create({.title = planned.title,
@@ -164,7 +164,7 @@ class Filer {
     return {issue->id, tracker_.ReferenceTo(*issue)};
   }
 
-  /// For a scenario that the spec no longer has.
+  /// Closes the issue and pull request of an unmerged scenario that the spec no longer has.
   void Withdraw(const ScenarioState& scenario) const {
     if (scenario.is_merged()) return;
     if (scenario.pull) {
@@ -182,7 +182,7 @@ class Filer {
     if (id.empty()) return std::nullopt;
     try {
       sdk::Issue issue = tracker_.GetIssue(id);
-      // An issues.json from another repository would name strangers here.
+      // Check the label: an issues.json from another repository would name unrelated issues.
       return Has(issue.labels, story_.Labels().back()) ? std::optional(issue) : std::nullopt;
     } catch (const PluginError& error) {
       if (error.status() != BOTTEGA_NOT_FOUND) throw;
@@ -250,7 +250,7 @@ void SyncStory(Story& story, const Spec& spec) {
 
   Filed filed{spec.sha256, plan.integration_branch, filer.File(plan.parent, known.parent.id, "")};
   filed.us = filer.File(plan.us, known.us.id, filed.parent.id);
-  // Their work is the scenarios', so a tracker should offer them to nobody else.
+  // Mark the two parent issues as under way, so that the tracker offers them to nobody else.
   for (const std::string& id : {filed.parent.id, filed.us.id})
     story.tracker().Edit(id, {.activity = sdk::Activity::kUnderWay});
   for (std::size_t i = 0; i < spec.scenarios.size(); ++i) {
@@ -285,7 +285,7 @@ std::string IntegrationTip(Story& story) {
 
 std::string FollowTrunk(Story& story) {
   const std::string& branch = story.state().filed->integration_branch;
-  const Lane::Claim no_landing(story.run().LaneOf(branch));
+  const Lane::Claim no_landing(story.session().LaneOf(branch));
   return MoveOffOldTrunk(story, branch, IntegrationTip(story));
 }
 

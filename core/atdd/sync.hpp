@@ -21,13 +21,13 @@ struct IssuePlan {
   std::vector<PlannedIssue> scenarios;  ///< In the spec's order.
 };
 
-/// Asks no forge. Refuses an integration branch whose name will not do.
+/// Plans the issues without asking the forge. Refuses an unusable integration branch name.
 IssuePlan PlanIssues(Story& story, const Spec& spec);
 void SyncStory(Story& story, const Spec& spec);
 
-/// Refuses one that is a trunk.
+/// Refuses an integration branch that is a trunk.
 void RequireSafeIntegrationBranch(Story& story, const std::string& branch);
-/// The integration branch's live tip.
+/// Fetches the integration branch, and returns its tip.
 std::string IntegrationTip(Story& story);
 /// If the integration branch grew from commits that the trunk has lost, moves its own commits onto
 /// the trunk's tip. Gives the branch's tip. Several threads may call it.

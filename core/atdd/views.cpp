@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kViewVersion = 1;
 
-/// A number, where the tracker's ids are numbers.
+/// The id as a JSON number if it is numeric, and otherwise as a string.
 json::value IdValue(const std::string& id) {
   std::int64_t number = 0;
   std::from_chars(id.data(), id.data() + id.size(), number);
@@ -28,6 +28,8 @@ json::value TextOrNull(const std::string& text) {
   return text.empty() ? json::value() : json::value(text);
 }
 
+}  // namespace
+
 json::object ScenarioView(const ScenarioState& scenario) {
   const auto spent = [&](const char* budget) { return scenario.position.Try(budget) - 1; };
   const auto& parked = scenario.position.parked;
@@ -42,8 +44,6 @@ json::object ScenarioView(const ScenarioState& scenario) {
                                     {landing::kFixes, spent(landing::kFixes)}}},
           {"updated_at", scenario.updated_at}};
 }
-
-}  // namespace
 
 json::object IssuesView(const Filed& filed) {
   json::object scenarios;
@@ -86,6 +86,7 @@ json::object RunStateView(const std::string& slug, const State& state) {
 }
 
 Stage StageOf(const State& state, const fs::path& spec_dir, const fs::path& profiles) {
+  if (state.is_removed) return Stage::kRemoved;
   if (state.final_pull && state.final_pull->is_merged) return Stage::kDone;
   if (!fs::exists(spec_dir / kContextFile) || state.redo.contains(kImpactMap))
     return Stage::kCapture;
@@ -93,7 +94,7 @@ Stage StageOf(const State& state, const fs::path& spec_dir, const fs::path& prof
     if (!state.redo.empty() || ReadFeatures(spec_dir).empty()) return Stage::kSpec;
     if (ReadSpec(spec_dir, profiles).sha256 != state.approved_sha256) return Stage::kApproval;
   } catch (const Error&) {
-    return Stage::kApproval;  // An edit has broken it, which `approve` will explain.
+    return Stage::kApproval;  // An edit has broken the spec; `approve` will say how.
   }
   if (!state.filed || state.filed->spec_sha256 != state.approved_sha256) return Stage::kSync;
   return std::ranges::all_of(state.InOrder(), &ScenarioState::is_settled) ? Stage::kFinalPr

@@ -13,10 +13,12 @@ boost::json::object IssuesView(const Filed& filed);
 /// The issues that an issues.json names, with their ids alone; nothing if there is no such file.
 std::optional<Filed> ReadIssuesFile(const fs::path& file);
 
+boost::json::object ScenarioView(const ScenarioState& scenario);
 boost::json::object RunStateView(const std::string& slug, const State& state);
 
-/// kApproval is checkpoint 1. kFinalPr lasts until a person merges that pull request.
-BOOST_DEFINE_ENUM_CLASS(Stage, kCapture, kSpec, kApproval, kSync, kExecute, kFinalPr, kDone)
+/// kApproval waits for a person to approve the spec; kFinalPr, to merge the final pull request.
+BOOST_DEFINE_ENUM_CLASS(Stage, kCapture, kSpec, kApproval, kSync, kExecute, kFinalPr, kDone,
+                        kRemoved)
 
 Stage StageOf(const State& state, const fs::path& spec_dir, const fs::path& profiles);
 boost::json::object StatusView(const std::string& slug, const State& state,

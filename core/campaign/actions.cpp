@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/campaign/children.hpp"
-#include "core/campaign/integration.hpp"
 #include "core/node/questions.hpp"
 #include "core/system/json_file.hpp"
 
@@ -22,53 +21,37 @@ void TakeChildren(CampaignNode& node, const fs::path& run_dir, engine::WorkFinis
   } catch (const Error& error) {
     return SendBack(finished, ReplaceAll(error.what(), file.string(), kChildrenFile));
   }
-  for (Child& child : children) child.description = node.run().masker().Mask(child.description);
+  for (Child& child : children)
+    child.description = node.board().session().masker().Mask(child.description);
   node.board().tracker().PutDocument(node.entry().id(), finished.worker,
                                      Pretty(sdk::ToJson(children)));
-}
-
-ActionResult ProposeRework(CampaignNode& node) {
-  if (node.lander().WasMerged()) {  // As it was before the rework, which now needs its own.
-    node.record().progress.pull.reset();
-    node.record().progress.feedback = {};
-  }
-  ActionResult result = node.lander().Propose();
-  node.record().rejected = !result.signal.empty();
-  return result;
 }
 
 ActionResult FanOut(CampaignNode& node) {
   const auto children = sdk::Decode<std::vector<Child>>(node.Document(node.record().step()));
   const Strings ids = FileChildren(node.board(), node.entry().id(), children);
-  node.board().ListBelow(node.entry().id());
+  node.board().store().ListBelow(node.entry().id());
   Entry split = node.entry();
   split.record.fan_out = ids;
-  const Strings strays =
-      node.board().Read([&](const Forest& forest) { return forest.StraysOf(split); });
+  const Strings strays = node.board().Read(&Forest::StraysOf, split);
   if (!strays.empty()) {
-    return {kStrayChildren, fmt::format("it also has the child {}, which was added by hand; close "
-                                        "that, or take it into the tree",
-                                        Summarize(strays))};
+    return {stop::kStrayChildren,
+            fmt::format("it also has the child {}, which was added by hand; close "
+                        "that, or take it into the tree",
+                        Summarize(strays))};
   }
   node.worktree().SetWorkAside();
-  node.record().fan_out = ids;
+  node.bookkeeping().fan_out = ids;
   return {.reason = fmt::format("split into {}", Summarize(ids))};
 }
 
 }  // namespace
 
 void AddActions(CampaignNode& node) {
-  node.AddAction(kFanOut, [&] { return FanOut(node); });
-  node.AddAction(kMendAction, [&] { return MendCampaignPull(node); });
-  const auto propose = [&] {
-    if (node.record().is_container()) return ProposeCampaign(node);
-    return node.record().rejected ? ProposeRework(node) : node.lander().Propose();
-  };
-  node.AddAction(landing::kProposeAction, propose, {"merged"});
+  node.node().AddAction(kFanOut, [&] { return FanOut(node); });
 }
 
 void KeepProduct(CampaignNode& node, const fs::path& run_dir, engine::WorkFinished& finished) {
-  if (!node.holds_code()) finished.subject.clear();
   if (node.is_at_final_review()) {
     return node.board().tracker().PutDocument(node.entry().id(), kFinalReviewDocument,
                                               Printable(Trim(ReadFinalMessage(run_dir))) + "\n");

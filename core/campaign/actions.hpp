@@ -1,4 +1,4 @@
-// What bottega does itself for a campaign's node, beside landing it.
+// The steps of a campaign node that bottega performs itself, other than landing.
 #pragma once
 
 #include "core/campaign/node.hpp"
@@ -7,7 +7,7 @@ namespace bottega::campaign {
 
 void AddActions(CampaignNode& node);
 
-/// Puts the document or the children that an agent made on the node's issue.
+/// Stores the document or the list of children that an agent produced on the node's issue.
 void KeepProduct(CampaignNode& node, const fs::path& run_dir, engine::WorkFinished& finished);
 
 }  // namespace bottega::campaign

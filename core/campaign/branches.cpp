@@ -2,7 +2,6 @@
 
 #include "core/git/branches.hpp"
 #include "core/git/refs.hpp"
-#include "core/git/trees.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/json_file.hpp"
 
@@ -18,7 +17,7 @@ struct BranchClaim {
 };
 BOOST_DESCRIBE_STRUCT(BranchClaim, (), (branch))
 
-/// Version 1 of the bookkeeping had one name for it, and no claim.
+/// The branch name under version 1 of the bookkeeping, which recorded neither a name nor a claim.
 std::string FormerName(const std::string& id) { return kBranchPrefix + NameOfNode(id); }
 
 bool WasWorkedOnHere(const git::Repository& repository, const std::string& id) {
@@ -54,17 +53,17 @@ bool IsClaimedByOpenNode(const Board& board, const std::string& branch) {
   });
 }
 
-std::string ClaimBranch(const Board& board, Entry& entry, const Settings& settings) {
+std::string ClaimBranch(const Board& board, LockedEntry& entry, const Settings& settings) {
   const git::Repository& repository = board.repository();
-  std::string& remote_name = entry.record.branch = RemoteBranchOf(entry);
-  std::string name = ClaimedBranch(repository, entry.id());
+  std::string& remote_name = entry.bookkeeping().branch = RemoteBranchOf(*entry);
+  std::string name = ClaimedBranch(repository, entry->id());
   if (name.empty()) {
-    const std::string wanted = BranchName(settings, kBranchPrefix, NameOfNode(entry.id()));
+    const std::string wanted = BranchName(settings, kBranchPrefix, NameOfNode(entry->id()));
     git::RequireBranchName(repository.git(), wanted);
     git::BranchNames taken = git::LocalBranches(repository);
     if (remote_name.empty()) taken.merge(board.RemoteBranches());
     name = git::FreeName(remote_name.empty() ? wanted : remote_name, taken);
-    WriteStored(board.files().PrivateFile(entry.id(), kClaimExtension), BranchClaim{name});
+    WriteStored(board.files().PrivateFile(entry->id(), kClaimExtension), BranchClaim{name});
   }
   if (remote_name.empty()) remote_name = name;
   return name;

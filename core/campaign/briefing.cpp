@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "core/campaign/documents.hpp"
+#include "core/campaign/board.hpp"
 #include "core/markdown/embed.hpp"
 
 namespace bottega::campaign {
 namespace {
 
-/// Without what would only mislead `role`: a list of children, and a document that a later one has
-/// replaced. The step that wrote either of those is still shown it.
+/// The node's documents as prompt sections. Lists of children and superseded documents would
+/// mislead `role`, so they are left out, unless `role` wrote them or is the step replacing them.
 std::string DocumentSections(Board& board, const Entry& entry, const std::string& role = {}) {
-  const std::vector<NamedText> documents = DocumentsOf(board, entry.id());
+  const std::vector<NamedText> documents = board.DocumentsOf(entry.id());
   Strings spared;
   for (const auto& [name, rule] : board.manifest().steps) {
     if (name == role || std::ranges::count(documents, name, &NamedText::name) == 0) continue;
@@ -68,13 +68,8 @@ std::string DiscoverySection(const Board& board, const std::string& id) {
 }
 
 std::string Material(CampaignNode& node, const std::string& role) {
-  const std::vector<Entry> ancestors = node.board().Read([&](const Forest& forest) {
-    std::vector<Entry> copies;
-    for (const Entry* above : forest.Ancestors(node.entry())) copies.insert(copies.begin(), *above);
-    return copies;
-  });
   std::string material;
-  for (const Entry& above : ancestors) {
+  for (const Entry& above : node.board().AncestorsOf(node.entry())) {
     const std::string text = Printable(Normalized(above.issue.title + "\n\n" + above.issue.body));
     material += Section("It is part of " + above.id(), markdown::Fenced(TrimEnd(text))) +
                 DocumentSections(node.board(), above);
@@ -87,15 +82,26 @@ std::string Material(CampaignNode& node, const std::string& role) {
          DocumentSections(node.board(), node.entry(), role);
 }
 
-/// Its work is all that the campaign's branch adds to the trunk.
+/// The directory of the ancestor whose pull request feedback this piece answers. Empty if none.
+fs::path FeedbackAbove(const Board& board, const Entry& piece) {
+  return board.Read([&](const Forest& forest) {
+    for (const Entry* above : forest.Ancestors(piece)) {
+      if (!above->record.progress.feedback.marks.empty())
+        return board.files().DirectoryOf(above->id());
+    }
+    return fs::path();
+  });
+}
+
+/// The final review covers everything that the campaign's branch adds to the trunk.
 Briefing FinalReviewBriefing(CampaignNode& node) {
   return {.prompt = kFinalReviewPrompt,
           .duty = Duty::kRunsCommands,
           .id = node.entry().id(),
           .title = node.entry().issue.title,
           .task = Material(node, {}),
-          .context = NotesSection(node),
-          .base = {node.board().trunk(), node.trial().base.commit}};
+          .context = NotesSection(node.node()),
+          .base = {node.board().trunk(), node.node().InputOfFloors().base.commit}};
 }
 
 }  // namespace
@@ -110,10 +116,10 @@ Briefing BriefingFor(CampaignNode& node, const std::string& role) {
   const Manifest& manifest = node.board().manifest();
   const bool is_step = manifest.steps.contains(role);
   const Duty duty = is_step ? DutyOf(manifest.steps.at(role)) : Duty::kEdits;
-  FeedbackTaken& feedback = node.record().progress.feedback;
+  const FeedbackTaken& feedback = node.progress().feedback;
   if (!feedback.marks.empty() && feedback.text.empty())
-    feedback.text = node.Document(kFeedbackDocument);
-  node.workspace();  // This cuts the branch, and so settles the base.
+    node.locked().RestoreFeedback(node.Document(kFeedbackDocument));
+  node.node().workspace();  // Creates the branch, which fixes the base commit.
   const std::string discovery =
       duty >= Duty::kRunsCommands ? DiscoverySection(node.board(), node.entry().id()) : "";
   return {.prompt = is_step ? node.board().PromptOf(manifest.steps.at(role)) : role,
@@ -121,10 +127,11 @@ Briefing BriefingFor(CampaignNode& node, const std::string& role) {
           .id = node.entry().id(),
           .title = node.entry().issue.title,
           .task = Material(node, role),
-          .context = ContextSections(node, node.holds_code()) + discovery,
+          .context = ContextSections(node.node(), node.holds_code()) + discovery,
           .round = is_step ? node.position().Try(role)
                            : std::max(1, node.position().Try(landing::kFixes) - 1),
-          .rounds = manifest.max_attempts};
+          .rounds = manifest.max_attempts,
+          .feedback_dir = FeedbackAbove(node.board(), node.entry())};
 }
 
 }  // namespace bottega::campaign

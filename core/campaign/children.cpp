@@ -25,7 +25,7 @@ void RequireNoCycle(std::vector<Child> unordered) {
   throw Refused("\"after\" makes a cycle, so these could never start: " + Summarize(stuck));
 }
 
-/// With the titles as their siblings spell them.
+/// The titles in `child.after`, spelled as the siblings spell them. Refuses an unknown title.
 Strings SiblingsBefore(const Child& child, const std::vector<Child>& children) {
   Strings titles;
   for (const std::string& named : child.after) {
@@ -52,7 +52,7 @@ void RequireAdoptable(Board& board, const Strings& ids, Strings& seen) {
   for (const std::string& id : ids) {
     if (Has(seen, id)) throw Refused(id + " is its own ancestor", "give it another parent");
     seen.push_back(id);
-    const Entry entry = board.Get(id);
+    const Entry entry = board.store().Cached(id);
     if (entry.record.entry_route || !entry.record.adopted.empty() || !entry.damage.empty()) {
       throw Refused(fmt::format("{} has bookkeeping of its own, so it cannot join this tree", id),
                     "let it finish first, or give it another parent");
@@ -103,15 +103,16 @@ Strings FileChildren(Board& board, const std::string& parent, const std::vector<
   std::map<std::string, Entry> filed;
   Strings ids;
   for (const Child& child : children) {
-    filed[child.title] = board.File({.title = board.run().PlainTextForForge(child.title),
-                                     .body = board.run().ForForge(child.description),
-                                     .parent = parent,
-                                     .key = "child/" + Sha256(parent + "\n" + child.title)});
+    filed[child.title] =
+        board.store().File({.title = board.session().PlainTextForForge(child.title),
+                            .body = board.session().ForForge(child.description),
+                            .parent = parent,
+                            .key = "child/" + Sha256(parent + "\n" + child.title)});
     ids.push_back(filed[child.title].id());
   }
   for (const Child& child : children) {
-    Entry& entry = filed.at(child.title);
-    if (entry.record.is_managed()) continue;
+    if (filed.at(child.title).record.is_managed()) continue;
+    LockedEntry entry = board.store().Lock(filed.at(child.title).id());
     sdk::EditIssue edit{.parent = parent};
     for (const std::string& title : child.after) edit.add_blocked_by.push_back(filed[title].id());
     Enter(board, entry, board.manifest().routes.leaf.front(), edit);
@@ -119,18 +120,14 @@ Strings FileChildren(Board& board, const std::string& parent, const std::vector<
   return ids;
 }
 
-void Enter(Board& board, Entry& entry, const std::string& step, sdk::EditIssue edit) {
-  if (!Has(entry.issue.labels, kListedLabel)) {
-    // Apart, since bookkeeping without this label would never be listed.
-    board.tracker().Edit(entry.id(), {.add_labels = {kListedLabel}});
+void Enter(Board& board, LockedEntry& entry, const std::string& step, sdk::EditIssue edit) {
+  if (!Has(entry->issue.labels, kListedLabel)) {
+    // Label first, in a separate edit: bookkeeping without this label would never be listed.
+    board.tracker().Edit(entry->id(), {.add_labels = {kListedLabel}});
   }
   edit.add_labels.emplace_back(kManagedLabel);
-  entry.record.Apply(engine::Entered{step}, board.now());
-  board.Save(entry, std::move(edit));
-}
-
-std::string StepAfterFanOut(const Manifest& manifest, RouteKind route) {
-  return manifest.StepAfter(manifest.StepMaking(Product::kChildren, route), route);
+  entry.Apply(engine::Entered{step});
+  entry.Save(std::move(edit));
 }
 
 void RequireAdoptable(Board& board, const Strings& ids) {
@@ -141,14 +138,14 @@ void RequireAdoptable(Board& board, const Strings& ids) {
 void AdoptChildren(Board& board, const Strings& ids) {
   const Manifest& manifest = board.manifest();
   for (const std::string& id : ids) {
-    Entry entry = board.Get(id);
-    if (entry.record.is_managed()) continue;
-    entry.record.fan_out = OpenBelow(board, id);
-    AdoptChildren(board, entry.record.fan_out);
-    entry.record.Log("adopted as a child of " + entry.issue.parent, board.now());
+    if (board.store().Cached(id).record.is_managed()) continue;
+    LockedEntry entry = board.store().Lock(id);
+    entry.bookkeeping().fan_out = OpenBelow(board, id);
+    AdoptChildren(board, entry->record.fan_out);
+    entry.Log("adopted as a child of " + entry->issue.parent);
     Enter(board, entry,
-          entry.record.is_container() ? StepAfterFanOut(manifest, RouteKind::kCompound)
-                                      : manifest.routes.leaf.front());
+          entry->record.is_container() ? manifest.StepAfterFanOut(RouteKind::kCompound)
+                                       : manifest.routes.leaf.front());
   }
 }
 

@@ -15,26 +15,23 @@ struct Child {
 };
 BOOST_DESCRIBE_STRUCT(Child, (), (title, description, after))
 
-/// One line that every tracker keeps whole. Refuses anything else.
+/// The title as one line, short enough for every tracker. Refuses an empty or overlong title.
 std::string CheckedTitle(std::string_view title);
 /// Titles that differ only in letter case or spacing are the same.
 bool IsSameTitle(std::string_view one, std::string_view other);
 
-/// Tidied. Refuses an empty list, a duplicate, an unknown sibling and a cycle.
+/// Normalizes the children. Refuses an empty list, a duplicate, an unknown sibling and a cycle.
 std::vector<Child> CheckedChildren(std::vector<Child> children);
 
-/// Files those that are not filed yet, and gives the ids of all.
+/// Creates an issue for each child that has none yet. Returns the ids of all the children.
 Strings FileChildren(Board& board, const std::string& parent, const std::vector<Child>& children);
 
-/// Starts the issue on `step`, with whatever else its record holds by now.
-void Enter(Board& board, Entry& entry, const std::string& step, sdk::EditIssue edit = {});
+/// Marks the issue as managed, starts it at `step`, and saves its record together with `edit`.
+void Enter(Board& board, LockedEntry& entry, const std::string& step, sdk::EditIssue edit = {});
 
-/// The step at which a node that has its children already starts.
-std::string StepAfterFanOut(const Manifest& manifest, RouteKind route);
-
-/// Refuses issues that cannot join a tree, with all that is open below them.
+/// Refuses if any of the issues, or any open issue below them, cannot join a tree.
 void RequireAdoptable(Board& board, const Strings& ids);
-/// Takes them into the tree, with all that is open below them. The caller records its fan-out.
+/// Starts managing the issues and their open descendants. The caller adds `ids` to its fan-out.
 void AdoptChildren(Board& board, const Strings& ids);
 
 }  // namespace bottega::campaign

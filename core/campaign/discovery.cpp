@@ -25,8 +25,8 @@ Entry RequireBacklog(Board& board, const std::string& named) {
   const std::string id = named.empty() ? board.manifest().discovery.parent : named;
   if (id.empty())
     throw BadUsage("no parent was given", "give --parent, or set the manifest's discovery.parent");
-  Entry parent = board.Fetch(id);
-  if (board.Read([&](const Forest& forest) { return forest.HasEntered(parent); })) {
+  Entry parent = board.store().Load(id);
+  if (board.Read(&Forest::HasEntered, parent)) {
     throw Refused(fmt::format("the children of {} are the pipeline's own", parent.id()),
                   "give a parent that only collects issues, such as one from: bottega campaign "
                   "add --title Backlog");
@@ -34,7 +34,7 @@ Entry RequireBacklog(Board& board, const std::string& named) {
   return parent;
 }
 
-/// The tree's id. What a discovered task finds counts against the same one, or it would never end.
+/// The tree whose cap applies. Discovered tasks share their finder's, or discovery would never end.
 std::string TreeOf(const Forest& forest, const Entry& finder) {
   const Entry& root = forest.RootOf(finder);
   return root.record.discovered_in.empty() ? root.id() : root.record.discovered_in;
@@ -60,17 +60,15 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
   const NewIssue found = Checked(issue);
   const Entry finder = RequireEntered(board, finder_id);
   const Entry parent = RequireBacklog(board, found.parent);
-  const std::string tree = board.Read([&](const Forest& forest) { return TreeOf(forest, finder); });
-  // Always in this order. Without them, two finders could both pass the cap or the duplicate check.
+  const std::string tree = board.Read(TreeOf, finder);
+  // Always lock in this order. The locks keep two finders from both passing the checks below.
   const FileLock tree_lock(board.files().PrivateFile(tree, ".finds"));
   const FileLock parent_lock(board.files().PrivateFile(parent.id(), ".gathers"));
-  board.Relist();
-  board.ListBelow(parent.id());
+  board.store().Relist();
+  board.store().ListBelow(parent.id());
 
-  const bool enters = board.Read([&](const Forest& forest) { return EntriesIn(forest, tree); }) <
-                      board.manifest().discovery.max_entries_per_tree;
-  std::optional<Entry> filed =
-      board.Read([&](const Forest& all) { return OpenNamesake(all, parent.id(), found.title); });
+  const bool enters = board.Read(EntriesIn, tree) < board.manifest().discovery.max_entries_per_tree;
+  std::optional<Entry> filed = board.Read(OpenNamesake, parent.id(), found.title);
   const bool was_cut_short =
       filed && Has(filed->issue.labels, kDiscoveredLabel) && filed->record.discovered_from.empty();
   if (filed && !was_cut_short) {
@@ -79,17 +77,17 @@ Discovered Discover(Board& board, const std::string& finder_id, const NewIssue& 
   }
   if (!filed) {
     const std::string link = "Discovered from " + board.tracker().ReferenceTo(finder.issue) + ".";
-    filed = board.File({.title = found.title,
-                        .body = std::string(Trim(found.description + "\n\n" + link)),
-                        .labels = {kDiscoveredLabel},
-                        .parent = parent.id(),
-                        .discovered_from = finder.id()});
+    filed = board.store().File({.title = found.title,
+                                .body = std::string(Trim(found.description + "\n\n" + link)),
+                                .labels = {kDiscoveredLabel},
+                                .parent = parent.id(),
+                                .discovered_from = finder.id()});
   }
   if (!enters) {
-    board.Save(*filed, {.fields = {{"pipeline.discovered_from", finder.id()}}});
+    board.store().Lock(filed->id()).Save({.fields = {{"pipeline.discovered_from", finder.id()}}});
     return {filed->id(), false};
   }
-  // Whatever its finder's delivery: it is for the trunk, which takes no direct commit.
+  // Always by pull request: the task targets the trunk, which takes no direct commit.
   InitTask(board, filed->id(),
            {.decisions = {board.ModeOf(finder).autonomy, DeliveryMode::kPr},
             .discovered_from = finder.id(),
@@ -111,7 +109,7 @@ void QueueDiscovery(const fs::path& run_dir, const NewIssue& issue) {
 }
 
 void FileQueuedDiscoveries(Board& board, const std::string& finder, const fs::path& run_dir) {
-  const Run& run = board.run();
+  const Session& session = board.session();
   std::vector<fs::path> files = ListDirectory(run_dir / kQueueFolder);
   files.resize(std::min(files.size(), kMostQueued));
   for (const fs::path& file : files) {
@@ -119,8 +117,8 @@ void FileQueuedDiscoveries(Board& board, const std::string& finder, const fs::pa
       const auto queued = ReadStored<QueuedDiscovery>(file);
       if (!queued) continue;
       const Discovered found = Discover(board, finder,
-                                        {run.PlainTextForForge(queued->title),
-                                         run.ForForge(queued->description), queued->parent});
+                                        {session.PlainTextForForge(queued->title),
+                                         session.ForForge(queued->description), queued->parent});
       board.reporter().Progress(fmt::format("{} discovered {}{}", finder, found.id,
                                             found.has_entered ? "" : ", which is past the cap"));
     } catch (const Error& error) {

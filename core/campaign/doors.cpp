@@ -16,7 +16,7 @@ std::string CheckedDocument(const std::string& text, const std::string& name) {
   return tidy + "\n";
 }
 
-/// With the target as the remote names it.
+/// Resolves the target to its name on the remote. Refuses a target that the remote lacks.
 Decisions CheckedDecisions(Board& board, Decisions decisions) {
   if (decisions.target.empty()) return decisions;
   const git::Repository& repository = board.repository();
@@ -32,30 +32,30 @@ Decisions CheckedDecisions(Board& board, Decisions decisions) {
                 "push it first: " + ShellLine({"git", "push", remote, refspec}));
 }
 
-/// Puts the decisions on the record. A decision that is made is no longer staged.
-sdk::EditIssue Decide(Board& board, Entry& entry, const Decisions& decisions) {
+/// Records the decisions. Returns the edit that clears the staged values which they replace.
+sdk::EditIssue Decide(LockedEntry& entry, const Decisions& decisions) {
   sdk::EditIssue edit;
   Strings made;
   const auto decide = [&](auto& kept, const auto& given, const char* staged) {
     if (!given) return;
     kept = given;
     made.push_back(sdk::NameOf(*given));
-    if (entry.issue.fields.contains(staged)) edit.fields[staged] = "";
+    if (entry->issue.fields.contains(staged)) edit.fields[staged] = "";
   };
-  decide(entry.record.autonomy, decisions.autonomy, kStagedAutonomy);
-  decide(entry.record.delivery, decisions.delivery, kStagedDelivery);
+  decide(entry.bookkeeping().autonomy, decisions.autonomy, kStagedAutonomy);
+  decide(entry.bookkeeping().delivery, decisions.delivery, kStagedDelivery);
   if (!decisions.target.empty()) {
-    entry.record.target = decisions.target;
+    entry.bookkeeping().target = decisions.target;
     made.push_back("onto " + decisions.target);
-    if (entry.issue.fields.contains(kStagedTarget)) edit.fields[kStagedTarget] = "";
+    if (entry->issue.fields.contains(kStagedTarget)) edit.fields[kStagedTarget] = "";
   }
-  if (!made.empty()) entry.record.Log("mode set: " + Join(made, ", "), board.now());
+  if (!made.empty()) entry.Log("mode set: " + Join(made, ", "));
   return edit;
 }
 
 Strings OpenChildrenOf(Board& board, const Entry& entry) {
-  board.ListBelow(entry.id());
-  return board.Read([&](const Forest& forest) { return forest.StraysOf(entry); });
+  board.store().ListBelow(entry.id());
+  return board.Read(&Forest::StraysOf, entry);
 }
 
 bool HasCode(const Manifest& manifest, const Record& record) {
@@ -71,27 +71,37 @@ bool IsBeingDelivered(const Board& board, const Entry& entry) {
   return progress.pull || (progress.push && board.TargetHolds(entry, progress.push->commit));
 }
 
-/// Refuses a change that work under way could not follow. Gives the locks of those that it touches.
-std::vector<NodeLock> LockForChange(Board& board, const Entry& entry, const Decisions& decisions) {
+/// Locks the open nodes below `entry` if the target or the delivery changes. Refuses a change that
+/// work under way could not follow.
+std::vector<LockedEntry> LockForChange(Board& board, const Entry& entry,
+                                       const Decisions& decisions) {
   const Mode mode = board.ModeOf(entry);
   const bool moves = !decisions.target.empty() && decisions.target != board.TargetOf(mode);
   const bool redelivers = decisions.delivery.value_or(mode.delivery) != mode.delivery;
-  std::vector<NodeLock> locks;
+  std::vector<LockedEntry> locks;
   if (!moves && !redelivers) return locks;
   const Strings ids = board.Read([&](const Forest& all) { return IdsOf(all.Subtree(entry.id())); });
   for (const std::string& id : ids) {
-    if (id != entry.id() && !IsSettled(board.Get(id))) locks.push_back(board.files().Lock(id));
-    const Entry below = board.Fresh(id);
+    if (id != entry.id() && !IsSettled(board.store().Cached(id)))
+      locks.push_back(board.store().Lock(id));
+    const Entry below = board.store().Revalidate(id);
     if (below.record.dropped) continue;
     if (moves && HasCode(board.manifest(), below.record)) {
       throw Refused(fmt::format("{} has code that was cut from {}, and must land back there", id,
                                 below.record.cut_from),
-                    "keep the target, or drop that work: " + CommandFor("drop", id));
+                    "keep the target, or drop that work: " + CommandFor("rm", id));
     }
     if (redelivers && IsBeingDelivered(board, below))
       throw Refused(id + " is being delivered", "change the delivery once that has landed");
   }
   return locks;
+}
+
+/// Unparks a node that its mode had stopped, so that the next run checks the new mode.
+bool LiftIfStoppedByMode(LockedEntry& entry) {
+  const bool is_stopped = stop::Takes(entry->record.progress.position.stop(), stop::Cure::kSetMode);
+  if (is_stopped) entry.Apply(engine::Resumed{});
+  return is_stopped;
 }
 
 }  // namespace
@@ -107,22 +117,24 @@ NewIssue Checked(NewIssue issue) {
 
 std::string Add(Board& board, const NewIssue& issue) {
   const NewIssue tidy = Checked(issue);
-  const Entry parent = tidy.parent.empty() ? Entry() : board.Fetch(tidy.parent);
-  return board.File({.title = tidy.title, .body = tidy.description, .parent = parent.id()}).id();
+  const Entry parent = tidy.parent.empty() ? Entry() : board.store().Load(tidy.parent);
+  return board.store()
+      .File({.title = tidy.title, .body = tidy.description, .parent = parent.id()})
+      .id();
 }
 
 void Init(Board& board, const std::string& id, const std::string& brief,
           const Decisions& decisions) {
   const std::string text = CheckedDocument(brief, "the brief");
-  auto [lock, entry] = LockOutside(board, id);
-  if (const Strings children = OpenChildrenOf(board, entry); !children.empty()) {
-    throw Refused(fmt::format("{} is split already, into {}", entry.id(), Summarize(children)),
-                  CommandFor("adopt", entry.id()));
+  LockedEntry entry = LockOutside(board, id);
+  if (const Strings children = OpenChildrenOf(board, *entry); !children.empty()) {
+    throw Refused(fmt::format("{} is split already, into {}", entry->id(), Summarize(children)),
+                  CommandFor("adopt", entry->id()));
   }
-  board.tracker().PutDocument(entry.id(), kBriefDocument, text);
-  entry.record.entry_route = Door::kCampaign;
-  entry.record.Log("came through the campaign door", board.now());
-  Enter(board, entry, board.manifest().routes.root.front(), Decide(board, entry, decisions));
+  board.tracker().PutDocument(entry->id(), kBriefDocument, text);
+  entry.bookkeeping().entry_route = EntryRoute::kCampaign;
+  entry.Log("came through the campaign door");
+  Enter(board, entry, board.manifest().routes.root.front(), Decide(entry, decisions));
 }
 
 std::string Start(Board& board, const std::string& title, const std::string& brief,
@@ -134,7 +146,7 @@ std::string Start(Board& board, const std::string& title, const std::string& bri
   return id;
 }
 
-void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
+void InitTask(Board& board, const std::string& id, const TaskEntry& door) {
   RequireUtf8(door.ruling, "the ruling");
   const std::string ruling =
       OneLine(Trim(door.ruling).empty() ? board.manifest().standing_ruling : door.ruling);
@@ -143,64 +155,69 @@ void InitTask(Board& board, const std::string& id, const TaskDoor& door) {
                   "give --ruling, or set \"standing_ruling\" in the manifest");
   }
   const std::string prp = door.prp ? CheckedDocument(*door.prp, "the PRP") : "";
-  auto [lock, entry] = LockOutside(board, id);
-  Record& record = entry.record;
-  record.Log("came through the task door", board.now());
-  sdk::EditIssue edit = Decide(board, entry, CheckedDecisions(board, door.decisions));
+  LockedEntry entry = LockOutside(board, id);
+  Bookkeeping& record = entry.bookkeeping();
+  entry.Log("came through the task door");
+  sdk::EditIssue edit = Decide(entry, CheckedDecisions(board, door.decisions));
   if (door.prp) {
-    board.tracker().PutDocument(entry.id(), kPrpDocument, prp);
+    board.tracker().PutDocument(entry->id(), kPrpDocument, prp);
   } else {
     record.prp_waived = ruling;
     edit.add_labels = {kWaivedLabel};
   }
-  record.entry_route = Door::kTask;
+  record.entry_route = EntryRoute::kTask;
   record.discovered_from = door.discovered_from;
   record.discovered_in = door.discovered_in;
   Enter(board, entry, board.manifest().routes.leaf.front(), edit);
 }
 
-// The lock goes by the tracker's own id, and another door may take the issue before it is held.
-std::pair<NodeLock, Entry> LockOutside(Board& board, const std::string& id) {
-  NodeLock lock = board.files().Lock(RequireOutside(board, id).id());
-  return {std::move(lock), RequireOutside(board, id)};
+// Checks twice: first to get the tracker's id for the lock, then in case another command won.
+LockedEntry LockOutside(Board& board, const std::string& id) {
+  LockedEntry entry = board.store().Lock(RequireOutside(board, id).id());
+  RequireOutside(board, id);
+  return entry;
 }
 
 void Adopt(Board& board, const std::string& id) {
-  auto [lock, entry] = LockOutside(board, id);
-  Record& record = entry.record;
-  record.fan_out = OpenChildrenOf(board, entry);
+  LockedEntry entry = LockOutside(board, id);
+  Bookkeeping& record = entry.bookkeeping();
+  record.fan_out = OpenChildrenOf(board, *entry);
   RequireAdoptable(board, record.fan_out);
   AdoptChildren(board, record.fan_out);
+  if (!record.is_container()) record.entry_route = EntryRoute::kTask;
   record.adopted = IsoTime(board.now());
-  record.Log("adopted: it came through no door", board.now());
+  entry.Log("adopted: it came through no door");
   Enter(board, entry,
-        record.is_container() ? StepAfterFanOut(board.manifest(), RouteKind::kRoot)
-                              : board.manifest().routes.root.front());
+        record.is_container() ? board.manifest().StepAfterFanOut(RouteKind::kRoot)
+                              : board.manifest().routes.leaf.front());
 }
 
 Mode SetMode(Board& board, const std::string& id, Decisions decisions, bool from_staged) {
-  const NodeLock lock = board.files().Lock(RequireEntered(board, id).id());
-  Entry entry = board.Fetch(id);
-  if (!entry.record.is_managed() || !entry.damage.empty())
-    throw Refused(entry.id() + " has lost its bookkeeping", CommandFor("unpark", entry.id()));
-  const std::string root = board.Read([&](const Forest& all) { return all.RootOf(entry).id(); });
-  if (!decisions.target.empty() && root != entry.id()) {
+  LockedEntry entry = board.store().Lock(RequireEntered(board, id).id());
+  if (!entry->record.is_managed() || !entry->damage.empty())
+    throw Refused(entry->id() + " has lost its bookkeeping", CommandFor("resume", entry->id()));
+  const std::string root = board.Read([&](const Forest& all) { return all.RootOf(*entry).id(); });
+  if (!decisions.target.empty() && root != entry->id()) {
     throw Refused("a tree has one target, which its root holds",
                   CommandFor("set-mode", root) + " --target " + ShellQuoted(decisions.target));
   }
-  if (from_staged && !decisions.autonomy) decisions.autonomy = entry.Staged().autonomy;
-  if (from_staged && !decisions.delivery) decisions.delivery = entry.Staged().delivery;
-  if (from_staged && decisions.target.empty()) decisions.target = entry.Staged().target;
+  if (from_staged && !decisions.autonomy) decisions.autonomy = entry->Staged().autonomy;
+  if (from_staged && !decisions.delivery) decisions.delivery = entry->Staged().delivery;
+  if (from_staged && decisions.target.empty()) decisions.target = entry->Staged().target;
   decisions = CheckedDecisions(board, decisions);
-  const std::vector<NodeLock> locks = LockForChange(board, entry, decisions);
-  board.Save(entry, Decide(board, entry, decisions));
-  return board.ModeOf(entry);
+  std::vector<LockedEntry> below = LockForChange(board, *entry, decisions);
+  LiftIfStoppedByMode(entry);
+  entry.Save(Decide(entry, decisions));
+  for (LockedEntry& one : below) {
+    if (LiftIfStoppedByMode(one)) one.Save();
+  }
+  return board.ModeOf(*entry);
 }
 
 Entry RequireEntered(Board& board, const std::string& id) {
-  board.Relist();
-  Entry entry = board.Fetch(id);
-  if (board.Read([&](const Forest& forest) { return forest.HasEntered(entry); })) return entry;
+  board.store().Relist();
+  Entry entry = board.store().Load(id);
+  if (board.Read(&Forest::HasEntered, entry)) return entry;
   throw Refused(fmt::format("{} is in no managed tree: it has come through no door", entry.id()),
                 fmt::format("for one task: {} --waive-prp; for a campaign: {} --brief FILE; for "
                             "work that is under way: {}",
@@ -209,7 +226,7 @@ Entry RequireEntered(Board& board, const std::string& id) {
 }
 
 Entry RequireOutside(Board& board, const std::string& id) {
-  Entry entry = board.Fetch(id);
+  Entry entry = board.store().Load(id);
   if (!entry.damage.empty()) {
     throw Refused(fmt::format("the bookkeeping of {} was edited: {}", entry.id(), entry.damage),
                   "put it back, or delete it");
@@ -218,7 +235,7 @@ Entry RequireOutside(Board& board, const std::string& id) {
     throw Refused(entry.id() + " is in the pipeline already", CommandFor("status", entry.id()));
   if (entry.issue.closed) throw Refused(entry.id() + " is closed", "reopen it first");
   if (entry.issue.parent.empty()) return entry;
-  const Entry parent = board.Fetch(entry.issue.parent);
+  const Entry parent = board.store().Load(entry.issue.parent);
   if (!parent.record.is_container() || parent.issue.closed) return entry;
   throw Refused(fmt::format("{} is a child of the container {}", entry.id(), parent.id()),
                 fmt::format("take it into that tree: bottega campaign add --issue {} --parent {}",

@@ -4,14 +4,8 @@
 
 namespace bottega::campaign {
 
-struct DriveOptions {
-  std::string id;  ///< Of the subtree to work on, as typed. Empty: all managed nodes.
-  bool watches = false;
-  std::optional<int> max_open;
-};
-
-/// Passes over the nodes until none can move, and gives the id of the subtree. Whatever goes wrong
-/// for one node parks that node.
-std::string DriveCampaigns(Board& board, const DriveOptions& options);
+/// Runs the subtree of the id `typed` (all nodes if empty) until no node can advance. Returns the
+/// tracker's id for it. An error in one node parks only that node.
+std::string DriveCampaigns(Board& board, const std::string& typed);
 
 }  // namespace bottega::campaign

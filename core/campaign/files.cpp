@@ -1,34 +1,24 @@
 #include "core/campaign/files.hpp"
 
-#include <fmt/core.h>
-
-#include "core/campaign/status.hpp"
-#include "core/node/node.hpp"
+#include "core/dispatch/folding.hpp"
+#include "core/git/refs.hpp"
 #include "core/node/project.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::campaign {
 
-std::optional<NodeLock> NodeFiles::TryLock(const std::string& id) const {
-  return NodeLock::Acquire(PrivateFile(id, ".lock"), run_.context().reporter);
-}
-
-NodeLock NodeFiles::Lock(const std::string& id) const {
-  return LockNode(PrivateFile(id, ".lock"), id, CommandFor("status", id), run_.context().reporter);
-}
-
 bool NodeFiles::IsLocked(const std::string& id) const {
-  return NodeLock::IsHeld(PrivatePathOf(run_.repository(), id, ".lock"));
+  return NodeLock::IsHeld(PrivatePathOf(session_.repository(), id, ".lock"));
 }
 
 fs::path NodeFiles::PrivateFile(const std::string& id, const std::string& extension) const {
-  fs::path file = PrivatePathOf(run_.repository(), id, extension);
+  fs::path file = PrivatePathOf(session_.repository(), id, extension);
   fs::create_directories(file.parent_path());
   return file;
 }
 
 fs::path NodeFiles::directory() const {
-  return ClaimProjectDirectory(run_.context().paths.data / "campaigns", run_.repository());
+  return ClaimProjectDirectory(session_.context().paths.data / "campaigns", session_.repository());
 }
 
 std::string NameOfNode(const std::string& id) {
@@ -47,5 +37,16 @@ fs::path PrivatePathOf(const git::Repository& repository, const std::string& id,
 }
 
 std::string RefsOf(const std::string& id) { return kRefsOfNodes + NameOfNode(id) + "/"; }
+
+Strings Prune(const git::Repository& repository) {
+  Strings refs = git::RefsUnder(repository.git(), kRefsOfNodes);
+  std::erase_if(refs, [](const fs::path& ref) {
+    return ref != kRefsOfNodes / ref.parent_path().filename() / kFoldedRef;
+  });
+  git::ReplaceRefs(repository, refs);
+  Strings nodes;
+  for (const fs::path ref : refs) nodes.push_back("#" + ref.parent_path().filename().string());
+  return nodes;
+}
 
 }  // namespace bottega::campaign

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/campaign/integration.hpp"
 #include "core/campaign/status.hpp"
 #include "core/landing/landed.hpp"
 #include "core/markdown/embed.hpp"
@@ -16,13 +15,11 @@ using engine::Answer;
 using engine::Proof;
 
 Proof Answered(Answer answer, const std::string& detail) {
-  return {.answer = answer,
-          .label = answer == Answer::kPass ? "passed" : sdk::NameOf(answer),
-          .detail = detail};
+  return {.answer = answer, .label = sdk::NameOf(answer), .detail = detail};
 }
 
 Proof CheckDecisions(const Entry& entry) {
-  if (entry.Staged().empty()) return Answered(Answer::kPass, "no decision is staged");
+  if (entry.Staged().empty()) return proof::Passed("no decision is staged");
   return Answered(Answer::kPending, "the decisions that the grill staged are not applied");
 }
 
@@ -31,27 +28,28 @@ Proof CheckFile(CampaignNode& node, const std::string& path) {
     const std::string step = node.record().step();
     if (Trim(node.Document(step)).empty())
       return Answered(Answer::kRefuse, step + " has no document");
-    return Answered(Answer::kPass, "the node holds the document of " + step);
+    return proof::Passed("the node holds the document of " + step);
   }
   node.worktree().FollowTarget();
   const std::string object =
-      node.workspace().Current().tree + ":" + fs::path(path).lexically_normal().string();
-  if (node.workspace().git().Ask({"cat-file", "-t", object}) == "blob")
-    return Answered(Answer::kPass, "the branch holds " + markdown::CodeSpan(path));
+      node.node().workspace().Current().tree + ":" + fs::path(path).lexically_normal().string();
+  if (node.node().workspace().git().Ask({"cat-file", "-t", object}, git::No::kAnyFailure) == "blob")
+    return proof::Passed("the branch holds " + markdown::CodeSpan(path));
   return Answered(Answer::kRefuse, "the branch lacks the file " + markdown::CodeSpan(path));
 }
 
-Proof CheckCommand(CampaignNode& node, const std::string& line) {
-  const proof::Trial trial = node.trial();
-  const proof::SuiteRun run = proof::Execute(trial, {.tree = trial.tree,
+Proof CheckCommand(CampaignNode& node, const proof::FloorInput& input, const std::string& line) {
+  // A shell's exit codes for a command that it cannot run or find, which is not the work's fault.
+  constexpr std::array kExitsOfNoCommand{126, 127};
+  const proof::SuiteRun run = proof::Execute(input, {.tree = input.tree,
                                                      .line = line,
                                                      .name = predicate::kCommand,
                                                      .purpose = "checking",
                                                      .wants_results = false,
                                                      .reuse = proof::Reuse::kOfOrigin,
-                                                     .origin = trial.tree});
+                                                     .origin = input.tree});
   Proof checked = proof::ProofOf(run, proof::JudgeAlone(run, false));
-  if (checked.refuses() && (run.exit_code != 1 || run.timed_out_after)) {
+  if (checked.refuses() && (Has(kExitsOfNoCommand, run.exit_code) || run.timed_out_after)) {
     checked.answer = Answer::kEscalate;
     checked.detail += "; see " + checked.log;
   }
@@ -64,28 +62,26 @@ Proof CheckVerdict(CampaignNode& node) {
   const auto work = node.position().work.find(step);
   const bool is_ready = work != node.position().work.end() &&
                         work->second.signal == engine::kReady &&
-                        work->second.subject == node.Subject();
+                        work->second.subject == node.node().Subject();
   if (!is_ready) return Answered(Answer::kRefuse, step + " has not accepted the work as it stands");
-  return Answered(Answer::kPass, fmt::format("{} accepted this very work: {}", step,
-                                             markdown::CodeSpan(work->second.reason)));
+  return proof::Passed(
+      fmt::format("{} accepted this very work: {}", step, markdown::CodeSpan(work->second.reason)));
 }
 
 Proof CheckFanOut(CampaignNode& node) {
   if (!node.record().is_container()) return Answered(Answer::kEscalate, "no fan-out is recorded");
-  const std::string mismatch =
-      node.board().Read([&](const Forest& forest) { return MismatchOf(forest, node.entry()); });
+  const std::string mismatch = node.board().Read(MismatchOf, node.entry());
   if (!mismatch.empty()) return Answered(Answer::kEscalate, mismatch);
-  return Answered(Answer::kPass, "the tracker lists exactly the children of its fan-out");
+  return proof::Passed("the tracker lists exactly the children of its fan-out");
 }
 
 Proof CheckChildrenTerminal(CampaignNode& node) {
-  const Strings open =
-      node.board().Read([&](const Forest& forest) { return OpenChildren(forest, node.entry()); });
+  const Strings open = node.board().Read(OpenChildren, node.entry());
   if (!open.empty()) return Answered(Answer::kPending, "waiting for its children");
-  node.board().ListBelow(node.entry().id());  // One that was added by hand may have no label.
+  // Children added by hand may have no label.
+  node.board().store().ListBelow(node.entry().id());
   const Proof fan_out = CheckFanOut(node);
-  return fan_out.answer == Answer::kPass ? Answered(Answer::kPass, "its children are closed")
-                                         : fan_out;
+  return fan_out.passes() ? proof::Passed("its children are closed") : fan_out;
 }
 
 bool SurvivedRewrite(const git::Git& git, const std::string& tip, const Progress& leaf) {
@@ -113,44 +109,33 @@ Proof CheckChildrenLanded(CampaignNode& node) {
                     fmt::format("{} no longer holds {}, in which {} had landed; put that back, or "
                                 "go on without the proof: {}",
                                 node.target(), git::Abbreviated(landed_in), leaf.id(),
-                                CommandFor("drop", leaf.id())));
+                                CommandFor("rm", leaf.id())));
   }
-  return Answered(Answer::kPass, "the work of every child is on " + node.target());
-}
-
-Proof CheckLanded(CampaignNode& node) {
-  Proof proof = node.lander().CheckLanded();
-  if (!proof.passes()) return proof;
-  node.record().landed_in =
-      node.repository()
-          .git()
-          .FindCommit(
-              fmt::format("refs/remotes/{}/{}", node.board().forge().base_remote(), node.target()))
-          .value_or("");
-  return proof;
+  return proof::Passed("the work of every child is on " + node.target());
 }
 
 }  // namespace
 
 void AddFloors(CampaignNode& node) {
-  node.AddFloor(predicate::kDecisionsApplied, [&] { return CheckDecisions(node.entry()); });
-  node.AddFloor(predicate::kReviewVerdicts, [&] { return CheckVerdict(node); });
-  node.AddFloor(predicate::kFanOutRecorded, [&] { return CheckFanOut(node); });
-  node.AddFloor(predicate::kChildrenTerminal, [&] { return CheckChildrenTerminal(node); });
-  node.AddFloor(predicate::kChildrenLanded, [&] { return CheckChildrenLanded(node); });
-  node.AddFloor(landing::kLandedFloor, [&] { return CheckLanded(node); });
-  node.AddFloor(
-      landing::kPullFloor,
-      [&] { return node.holds_code() ? node.lander().CheckPull() : CheckCampaignPull(node); },
-      {"not-landed"});
+  Node& runner = node.node();
+  runner.AddCondition(predicate::kDecisionsApplied, [&] { return CheckDecisions(node.entry()); });
+  runner.AddCondition(predicate::kReviewVerdicts, [&] { return CheckVerdict(node); });
+  runner.AddCondition(predicate::kFanOutRecorded, [&] { return CheckFanOut(node); });
+  runner.AddCondition(predicate::kChildrenTerminal, [&] { return CheckChildrenTerminal(node); });
+  runner.AddCondition(predicate::kChildrenLanded, [&] { return CheckChildrenLanded(node); });
+
+  std::set<std::string> added;  // Several steps may ask for the same floor.
   for (const auto& [step, rule] : node.board().manifest().steps) {
     for (const std::string& entry : rule.verify) {
+      if (!added.insert(FloorFor(entry)).second) continue;
       const Verification asked = ParseVerification(entry);
       if (asked.predicate == predicate::kFileExists)
-        node.AddFloor(FloorFor(entry), [&node, asked] { return CheckFile(node, asked.argument); });
+        runner.AddCondition(FloorFor(entry),
+                            [&node, asked] { return CheckFile(node, asked.argument); });
       if (asked.predicate == predicate::kCommand)
-        node.AddFloor(FloorFor(entry),
-                      [&node, asked] { return CheckCommand(node, asked.argument); });
+        runner.AddFloor(FloorFor(entry), [&node, asked](const proof::FloorInput& input) {
+          return CheckCommand(node, input, asked.argument);
+        });
     }
   }
 }

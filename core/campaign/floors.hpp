@@ -4,7 +4,7 @@
 
 namespace bottega::campaign {
 
-/// Those of the manifest's floors that core/proof lacks.
+/// Registers the manifest's checks that core/proof does not provide.
 void AddFloors(CampaignNode& node);
 
 }  // namespace bottega::campaign

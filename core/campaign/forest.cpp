@@ -90,8 +90,9 @@ Mode Forest::ModeOf(const Entry& entry) const {
 
 RouteKind Forest::RouteOf(const Entry& entry, const Manifest& manifest) const {
   const Record& record = entry.record;
-  const bool is_campaign = record.entry_route == Door::kCampaign ||
-                           (!record.adopted.empty() && ContainerOf(entry) == nullptr);
+  const bool is_campaign = record.entry_route
+                               ? record.entry_route == EntryRoute::kCampaign
+                               : !record.adopted.empty() && ContainerOf(entry) == nullptr;
   return RouteFor(record, is_campaign, manifest);
 }
 
@@ -114,7 +115,7 @@ Strings Forest::MissingOf(const Entry& entry) const {
   Strings missing;
   for (const std::string& id : entry.record.fan_out) {
     const Entry* child = Find(id);
-    // One that lost its bookkeeping, and its parent with that, answers for itself.
+    // A child that lost its bookkeeping lost its parent link too. Its own status reports that.
     if (child == nullptr || (child->record.is_managed() && child->issue.parent != entry.id()))
       missing.push_back(id);
   }

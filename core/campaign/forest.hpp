@@ -1,4 +1,4 @@
-// The issues as trees, and all that is derived from them. It asks nobody.
+// The issues as trees, and what can be derived from them. Nothing here does I/O.
 #pragma once
 
 #include <deque>
@@ -13,41 +13,41 @@ namespace bottega::campaign {
 struct Mode {
   Autonomy autonomy = Autonomy::kWave;
   DeliveryMode delivery = DeliveryMode::kPr;
-  std::string target;  ///< Empty: the trunk.
+  std::string target;  ///< The branch that work lands on. Empty: the trunk.
 };
 
 class Forest {
  public:
-  /// Adds it as the newest, or replaces the one with its id.
+  /// Appends the entry, or replaces the entry with the same id.
   void Put(Entry entry);
 
-  /// Null when it is not listed. Put ends the life of any such pointer.
+  /// Null if the id is not listed. Put invalidates the pointer.
   const Entry* Find(const std::string& id) const;
   /// Oldest first.
   const std::deque<Entry>& entries() const { return entries_; }
 
-  /// The container whose fan-out holds it; null for a root.
+  /// The node whose fan-out (its recorded children) includes `entry`. Null for a root.
   const Entry* ContainerOf(const Entry& entry) const;
-  /// Its containers, the nearest first.
+  /// The containers above `entry`, nearest first.
   std::vector<const Entry*> Ancestors(const Entry& entry) const;
   const Entry& RootOf(const Entry& entry) const;
-  /// Its container, or else the parent that the tracker gives it.
+  /// The id of the entry's container, or else of its parent in the tracker.
   std::string ParentOf(const Entry& entry) const;
-  /// Those that name it as their parent, oldest first.
+  /// The issues whose parent in the tracker is `id`, oldest first.
   const Strings& ChildrenOf(const std::string& id) const;
-  /// It and all below it, oldest first. With an empty id, all.
+  /// The entry `id` and everything below it, oldest first. All entries if `id` is empty.
   std::vector<const Entry*> Subtree(const std::string& id) const;
-  /// Those that have it among their containers, oldest first.
+  /// The entries below `id` by fan-out alone, oldest first.
   std::vector<const Entry*> Descendants(const std::string& id) const;
 
   Mode ModeOf(const Entry& entry) const;
   RouteKind RouteOf(const Entry& entry, const Manifest& manifest) const;
 
-  /// Whether it is managed, or was until someone spoiled its bookkeeping.
+  /// Whether the entry is managed, or was until someone damaged or deleted its bookkeeping.
   bool HasEntered(const Entry& entry) const;
-  /// Open children that are not in its fan-out.
+  /// The entry's open children in the tracker that are not in its fan-out.
   Strings StraysOf(const Entry& entry) const;
-  /// Those of its fan-out that are not its children any more.
+  /// The ids in the entry's fan-out that are no longer its children in the tracker.
   Strings MissingOf(const Entry& entry) const;
 
  private:
@@ -59,10 +59,10 @@ class Forest {
 
 Strings IdsOf(const std::vector<const Entry*>& entries);
 
-/// Closed by bottega or with a person's word on the record, not just in the tracker.
+/// Whether the node is closed and also recorded as finished or dropped, not just closed by hand.
 bool IsSettled(const Entry& entry);
 
-/// `is_campaign`: it is the root of a tree, and did not come through the task door.
+/// `is_campaign`: the node is the root of a tree, and did not enter as a single task.
 RouteKind RouteFor(const Record& record, bool is_campaign, const Manifest& manifest);
 
 }  // namespace bottega::campaign

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/campaign/children.hpp"
-#include "core/campaign/deciding.hpp"
 #include "core/campaign/doors.hpp"
 #include "core/campaign/growth.hpp"
 #include "core/campaign/node.hpp"
@@ -16,43 +14,41 @@ namespace {
 
 /// Refuses a node that is closed or parked, or has lost its bookkeeping.
 CampaignNode OpenLive(Board& board, const std::string& id) {
-  NodeLock lock = board.files().Lock(RequireEntered(board, id).id());
-  Entry entry = board.Fetch(id);
-  const Status status = board.StatusOf(entry);
+  LockedEntry entry = board.store().Lock(RequireEntered(board, id).id());
+  const Status status = board.StatusOf(*entry);
   if (status.state == State::kClosed || status.state == State::kParked)
-    throw NotThere(entry, status, "waiting for you");
-  return {board, std::move(entry), std::move(lock)};
+    throw NotThere(*entry, status, "waiting for you");
+  return {board, std::move(entry)};
 }
 
 void RequireFloors(CampaignNode& node, const engine::Step& step) {
   Strings floors = step.evidence;
   std::ranges::copy(step.floors, std::back_inserter(floors));
   for (const std::string& floor : floors) {
-    const engine::Proof checked = node.Check(floor);
+    const engine::Proof checked = node.node().Check(floor);
     if (checked.answer != engine::Answer::kPass) {
       throw Refused(fmt::format("{} does not pass its floor {}: {}", engine::StageOf(step.name),
                                 floor, checked.detail),
                     CommandFor("status", node.entry().id()));
     }
-    node.Record(checked);
+    node.node().Record(checked);
   }
 }
 
 void RecordSplit(CampaignNode& node, const Completion& completion) {
-  Record& record = node.record();
+  Bookkeeping& record = node.bookkeeping();
   RequireUtf8(completion.ruling + completion.authority, "the ruling");
   record.split_ruling = OneLine(completion.ruling);
   record.split_authority = OneLine(completion.authority);
   const bool is_ruled = !record.split_ruling.empty() && !record.split_authority.empty();
-  if (record.entry_route == Door::kTask && !is_ruled) {
+  if (record.entry_route == EntryRoute::kTask && !is_ruled) {
     throw Refused("a task is split only on a recorded ruling",
                   "add --ruling with the reason, and --authority with who decided it");
   }
   if (record.split_ruling.size() + record.split_authority.size() > kMaxRulingBytes)
     throw Refused(fmt::format("a ruling may take {} bytes", kMaxRulingBytes), "shorten it");
-  record.Log(
-      fmt::format("task re-routed compound by {}: {}", record.split_authority, record.split_ruling),
-      node.board().now());
+  node.locked().Log(fmt::format("task re-routed compound by {}: {}", record.split_authority,
+                                record.split_ruling));
 }
 
 /// Whether `completion` sends the node down the compound route. Refuses any other detour.
@@ -69,7 +65,7 @@ bool Splits(CampaignNode& node, const Completion& completion) {
                 may_split ? "to split it, give --next " + split : "leave out --next");
 }
 
-/// The campaign's pieces have landed, so what a person misses is a piece more.
+/// Files the note as a new piece: the existing pieces have landed, and cannot be sent back.
 void OpenMoreWork(CampaignNode& root, const std::string& note) {
   constexpr std::size_t kTitleBytes = 72;
   const std::string text(Trim(Normalized(note)));
@@ -77,13 +73,13 @@ void OpenMoreWork(CampaignNode& root, const std::string& note) {
       Checked({Clipped(OneLine(text.substr(0, text.find('\n'))), kTitleBytes),
                "The campaign's pull request was sent back with this note:\n\n" + text});
   RequireUnfinished(root);
-  AddNote(root.record(), note, root.board().now());
+  root.locked().AddNote(note);
   const std::string id =
       FileUnder(root, {.title = piece.title,
                        .body = piece.description,
                        .key = fmt::format("rejected/{}/{}/{}", root.entry().id(),
                                           root.record().fan_out.size(), Sha256(text))});
-  root.record().progress.position.spent.clear();
+  root.Store(BudgetsReset{});
   AwaitChildrenAgain(root);
   root.reporter().Progress("filed " + id + " for that");
 }
@@ -107,9 +103,9 @@ void Complete(Board& board, const std::string& id, const Completion& completion)
   if (splits) RecordSplit(node, completion);
   RequireFloors(node, *step);
 
-  const std::string subject = node.Subject();
+  const std::string subject = node.node().Subject();
   const std::string usual = board.manifest().StepAfter(completion.step, node.route_kind());
-  node.record().Log("a person completed " + completion.step, board.now());
+  node.locked().Log("a person completed " + completion.step);
   node.Store(engine::GateOpened{subject});
   if (splits || engine::PartOf(step->name) == kCompound) {
     node.Store(engine::Entered{splits ? completion.next : usual, {}, subject});
@@ -118,6 +114,13 @@ void Complete(Board& board, const std::string& id, const Completion& completion)
     node.Store(std::get<engine::Entered>(next));
   }
   node.Save();
+}
+
+std::string Approve(Board& board, const std::string& id) {
+  const Entry entry = RequireEntered(board, id);
+  if (!entry.record.at_gate) throw NotThere(entry, board.StatusOf(entry), "at a gate");
+  Complete(board, id, {.step = entry.record.step()});
+  return entry.record.step();
 }
 
 void Reject(Board& board, const std::string& id, const std::string& note) {
@@ -130,15 +133,15 @@ void Reject(Board& board, const std::string& id, const std::string& note) {
   if (awaits_merge && node.record().is_container()) return OpenMoreWork(node, note);
   if (step == nullptr || (!node.record().at_gate && !awaits_merge))
     throw NotThere(node.entry(), status, "at a gate");
-  const std::string code = board.manifest().StepMaking(Product::kCode, RouteKind::kLeaf);
+  const std::string code = board.manifest().CodeStep();
   std::string again = MenderOf(*step);
   const bool has_agent = !again.empty() && !node.route().Find(again)->roles.empty();
   if (!node.record().at_gate || (!has_agent && board.manifest().HoldsCodeAt(node.record().step())))
     again = code;
-  node.record().Log("a person rejected " + node.record().step(), board.now());
-  AddNote(node.record(), note, board.now());
-  node.record().rejected = node.progress().pull && !node.record().is_container();
-  node.record().progress.position.spent.clear();
+  node.locked().Log("a person rejected " + node.record().step());
+  node.locked().AddNote(note);
+  node.bookkeeping().rejected = node.progress().pull && !node.record().is_container();
+  node.Store(BudgetsReset{});
   node.Store(engine::Resumed{.step = again});
   node.Save();
 }

@@ -1,4 +1,4 @@
-// What a person decides about a node that waits.
+// The commands with which a person approves or rejects a waiting node.
 #pragma once
 
 #include "core/campaign/board.hpp"
@@ -14,6 +14,9 @@ struct Completion {
 
 /// Opens the step's gate, once its floors have passed again.
 void Complete(Board& board, const std::string& id, const Completion& completion);
+
+/// Completes the step at whose gate the node waits. Returns that step's name.
+std::string Approve(Board& board, const std::string& id);
 
 /// Sends back a step that waits at its gate, or work that waits for a person's merge.
 void Reject(Board& board, const std::string& id, const std::string& note);

@@ -9,7 +9,6 @@
 #include "core/markdown/sections.hpp"
 #include "core/node/preflight.hpp"
 #include "core/node/questions.hpp"
-#include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -27,7 +26,7 @@ std::optional<Enum> EnumeratorNamed(const std::string& word) {
   }
 }
 
-/// From lines such as "- Autonomy: wave" under the brief's "How it runs".
+/// Parses lines such as "- Autonomy: wave" in the brief's section "How it runs".
 Decisions DecisionsIn(const std::string& brief, const std::string& trunk) {
   const auto is_section = [](const std::string& title) {
     return markdown::KeyOf(title) == "howitruns";
@@ -37,15 +36,17 @@ Decisions DecisionsIn(const std::string& brief, const std::string& trunk) {
     for (const std::string& line : Split(section.body, '\n')) {
       const std::size_t colon = line.find(':');
       const std::size_t word = line.find_first_not_of(": *`", colon);
+
       if (word == std::string::npos) continue;
       std::string value = line.substr(word, line.find_first_of(" *`,;", word) - word);
       if (value.ends_with('.')) value.pop_back();
       words.try_emplace(markdown::KeyOf(line.substr(0, colon)), value);
     }
   }
-  const bool is_trunk = Has(Strings{trunk, "none", "None", "trunk", "the"}, words["target"]);
+  // "the" begins a description, such as "the default branch", and not a branch's name.
+  const bool is_trunk = Has(Strings{"none", "trunk", "default", "the"}, Lowercase(words["target"]));
   return {EnumeratorNamed<Autonomy>(words["autonomy"]),
-          EnumeratorNamed<DeliveryMode>(words["delivery"]), is_trunk ? "" : words["target"]};
+          EnumeratorNamed<DeliveryMode>(words["delivery"]), is_trunk ? trunk : words["target"]};
 }
 
 std::string SettledText(const Decisions& decisions) {
@@ -55,23 +56,33 @@ std::string SettledText(const Decisions& decisions) {
   return decisions.target.empty() ? lines : lines + "- Target: " + decisions.target + "\n";
 }
 
-/// Its history lasts for one command: the interview itself is all that there is to keep.
-class GrillNode : public Node {
+/// Runs the interviewing agent. Progress is kept in memory: only the interview's text must last.
+class GrillNode : private NodeHome, private Requirements {
  public:
-  GrillNode(Board& board, const Entry& entry, const NodeLock& lock)
-      : Node(board.run(), LabelOf(entry), board.files().DirectoryOf(entry.id())),
-        board_(board),
-        entry_(entry),
-        lock_(lock) {
-    Follow(LoadRoute(context().paths, "grill"));
-    progress_.base_commit = git::FreshTipOf(board.repository(), board.trunk(), reporter());
-    progress_.position.limits = FreshLimits(route(), {}, board.manifest().max_attempts);
+  GrillNode(Board& board, const LockedEntry& entry)
+      : board_(board),
+        entry_(*entry),
+        node_(board.session(),
+              {.name = NameOfNode(entry->id()),
+               .label = LabelOf(*entry),
+               .lineage = {board.files().DirectoryOf(entry->id())},
+               .base_branch = board.trunk(),
+               .folder = board.session().folder(),
+               .lock = &entry.lock()},
+              *this, *this) {
+    engine::Route route = LoadRoute(board.context().paths, "grill");
+    route.AllowTries(board.manifest().max_attempts);
+    node_.Follow(std::move(route));
+    Store(Synced{git::FreshTipOf(board.repository(), board.trunk(), node_.reporter())});
   }
 
+  Node& node() { return node_; }
+  const fs::path& directory() const { return node_.directory(); }
   fs::path questions_file() const { return directory() / "questions.md"; }
   fs::path brief_file() const { return directory() / "brief.md"; }
   const std::string& questions() const { return questions_; }
 
+ private:
   const Progress& progress() const override { return progress_; }
   void Store(const NodeEvent& event) override { progress_.Apply(event); }
 
@@ -79,21 +90,14 @@ class GrillNode : public Node {
     return {.path = git::FindWorktree(board_.repository(), "grill-" + NameOfNode(entry_.id())),
             .start = progress_.base_commit,
             .refs = RefsOf(entry_.id()) + "grill/",
-            .setup_log = directory() / "setup.log",
             .node_dir = directory()};
   }
-
-  std::string Subject() override { return {}; }
-
- private:
-  const NodeLock& lock() const override { return lock_; }
-  std::string BaseBranch() const override { return board_.trunk(); }
 
   Briefing Brief(const std::string& role) override {
     const auto text_of = [](const fs::path& file) {
       return fs::exists(file) ? markdown::Fenced(TrimEnd(ReadText(file))) : "";
     };
-    const std::string request = board_.tracker().RequestIn(entry_.issue, reporter());
+    const std::string request = board_.tracker().RequestIn(entry_.issue, node_.reporter());
     return {.prompt = role,
             .id = entry_.id(),
             .title = entry_.issue.title,
@@ -101,18 +105,19 @@ class GrillNode : public Node {
                     Section("The interview so far", text_of(questions_file())) +
                     Section("The brief so far", text_of(brief_file())) +
                     Section("How it runs, as settled so far", SettledText(entry_.Staged())),
-            .context = ContextSections(*this, false)};
+            .context = ContextSections(node_, false)};
   }
 
-  void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override {
-    finished.subject.clear();
+  void TakeProduct(const Receipt& receipt, const fs::path& run_dir,
+                   engine::WorkFinished& finished) override {
+    if (receipt.failure) return;
     const std::string message(Trim(ReadFinalMessage(run_dir)));
     if (message.empty()) return SendBack(finished, "its final message is empty");
     const bool has_brief =
         HasOwnHeadings(message) || !markdown::SectionsOf(message, IsBriefTitle).empty();
     questions_ = QuestionsIn(message, has_brief);
     if (!questions_.empty()) return AddQuestions(questions_file(), questions_);
-    // The person may have edited it.
+    // Back up the old brief, which the person may have edited.
     if (fs::exists(brief_file())) WriteFile(run_dir / "replaced-brief.md", ReadBytes(brief_file()));
     WriteFile(brief_file(), std::string(Trim(markdown::DocumentIn(message, IsBriefTitle))) + "\n",
               Durability::kSynced);
@@ -120,17 +125,19 @@ class GrillNode : public Node {
 
   Board& board_;
   const Entry& entry_;
-  const NodeLock& lock_;
   Progress progress_;
+  Node node_;
   std::string questions_;
 };
 
-void Stage(Board& board, Entry& entry, const Decisions& decisions) {
+/// Stores decisions on the issue for later. Naming the trunk clears the staged target.
+void Stage(const Board& board, LockedEntry& entry, const Decisions& decisions) {
   sdk::EditIssue edit;
   if (decisions.autonomy) edit.fields[kStagedAutonomy] = sdk::NameOf(*decisions.autonomy);
   if (decisions.delivery) edit.fields[kStagedDelivery] = sdk::NameOf(*decisions.delivery);
-  if (!decisions.target.empty()) edit.fields[kStagedTarget] = decisions.target;
-  board.Save(entry, edit);
+  if (!decisions.target.empty())
+    edit.fields[kStagedTarget] = decisions.target == board.trunk() ? "" : decisions.target;
+  entry.Save(edit);
 }
 
 void RestoreFile(const fs::path& file, const std::string& text) {
@@ -145,39 +152,40 @@ void KeepOnNode(Board& board, const Entry& entry, const char* document, const fs
 
 Interview Grill(Board& board, const std::string& id, const Decisions& decisions,
                 const std::string& answers) {
-  auto [lock, entry] = LockOutside(board, id);
-  GrillNode node(board, entry, lock);
-  const std::string role = node.route().steps.front().name;
-  Preflight(board.run(), {.roles = {{role, board.run().config().ProfileFor(role), role}}});
+  LockedEntry entry = LockOutside(board, id);
+  GrillNode grill(board, entry);
+  Node& node = grill.node();
+  const std::string role = "grill";
+  Preflight(board.session(), {.roles = {{role, board.session().config().ProfileFor(role), role}}});
 
   fs::create_directories(node.directory());
-  sdk::Variables documents = board.tracker().DocumentsOf(entry.id());
-  RestoreFile(node.questions_file(), documents[kInterviewDocument]);
-  RestoreFile(node.brief_file(), documents[kBriefDocument]);
-  if (!Trim(answers).empty()) AddAnswers(node.questions_file(), answers);
-  KeepOnNode(board, entry, kInterviewDocument, node.questions_file());
+  sdk::Variables documents = board.tracker().DocumentsOf(entry->id());
+  RestoreFile(grill.questions_file(), documents[kInterviewDocument]);
+  RestoreFile(grill.brief_file(), documents[kBriefDocument]);
+  if (!Trim(answers).empty()) AddAnswers(grill.questions_file(), answers);
+  KeepOnNode(board, *entry, kInterviewDocument, grill.questions_file());
   Stage(board, entry, decisions);
 
-  node.Vacate();  // One that a crash left is at an older commit.
+  node.Vacate();  // A worktree left by a crash would be at an older commit.
   node.RunAlone();
   node.Vacate();
-  Interview interview{.id = entry.id(), .questions_file = node.questions_file()};
+  Interview interview{.id = entry->id(), .questions_file = grill.questions_file()};
   if (node.position().parked) {
     interview.stop = node.position().parked->stop;
-  } else if (!node.questions().empty()) {
-    KeepOnNode(board, entry, kInterviewDocument, node.questions_file());
-    interview.questions = node.questions();
+  } else if (!grill.questions().empty()) {
+    KeepOnNode(board, *entry, kInterviewDocument, grill.questions_file());
+    interview.questions = grill.questions();
   } else {
-    KeepOnNode(board, entry, kBriefDocument, node.brief_file());
-    // The flags of this round outrank the brief, and that outranks what was staged before.
-    const Decisions staged = entry.Staged();
-    const Decisions told = DecisionsIn(ReadText(node.brief_file()), board.trunk());
+    KeepOnNode(board, *entry, kBriefDocument, grill.brief_file());
+    // This round's flags override the brief, which overrides what was staged before.
+    const Decisions staged = entry->Staged();
+    const Decisions told = DecisionsIn(ReadText(grill.brief_file()), board.trunk());
     Stage(board, entry,
           {told.autonomy.value_or(staged.autonomy.value_or(Mode().autonomy)),
            told.delivery.value_or(staged.delivery.value_or(Mode().delivery)), told.target});
     Stage(board, entry, decisions);
-    interview.decisions = entry.Staged();
-    interview.brief_file = node.brief_file();
+    interview.decisions = entry->Staged();
+    interview.brief_file = grill.brief_file();
   }
   return interview;
 }

@@ -9,7 +9,7 @@
 namespace bottega::campaign {
 namespace {
 
-/// All that has to be closed before `id` can be, and `id` itself.
+/// The issue `id`, and every issue that must close before it can.
 std::set<std::string> AllAwaitedBy(const Forest& forest, const std::string& id) {
   std::set<std::string> awaited;
   for (Strings unseen{id}; !unseen.empty();) {
@@ -25,12 +25,12 @@ std::set<std::string> AllAwaitedBy(const Forest& forest, const std::string& id) 
   return awaited;
 }
 
-/// As the tracker spells them. `waiters` are those that will wait for the new work.
+/// The tracker's ids for `typed`. Refuses an issue that itself waits for one of `waiters`.
 Strings CheckedOrder(Board& board, const Strings& typed, const Strings& waiters) {
   Strings ids;
   for (const std::string& one : typed) {
-    const std::string id = board.Fetch(one).id();
-    const auto awaited = board.Read([&](const Forest& forest) { return AllAwaitedBy(forest, id); });
+    const std::string id = board.store().Load(one).id();
+    const auto awaited = board.Read(AllAwaitedBy, id);
     for (const std::string& waiter : waiters) {
       if (!awaited.contains(waiter)) continue;
       throw Refused(
@@ -44,18 +44,18 @@ Strings CheckedOrder(Board& board, const Strings& typed, const Strings& waiters)
 
 void AddToFanOut(CampaignNode& container, const std::string& id) {
   if (Has(container.record().fan_out, id)) return;
-  container.record().fan_out.push_back(id);
-  container.record().Log("took in " + id, container.board().now());
+  container.bookkeeping().fan_out.push_back(id);
+  container.locked().Log("took in " + id);
 }
 
-/// A run holds a container only for a moment, unless an agent is working on it.
-NodeLock AwaitLock(const Board& board, const std::string& id) {
+/// Retries for a few seconds: a run locks a container only briefly, unless an agent works on it.
+LockedEntry AwaitLock(Board& board, const std::string& id) {
   constexpr double kPatienceSeconds = 5;
   for (const Deadline patience = Deadline::After(kPatienceSeconds); !patience.passed();
        AwaitNextTry()) {
-    if (auto lock = board.files().TryLock(id)) return std::move(*lock);
+    if (auto lock = board.store().TryLock(id)) return std::move(*lock);
   }
-  return board.files().Lock(id);
+  return board.store().Lock(id);
 }
 
 }  // namespace
@@ -64,36 +64,35 @@ std::string AddWork(Board& board, const Addition& addition) {
   const bool is_new = addition.existing.empty();
   const NewIssue tidy = is_new ? Checked(addition.issue) : addition.issue;
   if (tidy.parent.empty() && addition.after.empty()) return Add(board, tidy);
-  board.Relist();
-  const Entry parent = tidy.parent.empty() ? Entry() : board.Fetch(tidy.parent);
+  board.store().Relist();
+  const Entry parent = tidy.parent.empty() ? Entry() : board.store().Load(tidy.parent);
   const bool joins = parent.record.is_container() && !parent.issue.closed;
   if (!is_new && !joins)
     throw Refused(
         parent.id() + " is no open container",
         "for a task of its own: " + CommandFor("init-task", addition.existing) + " --waive-prp");
 
-  Entry entry = is_new ? Entry() : board.Fetch(addition.existing);
+  Entry entry = is_new ? Entry() : board.store().Load(addition.existing);
   const bool is_stray = !is_new && entry.issue.parent == parent.id() &&
                         !entry.record.is_managed() && !entry.issue.closed;
   if (!is_new && !is_stray) RequireOutside(board, entry.id());
   const Strings after = CheckedOrder(board, addition.after, {joins ? parent.id() : "", entry.id()});
   if (!joins) {
-    entry = board.Get(Add(board, tidy));
-    board.Save(entry, {.add_blocked_by = after});
-    return entry.id();
+    LockedEntry plain = board.store().Lock(Add(board, tidy));
+    plain.Save({.add_blocked_by = after});
+    return plain->id();
   }
 
-  NodeLock lock = AwaitLock(board, parent.id());
-  CampaignNode container(board, board.Fetch(parent.id()), std::move(lock));
+  CampaignNode container(board, AwaitLock(board, parent.id()));
   RequireUnfinished(container);
   if (is_new) {
-    entry = board.File({.title = tidy.title, .body = tidy.description});
+    entry = board.store().File({.title = tidy.title, .body = tidy.description});
   } else {
-    board.ListBelow(entry.id());
+    board.store().ListBelow(entry.id());
     RequireAdoptable(board, {entry.id()});
   }
-  // The order comes first, so that no run can start the work without it.
-  board.Save(entry, {.parent = parent.id(), .add_blocked_by = after});
+  // Save the dependencies first, so that no run can start the work without them.
+  board.store().Lock(entry.id()).Save({.parent = parent.id(), .add_blocked_by = after});
   AdoptChildren(board, {entry.id()});
   AddToFanOut(container, entry.id());
   AwaitChildrenAgain(container);
@@ -101,20 +100,20 @@ std::string AddWork(Board& board, const Addition& addition) {
 }
 
 std::string FileUnder(CampaignNode& container, const sdk::CreateIssue& issue,
-                      const Record& record) {
+                      const Bookkeeping& record) {
   Board& board = container.board();
-  Entry leaf = board.File(issue);
-  if (!leaf.record.is_managed()) {
-    leaf.record = record;
+  const Entry filed = board.store().File(issue);
+  if (!filed.record.is_managed()) {
+    LockedEntry leaf = board.store().Lock(filed.id());
+    leaf.bookkeeping() = record;
     const Manifest& manifest = board.manifest();
-    // A merge needs no spec.
-    const std::string first = record.merges_in.empty()
-                                  ? manifest.routes.leaf.front()
-                                  : manifest.StepMaking(Product::kCode, RouteKind::kLeaf);
+    // A leaf that only merges the trunk in needs no spec, so it starts at the coding step.
+    const std::string first =
+        record.merges_in.empty() ? manifest.routes.leaf.front() : manifest.CodeStep();
     Enter(board, leaf, first, {.parent = container.entry().id()});
   }
-  AddToFanOut(container, leaf.id());
-  return leaf.id();
+  AddToFanOut(container, filed.id());
+  return filed.id();
 }
 
 void RequireUnfinished(CampaignNode& container) {
@@ -125,9 +124,9 @@ void RequireUnfinished(CampaignNode& container) {
 }
 
 void AwaitChildrenAgain(CampaignNode& container) {
-  container.Recover();
+  container.node().Recover();
   container.Store(engine::Resumed{
-      .step = StepAfterFanOut(container.board().manifest(), container.route_kind())});
+      .step = container.board().manifest().StepAfterFanOut(container.route_kind())});
   container.Save();
 }
 

@@ -8,7 +8,7 @@
 namespace bottega::campaign {
 namespace {
 
-/// Only a turn sees an edit in the worktree.
+/// Run a waiting node at least this often: polling the forge misses edits in its worktree.
 constexpr EpochSeconds kLongestWithoutTurn = 600;
 
 }  // namespace
@@ -19,17 +19,16 @@ bool IdlePulls::ShowNothingNew(const Entry& entry, const Status& status) {
   Strings seen{sdk::Encode(entry.issue), status.reason,
                sdk::NameOf(board_.FreshModeOf(entry).autonomy)};
   const fs::path nodes_dir = board_.files().directory();
-  for (const fs::path& place :
-       board_.Read([&](const Forest& all) { return LineageOf(all, entry, nodes_dir); }))
+  for (const fs::path& place : board_.Read(LineageOf, entry, nodes_dir))
     std::ranges::move(NotesLeftIn(place), std::back_inserter(seen));
   try {
     seen.push_back(sdk::Encode(board_.forge().GetPull(pull->number)));
   } catch (const PluginError&) {
-    return false;  // The turn knows what to make of that.
+    return false;  // Let the node's turn handle the error.
   }
-  Glance now{Sha256(sdk::Encode(seen)), board_.now()};
+  PullDigest now{Sha256(sdk::Encode(seen)), board_.now()};
   const std::scoped_lock lock(mutex_);
-  Glance& before = before_turn_[entry.id()];
+  PullDigest& before = before_turn_[entry.id()];
   if (before.seen == now.seen && now.time < before.time + kLongestWithoutTurn) return true;
   before = std::move(now);
   return false;

@@ -1,29 +1,29 @@
-// A turn opens the node's worktree, which costs more the larger the repository is. A node that
-// waits for a person, on a run that watches, mostly needs only a glance at its pull request.
+// Lets a watching run skip the turns of a node that waits for a person. A turn opens the worktree,
+// which is slow in a large repository; checking the pull request for changes is usually enough.
 #pragma once
 
 #include "core/campaign/board.hpp"
 
 namespace bottega::campaign {
 
-/// Several threads may use it at once.
+/// Safe to use from several threads.
 class IdlePulls {
  public:
   explicit IdlePulls(Board& board) : board_(board) {}
 
-  /// Whether the node and its pull request are as they were before a recent turn. If not, it is
-  /// taken to get one now.
+  /// Whether the node and its pull request are unchanged since just before a recent turn. After a
+  /// false result, the caller is assumed to give the node a turn.
   bool ShowNothingNew(const Entry& entry, const Status& status);
 
  private:
-  struct Glance {
+  struct PullDigest {
     std::string seen;
     EpochSeconds time = 0;
   };
 
   Board& board_;
   std::mutex mutex_;
-  std::map<std::string, Glance> before_turn_;
+  std::map<std::string, PullDigest> before_turn_;
 };
 
 }  // namespace bottega::campaign

@@ -5,9 +5,8 @@
 #include "core/campaign/growth.hpp"
 #include "core/campaign/rewritten_trunk.hpp"
 #include "core/campaign/routes.hpp"
-#include "core/git/commits.hpp"
 #include "core/landing/landed.hpp"
-#include "core/landing/no_ci.hpp"
+#include "core/landing/proposal.hpp"
 #include "core/landing/taking_feedback.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/proof/telling.hpp"
@@ -47,23 +46,6 @@ void AddFinalReview(CampaignNode& node, Body& body) {
                            CommandFor("reject", node.entry().id()));
 }
 
-Reading LookAtOpenPull(CampaignNode& node, const Forge& forge, const sdk::Pull& pull) {
-  const std::string& proposed = node.progress().pull->commit;
-  const std::string trunk_tip = node.worktree().TipOf(node.board().trunk());
-  RequireNoRemovedTrunk(node.board(), {node.entry()}, node.target(), proposed, trunk_tip);
-  const bool is_current = pull.head_commit == proposed;
-  Reading reading =
-      is_current ? LookForWork(forge, pull, node.progress().answered_marks) : AwaitingPerson(pull);
-  const bool has_feedback = reading.answer == engine::Answer::kRefuse;
-  // A forge's word on conflicts may be stale, so git is asked too. Feedback waits for the merge.
-  if ((has_feedback || pull.mergeability == sdk::Mergeability::kConflicting) &&
-      !git::MergedTree(node.repository().git(), trunk_tip, proposed))
-    return {engine::Answer::kRefuse, "conflicting",
-            pull.url + " conflicts with " + node.board().trunk()};
-  if (has_feedback) node.Store(TakeFeedback(node, reading.feedback));
-  return reading;
-}
-
 Body CampaignBody(CampaignNode& node) {
   const Board& board = node.board();
   Body body{.opening = fmt::format("The campaign {}.\n\n## Its pieces\n\n",
@@ -73,17 +55,15 @@ Body CampaignBody(CampaignNode& node) {
   if (const auto reviewer = node.progress().performers.find(kFinalReviewer);
       reviewer != node.progress().performers.end())
     body.performers.insert(*reviewer);
-  Strings with_no_ci;
+
   board.Read([&](const Forest& forest) {
     ListPieces(board, forest, node.entry(), "", body.opening);
     for (const Entry* piece : forest.Descendants(node.entry().id())) {
-      const Progress& progress = piece->record.progress;
-      if (!progress.was_delivered() || piece->record.dropped) continue;
-      body.disclosure.Gather(progress.disclosure);
-      if (progress.had_no_ci()) with_no_ci.push_back(board.tracker().ReferenceTo(piece->issue));
+      if (piece->record.progress.was_delivered() && !piece->record.dropped)
+        body.AddPiece(piece->record.progress, board.tracker().ReferenceTo(piece->issue));
     }
   });
-  body.opening += "\n" + NoCiSection(with_no_ci);
+
   // A container's proofs name no tree, but they are dropped whenever its target moves.
   for (engine::Proof proof : node.progress().EvidenceAbout("").proofs) {
     proof.subject = node.progress().tree;
@@ -91,8 +71,6 @@ Body CampaignBody(CampaignNode& node) {
   }
   return body;
 }
-
-}  // namespace
 
 ActionResult ProposeCampaign(CampaignNode& node) {
   const git::Git& git = node.board().repository().git();
@@ -102,53 +80,61 @@ ActionResult ProposeCampaign(CampaignNode& node) {
     return {"moved", node.target() + " has moved on"};
   }
   const std::string trunk_tip = node.worktree().TipOf(node.board().trunk());
-  const Forge forge = node.board().forge().WithinBase();
-  std::optional<sdk::Pull> pull = forge.FindPull(node.target());
+  BranchPull pull(node.board().session(), node.board().forge().WithinBase(), node.target(),
+                  node.board().trunk());
+  const auto& found = pull.found();
   const bool has_landed =
-      pull && pull->head_commit == proved && HoldsMergeOf(git, trunk_tip, *pull);
+      found && found->head_commit == proved && HoldsMergeOf(git, trunk_tip, *found);
   if (has_landed || HoldsWorkOf(git, trunk_tip, proved))
     return {"merged", fmt::format("{} holds all of {}", node.board().trunk(), node.target())};
 
   RequireNoRemovedTrunk(node.board(), {node.entry()}, node.target(), proved, trunk_tip);
   const std::string title =
-      CommitSubject(node.run().settings(), node.entry().issue.title, node.entry().id());
-  if (pull && pull->state != sdk::PullState::kOpen) pull.reset();
-  pull = Propose(node.run(), forge,
-                 {node.target(), node.board().trunk(), title, CampaignBody(node)}, pull);
-  node.Store(
-      Proposed{pull->number, pull->url, proved, git.TreeOf(proved), IsoTime(node.board().now())});
-  return {.reason = fmt::format("proposed {} in {}", node.target(), pull->url)};
+      CommitSubject(node.board().session().settings(), node.entry().issue.title, node.entry().id());
+  const std::string url = pull.Ensure({title, CampaignBody(node)}).url;
+  node.Store(pull.Holding(proved, ""));
+  return {.reason = fmt::format("proposed {} in {}", node.target(), url)};
+}
+
+PullStatus ReadCampaignPull(CampaignNode& node) {
+  Board& board = node.board();
+  if (!node.progress().pull) return {PullOutcome::kMoved, "the campaign needs a new pull request"};
+  const Proposed proposed = *node.progress().pull;
+  const Forge forge = board.forge().WithinBase();
+  const sdk::Pull pull = forge.GetPull(proposed.number);
+  const auto fate = FateOf(pull, board.trunk());
+  if (fate && fate->outcome != PullOutcome::kMerged) return *fate;
+  if (!fate && pull.head_commit != proposed.commit && node.worktree().FreshTip() != proposed.commit)
+    return {PullOutcome::kMoved, node.target() + " has moved on"};
+
+  const std::string tip = node.worktree().TipOf(board.trunk());
+  if (fate) {
+    if (HoldsMergeOf(board.repository().git(), tip, pull)) return *fate;
+    return {PullOutcome::kNotLanded,
+            fmt::format("the history of {} lacks the merge of {}", board.trunk(), pull.url)};
+  }
+  RequireNoRemovedTrunk(board, {node.entry()}, node.target(), proposed.commit, tip);
+  return ReadPull(forge, board.repository().git(), pull,
+                  {board.trunk(), proposed.commit, node.progress().answered_marks,
+                   [&] { return std::string(tip); }, [] { return false; }});
 }
 
 engine::Proof CheckCampaignPull(CampaignNode& node) {
-  using engine::Answer;
-  const Proposed proposed = *node.progress().pull;
-  const Forge forge = node.board().forge().WithinBase();
-  const sdk::Pull pull = forge.GetPull(proposed.number);
-  Reading reading = FateOf(pull, node.board().trunk()).value_or(AwaitingPerson(pull));
-  const bool is_open = reading.answer == Answer::kPending;
-  if (is_open && pull.head_commit != proposed.commit &&
-      node.worktree().FreshTip() != proposed.commit) {
-    reading = {Answer::kPass, "moved", node.target() + " has moved on"};
-  } else if (is_open) {
-    reading = LookAtOpenPull(node, forge, pull);
-  }
-  const bool is_merged = !is_open && reading.answer == Answer::kPass;
-  if (is_merged && !HoldsMergeOf(node.board().repository().git(),
-                                 node.worktree().TipOf(node.board().trunk()), pull)) {
-    reading = {
-        Answer::kEscalate, "not-landed",
-        fmt::format("the history of {} lacks the merge of {}", node.board().trunk(), pull.url)};
-  }
-  return {.answer = reading.answer, .label = reading.label, .detail = reading.detail};
+  const PullStatus status = ReadCampaignPull(node);
+  if (status.outcome == PullOutcome::kFeedback)
+    node.Store(TakeFeedback(node.node(), status.feedback));
+  engine::Proof proof = status.proof();
+  if (status.outcome == PullOutcome::kConflicting) proof.answer = engine::Answer::kRefuse;
+  return proof;
 }
 
+/// Files a piece of work for what the pull request asks: a conflict, a failed check or a review.
 ActionResult MendCampaignPull(CampaignNode& node) {
   Board& board = node.board();
-  const Proposed pull = *node.progress().pull;
+  const Proposed pull = node.progress().pull.value();
   sdk::CreateIssue piece{.key = fmt::format("mend/{}/{}/{}", node.entry().id(), pull.commit,
                                             node.record().fan_out.size())};
-  Record record;
+  Bookkeeping record;
   if (node.progress().feedback.marks.empty()) {
     piece.title = fmt::format("Merge {} into {}", board.trunk(), node.target());
     piece.body = fmt::format(
@@ -156,8 +142,8 @@ ActionResult MendCampaignPull(CampaignNode& node) {
         "behaviour. Change nothing else.",
         pull.url, board.trunk());
     record.merges_in = node.worktree().TipOf(board.trunk());
-    record.delivery =
-        DeliveryMode::kDirect;  // A squash would lose the merge, and the conflict would stay.
+    // A squash would drop the merge, leaving the conflict.
+    record.delivery = DeliveryMode::kDirect;
   } else {
     piece.title = fmt::format("Answer the feedback on #{}", pull.number);
     piece.body =
@@ -167,6 +153,16 @@ ActionResult MendCampaignPull(CampaignNode& node) {
                 kMaxDescriptionBytes);
   }
   return {.reason = fmt::format("filed {} for {}", FileUnder(node, piece, record), pull.url)};
+}
+
+}  // namespace
+
+void AddIntegration(CampaignNode& node) {
+  node.node().AddAction(landing::kProposeAction, [&] { return ProposeCampaign(node); },
+                        {"moved", "merged"});
+  node.node().AddAction(kMendAction, [&] { return MendCampaignPull(node); });
+  node.node().AddCondition(landing::kPullFloor, [&] { return CheckCampaignPull(node); },
+                           {"moved", stop::kPullClosed, stop::kRetargeted, stop::kNotLanded});
 }
 
 }  // namespace bottega::campaign

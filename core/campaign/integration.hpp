@@ -1,15 +1,12 @@
-// The action and floor of profiles/routes/integration.json: a deep campaign's branch is proposed to
-// the trunk, and a person merges it.
+// The actions and check of profiles/routes/integration.json. A campaign that has its own branch (a
+// deep one) proposes that branch to the trunk, and a person merges it.
 #pragma once
 
 #include "core/campaign/node.hpp"
 
 namespace bottega::campaign {
 
-ActionResult ProposeCampaign(CampaignNode& node);
-engine::Proof CheckCampaignPull(CampaignNode& node);
-
-/// Files a piece of work for what that pull request asks: a conflict, a failed check or a review.
-ActionResult MendCampaignPull(CampaignNode& node);
+/// Registers those actions and the check on a campaign's root.
+void AddIntegration(CampaignNode& node);
 
 }  // namespace bottega::campaign

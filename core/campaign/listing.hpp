@@ -8,22 +8,21 @@
 
 namespace bottega::campaign {
 
-/// The forest as last listed, with all that was learnt since. Several threads may use it at once.
+/// The forest as last listed, plus the entries put in since. Safe to use from several threads.
 class Listing {
  public:
-  /// Takes what `list` gives, but keeps each entry that is put in while that takes its time.
+  /// Replaces the forest with the result of `list`, but keeps entries put in while `list` ran.
   void Replace(const std::function<Forest()>& list);
   void Put(Entry entry);
 
-  /// Gives what `read` makes of the forest, which nobody changes meanwhile.
-  template <class Reader>
-  auto Read(const Reader& read) const {
+  /// Calls `read` on the forest under the lock, and returns its result.
+  auto Read(const auto& read, const auto&... arguments) const {
     const std::scoped_lock lock(mutex_);
-    return read(forest_);
+    return std::invoke(read, forest_, arguments...);
   }
 
  private:
-  std::mutex replacing_;  ///< A second listing would forget what is newer than the first.
+  std::mutex replacing_;  ///< Overlapping calls of Replace would clear each other's `newer_`.
   mutable std::mutex mutex_;
   Forest forest_;
   std::set<std::string> newer_;

@@ -1,6 +1,5 @@
 #include "core/campaign/manifest.hpp"
 
-#include "core/campaign/manifest_rules.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
@@ -36,7 +35,7 @@ std::string Manifest::StepAfter(const std::string& step, RouteKind route) const 
 }
 
 bool Manifest::HoldsCodeAt(const std::string& step) const {
-  const auto first = std::ranges::find(routes.leaf, StepMaking(Product::kCode, RouteKind::kLeaf));
+  const auto first = std::ranges::find(routes.leaf, CodeStep());
   return std::find(first, routes.leaf.end(), step) != routes.leaf.end();
 }
 

@@ -32,7 +32,7 @@ inline constexpr const char* kLandedOnTarget = "landed_on_target";
 inline constexpr const char* kCommand = "command";
 }  // namespace predicate
 
-/// The documents that no step writes. A step's own has the step's name.
+/// Names of the documents that no step writes. A step's document is named after the step.
 inline constexpr const char* kBriefDocument = "brief";
 inline constexpr const char* kPrpDocument = "prp";
 inline constexpr const char* kFeedbackDocument = "feedback";
@@ -48,14 +48,14 @@ Verification ParseVerification(std::string_view entry);
 
 struct StepRule {
   std::string command;  ///< A prompt's name, or a .md file of the repository.
-  std::string role;     ///< Whose profile the agent has.
+  std::string role;     ///< The role whose profile the step's agent uses.
   std::optional<Product> product;
   std::optional<Action> action;
   Strings verify;
   std::optional<Gate> gate;
-  std::string on_refusal;  ///< The step that mends a refusal. By default, this one.
-  bool splits = false;     ///< Its agent may say that the piece is compound.
-  std::string replaces;    ///< An earlier step, whose document later agents are then spared.
+  std::string on_refusal;  ///< The step that fixes a failed check. By default, this step.
+  bool splits = false;     ///< The agent may signal that the piece should be split.
+  std::string replaces;    ///< An earlier step whose document is then hidden from later agents.
 
   bool Verifies(std::string_view predicate) const;
 };
@@ -71,7 +71,7 @@ BOOST_DESCRIBE_STRUCT(Routes, (), (root, compound, leaf))
 
 struct DiscoveryRules {
   int max_entries_per_tree = 5;
-  std::string parent;  ///< Where agents file what they find. Without it they are not asked to.
+  std::string parent;  ///< The issue under which agents file discoveries. Empty: they file none.
 };
 BOOST_DESCRIBE_STRUCT(DiscoveryRules, (), (max_entries_per_tree, parent))
 
@@ -88,7 +88,12 @@ struct Manifest {
   const Strings& StepsOf(RouteKind route) const;
   /// The first step of the route that makes `product`; empty if none does.
   std::string StepMaking(Product product, RouteKind route) const;
-  /// Empty after the last.
+  std::string CodeStep() const { return StepMaking(Product::kCode, RouteKind::kLeaf); }
+  /// The step at which a node that already has its children starts.
+  std::string StepAfterFanOut(RouteKind route) const {
+    return StepAfter(StepMaking(Product::kChildren, route), route);
+  }
+  /// The step that follows `step` on the route. Empty after the last step.
   std::string StepAfter(const std::string& step, RouteKind route) const;
   /// Whether a node on the leaf route has code by the time that it is at `step`.
   bool HoldsCodeAt(const std::string& step) const;
@@ -96,10 +101,13 @@ struct Manifest {
 BOOST_DESCRIBE_STRUCT(Manifest, (),
                       (schema_version, routes, steps, max_attempts, discovery, standing_ruling))
 
-/// The file in force.
+/// The repository's own manifest if it has one, or else the bundled default.
 fs::path ManifestFile(const Paths& paths, const fs::path& checkout);
 
 /// Refuses a manifest that could not run, or that would let a step pass unproved.
 Manifest LoadManifest(const fs::path& file);
+
+/// The first thing that is wrong with the manifest, if any.
+std::optional<std::string> FaultIn(const Manifest& manifest);
 
 }  // namespace bottega::campaign

@@ -1,7 +1,7 @@
-#include "core/campaign/manifest_rules.hpp"
-
 #include <bottega/json.hpp>
 #include <fmt/core.h>
+
+#include "core/campaign/manifest.hpp"
 
 namespace bottega::campaign {
 namespace {
@@ -11,7 +11,7 @@ using Fault = std::optional<std::string>;
 constexpr int kMostAttempts = 100;
 constexpr std::size_t kLongestStepName = 40;
 
-/// Where a predicate can give an answer.
+/// The steps on which a predicate may be used. `needs` describes them in an error message.
 struct Scope {
   bool (*fits)(const StepRule&);
   const char* needs;
@@ -66,7 +66,7 @@ Fault FaultInEntry(const StepRule& rule, const std::string& entry) {
 }
 
 Fault FaultInStep(const std::string& name, const StepRule& rule) {
-  // These name documents, workers and budgets of bottega's own.
+  // Reserved: bottega uses these names for its own documents, workers and budgets.
   const Strings taken{
       kBriefDocument, kPrpDocument, kFeedbackDocument,   kInterviewDocument, kFinalReviewDocument,
       "commit",       "fan-out",    "apply-pr-feedback", "changes",          "merges"};
@@ -100,7 +100,8 @@ bool HasJudgedCode(const Manifest& manifest, const Strings& steps) {
   return false;
 }
 
-/// Until its children are filed, only its step shows that a node has left the leaf route.
+/// Whether a node that splits at `step` meets no leaf step before its children are filed. Until
+/// then, only its step shows that it has left the leaf route.
 bool LeavesLeafRouteAfter(const Manifest& manifest, std::string step) {
   for (;;) {
     step = manifest.StepAfter(step, RouteKind::kCompound);
@@ -109,7 +110,7 @@ bool LeavesLeafRouteAfter(const Manifest& manifest, std::string step) {
   }
 }
 
-/// `earlier` are the steps before it on the route.
+/// Checks the position of the step `name`. `earlier` are the steps before it on the route.
 Fault FaultInPlace(const Manifest& manifest, RouteKind route, const std::string& name,
                    const Strings& earlier) {
   if (!manifest.steps.contains(name)) return R"(is not among the "steps")";

@@ -3,89 +3,82 @@
 
 #include "core/campaign/board.hpp"
 #include "core/campaign/worktree.hpp"
-#include "core/landing/lander.hpp"
+#include "core/landing/delivery.hpp"
 
 namespace bottega::campaign {
 
-class CampaignNode : public Node {
+class CampaignNode : private NodeHome, private Requirements {
  public:
-  /// The node must be managed.
-  CampaignNode(Board& board, Entry entry, NodeLock lock);
+  /// The entry must be managed.
+  CampaignNode(Board& board, LockedEntry entry);
 
+  Node& node() { return node_; }
   Board& board() const { return board_; }
-  Entry& entry() { return entry_; }
-  const Entry& entry() const { return entry_; }
-  campaign::Record& record() { return entry_.record; }
+  LockedEntry& locked() { return entry_; }
+  const Entry& entry() const { return *entry_; }
+  const Record& record() const { return entry_->record; }
+  Bookkeeping& bookkeeping() { return entry_.bookkeeping(); }
   NodeWorktree& worktree() { return worktree_; }
-  Lander& lander() { return lander_; }
-  const std::string& target() const { return target_; }
-  RouteKind route_kind() const { return RouteFor(entry_.record, is_campaign_, board_.manifest()); }
+  const git::Repository& repository() const { return board_.repository(); }
+  Reporter& reporter() { return node_.reporter(); }
+  const engine::Route& route() const { return node_.route(); }
+  const Progress& progress() const override { return record().progress; }
+  const engine::Position& position() const { return progress().position; }
+  const std::string& target() const { return node_.BaseBranch(); }
+  RouteKind route_kind() const { return RouteFor(record(), is_campaign_, board_.manifest()); }
   bool holds_code() const;
   bool is_at_final_review() const;
-  /// Asks the forge.
   bool IsPullMerged();
   std::string Document(const std::string& name) const;
 
-  /// Before its first turn: takes in what happened while no run held it.
+  /// Call before the node's first turn. Catches up with what happened between runs.
   void Reconcile();
   TurnEnd Turn(const std::string& lane);
-  /// Whether its autonomy makes it rest now, for the rest of this run.
+  /// Whether the node has `step` autonomy and has finished its one step for this run.
   bool has_had_its_step() const;
-  /// Writes the record to the tracker.
-  void Save(sdk::EditIssue edit = {}) { board_.Save(entry_, std::move(edit)); }
 
-  const Progress& progress() const override { return entry_.record.progress; }
-  /// Durable at once if an outside effect depends on it, and otherwise with the next Save.
+  /// Applies the event. Saves at once if an outside effect depends on it; otherwise Save does.
   void Store(const NodeEvent& event) override;
-  Placement placement() override { return worktree_.placement(); }
-  void Vacate() override { worktree_.Vacate(); }
-  std::string Subject() override;
-  proof::Trial trial() override;
-  std::string Request() override;
-  std::string ApprovedPlan() override;
-  Lineage lineage() const override;
-  Strings NotesFromAbove() const override;
-  std::optional<fs::path> FeedbackDirectory() const override;
-  std::string name() const override { return "#" + entry_.id(); }
-  std::string AuthorRole() const override;
-  bool IsWantedByPerson() override { return entry_.issue.closed || Node::IsWantedByPerson(); }
+  void Save(sdk::EditIssue edit = {}) { entry_.Save(std::move(edit)); }
 
  private:
-  const NodeLock& lock() const override { return lock_; }
-  std::string BaseBranch() const override { return target_; }
-  std::string ProfileOf(const std::string& worker) override;
+  Placement placement() override { return worktree_.placement(); }
+  void UpdateWorktree() override { worktree_.FollowTarget(); }
+  Strings RecordedNotesAbove() const override;
+  bool HasLanded() override;
   Briefing Brief(const std::string& role) override;
-  void TakeProduct(const fs::path& run_dir, engine::WorkFinished& finished) override;
-  bool Admits(const engine::Effect& /*effect*/) const override { return !has_had_its_step(); }
+  void TakeProduct(const Receipt& receipt, const fs::path& run_dir,
+                   engine::WorkFinished& finished) override;
+  void CompleteInput(proof::FloorInput& input) override;
+  std::optional<std::string> ProfileOf(const std::string& worker) override;
 
-  engine::Effect Decide(const engine::Facts& facts) override;
+  NodeSpec Spec() const;
+  void AddLanding();
   void FollowRoute();
-  /// Whether a change of its mode or of the manifest has left it in a part that it cannot finish.
+  /// Whether a change of the mode or the manifest has left the node at a step it cannot finish.
   bool IsOnFormerRoute() const;
-  /// Of its mode, this alone can change while its lock is held: it is set on a node above.
-  void RefreshPolicy() override;
   void Close();
-  /// What has to be merged in before it goes on: its target's tip, or the trunk.
+  /// Merges in what the node needs before it goes on: its target's tip, or the trunk.
   void TakeInOthersWork();
   bool is_deep() const;
-  Delivery delivery();
+  std::string ApprovedPlan();
+  Shipment shipment();
 
   Board& board_;
-  Entry entry_;
-  NodeLock lock_;
-  Mode mode_;
-  std::string target_;
+  LockedEntry entry_;
+  Mode mode_;  ///< While the node is locked, only the autonomy can change, through an ancestor.
   bool is_campaign_;
   std::string first_step_;
   RouteKind followed_;
+  Node node_;
   NodeWorktree worktree_;
-  Lander lander_;
+  std::unique_ptr<Delivery> delivery_;  ///< Null for a campaign's root.
 };
 
-/// "12 Add a cart", as messages name a node.
+/// The node's name in messages, such as "12 Add a cart".
 std::string LabelOf(const Entry& entry);
 
-/// `nodes_dir` holds the directories of all nodes.
+/// The directories of the node and its ancestors, nearest first, under `nodes_dir`.
 Lineage LineageOf(const Forest& forest, const Entry& entry, const fs::path& nodes_dir);
 
 }  // namespace bottega::campaign

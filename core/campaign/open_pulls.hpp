@@ -1,4 +1,4 @@
-// Holds a campaign to `--max-open`.
+// Enforces `--max-open` for campaigns.
 #pragma once
 
 #include <functional>
@@ -10,11 +10,12 @@ namespace bottega::campaign {
 /// Counts the pull requests that wait for a person, or will.
 class OpenPulls {
  public:
-  OpenPulls(Board& board, std::optional<int> most);
+  explicit OpenPulls(Board& board);
 
-  /// How many more may come, beside those of the nodes that are at work.
-  int RoomIn(const Forest& forest, const std::function<bool(const std::string&)>& is_at_work) const;
-  /// Never, when there is no limit.
+  /// Includes the pull requests that running nodes will open. 0 when there is no limit.
+  int CountIn(const Forest& forest,
+              const std::function<bool(const std::string&)>& is_at_work) const;
+  /// Whether running `entry` would open a pull request that counts. False when there is no limit.
   bool WillAddOne(const Forest& forest, const Entry& entry) const;
 
  private:

@@ -1,4 +1,4 @@
-// What a person decides about a parked node: it goes on, or it is given up.
+// The commands with which a person resumes or drops a parked node.
 #pragma once
 
 #include "core/campaign/board.hpp"
@@ -6,13 +6,18 @@
 
 namespace bottega::campaign {
 
-/// Clears the escalation and the attempts, and takes in or undoes what was done by hand.
-/// This and Drop say what they did.
+/// Clears the node's stop and attempt counts, and adopts or undoes changes made by hand. Unpark and
+/// Drop return a phrase for the user that says what they did.
 std::string Unpark(Board& board, const std::string& id, const std::string& note,
                    const AcceptanceAsked& accept);
 
-/// Gives the node up, with all below it; its work is saved first. Of a container that has lost
-/// children, it gives up only those.
+/// Unparks the node or, if it is not parked, its descendants that a run would not resume by itself.
+/// Returns their ids. If there are none, the note is left for the next agents.
+Strings Resume(Board& board, const std::string& id, const std::string& note,
+               const AcceptanceAsked& accept);
+
+/// Gives up the node and its descendants, after saving their work. For a container that has lost
+/// some of its children, only removes those from its fan-out.
 std::string Drop(Board& board, const std::string& id, const std::string& note);
 
 }  // namespace bottega::campaign

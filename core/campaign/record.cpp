@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/engine/route.hpp"
+#include "core/landing/route.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::campaign {
@@ -59,10 +60,10 @@ void KeepLast(List& list, std::size_t count) {
 void Shrink(Progress& progress) {
   const auto clip = [](std::string& text) { text = Clipped(text, kDetailBytes); };
   engine::Position& position = progress.position;
-  position.limits.clear();  // They are the manifest's.
+
   progress.checks = progress.EvidenceAbout(progress.tree).proofs;
   for (auto& [role, verdict] : progress.verdicts) clip(verdict.reason);
-  // The disclosure has their findings and tests.
+  // Findings and tests can go, since `progress.disclosure` has them too.
   const auto shrink = [&](engine::Proof& checked) {
     clip(checked.detail);
     if (checked.stop) clip(checked.stop->detail);
@@ -89,7 +90,7 @@ void Shrink(Strings& log) {
   KeepLast(log, lines);
 }
 
-/// Text and names stand in a field as they are, and all else as JSON.
+/// Whether a member with this default is stored as plain text (strings, enums) rather than as JSON.
 bool IsText(const json::value& blank) { return blank.is_string() || blank.is_null(); }
 
 const json::object& BlankRecord() {
@@ -97,8 +98,7 @@ const json::object& BlankRecord() {
   return blank;
 }
 
-/// Takes out of `written` the members that a reader would fill in from `blank`. Every listing
-/// would have to escape and parse them.
+/// Removes the members of `written` that equal their defaults in `blank`, to make listings faster.
 template <class T>
 void DropDefaults(json::value& written, const T& blank) {
   if constexpr (boost::describe::has_describe_members<T>::value) {
@@ -136,8 +136,8 @@ Record RecordIn(const sdk::Variables& fields) {
   return sdk::FromJson<Record>(record);
 }
 
-/// Version 1 kept a direct push as a pull request with no number, and counted no runs. A later
-/// record stays as it is.
+/// Version 1 stored a direct push as a pull request with no number, and had no `highest_run`.
+/// Records of later versions are not changed.
 void UpgradeFromVersion1(Progress& progress) {
   if (progress.pull && progress.pull->number == 0) {
     progress.push = Pushed{progress.pull->commit, progress.pull->tree};
@@ -168,6 +168,10 @@ void Record::Apply(const NodeEvent& event, EpochSeconds now) {
       std::holds_alternative<Noted>(event) || std::holds_alternative<NotedAbove>(event) ||
       std::holds_alternative<Remarked>(event) || std::holds_alternative<ProofsLapsed>(event);
   if (!stays) at_gate = false;
+  const auto* finished = std::get_if<engine::WorkFinished>(&event);
+  if (finished != nullptr && finished->worker == landing::kProposeAction &&
+      finished->signal.empty())
+    rejected = false;
   if (std::string line = LogLineOf(event, IsoTime(now)); !line.empty())
     log.push_back(std::move(line));
   unsaved.emplace_back(event, now);
@@ -210,7 +214,7 @@ Entry Outlined(Entry entry) {
   entry.is_outline = true;
   std::erase_if(entry.issue.fields,
                 [](const auto& field) { return field.first.starts_with(kNamespace); });
-  // Clearing would keep their memory.
+  // Swap rather than clear, to free the memory.
   std::string().swap(entry.issue.body);
   Strings().swap(entry.record.log);
   std::vector<engine::Proof>().swap(entry.record.progress.checks);

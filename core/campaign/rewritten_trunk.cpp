@@ -9,7 +9,7 @@
 
 namespace bottega::campaign {
 
-void NoteTrunkCommit(const Board& board, Record& record, const std::string& tip) {
+void NoteTrunkCommit(const Board& board, Bookkeeping& record, const std::string& tip) {
   const git::Git& git = board.repository().git();
   const auto trunk = git::LastFetched(git, board.trunk());
   if (!trunk || !git::RemovedForks(git, {record.trunk_commit}, *trunk, tip).empty()) return;
@@ -37,12 +37,11 @@ void RequireNoRemovedTrunk(const Board& board, const Entry& leaf, const std::str
     throw Error(ErrorKind::kStopped,
                 fmt::format("this work merges in {}, which was removed from {}",
                             git::Abbreviated(merged), board.trunk()),
-                CommandFor("drop", leaf.id()));
+                CommandFor("rm", leaf.id()));
   }
-  std::vector<Entry> lineage{leaf};
-  board.Read([&](const Forest& forest) {
-    for (const Entry* above : forest.Ancestors(leaf)) lineage.push_back(*above);
-  });
+  std::vector<Entry> lineage = board.AncestorsOf(leaf);
+  lineage.push_back(leaf);
+  std::ranges::reverse(lineage);
   if (const auto tip = git::LastFetched(git, target))
     RequireNoRemovedTrunk(board, lineage, target, *tip, trunk_tip);
 }

@@ -6,8 +6,8 @@
 
 namespace bottega::campaign {
 
-/// Notes in a root's record where its target, now at `tip`, left the trunk as last fetched.
-void NoteTrunkCommit(const Board& board, Record& record, const std::string& tip);
+/// Stores in a root's record the merge base of its target, now at `tip`, and the fetched trunk.
+void NoteTrunkCommit(const Board& board, Bookkeeping& record, const std::string& tip);
 
 /// Throws if `branch`, which is at `tip`, holds commits that the trunk has lost. `entries` are
 /// nodes whose work is for that branch.
@@ -15,7 +15,7 @@ void RequireNoRemovedTrunk(const Board& board, const std::vector<Entry>& entries
                            const std::string& branch, const std::string& tip,
                            const std::string& trunk_tip);
 
-/// The same before a push of a leaf's work, which may also be to merge a commit of the trunk.
+/// As above, before a leaf pushes. Also throws if the leaf merges in a commit that the trunk lost.
 void RequireNoRemovedTrunk(const Board& board, const Entry& leaf, const std::string& target);
 
 }  // namespace bottega::campaign

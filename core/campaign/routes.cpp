@@ -5,16 +5,10 @@
 namespace bottega::campaign {
 namespace {
 
-void AddMissing(Strings& to, const Strings& floors) {
-  for (const std::string& floor : floors) {
-    if (!Has(to, floor)) to.push_back(floor);
-  }
-}
-
 Strings FloorsOf(const StepRule& rule) {
   Strings floors;
   for (const std::string& entry : rule.verify) AddMissing(floors, {FloorFor(entry)});
-  // These belong to the step's later parts.
+  // These checks run elsewhere: as the step's evidence, or in one of its later parts.
   for (const char* later :
        {predicate::kDecisionsApplied, predicate::kFanOutRecorded, predicate::kLandedOnTarget})
     std::erase(floors, later);
@@ -37,7 +31,7 @@ engine::Step MainPart(const std::string& name, const StepRule& rule, RouteKind r
   if (rule.product == Product::kCode) step.action = landing::kCommitAction;
   step.floors = FloorsOf(rule);
   const std::string& mender = rule.on_refusal.empty() ? name : rule.on_refusal;
-  step.edges = {{engine::kNeedsWork, mender, name, kAttemptsExhausted}};
+  step.edges = {{engine::kNeedsWork, mender, name, stop::kAttemptsExhausted}};
   return step;
 }
 
@@ -66,6 +60,7 @@ void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape&
     if (name != delivery.name)
       terms.reviews = {rule.gate ? name : manifest.StepAfter(name, RouteKind::kLeaf)};
   }
+  terms.floors_on_target = terms.floors_after_catching_up;
   if (Has(terms.reviews, delivery.name) && !delivery.gate) terms.reviews.clear();
   landing::Append(route, shape.tail, terms);
 }
@@ -74,8 +69,8 @@ void AppendDelivery(engine::Route& route, const Manifest& manifest, const Shape&
 void AppendIntegration(engine::Route& route, engine::Route tail, const std::string& delegation) {
   const engine::Step integration = route.steps.back();
   if (tail.steps.empty()) return;
-  // They must hold for the very commit that is proposed.
-  Strings& floors = tail.steps.front().floors;
+  // Move the step's checks into the tail, so that they run on the exact commit that is proposed.
+  Strings& floors = std::ranges::find(tail.steps, landing::kFirstStep, &engine::Step::name)->floors;
   floors.insert(floors.begin(), integration.floors.begin(), integration.floors.end());
   route.steps.back().floors.clear();
   route.Append(std::move(tail), integration.name);
@@ -99,7 +94,7 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
   for (const std::string& name : names) {
     const StepRule& rule = manifest.steps.at(name);
     engine::Step main = MainPart(name, rule, shape.route);
-    // Delivery checks these floors again.
+    // A provisional pass is enough, since delivery runs these checks again.
     main.is_provisional = rule.product == Product::kCode && action == Action::kDeliver;
     route.steps.push_back(main);
     if (Has(main.signals, kCompound)) {
@@ -112,13 +107,19 @@ engine::Route Compile(const Manifest& manifest, Shape shape) {
                              .floors = {predicate::kFanOutRecorded}});
     }
   }
-  // Only those that the manifest did not ask for are left out.
+  // With no test_cmd, drop the tail's own test check. Tests that the manifest asks for stay.
   if (!shape.has_tests) shape.tail.RemoveFloor(proof::kTests);
   if (action == Action::kDeliver) AppendDelivery(route, manifest, shape);
   if (action == Action::kIntegrate)
-    AppendIntegration(
-        route, shape.tail,
-        manifest.StepAfter(manifest.StepMaking(Product::kChildren, shape.route), shape.route));
+    AppendIntegration(route, shape.tail, manifest.StepAfterFanOut(shape.route));
+
+  for (engine::Step& step : route.steps) {
+    if (shape.route != RouteKind::kLeaf || !manifest.HoldsCodeAt(engine::StageOf(step.name)))
+      step.subject = engine::Subject::kNone;
+  }
+  // The first try is the work itself.
+  route.AllowTries(manifest.max_attempts + 1, landing::kFixes);
+  route.AllowTries(manifest.max_attempts);
   return route;
 }
 

@@ -1,5 +1,5 @@
-// Turns one of the manifest's routes into the engine's. A step of the manifest becomes one of the
-// same name and, where it needs more, parts that are named "<step>/<part>".
+// Compiles a route of the manifest into an engine route. Each manifest step becomes an engine step
+// of the same name, followed where needed by extra steps named "<step>/<part>".
 #pragma once
 
 #include "core/campaign/manifest.hpp"
@@ -8,21 +8,20 @@
 namespace bottega::campaign {
 
 inline constexpr const char* kFanOut = "fan-out";
-inline constexpr const char* kAttemptsExhausted = "attempts-exhausted";
 
 /// The names in profiles/routes/integration.json that the code needs.
 inline constexpr const char* kFinalReviewStep = "requirements";
 inline constexpr const char* kFinalReviewer = "review";
 inline constexpr const char* kMendAction = "mend";
 
-/// The engine's name for an entry of `verify`. Those of core/proof keep theirs.
+/// The engine's name for an entry of `verify`. Checks from core/proof use their names there.
 std::string FloorFor(const std::string& entry);
 
 struct Shape {
   RouteKind route = RouteKind::kLeaf;
   bool splits_by_ruling = false;
   bool has_tests = true;
-  /// What the last step's action does: one of profiles/routes/. Empty if there is nothing to do.
+  /// The route in profiles/routes/ that performs the last step's action. May be empty.
   engine::Route tail;
 };
 

@@ -11,7 +11,7 @@ namespace {
 struct OpenTree {
   std::string root;
   Frozen settings;
-  Strings nodes;  ///< The open ones, with the root last.
+  Strings nodes;  ///< The tree's open nodes, with the root last.
   bool floor_could_not_run = false;
 };
 
@@ -28,8 +28,7 @@ std::vector<OpenTree> OpenTreesOf(const Forest& forest, const std::string& scope
   for (const Entry& entry : forest.entries()) {
     const auto tree = trees.find(forest.RootOf(entry).id());
     if (tree == trees.end() || !IsOpen(entry)) continue;
-    const auto& parked = entry.record.progress.position.parked;
-    if (parked && parked->stop.reason == engine::kFloorEscalated)
+    if (stop::Takes(entry.record.progress.position.stop(), stop::Cure::kFixSettings))
       tree->second.floor_could_not_run = true;
     if (entry.id() != tree->first) tree->second.nodes.push_back(entry.id());
   }
@@ -41,30 +40,28 @@ std::vector<OpenTree> OpenTreesOf(const Forest& forest, const std::string& scope
   return open;
 }
 
-/// The root is last, so that after a crash the person is asked again.
+/// Updates the root last, so that after a crash the person is asked again.
 void TakeNewSettings(Board& board, const OpenTree& tree, const Frozen& now) {
   for (const std::string& id : tree.nodes) {
-    NodeLock lock = board.files().Lock(id);
-    CampaignNode node(board, board.Fresh(id), std::move(lock));
-    if (id == tree.root) node.record().settings = now;
-    if (!node.progress().base_commit.empty()) landing::LapseProofs(node);
+    CampaignNode node(board, board.store().Lock(id));
+    if (id == tree.root) node.bookkeeping().settings = now;
+    if (!node.progress().base_commit.empty()) landing::LapseProofs(node.node());
     node.Save();
   }
 }
 
 void Freeze(Board& board, const std::string& root, const Frozen& now) {
-  const std::optional<NodeLock> lock = board.files().TryLock(root);
-  if (!lock) return;  // The run that has it freezes them.
-  Entry entry = board.Fresh(root);
-  if (!IsOpen(entry) || !entry.record.settings.empty()) return;
-  entry.record.settings = now;
-  board.Save(entry);
+  // Another process that holds the root's lock will store the settings itself.
+  std::optional<LockedEntry> entry = board.store().TryLock(root);
+  if (!entry || !IsOpen(**entry) || !(*entry)->record.settings.empty()) return;
+  entry->bookkeeping().settings = now;
+  entry->Save();
 }
 
 }  // namespace
 
 Frozen ProvingSettingsOf(Board& board) {
-  Frozen settings = ProvingSettings(board.run().settings());
+  Frozen settings = ProvingSettings(board.session().settings());
   const Manifest& manifest = board.manifest();
   for (const RouteKind route : {RouteKind::kRoot, RouteKind::kCompound, RouteKind::kLeaf}) {
     for (const std::string& step : manifest.StepsOf(route)) {
@@ -82,14 +79,13 @@ bool IsRoot(const Board& board, const Entry& entry) {
 
 void SettleSettings(Board& board, const std::string& scope) {
   const Frozen now = ProvingSettingsOf(board);
-  std::vector<OpenTree> trees =
-      board.Read([&](const Forest& all) { return OpenTreesOf(all, scope); });
+  std::vector<OpenTree> trees = board.Read(OpenTreesOf, scope);
   std::erase_if(trees, [&](const OpenTree& tree) { return tree.settings == now; });
   std::set<Frozen> agreed{Frozen{}};
   for (const OpenTree& tree : trees) {
-    if (tree.floor_could_not_run || !agreed.insert(tree.settings).second) continue;
-    RequireConsent(board.run().policy().takes_new_settings, "the work on " + tree.root,
-                   tree.settings, now);
+    AgreeOnSettings(board.session().policy().takes_new_settings, "the work on " + tree.root,
+                    tree.settings, now,
+                    tree.floor_could_not_run || !agreed.insert(tree.settings).second);
   }
   const auto is_new = [](const OpenTree& tree) { return tree.settings.empty(); };
   if (std::ranges::any_of(trees, is_new)) WarnOfUncommitted(board.repository(), board.reporter());
@@ -104,7 +100,7 @@ void SettleSettings(Board& board, const std::string& scope) {
 
 void RereadSettingsAfterFloor(Board& board, const std::string& id) {
   const Frozen now = ProvingSettingsOf(board);
-  for (const OpenTree& tree : board.Read([&](const Forest& all) { return OpenTreesOf(all, id); })) {
+  for (const OpenTree& tree : board.Read(OpenTreesOf, id)) {
     if (tree.floor_could_not_run && tree.settings != now) TakeNewSettings(board, tree, now);
   }
 }

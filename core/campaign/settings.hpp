@@ -1,21 +1,20 @@
-// The root of a tree holds the settings that its work is proved by, as the first run found them.
+// The settings that check a tree's work are frozen in its root by the first run.
 #pragma once
 
 #include "core/campaign/board.hpp"
 
 namespace bottega::campaign {
 
-/// Those of bottega.json, and the floors and gates of the manifest.
+/// The current check settings: those in bottega.json, plus the manifest's checks and gates.
 Frozen ProvingSettingsOf(Board& board);
 
 bool IsRoot(const Board& board, const Entry& entry);
 
-/// For each open tree that `scope` touches, or for all. Freezes the settings of one that has none.
-/// Where they have changed, takes the new ones with the person's consent, or after a floor that
-/// could not run, and otherwise refuses.
+/// Freezes the settings of each open tree in `scope` (all if empty) that has none. Refuses changed
+/// settings, unless the person consents or a check could not run with the old ones.
 void SettleSettings(Board& board, const std::string& scope);
 
-/// Only the taking after a floor that could not run, for the tree of `id`.
+/// Switches the tree of `id` to the current settings, if a check could not run with the old ones.
 void RereadSettingsAfterFloor(Board& board, const std::string& id);
 
 }  // namespace bottega::campaign

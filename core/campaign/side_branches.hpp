@@ -4,8 +4,8 @@
 
 namespace bottega::campaign {
 
-/// Opens or refreshes one pull request to the trunk for each branch on which lone tasks have newly
-/// landed. It leaves out a campaign's own branch, and one whose pull request a person has closed.
+/// Opens or updates a pull request to the trunk for each branch on which single tasks have newly
+/// landed. Skips a campaign's own branch, and a branch whose pull request a person has closed.
 void ProposeSideBranches(Board& board);
 
 }  // namespace bottega::campaign

@@ -5,29 +5,25 @@
 #include "core/campaign/routes.hpp"
 #include "core/forge/watch.hpp"
 #include "core/landing/route.hpp"
+#include "core/node/next_move.hpp"
 #include "core/node/steering.hpp"
 
 namespace bottega::campaign {
 namespace {
 
-constexpr const char* kSuiteRed = "suite-red";
-
 /// Says whether the work or the machinery needs fixing.
 std::string ParkedText(const std::string& step, const engine::Stop& stop) {
-  const Strings of_work{kAttemptsExhausted, kBlocked,  engine::kNeedsWork,
-                        "fixes-exhausted",  kSuiteRed, landing::kTargetBroken};
-  const Strings of_people{
-      kPullClosed,      kRetargeted, kStrayChildren,       engine::kBudgetReached,
-      kStoppedByPerson, kPaused,     landing::kTargetMoves};
-  std::string lead = Has(of_work, stop.reason) ? "fix the work" : "fix the machinery";
-  if (Has(of_people, stop.reason)) lead = "decide";
-  const std::string hint =
-      stop.reason == kSuiteRed ? "push a fix to the campaign's branch" : stop.hint;
-  const std::string advice = hint.empty() ? "" : " (" + hint + ")";
-  return OneLine(fmt::format("{}: {} at {}: {}{}", lead, stop.reason, step, stop.detail, advice));
+  const stop::Fault fault = stop::KindOf(stop).fault;
+  const bool is_machinery =
+      fault == stop::Fault::kMachine || stop::Takes(stop, stop::Cure::kRestore);
+  const char* lead = fault == stop::Fault::kWork ? "fix the work" : "decide";
+  const std::string advice = stop::AdviceOn(stop);
+  return OneLine(fmt::format("{}: {} at {}: {}{}", is_machinery ? "fix the machinery" : lead,
+                             stop.reason, step, stop.detail,
+                             advice.empty() ? "" : " (" + advice + ")"));
 }
 
-/// Each rule gives the status, or nothing to let the next speak.
+/// The rules are tried in order, and the first that returns a status decides.
 class StatusRules {
  public:
   StatusRules(const Forest& forest, const Entry& entry, const Manifest& manifest)
@@ -64,8 +60,9 @@ class StatusRules {
         position_.finished || (landing::IsAfterMerge(position_.step) && !position_.parked);
     if (is_closing) return Status{.state = State::kReady, .is_due = true};
     if (!entry_.issue.closed) return std::nullopt;
-    Status status =
-        Parked("decide: it was closed by hand before it landed; reopen it, or add --drop");
+    Status status = Parked(
+        "decide: it was closed by hand before it landed; reopen it, or give it up with `bottega "
+        "rm`");
     status.is_due = record_.progress.was_delivered();
     return status;
   }
@@ -87,8 +84,15 @@ class StatusRules {
     if (!position_.parked) return std::nullopt;
     const engine::Stop& stop = position_.parked->stop;
     Status status = Parked(ParkedText(record_.step(), stop));
-    if (LiftsByItself(stop) || stop.reason == kTrackerAway)
-      status.hint = CommandFor("run", entry_.id());
+    // An outage that could not be recorded ends with this command, so `run` is enough to retry.
+    const auto lifted =
+        stop::Takes(stop, stop::Cure::kReconnect) ? stop::Lift::kAfterRepair : stop::Lift::kNextRun;
+    status.hint = CommandOf(
+        NextMove(
+            {.stop = stop, .run_lifts = lifted, .findings = record_.progress.disclosure.findings}),
+        entry_.id());
+    if (stop::Takes(stop, stop::Cure::kSetMode))
+      status.hint = CommandFor("set-mode", entry_.id()) + " --delivery pr";
     status.is_due = LiftsByItself(stop) || record_.progress.was_delivered();
     return status;
   }
@@ -124,7 +128,7 @@ class StatusRules {
     if (!Has(manifest_.StepsOf(forest_.RouteOf(entry_, manifest_)), record_.step())) return false;
     const StepRule& rule = manifest_.steps.at(record_.step());
     if (engine::PartOf(position_.step) != kCompound) return rule.gate.has_value();
-    return rule.splits && (rule.gate || record_.entry_route == Door::kTask);
+    return rule.splits && (rule.gate || record_.entry_route == EntryRoute::kTask);
   }
 
   std::optional<Status> AtGate() const {
@@ -135,7 +139,7 @@ class StatusRules {
       return Status{State::kWaiting,
                     fmt::format("for you to approve {}; read it with `{}`", step,
                                 CommandFor("show", entry_.id())),
-                    complete};
+                    CommandOf(NextMove({Need::kApproval}), entry_.id())};
     }
     return Status{State::kWaiting,
                   "for your ruling: its agent says that it should be split; without --next it "
@@ -147,7 +151,7 @@ class StatusRules {
   std::optional<Status> Pending() const {
     for (const auto& [floor, checked] : position_.floors) {
       if (checked.answer != engine::Answer::kPending) continue;
-      if (checked.label == kAwaitsPerson) {
+      if (AwaitsPerson(checked)) {
         return Status{State::kWaiting,
                       "for you to merge " + record_.progress.pull->url + UnmetText(),
                       CommandFor("run", forest_.RootOf(entry_).id()), true};
@@ -179,7 +183,7 @@ class StatusRules {
   }
 
   Status Parked(const std::string& reason) const {
-    return {State::kParked, reason, CommandFor("unpark", entry_.id())};
+    return {State::kParked, reason, CommandFor("resume", entry_.id())};
   }
 
   const Forest& forest_;
@@ -195,13 +199,13 @@ Status StatusOf(const Forest& forest, const Entry& entry, const Manifest& manife
   return StatusRules(forest, entry, manifest).Decide();
 }
 
-bool LiftsByItself(const engine::Stop& stop) {
-  return stop.reason == engine::kBudgetReached || stop.reason == kRemoteAway ||
-         stop.reason == kPaused;
+bool LiftsByItself(const std::optional<engine::Stop>& stop) {
+  return stop && stop::KindOf(*stop).lift == stop::Lift::kNextRun;
 }
 
 std::string CommandFor(const std::string& verb, const std::string& id) {
-  return fmt::format("bottega campaign {} {}", verb, ShellQuoted(id));
+  const bool is_common = Has(Strings{"show", "run", "resume", "rm"}, verb);
+  return fmt::format("bottega {}{} {}", is_common ? "" : "campaign ", verb, ShellQuoted(id));
 }
 
 Strings OpenChildren(const Forest& forest, const Entry& container) {
@@ -216,13 +220,20 @@ Strings OpenChildren(const Forest& forest, const Entry& container) {
 std::string MismatchOf(const Forest& forest, const Entry& container) {
   if (const Strings missing = forest.MissingOf(container); !missing.empty()) {
     return fmt::format(
-        "its child {} was deleted, moved or unlabelled by hand; take it back, or add --drop",
+        "its child {} was deleted, moved or unlabelled by hand; take it back, or give it up with "
+        "`bottega rm`",
         Summarize(missing));
   }
   const Strings strays = forest.StraysOf(container);
   if (strays.empty()) return {};
   return fmt::format("the child {} was added by hand; close it, or take it into the tree",
                      Summarize(strays));
+}
+
+Error NotThere(const Entry& entry, const Status& status, const std::string& wanted) {
+  return Refused(fmt::format("{} is not {}: it is {} at {}", entry.id(), wanted,
+                             sdk::NameOf(status.state), entry.record.step()),
+                 status.hint.empty() ? CommandFor("status", entry.id()) : status.hint);
 }
 
 }  // namespace bottega::campaign

@@ -10,7 +10,7 @@ std::optional<std::string> UnlessEmpty(const std::string& text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
-/// By branch.
+/// Worktree paths by branch name.
 using Worktrees = std::map<std::string, std::string>;
 
 Worktrees WorktreesOf(const git::Repository& repository) {
@@ -54,8 +54,20 @@ NodeView ViewIn(const Board& board, const Forest& forest, const Entry& entry,
   return view;
 }
 
-std::vector<NodeView> ViewsIn(const Board& board, const Forest& forest, const std::string& id,
-                              const Worktrees& worktrees) {
+}  // namespace
+
+NodeView ViewOf(const Board& board, const std::string& id) {
+  const Entry entry = board.store().Cached(id);
+  const Worktrees worktrees = WorktreesOf(board.repository());
+  return board.Read([&](const Forest& forest) { return ViewIn(board, forest, entry, worktrees); });
+}
+
+std::vector<NodeView> ViewsOf(const Board& board, const std::string& id) {
+  return board.Read([&](const Forest& forest) { return ViewsOf(board, forest, id); });
+}
+
+std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id) {
+  const Worktrees worktrees = WorktreesOf(board.repository());
   const std::vector<const Entry*> entries = forest.Subtree(id);
   std::vector<NodeView> views;
   views.reserve(entries.size());
@@ -63,34 +75,17 @@ std::vector<NodeView> ViewsIn(const Board& board, const Forest& forest, const st
   return views;
 }
 
-}  // namespace
-
-NodeView ViewOf(const Board& board, const std::string& id) {
-  const Entry entry = board.Get(id);
-  const Worktrees worktrees = WorktreesOf(board.repository());
-  return board.Read([&](const Forest& forest) { return ViewIn(board, forest, entry, worktrees); });
-}
-
-std::vector<NodeView> ViewsOf(const Board& board, const std::string& id) {
-  const Worktrees worktrees = WorktreesOf(board.repository());
-  return board.Read([&](const Forest& forest) { return ViewsIn(board, forest, id, worktrees); });
-}
-
-std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id) {
-  return ViewsIn(board, forest, id, WorktreesOf(board.repository()));
-}
-
 std::vector<NodeView> ListViews(Board& board, const std::string& typed) {
-  Forest outline = board.ListOutline();
+  Forest outline = board.store().ListOutline();
   if (typed.empty()) return ViewsOf(board, outline, "");
-  const Entry top = board.Fetch(typed);
-  outline.Put(top);  // It may carry no label.
+  const Entry top = board.store().Load(typed);
+  outline.Put(top);  // The listing lacks an issue that has no label.
   return ViewsOf(board, outline, top.id());
 }
 
 NodeDetail DetailOf(Board& board, const std::string& id) {
-  const Entry entry = board.Get(id);
-  return {ViewOf(board, id), entry.issue.body, DocumentsOf(board, id), entry.record.log,
+  const Entry entry = board.store().Cached(id);
+  return {ViewOf(board, id), entry.issue.body, board.DocumentsOf(id), entry.record.log,
           board.files().DirectoryOf(id) / "runs"};
 }
 

@@ -1,7 +1,7 @@
-// Nodes as `campaign status` and `campaign show` give them. Their keys are kept for good.
+// Nodes as `campaign status` and `campaign show` print them. The JSON keys must never change.
 #pragma once
 
-#include "core/campaign/documents.hpp"
+#include "core/campaign/board.hpp"
 #include "core/campaign/status.hpp"
 
 namespace bottega::campaign {
@@ -17,7 +17,7 @@ struct NodeView {
   std::optional<std::string> step;
   State state = State::kUnmanaged;
   std::optional<std::string> reason;
-  std::optional<std::string> next;  ///< The command that sets it going, if it needs a person.
+  std::optional<std::string> next;  ///< The command that unblocks a node that needs a person.
   std::optional<std::string> target;
   std::optional<std::string> branch;
   std::optional<std::string> worktree;
@@ -27,7 +27,7 @@ struct NodeView {
   std::string url;
   std::optional<std::string> pull_request_url;
   std::optional<double> cost_usd;
-  std::optional<std::int64_t> pull_request;  ///< Its number.
+  std::optional<std::int64_t> pull_request;  ///< The pull request's number.
 };
 BOOST_DESCRIBE_STRUCT(NodeView, (),
                       (id, parent, title, kind, route, step, state, reason, next, target, branch,
@@ -38,7 +38,7 @@ struct NodeDetail : NodeView {
   std::string description;
   std::vector<NamedText> documents;
   Strings log;
-  std::string receipts;  ///< Their folder, which may not exist.
+  std::string receipts;  ///< The folder of the node's receipts, which may not exist.
 };
 BOOST_DESCRIBE_STRUCT(NodeDetail, (NodeView), (description, documents, log, receipts))
 
@@ -46,9 +46,9 @@ NodeView ViewOf(const Board& board, const std::string& id);
 
 /// The subtree of `id`, or all nodes, oldest first and as the board last read them.
 std::vector<NodeView> ViewsOf(const Board& board, const std::string& id);
-/// The same from another listing, such as an outline.
+/// As above, from `forest` instead of the board's cache.
 std::vector<NodeView> ViewsOf(const Board& board, const Forest& forest, const std::string& id);
-/// The same from a fresh outline, for an id as a person typed it.
+/// As ViewsOf, from a fresh listing. `typed` is an id as a person typed it.
 std::vector<NodeView> ListViews(Board& board, const std::string& typed);
 
 NodeDetail DetailOf(Board& board, const std::string& id);

@@ -28,23 +28,21 @@ std::string NodeWorktree::FreshTip() const {
 
 void NodeWorktree::CutAt(const std::string& tip) {
   const git::Git& git = node_.repository().git();
-  branch_ = ClaimBranch(node_.board(), node_.entry(), node_.run().settings());
+  branch_ = ClaimBranch(node_.board(), node_.locked(), node_.board().session().settings());
   // A branch that is there already keeps its work, and is compared with where it forked.
   const std::string base = git.MergeBase(tip, "refs/heads/" + branch_).value_or(tip);
-  node_.record().cut_from = node_.target();
+  node_.bookkeeping().cut_from = node_.target();
   if (node_.target() != node_.board().trunk() && IsRoot(node_.board(), node_.entry()))
-    NoteTrunkCommit(node_.board(), node_.record(), tip);
+    NoteTrunkCommit(node_.board(), node_.bookkeeping(), tip);
   node_.Store(Synced{base, git.TreeOf(base)});
 }
 
 void NodeWorktree::FollowTarget() {
   if (!node_.record().is_container()) return;
   const std::string tip = FreshTip();
-  const bool has_moved = tip != node_.progress().base_commit;
-  if (!has_moved && !HoldsOwnWork()) return;
+  if (tip == node_.progress().base_commit && !HoldsOwnWork()) return;
   SetWorkAside();
   CutAt(tip);
-  if (has_moved) node_.record().progress.position.floors.clear();  // They spoke of the old tip.
 }
 
 bool NodeWorktree::HoldsOwnWork() {
@@ -52,7 +50,7 @@ bool NodeWorktree::HoldsOwnWork() {
   const auto tip = git.FindCommit("refs/heads/" + branch_);
   if (!tip) return false;
   if (tip != node_.progress().base_commit) return true;
-  node_.CloseWorkspace();
+  node_.node().CloseWorkspace();
   const fs::path path = WorktreeOnBranch().value_or(OwnWorktree());
   auto workspace =
       ReclaimWorkspace(node_.repository(), path, RefsOf(node_.entry().id()), node_.reporter());
@@ -67,7 +65,7 @@ void NodeWorktree::SetWorkAside() {
   const std::string news = fmt::format("what {} held is not on {}, and is set aside under {}",
                                        branch, node_.target(), RefsOf(node_.entry().id()));
   node_.reporter().Warning(news);
-  node_.record().Log(news, node_.board().now());
+  node_.locked().Log(news);
 }
 
 std::string NodeWorktree::StartingCommit() {
@@ -96,7 +94,7 @@ void NodeWorktree::RestartIfWorkIsLost() {
   node_.reporter().Warning(
       "the work that was not pushed is not in this clone, so it is done again");
   const std::string tip = FreshTip();
-  // What a rewritten target has lost must not pass for the node's own work.
+  // Commits removed from a rewritten target must not be mistaken for the node's own work.
   const std::optional<Proposed>& pull = node_.progress().pull;
   const Strings old_bases = git::RemovedForks(
       git, {node_.progress().base_commit, pull ? pull->base_commit : ""}, tip, start);
@@ -106,9 +104,7 @@ void NodeWorktree::RestartIfWorkIsLost() {
   const std::string step = node_.record().step();
   const bool was_pushed =
       start != base && node_.route().Find(engine::StepAt(step, landing::kFirstStep)) != nullptr;
-  node_.Store(engine::Resumed{
-      .step = was_pushed ? step
-                         : node_.board().manifest().StepMaking(Product::kCode, RouteKind::kLeaf)});
+  node_.Store(engine::Resumed{.step = was_pushed ? step : node_.board().manifest().CodeStep()});
 }
 
 fs::path NodeWorktree::OwnWorktree() const {
@@ -134,7 +130,7 @@ std::optional<fs::path> NodeWorktree::WorktreeOnBranch() const {
 
 std::optional<fs::path> NodeWorktree::TakeSharedWorktree(const std::string& start) {
   const git::Repository& repository = node_.repository();
-  const std::string& named = node_.run().settings().shared_worktree;
+  const std::string& named = node_.board().session().settings().shared_worktree;
   if (named.empty() || repository.HasBranch(branch_) || git::IsWorktree(OwnWorktree())) return {};
   fs::path path = fs::weakly_canonical(repository.checkout() / named);
   std::optional<FileLock> lock(repository.private_dir() / "shared-worktree.lock");
@@ -165,13 +161,14 @@ std::optional<fs::path> NodeWorktree::TakeSharedWorktree(const std::string& star
 Placement NodeWorktree::placement() {
   if (placement_) return *placement_;
   if (node_.progress().base_commit.empty()) {
-    auto steady = node_.run().LaneOf(node_.target()).Steady();
+    auto steady = node_.board().session().LaneOf(node_.target()).Steady();
     const std::string tip = FreshTip();
     steady.unlock();
     CutAt(tip);
   }
-  const bool makes_none = landing::IsAfterMerge(node_.position().step);
-  if (!makes_none) branch_ = ClaimBranch(node_.board(), node_.entry(), node_.run().settings());
+  const bool makes_none = node_.node().step().is_final;
+  if (!makes_none)
+    branch_ = ClaimBranch(node_.board(), node_.locked(), node_.board().session().settings());
   const std::string start = makes_none ? "" : StartingCommit();
   std::optional<fs::path> path = WorktreeOnBranch();
   if (!path && !makes_none) path = TakeSharedWorktree(start);
@@ -181,12 +178,11 @@ Placement NodeWorktree::placement() {
                 .start = start,
                 .tree = node_.progress().last_runs.empty() ? "" : node_.progress().tree,
                 .refs = RefsOf(node_.entry().id()),
-                .setup_log = node_.directory() / "setup.log",
-                .node_dir = node_.directory()});
+                .node_dir = node_.node().directory()});
 }
 
 void NodeWorktree::Vacate() {
-  node_.CloseWorkspace();
+  node_.node().CloseWorkspace();
   placement_.reset();
   const git::Repository& repository = node_.repository();
   const std::optional<fs::path> path = WorktreeOnBranch();
@@ -197,16 +193,17 @@ void NodeWorktree::Vacate() {
   if (borrowed) {
     const std::string& landed_in = node_.record().landed_in;
     const std::string rest = landed_in.empty() ? node_.progress().base_commit : landed_in;
-    HandBackWorkspace(*borrowed, node_.directory(), rest.empty() ? "HEAD" : rest, node_.reporter());
+    HandBackWorkspace(*borrowed, node_.node().directory(), rest.empty() ? "HEAD" : rest,
+                      node_.reporter());
   }
   DiscardWorkspace(repository,
                    {.path = borrowed ? OwnWorktree() : path.value_or(OwnWorktree()),
                     .branch = branch_,
                     .refs = refs,
-                    .node_dir = node_.directory()},
+                    .node_dir = node_.node().directory()},
                    node_.reporter());
   if (!std::exchange(branch_, {}).empty()) ReleaseBranch(node_.board(), node_.entry());
-  if (!landing::IsAfterMerge(node_.position().step)) node_.Store(Synced{});
+  if (!node_.node().step().is_final) node_.Store(BaseForgotten{});
 }
 
 }  // namespace bottega::campaign

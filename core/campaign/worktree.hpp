@@ -6,17 +6,16 @@ namespace bottega::campaign {
 
 class CampaignNode;
 
-/// Where a node's agents work: cut from the target when first needed, and found again by its
-/// branch.
+/// The worktree of a node's agents. Created from the target on first use; found again by branch.
 class NodeWorktree {
  public:
   explicit NodeWorktree(CampaignNode& node);
 
   Placement placement();
   void Vacate();
-  /// Vacates a node whose work, if it has any, will not land, and says where that is kept.
+  /// Removes the worktree of a node whose work will not land, and says where any work is saved.
   void SetWorkAside();
-  /// For a container, whose floors speak of what its children have landed.
+  /// Moves a container's worktree to the target's tip, so that checks see what its children landed.
   void FollowTarget();
   void RestartIfWorkIsLost();
   std::string TipOf(const std::string& branch) const;
@@ -25,7 +24,7 @@ class NodeWorktree {
 
  private:
   void CutAt(const std::string& tip);
-  /// Whether its branch or worktree holds more than the commit that it was cut from.
+  /// Whether the node's branch or worktree differs from its base commit.
   bool HoldsOwnWork();
   std::string StartingCommit();
   fs::path OwnWorktree() const;
@@ -33,7 +32,7 @@ class NodeWorktree {
   std::optional<fs::path> TakeSharedWorktree(const std::string& start);
 
   CampaignNode& node_;
-  std::string branch_;  ///< In this clone. Empty until it has one.
+  std::string branch_;  ///< The local branch. Empty until the node has one.
   std::optional<Placement> placement_;
 };
 

@@ -37,12 +37,13 @@ std::string DifferenceOf(const Frozen& frozen, const Frozen& now) {
   return Join(lines, "\n");
 }
 
-void RequireConsent(const SettingsConsent& consent, const std::string& subject,
-                    const Frozen& frozen, const Frozen& now) {
+bool AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
+                     const Frozen& frozen, const Frozen& now, bool is_free) {
+  if (frozen == now) return false;
   const std::string difference =
       fmt::format("the settings that prove the work have changed since {} began:\n{}", subject,
                   DifferenceOf(frozen, now));
-  if (consent && consent(difference)) return;
+  if (is_free || (consent && consent(difference))) return true;
   throw Refused(difference,
                 "if you changed them, add --new-settings, and the work is proved again; if not, "
                 "put them back");

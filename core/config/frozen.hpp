@@ -1,4 +1,4 @@
-// The settings that prove work are frozen when it begins, and change only on a person's word.
+// The settings that check work are frozen when it begins, and change only if a person consents.
 #pragma once
 
 #include <functional>
@@ -16,11 +16,13 @@ Frozen ProvingSettings(const Settings& settings);
 /// A line for each setting that differs. Empty when none does.
 std::string DifferenceOf(const Frozen& frozen, const Frozen& now);
 
-/// Shown a difference, says whether the person takes the new settings.
+/// Shows the person a difference, and returns whether they accept the new settings.
 using SettingsConsent = std::function<bool(const std::string& difference)>;
 
-/// Refuses, with the difference, unless the person consents. `subject` is as in "task x".
-void RequireConsent(const SettingsConsent& consent, const std::string& subject,
-                    const Frozen& frozen, const Frozen& now);
+/// Returns whether the settings have changed, so that the caller must adopt the new ones. Refuses a
+/// change unless the person consents or it `is_free`, as after a test command that could not start.
+/// `subject` is like "task x".
+bool AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
+                     const Frozen& frozen, const Frozen& now, bool is_free);
 
 }  // namespace bottega

@@ -21,7 +21,7 @@ void CheckMergeRules(const MergeRules& rules, const fs::path& file) {
 
 sdk::MergeMethod MergeMethodOn(const sdk::ForgeInfo& forge, const MergeRules& rules) {
   const std::vector<sdk::MergeMethod>& allowed = forge.merge_methods;
-  const bool is_allowed = allowed.empty() || std::ranges::count(allowed, rules.merge_method) > 0;
+  const bool is_allowed = allowed.empty() || Has(allowed, rules.merge_method);
   return is_allowed ? rules.merge_method : allowed.front();
 }
 

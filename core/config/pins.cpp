@@ -36,6 +36,22 @@ bool Lists(const std::optional<Strings>& list, const std::string& value) {
 /// A link to nowhere counts, so that it is refused rather than passed over.
 bool IsThere(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
+/// Refuses a file that cannot be read whole: a lock in doubt allows nothing.
+PinFile ReadPins(const fs::path& path) {
+  if (!fs::is_regular_file(path)) {
+    throw Refused("the plugin lock " + path.string() + " is missing, so no plugin may run",
+                  "restore it, or ask whoever set it up");
+  }
+  const json::value value = ParseFile(path);
+  RequireKnownVersion(value, PinFile::kVersion, path);
+  auto pins = SettingsFrom<PinFile>(value, path);
+  pins.path = path;
+  for (auto& [name, pin] : pins.plugins) {
+    if (pin.hashes) TidyHashes(name, *pin.hashes, path);
+  }
+  return pins;
+}
+
 }  // namespace
 
 PinVerdict PinFile::Judge(const Fingerprint& library) const {
@@ -56,21 +72,6 @@ void PinFile::Allow(const Fingerprint& library, const std::string& version, bool
   const std::string value = as_bundled ? library.bundled_with : kHashScheme + library.sha256;
   if (!list) list.emplace();
   if (!Has(*list, value)) list->push_back(value);
-}
-
-PinFile ReadPins(const fs::path& path) {
-  if (!fs::is_regular_file(path)) {
-    throw Refused("the plugin lock " + path.string() + " is missing, so no plugin may run",
-                  "restore it, or ask whoever set it up");
-  }
-  const json::value value = ParseFile(path);
-  RequireKnownVersion(value, PinFile::kVersion, path);
-  auto pins = SettingsFrom<PinFile>(value, path);
-  pins.path = path;
-  for (auto& [name, pin] : pins.plugins) {
-    if (pin.hashes) TidyHashes(name, *pin.hashes, path);
-  }
-  return pins;
 }
 
 void WritePins(const PinFile& pins) {

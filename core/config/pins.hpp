@@ -43,8 +43,6 @@ struct PinFile {
 };
 BOOST_DESCRIBE_STRUCT(PinFile, (), (schema_version, plugins))
 
-/// Refuses a file that cannot be read whole: a lock in doubt allows nothing.
-PinFile ReadPins(const fs::path& path);
 void WritePins(const PinFile& pins);
 
 /// /etc/bottega/bottega.lock if it exists, and the file that BOTTEGA_PLUGIN_LOCK names; but not

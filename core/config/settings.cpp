@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/config/projects.hpp"
 #include "core/config/template.hpp"
 #include "core/system/json_file.hpp"
-#include "core/system/text.hpp"
 
 namespace bottega {
 

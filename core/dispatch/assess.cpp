@@ -37,6 +37,7 @@ Stop StopFor(const sdk::Failure& failure) {
   Stop stop{is_limit ? stop::kRateLimited : stop::kDispatchFailed, failure.message, failure.hint,
             failure.resets_at};
   if (failure.kind == sdk::FailureKind::kInterrupted) stop.reason = stop::kInterrupted;
+  if (failure.kind == sdk::FailureKind::kAuth) stop.reason = stop::kAccountUnusable;
   return stop;
 }
 

@@ -1,29 +1,21 @@
-// The rules that say whether a dispatch counts. They are pure.
+// Pure rules that decide whether an agent run succeeded.
 #pragma once
 
 #include "core/config/config.hpp"
 #include "core/dispatch/receipt.hpp"
+#include "core/engine/stops.hpp"
 #include "core/process/keeper.hpp"
 
 namespace bottega {
 
-namespace stop {
-inline constexpr const char* kDispatchFailed = "dispatch-failed";
-inline constexpr const char* kTimeout = "timeout";
-inline constexpr const char* kInterrupted = "interrupted";
-inline constexpr const char* kRateLimited = "rate-limited";
-inline constexpr const char* kIdentityMismatch = "identity-mismatch";
-inline constexpr const char* kRoleModifiedWorktree = "role-modified-worktree";
-}  // namespace stop
-
 Identity IdentityOf(const Profile& profile, const sdk::Result& result);
 
-/// A run is good only if it ended by itself with exit 0, no error, a final message and the model
-/// that was asked for. Otherwise, the first of those that failed.
+/// A run succeeds only if it ended by itself with exit 0, no error, a final message and the model
+/// that was asked for. Returns the stop for the first of those conditions that fails.
 std::optional<engine::Stop> AssessRun(const Profile& profile, const Ending& ending,
                                       const sdk::Result& result, const std::string& stderr_tail);
 
-/// What a role that may not edit did all the same, in words; empty if nothing.
+/// Describes the changes made by a role that may not edit. Empty if there are none.
 std::string DescribeTrespass(const Snapshot& before, const Snapshot& after, const Strings& changed);
 
 }  // namespace bottega

@@ -20,12 +20,12 @@ namespace {
 std::string SnapshotName(const fs::path& run_dir) { return "runs/" + run_dir.filename().string(); }
 
 /// What bottega sets for the agent, in rising order of priority.
-Environment VariablesFor(const JobSite& site, const Agent& agent, const Assignment& assignment,
+Environment VariablesFor(const JobContext& job, const Agent& agent, const Assignment& assignment,
                          const sdk::Launch& launch) {
   Environment variables = launch.env;
   SetAll(variables, agent.resolved.env);
   SetAll(variables, assignment.variables);
-  SetAll(variables, {{"BOTTEGA_BIN", site.context.paths.program},
+  SetAll(variables, {{"BOTTEGA_BIN", job.context.paths.program},
                      {"BOTTEGA_ROLE", assignment.role},
                      {"BOTTEGA_SUBJECT", assignment.node},
                      {"BOTTEGA_TITLE", assignment.title},
@@ -34,37 +34,39 @@ Environment VariablesFor(const JobSite& site, const Agent& agent, const Assignme
 }
 
 /// A harness with a sandbox of its own is told what the user lets it write.
-sdk::Permissions PermissionsOfLaunch(const JobSite& site, const Agent& agent,
+sdk::Permissions PermissionsOfLaunch(const JobContext& job, const Agent& agent,
                                      const Assignment& assignment) {
   sdk::Permissions permissions = assignment.permissions;
   if (agent.confines_itself && WritesWorktree(permissions)) {
-    std::ranges::copy(ListedFolders(site, agent.resolved.env),
+    std::ranges::copy(ListedFolders(job, agent.resolved.env),
                       std::back_inserter(permissions.writable_dirs));
   }
   return permissions;
 }
 
-/// Before it is confined.
-Job JobFor(const JobSite& site, const Workspace& workspace, const Agent& agent,
+/// The agent's job, before any limits are put on it.
+Job JobFor(const JobContext& job, const Workspace& workspace, const Agent& agent,
            const Assignment& assignment, const sdk::Launch& launch) {
-  Job job{.argv = launch.argv,
-          .cwd = workspace.path(),
-          .environment = CurrentEnvironment(),
-          .timeout_seconds = agent.profile.timeout};
-  UnsetAll(job.environment, launch.unset_env);
-  SetAll(job.environment, VariablesFor(site, agent, assignment, launch));
-  job.environment["PWD"] = workspace.path();
-  return job;
+  Job process{.argv = launch.argv,
+              .cwd = workspace.path(),
+              .environment = CurrentEnvironment(),
+              .timeout_seconds = agent.profile.timeout};
+  UnsetAll(process.environment, launch.unset_env);
+  SetAll(process.environment, VariablesFor(job, agent, assignment, launch));
+  process.environment["PWD"] = workspace.path();
+  return process;
 }
 
-void ConfineJob(const JobSite& site, const Workspace& workspace, const Agent& agent, Job& job) {
-  Confine(site, workspace.git(), job.environment);
-  SetToolVariables(site, {.kind = JobKind::kAgent, .worktree = workspace.path()}, job.environment);
+void ConfineJob(const JobContext& job, const Workspace& workspace, const Agent& agent,
+                Job& process) {
+  Confine(job, workspace.git(), process.environment);
+  SetToolVariables(job, {.kind = JobKind::kAgent, .worktree = workspace.path()},
+                   process.environment);
   // A token that the user wrote into the profile is given on purpose, not inherited.
-  for (const auto& variable : agent.resolved.env) job.environment.insert(variable);
+  for (const auto& variable : agent.resolved.env) process.environment.insert(variable);
 }
 
-Receipt OpenReceipt(const JobSite& site, const Agent& agent, const Assignment& assignment,
+Receipt OpenReceipt(const JobContext& job, const Agent& agent, const Assignment& assignment,
                     const sdk::Launch& launch) {
   Receipt receipt{.role = assignment.role,
                   .title = assignment.title,
@@ -78,11 +80,11 @@ Receipt OpenReceipt(const JobSite& site, const Agent& agent, const Assignment& a
                   .launcher = agent.profile.launcher,
                   .model_requested = agent.profile.model,
                   .effort = agent.profile.effort,
-                  .started_at = IsoTime(site.context.clock.Now())};
+                  .started_at = IsoTime(job.context.clock.Now())};
   const sdk::RawJson& options = agent.profile.options;
-  if (site.masker.Mask(options.text) == options.text) receipt.options = options;
-  for (const std::string& word : launch.argv) receipt.argv.push_back(site.masker.Mask(word));
-  for (const auto& [name, value] : VariablesFor(site, agent, assignment, launch)) {
+  if (job.masker.Mask(options.text) == options.text) receipt.options = options;
+  for (const std::string& word : launch.argv) receipt.argv.push_back(job.masker.Mask(word));
+  for (const auto& [name, value] : VariablesFor(job, agent, assignment, launch)) {
     receipt.variables.push_back(name);
   }
   return receipt;
@@ -100,7 +102,7 @@ void NoteLimits(Receipt& receipt, const Agent& agent, const Ending& ending) {
   }
 }
 
-/// An agent that did its work in spite of a refused write had no need of it.
+/// Reports a refused write only if the agent failed or objected; otherwise the write was needless.
 void NoteRefusedWrite(Receipt& receipt, const std::string& notice) {
   if (notice.empty()) return;
   if (receipt.failure) {
@@ -134,11 +136,11 @@ void NoteResult(Receipt& receipt, const Agent& agent, const Transcript& transcri
   }
 }
 
-/// For a dispatch whose bottega died. False unless the agent's result had reached events.jsonl.
-bool SalvageResult(const JobSite& site, const Workspace& workspace, const fs::path& run_dir,
+/// Recovers an agent's result after a crash. False unless the result had reached events.jsonl.
+bool SalvageResult(const JobContext& job, const Workspace& workspace, const fs::path& run_dir,
                    Receipt& receipt) {
   try {
-    Agents agents(site.context);
+    Agents agents(job.context);
     const Agent& agent = agents.Get(receipt.profile);
     if (agent.profile.harness != receipt.harness) return false;
     if (agent.profile.model != receipt.model_requested) return false;
@@ -146,10 +148,10 @@ bool SalvageResult(const JobSite& site, const Workspace& workspace, const fs::pa
     HarnessSession session = agent.harness.Begin({.profile = agent.resolved,
                                                   .worktree = workspace.path(),
                                                   .private_dir = private_dir.path()});
-    const std::optional<Transcript> transcript = ReplayAgent(site, session, run_dir);
+    const std::optional<Transcript> transcript = ReplayAgent(job, session, run_dir);
     if (!transcript) return false;
     NoteResult(receipt, agent, *transcript);
-    receipt.exit_code.reset();  // Nobody saw it.
+    receipt.exit_code.reset();  // The exit code was lost in the crash.
     receipt.warnings.emplace_back("had given its result when bottega died, and it stands");
     WriteFinalMessage(run_dir, transcript->result.final_message);
     return true;
@@ -172,7 +174,7 @@ void ApplyRails(Receipt& receipt, Workspace& workspace) {
   const std::string trespass =
       DescribeTrespass(before, after, git::ChangedPaths(workspace.git(), before.tree, after.tree));
   // After a crash, the edit may as well be the user's.
-  if (receipt.failure && receipt.failure->reason == stop::kInterrupted) {
+  if (stop::Takes(receipt.failure, stop::Cure::kRepeat)) {
     receipt.warnings.push_back(trespass);
     return;
   }
@@ -188,10 +190,10 @@ void NoteLeftovers(Receipt& receipt, const Strings& before, const Strings& after
   receipt.warnings.push_back("left files that stay out of the change: " + Summarize(added));
 }
 
-Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir, Receipt receipt,
+Receipt Close(const JobContext& job, Workspace& workspace, const fs::path& run_dir, Receipt receipt,
               const std::string& refused_write = {}) {
   if (IsLauncher(receipt.launcher)) RemoveAllButFiles(run_dir);
-  MaskAgentsFiles(site.masker, run_dir);
+  MaskAgentsFiles(job.masker, run_dir);
   const Strings earlier_leftovers = workspace.leftovers();
   receipt.after = workspace.Refresh();
   workspace.Keep(SnapshotName(run_dir));
@@ -203,42 +205,42 @@ Receipt Close(const JobSite& site, Workspace& workspace, const fs::path& run_dir
   WriteReceipt(run_dir, receipt);
   WithdrawTicket(run_dir);
   for (const std::string& warning : receipt.warnings) {
-    site.context.reporter.Warning(fmt::format("the {} {}", receipt.role, warning));
+    job.context.reporter.Warning(fmt::format("the {} {}", receipt.role, warning));
   }
   return receipt;
 }
 
-/// One agent from its launch to its receipt. Only Stream may run beside another's.
+/// One agent run, from launch to receipt. Only Stream may run concurrently with another AgentRun.
 class AgentRun {
  public:
-  AgentRun(const JobSite& site, Workspace& workspace, const Agent& agent,
+  AgentRun(const JobContext& job, Workspace& workspace, const Agent& agent,
            const Assignment& assignment)
       : agent_(agent),
         assignment_(assignment),
         private_dir_(PrivateDirPrefix(agent, assignment.run_dir)),
         session_(agent.harness.Begin({.profile = agent.resolved,
-                                      .permissions = PermissionsOfLaunch(site, agent, assignment),
+                                      .permissions = PermissionsOfLaunch(job, agent, assignment),
                                       .worktree = workspace.path(),
                                       .private_dir = private_dir_.path(),
                                       .command_timeout_seconds = static_cast<int>(std::min<double>(
                                           assignment.command_timeout_seconds, INT_MAX)),
-                                      .guard = {site.context.paths.program, "guard"},
-                                      .checkout = site.repository.checkout()})),
-        job_(JobFor(site, workspace, agent, assignment, session_.launch())),
-        masker_(site.masker),
-        site_{site.context, site.repository, site.lock, masker_, site.protection, site.base} {
+                                      .guard = {job.context.paths.program, "guard"},
+                                      .checkout = job.repository.checkout()})),
+        process_(JobFor(job, workspace, agent, assignment, session_.launch())),
+        masker_(job.masker),
+        job_{job.context, job.repository, job.lock, masker_, job.protection, job.base} {
     const sdk::Launch& launch = session_.launch();
-    for (const auto& [name, value] : job_.environment) {
+    for (const auto& [name, value] : process_.environment) {
       if (Has(launch.secret_env, name)) masker_.Add(value);
     }
-    // It asks git, which takes as long as writing all the files does.
+    // ConfineJob calls git, which is slow, so it runs while the files are written.
     auto confining =
-        std::async(std::launch::async, [&] { ConfineJob(site, workspace, agent, job_); });
+        std::async(std::launch::async, [&] { ConfineJob(job, workspace, agent, process_); });
     for (const auto& [name, text] : launch.files) WriteFile(private_dir_.path() / name, text);
-    receipt_ = OpenReceipt(site_, agent, assignment, launch);
+    receipt_ = OpenReceipt(job_, agent, assignment, launch);
     receipt_.before = workspace.Current();
     workspace.Keep(SnapshotName(assignment.run_dir) + "-before");
-    LayOutRunDir(site_, workspace, assignment);
+    LayOutRunDir(job_, workspace, assignment);
     WriteReceipt(assignment.run_dir, receipt_);
     confining.get();
   }
@@ -250,7 +252,7 @@ class AgentRun {
                         agent_.is_confined()};
     launching.variables["BOTTEGA_ROLE"] = assignment_.role;
     const Stopwatch stopwatch;
-    const Transcript transcript = StreamAgent(site_, job_, session_,
+    const Transcript transcript = StreamAgent(job_, process_, session_,
                                               {.run_dir = run_dir,
                                                .prompt = assignment_.prompt,
                                                .idle_seconds = agent_.profile.idle_timeout,
@@ -264,16 +266,16 @@ class AgentRun {
     receipt_.host = transcript.ending.host;
     receipt_.queued_ms = transcript.ending.queued_ms;
     receipt_.duration_ms = stopwatch.milliseconds() - receipt_.queued_ms;
-    receipt_.ended_at = IsoTime(site_.context.clock.Now());
+    receipt_.ended_at = IsoTime(job_.context.clock.Now());
     NoteResult(receipt_, agent_, transcript);
-    // Stored before the rails look, which can take a while: only here is the exit code known.
+    // Saved before the slow worktree checks, because a crash would lose the exit code.
     WriteFinalMessage(run_dir, transcript.result.final_message);
     WriteReceipt(run_dir, receipt_);
   }
 
   Receipt Finish(Workspace& workspace, const Strings& warnings) {
     std::ranges::copy(warnings, std::back_inserter(receipt_.warnings));
-    return Close(site_, workspace, assignment_.run_dir, std::move(receipt_), refused_write_);
+    return Close(job_, workspace, assignment_.run_dir, std::move(receipt_), refused_write_);
   }
 
  private:
@@ -281,9 +283,9 @@ class AgentRun {
   const Assignment& assignment_;
   TemporaryDirectory private_dir_;
   HarnessSession session_;
-  Job job_;
-  Masker masker_;  ///< The node's, and this launch's own secrets.
-  JobSite site_;
+  Job process_;
+  Masker masker_;  ///< Masks the node's secrets and this launch's own.
+  JobContext job_;
   Receipt receipt_;
   std::string refused_write_;
 };
@@ -294,15 +296,15 @@ Strings SignalCommand(const Paths& paths, const fs::path& run_dir) {
   return {paths.program, "signal", run_dir};
 }
 
-std::vector<Receipt> DispatchSideBySide(const JobSite& site, Workspace& workspace,
+std::vector<Receipt> DispatchSideBySide(const JobContext& job, Workspace& workspace,
                                         const std::vector<const Agent*>& agents,
                                         const std::vector<Assignment>& assignments) {
   std::list<AgentRun> runs;
   for (std::size_t i = 0; i < agents.size(); ++i) {
-    runs.emplace_back(site, workspace, *agents[i], assignments.at(i));
+    runs.emplace_back(job, workspace, *agents[i], assignments.at(i));
   }
   if (!assignments.front().permissions.may_edit) workspace.BeginVisit();
-  workspace.OpenView(site.base, true);
+  workspace.OpenView(job.base, true);
 
   std::vector<std::future<void>> others;
   for (auto run = std::next(runs.begin()); run != runs.end(); ++run) {
@@ -320,7 +322,7 @@ std::vector<Receipt> DispatchSideBySide(const JobSite& site, Workspace& workspac
   return receipts;
 }
 
-Receipt RecoverDispatch(const JobSite& site, Workspace& workspace, const fs::path& run_dir,
+Receipt RecoverDispatch(const JobContext& job, Workspace& workspace, const fs::path& run_dir,
                         const std::string& role) {
   fs::create_directories(run_dir);
   RemovePrivateDirs(run_dir);
@@ -330,11 +332,10 @@ Receipt RecoverDispatch(const JobSite& site, Workspace& workspace, const fs::pat
     WithdrawTicket(run_dir);
     return *receipt;
   }
-  if (receipt->status == RunStatus::kRunning &&
-      !SalvageResult(site, workspace, run_dir, *receipt)) {
+  if (receipt->status == RunStatus::kRunning && !SalvageResult(job, workspace, run_dir, *receipt)) {
     receipt->failure = engine::Stop{stop::kInterrupted, "bottega died while the " + role + " ran"};
   }
-  return Close(site, workspace, run_dir, std::move(*receipt));
+  return Close(job, workspace, run_dir, std::move(*receipt));
 }
 
 }  // namespace bottega

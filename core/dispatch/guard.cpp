@@ -9,21 +9,26 @@
 namespace bottega {
 namespace {
 
+struct Territory {
+  fs::path worktree;
+  fs::path checkout;  ///< The user's own.
+  std::vector<fs::path> also_writable;
+};
+
 std::optional<Territory> FindTerritory(const fs::path& cwd) {
   if (const auto run_dir = EnclosingRunDir()) {
     if (const auto ticket = ReadTicket(*run_dir)) {
       return Territory{ticket->worktree, ticket->checkout, {*run_dir}};
     }
   }
-  const auto top = git::Git(cwd).Ask({"rev-parse", "--show-toplevel"});
+  const auto top = git::Git(cwd).Ask({"rev-parse", "--show-toplevel"}, git::No::kAnyFailure);
   if (!top) return std::nullopt;
   const git::Repository repository = git::Repository::Discover(cwd);
   if (repository.checkout() == *top) return std::nullopt;
   return Territory{*top, repository.checkout(), {}};
 }
 
-}  // namespace
-
+/// Why `target` may not be written, with the path that was probably meant. Nothing if it may.
 std::optional<std::string> ObjectToWrite(const Territory& territory, const fs::path& target) {
   const auto holds_target = [&](const fs::path& directory) { return IsWithin(target, directory); };
   if (holds_target(territory.worktree)) return std::nullopt;
@@ -36,6 +41,8 @@ std::optional<std::string> ObjectToWrite(const Territory& territory, const fs::p
   return fmt::format("{} is in the user's own checkout; write {} instead", target.string(),
                      meant.string());
 }
+
+}  // namespace
 
 void Guard(std::string_view hook_input) {
   sdk::JsonLines parser;

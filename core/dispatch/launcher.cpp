@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kSecondsToCheck = 60;
 
-/// The user's own come first. A repository can name one, but never supply it.
+/// The user's launchers win over bundled ones. A repository can name one, but never supply it.
 fs::path FindLauncher(const Paths& paths, const std::string& name) {
   Strings known;
   for (const fs::path& folder : {paths.config / "launchers", paths.profiles / "launchers"}) {
@@ -45,11 +45,11 @@ void RequireRunnable(const fs::path& program) {
   }
 }
 
-/// A line for each path. A later one overrides those before it.
-std::string LauncherPaths(const JobSite& site, const Launching& launching,
+/// One line of access rules for each path. A later line overrides earlier ones.
+std::string LauncherPaths(const JobContext& job, const Launching& launching,
                           const fs::path& worktree) {
-  const Paths& paths = site.context.paths;
-  const PathRules emptied = site.protection.RulesFor(paths, launching.variables).emptied;
+  const Paths& paths = job.context.paths;
+  const PathRules emptied = job.protection.RulesFor(paths, launching.variables).emptied;
   std::string lines;
   const auto add = [&](const char* access, const std::string& path) {
     if (Contains(path, "\n")) {
@@ -59,7 +59,7 @@ std::string LauncherPaths(const JobSite& site, const Launching& launching,
     lines += fmt::format("{} {}\n", access, path);
   };
   for (const PathRule& rule :
-       RulesForLauncher(site, launching.variables, launching.reach, worktree)) {
+       RulesForLauncher(job, launching.variables, launching.reach, worktree)) {
     const char* access = rule.access == Access::kWrite ? "write" : "read";
     add(Has(emptied, rule) ? "hide" : access, rule.path);
   }
@@ -69,36 +69,36 @@ std::string LauncherPaths(const JobSite& site, const Launching& launching,
 
 /// Why nothing will limit where the job writes. Empty if something will, or if only the kernel
 /// behind its launcher can tell.
-std::string ObstacleToLimits(const JobSite& site, const Launching& launching) {
+std::string ObstacleToLimits(const JobContext& job, const Launching& launching) {
   if (launching.is_confined || IsLauncher(launching.launcher)) return {};
   if (launching.launcher == kNoLauncher) return "its launcher is \"none\"";
-  return site.protection.Obstacle(site.context.reporter);
+  return job.protection.Obstacle(job.context.reporter);
 }
 
-Ending LaunchBehind(const JobSite& site, const Launching& launching, const Job& job,
+Ending LaunchBehind(const JobContext& job, const Launching& launching, const Job& process,
                     const Supervision& supervision) {
   const std::string& launcher = launching.launcher;
-  const Paths& paths = site.context.paths;
+  const Paths& paths = job.context.paths;
   Job relay{.argv = {FindLauncher(paths, launcher), paths.program, kRelayFlag},
-            .cwd = job.cwd,
+            .cwd = process.cwd,
             .environment = CurrentEnvironment()};
-  // Never the job's own: a plugin may take those from files that an earlier agent could write.
-  std::erase_if(relay.environment,
-                [&](const auto& variable) { return !job.environment.contains(variable.first); });
+  // Use none of the job's values: a plugin may read those from files that an agent could write.
+  std::erase_if(relay.environment, [&](const auto& variable) {
+    return !process.environment.contains(variable.first);
+  });
   SetAll(relay.environment, launching.variables);
-  relay.environment[kLauncherPaths] = LauncherPaths(site, launching, job.cwd);
-  Ending ending = SuperviseThrough(relay, job, supervision, [&](std::string_view remark) {
-    site.context.reporter.Progress(site.masker.Mask(OneLine(remark)));
+  relay.environment[kLauncherPaths] = LauncherPaths(job, launching, process.cwd);
+  Ending ending = SuperviseThrough(relay, process, supervision, [&](std::string_view remark) {
+    job.context.reporter.Progress(job.masker.Mask(OneLine(remark)));
   });
   if (ending.cause == EndCause::kLost) {
-    ending.detail =
-        fmt::format("the launcher \"{}\" {}", launcher, site.masker.Mask(ending.detail));
+    ending.detail = fmt::format("the launcher \"{}\" {}", launcher, job.masker.Mask(ending.detail));
   }
   return ending;
 }
 
 /// `rules` are those that hold for the job, whatever enforces them.
-Ending LaunchAndNoteRefusal(const JobSite& site, const Launching& launching, const Job& job,
+Ending LaunchAndNoteRefusal(const JobContext& job, const Launching& launching, const Job& process,
                             const PathRules& rules, Supervision supervision) {
   WriteErrorFinder errors;
   for (Sink* sink : {&supervision.on_output, &supervision.on_error}) {
@@ -108,14 +108,15 @@ Ending LaunchAndNoteRefusal(const JobSite& site, const Launching& launching, con
       next(bytes);
     };
   }
-  Ending ending = IsLauncher(launching.launcher) ? LaunchBehind(site, launching, job, supervision)
-                                                 : Supervise(job, supervision);
+  Ending ending = IsLauncher(launching.launcher)
+                      ? LaunchBehind(job, launching, process, supervision)
+                      : Supervise(process, supervision);
   if (ending.confinement == Confinement::kNone && !launching.is_confined) return ending;
-  constexpr int kExitNotExecutable = 126;  // That is a "permission denied" too.
+  constexpr int kExitNotExecutable = 126;  // The shell reports this as "permission denied" too.
   if (ending.exit_code == kExitNotExecutable) return ending;
-  ending.refused_write = site.masker.Mask(
+  ending.refused_write = job.masker.Mask(
       NoticeOfRefusedWrite(errors.Finish(), rules, ending.confinement == Confinement::kLandlock,
-                           site.context.paths.config_file()));
+                           job.context.paths.config_file()));
   return ending;
 }
 
@@ -138,29 +139,31 @@ Strings CheckLauncher(const Paths& paths, const std::string& name, const Environ
                 "mend that, then try it with: bottega doctor");
 }
 
-Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision) {
-  supervision.lock = site.lock.keepers_half();
-  // Were its .git deleted, git would otherwise work on a repository further up.
-  std::string& ceilings = job.environment["GIT_CEILING_DIRECTORIES"];
-  ceilings = fs::path(job.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
+Ending Launch(const JobContext& job, const Launching& launching, Job process,
+              Supervision supervision) {
+  supervision.lock = job.lock.keepers_half();
+  // If the worktree's .git were deleted, git would otherwise use a repository further up.
+  std::string& ceilings = process.environment["GIT_CEILING_DIRECTORIES"];
+  ceilings =
+      fs::path(process.cwd).parent_path().string() + (ceilings.empty() ? "" : ":") + ceilings;
   Launching own = launching;
-  if (launching.launcher != kNoLauncher) CopyGlobalGitSettings(site.context.paths, own.reach, job);
+  if (launching.launcher != kNoLauncher)
+    CopyGlobalGitSettings(job.context.paths, own.reach, process);
 
-  const std::string obstacle = ObstacleToLimits(site, own);
+  const std::string obstacle = ObstacleToLimits(job, own);
   const PathRules rules =
-      obstacle.empty() ? RulesForKeeper(site, own.variables, own.reach, job.cwd) : PathRules{};
-  if (!own.is_confined) job.path_rules = rules;
-  CheckoutGuard& guard = site.protection.checkout_guard();
+      obstacle.empty() ? RulesForKeeper(job, own.variables, own.reach, process.cwd) : PathRules{};
+  if (!own.is_confined) process.path_rules = rules;
+  CheckoutGuard& guard = job.protection.checkout_guard();
   std::vector<CheckoutState> before;
   if (!obstacle.empty() || (IsLauncher(own.launcher) && !own.is_confined))
-    before = guard.Save(site.context.reporter);
+    before = guard.Save(job.context.reporter);
 
-  Ending ending = LaunchAndNoteRefusal(site, own, job, rules, std::move(supervision));
+  Ending ending = LaunchAndNoteRefusal(job, own, process, rules, std::move(supervision));
   if (!obstacle.empty()) ending.unprotected = obstacle;
   if (ending.unprotected.empty() || ending.cause == EndCause::kInterrupted) return ending;
   for (const std::string& change : guard.ChangesSince(before))
-    site.context.reporter.Warning("while an agent or a command ran that may write there, " +
-                                  change);
+    job.context.reporter.Warning("while an agent or a command ran that may write there, " + change);
   return ending;
 }
 

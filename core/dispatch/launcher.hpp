@@ -4,22 +4,18 @@
 
 #include "core/dispatch/job_rules.hpp"
 #include "core/engine/history.hpp"
+#include "core/engine/stops.hpp"
 #include "core/process/supervise.hpp"
 
 namespace bottega {
-
-namespace stop {
-inline constexpr const char* kLauncherFailed = "launcher-failed";
-inline constexpr const char* kJobLost = "job-lost";
-}  // namespace stop
 
 /// The name with which a user asks for no launcher, and for no limit on where a job writes.
 inline constexpr const char* kNoLauncher = "none";
 
 inline bool IsLauncher(const std::string& name) { return !name.empty() && name != kNoLauncher; }
 
-/// Tries the launcher, and gives the restrictions that it enforces. Refuses one that is not there
-/// or does not work. With no name, there is nothing to try.
+/// Tries the launcher, and returns the restrictions that it enforces. Refuses a launcher that is
+/// missing or does not work. With no name, there is nothing to try.
 Strings CheckLauncher(const Paths& paths, const std::string& name,
                       const Environment& variables = {});
 
@@ -27,14 +23,15 @@ struct Launching {
   std::string launcher;   ///< Empty for none.
   Environment variables;  ///< For the launcher, beside bottega's own.
   Reach reach;
-  bool is_confined = false;  ///< By its harness's own sandbox, or by its launcher.
+  bool is_confined = false;  ///< The harness's own sandbox or the launcher confines the job.
 };
 
 /// As Supervise, behind the launcher if there is one, and with its writes limited. The job's
 /// worktree must have a view.
-Ending Launch(const JobSite& site, const Launching& launching, Job job, Supervision supervision);
+Ending Launch(const JobContext& job, const Launching& launching, Job process,
+              Supervision supervision);
 
-/// For an ending of kLost.
+/// The stop for a job that ended with EndCause::kLost.
 engine::Stop StopForLost(const Ending& ending);
 
 /// A command's launcher failed, which says nothing about the work.

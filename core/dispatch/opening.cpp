@@ -44,6 +44,7 @@ git::Repository OpenRepository(const Paths& paths, const fs::path& directory) {
 }
 
 void PrepareForWork(Context& context, git::Repository& repository) {
+  repository.RequireWorktreesOutside();
   git::ForgetHalfAdded(repository);
   git::RemoveStaleLocks(repository);
   repository.FindHooks();

@@ -16,7 +16,7 @@ void AddRules(PathRules& rules, const Strings& paths, Access access) {
   for (const std::string& path : paths) AddRule(rules, path, access);
 }
 
-/// bottega's worktrees go by their folder, which then covers those that are made later too.
+/// Makes the repository read-only. bottega's worktrees go by parent folder, to cover later ones.
 void CloseRepository(PathRules& rules, const git::Repository& repository) {
   std::set<fs::path> folders{repository.checkout(), repository.primary(), repository.common_dir(),
                              repository.worktrees_dir()};
@@ -32,8 +32,8 @@ void CloseRepository(PathRules& rules, const git::Repository& repository) {
   for (const fs::path& folder : folders) AddRule(rules, folder, Access::kRead);
 }
 
-/// A variable may call anything a cache. It opens neither the whole home nor a part of a checkout,
-/// unless the home is itself in that checkout.
+/// A variable may name any path as a cache, but must not make the whole home writable, nor part of
+/// a checkout, unless the home is itself in that checkout.
 bool MayBeCache(const fs::path& path, const fs::path& home, const git::Repository& repository) {
   const auto closes_it = [&](const fs::path& checkout) {
     return IsWithin(path, checkout) && !IsWithin(home, checkout);
@@ -84,9 +84,9 @@ PathRules UsersRules(const Paths& paths) {
 }  // namespace
 
 Ending TryConfinement() {
-  const Job trial{
+  const Job input{
       .argv = {"/bin/sh", "-c", ":"}, .cwd = "/", .path_rules = {{"/dev", Access::kWrite}}};
-  return Supervise(trial, {.on_output = [](std::string_view) {}});
+  return Supervise(input, {.on_output = [](std::string_view) {}});
 }
 
 std::string Protection::Obstacle(Reporter& reporter) {

@@ -16,14 +16,14 @@
 namespace bottega {
 namespace {
 
-void PutWorkBack(const JobSite& site, Workspace& workspace, const std::string& tree) {
+void PutWorkBack(const JobContext& job, Workspace& workspace, const std::string& tree) {
   // Only onto a clean checkout: anything else there is newer than the snapshot.
   if (tree.empty() || workspace.Current().tree != workspace.git().TreeOf("HEAD")) return;
   if (workspace.git().HasObject(tree)) {
     workspace.Restore(tree);
     return;
   }
-  site.context.reporter.Warning(fmt::format(
+  job.context.reporter.Warning(fmt::format(
       "the last snapshot is not in this clone, so {} lacks the work that was not pushed",
       workspace.path().string()));
 }
@@ -41,7 +41,7 @@ ShellCommand SetupCommand(const Settings& settings, const fs::path& log) {
 
 std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
                                           const std::string& refs, Reporter& reporter) {
-  // A job may have spoilt the link, and then only the repository knows the worktree.
+  // A job may have broken the .git link, and then only the repository knows the worktree.
   if (!git::FindGitDir(repository, path)) git::ReconnectWorktree(repository, path);
   std::optional<Workspace> workspace = Workspace::Find(repository, path, refs);
   if (!workspace) return std::nullopt;
@@ -57,9 +57,9 @@ std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, con
   return workspace;
 }
 
-Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement) {
-  const git::Repository& repository = site.repository;
-  Reporter& reporter = site.context.reporter;
+Workspace CheckOutWorkspace(const JobContext& job, const Placement& placement) {
+  const git::Repository& repository = job.repository;
+  Reporter& reporter = job.context.reporter;
   auto found = ReclaimWorkspace(repository, placement.path, placement.refs, reporter);
   if (!found) {
     git::AddWorktree(repository, placement.path, placement.branch, placement.start);
@@ -69,21 +69,21 @@ Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement) {
   if (workspace.is_provisioned()) return workspace;
 
   git::CheckOut(repository, workspace.git(), workspace.git_dir(), reporter);
-  PutWorkBack(site, workspace, placement.tree);
+  PutWorkBack(job, workspace, placement.tree);
   if (const auto complaint = git::CheckOutSubmodules(workspace.git(), workspace.git_dir()))
     reporter.Warning("cannot check out the submodules: " + *complaint);
-  const Strings included = git::IncludedFiles(site.repository);
+  const Strings included = git::IncludedFiles(job.repository);
   workspace.MarkIncluded(included);
-  git::CopyIncludedFiles(site.repository, included, placement.path);
+  git::CopyIncludedFiles(job.repository, included, placement.path);
   if (workspace.is_lent()) workspace.MarkLent();
   workspace.MarkProvisioned();
   return workspace;
 }
 
-Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
+Workspace OpenWorkspace(const JobContext& job, const Placement& placement,
                         const std::function<Settings()>& read_settings) {
-  Workspace workspace = CheckOutWorkspace(site, placement);
-  if (workspace.needs_setup()) WorktreeSetup(site, workspace, read_settings(), placement).Run();
+  Workspace workspace = CheckOutWorkspace(job, placement);
+  if (workspace.needs_setup()) WorktreeSetup(job, workspace, read_settings(), placement).Run();
   return workspace;
 }
 

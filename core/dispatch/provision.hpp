@@ -7,31 +7,32 @@ namespace bottega {
 
 struct Placement {
   fs::path path;
-  std::string branch;  ///< Empty for a detached HEAD.
-  std::string start;   ///< The commit to cut from, if the branch does not exist.
-  std::string tree;    ///< Work to put back, if the worktree has to be made again.
-  std::string refs;    ///< Where its snapshots go.
-  fs::path setup_log;
-  fs::path node_dir;                ///< For what a removal keeps.
-  bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token.
+  std::string branch;               ///< Empty for a detached HEAD.
+  std::string start;                ///< The commit to cut from, if the branch does not exist.
+  std::string tree;                 ///< Work to put back, if the worktree has to be made again.
+  std::string refs;                 ///< The ref prefix for the worktree's snapshots.
+  fs::path node_dir;                ///< Where files are saved when the worktree is removed.
+  bool holds_foreign_code = false;  ///< If so, setup_cmd gets no forge token.
+
+  fs::path setup_log() const { return node_dir / "setup.log"; }
 };
 
 ShellCommand SetupCommand(const Settings& settings, const fs::path& log);
 
-/// The worktree at `path`, if there is one, mended after whatever a move or a crash did to it. For
-/// the holder of its node's lock. It needs no settings, and runs no setup_cmd.
+/// Opens the worktree at `path`, if any, and repairs it after a move or a crash. Hold the node's
+/// lock. Needs no settings, and runs no setup_cmd.
 std::optional<Workspace> ReclaimWorkspace(const git::Repository& repository, const fs::path& path,
                                           const std::string& refs, Reporter& reporter);
 
 /// Opens the worktree, first doing whatever it still lacks: the checkout, its submodules and the
 /// files of .worktreeinclude. It may still need setup.
-Workspace CheckOutWorkspace(const JobSite& site, const Placement& placement);
+Workspace CheckOutWorkspace(const JobContext& job, const Placement& placement);
 
-/// The same, and runs setup_cmd if the worktree needs it. Only then does it call `read_settings`.
-Workspace OpenWorkspace(const JobSite& site, const Placement& placement,
+/// CheckOutWorkspace, then setup_cmd if needed. `read_settings` is called only in that case.
+Workspace OpenWorkspace(const JobContext& job, const Placement& placement,
                         const std::function<Settings()>& read_settings);
 
-/// Keeps whatever the worktree and its branch hold, and removes both. Gives the bytes freed.
+/// Saves whatever the worktree and its branch hold, and removes both. Returns the bytes freed.
 std::int64_t DiscardWorkspace(const git::Repository& repository, const Placement& placement,
                               Reporter& reporter);
 

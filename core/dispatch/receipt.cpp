@@ -58,7 +58,9 @@ void WriteReceipt(const fs::path& run_dir, const Receipt& receipt) {
   WriteStored(run_dir / "run.json", receipt);
 }
 
-std::string ReadFinalMessage(const fs::path& run_dir) { return ReadBytes(run_dir / "output.md"); }
+std::string ReadFinalMessage(const fs::path& run_dir) {
+  return fs::exists(run_dir / "output.md") ? ReadBytes(run_dir / "output.md") : "";
+}
 
 void WriteFinalMessage(const fs::path& run_dir, const std::string& message) {
   // Synced, or a power cut could leave a receipt that says "ok" beside an empty message.

@@ -82,6 +82,7 @@ std::optional<Receipt> ReadReceipt(const fs::path& run_dir);
 /// Also writes error.json when the run failed.
 void WriteReceipt(const fs::path& run_dir, const Receipt& receipt);
 
+/// Empty when the agent left none, or the receipt is gone.
 std::string ReadFinalMessage(const fs::path& run_dir);
 void WriteFinalMessage(const fs::path& run_dir, const std::string& message);
 

@@ -10,16 +10,16 @@ fs::path SharedPrivateDirs(const fs::path& run_dir) {
 
 }  // namespace
 
-void LayOutRunDir(const JobSite& site, const Workspace& workspace, const Assignment& assignment) {
+void LayOutRunDir(const JobContext& job, const Workspace& workspace, const Assignment& assignment) {
   const fs::path& run_dir = assignment.run_dir;
   fs::create_directories(run_dir / "scratch");
-  WriteFile(run_dir / "prompt.md", site.masker.Mask(assignment.prompt));
+  WriteFile(run_dir / "prompt.md", job.masker.Mask(assignment.prompt));
   for (const auto& [name, text] : assignment.documents) WriteFile(run_dir / name, text);
   IssueTicket(run_dir, {.role = assignment.role,
                         .signals = assignment.signals,
                         .items = assignment.items,
                         .worktree = workspace.path(),
-                        .checkout = site.repository.checkout()});
+                        .checkout = job.repository.checkout()});
 }
 
 std::string PrivateDirPrefix(const Agent& agent, const fs::path& run_dir) {

@@ -5,7 +5,6 @@
 #include "core/dispatch/ignored_files.hpp"
 #include "core/dispatch/products.hpp"
 #include "core/git/commits.hpp"
-#include "core/git/git_dir.hpp"
 #include "core/git/inner.hpp"
 #include "core/system/disk_space.hpp"
 
@@ -23,7 +22,7 @@ std::optional<std::string> KeepStaged(Workspace& workspace) {
   return ref;
 }
 
-/// The outermost ones that are, or hold, a repository with work or a history of its own.
+/// The outermost nested repositories that have, or contain one with, work or history of their own.
 Strings RepositoriesToKeep(Workspace& workspace) {
   Strings all = git::InnerRepositories(workspace.git());
   Strings precious = workspace.NestedAmong(all);
@@ -55,7 +54,7 @@ void CopyBelow(const fs::path& from, const std::string& path, const fs::path& ke
   if (!fs::exists(kept / path)) CopyTree(from / path, kept / path);
 }
 
-/// A submodule's history is in the worktree's git directory, which goes when the worktree does.
+/// A submodule's history is in the worktree's git directory, which is deleted with the worktree.
 void CopySubmoduleHistories(const Workspace& workspace, const fs::path& kept) {
   if (!fs::exists(workspace.git_dir() / "modules")) return;
   const fs::path histories = kept / ".submodules";
@@ -65,13 +64,14 @@ void CopySubmoduleHistories(const Workspace& workspace, const fs::path& kept) {
   git::ReconnectSubmodules(workspace.repository().git(), kept, histories);
 }
 
-/// With the new files in clones that are otherwise mere caches.
+/// The ignored files worth saving, including new files in clones that are otherwise mere caches.
 Strings IgnoredWork(Workspace& workspace) {
   IgnoredFiles sorted = SortIgnoredFiles(workspace);
   for (const std::string& clone : sorted.repositories) {
-    const auto listed = workspace.git()
-                            .In(workspace.path() / clone)
-                            .Ask({"ls-files", "-z", "--others", "--exclude-standard"});
+    const auto listed =
+        workspace.git()
+            .In(workspace.path() / clone)
+            .Ask({"ls-files", "-z", "--others", "--exclude-standard"}, git::No::kAnyFailure);
     for (const std::string& file : Split(listed.value_or(""), '\0')) {
       if (!file.ends_with('/')) sorted.work.push_back(clone + file);
     }
@@ -79,7 +79,7 @@ Strings IgnoredWork(Workspace& workspace) {
   return sorted.work;
 }
 
-/// By a hard link where it can, so that keeping a file takes no more space than it had.
+/// Uses a hard link where possible, so that saving a file takes no extra space.
 void KeepFile(const fs::path& file, const fs::path& kept) {
   fs::create_directories(kept.parent_path());
   std::error_code error;
@@ -90,7 +90,7 @@ void KeepFile(const fs::path& file, const fs::path& kept) {
 
 void KeepIgnored(const Workspace& workspace, Strings files, const fs::path& kept,
                  Reporter& reporter) {
-  // Those in a repository that was kept whole are there already.
+  // Files in a repository that was saved whole are there already.
   std::erase_if(files,
                 [&](const auto& file) { return fs::exists(fs::symlink_status(kept / file)); });
   if (files.empty()) return;

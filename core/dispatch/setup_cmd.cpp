@@ -6,6 +6,7 @@
 
 #include "core/dispatch/product_removal.hpp"
 #include "core/git/worktree.hpp"
+#include "core/system/log.hpp"
 
 namespace bottega {
 namespace {
@@ -14,11 +15,11 @@ constexpr const char* kSetupLock = "setup.lock";
 
 }  // namespace
 
-WorktreeSetup::WorktreeSetup(JobSite site, Workspace& workspace, const Settings& settings,
+WorktreeSetup::WorktreeSetup(JobContext job, Workspace& workspace, const Settings& settings,
                              const Placement& placement)
-    : site_(std::move(site)),
+    : job_(std::move(job)),
       workspace_(workspace),
-      command_(SetupCommand(settings, placement.setup_log)),
+      command_(SetupCommand(settings, placement.setup_log())),
       node_dir_(placement.node_dir),
       included_(workspace.included()) {
   if (placement.holds_foreign_code) command_.confined = true;
@@ -28,7 +29,7 @@ WorktreeSetup::~WorktreeSetup() { workspace_.ShareNextView(std::nullopt); }
 
 void WorktreeSetup::Run() {
   if (command_.line.empty()) {
-    git::CopyIncludedFiles(site_.repository, workspace_.included(), workspace_.path());
+    git::CopyIncludedFiles(job_.repository, workspace_.included(), workspace_.path());
     return workspace_.SetNeedsSetup(false);
   }
   RunAlone();
@@ -55,7 +56,9 @@ void WorktreeSetup::AttemptBesideNextAgent(IsUsualEdit is_usual_edit) {
               background_->Await();
             } catch (const Error& error) {
               // The agent's answer has been paid for, so its dispatch is concluded first.
-              if (!Interrupted()) site_.context.reporter.Warning(error.what());
+              job_.context.reporter.Warning(error.what());
+            } catch (const Cancelled&) {
+              LogDebug("setup_cmd was interrupted");
             }
             background_.reset();
           },
@@ -64,11 +67,11 @@ void WorktreeSetup::AttemptBesideNextAgent(IsUsualEdit is_usual_edit) {
 
 void WorktreeSetup::Prepare() {
   PutBackWhatWasSetAside(workspace_);  // An earlier run may have ended with an exception.
-  git::CopyIncludedFiles(site_.repository, workspace_.included(), workspace_.path());
+  git::CopyIncludedFiles(job_.repository, workspace_.included(), workspace_.path());
   tree_ = workspace_.Current().tree;
   workspace_.Keep("runs/before-setup-" + git::Abbreviated(tree_));
   others_places_ = UntrackedPlaces(workspace_.git());
-  // A place that holds work keeps its old stamp. The others get theirs when the command ends.
+  // A path that holds work keeps its old stamp. The others are stamped when the command ends.
   Stamps with_work;
   for (const std::string& place : PlacesOfSetupWithWork(workspace_, others_places_))
     with_work[place] = workspace_.made_by_setup().at(place);
@@ -78,12 +81,12 @@ void WorktreeSetup::Prepare() {
   workspace_.SetMadeBySetup(std::move(with_work));
   products_.clear();
   ending_ = {.cause = EndCause::kInterrupted};
-  site_.context.reporter.Progress("setting up the worktree: " + command_.line);
+  job_.context.reporter.Progress("setting up the worktree: " + command_.line);
 }
 
 void WorktreeSetup::Launch() {
-  const auto shown = NodeLock::Acquire(node_dir_ / kSetupLock, site_.context.reporter);
-  ending_ = LaunchShell(site_, workspace_.git(), command_);
+  const auto shown = NodeLock::Acquire(node_dir_ / kSetupLock, job_.context.reporter);
+  ending_ = LaunchShell(job_, workspace_.git(), command_);
   products_ = StampsOfProducts();
 }
 
@@ -100,7 +103,7 @@ Stamps WorktreeSetup::StampsOfProducts() const {
 Strings WorktreeSetup::RunAlone() {
   Prepare();
   workspace_.BeginVisit();
-  workspace_.OpenView(site_.base, false);
+  workspace_.OpenView(job_.base, false);
   // After a failure, a folder stays in place: someone may have edited it to make the command work.
   Strings with_work;
   for (const auto& [place, stamp] : workspace_.made_by_setup()) {
@@ -110,7 +113,7 @@ Strings WorktreeSetup::RunAlone() {
   Launch();
   PutBackWhatWasSetAside(workspace_);
   for (const std::string& remark : workspace_.CloseView())
-    site_.context.reporter.Warning(fmt::format("`{}` {}", command_.line, remark));
+    job_.context.reporter.Warning(fmt::format("`{}` {}", command_.line, remark));
   TakeStock();
   Strings edits = Edits();
   UndoEdits();
@@ -134,7 +137,7 @@ void WorktreeSetup::UndoEdits() {
   if (edits.empty()) return;
   const std::string ref = workspace_.KeepWork("saved/" + command_.log.stem().string());
   workspace_.Restore(tree_);
-  site_.context.reporter.Warning(
+  job_.context.reporter.Warning(
       fmt::format("{} changed while `{}` ran; that was undone, and is kept as {}", Summarize(edits),
                   command_.line, ref));
 }
@@ -172,8 +175,7 @@ std::string WorktreeSetup::FailureText() const {
 
 void WorktreeSetup::WarnOfFailure() const {
   if (has_succeeded() || ending_.cause == EndCause::kInterrupted) return;
-  site_.context.reporter.Warning(FailureText() +
-                                 "; it runs again, alone, before an agent needs it");
+  job_.context.reporter.Warning(FailureText() + "; it runs again, alone, before an agent needs it");
 }
 
 bool IsSettingUp(const fs::path& node_dir) { return NodeLock::IsHeld(node_dir / kSetupLock); }

@@ -11,7 +11,7 @@ namespace bottega {
 /// command does to the work is saved and then undone.
 class WorktreeSetup {
  public:
-  WorktreeSetup(JobSite site, Workspace& workspace, const Settings& settings,
+  WorktreeSetup(JobContext job, Workspace& workspace, const Settings& settings,
                 const Placement& placement);
   WorktreeSetup(const WorktreeSetup&) = delete;
   WorktreeSetup& operator=(const WorktreeSetup&) = delete;
@@ -19,24 +19,24 @@ class WorktreeSetup {
 
   /// Throws if the command fails.
   void Run();
-  /// For a run beside others, which may get in its way. After a failure the worktree still needs
+  /// Like Run, for when parallel jobs may interfere: a failure only leaves the worktree needing
   /// setup.
   void Attempt();
 
-  /// Says of a tracked file that setup may rewrite it, as a package manager does its lock file.
+  /// Whether setup may rewrite a tracked file, as a package manager does its lock file.
   using IsUsualEdit = std::function<bool(const std::string&)>;
-  /// Attempts it beside the workspace's next agent, which must neither edit nor run commands. That
-  /// dispatch ends only when both have.
+  /// Attempts setup in parallel with the workspace's next agent, which must neither edit nor run
+  /// commands. That agent run ends only when setup has ended too.
   void AttemptBesideNextAgent(IsUsualEdit is_usual_edit);
 
  private:
   void Prepare();
-  /// It may run on another thread, so it changes nothing of the Workspace object.
+  /// May run on another thread, so it must not change the Workspace object.
   void Launch();
   Stamps StampsOfProducts() const;
-  /// Gives the files of the work that the command changed.
+  /// Returns the files of the work that the command changed.
   Strings RunAlone();
-  /// These two follow the end of the command's view of git.
+  /// Call these two after the command's view of git is closed.
   void TakeStock();
   void UndoEdits();
   Strings Edits();
@@ -45,14 +45,14 @@ class WorktreeSetup {
   std::string FailureText() const;
   void WarnOfFailure() const;
 
-  JobSite site_;
+  JobContext job_;
   Workspace& workspace_;
   ShellCommand command_;
   fs::path node_dir_;
   Strings included_;       ///< A copy, for the other thread.
   std::string tree_;       ///< The work, before the command.
-  Strings others_places_;  ///< The untracked places that are not the command's own.
-  Stamps products_;        ///< As they were when the command ended.
+  Strings others_places_;  ///< The untracked paths that the command did not make.
+  Stamps products_;        ///< The command's outputs, as they were when it ended.
   Ending ending_;
   std::optional<BackgroundWork> background_;
 };

@@ -9,29 +9,29 @@
 
 namespace bottega {
 
-Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCommand& command) {
+Ending LaunchShell(const JobContext& job, const git::Git& worktree, const ShellCommand& command) {
   // A folder that the tree lacks is a failure of the command, and no fault of bottega's.
   const std::string enter =
       command.folder.empty() ? "" : ShellLine({"cd", "./" + command.folder}) + " || exit 127\n";
-  Job job{.argv = {"/bin/sh", "-c", enter + command.line, "sh"},
-          .cwd = worktree.directory(),
-          .environment = CurrentEnvironment(),
-          .timeout_seconds = command.timeout_seconds};
-  job.argv.insert(job.argv.end(), command.arguments.begin(), command.arguments.end());
-  SetAll(job.environment, command.variables);
+  Job process{.argv = {"/bin/sh", "-c", enter + command.line, "sh"},
+              .cwd = worktree.directory(),
+              .environment = CurrentEnvironment(),
+              .timeout_seconds = command.timeout_seconds};
+  process.argv.insert(process.argv.end(), command.arguments.begin(), command.arguments.end());
+  SetAll(process.environment, command.variables);
   if (command.confined) {
-    Confine(site, worktree, job.environment);
-    WithholdAgentKeys(site.context, job.environment);
+    Confine(job, worktree, process.environment);
+    WithholdAgentKeys(job.context, process.environment);
   }
-  SetToolVariables(site,
+  SetToolVariables(job,
                    {.kind = command.confined ? JobKind::kTests : JobKind::kSetup,
                     .worktree = worktree.directory(),
                     .line = command.line,
                     .additions = command.additions},
-                   job.environment);
+                   process.environment);
 
-  BoundedLog log(command.log, site.masker);
-  Ticker ticker(site,
+  BoundedLog log(command.log, job.masker);
+  Ticker ticker(job,
                 {.name = command.confined ? "tests" : "setup", .detail = OneLine(command.line)});
   const auto on_output = [&](std::string_view bytes) {
     log.Write(bytes);
@@ -39,8 +39,8 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
     if (command.on_output) command.on_output(bytes);
   };
   const Reach reach{.writes_worktree = true, .writable = command.writable};
-  Ending ending =
-      Launch(site, {.launcher = command.launcher, .reach = reach}, job, {.on_output = on_output});
+  Ending ending = Launch(job, {.launcher = command.launcher, .reach = reach}, process,
+                         {.on_output = on_output});
   log.Write(ending.detail);
   if (ending.exit_code != 0 && !ending.refused_write.empty())
     log.Write(ending.refused_write + "\n");
@@ -49,7 +49,7 @@ Ending LaunchShell(const JobSite& site, const git::Git& worktree, const ShellCom
 }
 
 void RequireOwnEnding(const Ending& ending) {
-  if (ending.cause == EndCause::kInterrupted) throw InterruptedError();
+  if (ending.cause == EndCause::kInterrupted) throw Cancelled();
   if (ending.cause == EndCause::kLost) throw LauncherError(StopForLost(ending));
 }
 

@@ -21,11 +21,11 @@ std::optional<Number> AmountIn(std::string_view text) {
 
 }  // namespace
 
-Ticker::Ticker(const JobSite& site, Activity activity)
-    : masker_(site.masker),
+Ticker::Ticker(const JobContext& job, Activity activity)
+    : masker_(job.masker),
       activity_(std::move(activity)),
       spent_before_(activity_.cost_usd),
-      line_(site.context.reporter.Show(activity_)) {}
+      line_(job.context.reporter.Show(activity_)) {}
 
 void Ticker::TakeEvent(std::string_view kind, std::string_view text) {
   if (!line_) return;
@@ -39,7 +39,7 @@ void Ticker::TakeEvent(std::string_view kind, std::string_view text) {
 void Ticker::TakeOutput(std::string_view bytes) {
   if (!line_) return;
   output_ += bytes;
-  // Only whole lines, which hold whole secrets.
+  // Mask only whole lines, so that no secret is cut in two.
   const std::size_t end = output_.find_last_of("\r\n");
   if (end != std::string::npos) {
     const std::string masked = masker_.Mask(std::string_view(output_).substr(0, end));

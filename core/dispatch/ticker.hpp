@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/dispatch/site.hpp"
+#include "core/dispatch/job_context.hpp"
 
 namespace bottega {
 
 /// Keeps the live line of an agent or a command up to date. It costs nothing when nobody watches.
 class Ticker {
  public:
-  Ticker(const JobSite& site, Activity activity);
+  Ticker(const JobContext& job, Activity activity);
 
   /// Takes an event of a harness's plugin.
   void TakeEvent(std::string_view kind, std::string_view text);

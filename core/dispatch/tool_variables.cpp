@@ -18,18 +18,18 @@ BOOST_DESCRIBE_STRUCT(VariableChanges, (), (set, add))
 
 struct ListVariable {
   Strings read_by;          ///< The programs to wrap.
-  std::string defaults_in;  ///< Among the user's settings: a file that the variable would hide.
+  std::string defaults_in;  ///< A settings file of the user's that the variable would override.
 };
 BOOST_DESCRIBE_STRUCT(ListVariable, (), (read_by, defaults_in))
 
 /// A folder of built files that the user may have told a tool to share among all checkouts.
 struct BuildFolder {
-  Strings variables;  ///< That name it. The first overrides the others, and the files.
-  std::string key;    ///< That names it in one of `files`.
+  Strings variables;  ///< The variables that name the folder. The first overrides all else.
+  std::string key;    ///< The key that names the folder in one of `files`.
   Strings files;      ///< In the tool's home, or in the folder `dot_folder` above the worktree.
   std::string home_variable;
   std::string dot_folder;
-  std::string own;  ///< Where it is in the worktree.
+  std::string own;  ///< The folder's path inside the worktree.
 };
 BOOST_DESCRIBE_STRUCT(BuildFolder, (), (variables, key, files, home_variable, dot_folder, own))
 
@@ -37,7 +37,7 @@ BOOST_DESCRIBE_STRUCT(BuildFolder, (), (variables, key, files, home_variable, do
 /// The tool would then start another in the worktree, and what an agent wrote there would be lost.
 struct ToolDatabase {
   std::string folder;
-  std::string variable;   ///< That names the folder.
+  std::string variable;   ///< The variable that names the folder.
   Environment read_only;  ///< What makes the tool refuse to change the database.
 };
 BOOST_DESCRIBE_STRUCT(ToolDatabase, (), (folder, variable, read_only))
@@ -55,11 +55,6 @@ struct ToolFacts {
 BOOST_DESCRIBE_STRUCT(ToolFacts, (),
                       (every_job, agents_and_tests, tests, databases, build_folders, lists, scripts,
                        no_scripts_in))
-
-std::string ValueIn(const Environment& environment, const std::string& name) {
-  const auto found = environment.find(name);
-  return found == environment.end() ? "" : found->second;
-}
 
 /// The user's own options come last, and so win.
 void PutFirst(Environment& environment, const std::string& name, const std::string& addition) {
@@ -106,25 +101,26 @@ std::string UsersDefault(const std::string& name, const ListVariable& list,
   return SettingIn(settings / list.defaults_in, name);
 }
 
-/// Links each of `programs` to `wrapper`, if it is installed: a link would make it seem to be.
+/// Links each installed program to `wrapper`. A link for a missing one would make it seem present.
 void LayOutWrappers(const fs::path& folder, const fs::path& wrapper, const Strings& programs,
                     const Environment& environment) {
   fs::create_directories(folder);
   for (const std::string& program : programs) {
     const bool is_wanted = FindProgram(program, environment).has_value();
-    std::error_code raced;  // With another job in this worktree, which does the same.
+    std::error_code raced;  // Another job in this worktree may be doing the same.
     if (is_wanted && fs::read_symlink(folder / program, raced) == wrapper) continue;
     fs::remove(folder / program, raced);
     if (is_wanted) fs::create_symlink(wrapper, folder / program, raced);
   }
 }
 
-void AddToLists(const JobSite& site, const ToolJob& job, const ToolFacts& facts,
+void AddToLists(const JobContext& job, const ToolJob& tool_job, const ToolFacts& facts,
                 const Environment& additions, Environment& environment) {
-  std::vector<fs::path> folders{job.worktree};
-  if (!site.folder.empty()) folders.insert(folders.begin(), job.worktree / site.folder);
-  const std::string scripts = ReadScripts(folders, facts.scripts, facts.no_scripts_in) + job.line;
-  const fs::path hooks = site.context.paths.hooks();
+  std::vector<fs::path> folders{tool_job.worktree};
+  if (!job.folder.empty()) folders.insert(folders.begin(), tool_job.worktree / job.folder);
+  const std::string scripts =
+      ReadScripts(folders, facts.scripts, facts.no_scripts_in) + tool_job.line;
+  const fs::path hooks = job.context.paths.hooks();
   for (const auto& [name, addition] : additions) {
     const auto list = facts.lists.find(name);
     if (list == facts.lists.end()) {
@@ -139,7 +135,7 @@ void AddToLists(const JobSite& site, const ToolJob& job, const ToolFacts& facts,
       PutFirst(environment, name, addition);
     }
     if (use == VariableUse::kNone || list->second.read_by.empty()) continue;
-    const fs::path folder = git::GitDirOf(job.worktree).value() / "bottega-wrappers" / name;
+    const fs::path folder = git::GitDirOf(tool_job.worktree).value() / "bottega-wrappers" / name;
     LayOutWrappers(folder, hooks / "add-to-variable", list->second.read_by, environment);
     PutFirst(environment, "PATH", folder);
     SetAll(environment, {{"BOTTEGA_ADD_" + name, addition}, {"BOTTEGA_ELSE_" + name, fallback}});
@@ -148,16 +144,16 @@ void AddToLists(const JobSite& site, const ToolJob& job, const ToolFacts& facts,
 
 }  // namespace
 
-void SetToolVariables(const JobSite& site, const ToolJob& job, Environment& environment) {
-  const fs::path file = site.context.paths.profiles / "tool-variables.json";
+void SetToolVariables(const JobContext& job, const ToolJob& tool_job, Environment& environment) {
+  const fs::path file = job.context.paths.profiles / "tool-variables.json";
   const auto facts = ReadSettings<ToolFacts>(file);
   const Template::Values values{
-      {"hooks", site.context.paths.hooks()},
+      {"hooks", job.context.paths.hooks()},
       {"home", ValueIn(environment, "HOME")},
-      {"tree", job.worktree},
-      {"tree_id", Sha256(job.worktree.native()).substr(0, 16)},
-      {"checkouts", Join({site.repository.checkout(), site.repository.primary()}, "\n")}};
-  Environment additions = job.additions;
+      {"tree", tool_job.worktree},
+      {"tree_id", Sha256(tool_job.worktree.native()).substr(0, 16)},
+      {"checkouts", Join({job.repository.checkout(), job.repository.primary()}, "\n")}};
+  Environment additions = tool_job.additions;
   const auto apply = [&](const VariableChanges& changes) {
     for (const auto& [name, text] : changes.set)
       environment[name] = Template(text, file).Fill(values);
@@ -165,19 +161,19 @@ void SetToolVariables(const JobSite& site, const ToolJob& job, Environment& envi
       PutFirst(additions, name, Template(text, file).Fill(values));
   };
   apply(facts.every_job);
-  if (job.kind != JobKind::kSetup) apply(facts.agents_and_tests);
-  if (job.kind == JobKind::kTests) apply(facts.tests);
+  if (tool_job.kind != JobKind::kSetup) apply(facts.agents_and_tests);
+  if (tool_job.kind == JobKind::kTests) apply(facts.tests);
   for (const ToolDatabase& database : facts.databases) {
-    const fs::path folder = site.repository.primary() / database.folder;
-    if (job.kind != JobKind::kAgent || !fs::is_directory(folder)) continue;
+    const fs::path folder = job.repository.primary() / database.folder;
+    if (tool_job.kind != JobKind::kAgent || !fs::is_directory(folder)) continue;
     environment.try_emplace(database.variable, folder);
     SetAll(environment, database.read_only);
   }
   for (const BuildFolder& folder : facts.build_folders) {
-    if (IsShared(folder, job.worktree, environment))
-      environment[folder.variables.at(0)] = job.worktree / site.folder / folder.own;
+    if (IsShared(folder, tool_job.worktree, environment))
+      environment[folder.variables.at(0)] = tool_job.worktree / job.folder / folder.own;
   }
-  AddToLists(site, job, facts, additions, environment);
+  AddToLists(job, tool_job, facts, additions, environment);
 }
 
 }  // namespace bottega

@@ -70,17 +70,17 @@ class Reader {
 
 }  // namespace
 
-Transcript StreamAgent(const JobSite& site, const Job& job, HarnessSession& session,
+Transcript StreamAgent(const JobContext& job, const Job& process, HarnessSession& session,
                        const Streaming& streaming) {
-  Ticker ticker(site, streaming.activity);
-  Reader reader(site.masker, session, &ticker);
-  MaskedFile events(streaming.run_dir / kEventsFile, site.masker);
-  MaskedFile errors(streaming.run_dir / kErrorsFile, site.masker);
+  Ticker ticker(job, streaming.activity);
+  Reader reader(job.masker, session, &ticker);
+  MaskedFile events(streaming.run_dir / kEventsFile, job.masker);
+  MaskedFile errors(streaming.run_dir / kErrorsFile, job.masker);
   const auto on_output = [&](std::string_view bytes) {
     events.Write(bytes);
     reader.Write(bytes);
   };
-  const Ending ending = Launch(site, streaming.launching, job,
+  const Ending ending = Launch(job, streaming.launching, process,
                                {.input = streaming.prompt,
                                 .on_output = on_output,
                                 .on_error = [&](std::string_view bytes) { errors.Write(bytes); },
@@ -91,10 +91,10 @@ Transcript StreamAgent(const JobSite& site, const Job& job, HarnessSession& sess
   return reader.Finish(streaming.run_dir, ending);
 }
 
-std::optional<Transcript> ReplayAgent(const JobSite& site, HarnessSession& session,
+std::optional<Transcript> ReplayAgent(const JobContext& job, HarnessSession& session,
                                       const fs::path& run_dir) {
   if (!fs::is_regular_file(run_dir / kEventsFile)) return std::nullopt;
-  Reader reader(site.masker, session);
+  Reader reader(job.masker, session);
   Descriptor::Open(run_dir / kEventsFile, O_RDONLY).ReadAll([&](std::string_view bytes) {
     reader.Write(bytes);
   });

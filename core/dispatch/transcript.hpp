@@ -26,11 +26,11 @@ struct Streaming {
 };
 
 /// Runs the job, streaming its output to events.jsonl and stderr.log and through the plugin.
-Transcript StreamAgent(const JobSite& site, const Job& job, HarnessSession& session,
+Transcript StreamAgent(const JobContext& job, const Job& process, HarnessSession& session,
                        const Streaming& streaming);
 
 /// Reads events.jsonl again, after a crash. Nothing unless the agent had given its result.
-std::optional<Transcript> ReplayAgent(const JobSite& site, HarnessSession& session,
+std::optional<Transcript> ReplayAgent(const JobContext& job, HarnessSession& session,
                                       const fs::path& run_dir);
 
 }  // namespace bottega

@@ -64,6 +64,13 @@ Workspace::Workspace(const git::Repository& repository, const fs::path& path,
       refs_(std::move(refs)),
       ledger_(ReadStored<WorkspaceLedger>(git_dir_ / kLedgerFile).value_or(WorkspaceLedger{})) {}
 
+template <class Field, class Value>
+void Workspace::SaveField(Field WorkspaceLedger::* field, Value value) {
+  WorkspaceLedger next = ledger_;
+  next.*field = std::move(value);
+  Save(next);
+}
+
 std::optional<Workspace> Workspace::Find(const git::Repository& repository, const fs::path& path,
                                          std::string refs) {
   if (const auto git_dir = git::FindGitDir(repository, path))
@@ -95,9 +102,8 @@ Strings Workspace::CloseView() {
 }
 
 Strings Workspace::TakeViewBack() {
-  WorkspaceLedger next = ledger_;
-  next.has_fetched = next.has_fetched || fs::exists(git_dir_ / git::kViewFolder / "FETCH_HEAD");
-  Save(next);
+  SaveField(&WorkspaceLedger::has_fetched,
+            has_fetched() || fs::exists(git_dir_ / git::kViewFolder / "FETCH_HEAD"));
   git::ViewEnd end = git::CloseView(*repository_, git_, git_dir_, {refs_, ledger_.included});
   if (end.switched_to.empty()) return end.remarks;
   const auto fork = git_.MergeBase("HEAD", end.switched_to);
@@ -204,9 +210,7 @@ std::string Workspace::NestedHash() const {
 
 void Workspace::BeginVisit() {
   Current();
-  WorkspaceLedger next = ledger_;
-  next.visit = new_files_;
-  Save(next);
+  SaveField(&WorkspaceLedger::visit, new_files_);
 }
 
 Strings Workspace::leftovers() const {
@@ -230,9 +234,7 @@ std::optional<std::string> Workspace::Keep(const std::string& name) {
   const Snapshot& snapshot = Current();
   if (snapshot.tree == ledger_.kept_tree) return std::nullopt;
   git::SaveTree(git_, refs_ + name, snapshot.tree, snapshot.head);
-  WorkspaceLedger next = ledger_;
-  next.kept_tree = snapshot.tree;
-  Save(next);
+  SaveField(&WorkspaceLedger::kept_tree, snapshot.tree);
   return refs_ + name;
 }
 
@@ -322,15 +324,11 @@ std::optional<std::string> Workspace::MendRewrite() {
 }
 
 void Workspace::SetDue(std::optional<Snapshot> due) {
-  WorkspaceLedger next = ledger_;
-  next.due = std::move(due);
-  Save(next);
+  SaveField(&WorkspaceLedger::due, std::move(due));
 }
 
 void Workspace::MarkIncluded(Strings files) {
-  WorkspaceLedger next = ledger_;
-  next.included = std::move(files);
-  Save(next);
+  SaveField(&WorkspaceLedger::included, std::move(files));
 }
 
 void Workspace::MarkBuilt(const Strings& paths) {
@@ -349,9 +347,7 @@ void Workspace::MarkBuilt(const Strings& paths) {
 }
 
 void Workspace::SetMadeBySetup(std::map<std::string, std::string> stamps) {
-  WorkspaceLedger next = ledger_;
-  next.made_by_setup = std::move(stamps);
-  Save(next);
+  SaveField(&WorkspaceLedger::made_by_setup, std::move(stamps));
 }
 
 void Workspace::MarkSetupRemoved() {
@@ -373,9 +369,7 @@ bool Workspace::is_lent() const { return !git::CheckoutBehind(git_dir_); }
 
 void Workspace::MarkLent() {
   Refresh();
-  WorkspaceLedger next = ledger_;
-  next.lent = status_.ignored;
-  Save(next);
+  SaveField(&WorkspaceLedger::lent, status_.ignored);
 }
 
 void Workspace::SetNeedsSetup(bool needs_setup) {

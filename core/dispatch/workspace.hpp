@@ -161,6 +161,8 @@ class Workspace {
   Strings PathsToStage() const;
   std::string NestedHash() const;
   void Save(const WorkspaceLedger& ledger);
+  template <class Field, class Value>
+  void SaveField(Field WorkspaceLedger::* field, Value value);
 
   const git::Repository* repository_;
   git::Git git_;

@@ -5,15 +5,15 @@
 namespace bottega::engine {
 namespace {
 
-/// How a step ended, and on whose word.
+/// How a step ended, and which agent or action decided that.
 struct Outcome {
   std::string name;
   std::string detail;
   std::string worker;
-  bool passes = false;  ///< Although its name is not "ready".
+  bool passes = false;  ///< The step passes even though `name` is not "ready".
 };
 
-/// Goes through the parts of one step. Each rule gives an effect, or nothing to let the next speak.
+/// Applies the rules of one step in order. The first rule that returns an effect wins.
 class StepRules {
  public:
   StepRules(const Route& route, const Step& step, const Position& position, const Facts& facts)
@@ -38,7 +38,7 @@ class StepRules {
   }
 
   std::optional<Effect> UnseenNote() const {
-    // What an action has done is followed up first: it may have been the merge.
+    // An action's result is handled before the note, because the action may have merged the work.
     if (!facts_.has_unseen_note || step_.on_note.empty() || HasJustActed()) return std::nullopt;
     return Entered{.step = step_.on_note};
   }
@@ -74,8 +74,8 @@ class StepRules {
     }
     if (dispatch.roles.empty()) return std::nullopt;
     if (facts_.budget_usd && facts_.spent_usd >= *facts_.budget_usd) {
-      return Parked{
-          .stop = {.reason = kBudgetReached, .detail = "the cost so far has reached the budget"}};
+      return Parked{.stop = {.reason = stop::kBudgetReached,
+                             .detail = "the cost so far has reached the budget"}};
     }
     return dispatch;
   }
@@ -130,7 +130,7 @@ class StepRules {
     return Follow({checked.label, checked.detail, "", checked.answer == Answer::kPass});
   }
 
-  /// Nothing once the floor has passed or refused the present subject.
+  /// The effect that gets the check answered. Nothing once it has passed or refused this subject.
   std::optional<Effect> Unanswered(const std::string& floor) const {
     const auto found = position_.floors.find(floor);
     if (found == position_.floors.end() || found->second.subject != facts_.subject) {
@@ -138,7 +138,7 @@ class StepRules {
     }
     const Proof& checked = found->second;
     if (checked.answer == Answer::kEscalate) {
-      return Parked{.stop = checked.stop.value_or(Stop{kFloorEscalated, checked.detail})};
+      return Parked{.stop = checked.stop.value_or(Stop{stop::kFloorEscalated, checked.detail})};
     }
     if (checked.answer != Answer::kPending) return std::nullopt;
     return facts_.has_waited ? Effect(Check{floor}) : Effect(Wait{floor});
@@ -155,7 +155,8 @@ class StepRules {
     }
     const int limit = std::max(edge->tries, position_.Limit(edge->budget));
     const bool is_spent = !edge->budget.empty() && position_.Try(edge->budget) >= limit;
-    if (edge->to.empty() || is_spent) return Park(edge->stop, outcome);
+    if (edge->to.empty() || is_spent)
+      return Park(edge->stop.empty() ? edge->on : edge->stop, outcome);
     return Entered{edge->to, edge->budget, passed};
   }
 
@@ -188,7 +189,7 @@ Effect Next(const Route& route, const Position& position, const Facts& facts) {
     return StepRules(route, *step, position, facts).Next();
   }
   return Parked{
-      .stop = {.reason = kUnknownStep, .detail = "its route has no step " + position.step}};
+      .stop = {.reason = stop::kUnknownStep, .detail = "its route has no step " + position.step}};
 }
 
 }  // namespace bottega::engine

@@ -3,21 +3,18 @@
 
 #include "core/engine/history.hpp"
 #include "core/engine/route.hpp"
+#include "core/engine/stops.hpp"
 
 namespace bottega::engine {
-
-inline constexpr const char* kFloorEscalated = "floor-escalated";
-inline constexpr const char* kBudgetReached = "budget-reached";
-inline constexpr const char* kUnknownStep = "unknown-step";
 
 /// What is true of the world now.
 struct Facts {
   std::string subject;
   double spent_usd = 0;
   std::optional<double> budget_usd;
-  /// Set after a wait, so that a pending floor is looked at again.
+  /// Set after a wait, so that a pending check runs again.
   bool has_waited = false;
-  bool has_unseen_note = false;  ///< A person's, which no reviewer was shown yet.
+  bool has_unseen_note = false;  ///< A person has left a note that no reviewer has seen.
 };
 
 struct Dispatch {

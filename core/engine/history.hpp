@@ -1,5 +1,5 @@
-// A node's history is an append-only list of these transitions. They are stored, so their names
-// and fields are kept for good.
+// A node's history is an append-only list of these transitions. They are stored on disk, so never
+// rename one or its fields.
 //
 // A subject is what a verdict, proof or approval is about: a tree, a commit or a hash.
 #pragma once
@@ -20,18 +20,18 @@ namespace bottega::engine {
 struct Entered {
   static constexpr const char* kType = "entered";
   std::string step;
-  std::string spends;                 ///< A budget.
+  std::string spends;                 ///< The budget that this move spends a try of, if any.
   std::optional<std::string> passed;  ///< The subject on which the step before it passed.
   bool operator==(const Entered&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Entered, (), (step, spends, passed))
 
-/// A person set the node going.
+/// A person started or resumed the node.
 struct Resumed {
   static constexpr const char* kType = "resumed";
-  std::string step;  ///< Empty: where it stands.
+  std::string step;  ///< Empty: stay at the current step.
   std::string spends;
-  std::map<std::string, int> limits;  ///< Budget to its total number of tries.
+  std::map<std::string, int> limits;  ///< The total number of tries, by budget.
   bool operator==(const Resumed&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Resumed, (), (step, spends, limits))
@@ -65,22 +65,22 @@ struct WorkFinished {
   std::optional<Stop> failure;
   std::optional<double> cost_usd;
   std::int64_t duration_ms = 0;
-  bool repeats = false;              ///< Its failure passes by itself, so it counts as never begun.
-  std::vector<std::string> accepts;  ///< The names of findings.
+  bool repeats = false;  ///< The failure is transient, so the run counts as never begun.
+  std::vector<std::string> accepts;  ///< The names of the findings that the agent accepts.
 };
 BOOST_DESCRIBE_STRUCT(WorkFinished, (),
                       (worker, run, subject, signal, reason, failure, cost_usd, duration_ms,
                        repeats, accepts))
 
-/// kRefuse: work is owed. kPending: look again later. kEscalate: it cannot tell.
+/// kRefuse: the work needs a fix. kPending: check again later. kEscalate: the check cannot tell.
 BOOST_DEFINE_ENUM_CLASS(Answer, kPass, kRefuse, kPending, kEscalate)
 
-/// What a floor noticed, and honest work may do too. It refuses unless it is accepted by name.
+/// A suspicious change that may be legitimate. It blocks the work until it is accepted by name.
 struct Finding {
   std::string name;  ///< A path, or the floor's name.
   std::string floor;
   std::string detail;
-  std::string mark;  ///< A hash of what it is about. An acceptance lasts while this does.
+  std::string mark;  ///< A hash of the finding's subject. If it changes, an acceptance expires.
   std::string accepted_by;
   std::string reason;
 
@@ -89,7 +89,7 @@ struct Finding {
 };
 BOOST_DESCRIBE_STRUCT(Finding, (), (name, floor, detail, mark, accepted_by, reason))
 
-/// What a floor says of one subject.
+/// The result of one check (a floor) on one subject.
 struct Proof {
   static constexpr const char* kType = "floor-checked";
   std::string floor;
@@ -98,10 +98,10 @@ struct Proof {
   std::string label;  ///< A word for the answer, such as "tests-failed" or "flaky".
   std::string detail;
   std::string command;  ///< What was run, if anything.
-  std::string log;      ///< Where its output is.
+  std::string log;      ///< The path of the command's output.
   std::vector<Finding> findings;
-  std::vector<std::string> tests;  ///< The names of those that it speaks of.
-  std::optional<Stop> stop;        ///< Of a kEscalate that has a reason of its own.
+  std::vector<std::string> tests;  ///< The names of the tests that the result is about.
+  std::optional<Stop> stop;        ///< For a kEscalate that has a stop reason of its own.
   /// The pass rests on what earlier runs left behind, so only a clean run can confirm it.
   bool is_provisional = false;
 
@@ -122,7 +122,7 @@ BOOST_DESCRIBE_STRUCT(GateOpened, (), (subject))
 struct Parked {
   static constexpr const char* kType = "parked";
   Stop stop;
-  std::string worker;  ///< Whose result caused it; that work is done again on resuming.
+  std::string worker;  ///< The worker whose result caused the stop. It runs again on resuming.
   bool operator==(const Parked&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Parked, (), (stop, worker))
@@ -137,14 +137,14 @@ BOOST_DESCRIBE_STRUCT(Finished, (), (subject))
 using Transition =
     std::variant<Entered, Resumed, WorkStarted, WorkFinished, Proof, GateOpened, Parked, Finished>;
 
-/// Where a history leaves its node. It needs no route, so a changed route never rewrites the past.
+/// A node's state after its history. Computed without the route, so a new route cannot alter it.
 struct Position {
   std::string step;  ///< Empty before the start.
   std::map<std::string, int> spent;
   std::map<std::string, int> limits;
-  std::map<std::string, std::string> passed;  ///< Step to subject.
+  std::map<std::string, std::string> passed;  ///< The subject on which each step passed.
 
-  // Of the present visit to the step.
+  // These four cover only the present visit to the step.
   std::map<std::string, WorkStarted> unfinished;
   std::map<std::string, WorkFinished> work;
   std::map<std::string, Proof> floors;
@@ -154,6 +154,7 @@ struct Position {
   std::optional<std::string> finished;
 
   void Apply(const Transition& transition);
+  std::optional<Stop> stop() const { return parked ? std::optional(parked->stop) : std::nullopt; }
 
   /// Which try of the budget is under way, from 1.
   int Try(const std::string& budget) const;

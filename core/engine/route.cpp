@@ -45,6 +45,16 @@ void Route::RemoveFloor(const std::string& floor) {
   for (Step& step : steps) {
     std::erase(step.evidence, floor);
     std::erase(step.floors, floor);
+    std::erase(step.floors_on_target, floor);
+  }
+}
+
+void Route::AllowTries(int tries, const std::string& budget) {
+  for (Step& step : steps) {
+    for (Edge& edge : step.edges) {
+      if (budget.empty() ? !edge.budget.empty() && edge.tries == 0 : edge.budget == budget)
+        edge.tries = tries;
+    }
   }
 }
 
@@ -59,6 +69,11 @@ void Route::Append(Route tail, const std::string& stage) {
     }
     steps.push_back(std::move(step));
   }
+}
+
+std::string MenderOf(const Step& step) {
+  const auto edge = std::ranges::find(step.edges, kNeedsWork, &Edge::on);
+  return edge == step.edges.end() ? "" : edge->to;
 }
 
 }  // namespace bottega::engine

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
 
 namespace bottega::engine {
 
@@ -18,12 +19,18 @@ struct Edge {
   std::string on;
   std::string to;      ///< Empty: the node parks instead.
   std::string budget;  ///< If set, taking the edge spends one try of this budget.
-  std::string stop;    ///< The reason to park with, when there is no `to` or no try left.
-  int tries = 0;       ///< Of the budget, where the process does not choose that.
+  /// The reason to park with, when there is no `to` or no try left. By default, `on`.
+  std::string stop;
+  int tries = 0;  ///< The budget's size, unless the process chooses it.
 };
 BOOST_DESCRIBE_STRUCT(Edge, (), (on, to, budget, stop, tries))
 
-/// Its parts happen in the order in which they stand here.
+/// What a step's verdicts and proofs are about.
+/// kWorktree: the files as they are. kRecorded: the files as last seen, since there may be no
+/// worktree. kNone: no code, as when a person judges a document.
+BOOST_DEFINE_ENUM_CLASS(Subject, kWorktree, kRecorded, kNone)
+
+/// A step's parts happen in the order in which they stand here.
 struct Step {
   std::string name;
   /// An earlier step that must have passed on the present subject; if not, the node goes back.
@@ -38,27 +45,33 @@ struct Step {
   std::vector<std::string> signals;
   std::string action;  ///< Work that bottega does itself.
   std::vector<std::string> floors;
-  bool proves_work = false;  ///< It also gets the floors that hold for all work.
+  bool proves_work = false;  ///< The step also gets the checks that apply to all work.
   /// The step's floors may pass provisionally, because a later step checks them again.
   bool is_provisional = false;
-  bool gate = false;  ///< A person must let it through.
+  bool gate = false;  ///< A person must approve before the node goes on.
   /// Without an edge for "ready", the next step follows.
   std::vector<Edge> edges;
-  bool detour = false;  ///< Reached only by an edge, never as the next step.
-  bool lane = false;    ///< Of the nodes that land on one branch, one at a time is in such steps.
-  bool keeps_lane = false;  ///< A node that has passed it needs the lane for all later steps.
-  bool is_final = false;    ///< It completes what cannot be undone, so no `stop` comes before it.
+  bool detour = false;      ///< Reached only by an edge, never as the next step.
+  bool lane = false;        ///< Only one node per target branch may be in such a step at a time.
+  bool keeps_lane = false;  ///< A node that has passed this step holds the lane from then on.
+  bool mends = false;       ///< The step changes the work, which must then be checked again.
+  Subject subject = Subject::kWorktree;
+  /// For a merge queue: the floors that the work must pass when it is merged with its target.
+  std::vector<std::string> floors_on_target;
+  bool is_final = false;  ///< The step completes something irreversible, so `stop` waits for it.
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
                       (name, stands_on, or_stands_on, on_note, evidence, roles, signals, action,
                        floors, proves_work, is_provisional, gate, edges, detour, lane, keeps_lane,
-                       is_final))
+                       mends, subject, floors_on_target, is_final))
 
-/// A history stores a step by one name, which is "stage" or "stage/part". Only these three know
-/// that.
+/// A history stores a step as "stage" or "stage/part". Only these three functions know the format.
 std::string StepAt(const std::string& stage, const std::string& part);
 std::string StageOf(const std::string& step);
 std::string PartOf(const std::string& step);
+
+/// The step to which `step` sends work back. Empty if none.
+std::string MenderOf(const Step& step);
 
 struct Route {
   std::vector<Step> steps;
@@ -73,6 +86,8 @@ struct Route {
 
   void RemoveStep(const std::string& name);
   void RemoveFloor(const std::string& floor);
+  /// Sets `tries` on each edge that spends `budget` or, if that is empty, whose budget has no size.
+  void AllowTries(int tries, const std::string& budget = {});
   /// The last step, detours aside, that needs a "ready" from its agents. Empty if none does.
   std::string LastReview() const;
   /// Adds the steps of `tail`, as the parts of `stage`.

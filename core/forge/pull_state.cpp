@@ -1,7 +1,5 @@
 #include "core/forge/pull_state.hpp"
 
-#include <fmt/format.h>
-
 namespace bottega {
 
 PullStanding StandingOf(const Forge& forge, std::int64_t number) {

@@ -77,10 +77,6 @@ sdk::Issue Tracker::Edit(const std::string& id, sdk::EditIssue edit) const {
   return Call(edit);
 }
 
-std::vector<sdk::Comment> Tracker::CommentsOn(const std::string& id) const {
-  return Call(sdk::ListIssueComments{{hosting_.base, id}}).comments;
-}
-
 void Tracker::Comment(const std::string& id, const std::string& body,
                       const std::string& key) const {
   Call(sdk::CommentOnIssue{{hosting_.base, id}, markdown::Inert(body), key});
@@ -104,7 +100,8 @@ std::string Tracker::RequestIn(const sdk::Issue& issue, Reporter& reporter) cons
   }
   Strings paragraphs{issue.title, issue.body};
   int ignored = 0;
-  for (const sdk::Comment& comment : CommentsOn(issue.id)) {
+  const auto listed = Call(sdk::ListIssueComments{{hosting_.base, issue.id}});
+  for (const sdk::Comment& comment : listed.comments) {
     if (IsFeedback(comment))
       paragraphs.push_back(fmt::format("{} commented:\n\n{}", comment.author.login, comment.body));
     if (!IsFeedback(comment) && comment.key.empty()) ++ignored;

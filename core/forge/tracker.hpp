@@ -30,7 +30,6 @@ class Tracker {
   sdk::Issue Create(sdk::CreateIssue issue) const;
   sdk::Issue Edit(const std::string& id, sdk::EditIssue edit) const;
 
-  std::vector<sdk::Comment> CommentsOn(const std::string& id) const;
   /// With the same `key`, it speaks once.
   void Comment(const std::string& id, const std::string& body, const std::string& key) const;
 

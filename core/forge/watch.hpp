@@ -1,38 +1,60 @@
-// The part of the merge floor that the forge answers: checks, reviews, and bots going quiet.
+// Decides whether a pull request may be merged: CI, reviews, and bots having gone quiet.
 #pragma once
 
+#include <bottega/json.hpp>
+
 #include "core/engine/history.hpp"
+#include "core/engine/stops.hpp"
 #include "core/forge/forge.hpp"
 #include "core/system/clock.hpp"
 
 namespace bottega {
 
-inline constexpr const char* kWatchTimeout = "watch-timeout";
-inline constexpr const char* kPullClosed = "pull-closed";
-inline constexpr const char* kRetargeted = "retargeted";
-inline constexpr const char* kMergeabilityUnknown = "mergeability";
-/// The label of a floor that is pending until a person merges.
-inline constexpr const char* kAwaitsPerson = "awaits-person";
+/// The state of a pull request. The names are stored as labels, so never rename one.
+BOOST_DEFINE_ENUM_CLASS(PullOutcome, kPassed, kMerged, kMoved, kChanged,
+                        kConflicting,  // The check passes.
+                        kFeedback,     // The work needs a fix.
+                        kPullClosed, kRetargeted, kWatchTimeout, kNotLanded,  // A person is needed.
+                        kAwaitsPerson, kChecks, kBots, kReview, kBlocked, kMergeability, kForge,
+                        kDraft)
 
-struct Reading {
-  engine::Answer answer = engine::Answer::kPending;
-  std::string label;
+struct PullStatus {
+  PullOutcome outcome = PullOutcome::kAwaitsPerson;
   std::string detail;
   /// When a pending answer changes even if nothing happens on the forge.
   std::optional<EpochSeconds> until;
-  Feedback feedback;       ///< What a refusal asks for.
-  bool has_no_ci = false;  ///< Of a pass.
+  Feedback feedback;       ///< What must be fixed, for kFeedback.
+  bool has_no_ci = false;  ///< For kPassed: the commit has no CI checks.
+
+  engine::Answer answer() const;
+  engine::Proof proof() const {
+    return {.answer = answer(), .label = sdk::NameOf(outcome), .detail = detail};
+  }
 };
 
-/// Nothing while it is open and aimed at `target`.
-std::optional<Reading> FateOf(const sdk::Pull& pull, const std::string& target);
-/// For a pull request that a person will merge: a refusal if a failed check, a request for changes
-/// or an open thread asks for work, and else that it waits.
-Reading LookForWork(const Forge& forge, const sdk::Pull& pull, const Strings& answered);
+/// Whether a floor is pending until a person merges.
+bool AwaitsPerson(const engine::Proof& proof);
 
-Reading AwaitingPerson(const sdk::Pull& pull);
+/// Whether the pull request was closed, retargeted or merged. Nothing if none of those.
+std::optional<PullStatus> FateOf(const sdk::Pull& pull, const std::string& target);
 
-/// One commit of one open pull request. Its timers live in memory: a new run starts them again.
+/// What bottega last pushed to a pull request.
+struct PushedWork {
+  std::string target;
+  std::string commit;
+  Strings answered;  ///< The marks of feedback whose fix was pushed.
+  // These two may fetch, so they are called only when the answer matters.
+  std::function<std::string()> target_tip;
+  std::function<bool()> have_others_pushed;
+};
+
+/// The status of a pull request that a person will merge: whether it needs any work.
+PullStatus ReadPull(const Forge& forge, const git::Git& git, const sdk::Pull& pull,
+                    const PushedWork& work);
+
+PullStatus MovedByOthers(const sdk::Pull& pull);
+
+/// Watches one commit of an open pull request. The timers are in memory, and restart with bottega.
 class Watch {
  public:
   Watch(MergeRules rules, sdk::ForgeInfo forge, std::string commit, EpochSeconds now)
@@ -43,25 +65,27 @@ class Watch {
         times_out_from_(now) {}
 
   const std::string& commit() const { return commit_; }
-  /// After a wait for something other than the forge: its time limit counts from `now`.
+  /// Restarts the time limit from `now`, after a wait for something other than the forge.
   void Prolong(EpochSeconds now) { times_out_from_ = now; }
 
   /// Asks the forge. `answered` holds the marks of feedback whose fix was pushed.
-  Reading Look(const Forge& forge, const sdk::Pull& pull, const Strings& answered,
-               EpochSeconds now);
+  PullStatus Look(const Forge& forge, const sdk::Pull& pull, const Strings& answered,
+                  EpochSeconds now);
 
-  // The rules, which ask nobody.
-  /// Nothing once the checks have all ended, or none is to be expected.
-  std::optional<Reading> AwaitChecks(const std::vector<sdk::Check>& checks, EpochSeconds now) const;
-  /// Nothing once bots have been quiet for the idle window.
-  std::optional<Reading> AwaitQuiet(const Discussion& discussion, EpochSeconds now);
-  Reading Judge(const sdk::Pull& pull, Discussion discussion, const Strings& answered,
-                EpochSeconds now) const;
   /// Pending, or an escalation once the watch has lasted too long.
-  Reading Pending(const std::string& label, const std::string& detail, EpochSeconds now,
-                  std::optional<EpochSeconds> until = {}) const;
+  PullStatus Pending(PullOutcome outcome, const std::string& detail, EpochSeconds now,
+                     std::optional<EpochSeconds> until = {}) const;
 
  private:
+  // The rules behind Look. They do not call the forge.
+  /// Nothing once the checks have all ended, or none is to be expected.
+  std::optional<PullStatus> AwaitChecks(const std::vector<sdk::Check>& checks,
+                                        EpochSeconds now) const;
+  /// Nothing once bots have been quiet for the idle window.
+  std::optional<PullStatus> AwaitQuiet(const Discussion& discussion, EpochSeconds now);
+  PullStatus Judge(const sdk::Pull& pull, Discussion discussion, const Strings& answered,
+                   EpochSeconds now) const;
+
   MergeRules rules_;
   sdk::ForgeInfo forge_;
   std::string commit_;
@@ -70,9 +94,5 @@ class Watch {
   std::optional<std::string> activity_;
   EpochSeconds quiet_since_ = 0;
 };
-
-/// Seconds to wait after the `looks`-th look that found nothing new. The more pull requests are
-/// watched, the longer the longest wait, so that together they cost about as much as one.
-EpochSeconds PollDelay(int looks, int watched);
 
 }  // namespace bottega

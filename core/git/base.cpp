@@ -5,7 +5,6 @@
 #include "core/git/remote.hpp"
 #include "core/system/amounts.hpp"
 #include "core/system/hash.hpp"
-#include "core/system/interrupt.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega::git {
@@ -21,7 +20,7 @@ std::string CheckedName(const Repository& repository, const std::string& remote,
   return names_remote ? wanted.substr(remote.size() + 1) : wanted;
 }
 
-/// What the remote last said. The user's own origin/HEAD is theirs to set.
+/// The default branch that the remote last reported. origin/HEAD is the user's, and is left alone.
 struct DefaultBranch {
   static constexpr int kVersion = 1;
   std::string remote;
@@ -34,7 +33,7 @@ fs::path DefaultBranchFile(const Repository& repository) {
   return repository.private_dir() / "default-branch.json";
 }
 
-/// The tip of the user's own base, when that last stood in for the remote's.
+/// The tip of the local base branch, when it was last used instead of the remote's.
 struct LocalBase {
   static constexpr int kVersion = 1;
   std::string tip;
@@ -45,13 +44,12 @@ fs::path LocalBaseFile(const Repository& repository, const std::string& base) {
   return repository.private_dir() / "local-bases" / (Sha256(base) + ".json");
 }
 
-/// Empty when the remote is out of reach, or names none.
+/// The remote's default branch. Empty when the remote is out of reach, or names none.
 std::string AskForDefault(const Repository& repository) {
   DefaultBranch named{BaseRemote(repository.git())};
   try {
     named.branch = DefaultBranchOf(repository.git(), named.remote);
   } catch (const Error&) {
-    if (Interrupted()) throw;
     return {};
   }
   if (named != ReadStored<DefaultBranch>(DefaultBranchFile(repository))) {

@@ -5,7 +5,6 @@
 #include "core/git/base.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
-#include "core/git/trees.hpp"
 
 namespace bottega::git {
 namespace {

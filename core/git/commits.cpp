@@ -1,7 +1,5 @@
 #include "core/git/commits.hpp"
 
-#include <set>
-
 #include "core/git/changes.hpp"
 
 namespace bottega::git {
@@ -38,7 +36,7 @@ std::string CommitTree(const Git& git, const std::string& tree, const Strings& p
                        const std::string& message, const Environment& author) {
   Strings args{"commit-tree", tree};
   for (const std::string& parent : parents) args.insert(args.end(), {"-p", parent});
-  // Unlike `git commit`, it does not read this setting itself.
+  // Unlike `git commit`, `git commit-tree` does not read this setting itself.
   if (git.AskSettings({"config", "--type=bool", "commit.gpgsign"}) == "true")
     args.emplace_back("-S");
   return git.Run(args,
@@ -47,6 +45,7 @@ std::string CommitTree(const Git& git, const std::string& tree, const Strings& p
 
 std::optional<std::string> MergedTree(const Git& git, const std::string& ours,
                                       const std::string& theirs) {
+  if (!git.MergeBase(ours, theirs)) return std::nullopt;
   return git.Ask({"merge-tree", "--write-tree", "--no-messages", ours, theirs});
 }
 

@@ -30,23 +30,20 @@ Strings HooksOf(const Strings& args) {
   return hooks.contains(command) ? hooks.at(command) : Strings{};
 }
 
-std::atomic<bool>& HooksOffSwitch() {
-  static std::atomic<bool> is_on = false;
-  return is_on;
-}
+std::atomic<bool> are_hooks_off = false;
 
 bool SkipsHooks(const Strings& args, const Options& options) {
-  // These run none, and may be asked where the hooks are.
+  // These two commands run no hook, and may be asking where the hooks are.
   if (args.at(0) == "config" || args.at(0) == "rev-parse") return false;
-  // Merely looking at a worktree takes a scratch index, and must not run a hook that it holds.
+  // A command on a scratch index only inspects a worktree, and must not run that worktree's hooks.
   return AreHooksOff() || (options.variables.contains("GIT_INDEX_FILE") && HooksOf(args).empty());
 }
 
 }  // namespace
 
-void TurnHooksOff() { HooksOffSwitch() = true; }
+void TurnHooksOff() { are_hooks_off = true; }
 
-bool AreHooksOff() { return HooksOffSwitch(); }
+bool AreHooksOff() { return are_hooks_off; }
 
 Options WithoutHooks() { return {.settings = {{"core.hooksPath", "/dev/null"}}}; }
 
@@ -73,6 +70,8 @@ Completed Git::Attempt(const Strings& args, const Options& options) const {
   command.argv.insert(command.argv.end(), args.begin(), args.end());
   Environment& environment = command.environment;
   if (rules_.withhold_from_hooks && !HooksOf(args).empty()) rules_.withhold_from_hooks(environment);
+  // bottega reads git's messages. LC_ALL would also change the encoding that hooks work in.
+  environment["LANGUAGE"] = "C";
   SetAll(environment, options.variables);
   if (!git_dir_.empty()) environment["GIT_DIR"] = git_dir_;
   if (!rules_.hooks.empty() && !HooksOf(args).empty())
@@ -103,25 +102,28 @@ std::string Git::WhyItHung(const Strings& args, const Options& options) const {
                      causes.empty() ? "" : ", waiting for " + Join(causes, " or "));
 }
 
-std::string Git::Run(const Strings& args, const Options& options) const {
-  Completed completed = Attempt(args, options);
-  if (completed.ok()) return WithoutLastLineFeed(std::move(completed.out));
-  throw Failed(fmt::format("git {} failed in {}: {}", args.at(0), directory_.string(),
-                           ComplaintOf(completed)),
-               LackedSpace(completed)
-                   ? "free some disk space, then run the command again; nothing was lost"
-                   : "fix that, then run the command again");
+Error Git::FailureOf(const Strings& args, const Completed& completed) const {
+  return Mendable(fmt::format("git {} failed in {}: {}", args.at(0), directory_.string(),
+                              ComplaintOf(completed)),
+                  LackedSpace(completed));
 }
 
-std::optional<std::string> Git::Ask(const Strings& args) const {
-  Completed completed = Attempt(args);
-  if (completed.timed_out) throw TimedOut(args.at(0), completed);
-  if (!completed.ok()) return std::nullopt;
+std::string Git::Run(const Strings& args, const Options& options) const {
+  Completed completed = Attempt(args, options);
+  if (!completed.ok()) throw FailureOf(args, completed);
   return WithoutLastLineFeed(std::move(completed.out));
 }
 
-std::optional<std::string> Git::AskSettings(const Strings& args) const {
-  return memo_ ? memo_->Recall(args, [&] { return Ask(args); }) : Ask(args);
+std::optional<std::string> Git::Ask(const Strings& args, No no) const {
+  Completed completed = Attempt(args);
+  if (completed.timed_out) throw TimedOut(args.at(0), completed);
+  if (completed.ok()) return WithoutLastLineFeed(std::move(completed.out));
+  if (completed.exit_code == 1 || no == No::kAnyFailure) return std::nullopt;
+  throw FailureOf(args, completed);
+}
+
+std::optional<std::string> Git::AskSettings(const Strings& args, No no) const {
+  return memo_ ? memo_->Recall(args, [&] { return Ask(args, no); }) : Ask(args, no);
 }
 
 std::optional<std::string> Git::ResolveHere(const std::string& revision) const {
@@ -148,11 +150,13 @@ std::string Git::TreeOf(const std::string& commit) const {
 
 bool Git::HasObject(const std::string& revision) const {
   if (const auto id = ResolveHere(revision)) return !id->empty();
-  return Ask({"cat-file", "-e", revision}).has_value();
+  const auto id = Ask({"rev-parse", "--quiet", "--verify", "--end-of-options", revision});
+  return id && Ask({"cat-file", "-e", *id});
 }
 
 std::optional<std::string> Git::MergeBase(const std::string& one, const std::string& other) const {
   const auto bases = MergeBasesHere(one, other);
+  if (!bases && (!FindCommit(one) || !FindCommit(other))) return std::nullopt;
   if (!bases || bases->size() > 1) return Ask({"merge-base", one, other});
   return bases->empty() ? std::nullopt : std::optional(bases->front());
 }
@@ -160,7 +164,8 @@ std::optional<std::string> Git::MergeBase(const std::string& one, const std::str
 bool Git::IsAncestor(const std::string& ancestor, const std::string& descendant) const {
   if (const auto bases = MergeBasesHere(ancestor, descendant))
     return Has(*bases, FindCommit(ancestor).value_or(""));
-  return Ask({"merge-base", "--is-ancestor", ancestor, descendant}).has_value();
+  return FindCommit(ancestor) && FindCommit(descendant) &&
+         Ask({"merge-base", "--is-ancestor", ancestor, descendant});
 }
 
 int Git::CountAhead(const std::string& tip, const std::string& other) const {

@@ -17,8 +17,8 @@ struct Options {
   std::string input;
   Environment variables;       ///< Added to bottega's own.
   Environment settings;        ///< As `git -c` gives them.
-  std::string remote;          ///< The one that it talks to, for the message if it hangs.
-  bool interruptible = false;  ///< For the slow ones: network, hooks, checkouts.
+  std::string remote;          ///< The remote that git talks to, for the message if it hangs.
+  bool interruptible = false;  ///< For slow commands: network, hooks, checkouts.
   Sink on_output;
 };
 
@@ -32,41 +32,48 @@ bool AreHooksOff();
 /// What holds for every git command in one repository.
 struct Rules {
   double timeout_seconds = kUsualTimeoutSeconds;
-  fs::path hooks;  ///< The user's, if a worktree would not find them by itself.
+  fs::path hooks;  ///< The user's hooks folder, if a worktree would not find it by itself.
   bool signs_off = false;
-  /// Takes from the environment of a command what its hooks must not get.
+  /// Removes from a command's environment what its hooks must not get.
   std::function<void(Environment&)> withhold_from_hooks;
+};
+
+/// Which failures of a git command mean "no". Any other is thrown, so that a damaged repository
+/// does not pass for an answer.
+enum class No {
+  kExitOne,
+  kAnyFailure,  ///< For a command that has no exit code of its own for "no".
 };
 
 class Reader;
 class SettingsMemo;
 
-/// Runs the `git` program in one directory, or answers in its place where that is sure to agree.
+/// Runs `git` in one directory, or reads the repository in process where the answer is the same.
 class Git {
  public:
   explicit Git(fs::path directory, Rules rules = {})
       : directory_(std::move(directory)), rules_(std::move(rules)) {}
 
-  /// For a checkout of the repository at `common_dir`, which it may then read in process.
+  /// For a checkout of the repository at `common_dir`, which can then be read in process.
   static Git OfRepository(fs::path checkout, const fs::path& common_dir);
 
-  /// By the same rules, elsewhere. `git_dir` is that of another worktree of the same repository: it
-  /// goes by that and not by the .git there.
+  /// A Git with the same rules in another directory. `git_dir`, if given, belongs to another
+  /// worktree of this repository, and is used instead of the .git in `directory`.
   Git In(fs::path directory, fs::path git_dir = {}) const;
-  void SetRules(Rules rules) { rules_ = std::move(rules); }
 
   const fs::path& directory() const { return directory_; }
   const Rules& rules() const { return rules_; }
-  /// Null unless its repository is known.
+  Rules& rules() { return rules_; }
+  /// The in-process reader. Null unless the repository is known.
   Reader* reader() const { return reader_.get(); }
 
   Completed Attempt(const Strings& args, const Options& options = {}) const;
   /// The output without its last line feed. Throws with git's own words on failure.
   std::string Run(const Strings& args, const Options& options = {}) const;
-  /// The same, or nothing on failure: for questions whose answer may be "no".
-  std::optional<std::string> Ask(const Strings& args) const;
-  /// The same for a question whose answer follows from the settings alone.
-  std::optional<std::string> AskSettings(const Strings& args) const;
+  /// Like Run, but returns nothing when git answers "no".
+  std::optional<std::string> Ask(const Strings& args, No no = No::kExitOne) const;
+  /// Like Ask, for a question whose answer depends only on git's settings.
+  std::optional<std::string> AskSettings(const Strings& args, No no = No::kExitOne) const;
 
   /// The commit that `revision` names, if any.
   std::optional<std::string> FindCommit(const std::string& revision) const;
@@ -83,6 +90,7 @@ class Git {
   /// As Reader::Resolve.
   std::optional<std::string> ResolveHere(const std::string& revision) const;
   std::optional<Strings> MergeBasesHere(const std::string& one, const std::string& other) const;
+  Error FailureOf(const Strings& args, const Completed& completed) const;
   std::string WhyItHung(const Strings& args, const Options& options) const;
 
   fs::path directory_;
@@ -106,7 +114,7 @@ std::string ComplaintOf(const Completed& completed);
 /// Whether git, or a hook of its, says that the disk is full.
 bool LackedSpace(const Completed& completed);
 
-/// Has every git that runs in `environment` take this setting over those in its files.
+/// Makes every git that runs in `environment` prefer this setting to those in its files.
 void AddSetting(Environment& environment, const std::string& key, const std::string& value);
 
 /// Drops the variables with which a git hook or alias that runs bottega would point every git

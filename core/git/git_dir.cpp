@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 
-#include <fstream>
-
 #include "core/system/text.hpp"
 
 namespace bottega::git {
@@ -12,20 +10,13 @@ namespace {
 constexpr const char* kCheckoutFile = "bottega-checkout";
 constexpr std::string_view kLinkPrefix = "gitdir: ";
 
-/// Empty when it is missing: another bottega may be removing that worktree just now.
-std::string TextOf(const fs::path& file) {
-  std::string text;
-  std::getline(std::ifstream(file), text, '\0');
-  return text;
-}
-
 }  // namespace
 
 bool IsWorktree(const fs::path& path) { return fs::exists(path / ".git"); }
 
 std::optional<fs::path> LinkIn(const fs::path& worktree) {
   if (!fs::is_regular_file(worktree / ".git")) return std::nullopt;
-  const std::string link = TextOf(worktree / ".git");
+  const std::string link = TextIfThere(worktree / ".git");
   if (!link.starts_with(kLinkPrefix)) return std::nullopt;
   return worktree / TrimEnd(std::string_view(link).substr(kLinkPrefix.size()));
 }
@@ -54,17 +45,17 @@ std::optional<fs::path> GitDirOf(const fs::path& worktree) {
 
 bool IsOnBranch(const fs::path& worktree, const std::string& branch) {
   const auto git_dir = GitDirOf(worktree);
-  return git_dir && TrimEnd(TextOf(*git_dir / "HEAD")) == "ref: refs/heads/" + branch;
+  return git_dir && TrimEnd(TextIfThere(*git_dir / "HEAD")) == "ref: refs/heads/" + branch;
 }
 
 std::optional<fs::path> PlaceOf(const fs::path& git_dir) {
-  const std::string link = TextOf(git_dir / "gitdir");
+  const std::string link = TextIfThere(git_dir / "gitdir");
   if (link.empty()) return std::nullopt;
   return (git_dir / TrimEnd(link)).lexically_normal().parent_path();
 }
 
 std::optional<fs::path> CheckoutBehind(const fs::path& git_dir) {
-  const std::string checkout = TextOf(git_dir / kCheckoutFile);
+  const std::string checkout = TextIfThere(git_dir / kCheckoutFile);
   return checkout.empty() ? std::nullopt : std::optional<fs::path>(checkout);
 }
 

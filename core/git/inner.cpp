@@ -10,7 +10,7 @@
 namespace bottega::git {
 namespace {
 
-/// A submodule's relative address starts at that of the repository's remote.
+/// A submodule's relative URL is relative to the URL of the repository's remote.
 std::string AbsoluteUrl(const Git& git, std::string_view url) {
   if (!url.starts_with("./") && !url.starts_with("../")) return std::string(url);
   std::string start =
@@ -55,7 +55,8 @@ Strings InnerRepositories(const Git& worktree) {
 bool HasOwnCommits(const Git& inner) {
   // FETCH_HEAD stands for a pinned commit that is on no branch.
   return inner.Ask({"rev-list", "--max-count=1", "--ignore-missing", "HEAD", "refs/stash",
-                    "--branches", "--not", "--remotes", "--tags", "FETCH_HEAD"}) != "";
+                    "--branches", "--not", "--remotes", "--tags", "FETCH_HEAD"},
+                   No::kAnyFailure) != "";
 }
 
 Strings IgnoredRepositoriesWithWork(const Git& worktree) {
@@ -72,7 +73,7 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree) {
       entry.disable_recursion_pending();
       const Git inner = worktree.In(entry->path().parent_path());
       if (HasOwnCommits(inner) ||
-          inner.Ask({"status", "--porcelain", "--untracked-files=no"}) != "")
+          inner.Ask({"status", "--porcelain", "--untracked-files=no"}, No::kAnyFailure) != "")
         repositories.push_back(inner.directory().lexically_relative(worktree.directory()));
     }
   }
@@ -82,7 +83,8 @@ Strings IgnoredRepositoriesWithWork(const Git& worktree) {
 Environment ChangedSubmoduleUrls(const Git& git, const std::string& from, const std::string& to) {
   const auto entries_in = [&](const std::string& tree) {
     const auto listed = git.Ask({"config", "--blob", tree + ":.gitmodules", "-z", "--get-regexp",
-                                 R"(^submodule\..+\.url$)"});
+                                 R"(^submodule\..+\.url$)"},
+                                No::kAnyFailure);
     return Split(listed.value_or(""), '\0');
   };
   if (from == to || !git.HasObject(to + ":.gitmodules")) return {};

@@ -1,7 +1,7 @@
 // Submodules, and other repositories inside a worktree.
 #pragma once
 
-#include "core/git/repository.hpp"
+#include "core/git/git.hpp"
 
 namespace bottega::git {
 

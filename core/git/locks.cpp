@@ -21,7 +21,7 @@ constexpr auto kLongestHold = 1s;
 struct FoundLock {
   fs::path file;
   fs::file_time_type made;
-  std::vector<fs::path> places;  ///< Where the git that holds it would be working.
+  std::vector<fs::path> places;  ///< Where a git process that holds the lock would be working.
 };
 
 /// Other commands add and remove files meanwhile, so an error only ends the search.
@@ -56,7 +56,7 @@ std::vector<FoundLock> FindLocks(const Repository& repository) {
   return locks;
 }
 
-/// The working directory of each live git, but for those that stay for hours and take no lock.
+/// The working directory of each running git, except long-lived ones that take no lock.
 std::vector<fs::path> WhereGitsWork() {
   static const Strings readers{"cat-file",
                                "log",
@@ -122,7 +122,7 @@ void RemoveStaleLocks(const Repository& repository) {
 void AwaitGitIn(const Git& worktree) {
   const Deadline deadline = Deadline::After(worktree.rules().timeout_seconds);
   while (AnyWorksIn(WhereGitsWork(), {worktree.directory()}) && !deadline.passed()) {
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
     std::this_thread::sleep_for(50ms);
   }
 }

@@ -18,6 +18,18 @@ std::string RepositoryPath(std::string_view path) {
   return std::string(path);
 }
 
+Strings FetchArguments(const std::string& remote, const std::string& refspec) {
+  return {"fetch",
+          "--quiet",
+          "--no-tags",
+          "--no-write-fetch-head",
+          "--no-recurse-submodules",
+          "--no-auto-gc",
+          "--",
+          remote,
+          refspec};
+}
+
 }  // namespace
 
 std::string BaseRemote(const Git& git) {
@@ -72,16 +84,14 @@ std::string ResolveSshAlias(const std::string& alias) {
 Fetched FetchBranch(const Repository& repository, const std::string& remote,
                     const std::string& branch) {
   const std::string tracking = TrackingRef(remote, branch);
-  // For this branch alone: of two fetches at once, the slower could set it back to an older tip.
-  const FileLock lock(repository.private_dir() / "fetches" / Sha256(tracking));
+  // One lock per branch: of two concurrent fetches, the slower could set an older tip.
+  const PatientLock lock(repository.private_dir() / "fetches" / Sha256(tracking), 0);
   const FetchedByJobs by_jobs(repository, tracking);
   const Strings earlier = by_jobs.All();
   const Completed fetch = AttemptBesideOthers([&] {
     return repository.git().Attempt(
-        {"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
-         "--no-auto-gc", "--", remote, fmt::format("+refs/heads/{}:{}", branch, tracking)},
-        {.variables = {{"LC_ALL", "C"}},
-         .settings = {{"core.logAllRefUpdates", "true"}},  // LostForks reads the reflog.
+        FetchArguments(remote, fmt::format("+refs/heads/{}:{}", branch, tracking)),
+        {.settings = {{"core.logAllRefUpdates", "true"}},  // LostForks reads the reflog.
          .remote = remote,
          .interruptible = true});
   });
@@ -115,16 +125,7 @@ std::string RequireOnRemote(const Repository& repository, const std::string& rem
 }
 
 bool FetchRef(const Git& git, const std::string& remote, const std::string& ref) {
-  const Strings fetch{"fetch",
-                      "--quiet",
-                      "--no-tags",
-                      "--no-write-fetch-head",
-                      "--no-recurse-submodules",
-                      "--no-auto-gc",
-                      "--",
-                      remote,
-                      ref};
-  return git.Attempt(fetch, {.remote = remote, .interruptible = true}).ok();
+  return git.Attempt(FetchArguments(remote, ref), {.remote = remote, .interruptible = true}).ok();
 }
 
 bool IsReachable(const Git& git, const std::string& remote) {

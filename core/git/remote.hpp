@@ -4,7 +4,6 @@
 #include <string>
 
 #include "core/git/repository.hpp"
-#include "core/system/reporter.hpp"
 
 namespace bottega::git {
 

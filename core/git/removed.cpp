@@ -29,7 +29,9 @@ Strings IdsInFile(const fs::path& file) {
 
 Strings TipsInReflog(const Repository& repository, const std::string& ref) {
   if (fs::exists(repository.common_dir() / "reftable"))
-    return Split(repository.git().Ask({"rev-list", "--walk-reflogs", ref}).value_or(""), '\n');
+    return Split(
+        repository.git().Ask({"rev-list", "--walk-reflogs", ref}, No::kAnyFailure).value_or(""),
+        '\n');
   // Each line starts with the id that the ref had before.
   return IdsInFile(repository.common_dir() / "logs" / ref);
 }

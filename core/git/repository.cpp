@@ -28,7 +28,7 @@ bool IsTopOfBareLayout(const fs::path& folder, const fs::path& common_dir) {
   return folder == common_dir.parent_path() && GitDirOf(folder) == common_dir;
 }
 
-/// A submodule's git directory says where its checkout is. A bare one has none but itself.
+/// A submodule's git directory names its checkout. A bare repository counts as its own checkout.
 fs::path PrimaryCheckout(const Git& here, const fs::path& common_dir) {
   fs::path parent = common_dir.parent_path();
   if (common_dir.filename() == ".git" || IsTopOfBareLayout(parent, common_dir)) return parent;
@@ -37,8 +37,8 @@ fs::path PrimaryCheckout(const Git& here, const fs::path& common_dir) {
 }
 
 bool IsCheckoutOf(const fs::path& directory, const fs::path& common_dir) {
-  return Git(directory).Ask({"rev-parse", "--path-format=absolute", "--git-common-dir"}) ==
-         common_dir.string();
+  return Git(directory).Ask({"rev-parse", "--path-format=absolute", "--git-common-dir"},
+                            No::kAnyFailure) == common_dir.string();
 }
 
 /// For a bare repository: the user's worktree of its default branch, or else any of theirs.
@@ -48,7 +48,8 @@ std::optional<fs::path> UsersWorktree(const fs::path& common_dir) {
   for (const fs::path& git_dir : ListDirectory(common_dir / "worktrees")) {
     const auto place = PlaceOf(git_dir);
     if (!place || !IsWorktree(*place) || CheckoutBehind(git_dir)) continue;
-    if (!chosen || Git(*place).Ask({"symbolic-ref", "--quiet", "HEAD"}) == usual) chosen = place;
+    if (!chosen || Git(*place).Ask({"symbolic-ref", "--quiet", "HEAD"}, No::kAnyFailure) == usual)
+      chosen = place;
   }
   return chosen;
 }
@@ -57,7 +58,8 @@ std::optional<fs::path> UsersWorktree(const fs::path& common_dir) {
 /// look like a project.
 std::string OutsideIgnored(const fs::path& top, const fs::path& start) {
   fs::path folder = start.lexically_relative(top);
-  while (!folder.empty() && Git(top).Ask({"check-ignore", "--quiet", "./" + folder.string()}))
+  while (!folder.empty() &&
+         Git(top).Ask({"check-ignore", "--quiet", "./" + folder.string()}, No::kAnyFailure))
     folder = folder.parent_path();
   return folder;
 }
@@ -84,10 +86,9 @@ Repository::Repository(fs::path checkout, fs::path primary, fs::path common_dir)
 Repository Repository::Discover(const fs::path& directory) {
   const Git here(directory);
   const Completed answer = here.Attempt(
-      {"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel"},
-      {.variables = {{"LC_ALL", "C"}}});
+      {"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel"});
   const Strings lines = Split(answer.out, '\n');
-  if (lines.size() == 2) {  // Git knows no top where there is no checkout.
+  if (lines.size() == 2) {  // Git prints no top-level folder outside a checkout.
     const fs::path top = fs::path(lines[0]).parent_path();
     if (IsTopOfBareLayout(top, lines[0]))
       return {UsersWorktree(lines[0]).value_or(top), top, lines[0]};
@@ -112,14 +113,26 @@ Repository Repository::Discover(const fs::path& directory) {
 }
 
 void Repository::Prefer(const Preferences& preferences) {
-  git_.SetRules(
-      {.timeout_seconds = preferences.timeout_seconds, .signs_off = preferences.signs_off});
-  const bool is_chosen = !preferences.worktrees_dir.empty();
-  if (!is_chosen && HasRoomBeside(worktrees_dir_)) return;
+  git_.rules().timeout_seconds = preferences.timeout_seconds;
+  git_.rules().signs_off = preferences.signs_off;
+  is_worktrees_dir_chosen_ = !preferences.worktrees_dir.empty();
+  if (!is_worktrees_dir_chosen_ && HasRoomBeside(worktrees_dir_)) return;
   const fs::path shared =
-      is_chosen ? preferences.worktrees_dir : preferences.data_dir / "worktrees";
+      is_worktrees_dir_chosen_ ? preferences.worktrees_dir : preferences.data_dir / "worktrees";
   worktrees_dir_ =
       fs::weakly_canonical(shared / (name() + "-" + Sha256(common_dir_.string()).substr(0, 8)));
+}
+
+void Repository::RequireWorktreesOutside() const {
+  for (const fs::path& top : {checkout(), primary_}) {
+    if (!is_worktrees_dir_chosen_ || !IsWithin(worktrees_dir_, top) ||
+        IsTopOfBareLayout(top, common_dir_))
+      continue;
+    throw Refused(fmt::format("\"worktrees_dir\" lies inside the checkout {}, where git and your "
+                              "tests would take the agents' files for yours",
+                              top.string()),
+                  "set it in config.json to a folder outside the checkout, or leave it out");
+  }
 }
 
 void Repository::FindHooks() {
@@ -128,18 +141,15 @@ void Repository::FindHooks() {
   const fs::path folder = (checkout() / *named).lexically_normal();
   if (!fs::exists(folder)) return;
   // A worktree has its own copy of a folder that is tracked whole. Git fails on one outside.
-  const bool is_tracked = git_.Ask({"ls-files", "--others", "--directory", "--", *named}) == "" &&
-                          git_.Ask({"ls-files", "--error-unmatch", "--", *named});
+  const bool is_tracked =
+      git_.Ask({"ls-files", "--others", "--directory", "--", *named}, No::kAnyFailure) == "" &&
+      git_.Ask({"ls-files", "--error-unmatch", "--", *named});
   if (is_tracked) return;
-  Rules rules = git_.rules();
-  rules.hooks = folder;
-  git_.SetRules(std::move(rules));
+  git_.rules().hooks = folder;
 }
 
 void Repository::WithholdFromHooks(std::function<void(Environment&)> withhold) {
-  Rules rules = git_.rules();
-  rules.withhold_from_hooks = std::move(withhold);
-  git_.SetRules(std::move(rules));
+  git_.rules().withhold_from_hooks = std::move(withhold);
 }
 
 std::string Repository::name() const { return primary_.filename(); }
@@ -151,8 +161,8 @@ void Repository::RequireCommits() const {
 }
 
 void Repository::RequireIdentity() const {
-  if (git_.AskSettings({"var", "GIT_AUTHOR_IDENT"}) &&
-      git_.AskSettings({"var", "GIT_COMMITTER_IDENT"}))
+  if (git_.AskSettings({"var", "GIT_AUTHOR_IDENT"}, No::kAnyFailure) &&
+      git_.AskSettings({"var", "GIT_COMMITTER_IDENT"}, No::kAnyFailure))
     return;
   throw Refused("git has no identity to commit with",
                 "git config --global user.name 'Your Name' && "

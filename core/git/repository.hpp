@@ -28,15 +28,17 @@ class Repository {
   static Repository Discover(const fs::path& directory);
 
   void Prefer(const Preferences& preferences);
-  /// Has worktrees run the hooks of a folder that only the user's checkout has. It asks git, so
-  /// commands that run no hook do without it.
+  /// Refuses a chosen folder for worktrees that lies inside the user's checkout.
+  void RequireWorktreesOutside() const;
+  /// Makes worktrees run the hooks of a folder that only the user's checkout has. This calls git,
+  /// so commands that run no hook skip it.
   void FindHooks();
-  /// `withhold` takes from a command's environment what its hooks must not get.
+  /// `withhold` removes from a command's environment what its hooks must not get.
   void WithholdFromHooks(std::function<void(Environment&)> withhold);
 
   /// The user's own checkout: the one that bottega was started in, unless bottega made that one.
   const fs::path& checkout() const { return git_.directory(); }
-  /// Where in it the command was started; empty at the top.
+  /// The folder of the checkout in which the command was started; empty at the top.
   const std::string& folder() const { return folder_; }
   const Git& git() const { return git_; }
   const fs::path& common_dir() const { return common_dir_; }
@@ -65,6 +67,7 @@ class Repository {
   fs::path primary_;
   fs::path common_dir_;
   fs::path worktrees_dir_;
+  bool is_worktrees_dir_chosen_ = false;
 };
 
 }  // namespace bottega::git

@@ -1,7 +1,5 @@
 #include "core/git/settings_memo.hpp"
 
-#include <fstream>
-
 #include "core/system/environment.hpp"
 
 namespace bottega::git {
@@ -15,9 +13,7 @@ std::string TextOfSettings(const fs::path& common_dir) {
        {fs::path(GetVariable("GIT_CONFIG_SYSTEM").value_or("/etc/gitconfig")),
         fs::path(GetVariable("GIT_CONFIG_GLOBAL").value_or(home / ".gitconfig")),
         (own.empty() ? home / ".config" : own) / "git/config", common_dir / "config"}) {
-    std::string text;
-    std::getline(std::ifstream(file), text, '\0');
-    all += text + '\0';
+    all += TextIfThere(file) + '\0';
   }
   return all;
 }

@@ -1,5 +1,7 @@
 #include "core/git/shown_refs.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
 #include "core/git/refs.hpp"
@@ -8,10 +10,7 @@
 namespace bottega::git {
 namespace {
 
-const Strings& ShownPrefixes() {
-  static const Strings prefixes{"refs/remotes", "refs/replace", "refs/tags"};
-  return prefixes;
-}
+constexpr std::array kShownPrefixes{"refs/remotes", "refs/replace", "refs/tags"};
 
 struct RefListing {
   static constexpr int kVersion = 1;
@@ -39,7 +38,7 @@ std::map<std::string, std::int64_t> ChangeTimes(const fs::path& common_dir) {
   const auto note = [&](const fs::path& name) { times[name] = ChangeTimeOf(common_dir / name); };
   note("packed-refs");
   note("reftable/tables.list");
-  for (const std::string& prefix : ShownPrefixes()) {
+  for (const char* prefix : kShownPrefixes) {
     note(prefix);
     std::error_code gone;
     for (fs::recursive_directory_iterator entry(common_dir / prefix, gone), end;
@@ -52,7 +51,7 @@ std::map<std::string, std::int64_t> ChangeTimes(const fs::path& common_dir) {
 
 RefListing ListInto(const fs::path& packed_file, const Repository& repository) {
   RefListing listing{.changed = ChangeTimes(repository.common_dir())};
-  Strings prefixes = ShownPrefixes();
+  Strings prefixes(kShownPrefixes.begin(), kShownPrefixes.end());
   for (std::string& prefix : prefixes) prefix += '/';
   std::string packed = "# pack-refs with: sorted \n";
   for (const Ref& ref : ListRefs(repository.git(), prefixes)) {

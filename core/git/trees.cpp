@@ -4,7 +4,6 @@
 
 #include "core/git/changes.hpp"
 #include "core/system/hash.hpp"
-#include "core/system/interrupt.hpp"
 
 namespace bottega::git {
 namespace {
@@ -76,7 +75,7 @@ bool OnlyAwaitsConversion(const Git& worktree, const std::string& record) {
   const fs::path file = worktree.directory() / After(record, 8);
   if (fields.at(4) != fields.at(5) || fields.at(5) == "120000") return false;
   return ::access(file.c_str(), R_OK) == 0 && Contains(ReadTail(file, kSampleBytes), "\r\n") &&
-         worktree.Ask({"hash-object", "--no-filters", file}) == fields.at(7);
+         worktree.Ask({"hash-object", "--no-filters", file}, No::kAnyFailure) == fields.at(7);
 }
 
 Status StatusWith(const Git& worktree, const Environment& variables) {
@@ -98,7 +97,7 @@ Status StatusWith(const Git& worktree, const Environment& variables) {
   return status;
 }
 
-/// As in git's --diff-filter.
+/// The change's letter, as in git's --diff-filter.
 char LetterOf(const Change& change) {
   if (!change.before.exists()) return 'A';
   if (!change.after.exists()) return 'D';
@@ -150,8 +149,7 @@ Status WarmIndex::ReadStatus(const Git& worktree) const {
   try {
     return StatusWith(worktree, variables);
   } catch (const Error&) {
-    if (Interrupted()) throw;
-    Copy();  // A power cut may have damaged it.
+    Copy();  // A power cut may have damaged the copied index.
     return StatusWith(worktree, variables);
   }
 }
@@ -165,7 +163,7 @@ ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& original) : work
 }
 
 std::string ScratchIndex::WriteTree(const Strings& paths) const {
-  // Whatever git would refuse to commit, a snapshot holds.
+  // A snapshot must hold even files whose line ends git would refuse to commit.
   UpdateIndex(worktree_, paths,
               {.variables = variables_, .settings = {{"core.safecrlf", "false"}}});
   return worktree_.Run({"write-tree"}, {.variables = variables_});

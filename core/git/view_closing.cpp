@@ -22,7 +22,7 @@ struct LeftRefs {
   std::string head;         ///< Empty when HEAD names no commit.
   std::string head_branch;  ///< Empty when HEAD is detached.
   Strings stashes;
-  Strings others;  ///< What its new tags name, and the commits that it switched away from.
+  Strings others;  ///< The targets of the job's new tags, and commits that it switched away from.
 };
 
 std::vector<fs::path> FilesBelow(const fs::path& folder) {
@@ -40,7 +40,7 @@ LeftRefs ReadLeftRefs(const fs::path& view) {
   for (std::string line; std::getline(packed, line);) {
     const Strings fields = Split(line, ' ');
     if (fields.size() != 2) continue;
-    if (fields[1] > "refs/heads0") break;  // They are sorted, and the many come later.
+    if (fields[1] > "refs/heads0") break;  // The refs are sorted, so the rest are no branches.
     if (fields[1].starts_with(kHeads)) refs.branches[fields[1].substr(kHeads.size())] = fields[0];
   }
   for (const fs::path& file : FilesBelow(view / kHeads))
@@ -84,26 +84,26 @@ void MoveObjects(const fs::path& from, const fs::path& to) {
   }
 }
 
-/// The work may hold what a job fetched, and a force-push may remove that before this clone sees
-/// it.
+/// Records the remote tips that a job fetched. The work may build on one, and a force-push may
+/// remove it before this clone sees it.
 void RecordFetchedTips(const Repository& repository, const fs::path& view) {
   for (const fs::path& file : FilesBelow(view / "refs/remotes")) {
     const fs::path ref = file.lexically_relative(view);
     Strings tips = IdsAfter("", FirstLineOf(file));
-    if (tips.empty()) continue;  // It is symbolic.
+    if (tips.empty()) continue;  // A symbolic ref.
     if (const fs::path log = view / "logs" / ref; fs::is_regular_file(log))
       std::ranges::move(IdsAfter("", ReadBytes(log)), std::back_inserter(tips));
     FetchedByJobs(repository, ref).Add(tips);
   }
 }
 
-/// Takes what is to come back from one view.
+/// Brings what a job did in its view of git back into the real repository.
 class ViewCloser {
  public:
   ViewCloser(const Git& worktree, const fs::path& git_dir, ViewStart start, const ViewReturn& how)
       : git_(worktree), git_dir_(git_dir), start_(std::move(start)), how_(how) {}
 
-  /// `has_objects`: the job made some. Without any, it has no commit of its own.
+  /// `has_objects`: the job wrote git objects. Without any, it has no commit of its own.
   ViewEnd TakeBack(bool has_objects) {
     if (start_.may_commit && WasCollected()) RewriteStagedObjects();
     LeftRefs refs = ReadLeftRefs(view());
@@ -134,8 +134,8 @@ class ViewCloser {
            fs::last_write_time(view() / ViewStart::kFile);
   }
 
-  /// Git writes no object into a view that the repository has, unless that is mounted read-only. If
-  /// no ref held the object there, `git gc` has now taken it from under the job.
+  /// Git does not write an object into a view if the repository has it, unless that is mounted
+  /// read-only. If no ref held the object, `git gc` has since deleted it, so it is written again.
   void RewriteStagedObjects() const {
     const Options of_view{.variables = {{"GIT_INDEX_FILE", view() / "index"}}};
     const Completed staged = git_.Attempt(
@@ -155,10 +155,12 @@ class ViewCloser {
   std::optional<Strings> FilesUpTo(const std::string& commit) const {
     if (commit.empty() || commit.find_first_not_of("0123456789abcdef") != std::string::npos)
       return std::nullopt;
-    const auto commits = git_.Ask({"rev-list", commit, "--not", start_.commit, "--"});
+    const auto commits =
+        git_.Ask({"rev-list", commit, "--not", start_.commit, "--"}, No::kAnyFailure);
     if (!commits) return std::nullopt;
     if (WasCollected() &&
-        !git_.Ask({"rev-list", "--objects", "--quiet", commit, "--not", start_.commit, "--"}))
+        !git_.Ask({"rev-list", "--objects", "--quiet", commit, "--not", start_.commit, "--"},
+                  No::kAnyFailure))
       return std::nullopt;
     const Completed files = git_.Attempt(
         {"diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--name-only", "--no-commit-id"},
@@ -200,7 +202,7 @@ class ViewCloser {
     if (has_own_patterns) WidenTo(skipped);
   }
 
-  /// Those outside a sparse checkout, sorted.
+  /// The files outside a sparse checkout, sorted.
   Strings SkippedFiles() const {
     Strings files;
     for (const std::string& entry : Split(git_.Run({"ls-files", "-t", "-z"}), '\0')) {
@@ -209,14 +211,14 @@ class ViewCloser {
     return files;
   }
 
-  /// A job's own sparse checkout goes with its view. Git would go on ignoring the files outside it.
+  /// Undoes a job's own sparse checkout, or git would go on ignoring the files outside it.
   void WidenTo(const Strings& skipped) const {
     Strings hidden;
     std::ranges::set_difference(SkippedFiles(), skipped, std::back_inserter(hidden));
     if (hidden.empty()) return;
     const Options listed{.input = NulTerminated(hidden)};
     git_.Run({"update-index", "--no-skip-worktree", "-z", "--stdin"}, listed);
-    git_.Attempt({"checkout-index", "--quiet", "-z", "--stdin"}, listed);  // It replaces no file.
+    git_.Attempt({"checkout-index", "--quiet", "-z", "--stdin"}, listed);  // Overwrites no file.
   }
 
   void TakeMergeState() const {
@@ -246,7 +248,7 @@ class ViewCloser {
         fmt::format("left {} off the branch, kept as {}", kind == "stash" ? "a stash" : kind, ref));
   }
 
-  /// Those that `git stash --all` took from the worktree.
+  /// Restores the secret files that `git stash --all` took from the worktree.
   void PutSecretsBack(const std::string& untracked) const {
     for (const std::string& name : how_.secret_files) {
       const fs::path file = git_.directory() / name;
@@ -258,7 +260,7 @@ class ViewCloser {
     }
   }
 
-  /// `untracked` is the commit in which a stash keeps such files.
+  /// `untracked` is the commit in which a stash keeps untracked files.
   std::string WithoutSecrets(const std::string& commit,
                              const std::optional<std::string>& untracked) const {
     const TreeBuilder builder(git_, commit);
@@ -277,7 +279,7 @@ class ViewCloser {
   ViewEnd end_;
 };
 
-/// Says where it kept a repository that stood in the place of the .git file.
+/// Restores the .git file. Returns where it moved a repository that stood in that file's place.
 std::optional<fs::path> Relink(const Repository& repository, const fs::path& worktree,
                                const fs::path& git_dir) {
   std::optional<fs::path> kept;
@@ -301,7 +303,7 @@ ViewEnd CloseView(const Repository& repository, const Git& worktree, const fs::p
   const fs::path& path = worktree.directory();
   const auto link = LinkIn(path);
   if (!fs::exists(view) && link && BehindView(*link) == *link) return {};
-  // Until the view goes, the link leads there: what a person does after a crash still comes back.
+  // .git points at the view until that is removed, so git work done after a crash is kept too.
   const auto kept = link == view ? std::nullopt : Relink(repository, path, view);
   ViewEnd end;
   if (const auto start = ReadStored<ViewStart>(view / ViewStart::kFile)) {
@@ -318,7 +320,7 @@ ViewEnd CloseView(const Repository& repository, const Git& worktree, const fs::p
   if (fs::exists(view)) fs::rename(view, git_dir / kViewDraft);
   Link(path, git_dir);
   RemoveTree(git_dir / kViewDraft);
-  std::error_code in_use;  // Even an empty one would make `git worktree remove` refuse.
+  std::error_code in_use;  // Even an empty modules folder makes `git worktree remove` refuse.
   fs::remove(git_dir / "modules", in_use);
   return end;
 }

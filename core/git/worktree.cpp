@@ -20,7 +20,7 @@ std::optional<fs::path> RecordedPlace(const Repository& repository, const std::s
 
 bool IsBeingMade(const fs::path& git_dir) { return FirstLineOf(git_dir / "locked") == kBeingMade; }
 
-/// In one step, since other git commands read this directory meanwhile.
+/// Removes the directory by an atomic rename, since other git commands read it meanwhile.
 void ForgetGitDir(const Repository& repository, const fs::path& git_dir) {
   const fs::path aside = repository.private_dir() / "removing";
   RemoveTree(aside);
@@ -28,8 +28,8 @@ void ForgetGitDir(const Repository& repository, const fs::path& git_dir) {
   RemoveTree(aside);
 }
 
-/// A copy of a repository lists the worktrees of the original, and a clone in a moved one's old
-/// place finds that one's beside it.
+/// Whether the worktree belongs to another repository. A copied repository lists the original's
+/// worktrees, and a new clone at a moved repository's old path finds its worktrees there.
 bool IsAnothers(const Repository& repository, const fs::path& worktree) {
   const auto git_dir = GitDirOf(worktree);
   return git_dir && !IsWithin(*git_dir, fs::canonical(repository.common_dir()));
@@ -42,8 +42,8 @@ bool MayBeListed(const Repository& repository, const fs::path& path) {
                              });
 }
 
-/// Git holds the branch of a folder that was deleted, or is another's now, also of one from before
-/// the repository was moved. `worktree prune` would forget the user's unmounted ones too.
+/// Unregisters a worktree that was deleted or now belongs to another repository, since git still
+/// reserves its branch. `worktree prune` would also forget the user's unmounted worktrees.
 void ForgetIfLost(const Repository& repository, const fs::path& path) {
   const fs::path git_dir = repository.common_dir() / "worktrees" / path.filename();
   const auto earlier = RecordedPlace(repository, path.filename());
@@ -51,7 +51,7 @@ void ForgetIfLost(const Repository& repository, const fs::path& path) {
   if (earlier && !is_held && (IsAnothers(repository, *earlier) || !fs::exists(*earlier))) {
     ForgetGitDir(repository, git_dir);
   } else if (!fs::exists(path) && MayBeListed(repository, path)) {
-    repository.git().Ask({"worktree", "remove", path});
+    repository.git().Ask({"worktree", "remove", path}, No::kAnyFailure);
   }
 }
 
@@ -140,7 +140,7 @@ std::optional<fs::path> FindGitDir(const Repository& repository, const fs::path&
   if (!fs::exists(path)) return std::nullopt;
   for (const fs::path& git_dir : ListDirectory(repository.common_dir() / "worktrees")) {
     if (PlaceOf(git_dir) != path) continue;
-    // Without a view there, no job can have put another .git in the place of its own.
+    // Without a view, no job can have replaced the worktree's .git.
     const bool is_its_own = !IsWorktree(path) || fs::exists(git_dir / kViewFolder);
     if (is_its_own && !IsAnothers(repository, path)) return fs::canonical(git_dir);
   }
@@ -206,7 +206,7 @@ void ForgetHalfAdded(const Repository& repository) {
   };
   for (const fs::path& git_dir : ListDirectory(repository.common_dir() / "worktrees")) {
     if (!is_half_added(git_dir)) continue;
-    const FileLock lock = repository.LockSharedFiles();  // A live bottega holds it while it adds.
+    const FileLock lock = repository.LockSharedFiles();  // Wait out a running `worktree add`.
     if (!is_half_added(git_dir)) continue;
     if (const auto place = PlaceOf(git_dir)) fs::remove(*place / ".git");
     ForgetGitDir(repository, git_dir);
@@ -230,7 +230,7 @@ void RemoveWorktree(const Repository& repository, const fs::path& path) {
     ForgetIfLost(repository, path);
   }
   RemoveTree(aside);
-  const FileLock lock = repository.LockSharedFiles();  // Or git could be about to add one there.
+  const FileLock lock = repository.LockSharedFiles();  // Git may be adding a worktree there.
   std::error_code still_in_use;
   if (path.parent_path().string().starts_with(repository.worktrees_dir().string()))
     fs::remove(path.parent_path(), still_in_use);

@@ -11,7 +11,6 @@
 #include "core/system/hash.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/log.hpp"
-#include "core/system/text.hpp"
 
 namespace bottega {
 namespace {
@@ -116,7 +115,7 @@ std::string Plugin::Call(const std::function<bottega_status(const bottega_reply*
   try {
     return sdk::Receive(call);
   } catch (const sdk::Error& error) {
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
     throw PluginError(name(), error);
   } catch (const sdk::JsonError& error) {
     throw BadReply(error);

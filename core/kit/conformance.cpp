@@ -27,7 +27,7 @@ sdk::Profile ProfileIn(const CheckRequest& request) {
   return profile;
 }
 
-/// The directory is resolved, as a lock knows a bundled plugin by it. The file keeps its name.
+/// Resolves only the directory, by which a lock recognizes a bundled plugin. The name is kept.
 fs::path LocatedLibrary(const fs::path& file) {
   if (!fs::is_regular_file(file) || file.extension() != ".so") {
     throw Refused(fmt::format("{} is not a file named NAME.so", ShellQuoted(file.string())),
@@ -36,7 +36,7 @@ fs::path LocatedLibrary(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
 }
 
-/// None of the user's sign-ins and tokens are in it.
+/// An environment without the user's sign-ins and tokens.
 Environment EnvironmentOn(const Ground& ground) {
   Environment environment{{"HOME", ground.home()}, {"TMPDIR", ground.temporary()}, {"PATH", ""}};
   for (const char* name : {"PATH", "LANG", "TZ", "LD_LIBRARY_PATH"}) {
@@ -61,7 +61,7 @@ std::string MishapIn(const Ending& ending, bool gave_verdict, int timeout_second
   return fmt::format("it ended the process, with exit code {}", ending.exit_code);
 }
 
-/// Has each check made by a new worker, on new ground.
+/// Runs each check in a new worker process, in fresh directories.
 class Examiner {
  public:
   Examiner(fs::path program, Orders orders, int timeout_seconds)
@@ -70,7 +70,7 @@ class Examiner {
         timeout_seconds_(timeout_seconds) {}
 
   Verdict Make(const std::string& check) {
-    // The next would most likely wait as long, for the same reason.
+    // The next check would most likely hang too.
     if (has_hung_) return {CheckStatus::kSkipped, "not made after a hang"};
     const TemporaryDirectory scratch("bottega-check");
     orders_.check = check;
@@ -104,7 +104,7 @@ class Examiner {
                                .environment = EnvironmentOn(ground),
                                .timeout_seconds = static_cast<double>(timeout_seconds_)},
                               {.input = input, .on_output = keep});
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
     if (ending.cause == EndCause::kNotStarted) throw Failed(ending.detail, "bottega doctor");
     return ending;
   }
@@ -133,7 +133,7 @@ Conformance CheckPlugin(Context& context, const CheckRequest& request) {
   const SealedLibrary library =
       SealForChecking(context.paths, LocatedLibrary(request.library), context.reporter);
   const fs::path streams = request.streams.empty() ? "" : fs::absolute(request.streams);
-  if (!streams.empty()) RecordingChecks(streams);  // Refuses a bad one before anything runs.
+  if (!streams.empty()) RecordingChecks(streams);  // Refuses bad recordings before anything runs.
   Examiner examiner(
       context.paths.program,
       {.library = library.path(),

@@ -1,20 +1,20 @@
 // The contract of bottega.harness/1, as far as it can be checked without the agent.
 #pragma once
 
-#include "core/kit/trial.hpp"
+#include "core/kit/fixture.hpp"
 
 namespace bottega::kit {
 
-/// Of probe() and begin().
+/// The checks of probe() and begin().
 std::vector<Check> LaunchChecks();
-/// Of read_line() and finish().
+/// The checks of read_line() and finish().
 std::vector<Check> SessionChecks();
 
 /// What an implementer is started with.
-sdk::LaunchRequest LaunchRequestFor(const Trial& trial);
+sdk::LaunchRequest LaunchRequestFor(const Fixture& fixture);
 
 /// Skips the check when the plugin needs its agent, or a profile that the author did not give.
-HarnessSession BeginOrSkip(const Trial& trial, const sdk::LaunchRequest& request);
+HarnessSession BeginOrSkip(const Fixture& fixture, const sdk::LaunchRequest& request);
 
 /// Reads a line and drops its events.
 void Feed(HarnessSession& session, std::string_view line);

@@ -15,21 +15,21 @@ Skip NeedsProfile(const std::string& refusal) {
   return Skip("it needs --options, --model or --effort (" + refusal + ")");
 }
 
-const bottega_harness_1& HarnessTableOf(const Trial& trial) {
-  return *static_cast<const bottega_harness_1*>(trial.plugin.Require(BOTTEGA_HARNESS_1));
+const bottega_harness_1& HarnessTableOf(const Fixture& fixture) {
+  return *static_cast<const bottega_harness_1*>(fixture.plugin.Require(BOTTEGA_HARNESS_1));
 }
 
-Answer AskProbe(const Trial& trial, const std::string& request) {
+Answer AskProbe(const Fixture& fixture, const std::string& request) {
   return Ask("probe", [&](const bottega_reply* reply) {
-    return HarnessTableOf(trial).probe(trial.plugin.self(), sdk::TextOf(request), reply);
+    return HarnessTableOf(fixture).probe(fixture.plugin.self(), sdk::TextOf(request), reply);
   });
 }
 
 /// Nothing when the agent is not installed.
-std::optional<sdk::Probe> ProbeOrSkip(const Trial& trial, const sdk::Profile& profile) {
-  const Answer answer = AskProbe(trial, sdk::Encode(sdk::ProbeRequest{.profile = profile}));
+std::optional<sdk::Probe> ProbeOrSkip(const Fixture& fixture, const sdk::Profile& profile) {
+  const Answer answer = AskProbe(fixture, sdk::Encode(sdk::ProbeRequest{.profile = profile}));
   if (answer.status == BOTTEGA_OK) return sdk::Decode<sdk::Probe>(answer.payload);
-  if (answer.status == BOTTEGA_INVALID && !trial.is_authors_profile) {
+  if (answer.status == BOTTEGA_INVALID && !fixture.is_authors_profile) {
     throw NeedsProfile(answer.problem.message);
   }
   Demand(answer.status == BOTTEGA_UNAVAILABLE,
@@ -37,26 +37,26 @@ std::optional<sdk::Probe> ProbeOrSkip(const Trial& trial, const sdk::Profile& pr
   return std::nullopt;
 }
 
-void CheckProbe(Trial& trial) {
-  const std::optional<sdk::Probe> probe = ProbeOrSkip(trial, trial.profile);
+void CheckProbe(Fixture& fixture) {
+  const std::optional<sdk::Probe> probe = ProbeOrSkip(fixture, fixture.profile);
   if (!probe) {
-    trial.remark = "it says that the agent is not installed";
+    fixture.remark = "it says that the agent is not installed";
     return;
   }
   Demand(!probe->version.empty(), R"(its probe has no version; say "unknown" if there is none)");
-  const sdk::json::value options = sdk::ToJson(trial.profile.options);
+  const sdk::json::value options = sdk::ToJson(fixture.profile.options);
   for (const auto& option : options.as_object()) {
     const std::string key(option.key());
     Demand(Has(probe->options, key),
            fmt::format(R"(its probe does not list the option "{}", so bottega refuses it)", key));
   }
-  trial.remark = "agent version " + probe->version;
+  fixture.remark = "agent version " + probe->version;
 }
 
-void CheckProbeWithoutAgent(Trial& trial) {
+void CheckProbeWithoutAgent(Fixture& fixture) {
   const std::string path = GetVariable("PATH").value_or("");
-  ::setenv("PATH", trial.ground.home().c_str(), /*replace=*/1);
-  ProbeOrSkip(trial, trial.profile);
+  ::setenv("PATH", fixture.ground.home().c_str(), /*replace=*/1);
+  ProbeOrSkip(fixture, fixture.profile);
   ::setenv("PATH", path.c_str(), /*replace=*/1);
 }
 
@@ -71,10 +71,10 @@ std::map<std::string, fs::file_time_type> ContentsOf(const fs::path& root) {
   return contents;
 }
 
-void CheckBeginChangesNothing(Trial& trial) {
-  const auto before = ContentsOf(trial.ground.root);
-  BeginOrSkip(trial, LaunchRequestFor(trial));
-  const auto after = ContentsOf(trial.ground.root);
+void CheckBeginChangesNothing(Fixture& fixture) {
+  const auto before = ContentsOf(fixture.ground.root);
+  BeginOrSkip(fixture, LaunchRequestFor(fixture));
+  const auto after = ContentsOf(fixture.ground.root);
   std::map<std::string, fs::file_time_type> changes;
   std::ranges::set_symmetric_difference(before, after, std::inserter(changes, changes.end()));
   Strings names;
@@ -83,11 +83,11 @@ void CheckBeginChangesNothing(Trial& trial) {
          fmt::format(R"(begin changed {}; give files to the host in "files")", Summarize(names)));
 }
 
-void CheckLaunch(Trial& trial) {
+void CheckLaunch(Fixture& fixture) {
   constexpr const char* kSecret = "a-secret-from-the-profile";
-  sdk::LaunchRequest request = LaunchRequestFor(trial);
+  sdk::LaunchRequest request = LaunchRequestFor(fixture);
   request.profile.env["AGENT_API_KEY"] = kSecret;
-  const sdk::Launch launch = BeginOrSkip(trial, request).launch();
+  const sdk::Launch launch = BeginOrSkip(fixture, request).launch();
   Demand(!launch.argv.front().empty(), "its argv names no program");
   Demand(!Contains(Join(launch.argv, " "), kSecret),
          "its argv, which every user can read, holds a value from the profile's env");
@@ -96,15 +96,15 @@ void CheckLaunch(Trial& trial) {
   }
 }
 
-/// What the launch does, without what it claims.
+/// The launch as text, without the restrictions that it claims to enforce.
 std::string DeedsOf(sdk::Launch launch) {
   launch.enforces.clear();
   return sdk::Encode(launch);
 }
 
 /// A restriction can hold only if asking for it changes how the agent is started.
-void CheckClaimsFor(const Trial& trial, const sdk::LaunchRequest& request) {
-  const auto launch_of = [&](const auto& asked) { return BeginOrSkip(trial, asked).launch(); };
+void CheckClaimsFor(const Fixture& fixture, const sdk::LaunchRequest& request) {
+  const auto launch_of = [&](const auto& asked) { return BeginOrSkip(fixture, asked).launch(); };
   const sdk::Launch launch = launch_of(request);
   const Strings known{restriction::kNoEdits, restriction::kConfinedWrites, restriction::kNoPush,
                       restriction::kBudget};
@@ -132,8 +132,8 @@ void CheckClaimsFor(const Trial& trial, const sdk::LaunchRequest& request) {
   }
 }
 
-void CheckRestrictions(Trial& trial) {
-  sdk::LaunchRequest request = LaunchRequestFor(trial);
+void CheckRestrictions(Fixture& fixture) {
+  sdk::LaunchRequest request = LaunchRequestFor(fixture);
   const Strings run_dir = request.permissions.writable_dirs;
   const std::vector<sdk::Permissions> roles{
       {},
@@ -144,24 +144,24 @@ void CheckRestrictions(Trial& trial) {
     request.permissions = permissions;
     for (const std::optional<double> budget : {std::optional<double>(), std::optional(2.5)}) {
       request.profile.max_budget_usd = budget;
-      CheckClaimsFor(trial, request);
+      CheckClaimsFor(fixture, request);
     }
   }
 }
 
-void CheckHarnessIgnoresUnknownKeys(Trial& trial) {
-  const sdk::LaunchRequest request = LaunchRequestFor(trial);
-  BeginOrSkip(trial, request);
-  const std::string probe = sdk::Encode(sdk::ProbeRequest{.profile = trial.profile});
-  Demand(
-      AskProbe(trial, WithUnknownKeys(probe, {"profile"})).status == AskProbe(trial, probe).status,
-      "probe does not ignore a key that it does not know");
+void CheckHarnessIgnoresUnknownKeys(Fixture& fixture) {
+  const sdk::LaunchRequest request = LaunchRequestFor(fixture);
+  BeginOrSkip(fixture, request);
+  const std::string probe = sdk::Encode(sdk::ProbeRequest{.profile = fixture.profile});
+  Demand(AskProbe(fixture, WithUnknownKeys(probe, {"profile"})).status ==
+             AskProbe(fixture, probe).status,
+         "probe does not ignore a key that it does not know");
 
-  const bottega_harness_1& table = HarnessTableOf(trial);
+  const bottega_harness_1& table = HarnessTableOf(fixture);
   void* session = nullptr;
   const std::string begin = WithUnknownKeys(sdk::Encode(request), {"profile", "permissions"});
   const Answer begun = Ask("begin", [&](const bottega_reply* reply) {
-    return table.begin(trial.plugin.self(), sdk::TextOf(begin), &session, reply);
+    return table.begin(fixture.plugin.self(), sdk::TextOf(begin), &session, reply);
   });
   Demand(begun.status == BOTTEGA_OK, "begin does not ignore a key that it does not know");
   const std::string exit = WithUnknownKeys(sdk::Encode(sdk::Exit{}), {});
@@ -174,23 +174,23 @@ void CheckHarnessIgnoresUnknownKeys(Trial& trial) {
 
 }  // namespace
 
-sdk::LaunchRequest LaunchRequestFor(const Trial& trial) {
-  return {.profile = trial.profile,
+sdk::LaunchRequest LaunchRequestFor(const Fixture& fixture) {
+  return {.profile = fixture.profile,
           .permissions = {.may_edit = true,
                           .may_run_commands = true,
-                          .writable_dirs = {trial.ground.temporary()}},
-          .worktree = trial.ground.worktree(),
-          .private_dir = trial.ground.private_dir(),
+                          .writable_dirs = {fixture.ground.temporary()}},
+          .worktree = fixture.ground.worktree(),
+          .private_dir = fixture.ground.private_dir(),
           .command_timeout_seconds = 600,
           .guard = {"bottega", "guard"}};
 }
 
-HarnessSession BeginOrSkip(const Trial& trial, const sdk::LaunchRequest& request) {
+HarnessSession BeginOrSkip(const Fixture& fixture, const sdk::LaunchRequest& request) {
   try {
-    return Harness(trial.plugin).Begin(request);
+    return Harness(fixture.plugin).Begin(request);
   } catch (const PluginError& error) {
     if (error.status() == BOTTEGA_UNAVAILABLE) throw Skip(error.what());
-    const bool wants_profile = error.status() == BOTTEGA_INVALID && !trial.is_authors_profile;
+    const bool wants_profile = error.status() == BOTTEGA_INVALID && !fixture.is_authors_profile;
     if (wants_profile) throw NeedsProfile(error.what());
     throw Breach(std::string("begin failed: ") + error.what());
   }

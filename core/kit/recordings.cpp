@@ -17,8 +17,8 @@ struct Expectation {
   std::string note;  ///< For the reader.
   int exit_code = 0;
   std::string stderr_tail;
-  std::optional<bool> finished;  ///< Whether that event is emitted, and not taken back.
-  sdk::RawJson result;           ///< Only the keys that it has are compared.
+  std::optional<bool> finished;  ///< Whether the "finished" event is emitted, and not taken back.
+  sdk::RawJson result;           ///< Only the keys given here are compared.
 };
 BOOST_DESCRIBE_STRUCT(Expectation, (), (note, exit_code, stderr_tail, finished, result))
 
@@ -88,15 +88,15 @@ Strings LinesOf(const fs::path& recording) {
   LineSplitter splitter([&](std::string_view line) { lines.emplace_back(line); },
                         kLongestParsedLine);
   const std::string bytes = ReadBytes(recording);
-  const bool has_mark = bytes.starts_with(kByteOrderMark);  // An editor's, not the agent's.
-  splitter.Write(std::string_view(bytes).substr(has_mark ? kByteOrderMark.size() : 0));
+  splitter.Write(sdk::WithoutByteOrderMark(bytes));  // An editor may have added one.
   splitter.Finish();
   return lines;
 }
 
-void CheckRecording(const Trial& trial, const fs::path& recording, const Expectation& expected) {
+void CheckRecording(const Fixture& fixture, const fs::path& recording,
+                    const Expectation& expected) {
   const Strings lines = LinesOf(recording);
-  const auto begin = [&] { return Harness(trial.plugin).Begin(LaunchRequestFor(trial)); };
+  const auto begin = [&] { return Harness(fixture.plugin).Begin(LaunchRequestFor(fixture)); };
   HarnessSession session = begin();
   // A second run, killed half way, shares the plugin with this one.
   HarnessSession killed = begin();
@@ -108,7 +108,7 @@ void CheckRecording(const Trial& trial, const fs::path& recording, const Expecta
   const sdk::Result result = SoundResultOf(session, {expected.exit_code, expected.stderr_tail});
 
   json::object wanted = sdk::ToJson(expected.result).as_object();
-  wanted.emplace("failure", nullptr);  // One that is not mentioned is not expected.
+  wanted.emplace("failure", nullptr);  // No failure is expected unless one is given.
   DemandMatch("result", wanted, sdk::ToJson(result));
   if (expected.finished) DemandMatch("finished", *expected.finished, session.has_result());
 }
@@ -121,8 +121,8 @@ std::vector<Check> RecordingChecks(const fs::path& directory) {
   std::vector<Check> checks;
   checks.reserve(expectations.streams.size());
   for (const auto& stream : expectations.streams) {
-    checks.push_back({"stream/" + stream.first, [directory, stream](Trial& trial) {
-                        CheckRecording(trial, directory / stream.first, stream.second);
+    checks.push_back({"stream/" + stream.first, [directory, stream](Fixture& fixture) {
+                        CheckRecording(fixture, directory / stream.first, stream.second);
                       }});
   }
   return checks;

@@ -1,7 +1,7 @@
 // An author's recordings of an agent's stdout, and what the plugin must make of each.
 #pragma once
 
-#include "core/kit/trial.hpp"
+#include "core/kit/fixture.hpp"
 
 namespace bottega::kit {
 

@@ -47,33 +47,34 @@ std::vector<MethodOf> MethodsIn(boost::mp11::mp_list<Requests...> /*requests*/) 
 }
 
 /// An empty clone whose remote is gone. It names no host, so nothing is there to be reached.
-sdk::Remote MissingRepository(const Trial& trial) {
-  const fs::path git_dir = trial.ground.worktree() / ".git";
-  const Completed made = RunCommand({.argv = {"git", "init", "--quiet", trial.ground.worktree()}});
+sdk::Remote MissingRepository(const Fixture& fixture) {
+  const fs::path git_dir = fixture.ground.worktree() / ".git";
+  const Completed made =
+      RunCommand({.argv = {"git", "init", "--quiet", fixture.ground.worktree()}});
   if (!made.ok()) throw Skip("git cannot make a repository: " + made.err);
-  const fs::path missing = trial.ground.root / "missing.git";
+  const fs::path missing = fixture.ground.root / "missing.git";
   return {.url = missing, .path = missing, .git_dir = git_dir, .token = kToken};
 }
 
-Answer AskService(const Trial& trial, const Interface& interface, const std::string& method,
+Answer AskService(const Fixture& fixture, const Interface& interface, const std::string& method,
                   const std::string& request) {
-  const auto& table = Service(trial.plugin, interface.id).table();
+  const auto& table = Service(fixture.plugin, interface.id).table();
   return Ask(method, [&](const bottega_reply* reply) {
-    return table.call(trial.plugin.self(), method.c_str(), sdk::TextOf(request), reply);
+    return table.call(fixture.plugin.self(), method.c_str(), sdk::TextOf(request), reply);
   });
 }
 
-void CheckUnknownMethod(const Trial& trial, const Interface& interface) {
-  Demand(
-      AskService(trial, interface, "added_by_a_later_bottega", "{}").status == BOTTEGA_UNSUPPORTED,
-      "a method that it does not know must end with BOTTEGA_UNSUPPORTED");
+void CheckUnknownMethod(const Fixture& fixture, const Interface& interface) {
+  Demand(AskService(fixture, interface, "added_by_a_later_bottega", "{}").status ==
+             BOTTEGA_UNSUPPORTED,
+         "a method that it does not know must end with BOTTEGA_UNSUPPORTED");
 }
 
-void CheckBadRequests(const Trial& trial, const Interface& interface) {
+void CheckBadRequests(const Fixture& fixture, const Interface& interface) {
   for (const MethodOf& method : interface.methods) {
     for (const char* request : {"", "{", "[]", R"({"repository": 7})"}) {
-      const Answer answer = AskService(trial, interface, method.name, request);
-      // One that only reads may have no need of its request.
+      const Answer answer = AskService(fixture, interface, method.name, request);
+      // A read-only method may ignore its request.
       const bool is_right = answer.status == BOTTEGA_INVALID ||
                             answer.status == BOTTEGA_UNSUPPORTED ||
                             (answer.status == BOTTEGA_OK && method.only_reads());
@@ -83,12 +84,12 @@ void CheckBadRequests(const Trial& trial, const Interface& interface) {
   }
 }
 
-void CheckMissingRepository(const Trial& trial, const Interface& interface) {
-  const sdk::Remote repository = MissingRepository(trial);
+void CheckMissingRepository(const Fixture& fixture, const Interface& interface) {
+  const sdk::Remote repository = MissingRepository(fixture);
   for (const MethodOf& method : interface.methods) {
     if (!method.only_reads()) continue;
     const Answer answer =
-        AskService(trial, interface, method.name, method.request_about(repository));
+        AskService(fixture, interface, method.name, method.request_about(repository));
     if (answer.status == BOTTEGA_OK) method.read_reply(answer.payload);
     Demand(answer.status != BOTTEGA_FAILED,
            fmt::format("{} ended with BOTTEGA_FAILED, which is for the plugin's own faults: {}",
@@ -98,25 +99,25 @@ void CheckMissingRepository(const Trial& trial, const Interface& interface) {
   }
 }
 
-void CheckServiceIgnoresUnknownKeys(const Trial& trial, const Interface& interface) {
-  const sdk::Remote repository = MissingRepository(trial);
+void CheckServiceIgnoresUnknownKeys(const Fixture& fixture, const Interface& interface) {
+  const sdk::Remote repository = MissingRepository(fixture);
   for (const MethodOf& method : interface.methods) {
     if (!method.only_reads()) continue;
     const std::string request = method.request_about(repository);
-    const Answer plain = AskService(trial, interface, method.name, request);
+    const Answer plain = AskService(fixture, interface, method.name, request);
     const Answer later =
-        AskService(trial, interface, method.name, WithUnknownKeys(request, {"repository"}));
+        AskService(fixture, interface, method.name, WithUnknownKeys(request, {"repository"}));
     Demand(later.status == plain.status,
            method.name + " does not ignore a key that it does not know");
   }
 }
 
-void CheckConcurrentCalls(const Trial& trial, const Interface& interface) {
-  const sdk::Remote repository = MissingRepository(trial);
+void CheckConcurrentCalls(const Fixture& fixture, const Interface& interface) {
+  const sdk::Remote repository = MissingRepository(fixture);
   for (const MethodOf& method : interface.methods) {
     if (!method.only_reads()) continue;
     const auto status = [&] {
-      return AskService(trial, interface, method.name, method.request_about(repository)).status;
+      return AskService(fixture, interface, method.name, method.request_about(repository)).status;
     };
     const bottega_status alone = status();
     AtOnce(4, [&](int /*number*/) {
@@ -126,8 +127,9 @@ void CheckConcurrentCalls(const Trial& trial, const Interface& interface) {
 }
 
 std::vector<Check> ChecksOfService(const std::string& group, const Interface& interface) {
-  const auto check = [&](const char* name, void (*run)(const Trial&, const Interface&)) {
-    return Check{group + "/" + name, [run, interface](Trial& trial) { run(trial, interface); }};
+  const auto check = [&](const char* name, void (*run)(const Fixture&, const Interface&)) {
+    return Check{group + "/" + name,
+                 [run, interface](Fixture& fixture) { run(fixture, interface); }};
   };
   return {check("unknown-method", CheckUnknownMethod), check("bad-requests", CheckBadRequests),
           check("missing-repository", CheckMissingRepository),

@@ -1,7 +1,7 @@
 // The contracts of bottega.forge/1 and bottega.tracker/1, as far as they hold without a server.
 #pragma once
 
-#include "core/kit/trial.hpp"
+#include "core/kit/fixture.hpp"
 
 namespace bottega::kit {
 

@@ -46,14 +46,14 @@ Strings GarbageLines() {
           std::string(100000, '[')};
 }
 
-void CheckGarbageLines(Trial& trial) {
-  HarnessSession session = BeginOrSkip(trial, LaunchRequestFor(trial));
+void CheckGarbageLines(Fixture& fixture) {
+  HarnessSession session = BeginOrSkip(fixture, LaunchRequestFor(fixture));
   for (const std::string& line : GarbageLines()) FeedAtTheEdge(session, line);
   SoundResultOf(session, {});
 }
 
-void CheckHugeLines(Trial& trial) {
-  HarnessSession session = BeginOrSkip(trial, LaunchRequestFor(trial));
+void CheckHugeLines(Fixture& fixture) {
+  HarnessSession session = BeginOrSkip(fixture, LaunchRequestFor(fixture));
   std::string line = R"({"text": ")";
   line.resize(kLongestParsedLine - 2, 'x');
   line += "\"}";
@@ -67,9 +67,9 @@ std::size_t HeapInUse() {
   return heap.uordblks + heap.hblkhd;
 }
 
-void CheckBoundedMemory(Trial& trial) {
+void CheckBoundedMemory(Fixture& fixture) {
   constexpr std::size_t kFed = 64 * kMebibyte;
-  HarnessSession session = BeginOrSkip(trial, LaunchRequestFor(trial));
+  HarnessSession session = BeginOrSkip(fixture, LaunchRequestFor(fixture));
   const std::string line = R"({"text": ")" + std::string(kMebibyte / 16, 'x') + "\"}";
   const std::size_t before = HeapInUse();
   for (std::size_t fed = 0; fed < kFed; fed += line.size()) Feed(session, line);
@@ -78,9 +78,9 @@ void CheckBoundedMemory(Trial& trial) {
                                       kept / kMebibyte, kFed / kMebibyte));
 }
 
-void CheckBadExit(Trial& trial) {
+void CheckBadExit(Fixture& fixture) {
   for (const int exit_code : {1, 2, 127, 130, 137, 143, 0}) {
-    HarnessSession session = BeginOrSkip(trial, LaunchRequestFor(trial));
+    HarnessSession session = BeginOrSkip(fixture, LaunchRequestFor(fixture));
     const sdk::Result result =
         SoundResultOf(session, {.exit_code = exit_code, .stderr_tail = "it broke\n"});
     const auto invented = [&](const char* what) {
@@ -93,8 +93,8 @@ void CheckBadExit(Trial& trial) {
   }
 }
 
-void CheckProseIsNoFailure(Trial& trial) {
-  HarnessSession session = BeginOrSkip(trial, LaunchRequestFor(trial));
+void CheckProseIsNoFailure(Fixture& fixture) {
+  HarnessSession session = BeginOrSkip(fixture, LaunchRequestFor(fixture));
   Feed(session, "I fixed how the client handles a 429 rate limit, a usage limit and a 401.");
   const sdk::Result result = SoundResultOf(session, {});
   if (!result.failure || result.failure->kind == sdk::FailureKind::kOther) return;
@@ -102,9 +102,9 @@ void CheckProseIsNoFailure(Trial& trial) {
                            sdk::NameOf(result.failure->kind)));
 }
 
-void CheckSessionsAreApart(Trial& trial) {
+void CheckSessionsAreApart(Fixture& fixture) {
   constexpr int kSessions = 4;
-  const auto begin = [&] { return BeginOrSkip(trial, LaunchRequestFor(trial)); };
+  const auto begin = [&] { return BeginOrSkip(fixture, LaunchRequestFor(fixture)); };
   const auto read = [](HarnessSession session, int number) {
     for (int line = 0; line < 200; ++line) Feed(session, fmt::format("{} of {}", line, number));
     return SoundResultOf(session, {}).final_message;
@@ -114,7 +114,7 @@ void CheckSessionsAreApart(Trial& trial) {
   for (int number = 0; number < kSessions; ++number) alone.push_back(read(begin(), number));
   const std::string complaint = "a session's result changes when another session is open";
 
-  // In step first, which finds shared state every time. The other is ended without finish().
+  // Interleave on one thread first, which reliably finds shared state. `other` gets no finish().
   HarnessSession first = begin();
   HarnessSession other = begin();
   Feed(other, "a line of the other session");

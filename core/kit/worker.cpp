@@ -39,8 +39,8 @@ void DemandUnchanged(const ProcessState& before) {
   Demand(after.handlers == before.handlers, "it changed a signal handler");
 }
 
-void CheckTable(Trial& trial) {
-  const Plugin& plugin = trial.plugin;
+void CheckTable(Fixture& fixture) {
+  const Plugin& plugin = fixture.plugin;
   const Strings listed = plugin.interfaces();
   Demand(!plugin.version().empty(), "its version is empty");
   Demand(!plugin.Offers("bottega.unheard-of/1"), "it gives a table for an id that it cannot know");
@@ -55,14 +55,14 @@ void CheckTable(Trial& trial) {
   }
   Demand(!known.empty(), "it offers no interface that this bottega knows");
   for (const std::string& id : known) {
-    // Each refuses a table with a null member.
+    // Each constructor refuses a table with a null member.
     if (id == BOTTEGA_HARNESS_1) {
       const Harness harness(plugin);
     } else {
       const Service service(plugin, id.c_str());
     }
   }
-  trial.remark = fmt::format("{} {}: {}", plugin.name(), plugin.version(), Join(listed, ", "));
+  fixture.remark = fmt::format("{} {}: {}", plugin.name(), plugin.version(), Join(listed, ", "));
 }
 
 Check CheckNamedIn(const Orders& orders, const Plugin& plugin) {
@@ -73,7 +73,7 @@ Check CheckNamedIn(const Orders& orders, const Plugin& plugin) {
   throw Breach("its interfaces or recordings changed while it was being checked");
 }
 
-/// From loading the plugin to closing it.
+/// Loads the plugin, makes the check, and closes the plugin.
 void TryPlugin(const Orders& orders, Verdict& verdict) {
   SilentReporter reporter;
   SealedLibrary library = SealForChecking(Paths::FromEnvironment(), orders.library, reporter);
@@ -81,9 +81,9 @@ void TryPlugin(const Orders& orders, Verdict& verdict) {
   const Plugin plugin(std::move(library), reporter);
   verdict.version = plugin.version();
   verdict.interfaces = plugin.interfaces();
-  Trial trial{plugin, {orders.ground}, orders.profile, orders.is_authors_profile};
-  CheckNamedIn(orders, plugin).run(trial);
-  verdict.detail = trial.remark;
+  Fixture fixture{plugin, {orders.ground}, orders.profile, orders.is_authors_profile};
+  CheckNamedIn(orders, plugin).run(fixture);
+  verdict.detail = fixture.remark;
 }
 
 Verdict VerdictOn(const Orders& orders) {

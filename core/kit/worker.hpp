@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/config/paths.hpp"
-#include "core/kit/trial.hpp"
+#include "core/kit/fixture.hpp"
 
 namespace bottega::kit {
 
@@ -41,7 +41,7 @@ BOOST_DESCRIBE_STRUCT(Verdict, (), (status, detail, version, interfaces))
 /// Refuses a library that the organization does not allow.
 SealedLibrary SealForChecking(const Paths& paths, const fs::path& file, Reporter& reporter);
 
-/// All that follow the table's.
+/// All the checks that follow kTableCheck.
 std::vector<Check> ChecksFor(const Strings& interfaces, const fs::path& streams);
 
 /// The worker's main(). It prints nothing, so all that its process prints is the plugin's doing.

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/system/error.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/text.hpp"
 
@@ -18,27 +17,27 @@ std::size_t CountPassing(std::size_t count, const std::function<bool(std::size_t
   return good;
 }
 
-Batch::Batch(Layer base, Rider& holder, Layer own, Reporter& reporter)
-    : base_(std::move(base)), members_{{&holder, std::move(own)}}, reporter_(reporter) {}
+Batch::Batch(StackedCommit base, QueuedWork& leader, StackedCommit own, Reporter& reporter)
+    : base_(std::move(base)), members_{{&leader, std::move(own)}}, reporter_(reporter) {}
 
-bool Batch::Succeeds(Rider& rider, const std::function<void()>& act) {
+bool Batch::Succeeds(QueuedWork& queued, const std::function<void()>& act) {
   try {
     act();
     return true;
-  } catch (const Error& error) {
-    if (Interrupted()) throw;
+  } catch (const std::exception& error) {
+    ThrowIfInterrupted();
     reporter_.Progress(fmt::format("other work leaves the batch: {}", error.what()));
-    rider.StayBehind(Parting::kAlone);
+    queued.Eject(Ejection::kAlone);
     return false;
   }
 }
 
 void Batch::Gather(Lane& lane, bool is_direct) {
   const Lane::Claim claim(lane);
-  for (Rider* rider : claim.riders()) {
-    Succeeds(*rider, [&] {
-      if (auto layer = rider->Join(top(), is_direct))
-        members_.push_back({rider, std::move(*layer)});
+  for (QueuedWork* queued : claim.queued_work()) {
+    Succeeds(*queued, [&] {
+      if (auto stacked = queued->Join(top(), is_direct))
+        members_.push_back({queued, std::move(*stacked)});
     });
   }
 }
@@ -48,14 +47,14 @@ bool Batch::Narrow(Lane& lane, const Prove& prove) {
   const std::size_t passing = CountPassing(size(), [&](std::size_t count) {
     if (size() > 1)
       reporter_.Progress(fmt::format("proving {} of a batch of {} together", count, size()));
-    return (proofs[count] = prove(members_[count - 1].layer)).passes();
+    return (proofs[count] = prove(members_[count - 1].stacked)).passes();
   });
   proof_ = proofs.at(std::max<std::size_t>(passing, 1));
   if (passing == 0) return false;
   if (passing < size()) {
     const Lane::Claim claim(lane);
-    Rider* at_fault = members_[passing].rider;
-    if (Has(claim.riders(), at_fault)) at_fault->StayBehind(Parting::kAtFault);
+    QueuedWork* at_fault = members_[passing].queued;
+    if (Has(claim.queued_work(), at_fault)) at_fault->Eject(Ejection::kAtFault);
     members_.resize(passing);
   }
   return !EndAtMender() || Narrow(lane, prove);
@@ -64,7 +63,7 @@ bool Batch::Narrow(Lane& lane, const Prove& prove) {
 bool Batch::EndAtMender() {
   const auto mender = std::ranges::find_if(members_, [&](const Member& member) {
     return !std::ranges::all_of(proof_.tests, [&](const std::string& test) {
-      return Has(member.layer.known_failures, test);
+      return Has(member.stacked.known_failures, test);
     });
   });
   if (members_.end() - mender <= 1) return false;
@@ -76,41 +75,36 @@ bool Batch::IsWhole(const Lane::Claim& claim) {
   bool is_whole = true;
   for (std::size_t index = 1; index < size(); ++index) {
     const Member& member = members_[index];
-    if (!Has(claim.riders(), member.rider)) return false;
+    if (!Has(claim.queued_work(), member.queued)) return false;
     bool is_ready = false;
-    Succeeds(*member.rider, [&] { is_ready = member.rider->IsStillReady(member.layer); });
-    if (!is_ready) member.rider->StayBehind(Parting::kAlone);
+    Succeeds(*member.queued, [&] { is_ready = member.queued->IsStillReady(member.stacked); });
+    if (!is_ready) member.queued->Eject(Ejection::kAlone);
     is_whole = is_whole && is_ready;
   }
   return is_whole;
 }
 
-bool Batch::RecordPush() {
-  members_.front().rider->RecordPush(members_.front().layer);
-  return std::all_of(members_.begin() + 1, members_.end(), [&](const Member& member) {
-    return Succeeds(*member.rider, [&] { member.rider->RecordPush(member.layer); });
-  });
-}
-
-void Batch::MergePulls() {
-  members_.front().rider->MergePull();
+bool Batch::Deliver() {
+  members_.front().queued->Deliver(members_.front().stacked);
   for (std::size_t index = 1; index < size(); ++index) {
-    Rider& rider = *members_[index].rider;
-    if (Succeeds(rider, [&] { rider.MergePull(); })) continue;
+    const Member& member = members_[index];
+    if (Succeeds(*member.queued, [&] { member.queued->Deliver(member.stacked); })) continue;
     members_.resize(index);
     proof_.detail += "; but only a part of that batch landed";
+    return false;
   }
+  return true;
 }
 
 void Batch::Disband() {
-  for (const Member& member : members_) member.rider->StayBehind(Parting::kAlone);
+  for (const Member& member : members_) member.queued->Eject(Ejection::kAlone);
 }
 
 void Batch::Arrive(Lane::Claim& claim, const std::string& tip) {
   for (std::size_t index = 1; index < size(); ++index) {
-    Rider& rider = *members_[index].rider;
-    Succeeds(rider, [&] { rider.Arrive(proof_, tip); });
-    claim.Release(&rider);
+    QueuedWork& queued = *members_[index].queued;
+    Succeeds(queued, [&] { queued.Arrive(proof_, tip); });
+    claim.Release(&queued);
   }
 }
 

@@ -8,56 +8,53 @@
 
 namespace bottega {
 
-/// How many of `count` layers may land: those before the first that is found at fault. `passes(n)`
-/// proves the lowest n. It is asked about all of them first, and then about halves.
+/// Bisects for how many of `count` stacked commits may land: those before the first that fails.
+/// `passes(n)` checks the lowest n, and is first called with `count`.
 std::size_t CountPassing(std::size_t count, const std::function<bool(std::size_t)>& passes);
 
-/// The lane's holder is its first member. Each of the others is touched only under a claim that
-/// holds it.
+/// The first member is the leader. Touch the others only under a Lane::Claim that includes them.
 class Batch {
  public:
-  using Prove = std::function<engine::Proof(const Layer&)>;
+  using Prove = std::function<engine::Proof(const StackedCommit&)>;
 
-  /// `base` is the target's tip, and `own` the holder's work on that.
-  Batch(Layer base, Rider& holder, Layer own, Reporter& reporter);
+  /// `base` is the target's tip, and `own` is the leader's work stacked on `base`.
+  Batch(StackedCommit base, QueuedWork& leader, StackedCommit own, Reporter& reporter);
 
-  /// Adds each waiting rider that can join.
+  /// Adds each waiting member that can join.
   void Gather(Lane& lane, bool is_direct);
-  /// Keeps the members that pass together. False when the holder itself is at fault.
+  /// Keeps the members that pass together. False when the leader itself is at fault.
   bool Narrow(Lane& lane, const Prove& prove);
-  /// False when a rider has dropped out, so that what was proved is no longer what would land.
+  /// Whether all members are still ready. If not, what was checked is no longer what would land.
   bool IsWhole(const Lane::Claim& claim);
 
-  /// False when a rider has dropped out.
-  bool RecordPush();
-  /// Merges the pull requests in order, and drops the members from the first that fails. Throws if
-  /// that is the holder's.
-  void MergePulls();
-  /// Has each member land by itself.
+  /// Delivers the members in order. If one fails, drops it and the rest, and returns false. Throws
+  /// if the leader fails.
+  bool Deliver();
+  /// Makes each member land alone, outside any batch.
   void Disband();
-  /// Sends the riders on their way.
+  /// Tells the other members that they have landed at `tip`, and releases them from the lane.
   void Arrive(Lane::Claim& claim, const std::string& tip);
 
   std::size_t size() const { return members_.size(); }
-  const Layer& base() const { return base_; }
-  const Layer& top() const { return members_.back().layer; }
-  /// Of all the members, or why the holder is at fault.
+  const StackedCommit& base() const { return base_; }
+  const StackedCommit& top() const { return members_.back().stacked; }
+  /// The result of checking all the members together, or the leader's failure.
   const engine::Proof& proof() const { return proof_; }
 
  private:
   struct Member {
-    Rider* rider = nullptr;
-    Layer layer;
+    QueuedWork* queued = nullptr;
+    StackedCommit stacked;
   };
 
-  /// A rider's trouble must not become the holder's: it meets that again in its own turn.
-  bool Succeeds(Rider& rider, const std::function<void()>& act);
+  /// Runs `act` for a member. An error ejects that member instead of failing the leader.
+  bool Succeeds(QueuedWork& queued, const std::function<void()>& act);
 
-  /// A failure that is known on the target may be one that a member has mended, and a later one
-  /// has brought back. Such a member ends the batch. Says whether that made it shorter.
+  /// Ends the batch at the first member that fixes a known failure of the target, since a later
+  /// member may have brought that failure back. Returns whether the batch got shorter.
   bool EndAtMender();
 
-  Layer base_;
+  StackedCommit base_;
   std::vector<Member> members_;
   engine::Proof proof_;
   Reporter& reporter_;

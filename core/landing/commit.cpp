@@ -8,7 +8,7 @@
 namespace bottega {
 namespace {
 
-/// An indented line, which may be code, stays as it is.
+/// Wraps the line for a commit message. An indented line may be code, and stays as it is.
 std::string WrappedForGit(std::string line) {
   constexpr std::size_t kColumns = 72;
   for (std::size_t start = 0; !line.starts_with("  ") && line.size() > start + kColumns;) {
@@ -59,13 +59,13 @@ void CommitWork(const git::Repository& repository, Workspace& workspace,
   workspace.Refresh();
   if (commit.ok()) return;
   if (commit.timed_out) throw git::TimedOut("commit", commit);
-  const Error failure =
-      Failed("git commit failed: " + git::ComplaintOf(commit),
-             fmt::format("the work is staged in {}; fix that and run the command again "
-                         "(\"commit_subject\" in bottega.json sets the message)",
-                         workspace.path().string()));
-  // For its own failures, git gives 128.
-  if (commit.exit_code == 1 && !git::LackedSpace(commit)) throw HookRefusal(failure);
+  const Error failure(ErrorKind::kFailed, "git commit failed: " + git::ComplaintOf(commit),
+                      fmt::format("the work is staged in {}; fix that and run the command again "
+                                  "(\"commit_subject\" in bottega.json sets the message)",
+                                  workspace.path().string()),
+                      git::LackedSpace(commit));
+  // Exit code 1 means that a hook refused: git's own failures exit with 128.
+  if (commit.exit_code == 1 && !failure.is_disk_full()) throw HookRefusal(failure);
   throw Error(failure);
 }
 

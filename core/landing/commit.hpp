@@ -4,7 +4,7 @@
 
 namespace bottega {
 
-/// A hook of the user's objects to the work, which an agent may be able to mend.
+/// One of the user's git hooks rejected the commit. An agent may be able to fix the cause.
 struct HookRefusal : Error {
   explicit HookRefusal(Error error) : Error(std::move(error)) {}
 };
@@ -12,21 +12,19 @@ struct HookRefusal : Error {
 /// Refuses a worktree that has been switched away from `branch`.
 void RequireOnBranch(Workspace& workspace, const std::string& branch);
 
-/// `why` is cut if it is long, and its long lines are wrapped.
+/// Builds a commit message with `why` as its body, clipped and wrapped.
 std::string CommitMessageOf(const std::string& subject, const std::string& why,
                             const std::string& last_line);
 
-/// Commits the work, without leftovers, through the user's hooks and signing. This also concludes
-/// a merge that is under way. Does nothing when there is nothing to commit.
+/// Commits the work, without files left by tools, using the user's hooks and signing. This also
+/// concludes a merge that is under way. Does nothing when there is nothing to commit.
 void CommitWork(const git::Repository& repository, Workspace& workspace,
                 const std::string& message);
 
-/// Merges `commit` into a branch whose work is committed. With conflicts, the merge stays under
-/// way.
+/// Merges `commit` into a branch whose work is committed. Conflicts leave the merge in progress.
 void MergeInto(Workspace& workspace, const std::string& commit, const std::string& message);
 
-/// Saves and records the work as a merge of `commit` has left it. From here on it counts from
-/// `base`.
+/// Snapshots and records the worktree after a merge of `commit`. `base` becomes the node's base.
 void RecordMerge(Node& node, const std::string& commit, const std::string& base);
 
 bool IsMerging(const Workspace& workspace);

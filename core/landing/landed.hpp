@@ -7,8 +7,8 @@
 
 namespace bottega {
 
-/// Whether `tip` has all of `commit`: as an ancestor, or, as after a squash or a rebase, so that
-/// merging it in would change nothing.
+/// Whether `tip` contains the work of `commit`: either as an ancestor or, after a squash or a
+/// rebase, because merging `commit` in would change nothing.
 bool HoldsWorkOf(const git::Git& git, const std::string& tip, const std::string& commit);
 
 /// Whether the history of `tip`, which was rewritten so that it lacks `commit`, still makes the

@@ -53,6 +53,12 @@ std::string TextBelowOpening(const Body& body) {
   constexpr std::size_t kAccountBytes = 5000;
   std::string text =
       BodySection("In its author's words, which prove nothing", body.account, kAccountBytes);
+  if (!body.with_no_ci.empty()) {
+    text += BodySection("Merged with no CI",
+                        "Only bottega's own checks ran on these before they were merged into this "
+                        "branch: " +
+                            Join(body.with_no_ci, ", ") + ".");
+  }
   if (body.evidence) {
     text += BodySection("What did not hold", proof::FailureList(body.evidence->proofs));
     text += BodySection("What bottega proved",
@@ -68,10 +74,10 @@ std::string TextBelowOpening(const Body& body) {
 
 /// The repository's template as the author filled it in. A line that the author left as it was is
 /// the repository's own, and may mention a team on purpose.
-std::string FilledTemplate(const Run& run, const fs::path& authors_run) {
-  const fs::path& checkout = run.repository().checkout();
+std::string FilledTemplate(const Session& session, const fs::path& authors_run) {
+  const fs::path& checkout = session.repository().checkout();
   const Strings blank = Split(PullTemplateIn(checkout), '\n');
-  Strings lines = Split(run.ForForge(PullTemplateAfter(checkout, authors_run)), '\n');
+  Strings lines = Split(session.ForForge(PullTemplateAfter(checkout, authors_run)), '\n');
   for (std::string& line : lines) {
     if (Has(blank, markdown::WithoutJoiners(line))) line = markdown::WithoutJoiners(line);
   }
@@ -84,7 +90,7 @@ Body BodyOf(Node& node, const std::string& tree) {
   const Progress& progress = node.progress();
   const fs::path run_dir = AuthorsRunOf(node);
   return {.disclosure = progress.disclosure,
-          .account = run_dir.empty() ? "" : node.MessageOf(RunNumberOf(run_dir), node.AuthorRole()),
+          .account = run_dir.empty() ? "" : ReadFinalMessage(run_dir),
           .evidence = progress.EvidenceAbout(tree),
           .objections = progress.objections,
           .performers = progress.performers,
@@ -92,8 +98,11 @@ Body BodyOf(Node& node, const std::string& tree) {
 }
 
 fs::path AuthorsRunOf(const Node& node) {
-  const auto run = node.progress().last_runs.find(node.AuthorRole());
-  return run == node.progress().last_runs.end() ? "" : node.RunDir(run->second, run->first);
+  const std::map<std::string, int>& runs = node.progress().last_runs;
+  for (const std::string& role : node.spec().authors) {
+    if (runs.contains(role)) return node.RunDir(runs.at(role), role);
+  }
+  return {};
 }
 
 std::string BodySection(const std::string& title, const std::string& text, std::size_t most_bytes) {
@@ -106,22 +115,40 @@ std::string TextOf(const Body& body) {
          markdown::Inert(TextBelowOpening(body));
 }
 
-sdk::Pull Propose(const Run& run, const Forge& forge, const Proposal& proposal,
-                  const std::optional<sdk::Pull>& open) {
+BranchPull::BranchPull(const Session& session, Forge forge, std::string head, std::string base,
+                       const std::optional<Proposed>& known)
+    : session_(session),
+      forge_(std::move(forge)),
+      head_(std::move(head)),
+      base_(std::move(base)),
+      found_(known ? forge_.GetPull(known->number) : forge_.FindPull(head_)) {}
+
+const sdk::Pull& BranchPull::Ensure(const Proposal& proposal) {
   constexpr std::size_t kTitleBytes = 250;
-  const std::string body = run.masker().Mask(TextOf(proposal.body));
-  if (open) {
-    const std::string refreshed = WithOwnPart(open->body, body);
-    return refreshed == open->body ? *open : forge.Edit(*open, {.body = refreshed});
+  const std::string body = session_.masker().Mask(TextOf(proposal.body));
+  if (is_open()) {
+    const std::string refreshed = WithOwnPart(found_->body, body);
+    if (refreshed != found_->body) found_ = forge_.Edit(*found_, {.body = refreshed});
+    return *found_;
   }
-  // Outside bottega's part, since people go on filling it in.
-  const std::string form = FilledTemplate(run, proposal.authors_run);
+  // The template stands outside bottega's part, since people go on filling it in.
+  const std::string form = FilledTemplate(session_, proposal.authors_run);
   const std::string above = form.empty() ? "" : WithoutMarks(markdown::Closed(form)) + "\n\n";
-  return forge.Open({.head = proposal.head,
-                     .base = proposal.base,
-                     .title = Clipped(run.masker().Mask(proposal.title), kTitleBytes),
-                     .body = above + AsOwnPart(body),
-                     .draft = proposal.draft});
+  return found_.emplace(
+      forge_.Open({.head = head_,
+                   .base = base_,
+                   .title = Clipped(session_.masker().Mask(proposal.title), kTitleBytes),
+                   .body = above + AsOwnPart(body),
+                   .draft = proposal.draft}));
+}
+
+Proposed BranchPull::Holding(const std::string& commit, const std::string& base_commit) const {
+  return {found_.value().number,
+          found_->url,
+          commit,
+          session_.repository().git().TreeOf(commit),
+          IsoTime(session_.context().clock.Now()),
+          base_commit};
 }
 
 }  // namespace bottega

@@ -5,8 +5,8 @@
 
 namespace bottega {
 
-bool PushWork(const Run& run, const git::Git& worktree, const Outgoing& outgoing) {
-  proof::RequireNoLeak(worktree, run.masker(), outgoing.commit);
+bool PushWork(const Session& session, const git::Git& worktree, const Outgoing& outgoing) {
+  proof::RequireNoLeak(worktree, session.masker(), outgoing.commit);
   return git::Push(worktree, outgoing.remote, outgoing.commit, outgoing.branch, outgoing.lease);
 }
 

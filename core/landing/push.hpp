@@ -1,7 +1,7 @@
 // The one way in which work reaches a remote.
 #pragma once
 
-#include "core/node/run.hpp"
+#include "core/node/session.hpp"
 
 namespace bottega {
 
@@ -9,11 +9,11 @@ struct Outgoing {
   std::string remote;
   std::string branch;
   std::string commit;
-  /// Where the branch was last seen; empty if it is new. If it is anywhere else now, it stays so.
+  /// The branch's expected tip, or empty for a new branch. Any other tip makes the push fail.
   std::string lease;
 };
 
 /// False when someone else has pushed to the branch. `worktree` is where the user's hooks run.
-bool PushWork(const Run& run, const git::Git& worktree, const Outgoing& outgoing);
+bool PushWork(const Session& session, const git::Git& worktree, const Outgoing& outgoing);
 
 }  // namespace bottega

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "core/git/base.hpp"
-#include "core/git/changes.hpp"
 #include "core/git/move.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/remote.hpp"
@@ -39,7 +38,7 @@ bool Rewrites::Follow(const std::string& base_tip) {
 bool Rewrites::PushBranch() {
   if (CommitsToMerge()) return false;
   const Workspace& workspace = node_.workspace();
-  if (!PushWork(node_.run(), workspace.git(),
+  if (!PushWork(node_.session(), workspace.git(),
                 {branches_.remote, branches_.pushed, Head(), RemoteTip().value_or("")}))
     return false;
   if (git().FindCommit(SupersededRef(workspace)))
@@ -80,9 +79,7 @@ bool Rewrites::FollowBase(const std::string& base_tip) {
                                        {base_tip, git().TreeOf(base_tip)});
   if (merging) {
     moved.head = base_tip;  // Its conflict markers belong in no commit.
-    for (const std::string& path : ConflictsIn(workspace)) {
-      if (!Has(moved.conflicts, path)) moved.conflicts.push_back(path);
-    }
+    AddMissing(moved.conflicts, ConflictsIn(workspace));
   }
   const std::string supersedes = Superseded().value_or(PushedPartOf(pushed, old_bases));
   const std::string saved =
@@ -113,9 +110,7 @@ void Rewrites::CarryOver(const std::string& superseded, const std::string& base_
   Workspace& workspace = node_.workspace();
   git::MovedWork moved = git::MoveWork(workspace.git(), {pushed, git().TreeOf(pushed)}, old_bases,
                                        {Head(), workspace.Current().tree});
-  for (const std::string& path : progress().conflicts) {
-    if (!Has(moved.conflicts, path)) moved.conflicts.push_back(path);
-  }
+  AddMissing(moved.conflicts, progress().conflicts);
   Replace({moved.head, {progress().base_commit, moved.tree, moved.conflicts}, pushed});
   node_.reporter().Progress(
       fmt::format("took in the commits that others pushed to {}", branches_.pushed));
@@ -139,7 +134,7 @@ bool Rewrites::IsOwnBranchRewritten(const std::string& base_tip) {
   if (const auto superseded = Superseded()) return !git().IsAncestor(*superseded, *pushed);
   const std::optional<Proposed>& pull = progress().pull;
   const std::string proposed = pull ? pull->commit : "";
-  // A purge of all local branches takes that commit from HEAD too, but not from the files.
+  // A history purge of all local branches removes `proposed` from HEAD too, but keeps its files.
   if (!proposed.empty() && !progress().has_left_pull && !git().IsAncestor(proposed, *pushed) &&
       !git().IsAncestor(proposed, Head()))
     return true;
@@ -158,7 +153,7 @@ Strings Rewrites::OldBasesOf(const std::string& head, const std::string& base_ti
   const std::optional<Proposed>& pull = progress().pull;
   const std::string& start = branches_.given_start;
   for (const std::string& fork : git::LostForks(node_.repository(), base, {}, head)) {
-    // The work's own commits stay work, also if someone had pushed them onto the base for a while.
+    // The work's own commits are not an old base, even if someone once pushed them to the base.
     const bool is_own = (pull && git().IsAncestor(pull->commit, fork)) ||
                         (!start.empty() && git().IsAncestor(fork, start));
     if (Has(forks, fork) || (is_own && !git().IsAncestor(fork, progress().base_commit))) continue;
@@ -184,14 +179,14 @@ bool Rewrites::HasOnlyFilesOfOldBase(const std::string& head, const std::string&
   const auto distance_to = [&](const std::string& commit) {
     return git::ChangedPaths(git(), commit, node_.workspace().Current().tree).size();
   };
-  // A rebase in the worktree, or an aborted merge, takes the files along.
+  // A rebase or an aborted merge moves the files too, so see which base they are closer to.
   return !fork || distance_to(base) <= distance_to(*fork);
 }
 
 Strings Rewrites::RecordedBases() const {
   Strings bases{progress().base_commit};
   if (progress().pull) bases.push_back(progress().pull->base_commit);
-  // If such a commit was pushed after all, the reflog has it.
+  // Skip bases that may never have been pushed. If one was, LostForks finds it in the reflog.
   std::erase_if(bases, [&](const std::string& commit) {
     return git::MayBeUnpushed(node_.repository(), node_.BaseBranch(), commit);
   });
@@ -202,7 +197,7 @@ const std::optional<std::string>& Rewrites::RemoteTip() {
   if (std::exchange(has_fetched_, true) || branches_.pushed.empty()) return remote_tip_;
   const git::Fetched fetched =
       git::FetchBranch(node_.repository(), branches_.remote, branches_.pushed);
-  // With the remote away, the branch counts as last fetched. The lease of a push then checks that.
+  // If the fetch failed, use the last fetched tip. The lease of a push catches a stale one.
   const std::string tracking = git::TrackingRef(branches_.remote, branches_.pushed);
   remote_tip_ = fetched.problem.empty() ? fetched.commit : git().FindCommit(tracking);
   return remote_tip_;
@@ -211,7 +206,7 @@ const std::optional<std::string>& Rewrites::RemoteTip() {
 std::optional<std::string> Rewrites::Superseded() {
   auto superseded = git().FindCommit(SupersededRef(node_.workspace()));
   if (!superseded || !RemoteTip()) return std::nullopt;
-  // A kill may have come between the push and the ref's deletion.
+  // Ignore a stale ref: a crash may have come between the push and the ref's deletion.
   const auto shared = git().MergeBase(*RemoteTip(), Head());
   const bool was_replaced = shared && !git().IsAncestor(*shared, *superseded) &&
                             !git().IsAncestor(*shared, progress().base_commit);

@@ -9,14 +9,14 @@ namespace bottega {
 /// The branches of one node's work.
 struct Branches {
   std::string local;
-  std::string remote;  ///< Where its own branch is pushed.
-  std::string pushed;  ///< Its name there. Empty if the work goes straight onto its base.
-  /// The commit that a person had the work start from, if that has commits of its own.
+  std::string remote;  ///< The remote to which the node's branch is pushed.
+  std::string pushed;  ///< The branch's name on `remote`. Empty for a direct push to the base.
+  /// The commit that a person chose as the work's start, if it is ahead of the base.
   std::string given_start;
 };
 
-/// One look at the remote: it fetches the node's own branch at most once. `base_tip` is the base as
-/// it was just fetched.
+/// Detects and follows force-pushes. An instance fetches the node's branch at most once. In every
+/// method, `base_tip` is the freshly fetched tip of the base branch.
 class Rewrites {
  public:
   Rewrites(Node& node, Branches branches) : node_(node), branches_(std::move(branches)) {}
@@ -26,36 +26,36 @@ class Rewrites {
   /// Whether the branch on the remote has commits that the work lacks, or has lost some that the
   /// work holds.
   bool HaveOthersPushed(const std::string& base_tip);
-  /// The tip of the branch on the remote, if it has commits to merge in. Follow comes first.
+  /// The remote branch's tip, if it has commits to merge in. Call Follow first.
   std::optional<std::string> CommitsToMerge();
 
-  /// Changes the work as the force-pushes demand, and says so. False if there was none.
+  /// Adapts the work to any force-push, and tells the user. Returns false if there was none.
   bool Follow(const std::string& base_tip);
-  /// Whether Follow gave up the work for a person's version of it.
+  /// Whether Follow replaced the work with the version that a person force-pushed.
   bool took_branch() const { return took_branch_; }
-  /// After Follow. False when others have pushed.
+  /// Pushes the branch. Call Follow first. Returns false if others have pushed to it.
   bool PushBranch();
 
  private:
   bool FollowOwnBranch(const std::string& base_tip);
   bool FollowBase(const std::string& base_tip);
   void TakePersonsVersion(const std::string& base_tip);
-  /// For commits that were added to the branch on the remote after the work had left that history.
+  /// Moves onto the work any commits that others pushed on top of `superseded`, its old history.
   void CarryOver(const std::string& superseded, const std::string& base_tip);
-  /// Empty if the branch on the remote has none of the work's commits, and so is someone else's.
+  /// The work's last commit that is on the remote branch. Empty if that branch is someone else's.
   std::string PushedPartOf(const std::string& head, const Strings& old_bases);
   std::string Replace(Replacement replacement);
 
   bool IsOwnBranchRewritten(const std::string& base_tip);
-  /// Where `head` forks from what the base has lost.
+  /// The commits removed from the base branch that `head` is based on.
   Strings OldBasesOf(const std::string& head, const std::string& base_tip) const;
-  /// Whether the files grew from a base that both `head` and the base have lost. A purge of all
-  /// local branches rewrites the work's branch too, and leaves its files as they were.
+  /// Whether the worktree's files are based on a commit that neither `head` nor the base still has.
+  /// A history purge of all local branches rewrites the work's branch too, but not its files.
   bool HasOnlyFilesOfOldBase(const std::string& head, const std::string& base_tip) const;
   Strings RecordedBases() const;
-  /// Nothing until the branch has been pushed.
+  /// The tip of the node's branch on the remote. Nothing until the branch has been pushed.
   const std::optional<std::string>& RemoteTip();
-  /// The commit on the remote whose history the work has left, until a push replaces it.
+  /// The pushed commit that the work was rebased away from. Nothing once a push has replaced it.
   std::optional<std::string> Superseded();
 
   const git::Git& git() const { return node_.repository().git(); }
@@ -69,8 +69,7 @@ class Rewrites {
   std::optional<std::string> remote_tip_;
 };
 
-/// For a `branch` that bottega cannot move itself, and that grew from `fork`, which `base` has
-/// lost.
+/// The error that asks a person to rebase `branch` off `fork`, a commit removed from `base`.
 Error MustBeRebased(const std::string& remote, const std::string& branch, const std::string& base,
                     const std::string& fork);
 

@@ -3,19 +3,21 @@
 namespace bottega::landing {
 namespace {
 
-/// Conflicts stay first: the other floors would make no sense of them.
-void Require(engine::Step& step, Strings floors) {
+/// Puts `floors` first in `own`, but after the conflicts check: other checks need resolved files.
+void Require(Strings& own, Strings floors) {
   std::erase(floors, proof::kConflicts);
-  std::erase_if(step.floors, [&](const std::string& floor) { return Has(floors, floor); });
-  step.floors.insert(step.floors.begin() + 1, floors.begin(), floors.end());
+  std::erase_if(own, [&](const std::string& floor) { return Has(floors, floor); });
+  const auto place =
+      std::ranges::find_if(own, [](const auto& floor) { return floor != proof::kConflicts; });
+  own.insert(place, floors.begin(), floors.end());
 }
 
-/// A note sends the node back from any step between the review and the merge.
+/// Makes a person's note send the node back to `review` from any step between review and merge.
 void SendNotesTo(const std::string& review, engine::Route& route, const std::string& stage) {
   const auto first =
       std::ranges::find(route.steps, engine::StepAt(stage, kReviewedStep), &engine::Step::name);
   for (auto step = first; step != route.steps.end(); ++step) {
-    if (!IsMending(*step) && !step->is_final) step->on_note = review;
+    if (!step->mends && !step->is_final) step->on_note = review;
   }
 }
 
@@ -23,18 +25,21 @@ void SendNotesTo(const std::string& review, engine::Route& route, const std::str
 
 void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
   for (engine::Step& step : tail.steps) {
-    if (step.name == kFirstStep) Require(step, terms.floors);
-    if (step.name == kCatchUpStep) Require(step, terms.floors_after_catching_up);
+    if (step.name == kFirstStep) Require(step.floors, terms.floors);
+    if (step.name == kCatchUpStep) Require(step.floors, terms.floors_after_catching_up);
+    if (step.name == kQueueStep) Require(step.floors_on_target, terms.floors_on_target);
   }
   if (!terms.reviewers.empty()) {
-    // An objection goes the way of a floor's refusal.
-    tail.steps.push_back(
-        {.name = "review",
-         .stands_on = kFirstStep,
-         .roles = terms.reviewers,
-         .signals = {engine::kReady, engine::kNeedsWork},
-         .edges = {{engine::kReady, kReviewedStep}, tail.Find(kFirstStep)->edges.at(0)},
-         .detour = true});
+    // A reviewer's objection follows the same edge as a failed check.
+    const engine::Edge objection =
+        *std::ranges::find(tail.Find(kFirstStep)->edges, engine::kNeedsWork, &engine::Edge::on);
+    tail.steps.push_back({.name = "review",
+                          .stands_on = kFirstStep,
+                          .roles = terms.reviewers,
+                          .signals = {engine::kReady, engine::kNeedsWork},
+                          .edges = {{engine::kReady, kReviewedStep}, objection},
+                          .detour = true,
+                          .mends = true});
   }
   const std::string review =
       terms.reviewers.empty() ? route.LastReview() : engine::StepAt(terms.stage, "review");
@@ -47,10 +52,6 @@ void Append(engine::Route& route, engine::Route tail, const Terms& terms) {
   reviewed.or_stands_on = terms.reviews;
 }
 
-bool IsMending(const engine::Step& step) {
-  return step.detour && !Has(Strings{kCatchUpStep, kUpdateStep}, engine::PartOf(step.name));
-}
-
 bool IsAfterMerge(const std::string& step) {
   return Has(Strings{kLandedStep, kClearAction}, engine::PartOf(step));
 }
@@ -58,10 +59,11 @@ bool IsAfterMerge(const std::string& step) {
 void LapseProofs(Node& node) {
   node.Store(ProofsLapsed{});
   const engine::Position& position = node.position();
-  const engine::Step* step = node.route().Find(position.step);
-  if (step == nullptr || IsMending(*step) || engine::PartOf(step->name).empty()) return;
-  if (position.parked || position.finished || IsAfterMerge(step->name)) return;
-  const std::string proof = engine::StepAt(engine::StageOf(step->name), kFirstStep);
+  const engine::Step& step = node.step();
+  if (step.mends || step.is_final || engine::PartOf(step.name).empty() || position.parked ||
+      position.finished)
+    return;
+  const std::string proof = engine::StepAt(engine::StageOf(step.name), kFirstStep);
   if (node.route().Find(proof) != nullptr) node.Store(engine::Resumed{.step = proof});
 }
 

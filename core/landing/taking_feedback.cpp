@@ -3,7 +3,7 @@
 namespace bottega {
 
 FeedbackTaken TakeFeedback(Node& node, const Feedback& feedback) {
-  const Masker& masker = node.run().masker();
+  const Masker& masker = node.session().masker();
   const fs::path file = node.directory() / kCheckLogsFile;
   if (feedback.logs.empty()) {
     fs::remove(file);

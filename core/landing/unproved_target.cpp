@@ -13,8 +13,8 @@ BOOST_DESCRIBE_STRUCT(BatchUnderWay, (), (began_at))
 
 }  // namespace
 
-UnprovedTarget::UnprovedTarget(const Run& run, const std::string& target)
-    : git_(run.repository().git()), file_(run.LaneFile(target, ".json")) {}
+UnprovedTarget::UnprovedTarget(const Session& session, const std::string& target)
+    : git_(session.repository().git()), file_(session.LaneFile(target, ".json")) {}
 
 std::string UnprovedTarget::LastProved(const std::string& tip) const {
   const auto batch = ReadStored<BatchUnderWay>(file_);

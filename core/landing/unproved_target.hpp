@@ -1,20 +1,20 @@
-// Pull requests are merged one at a time, so a batch can be cut short at a tree that nothing has
-// proved. What fails there must not pass for a known failure of the target.
+// Pull requests are merged one at a time, so an interrupted batch can leave the target at a tree
+// that was never checked. Tests that fail there must not count as known failures of the target.
 #pragma once
 
-#include "core/node/run.hpp"
+#include "core/node/session.hpp"
 
 namespace bottega {
 
 class UnprovedTarget {
  public:
-  UnprovedTarget(const Run& run, const std::string& target);
+  UnprovedTarget(const Session& session, const std::string& target);
 
-  /// The commit whose failures are the known ones: `tip`, or where such a batch began.
+  /// The commit that defines the known failures: `tip`, or where an unfinished batch began.
   std::string LastProved(const std::string& tip) const;
-  /// Before the first merge onto `tip`.
+  /// Call before a batch's first merge onto `tip`.
   void Begin(const std::string& tip) const;
-  /// The target holds a tree that was proved.
+  /// Call once the target is at a tree that was checked.
   void End() const { fs::remove(file_); }
 
  private:

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "core/markdown/outline.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega::markdown {

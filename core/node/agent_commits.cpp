@@ -12,7 +12,7 @@
 namespace bottega {
 namespace {
 
-/// Empty if they are fit to push.
+/// Why the agent's own commits must not be pushed. Empty if they may be.
 std::string WhyUnfit(const git::Git& git, const Masker& secrets, const git::Unpushed& own) {
   if (const Strings leaks = proof::LeaksIn(git, secrets, own); !leaks.empty())
     return Summarize(leaks);
@@ -27,7 +27,7 @@ std::string WhyUnfit(const git::Git& git, const Masker& secrets, const git::Unpu
   return {};
 }
 
-/// Has bottega's next commit merge what the agent's commits merged.
+/// Writes MERGE_HEAD, so that bottega's next commit redoes the merges in the agent's commits.
 void ReopenMerge(Node& node, const git::Unpushed& own, const std::string& start) {
   Workspace& workspace = node.workspace();
   const git::Git& git = workspace.git();
@@ -50,19 +50,19 @@ void UndoUnfitCommits(Node& node, const Receipt& receipt) {
   if (start == end) return;
   Workspace& workspace = node.workspace();
   const git::Git& git = workspace.git();
-  if (workspace.Current().head != end) return;  // They were undone before a crash.
-  // What the agent fetched went with its view, and would count as its own commits.
+  if (workspace.Current().head != end) return;  // The commits were undone before a crash.
+  // The agent's fetch was lost with its view of git, so those commits would count as its own.
   if (workspace.has_fetched())
     git::FetchBranch(node.repository(), git::BaseRemote(git), node.BaseBranch());
   Strings known{start};
   if (!node.progress().base_commit.empty()) known.push_back(node.progress().base_commit);
-  // What the base has lost is not the agent's either. It stays merged, so that it is found later.
+  // Commits force-pushed off the base are not the agent's. They stay merged, to be found later.
   if (const auto tip = git::LastFetched(git, node.BaseBranch())) {
     const git::RemoteBranch base{git::BaseRemote(node.repository().git()), node.BaseBranch(), *tip};
     std::ranges::move(git::LostForks(node.repository(), base, {}, end), std::back_inserter(known));
   }
   const git::Unpushed own = git::UnpushedUpTo(git, end, known);
-  const std::string why = own.commits.empty() ? "" : WhyUnfit(git, node.run().masker(), own);
+  const std::string why = own.commits.empty() ? "" : WhyUnfit(git, node.session().masker(), own);
   if (why.empty()) return;
 
   const std::string ref = workspace.refs() + "saved/commits-" + git::Abbreviated(end);

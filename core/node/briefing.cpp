@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostListedFiles = 200;
 
-/// A user's own prompt gets whatever no role can work without.
+/// Loads the prompt, and appends the task, context and signal command if a custom one omits them.
 Template PromptFor(const Paths& paths, const Briefing& briefing) {
   Template prompt = LoadPrompt(paths, briefing.prompt);
   if (!prompt.Uses("task")) prompt.Append("\n\n<task>\n{{task}}\n</task>\n");
@@ -33,7 +33,7 @@ struct Surroundings {
   std::string test_cmd;
 };
 
-/// An agent that edits has to see the files as they are by then, and not the snapshot.
+/// An agent that edits is shown the live worktree, because a snapshot would miss its own edits.
 std::string DiffCommand(const Briefing& briefing, const std::string& tree) {
   if (briefing.duty != Duty::kEdits) return ShellLine({"git", "diff", briefing.base.commit, tree});
   return ShellLine({"git", "diff", briefing.base.commit}) +
@@ -153,25 +153,24 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
   Briefing placed = briefing;
   placed.context =
       FolderSection(settings) + briefing.context + TemplateSection(briefing, workspace, run_dir);
-  return {.role = briefing.role,
-          .node = briefing.id,
-          .title = briefing.title,
-          .run_dir = run_dir,
-          .prompt = PromptFor(paths, briefing).Fill(ValuesOf(placed, paths, around)),
-          .documents = {{"task.md", briefing.task}},
-          .variables = briefing.variables,
-          .permissions = PermissionsFor(briefing.duty, paths, run_dir),
-          .signals = briefing.signals,
-          .items = briefing.items,
-          .command_timeout_seconds = settings.test_timeout};
-}
-
-void AddCheckLogs(const Node& node, Assignment& assignment) {
-  const std::optional<fs::path> directory = node.FeedbackDirectory();
-  if (!directory || !fs::exists(*directory / kCheckLogsFile)) return;
-  assignment.documents[kCheckLogsFile] = ReadBytes(*directory / kCheckLogsFile);
-  assignment.prompt += fmt::format("\nThe whole logs of the failed checks are in {}\n",
-                                   (assignment.run_dir / kCheckLogsFile).string());
+  Assignment assignment{.role = briefing.role,
+                        .node = briefing.id,
+                        .title = briefing.title,
+                        .run_dir = run_dir,
+                        .prompt = PromptFor(paths, briefing).Fill(ValuesOf(placed, paths, around)),
+                        .documents = {{"task.md", briefing.task}},
+                        .variables = briefing.variables,
+                        .permissions = PermissionsFor(briefing.duty, paths, run_dir),
+                        .signals = briefing.signals,
+                        .items = briefing.items,
+                        .command_timeout_seconds = settings.test_timeout};
+  const fs::path logs = briefing.feedback_dir / kCheckLogsFile;
+  if (!briefing.feedback_dir.empty() && fs::exists(logs)) {
+    assignment.documents[kCheckLogsFile] = ReadBytes(logs);
+    assignment.prompt += fmt::format("\nThe whole logs of the failed checks are in {}\n",
+                                     (run_dir / kCheckLogsFile).string());
+  }
+  return assignment;
 }
 
 void CheckPrompt(const Paths& paths, const std::string& prompt) {

@@ -13,11 +13,11 @@ inline constexpr const char* kCheckLogsFile = "failed-checks.log";
 
 class Node;
 
-/// Each may do what those before it may.
+/// What a role may do. Each level includes those before it.
 enum class Duty {
   kReads,
   kSignals,
-  kRunsCommands,  ///< Which may write in its run directory.
+  kRunsCommands,  ///< Commands may write in the agent's run directory.
   kEdits,
 };
 
@@ -25,19 +25,21 @@ sdk::Permissions PermissionsFor(Duty duty, const Paths& paths, const fs::path& r
 
 struct Briefing {
   std::string role;
-  std::string prompt;  ///< The name of its file.
+  std::string prompt;  ///< The name of the prompt's file.
   Duty duty = Duty::kReads;
   Strings signals;
   std::string id;
   std::string title;
-  std::string task;     ///< What it works from.
+  std::string task;     ///< The document that describes the work.
   std::string context;  ///< What has happened so far, as sections.
   git::Tip base;        ///< By default, the node's.
   int round = 1;
   int rounds = 1;
   Environment variables;
   Strings items;                     ///< The ids of the to-do items that a signal may name.
-  bool writes_pull_request = false;  ///< It is the author, whose words go in the body.
+  bool writes_pull_request = false;  ///< The agent's words go in the pull request's body.
+  /// The directory of the node whose pull request feedback the agent works on, if any.
+  fs::path feedback_dir;
 };
 
 Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Settings& settings,
@@ -46,17 +48,14 @@ Assignment AssignmentOf(const Briefing& briefing, const Paths& paths, const Sett
 /// Refuses a prompt that is missing or uses an unknown variable.
 void CheckPrompt(const Paths& paths, const std::string& prompt);
 
-// The sections of a context. Each is empty when it has nothing to say.
+// The sections of Briefing::context. Each is empty when it has nothing to say.
 std::string Section(const std::string& title, const std::string& body);
 std::string NotesSection(const Node& node);
 /// Changed files, feedback, conflicts, leftovers, ignored files, known failures and findings.
 std::string WorkSections(Node& node);
-/// Notes, setbacks and, for a node that holds code, its work and evidence.
+/// Notes, why earlier work was sent back and, if the node `holds_code`, its change and checks.
 std::string ContextSections(Node& node, bool holds_code);
-/// A floor's words, and the end of its log.
+/// A check's result, followed by the end of its log.
 std::string EvidenceText(const std::string& detail, const std::string& log);
-
-/// Gives the agent the whole logs of the checks that its prompt quotes, if there are any.
-void AddCheckLogs(const Node& node, Assignment& assignment);
 
 }  // namespace bottega

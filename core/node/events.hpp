@@ -1,5 +1,5 @@
-// What the history of any node may hold beside the engine's transitions. These are stored, so their
-// names and fields are kept for good.
+// The events that any node records beside the engine's transitions. They are stored on disk, so
+// never rename one or its fields.
 #pragma once
 
 #include <boost/mp11/list.hpp>
@@ -18,7 +18,7 @@ BOOST_DESCRIBE_STRUCT(Noted, (), (text))
 /// The work above the node, such as its story, has new notes.
 struct NotedAbove {
   static constexpr const char* kType = "noted-above";
-  std::string digest;  ///< Of all such notes.
+  std::string digest;  ///< A hash of all those notes.
 };
 BOOST_DESCRIBE_STRUCT(NotedAbove, (), (digest))
 
@@ -28,16 +28,16 @@ struct Synced {
   std::string base_commit;
   std::string tree;
   Strings conflicts;
-  bool follows_rewrite = false;  ///< The work got another history, after a force-push.
+  bool follows_rewrite = false;  ///< A force-push gave the work a new history.
 };
 BOOST_DESCRIBE_STRUCT(Synced, (), (base_commit, tree, conflicts, follows_rewrite))
 
-/// What was open on the pull request, for the next round.
+/// The pull request's open feedback was recorded for the next round.
 struct FeedbackTaken {
   static constexpr const char* kType = "feedback-taken";
   std::string text;
   Strings marks;
-  Strings threads;  ///< Those to reply on once the fix is pushed.
+  Strings threads;  ///< The review threads to reply to once the fix is pushed.
 };
 BOOST_DESCRIBE_STRUCT(FeedbackTaken, (), (text, marks, threads))
 
@@ -49,7 +49,7 @@ struct Proposed {
   std::string commit;
   std::string tree;
   std::string proposed_at;
-  std::string base_commit;  ///< What `commit` grew from.
+  std::string base_commit;  ///< The commit of the base branch that `commit` builds on.
 };
 BOOST_DESCRIBE_STRUCT(Proposed, (), (number, url, commit, tree, proposed_at, base_commit))
 
@@ -61,14 +61,14 @@ struct Pushed {
 };
 BOOST_DESCRIBE_STRUCT(Pushed, (), (commit, tree))
 
-/// Something for a reader, which changes nothing.
+/// A line for the log, which changes no state.
 struct Remarked {
   static constexpr const char* kType = "remarked";
   std::string text;
 };
 BOOST_DESCRIBE_STRUCT(Remarked, (), (text))
 
-/// A person took new settings, so what was proved by the old ones counts no longer.
+/// A person accepted new settings, so checks that passed under the old ones must run again.
 struct ProofsLapsed {
   static constexpr const char* kType = "proofs-lapsed";
 };
@@ -83,8 +83,33 @@ struct Accepted {
 };
 BOOST_DESCRIBE_STRUCT(Accepted, (), (names, by, reason))
 
+/// A person gave the node fresh attempts.
+struct BudgetsReset {
+  static constexpr const char* kType = "budgets-reset";
+};
+BOOST_DESCRIBE_STRUCT(BudgetsReset, (), ())
+
+/// The node's pull request is closed or merged, so further work needs another.
+struct PullForgotten {
+  static constexpr const char* kType = "pull-forgotten";
+};
+BOOST_DESCRIBE_STRUCT(PullForgotten, (), ())
+
+/// The recorded feedback is dropped unanswered, so the next poll finds it again.
+struct FeedbackDropped {
+  static constexpr const char* kType = "feedback-dropped";
+};
+BOOST_DESCRIBE_STRUCT(FeedbackDropped, (), ())
+
+/// The node's branch is gone. Its next one is cut from the target's tip.
+struct BaseForgotten {
+  static constexpr const char* kType = "base-forgotten";
+};
+BOOST_DESCRIBE_STRUCT(BaseForgotten, (), ())
+
 using NodeEvent =
     boost::mp11::mp_push_back<engine::Transition, Noted, NotedAbove, Synced, FeedbackTaken,
-                              Proposed, Pushed, Remarked, ProofsLapsed, Accepted>;
+                              Proposed, Pushed, Remarked, ProofsLapsed, Accepted, BudgetsReset,
+                              PullForgotten, FeedbackDropped, BaseForgotten>;
 
 }  // namespace bottega

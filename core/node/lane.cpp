@@ -4,26 +4,26 @@
 
 namespace bottega {
 
-Lane::Place::Place(Lane& lane, Rider& rider) : lane_(lane), rider_(&rider) {
+Lane::Place::Place(Lane& lane, QueuedWork& queued) : lane_(lane), queued_(&queued) {
   const std::scoped_lock lock(lane_.mutex_);
-  lane_.waiting_.push_back(rider_);
+  lane_.waiting_.push_back(queued_);
   lane_.has_grown_.notify_all();
 }
 
 Lane::Place::~Place() {
   if (!is_waiting()) return;
   const auto unclaimed = lane_.Steady();
-  lane_.Remove(rider_);
+  lane_.Remove(queued_);
 }
 
 bool Lane::Place::is_waiting() const {
   const std::scoped_lock lock(lane_.mutex_);
-  return Has(lane_.waiting_, rider_);
+  return Has(lane_.waiting_, queued_);
 }
 
 Lane::Claim::Claim(Lane& lane) : lane_(lane), claim_(lane.claimed_) {
   const std::scoped_lock lock(lane_.mutex_);
-  riders_ = lane_.waiting_;
+  queued_work_ = lane_.waiting_;
 }
 
 void Lane::AwaitLull() {
@@ -35,9 +35,9 @@ void Lane::AwaitLull() {
   }
 }
 
-void Lane::Remove(Rider* rider) {
+void Lane::Remove(QueuedWork* queued) {
   const std::scoped_lock lock(mutex_);
-  std::erase(waiting_, rider);
+  std::erase(waiting_, queued);
 }
 
 }  // namespace bottega

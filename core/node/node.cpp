@@ -1,4 +1,4 @@
-// A node's turns.
+// Node's main loop: asks the engine for the next effect, and performs it.
 #include "core/node/node.hpp"
 
 #include "core/dispatch/launcher.hpp"
@@ -7,22 +7,10 @@
 namespace bottega {
 namespace {
 
-class LoneNode : public NodeSet {
- public:
-  explicit LoneNode(Node& node) : node_(node) {}
-
-  Strings Due() override { return goes_on_ ? Strings{node_.label()} : Strings{}; }
-
-  TurnEnd TakeTurn(const std::string& /*id*/, const std::string& lane) override {
-    TurnEnd end = node_.TakeTurn(lane);
-    goes_on_ = end.goes_on;
-    return end;
-  }
-
- private:
-  Node& node_;
-  std::atomic<bool> goes_on_ = true;
-};
+void Register(std::map<std::string, Strings>& names, const std::string& name, Strings outcomes) {
+  if (!names.emplace(name, std::move(outcomes)).second)
+    throw std::logic_error(name + " was added to a node twice");
+}
 
 template <class... Kinds>
 bool IsOneOf(const engine::Effect& effect) {
@@ -42,37 +30,68 @@ NodeLock LockNode(const fs::path& file, const std::string& name, const std::stri
                 "wait for it or stop it; to see where it is: " + show);
 }
 
-Node::Node(Run& run, std::string label, fs::path directory)
-    : run_(run),
-      policy_(run.policy()),
-      reporter_(run.context().reporter, std::move(label)),
-      context_{run.context().paths, run.context().plugins, reporter_, run.context().clock},
-      directory_(std::move(directory)) {}
+Node::Node(Session& session, NodeSpec spec, NodeHome& home, Requirements& requirements)
+    : session_(session),
+      spec_(std::move(spec)),
+      home_(home),
+      requirements_(requirements),
+      reporter_(session.context().reporter, spec_.label),
+      context_{session.context().paths, session.context().plugins, reporter_,
+               session.context().clock} {}
 
-void Node::AddFloor(const std::string& name, std::function<engine::Proof()> check, Strings labels) {
+void Node::AddFloor(const std::string& name, Floor check, Strings labels) {
+  Register(vocabulary_.floors, name, std::move(labels));
   floors_[name] = std::move(check);
-  std::ranges::move(labels, std::back_inserter(vocabulary_.floors[name]));
+}
+
+void Node::AddCondition(const std::string& name, std::function<engine::Proof()> check,
+                        Strings labels) {
+  Register(vocabulary_.floors, name, std::move(labels));
+  conditions_[name] = std::move(check);
 }
 
 void Node::AddAction(const std::string& name, std::function<ActionResult()> act, Strings signals) {
+  Register(vocabulary_.actions, name, std::move(signals));
   actions_[name] = std::move(act);
-  std::ranges::move(signals, std::back_inserter(vocabulary_.actions[name]));
 }
 
-void Node::Follow(engine::Route route) {
+void Node::Follow(engine::Route route, Strings products, Strings other_steps) {
+  vocabulary_.products = std::move(products);
+  vocabulary_.other_steps = std::move(other_steps);
   RequireKnown(route, vocabulary_);
   for (const std::string& floor : proof::IdleFloors(settings())) route.RemoveFloor(floor);
   route_ = std::move(route);
 }
 
-void Node::RunAlone() {
-  LoneNode alone(*this);
-  Schedule(alone, run_);
+const engine::Step& Node::step() const {
+  static const engine::Step unknown{.subject = engine::Subject::kRecorded};
+  const engine::Step* step = route_.Find(position().step);
+  return step == nullptr ? unknown : *step;
 }
 
+Settings Node::settings() const {
+  const std::optional<Settings> frozen = requirements_.FrozenSettings();
+  return frozen ? *frozen : CurrentSettings();
+}
+
+Settings Node::CurrentSettings() const {
+  const std::optional<Settings> own = requirements_.OwnSettings();
+  return own ? *own : session_.settings();
+}
+
+std::string Node::Subject() {
+  if (step().subject == engine::Subject::kNone) return {};
+  return step().subject == engine::Subject::kRecorded ? progress().tree
+                                                      : workspace().Current().tree;
+}
+
+void Node::RunAlone() { ScheduleAlone(std::bind_front(&Node::TakeTurn, this), session_); }
+
 TurnEnd Node::TakeTurn(const std::string& lane) try {
-  if (!presence_) presence_ = std::make_shared<Presence>(run_.steering(), lineage(), name());
-  if (std::exchange(not_before_, 0) != 0 && !presence_->stop()) Wake();
+  if (!active_)
+    active_ = std::make_shared<ActiveWork>(session_.steering(), spec_.lineage, spec_.name);
+  // During a wait, a person may have changed the files.
+  if (std::exchange(not_before_, 0) != 0 && !active_->stop()) CloseWorkspace();
   Recover();
   const engine::Effect last = Drive(lane);
   ShowWait(last);
@@ -80,69 +99,77 @@ TurnEnd Node::TakeTurn(const std::string& lane) try {
     return {.goes_on = true,
             .not_before = not_before_,
             .lane = LaneNeeded(),
-            .presence = IsStoppable() ? presence_ : nullptr,
-            .rider = rider_};
+            .active = IsStoppable() ? active_ : nullptr,
+            .queued = queued_};
   }
   CloseWorkspace();
-  clean_run_.reset();
-  base_ahead_.reset();
-  presence_.reset();
+  Rest();
   return {.is_at_gate = IsOneOf<engine::Ask>(last)};
 } catch (...) {
+  Rest();
+  throw;
+}
+
+void Node::Rest() {
   clean_run_.reset();
   base_ahead_.reset();
-  presence_.reset();
-  throw;
+  active_.reset();
 }
 
 engine::Effect Node::Drive(const std::string& lane) {
   has_dispatched_ = false;
   for (bool is_first = true;; is_first = false) {
-    // With a worktree open, what an action has just done is followed up first.
-    if ((is_first || !workspace_) && ParkIfStopped(*presence_)) return engine::Rest{};
+    // With a worktree open, the last action's result is handled before a stop takes effect.
+    if ((is_first || !workspace_) && ParkIfStopped(*active_)) return engine::Rest{};
     try {
       if (const auto last = Advance(lane, is_first)) return *last;
-    } catch (const Error&) {
-      if (Interrupted() || !presence_->was_cut()) throw;
+    } catch (const std::exception&) {
+      if (Interrupted() || !active_->was_cut()) throw;
       CloseWorkspace();
       Recover();
-      if (ParkIfStopped(*presence_)) return engine::Rest{};
-      if (presence_->stop()) throw;
+      if (ParkIfStopped(*active_)) return engine::Rest{};
+      if (active_->stop()) throw;
     }
   }
 }
 
 std::optional<engine::Effect> Node::Advance(const std::string& lane, bool is_first) {
-  presence_->ForgetRepeat();
+  active_->ForgetRepeat();
   if (IsStoppable()) TakeNotes();
-  std::optional<Presence::Exposure> exposure;
-  if (IsStoppable()) exposure.emplace(*presence_);
+  std::optional<ActiveWork::Interruptible> interruptible;
+  if (IsStoppable()) interruptible.emplace(*active_);
 
-  // Whoever gives a turn after a wait has waited, so a pending floor gets one new look.
+  // A turn starts only after any wait is over, so a pending check is retried once per turn.
   engine::Facts facts = Observe();
   facts.has_waited = is_first;
-  engine::Effect effect = Decide(facts);
-  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*presence_))
+  engine::Effect effect = engine::Next(route_, position(), facts);
+  if ((IsWork(effect) || IsOneOf<engine::Wait>(effect)) && ParkIfStopped(*active_))
     return engine::Rest{};
-  if (!Admits(effect) || (IsWork(effect) && LaneNeeded() != lane)) return effect;
+  const bool has_left_stage =
+      !only_stage_.empty() && engine::StageOf(position().step) != only_stage_;
+  if (has_left_stage || (IsWork(effect) && LaneNeeded() != lane)) return effect;
   if (const auto* dispatch = std::get_if<engine::Dispatch>(&effect)) {
-    not_before_ = PauseBefore(*dispatch);
-    if (not_before_ != 0 || std::exchange(has_dispatched_, true) || run_.is_halted()) return effect;
+    for (const std::string& role : dispatch->roles)
+      not_before_ = std::max(not_before_, PauseBefore(role));
+    if (not_before_ != 0 || std::exchange(has_dispatched_, true) || session_.is_halted())
+      return effect;
   }
   return Perform(effect) ? std::nullopt : std::optional(effect);
 }
 
 engine::Facts Node::Observe() {
-  const bool is_at_rest = position().parked || position().finished;
-  const bool counts_own = policy_.budget_counts == BudgetScope::kNode;
-  return {.subject = is_at_rest ? "" : Subject(),
-          .spent_usd = counts_own ? progress().cost_usd.value_or(0) : run_.spent_usd(),
-          .budget_usd = policy_.budget_usd,
-          .has_unseen_note = progress().has_unseen_note};
+  if (position().parked || position().finished) return {};
+  const double own_cost = progress().cost_usd.value_or(0);
+  const bool is_over_own = budget_usd_ && own_cost >= *budget_usd_;
+  const bool has_note = progress().has_unseen_note;
+  return {.subject = Subject(),
+          .spent_usd = is_over_own ? own_cost : session_.spent_usd(),
+          .budget_usd = is_over_own ? budget_usd_ : session_.policy().budget_usd,
+          .has_unseen_note = has_note && (step().on_note.empty() || !home_.HasLanded())};
 }
 
 bool Node::Perform(const engine::Effect& effect) {
-  if (IsWork(effect) && Interrupted()) throw InterruptedError();
+  if (IsWork(effect)) ThrowIfInterrupted();
   try {
     const auto* dispatch = std::get_if<engine::Dispatch>(&effect);
     if (dispatch != nullptr && MayStart(dispatch->roles)) Dispatch(dispatch->roles);
@@ -150,7 +177,7 @@ bool Node::Perform(const engine::Effect& effect) {
       if (check->floor == proof::kTests && progress().last_runs.empty()) SetUpBesideBase();
       Record(Check(check->floor));
     }
-    // The hooks of a commit or a push may need what setup makes.
+    // Commit and push hooks may need what setup_cmd installs.
     if (IsOneOf<engine::Act>(effect) && workspace_) SetUp();
   } catch (const LauncherError& error) {
     Record(engine::Parked{.stop = error.stop()});
@@ -170,62 +197,44 @@ void Node::Act(const std::string& action) {
   Record(engine::WorkFinished{.worker = action,
                               .subject = workspace_ ? workspace_->Current().tree : "",
                               .signal = result.signal,
-                              .reason = run_.masker().Mask(result.reason)});
+                              .reason = session_.masker().Mask(result.reason)});
 }
 
 void Node::Record(const NodeEvent& event) {
   if (const auto* proof = std::get_if<engine::Proof>(&event)) {
-    // Polling finds the same thing again and again.
+    // Polling repeats the same result, which is recorded only once.
     const auto earlier = position().floors.find(proof->floor);
     if (earlier != position().floors.end() && earlier->second == *proof) return;
-  } else {
-    wait_line_.reset();
   }
   Store(event);
-  TellOfFindings(event);
-  Tell(event);
+  narrator_.Tell(event, progress());
+  if (std::holds_alternative<engine::Parked>(event))
+    session_.HaltIfAllWorkNeeds(*position().stop());
 }
 
 std::string Node::LaneNeeded() const {
-  const engine::Step* step = route_.Find(position().step);
-  if (step == nullptr) return {};
   const auto is_kept = [&](const engine::Step& one) {
     return one.keeps_lane && position().passed.contains(one.name);
   };
-  const bool keeps_it = !step->is_final && std::ranges::any_of(route_.steps, is_kept);
-  return step->lane || keeps_it || step->name == also_in_lane_ ? BaseBranch() : "";
-}
-
-EpochSeconds Node::PauseBefore(const engine::Dispatch& dispatch) {
-  EpochSeconds until = backs_off_until_;
-  for (const std::string& role : dispatch.roles) {
-    if (policy_.waits_out_limits) until = std::max(until, run_.PausedUntil(ProfileAtHand(role)));
-  }
-  return until > context_.clock.Now() ? until : 0;
+  if (step().name.empty() || step().is_final) return {};
+  const bool needs_lane =
+      step().lane || step().name == also_in_lane_ || std::ranges::any_of(route_.steps, is_kept);
+  return needs_lane ? BaseBranch() : "";
 }
 
 void Node::ShowWait(const engine::Effect& last) {
-  if (not_before_ == 0) return wait_line_.reset();
-  Activity wait{.name = "waiting", .is_wait = true};
-  if (const auto* pending = std::get_if<engine::Wait>(&last)) {
-    wait.detail = position().floors.at(pending->floor).detail;
-  } else {
-    wait.detail = not_before_ == backs_off_until_ ? "before trying the model again"
-                                                  : "for the usage limit to end";
-    wait.until = not_before_;
-  }
-  if (!wait_line_) wait_line_ = reporter_.Show(wait);
-  if (wait_line_) wait_line_->Update(wait);
+  if (not_before_ == 0) return narrator_.EndWait();
+  if (const auto* pending = std::get_if<engine::Wait>(&last))
+    return narrator_.ShowWait(position().floors.at(pending->floor).detail);
+  narrator_.ShowWait(retries_.BacksOffUntil(not_before_) ? "before trying the model again"
+                                                         : "for the usage limit to end",
+                     not_before_);
 }
 
-JobSite Node::site() {
-  return {context_,
-          repository(),
-          lock(),
-          run_.masker(),
-          run_.protection(),
-          {BaseBranch(), progress().base_commit},
-          folder_of_settings()};
+JobContext Node::job_context() {
+  return {context_,          repository(),          *spec_.lock,
+          session_.masker(), session_.protection(), {BaseBranch(), progress().base_commit},
+          spec_.folder};
 }
 
 void Node::Vacate() {

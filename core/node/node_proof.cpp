@@ -1,4 +1,4 @@
-// What a node gives the floors, and makes of their answers.
+// How a node builds the input of its checks, and records their results.
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
 #include "core/node/node.hpp"
@@ -7,44 +7,37 @@
 
 namespace bottega {
 
-proof::Trial Node::trial() {
-  Workspace& work = workspace();
-  if (prospect_ != nullptr) {
-    run_.testing().held().Hold(prospect_->work.tree, prospect_->work.commit);
-    return {.context = context_,
-            .testing = run_.testing(),
-            .masker = run_.masker(),
-            .settings = settings(),
-            .base = {BaseBranch(), prospect_->base.commit},
-            .base_tree = prospect_->base.tree,
-            .head = prospect_->work.commit,
-            .tree = prospect_->work.tree,
-            .log_dir = directory_ / "tests",
-            .request = [request = prospect_->work.request] { return request; },
-            .id = lineage().back()};
-  }
-  if (!work.IsKept()) run_.testing().held().Hold(work.Current().tree);
-  const git::Tip base = NewestBase();
-  const Progress& so_far = progress();
+proof::FloorInput Node::InputOn(const git::Tip& base, const std::string& head,
+                                const std::string& tree) {
   return {.context = context_,
-          .testing = run_.testing(),
-          .masker = run_.masker(),
+          .testing = session_.testing(),
+          .masker = session_.masker(),
           .settings = settings(),
           .base = base,
-          .base_tree = work.TreeOf(base.commit),
-          .head = work.Current().head,
-          .tree = work.Current().tree,
-          .log_dir = directory_ / "tests",
-          .request = [this] { return Request(); },
-          .included = work.included(),
-          .delivered = so_far.pull ? so_far.pull->commit : "",
-          .unseen_conflicts = so_far.conflicts_were_seen ? Strings{} : so_far.conflicts,
-          .was_left_as_it_was = so_far.was_left_as_it_was,
-          .edited_submodules = work.edited_submodules(),
-          .id = lineage().back(),
-          .may_reuse = engine::TakesProvisional(route_, position()),
-          .findings = so_far.disclosure.findings,
-          .findings_were_seen = so_far.findings_were_seen};
+          .head = head,
+          .tree = tree,
+          .log_dir = directory() / "tests",
+          .id = spec_.lineage.back()};
+}
+
+proof::FloorInput Node::InputOfFloors() {
+  home_.UpdateWorktree();
+  Workspace& work = workspace();
+  if (!work.IsKept()) session_.testing().held().Hold(work.Current().tree);
+  const git::Tip base = NewestBase();
+  proof::FloorInput input = InputOn(base, work.Current().head, work.Current().tree);
+  const Progress& so_far = progress();
+  input.base_tree = work.TreeOf(base.commit);
+  input.included = work.included();
+  if (so_far.pull) input.delivered = so_far.pull->commit;
+  if (!so_far.conflicts_were_seen) input.unseen_conflicts = so_far.conflicts;
+  input.was_left_as_it_was = so_far.was_left_as_it_was;
+  input.edited_submodules = work.edited_submodules();
+  input.may_reuse = engine::TakesProvisional(route_, position());
+  input.findings = so_far.disclosure.findings;
+  input.findings_were_seen = so_far.findings_were_seen;
+  requirements_.CompleteInput(input);
+  return input;
 }
 
 git::Tip Node::NewestBase() {
@@ -55,42 +48,55 @@ git::Tip Node::NewestBase() {
   std::string& newest = newest_bases_[{head, recorded}];
   if (!newest.empty()) return {branch, newest};
   const git::Git& git = workspace().git();
-  // What an agent fetched went with its view.
+  // An agent's fetch is lost with its view of git, so it is repeated here.
   if (workspace().has_fetched()) git::FetchBranch(repository(), git::BaseRemote(git), branch);
   newest = git::NewestBaseIn(git, "HEAD", branch, recorded);
-  // Work that a person has merged meanwhile is still work.
+  // If a person has merged the pull request, keep the old base, or the change would look empty.
   if (progress().pull && git.IsAncestor(progress().pull->commit, newest)) newest = recorded;
   return {branch, newest};
 }
 
 engine::Proof Node::Check(const std::string& floor) {
   if (clean_run_ && clean_run_->tree() != Subject()) clean_run_.reset();
+  return conditions_.contains(floor) ? Stamped(conditions_.at(floor)(), floor)
+                                     : CheckWith(floor, InputOfFloors());
+}
+
+engine::Proof Node::CheckOn(const std::string& floor, const MergedWork& merged) {
+  const auto& [base, work] = merged;
+  session_.testing().held().Hold(work.tree, work.commit);
+  proof::FloorInput input = InputOn({BaseBranch(), base.commit}, work.commit, work.tree);
+  input.base_tree = base.tree;
+  requirements_.CompleteInput(input);
+  input.request = [request = work.request] { return request; };
+  return CheckWith(floor, input);
+}
+
+engine::Proof Node::CheckWith(const std::string& floor, const proof::FloorInput& input) {
   engine::Proof proof =
-      floors_.contains(floor) ? floors_.at(floor)() : proof::FindFloor(floor)->check(trial());
+      floors_.contains(floor) ? floors_.at(floor)(input) : proof::FindFloor(floor)->check(input);
+  if (!proof.findings.empty()) proof::AcceptAsPlanned(proof.findings, input.plan());
+  return Stamped(std::move(proof), floor);
+}
+
+engine::Proof Node::Stamped(engine::Proof proof, const std::string& floor) {
   proof.floor = floor;
   proof.subject = Subject();
-  if (!proof.findings.empty()) proof::AcceptAsPlanned(proof.findings, ApprovedPlan());
   proof::Abridge(proof);
   return proof;
 }
 
-engine::Proof Node::CheckOn(const std::string& floor, const Prospect& prospect) {
-  prospect_ = &prospect;
-  const auto forget = [](Node* node) { node->prospect_ = nullptr; };
-  const std::unique_ptr<Node, decltype(forget)> on_exit(this, forget);
-  return Check(floor);
-}
-
 void Node::StartCleanRun() {
-  if (Subject().empty() || run_.testing().company().collides()) return;
+  if (Subject().empty() || session_.testing().company().collides()) return;
   if (clean_run_ && clean_run_->tree() == Subject()) return;
   const auto awaits_it = [](const engine::Proof& proof) {
     return proof.floor == proof::kTests && proof.is_provisional;
   };
   if (std::ranges::none_of(progress().EvidenceAbout(Subject()).proofs, awaits_it)) return;
-  const proof::Trial work = trial();
+  const proof::FloorInput work = InputOfFloors();
   MarkProductsOfSuite(work);
-  clean_run_.emplace(work, [](const proof::Trial& copy) { proof::Suite(copy).RunCleanAhead(); });
+  clean_run_.emplace(work,
+                     [](const proof::FloorInput& copy) { proof::Suite(copy).RunCleanAhead(); });
 }
 
 bool Node::RunsSuite() const {
@@ -100,19 +106,19 @@ bool Node::RunsSuite() const {
 
 bool Node::MayStart(const Strings& roles) {
   const std::string& role = roles.front();
-  if (Subject().empty() || !RunsSuite()) return true;
+  if (step().subject != engine::Subject::kWorktree || !RunsSuite()) return true;
   if (route_.TakesVerdictOf(role)) {
-    if (!clean_run_) MarkProductsOfSuite(trial());
+    if (!clean_run_) MarkProductsOfSuite(InputOfFloors());
     return true;
   }
   clean_run_.reset();  // The work was sent back, so its tree is about to change.
-  const proof::Trial work = trial();
+  const proof::FloorInput work = InputOfFloors();
   if (!progress().last_runs.contains(role)) {
     SetUpBesideBase();
     engine::Proof base = proof::CheckBase(work);
     if (base.answer == engine::Answer::kEscalate &&
-        !proof::IsToWriteTestScript(work, Request() + "\n" + ApprovedPlan())) {
-      Record(engine::Parked{.stop = {engine::kFloorEscalated, "on the base, " + base.detail,
+        !proof::IsToWriteTestScript(work, work.request() + "\n" + work.plan())) {
+      Record(engine::Parked{.stop = {stop::kFloorEscalated, "on the base, " + base.detail,
                                      proof::kFreshCheckoutAdvice}});
       return false;
     }
@@ -130,7 +136,7 @@ bool Node::MayStart(const Strings& roles) {
   return true;
 }
 
-void Node::MarkProductsOfSuite(const proof::Trial& work) {
+void Node::MarkProductsOfSuite(const proof::FloorInput& work) {
   const proof::Suite::Products products = proof::Suite(work).KnownProducts();
   workspace().MarkBuilt(products.built);
   workspace().MarkBuiltBySuite(products.ignored);

@@ -8,12 +8,12 @@
 namespace bottega {
 
 void Node::WhileStoppable(const std::function<void()>& work) {
-  if (presence_) return work();
-  Presence setting_up(run_.steering(), lineage(), name());
+  if (active_) return work();
+  ActiveWork setting_up(session_.steering(), spec_.lineage, spec_.name);
   try {
-    const Presence::Exposure exposure(setting_up);
+    const ActiveWork::Interruptible interruptible(setting_up);
     work();
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     ParkIfStopped(setting_up);
     throw;
   }
@@ -21,10 +21,10 @@ void Node::WhileStoppable(const std::function<void()>& work) {
 
 Workspace& Node::workspace() {
   if (workspace_) return *workspace_;
-  fs::create_directories(directory_);
-  const Placement place = placement();  // It may cut the work from its base, which the site names.
+  fs::create_directories(directory());
+  const Placement place = placement();  // First: this may move the base that job_context() reads.
   WhileStoppable([&] {
-    workspace_.emplace(CheckOutWorkspace(site(), place));
+    workspace_.emplace(CheckOutWorkspace(job_context(), place));
     FinishReplacement(*this);
   });
   return *workspace_;
@@ -32,16 +32,17 @@ Workspace& Node::workspace() {
 
 void Node::SetUp() {
   if (!workspace().needs_setup()) return;
-  WhileStoppable([&] { WorktreeSetup(site(), workspace(), CurrentSettings(), placement()).Run(); });
+  WhileStoppable(
+      [&] { WorktreeSetup(job_context(), workspace(), CurrentSettings(), placement()).Run(); });
 }
 
 void Node::StartBaseAhead() {
   if (base_ahead_) return;
-  const proof::Trial work = trial();
+  const proof::FloorInput work = InputOfFloors();
   if (work.settings.test_cmd.empty() || work.settings.test_jobs == 1 ||
-      run_.testing().company().collides())
+      session_.testing().company().collides())
     return;
-  base_ahead_.emplace(work, [](const proof::Trial& copy) {
+  base_ahead_.emplace(work, [](const proof::FloorInput& copy) {
     try {
       proof::BaseRun(copy).Get();
     } catch (const Error& error) {
@@ -64,7 +65,8 @@ void Node::SetUpBesideBase() {
     const auto stop_it = [](Node* node) { node->base_ahead_.reset(); };
     const std::unique_ptr<Node, decltype(stop_it)> on_exit(this, stop_it);
     StartBaseAhead();
-    if (base_ahead_) WorktreeSetup(site(), workspace(), CurrentSettings(), placement()).Attempt();
+    if (base_ahead_)
+      WorktreeSetup(job_context(), workspace(), CurrentSettings(), placement()).Attempt();
     AwaitBaseAhead();
   });
   SetUp();
@@ -74,15 +76,15 @@ std::unique_ptr<WorktreeSetup> Node::SetUpFor(Duty duty) {
   if (!workspace().needs_setup()) return nullptr;
   const Settings settings = CurrentSettings();
   const Placement place = placement();
-  // A log shows that setup has been tried. After a failure, no agent is paid until it has worked.
-  // Telling setup's edits from the agent's deletes what setup made, which a lent worktree forbids.
-  if (duty >= Duty::kRunsCommands || settings.setup_cmd.empty() || fs::exists(place.setup_log) ||
+  // Setup runs beside the agent only on its first try (no log yet), so no agent is paid after a
+  // failure. Never in a lent worktree: telling their edits apart deletes what setup made.
+  if (duty >= Duty::kRunsCommands || settings.setup_cmd.empty() || fs::exists(place.setup_log()) ||
       workspace().is_lent()) {
     SetUp();
     return nullptr;
   }
   if (RunsSuite()) StartBaseAhead();
-  auto setup = std::make_unique<WorktreeSetup>(site(), workspace(), settings, place);
+  auto setup = std::make_unique<WorktreeSetup>(job_context(), workspace(), settings, place);
   setup->AttemptBesideNextAgent(proof::IsDependencyList);
   return setup;
 }

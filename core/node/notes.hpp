@@ -3,8 +3,6 @@
 #pragma once
 
 #include "core/node/progress.hpp"
-#include "core/system/clock.hpp"
-#include "core/system/files.hpp"
 
 namespace bottega {
 

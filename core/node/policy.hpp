@@ -8,37 +8,34 @@ namespace bottega {
 
 inline constexpr int kMostJobs = 256;
 
-enum class BudgetScope { kNode, kRun };
-
 struct Policy {
   int jobs = 1;
-  std::optional<double> budget_usd;
-  BudgetScope budget_counts = BudgetScope::kRun;
-  bool side_by_side = true;  ///< For the agents of one step.
+  std::optional<double> budget_usd;  ///< For all nodes together.
+  std::optional<int> max_open;       ///< How many pull requests may wait for a person.
+  bool watches = false;              ///< Keep polling when no node can move.
+  bool side_by_side = true;          ///< The agents of one step run in parallel.
   bool waits_out_limits = true;
-  bool retries = true;  ///< A dispatch that met overload, a lost connection or an interrupt.
-  bool merges = false;  ///< If not, a person does.
-  bool outlasts_outage = false;  ///< Of the forge, while a pull request is watched.
+  bool retries = true;  ///< Repeat an agent run after overload, a lost connection or an interrupt.
   SettingsConsent takes_new_settings;
 };
 
-/// How a failed dispatch is done again, at no cost in attempts.
+/// How a failed agent run is repeated. A repeat does not use up an attempt.
 struct Repeat {
   EpochSeconds profile_pauses_until = 0;
   EpochSeconds node_backs_off_until = 0;
-  bool is_mishap = false;   ///< Only a few of those in a row are repeated.
+  bool is_mishap = false;   ///< Counts towards the limit on consecutive retries.
   bool falls_back = false;  ///< Another profile takes over.
 };
 
 struct Circumstances {
   EpochSeconds now = 0;
-  EpochSeconds last_pause = 0;  ///< Of its profile.
-  std::size_t mishaps = 0;      ///< In a row, before this dispatch.
-  bool is_interrupted = false;  ///< This very command.
+  EpochSeconds last_pause = 0;  ///< When the profile's last pause ends.
+  std::size_t mishaps = 0;      ///< Consecutive retries before this agent run.
+  bool is_interrupted = false;  ///< This bottega process was itself interrupted.
   bool has_fallback = false;    ///< Another profile could take over now.
 };
 
-/// Nothing when the failure in `receipt` stops the node.
+/// How to repeat the failed run in `receipt`. Nothing when the failure stops the node.
 std::optional<Repeat> RepeatAfter(const Receipt& receipt, const Policy& policy,
                                   const Circumstances& circumstances);
 

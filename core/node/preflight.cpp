@@ -1,17 +1,15 @@
 #include "core/node/preflight.hpp"
 
-#include <fmt/core.h>
-
 #include "core/dispatch/launcher.hpp"
 
 namespace bottega {
 namespace {
 
-/// Each role once more for each profile that it may fall back on.
-std::vector<RoleUse> WithFallbacks(const Run& run, const std::vector<RoleUse>& roles) {
+/// Each role with its own profile, and again with each fallback profile.
+std::vector<RoleUse> WithFallbacks(const Session& session, const std::vector<RoleUse>& roles) {
   std::vector<RoleUse> uses;
   for (const RoleUse& use : roles) {
-    for (const std::string& profile : run.config().WithFallbacks(use.profile))
+    for (const std::string& profile : session.config().WithFallbacks(use.profile))
       uses.push_back({use.role, profile, use.prompt, use.duty});
   }
   return uses;
@@ -19,17 +17,17 @@ std::vector<RoleUse> WithFallbacks(const Run& run, const std::vector<RoleUse>& r
 
 }  // namespace
 
-void Preflight(Run& run, const Needs& needs) {
-  const Paths& paths = run.context().paths;
-  if (needs.commits) run.repository().RequireIdentity();
+void Preflight(Session& session, const Needs& needs) {
+  const Paths& paths = session.context().paths;
+  if (needs.commits) session.repository().RequireIdentity();
   CheckLauncher(paths, needs.test_launcher);
   Strings uncounted;
-  for (const RoleUse& use : WithFallbacks(run, needs.roles)) {
-    const Agent& agent = run.AgentOf(use.profile);
+  for (const RoleUse& use : WithFallbacks(session, needs.roles)) {
+    const Agent& agent = session.AgentOf(use.profile);
     CheckPrompt(paths, use.prompt);
     if (!agent.probe.reports_cost && !Has(uncounted, use.profile)) uncounted.push_back(use.profile);
   }
-  Reporter& reporter = run.context().reporter;
+  Reporter& reporter = session.context().reporter;
   if (needs.has_budget && !uncounted.empty()) {
     reporter.Warning("--budget cannot count these profiles, whose harness reports no cost: " +
                      Join(uncounted, ", "));

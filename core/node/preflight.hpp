@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/node/briefing.hpp"
-#include "core/node/run.hpp"
+#include "core/node/session.hpp"
 
 namespace bottega {
 
@@ -22,10 +22,10 @@ struct Needs {
 
 /// Refuses now what would otherwise stop the work after agents have been paid. Warns of what the
 /// budget cannot count.
-void Preflight(Run& run, const Needs& needs);
+void Preflight(Session& session, const Needs& needs);
 
-/// As work begins: names the files of the user's checkout that agents will not see as they are.
-/// `taken` is a folder that bottega does take from there, if any.
+/// Warns of uncommitted files in the user's checkout, which agents will not see. `taken` is a
+/// folder to leave out, because bottega copies it from there.
 void WarnOfUncommitted(const git::Repository& repository, Reporter& reporter,
                        const std::string& taken = {});
 

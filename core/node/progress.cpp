@@ -24,11 +24,18 @@ void AddObjection(Progress& progress, const std::string& source, const std::stri
 
 void Fold(Progress& progress, const engine::Parked& parked) {
   progress.position.Apply(parked);
-  if (parked.stop.reason == proof::kRedBase) progress.has_met_red_base = true;
+  if (stop::Takes(parked.stop, stop::Cure::kFixBase)) progress.has_met_red_base = true;
+}
+
+/// Drops "ready" verdicts, so that every reviewer sees a note even when they run in sequence.
+void LapseVerdicts(Progress& progress) {
+  std::erase_if(progress.position.work,
+                [](const auto& work) { return work.second.signal == engine::kReady; });
 }
 
 void NoteArrival(Progress& progress) {
   progress.has_unshown_note = progress.has_unseen_note = true;
+  LapseVerdicts(progress);
 }
 
 void Fold(Progress& progress, const engine::WorkStarted& started) {
@@ -57,6 +64,7 @@ void Fold(Progress& progress, const engine::WorkFinished& finished) {
   const bool is_verdict =
       finished.signal == engine::kReady || finished.signal == engine::kNeedsWork;
   if (is_verdict) progress.has_unseen_note = progress.has_unshown_note;
+  if (progress.has_unseen_note) LapseVerdicts(progress);
   if (finished.subject.empty()) return;
   if (finished.signal.empty()) progress.was_left_as_it_was = finished.subject == before;
   if (!is_verdict) return;
@@ -121,6 +129,17 @@ void Fold(Progress& progress, const FeedbackTaken& taken) { progress.feedback = 
 
 void Fold(Progress& /*progress*/, const Remarked& /*remarked*/) {}
 
+void Fold(Progress& progress, const BudgetsReset& /*reset*/) { progress.position.spent.clear(); }
+
+void Fold(Progress& progress, const PullForgotten& /*forgotten*/) { progress.pull.reset(); }
+
+void Fold(Progress& progress, const FeedbackDropped& /*dropped*/) { progress.feedback = {}; }
+
+void Fold(Progress& progress, const BaseForgotten& /*forgotten*/) {
+  Fold(progress, Synced{});
+  progress.position.floors.clear();  // A container's checks name no tree, so they cannot expire.
+}
+
 void Fold(Progress& progress, const Pushed& pushed) {
   progress.push = pushed;
   progress.tree = pushed.tree;
@@ -133,7 +152,7 @@ void Fold(Progress& progress, const Proposed& proposed) {
   progress.has_left_pull = false;
   progress.tree = proposed.tree;
   progress.conflicts.clear();
-  if (progress.position.parked) return;  // The work on any feedback is still owed.
+  if (progress.position.parked) return;  // Stopped work has not answered its feedback yet.
   const FeedbackTaken answered = std::exchange(progress.feedback, {});
   std::ranges::copy(answered.marks, std::back_inserter(progress.answered_marks));
 }

@@ -2,11 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "core/engine/stops.hpp"
 #include "core/proof/floors.hpp"
 #include "core/system/json_file.hpp"
 
 namespace bottega {
 namespace {
+
+struct Budget {
+  int tries = 0;  ///< 0: the process chooses.
+  std::string stop;
+};
+BOOST_DESCRIBE_STRUCT(Budget, (), (tries, stop))
+
+/// A file states each budget once, for all the edges that spend it.
+struct RouteFile : engine::Route {
+  std::map<std::string, Budget> budgets;
+};
+BOOST_DESCRIBE_STRUCT(RouteFile, (engine::Route), (budgets))
 
 void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabulary& known) {
   const auto require = [&](bool is_known, const char* kind, const std::string& name) {
@@ -27,7 +40,7 @@ void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabu
     outcomes.push_back(signal);
   }
   require(take_outcomes(known.actions, step.action), "action", step.action);
-  for (const Strings& floors : {step.evidence, step.floors}) {
+  for (const Strings& floors : {step.evidence, step.floors, step.floors_on_target}) {
     for (const std::string& floor : floors) {
       const proof::Floor* common = proof::FindFloor(floor);
       require(take_outcomes(known.floors, floor) || common != nullptr, "floor", floor);
@@ -40,17 +53,24 @@ void RequireKnownIn(const engine::Step& step, const Strings& steps, const Vocabu
   for (const engine::Edge& edge : step.edges) {
     require(Has(outcomes, edge.on), "outcome", edge.on);
     require(Has(steps, edge.to), "step", edge.to);
+    const std::string& reason = edge.stop.empty() && edge.to.empty() ? edge.on : edge.stop;
+    require(stop::KindOf({reason}).reason == reason, "stop", reason);
   }
 }
 
 }  // namespace
 
 engine::Route LoadRoute(const Paths& paths, const std::string& name) {
-  auto route = ReadSettings<engine::Route>(paths.profiles / "routes" / (name + ".json"));
-  for (engine::Step& step : route.steps) {
+  auto file = ReadSettings<RouteFile>(paths.profiles / "routes" / (name + ".json"));
+  for (engine::Step& step : file.steps) {
     if (step.proves_work) proof::AddFloorsOfAllWork(step.floors);
+    for (engine::Edge& edge : step.edges) {
+      if (edge.budget.empty()) continue;
+      edge.tries = file.budgets[edge.budget].tries;
+      edge.stop = file.budgets[edge.budget].stop;
+    }
   }
-  return route;
+  return {std::move(file.steps)};
 }
 
 void RequireKnown(const engine::Route& route, const Vocabulary& known) {

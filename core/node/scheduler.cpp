@@ -11,18 +11,40 @@
 namespace bottega {
 namespace {
 
-/// How soon to look again at a lane that another bottega holds.
+/// How soon to retry a lane that another bottega holds.
 constexpr EpochSeconds kLaneRetrySeconds = 2;
+
+/// The id under which NodeSet::Poll takes turns like a node. No real node has an empty id.
+constexpr const char* kPoller = "";
+
+class LoneNode : public NodeSet {
+ public:
+  explicit LoneNode(std::function<TurnEnd(const std::string&)> take_turn)
+      : take_turn_(std::move(take_turn)) {}
+
+  Strings Due() override { return goes_on_ ? Strings{"alone"} : Strings{}; }
+
+  TurnEnd TakeTurn(const std::string& /*id*/, const std::string& lane) override {
+    TurnEnd end = take_turn_(lane);
+    goes_on_ = end.goes_on;
+    return end;
+  }
+
+ private:
+  std::function<TurnEnd(const std::string&)> take_turn_;
+  std::atomic<bool> goes_on_ = true;
+};
 
 class Scheduler {
  public:
-  Scheduler(NodeSet& nodes, Run& run) : nodes_(nodes), run_(run), clock_(run.context().clock) {
-    run_.steering().Listen();
-    run_.steering().OnStop([this] { Nudge(); });
+  Scheduler(NodeSet& nodes, Session& session)
+      : nodes_(nodes), session_(session), clock_(session.context().clock) {
+    session_.steering().Listen();
+    session_.steering().OnStop([this] { Nudge(); });
   }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
-  ~Scheduler() { run_.steering().OnStop({}); }
+  ~Scheduler() { session_.steering().OnStop({}); }
 
   void GiveTurns() {
     for (;;) {
@@ -34,7 +56,7 @@ class Scheduler {
       }
     }
     if (error_) std::rethrow_exception(error_);
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
   }
 
  private:
@@ -44,7 +66,7 @@ class Scheduler {
     std::unique_ptr<Lane::Place> place;
   };
 
-  bool is_stopping() const { return error_ || Interrupted() || run_.is_halted(); }
+  bool is_stopping() const { return error_ || Interrupted() || session_.is_halted(); }
 
   void Nudge() {
     const std::scoped_lock lock(mutex_);
@@ -53,7 +75,7 @@ class Scheduler {
     has_ended_.notify_one();
   }
 
-  /// False when the command is interrupted.
+  /// Returns false when the command is interrupted.
   bool SleepUntil(EpochSeconds wake) {
     Interruption nudge;
     std::unique_lock lock(mutex_);
@@ -67,24 +89,24 @@ class Scheduler {
     return std::exchange(is_nudged_, false) || has_slept;
   }
 
-  /// These need neither a free job nor their lanes.
+  /// Gives stopped nodes a turn to park themselves, which needs neither a free job nor a lane.
   void StartStopped() {
     for (auto& [id, seat] : seats_) {
-      const auto presence = running_.contains(id) ? nullptr : seat.last.presence.lock();
-      if (!presence || !presence->stop()) continue;
+      const auto active = running_.contains(id) ? nullptr : seat.last.active.lock();
+      if (!active || !active->stop()) continue;
       seat = {};
       Start(id);
     }
   }
 
-  /// Gives the time at which a node that has to wait could start.
+  /// Starts the nodes that are due. Returns the earliest time at which a waiting node may start.
   std::optional<EpochSeconds> StartDue() try {
     const EpochSeconds now = clock_.Now();
     StartStopped();
     // A node whose lane another bottega holds gives its place to the next.
     for (bool is_settled = false; !is_settled;) {
       is_settled = true;
-      for (const std::string& id : engine::Frontier(Candidates(), run_.policy().jobs, now))
+      for (const std::string& id : engine::Frontier(Candidates(), session_.policy().jobs, now))
         is_settled = Start(id) && is_settled;
     }
     std::optional<EpochSeconds> wake;
@@ -100,6 +122,8 @@ class Scheduler {
 
   std::vector<engine::Candidate> Candidates() {
     Strings due = nodes_.Due();
+    if (session_.policy().watches && !session_.steering().StopOf({}) && nodes_.IsWorthPolling())
+      due.insert(due.begin(), kPoller);
     for (const auto& [id, turn] : running_) {
       if (!Has(due, id)) due.push_back(id);
     }
@@ -115,11 +139,11 @@ class Scheduler {
     return candidates;
   }
 
-  /// False when its lane is taken.
+  /// Returns false when another bottega holds the node's lane.
   bool Start(const std::string& id) {
     Seat& seat = seats_.at(id);
     if (!seat.last.lane.empty() && !seat.lane) {
-      seat.lane = NodeLock::Acquire(run_.LaneFile(seat.last.lane), run_.context().reporter);
+      seat.lane = NodeLock::Acquire(session_.LaneFile(seat.last.lane), session_.context().reporter);
       if (!seat.lane) {
         seat.last.not_before = clock_.Now() + kLaneRetrySeconds;
         return false;
@@ -137,7 +161,30 @@ class Scheduler {
       has_ended_.notify_one();
     };
     const std::unique_ptr<const std::string, decltype(announce)> on_exit(&id, announce);
-    return nodes_.TakeTurn(id, lane);
+    if (id == kPoller) return Poll();
+    try {
+      return nodes_.TakeTurn(id, lane);
+    } catch (const std::exception& error) {
+      if (Interrupted() || !nodes_.Park(id, error)) throw;
+      session_.HaltIfAllWorkNeeds(StopForError(session_, error));
+      return {};
+    }
+  }
+
+  TurnEnd Poll() {
+    const PollResult found = nodes_.Poll();
+    looks_ = std::exchange(changes_, found.changes) == found.changes ? looks_ + 1 : 1;
+    if (found.idle_text.empty()) {
+      watch_line_.reset();
+    } else if (!watch_line_) {
+      watch_line_ =
+          session_.context().reporter.Show({.name = "watching",
+                                            .detail = found.idle_text + "; see: bottega status",
+                                            .is_wait = true});
+    }
+    return {.goes_on = true,
+            .not_before =
+                clock_.Now() + PollDelay(std::max(looks_, found.fewest_looks), found.open_pulls)};
   }
 
   void AwaitTurns(std::optional<EpochSeconds> wake) {
@@ -165,15 +212,18 @@ class Scheduler {
     if (!end.goes_on) end = {};
     if (end.lane != seat.last.lane) seat.lane.reset();
     seat.last = end;
-    if (end.rider != nullptr && !end.lane.empty() && !seat.lane)
-      seat.place = std::make_unique<Lane::Place>(run_.LaneOf(end.lane), *end.rider);
+    if (end.queued != nullptr && !end.lane.empty() && !seat.lane)
+      seat.place = std::make_unique<Lane::Place>(session_.LaneOf(end.lane), *end.queued);
   }
 
   NodeSet& nodes_;
-  Run& run_;
+  Session& session_;
   Clock& clock_;
   std::map<std::string, Seat> seats_;
   std::exception_ptr error_;
+  int looks_ = 0;
+  int changes_ = 0;
+  std::unique_ptr<LiveLine> watch_line_;
 
   std::mutex mutex_;
   std::condition_variable has_ended_;
@@ -186,6 +236,35 @@ class Scheduler {
 
 }  // namespace
 
-void Schedule(NodeSet& nodes, Run& run) { Scheduler(nodes, run).GiveTurns(); }
+bool Intake::Admit(bool adds_pull) {
+  if (is_full() || (adds_pull && !HasRoomForPull())) return false;
+  --free_jobs_;
+  if (adds_pull) --room_;
+  return true;
+}
+
+engine::Stop StopForError(const Session& session, const std::exception& exception) {
+  const Error error = ErrorOf(exception);
+  return {error.is_disk_full() ? stop::kDiskFull : stop::kCannotGoOn,
+          session.masker().Mask(WithoutCredentials(error.what())),
+          session.masker().Mask(error.hint())};
+}
+
+void Schedule(NodeSet& nodes, Session& session) { Scheduler(nodes, session).GiveTurns(); }
+
+void ScheduleAlone(std::function<TurnEnd(const std::string& lane)> take_turn, Session& session) {
+  LoneNode alone(std::move(take_turn));
+  Schedule(alone, session);
+}
+
+EpochSeconds PollDelay(int looks, int watched) {
+  constexpr EpochSeconds kFirst = 2;
+  constexpr EpochSeconds kLongestAlone = 30;
+  constexpr int kMostCounted = 10;
+  const EpochSeconds longest = kLongestAlone * std::clamp(watched, 1, kMostCounted);
+  EpochSeconds delay = kFirst;
+  for (int look = 1; look < looks && delay < longest; ++look) delay *= 3;
+  return std::min(delay, longest);
+}
 
 }  // namespace bottega

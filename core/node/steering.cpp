@@ -11,10 +11,6 @@ bool Covers(const fs::path& work, const Lineage& lineage) {
 
 }  // namespace
 
-bool IsPersonsStop(const engine::Stop& stop) {
-  return stop.reason == kStoppedByPerson || stop.reason == kPaused;
-}
-
 Steering::~Steering() {
   std::unique_lock lock(mutex_);
   is_closing_ = true;
@@ -49,28 +45,28 @@ void Steering::KeepListening() {
 }
 
 void Steering::ReadMail() {
-  for (const auto& [file, plea] : mailbox_->Waiting()) {
-    if (!heeded_.contains(file)) heeded_[file] = Heed(plea);
-    const auto is_meant = [&work = plea.work](const Presence* one) {
+  for (const auto& [file, request] : mailbox_->Waiting()) {
+    if (!heeded_.contains(file)) heeded_[file] = Heed(request);
+    const auto is_meant = [&work = request.work](const ActiveWork* one) {
       return Covers(work, one->lineage_);
     };
-    if (plea.kind == PleaKind::kStop && std::ranges::any_of(present_, is_meant)) continue;
+    if (request.kind == RequestKind::kStop && std::ranges::any_of(present_, is_meant)) continue;
     Mailbox::Answer(file, heeded_.at(file));
     heeded_.erase(file);
   }
 }
 
-Strings Steering::Heed(const Plea& plea) {
-  const bool stops = plea.kind == PleaKind::kStop;
-  if (stops) stops_[plea.work] = false;
+Strings Steering::Heed(const StopRequest& request) {
+  const bool stops = request.kind == RequestKind::kStop;
+  if (stops) stops_[request.work] = false;
   Strings reached;
-  for (Presence* presence : present_) {
-    if (!Covers(plea.work, presence->lineage_)) continue;
-    if (stops) presence->stop_ = StandingStopOf(presence->lineage_);
-    if (!stops) presence->is_to_repeat_ = true;
-    presence->CutIfAsked();
-    if ((stops || presence->is_dispatching_) && !Has(reached, presence->name_))
-      reached.push_back(presence->name_);
+  for (ActiveWork* active : present_) {
+    if (!Covers(request.work, active->lineage_)) continue;
+    if (stops) active->stop_ = StandingStopOf(active->lineage_);
+    if (!stops) active->is_to_repeat_ = true;
+    active->CutIfAsked();
+    if ((stops || active->is_dispatching_) && !Has(reached, active->name_))
+      reached.push_back(active->name_);
   }
   if (!stops) return reached;
   has_heard_stop_ = true;
@@ -87,13 +83,14 @@ std::optional<engine::Stop> Steering::StandingStopOf(const Lineage& lineage) con
   std::optional<engine::Stop> stop;
   for (const auto& [work, is_settled] : stops_) {
     const bool is_own = !lineage.empty() && work == lineage.front();
-    if (is_own && !is_settled) return engine::Stop{kStoppedByPerson, "you stopped it"};
-    if (!is_own && Covers(work, lineage)) stop = {kPaused, "you stopped it, along with other work"};
+    if (is_own && !is_settled) return engine::Stop{stop::kStoppedByPerson, "you stopped it"};
+    if (!is_own && Covers(work, lineage))
+      stop = {stop::kPaused, "you stopped it, along with other work"};
   }
   return stop;
 }
 
-Presence::Presence(Steering& steering, Lineage lineage, std::string name)
+ActiveWork::ActiveWork(Steering& steering, Lineage lineage, std::string name)
     : steering_(steering), lineage_(std::move(lineage)), name_(std::move(name)) {
   steering_.Listen();
   const std::scoped_lock lock(steering_.mutex_);
@@ -101,47 +98,47 @@ Presence::Presence(Steering& steering, Lineage lineage, std::string name)
   steering_.present_.insert(this);
 }
 
-Presence::~Presence() {
+ActiveWork::~ActiveWork() {
   const std::scoped_lock lock(steering_.mutex_);
   steering_.present_.erase(this);
 }
 
-Presence::Exposure::Exposure(Presence& presence) : presence_(presence) {
-  const std::scoped_lock lock(presence_.steering_.mutex_);
-  presence_.exposed_ = &interruption_;
-  presence_.was_cut_ = false;
-  presence_.CutIfAsked();
+ActiveWork::Interruptible::Interruptible(ActiveWork& active) : active_(active) {
+  const std::scoped_lock lock(active_.steering_.mutex_);
+  active_.exposed_ = &interruption_;
+  active_.was_cut_ = false;
+  active_.CutIfAsked();
 }
 
-Presence::Exposure::~Exposure() {
-  const std::scoped_lock lock(presence_.steering_.mutex_);
-  presence_.exposed_ = nullptr;
-  presence_.is_dispatching_ = false;
+ActiveWork::Interruptible::~Interruptible() {
+  const std::scoped_lock lock(active_.steering_.mutex_);
+  active_.exposed_ = nullptr;
+  active_.is_dispatching_ = false;
 }
 
-std::optional<engine::Stop> Presence::stop() const {
+std::optional<engine::Stop> ActiveWork::stop() const {
   const std::scoped_lock lock(steering_.mutex_);
   return stop_;
 }
 
-void Presence::Settle() {
+void ActiveWork::Settle() {
   const std::scoped_lock lock(steering_.mutex_);
   const auto own = steering_.stops_.find(lineage_.front());
   if (own != steering_.stops_.end()) own->second = true;
 }
 
-void Presence::ForgetRepeat() {
+void ActiveWork::ForgetRepeat() {
   const std::scoped_lock lock(steering_.mutex_);
   is_to_repeat_ = false;
 }
 
-void Presence::BeginDispatch() {
+void ActiveWork::BeginDispatch() {
   const std::scoped_lock lock(steering_.mutex_);
   is_dispatching_ = true;
   CutIfAsked();
 }
 
-void Presence::CutIfAsked() {
+void ActiveWork::CutIfAsked() {
   if (exposed_ == nullptr || !(stop_ || (is_to_repeat_ && is_dispatching_))) return;
   was_cut_ = true;
   exposed_->Raise();

@@ -1,4 +1,4 @@
-// What a command does about `stop` and `note --now`.
+// How a running command responds to `stop` and `note --now` from another terminal.
 #pragma once
 
 #include <condition_variable>
@@ -8,45 +8,39 @@
 #include <thread>
 
 #include "core/engine/history.hpp"
-#include "core/node/pleas.hpp"
+#include "core/engine/stops.hpp"
+#include "core/node/stop_requests.hpp"
 #include "core/system/interrupt.hpp"
 
 namespace bottega {
 
-/// The reason of work that a person stopped by its own name. It waits for that person.
-inline constexpr const char* kStoppedByPerson = "stopped";
-/// The reason of work that was stopped along with other work. The next run takes it up.
-inline constexpr const char* kPaused = "paused";
-
-bool IsPersonsStop(const engine::Stop& stop);
-
-/// The directory of some work, and then those of the work above it.
+/// A node's directory, followed by those of its ancestors, such as its story.
 using Lineage = std::vector<fs::path>;
 
-class Presence;
+class ActiveWork;
 
-/// Several threads may use it at once.
+/// Receives requests on a background thread, and passes them to the ActiveWork. Thread-safe.
 class Steering {
  public:
   explicit Steering(const git::Repository& repository) : repository_(repository) {}
   ~Steering();
 
-  /// From here on the command can be reached.
+  /// Starts accepting requests from other terminals.
   void Listen();
-  /// `wake` is called, on another thread, for each stop that is heard. It may be empty.
+  /// `wake` is called, on another thread, for each stop request. It may be empty.
   void OnStop(std::function<void()> wake);
 
-  /// Why such work must not start in this command, if it must not.
+  /// The stop that keeps this work from starting in this command, if any.
   std::optional<engine::Stop> StopOf(const Lineage& lineage) const;
   bool has_heard_stop() const { return has_heard_stop_; }
 
  private:
-  friend class Presence;
+  friend class ActiveWork;
 
   void KeepListening();
-  /// These need the mutex.
+  /// These three need `mutex_` to be held.
   void ReadMail();
-  Strings Heed(const Plea& plea);
+  Strings Heed(const StopRequest& request);
   std::optional<engine::Stop> StandingStopOf(const Lineage& lineage) const;
 
   const git::Repository& repository_;
@@ -54,53 +48,53 @@ class Steering {
   std::condition_variable has_changed_;
   std::optional<Mailbox> mailbox_;
   std::function<void()> wake_;
-  std::set<Presence*> present_;
-  std::map<fs::path, Strings> heeded_;  ///< Whom each plea reached, until it is answered.
-  /// By directory: whether that work itself has stopped, and may now be set going by a person.
+  std::set<ActiveWork*> present_;
+  std::map<fs::path, Strings> heeded_;  ///< By unanswered request: the work that it reached.
+  /// By stopped directory: whether that work has parked, so that a person may now resume it.
   std::map<fs::path, bool> stops_;
   std::atomic<bool> has_heard_stop_ = false;
   bool is_closing_ = false;
   std::thread listener_;
 };
 
-/// Work that is under way. A `stop` of it returns only when this has gone.
-class Presence {
+/// Registers work as running. A `stop` of that work returns only once this object is destroyed.
+class ActiveWork {
  public:
-  Presence(Steering& steering, Lineage lineage, std::string name);
-  Presence(const Presence&) = delete;
-  Presence& operator=(const Presence&) = delete;
-  ~Presence();
+  ActiveWork(Steering& steering, Lineage lineage, std::string name);
+  ActiveWork(const ActiveWork&) = delete;
+  ActiveWork& operator=(const ActiveWork&) = delete;
+  ~ActiveWork();
 
-  /// While it lasts, a stop ends whatever this thread runs.
-  class Exposure {
+  /// While this object exists, a stop interrupts whatever this thread runs.
+  class Interruptible {
    public:
-    explicit Exposure(Presence& presence);
-    Exposure(const Exposure&) = delete;
-    Exposure& operator=(const Exposure&) = delete;
-    ~Exposure();
+    explicit Interruptible(ActiveWork& active);
+    Interruptible(const Interruptible&) = delete;
+    Interruptible& operator=(const Interruptible&) = delete;
+    ~Interruptible();
 
    private:
-    Presence& presence_;
+    ActiveWork& active_;
     Interruption interruption_;
     InterruptScope scope_{&interruption_};
   };
 
-  /// Why it has to stop, if it has.
+  /// The stop that a person has requested for this work, if any.
   std::optional<engine::Stop> stop() const;
-  /// The stop is on its record.
+  /// Notes that the stop has been recorded in the work's history.
   void Settle();
 
-  /// Before its notes are read: a plea to repeat that came earlier needs nothing more.
+  /// Call before reading notes, which satisfies any earlier `note --now`.
   void ForgetRepeat();
-  /// For the rest of this exposure, a plea to repeat ends it too.
+  /// For the rest of the current Interruptible, `note --now` interrupts it too.
   void BeginDispatch();
-  /// Whether a plea ended the last exposure.
+  /// Whether a request interrupted the last Interruptible.
   bool was_cut() const { return was_cut_; }
 
  private:
   friend class Steering;
 
-  /// It needs the mutex.
+  /// Needs the mutex of `steering_` to be held.
   void CutIfAsked();
 
   Steering& steering_;

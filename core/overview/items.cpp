@@ -1,14 +1,11 @@
-// What each process's state means to the person who comes back to it.
+// Turns the state of tasks, stories and campaigns into the rows of `bottega status`.
 #include <fmt/core.h>
 
 #include "core/atdd/spec.hpp"
 #include "core/atdd/views.hpp"
-#include "core/dispatch/assess.hpp"
 #include "core/forge/watch.hpp"
 #include "core/overview/status.hpp"
-#include "core/task/moves.hpp"
 #include "core/task/review.hpp"
-#include "core/task/task.hpp"
 
 namespace bottega::overview {
 namespace {
@@ -19,28 +16,25 @@ void Ask(Item& item, const std::string& detail, const std::string& command) {
   item.next = command;
 }
 
-std::string StoryCommand(const char* verb, const std::string& slug) {
-  return fmt::format("bottega atdd {} {}", verb, slug);
-}
-
 bool AwaitsMerge(const atdd::ScenarioState& scenario) {
   return scenario.pull && std::ranges::any_of(scenario.position.floors, [](const auto& floor) {
-           return floor.second.label == kAwaitsPerson;
+           return AwaitsPerson(floor.second);
          });
 }
 
 std::optional<Item> ItemOfScenario(const std::string& story, const atdd::ScenarioState& scenario) {
   const std::string& slug = scenario.filed.slug;
   Item item{.kind = Kind::kStory, .id = story + "/" + slug, .title = scenario.filed.title};
+  const std::string next = scenario.NextCommand(story);
   if (scenario.escalation) {
     item.state = "escalated";
-    Ask(item, scenario.escalation->reason, StoryCommand("retry", story) + " " + slug);
+    Ask(item, scenario.escalation->reason, next);
   } else if (scenario.position.parked) {
     item.state = "stopped";
-    Ask(item, scenario.position.parked->stop.detail, StoryCommand("run", story));
+    Ask(item, scenario.position.parked->stop.detail, next);
   } else if (!scenario.is_merged() && AwaitsMerge(scenario)) {
     item.state = "waiting";
-    Ask(item, "merge " + scenario.pull->url, StoryCommand("run", story));
+    Ask(item, "merge " + scenario.pull->url, next);
     item.pull_request = scenario.pull->number;
   }
   return item.next ? std::optional(item) : std::nullopt;
@@ -49,13 +43,18 @@ std::optional<Item> ItemOfScenario(const std::string& story, const atdd::Scenari
 void DescribeIdleStory(Item& item, const atdd::Folder& folder, atdd::Stage stage) {
   const atdd::State& state = folder.state();
   const fs::path questions = folder.spec_dir() / atdd::kQuestionsFile;
-  item.next = StoryCommand("run", item.id);
-  if (stage == atdd::Stage::kDone) {
+  item.next = CommandOf(
+      atdd::NextMoveOfStory(stage == atdd::Stage::kApproval ? Need::kApproval : Need::kWork),
+      item.id);
+  // With every scenario settled, only a retry of the escalated ones moves the story.
+  if (stage == atdd::Stage::kFinalPr &&
+      !std::ranges::all_of(state.InOrder(), &atdd::ScenarioState::is_merged))
+    item.next = CommandOf({Verb::kResume}, item.id);
+  if (stage >= atdd::Stage::kDone) {
     item.attention = Attention::kFinished;
     item.next.reset();
   } else if (stage == atdd::Stage::kApproval) {
-    Ask(item, "read the scenarios in " + folder.spec_dir().string(),
-        StoryCommand("approve", item.id));
+    Ask(item, "read the scenarios in " + folder.spec_dir().string(), *item.next);
   } else if (stage < atdd::Stage::kApproval && state.position.parked) {
     Ask(item, state.position.parked->stop.detail, *item.next);
   }
@@ -112,7 +111,7 @@ bool IsFinishedReview(const task::Summary& task) {
   return task.stopped ? task::IsVerdict(*task.stopped) : task.phase == task::Phase::kDone;
 }
 
-/// False unless the task is finished or at work.
+/// Fills in `item` and returns true if the task is finished or running.
 bool DescribeUnlessWaiting(Item& item, const task::Summary& task, const NamedWork& work) {
   using enum task::Phase;
   if (task.phase == kRemoved || (task.phase == kDone && task.pushed && task.proved)) {
@@ -134,7 +133,7 @@ bool DescribeUnlessWaiting(Item& item, const task::Summary& task, const NamedWor
     item.detail = task.next_role.value_or("");
     if (task.phase == kRunning)
       item.detail += fmt::format(", round {} of {}", task.round, task.rounds);
-  } else if (task.stopped && task.stopped->reason == stop::kRateLimited && work.IsAtWork()) {
+  } else if (stop::Takes(task.stopped, stop::Cure::kAwaitLimit) && work.IsAtWork()) {
     SayItAwaitsLimit(item, *task.stopped);
   } else {
     return false;
@@ -158,8 +157,7 @@ Item ItemOfTask(const task::Summary& task, const NamedWork& work, const std::str
             .state = sdk::NameOf(task.phase),
             .cost_usd = task.cost_usd};
   const std::string document = work.directory / "task.md";
-  const std::string next =
-      fmt::format("bottega {} {}", task::NextVerb(task.phase, task.stopped), name);
+  const std::string next = CommandOf(task.next.value(), name);
   if (DescribeUnlessWaiting(item, task, work)) return item;
   if (task.stopped) {
     const std::string pull = task.pushed ? "; pushed as it is to " + task.pull_request->url : "";
@@ -168,10 +166,9 @@ Item ItemOfTask(const task::Summary& task, const NamedWork& work, const std::str
     Ask(item, "answer in " + document, next);
   } else if (task.phase == kPlanned) {
     Ask(item, "read the plan in " + document, next);
-  } else if (task.phase == kDone && !task.proved) {
-    Ask(item, "its work changed after the review", "bottega resume " + name);
   } else if (task.phase == kDone) {
-    Ask(item, "reviewed, and not pushed yet", next);
+    Ask(item, task.proved ? "reviewed, and not pushed yet" : "its work changed after the review",
+        next);
   } else if (task.is_queued) {
     item.detail = task.after.empty() ? "queued" : "queued, after " + Summarize(task.after);
     item.next = "bottega run --all";
@@ -213,7 +210,7 @@ std::vector<Item> ItemsOfStory(const Context& context, const atdd::Folder& folde
   std::vector<Item> items{story};
   for (const atdd::ScenarioState* scenario : scenarios) {
     const auto item = ItemOfScenario(work.id, *scenario);
-    if (item && stage != atdd::Stage::kDone) items.push_back(*item);
+    if (item && stage < atdd::Stage::kDone) items.push_back(*item);
   }
   return items;
 }

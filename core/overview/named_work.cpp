@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "core/atdd/folder.hpp"
 #include "core/campaign/board.hpp"
 #include "core/node/history.hpp"
 #include "core/node/project.hpp"
+#include "core/system/log.hpp"
 #include "core/task/catalog.hpp"
 #include "core/task/folder.hpp"
 
@@ -58,20 +60,40 @@ std::vector<NamedWork> KnownWork::All() const {
 NamedWork KnownWork::Find(const std::string& name) const {
   for (const NamedWork& story : Stories()) {
     if (story.id == name) return story;
-    if (!name.starts_with(story.id + "/")) continue;
-    Strings known;
-    for (const NamedWork& scenario : ScenariosOf(story)) {
-      if (scenario.id == name) return scenario;
-      known.push_back(scenario.id);
-    }
-    throw BadUsage(
-        fmt::format("no scenario \"{}\" has begun", name),
-        known.empty() ? "bottega atdd status " + story.id : "use one of: " + Summarize(known));
+    if (name.starts_with(story.id + "/"))
+      return FindScenario(story, name.substr(story.id.size() + 1));
   }
   const std::string id = name.substr(name.starts_with('#') ? 1 : 0);
   if (NamedWork node = Node(id); !id.empty() && fs::is_directory(node.directory)) return node;
   if (name.starts_with('#') && !id.empty()) return Node(id);
-  return Task(task::Catalog(context_, repository_).Find(name));
+  // Ask the tracker first, because most numbers also match the timestamp in some task's id.
+  const bool is_number = IsNumber(name);
+  if (const auto node = is_number ? FindInTracker(name) : std::nullopt) return *node;
+  try {
+    return Task(task::Catalog(context_, repository_).Find(name));
+  } catch (const Error&) {
+    if (const auto node = is_number ? std::nullopt : FindInTracker(name)) return *node;
+    throw;
+  }
+}
+
+NamedWork KnownWork::FindScenario(const NamedWork& story, const std::string& slug) const {
+  if (atdd::Folder(context_, repository_, story.directory).state().scenarios.contains(slug))
+    return ScenarioOf(story, slug);
+  throw BadUsage(fmt::format("the story {} has no scenario \"{}\"", story.id, slug),
+                 "bottega show " + story.id);
+}
+
+std::optional<NamedWork> KnownWork::FindInTracker(const std::string& name) const try {
+  campaign::Board board(context_, repository_, {}, campaign::Purpose::kReport);
+  const campaign::Entry entry = board.store().Load(name);
+  return Has(entry.issue.labels, campaign::kListedLabel) ? std::optional(Node(entry.id()))
+                                                         : std::nullopt;
+} catch (const Error& error) {
+  // With the tracker away, a node's number must not be taken for a part of a task's id.
+  if (error.kind() == ErrorKind::kFailed && fs::exists(nodes_)) throw;
+  LogDebug("the tracker has no node {}: {}", name, error.what());
+  return std::nullopt;
 }
 
 NamedWork ScenarioOf(const NamedWork& story, const std::string& slug) {

@@ -103,8 +103,8 @@ class Gatherer {
 
   Report OfCampaign(const NamedWork& work) {
     campaign::Board board(context_, repository_, {}, campaign::Purpose::kReport);
-    board.Relist();
-    const std::string top = board.Fetch(work.id).id();
+    board.store().Relist();
+    const std::string top = board.store().Load(work.id).id();
     std::vector<campaign::NodeView> nodes = campaign::ViewsOf(board, top);
     const auto first = std::ranges::find(nodes, top, &campaign::NodeView::id);
     std::rotate(nodes.begin(), first, std::next(first));
@@ -159,7 +159,7 @@ class Gatherer {
 
   Chapter ChapterOfNode(campaign::Board& board, const campaign::NodeView& node,
                         const NamedWork& work) {
-    const campaign::Entry entry = board.Get(node.id);
+    const campaign::Entry entry = board.store().Cached(node.id);
     Chapter chapter = Opening({.id = node.id,
                                .title = OneLine(node.title),
                                .attention = node.next ? Attention::kNeedsYou : Attention::kIdle,
@@ -169,7 +169,7 @@ class Gatherer {
     chapter.parent = node.parent.value_or("");
     chapter.after = node.after;
     AddPaper(chapter, "Description", entry.issue.body);
-    for (const auto& [name, text] : campaign::DocumentsOf(board, node.id)) {
+    for (const auto& [name, text] : board.DocumentsOf(node.id)) {
       const auto rule = board.manifest().steps.find(name);
       const bool lists_children = rule != board.manifest().steps.end() &&
                                   rule->second.product == campaign::Product::kChildren;
@@ -194,8 +194,8 @@ Report GatherReport(Context& context, const git::Repository& repository, const N
   WarnOfUnknownSecrets(context);
   if (work.kind == Kind::kTask) return gatherer.OfTask(work);
   if (work.kind == Kind::kCampaign) return gatherer.OfCampaign(work);
-  const std::string story = work.id.substr(0, work.id.find('/'));
-  return gatherer.OfStory(KnownWork(context, repository).Find(story));
+
+  return gatherer.OfStory(KnownWork(context, repository).Find(work.story()));
 }
 
 }  // namespace bottega::overview

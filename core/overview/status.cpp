@@ -1,6 +1,5 @@
 #include "core/overview/status.hpp"
 
-#include "core/dispatch/assess.hpp"
 #include "core/dispatch/opening.hpp"
 #include "core/node/project_marks.hpp"
 #include "core/system/interrupt.hpp"
@@ -11,8 +10,8 @@
 namespace bottega::overview {
 namespace {
 
-/// A node that runs setup_cmd, or sits out a usage limit, holds its lock, and so looks as if an
-/// agent ran.
+/// Corrects the status of a node that only runs setup_cmd or waits out a usage limit. It holds its
+/// lock, and so looks as if an agent were running.
 void NoteLimit(Item& item, std::vector<NamedWork> parts) {
   if (item.attention != Attention::kRunning) return;
   std::ranges::move(ScenariosOf(parts.front()), std::back_inserter(parts));
@@ -26,7 +25,7 @@ void NoteLimit(Item& item, std::vector<NamedWork> parts) {
     if (runs.empty()) continue;
     const Receipt& last = runs.back().receipt;
     if (last.status == RunStatus::kRunning) return;
-    if (last.failure && last.failure->reason == stop::kRateLimited) limit = last.failure;
+    if (stop::Takes(last.failure, stop::Cure::kAwaitLimit)) limit = last.failure;
   }
   if (limit) SayItAwaitsLimit(item, *limit);
 }
@@ -50,14 +49,15 @@ std::vector<Item> Status::Look() {
 void Status::Attempt(const std::function<void()>& read) {
   try {
     read();
-  } catch (const Error& error) {
-    if (Interrupted()) throw;
+  } catch (const std::exception& exception) {
+    ThrowIfInterrupted();
+    const Error error = ErrorOf(exception);
     problems_.push_back(OneLine(error.what()) + "; " + error.hint());
   }
 }
 
 void Status::AddTasks(std::vector<Item>& items) {
-  constexpr std::size_t kMostShortened = 200;  // Each costs a look at all the other names.
+  constexpr std::size_t kMostShortened = 200;  // Shortening compares a name with all the others.
   const std::vector<fs::path> directories = task::Catalog(context_, repository_).Directories();
   if (directories.empty()) return;
   const task::ShortNames names(directories.front());
@@ -85,7 +85,6 @@ std::optional<PullStanding> Status::RecentStandingOf(std::int64_t number) {
     if (!forge_) forge_ = Forge::Choose(context_, repository_, SettingsOf(repository_));
     return (standings_[number] = {StandingOf(*forge_, number), now}).first;
   } catch (const Error& error) {
-    if (Interrupted()) throw;
     LogDebug("cannot ask about pull request {}: {}", number, error.what());
     forge_away_until_ = now + kFreshSeconds;
     return std::nullopt;
@@ -118,7 +117,7 @@ void Status::AddStories(std::vector<Item>& items) {
 void Status::RelistIfDue() {
   constexpr EpochSeconds kAfterOwnChange = 5;
   constexpr EpochSeconds kAfterNone = 60;
-  // Whatever bottega writes to the tracker from this clone, it first notes there.
+  // Each write to the tracker from this clone first touches this folder, so its time shows changes.
   std::error_code no_folder;
   const auto changed =
       fs::last_write_time(campaign::PrivatePathOf(repository_, "any", "").parent_path(), no_folder);
@@ -133,9 +132,8 @@ void Status::RelistIfDue() {
     WrittenInCheckout(repository_);
     has_settings = true;
     if (!board_) board_.emplace(context_, repository_);
-    outline_ = board_->ListOutline();
+    outline_ = board_->store().ListOutline();
   } catch (const Error& error) {
-    if (Interrupted()) throw;
     // Someone who runs only tasks need not have set a tracker up.
     if (no_folder && has_settings && error.kind() == ErrorKind::kRefused) return;
     tracker_problem_ = "cannot list campaigns: " + OneLine(error.what()) + "; " + error.hint();

@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/shell.hpp"
-#include "core/engine/engine.hpp"
 
 namespace bottega::overview {
 namespace {
 
 constexpr std::size_t kLongestText = 400'000;
 
-/// What the entries that a person would care about have to say, under whichever key.
+/// The fields that the timeline shows, from a journal entry of any type.
 struct Heading {
   std::string text;
   std::string reason;
@@ -53,7 +52,7 @@ Tone ToneOf(const Receipt& receipt) {
 }  // namespace
 
 Tone ToneOf(const engine::Proof& checked) {
-  if (checked.answer == engine::Answer::kPending || checked.label == "flaky" ||
+  if (checked.answer == engine::Answer::kPending || checked.label == proof::kFlaky ||
       checked.label == proof::kHasFindings)
     return Tone::kWarning;
   return checked.answer == engine::Answer::kPass ? Tone::kGood : Tone::kBad;
@@ -102,7 +101,7 @@ void Timeline::AddRun(int number, int round) {
   if (receipt.signal) moment.detail = receipt.signal->reason;
   if (receipt.failure) moment.detail = receipt.failure->detail;
   moment.detail = archive_.Take(moment.detail);
-  if (fs::exists(directory / "output.md")) moment.text = archive_.Take(ReadFinalMessage(directory));
+  moment.text = archive_.Take(ReadFinalMessage(directory));
   if (receipt.after) moment.diff = archive_.DiffOf(receipt.before.tree, receipt.after->tree);
   moments_.push_back(std::move(moment));
 }

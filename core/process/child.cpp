@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <sstream>
 
 #include "core/system/error.hpp"
 #include "core/system/files.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace bottega {
 namespace {
@@ -34,10 +34,7 @@ class SpawnSettings {
     }
 
     // bottega ignores these two, and an ignored signal would stay so across exec.
-    sigset_t restored;
-    ::sigemptyset(&restored);
-    ::sigaddset(&restored, SIGPIPE);
-    ::sigaddset(&restored, SIGXFSZ);
+    const sigset_t restored = SignalSet({SIGPIPE, SIGXFSZ});
     ::posix_spawnattr_init(&attributes_);
     ::posix_spawnattr_setsigdefault(&attributes_, &restored);
     const int flags = POSIX_SPAWN_SETSIGDEF | (options.new_session ? POSIX_SPAWN_SETSID : 0);
@@ -68,7 +65,14 @@ Child::Child(const SpawnOptions& options) {
       ::posix_spawn(&pid_, options.program.c_str(), settings.actions(), settings.attributes(),
                     PointersTo(options.argv).data(), PointersTo(assignments).data());
   if (error != 0) throw SystemError("start " + options.argv.front(), error);
-  exited_ = Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid_, 0)), "a child process");
+  const int exited = static_cast<int>(::syscall(SYS_pidfd_open, pid_, 0));
+  if (exited < 0) {
+    const int cause = errno;
+    Signal(SIGKILL);
+    Wait();
+    throw SystemError("watch " + options.argv.front(), cause);
+  }
+  exited_ = Descriptor(exited, "a child process");
 }
 
 Child::~Child() {
@@ -96,8 +100,7 @@ std::vector<ProcessEntry> ListProcesses() {
     ProcessEntry process;
     if (!(std::istringstream(directory.filename()) >> process.pid)) continue;
     // "pid (name) state parent group session ...", where the name may hold anything.
-    std::string stat;
-    std::getline(std::ifstream(directory / "stat"), stat, '\0');
+    const std::string stat = TextIfThere(directory / "stat");
     std::istringstream fields(stat.substr(stat.rfind(')') + 1));
     char state = 0;
     pid_t group = 0;

@@ -33,8 +33,8 @@ void AwaitOwnInterrupt() {
   if (interrupt.fd >= 0) ::poll(&interrupt, 1, kMilliseconds);
 }
 
-/// With what it started, such as a hook. It shares bottega's process group, for the sake of the
-/// terminal, so a signal to the group would not do.
+/// Ends the child and its descendants, such as a hook. The child shares bottega's process group in
+/// order to use the terminal, so the group cannot be signalled.
 void End(const Child& child) {
   const Descendants descendants(child.pid());
   child.Signal(SIGTERM);
@@ -73,7 +73,7 @@ Completed RunCommand(const Command& command) {
   // Ctrl-C reaches the child too, and its death must not be read as an answer.
   const bool cut_short = completed.timed_out || completed.exit_code > 128;
   if (completed.exit_code == 128 + SIGINT) AwaitOwnInterrupt();
-  if (cut_short && Interrupted()) throw InterruptedError();
+  if (cut_short && Interrupted()) throw Cancelled();
 
   out.Seek(0);
   err.Seek(0);

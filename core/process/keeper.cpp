@@ -9,7 +9,6 @@
 
 #include <array>
 #include <csignal>
-#include <utility>
 
 #include <bottega/json.hpp>
 
@@ -18,6 +17,7 @@
 #include "core/process/mounts.hpp"
 #include "core/system/clock.hpp"
 #include "core/system/error.hpp"
+#include "core/system/interrupt.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega {
@@ -38,8 +38,7 @@ constexpr double kPatienceSeconds = kGraceSeconds + 5;
     ::_exit(127);
   }
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  sigset_t none;
-  ::sigemptyset(&none);
+  const sigset_t none = SignalSet({});
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   const std::vector<std::string> assignments = AssignmentsOf(job.environment);
   if (::chdir(job.cwd.c_str()) == 0) {
@@ -74,7 +73,7 @@ bool KillDescendants() {
       if (process.parent != ::getpid()) continue;
       if (::kill(process.pid, SIGKILL) == 0) killed.push_back(process.pid);
     }
-    if (killed.empty()) return has_killed;  // What remains became another user's, through sudo.
+    if (killed.empty()) return has_killed;  // The rest belong to another user, through sudo.
     has_killed = true;
     for (const pid_t pid : killed) ::waitpid(pid, nullptr, 0);
   }
@@ -84,11 +83,7 @@ class Keeper {
  public:
   /// `temporary` is for a folder that has to outlast all of the job's processes.
   explicit Keeper(std::optional<TemporaryDirectory>& temporary) : temporary_(temporary) {
-    sigset_t handled;
-    ::sigemptyset(&handled);
-    for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-      ::sigaddset(&handled, signal);
-    }
+    const sigset_t handled = SignalSet({SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE});
     ::sigprocmask(SIG_BLOCK, &handled, nullptr);
     signals_ = Descriptor(::signalfd(-1, &handled, SFD_CLOEXEC), "the keeper's signals");
   }
@@ -98,7 +93,7 @@ class Keeper {
     ending.cause = Watch(Deadline::After(job.timeout_seconds), kKeeperLifeline);
     if (is_patient_) Watch(Deadline::After(kPatienceSeconds), -1);
     if (!exit_code_) {
-      // A harness ends the commands that it started when it is asked politely.
+      // On SIGTERM, a harness ends the commands that it started.
       ::kill(-job_, SIGTERM);
       Watch(Deadline::After(kGraceSeconds), -1);
     }
@@ -127,7 +122,7 @@ class Keeper {
 
   /// Under Landlock, nothing can be made directly in a /tmp that holds the checkout or the home.
   Job WithUsableTemporaryFolder(Job job) {
-    const std::string named = job.environment.contains("TMPDIR") ? job.environment["TMPDIR"] : "";
+    const std::string named = ValueIn(job.environment, "TMPDIR");
     std::error_code absent;
     const fs::path folder = fs::canonical(named.empty() ? "/tmp" : named, absent);
     if (!absent && HoldsProtectedPath(job.path_rules, folder))
@@ -143,19 +138,19 @@ class Keeper {
           {.fd = signals_.get(), .events = POLLIN},
       }};
       ::poll(watched.data(), watched.size(), deadline.PollTimeout());
-      if (watched[0].revents != 0 && !TakePlea(lifeline)) return EndCause::kInterrupted;
+      if (watched[0].revents != 0 && !TakeStopRequest(lifeline)) return EndCause::kInterrupted;
       if (watched[1].revents != 0 && NextSignal() != SIGCHLD) return EndCause::kInterrupted;
       Reap();
     }
     return EndCause::kExited;
   }
 
-  /// False at the end of the lifeline.
-  bool TakePlea(int lifeline) {
-    char plea = 0;
-    const bool is_plea = ::read(lifeline, &plea, 1) == 1;
-    is_patient_ = is_patient_ || is_plea;
-    return is_plea;
+  /// Reads a request from bottega. False once the lifeline is closed.
+  bool TakeStopRequest(int lifeline) {
+    char request = 0;
+    const bool is_stop_request = ::read(lifeline, &request, 1) == 1;
+    is_patient_ = is_patient_ || is_stop_request;
+    return is_stop_request;
   }
 
   int NextSignal() const {

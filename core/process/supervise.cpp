@@ -1,6 +1,5 @@
 #include "core/process/supervise.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -96,14 +95,14 @@ class Supervisor {
   }
 
   void TakeReport() {
-    // A keeper that left a plea unread resets the socket, after its report.
+    // A keeper that left a request unread resets the socket, after its report.
     std::array<char, 4096> part{};
     for (ssize_t size = 0;
          (size = TEMP_FAILURE_RETRY(::read(lifeline_.get(), part.data(), part.size()))) > 0;) {
       report_.append(part.data(), static_cast<std::size_t>(size));
     }
     if (!report_.empty()) return;
-    // The keeper was killed. Its session is what can still be told apart as the job's.
+    // The keeper was killed, so the job's processes can be found only by their session.
     for (const ProcessEntry& process : ListProcesses()) {
       if (process.session == keeper_->pid()) ::kill(process.pid, SIGKILL);
     }

@@ -5,7 +5,6 @@
 #include "core/dispatch/base_settings.hpp"
 #include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
-#include "core/git/commits.hpp"
 #include "core/git/remote.hpp"
 #include "core/proof/floors.hpp"
 #include "core/proof/floors/tests.hpp"
@@ -14,9 +13,9 @@
 namespace bottega::proof {
 namespace {
 
-Settings SettingsOfWork(const Trial& trial) {
-  const FilesInTree files(trial.git(), trial.tree, "the work");
-  return LoadSettings(files, trial.testing.repository().folder());
+Settings SettingsOfWork(const FloorInput& input) {
+  const FilesInTree files(input.git(), input.tree, "the work");
+  return LoadSettings(files, input.testing.repository().folder());
 }
 
 std::string RequireCommit(const git::Git& git, const std::string& name) {
@@ -26,7 +25,7 @@ std::string RequireCommit(const git::Git& git, const std::string& name) {
                 "to see the branches: git branch --all");
 }
 
-/// As a pull request would be compared: with the remote's branch, if this clone knows it.
+/// Prefers the remote's branch, if this clone knows it, since a pull request is compared with that.
 git::Tip TipOfBranch(const git::Git& git, const std::string& branch) {
   const auto fetched = git::LastFetched(git, branch);
   return {branch, fetched ? *fetched : RequireCommit(git, branch)};
@@ -50,15 +49,15 @@ git::Tip BaseFor(const git::Git& here, const git::Repository& repository, const 
   return {base.branch, *fork};
 }
 
-/// The work may be someone's correction of a wrong guess.
-void WarnOfUnusedCommand(const Trial& trial, const Settings& guessed) {
+/// Warns if the change sets its own test command, which may be meant to correct a wrong guess.
+void WarnOfUnusedCommand(const FloorInput& input, const Settings& guessed) {
   try {
-    const Settings own = SettingsOfWork(trial);
+    const Settings own = SettingsOfWork(input);
     if (!own.proposed_by.empty() || own.test_cmd.empty() || own.test_cmd == guessed.test_cmd)
       return;
-    trial.reporter().Warning(fmt::format(
+    input.reporter().Warning(fmt::format(
         "the base's usual test command, `{}`, is used; the work's applies once it is on {}",
-        guessed.test_cmd, trial.base.branch));
+        guessed.test_cmd, input.base.branch));
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kRefused)
       throw;  // Settings that are not used need not be valid.
@@ -66,44 +65,39 @@ void WarnOfUnusedCommand(const Trial& trial, const Settings& guessed) {
 }
 
 /// A base that the person named is taken as it is: in CI, a local branch may be the work itself.
-Settings SettingsOfBase(const Trial& trial, bool is_named) {
-  const std::string& folder = trial.testing.repository().folder();
+Settings SettingsOfBase(const FloorInput& input, bool is_named) {
+  const std::string& folder = input.testing.repository().folder();
   if (is_named)
-    return LoadSettings(FilesInTree(trial.git(), trial.base_tree, trial.base.branch), folder);
-  return LoadSettings(BaseFiles(trial.git(), trial.base.branch, trial.base.commit).files(), folder);
+    return LoadSettings(FilesInTree(input.git(), input.base_tree, input.base.branch), folder);
+  return LoadSettings(BaseFiles(input.git(), input.base.branch, input.base.commit).files(), folder);
 }
 
 /// The base's tree, with each bottega.json that the work only shares with the local trunk.
-std::string WithUnpushedSettings(const Trial& trial) {
-  const git::Git& git = trial.git();
-  const auto local = git.FindCommit("refs/heads/" + trial.base.branch);
-  const auto shared = local ? git.MergeBase(*local, trial.head) : std::nullopt;
-  if (!shared || shared == trial.base.commit) return trial.base_tree;
-  const std::vector<git::Change> of_work = trial.Changes();
+std::string WithUnpushedSettings(const FloorInput& input) {
+  const git::Git& git = input.git();
+  const auto local = git.FindCommit("refs/heads/" + input.base.branch);
+  const auto shared = local ? git.MergeBase(*local, input.head) : std::nullopt;
+  if (!shared || shared == input.base.commit) return input.base_tree;
+  const std::vector<git::Change> of_work = input.Changes();
   Strings entries;
-  for (const git::Change& change : git::ChangesBetween(git, trial.base_tree, *shared)) {
+  for (const git::Change& change : git::ChangesBetween(git, input.base_tree, *shared)) {
     const bool is_settings = fs::path(change.path).filename() == kSettingsFile;
     if (is_settings && change.after.exists() && Has(of_work, change))
       entries.push_back(change.after.At(change.path));
   }
-  if (entries.empty()) return trial.base_tree;
-  const git::TreeBuilder builder(git, trial.base_tree);
-  builder.Take(entries);
-  std::string tree = builder.Write();
-  trial.testing.held().Hold(tree);
-  return tree;
+  return entries.empty() ? input.base_tree : input.testing.TreeWith(input.base_tree, entries);
 }
 
-Settings SettingsFor(const Trial& trial, bool is_base_named) {
-  Settings settings = SettingsOfBase(trial, is_base_named);
-  if (!settings.proposed_by.empty()) WarnOfUnusedCommand(trial, settings);
+Settings SettingsFor(const FloorInput& input, bool is_base_named) {
+  Settings settings = SettingsOfBase(input, is_base_named);
+  if (!settings.proposed_by.empty()) WarnOfUnusedCommand(input, settings);
   if (!settings.test_cmd.empty() || settings.wants_no_tests) return settings;
-  const Settings own = SettingsOfWork(trial);
+  const Settings own = SettingsOfWork(input);
   if (own.test_cmd.empty()) {
     throw Refused("found no test command, so there is nothing to prove the work with",
                   R"(put yours in bottega.json, as in {"test_cmd": "make test"})");
   }
-  trial.reporter().Warning("the base has no test command, so the work's own is used");
+  input.reporter().Warning("the base has no test command, so the work's own is used");
   const auto checks = settings.checks;
   settings = own;
   for (const auto& [name, line] : checks) settings.checks[name] = line;
@@ -119,36 +113,36 @@ fs::path NewLogFolder(const Testing& testing, EpochSeconds now) {
   return logs / (LocalTime(now, "%Y%m%d-%H%M%S-") + testing.id().substr(0, 4));
 }
 
-/// The answers are shown together at the end, so only what takes time is told on the way.
+/// Hides progress lines, because the results are shown together at the end.
 class QuietReporter : public LabelledReporter {
  public:
   explicit QuietReporter(Reporter& to) : LabelledReporter(to, "") {}
   void Progress(const std::string& /*message*/) override {}
 };
 
-Trial TrialOf(Context& context, Testing& testing, const Masker& masker,
-              const BranchRequest& request) {
+FloorInput FloorInputFor(Context& context, Testing& testing, const Masker& masker,
+                         const BranchRequest& request) {
   const git::Repository& repository = testing.repository();
   repository.RequireCommits();
   const git::Git below = repository.git().In(request.directory);
   const git::Git here = below.In(below.Run({"rev-parse", "--show-toplevel"}));
-  Trial trial{.context = context, .testing = testing, .masker = masker};
-  trial.head = RequireCommit(here, request.ref.empty() ? "HEAD" : request.ref);
-  trial.tree = here.TreeOf(trial.head);
+  FloorInput input{.context = context, .testing = testing, .masker = masker};
+  input.head = RequireCommit(here, request.ref.empty() ? "HEAD" : request.ref);
+  input.tree = here.TreeOf(input.head);
   if (request.ref.empty()) {
     const git::Status status = git::ReadStatus(here);
-    trial.tree = git::TreeOfFiles(here, status);
-    trial.edited_submodules = status.edited_submodules;
+    input.tree = git::TreeOfFiles(here, status);
+    input.edited_submodules = status.edited_submodules;
   }
-  testing.held().Hold(trial.tree, trial.head);
-  trial.base = BaseFor(here, repository, request.base, trial.head);
-  trial.base_tree = here.TreeOf(trial.base.commit);
-  if (request.base.empty()) trial.base_tree = WithUnpushedSettings(trial);
-  trial.settings = SettingsFor(trial, !request.base.empty());
-  if (!trial.settings.proposed_by.empty()) context.reporter.Warning(TestsText(trial.settings));
-  trial.log_dir = NewLogFolder(testing, context.clock.Now());
-  trial.may_reuse = request.is_quick;
-  return trial;
+  testing.held().Hold(input.tree, input.head);
+  input.base = BaseFor(here, repository, request.base, input.head);
+  input.base_tree = here.TreeOf(input.base.commit);
+  if (request.base.empty()) input.base_tree = WithUnpushedSettings(input);
+  input.settings = SettingsFor(input, !request.base.empty());
+  if (!input.settings.proposed_by.empty()) context.reporter.Warning(TestsText(input.settings));
+  input.log_dir = NewLogFolder(testing, context.clock.Now());
+  input.may_reuse = request.is_quick;
+  return input;
 }
 
 }  // namespace
@@ -167,33 +161,33 @@ BranchProof ProveBranch(Context& context, Testing& testing, const Masker& masker
                         const BranchRequest& request) {
   QuietReporter quiet(context.reporter);
   Context quietly{context.paths, context.plugins, quiet, context.clock};
-  const Trial trial = TrialOf(quietly, testing, masker, request);
-  CheckLauncher(context.paths, trial.settings.test_launcher);
-  if (trial.tree == trial.base_tree)
+  const FloorInput input = FloorInputFor(quietly, testing, masker, request);
+  CheckLauncher(context.paths, input.settings.test_launcher);
+  if (input.tree == input.base_tree)
     context.reporter.Warning("nothing differs from the base; to choose another: --base REF");
-  const bool has_suite = !trial.settings.test_cmd.empty();
+  const bool has_suite = !input.settings.test_cmd.empty();
   Strings floors = has_suite ? Strings{kTests} : Strings{};
   AddFloorsOfAllWork(floors);
-  BranchProof branch{.tree = trial.tree, .base = trial.base, .is_quick = request.is_quick};
+  BranchProof branch{.tree = input.tree, .base = input.base, .is_quick = request.is_quick};
   for (const std::string& floor : floors) {
-    if (Has(IdleFloors(trial.settings), floor)) continue;
-    Proof& proof = branch.proofs.emplace_back(FindFloor(floor)->check(trial));
+    if (Has(IdleFloors(input.settings), floor)) continue;
+    Proof& proof = branch.proofs.emplace_back(FindFloor(floor)->check(input));
     proof.floor = floor;
-    proof.subject = trial.tree;
+    proof.subject = input.tree;
     if (proof.label == kNotTried) branch.disclosure.Gather({.findings = proof.findings});
     branch.disclosure.Take(proof);
   }
   const Strings unknown = Accept(branch.disclosure.findings, request.accepted,
                                  PersonIn(testing.repository()), request.reason);
   if (!unknown.empty()) context.reporter.Warning("no finding is named " + Summarize(unknown));
-  if (!has_suite || branch.proofs.front().label == "cannot-start") return branch;
+  if (!has_suite || branch.proofs.front().label == kCannotStart) return branch;
 
-  Suite suite(trial);
+  Suite suite(input);
   const results::Report& report = suite.OnWork().report;
   branch.counts = {report.Count(results::Outcome::kPassed), report.Count(results::Outcome::kFailed),
                    report.Count(results::Outcome::kSkipped)};
   if (request.tries_hunks && branch.proofs.front().passes())
-    branch.unguarded = FindUnguardedHunks(trial, context.reporter);
+    branch.unguarded = FindUnguardedHunks(input, context.reporter);
   return branch;
 }
 
@@ -201,10 +195,10 @@ Proof TrySuite(Context& context, Testing& testing, const Masker& masker, const S
   const git::Git& git = testing.repository().git();
   const std::string head = RequireCommit(git, "HEAD");
   const std::string tree = git.TreeOf(head);
-  const Trial trial{context,  testing,    masker,
-                    settings, {"", head}, tree,
-                    head,     tree,       NewLogFolder(testing, context.clock.Now())};
-  return CheckBaseAnew(trial);
+  const FloorInput input{context,  testing,    masker,
+                         settings, {"", head}, tree,
+                         head,     tree,       NewLogFolder(testing, context.clock.Now())};
+  return CheckBaseAnew(input);
 }
 
 std::string PersonIn(const git::Repository& repository) {

@@ -37,7 +37,7 @@ Strings PlannedItems(std::string_view plan) {
   return items;
 }
 
-/// An item starts with a name, plain or in marks. One that it only mentions later is not meant.
+/// Whether the item starts with `name`, plain or quoted. A later mention does not count.
 bool Names(std::string_view item, const std::string& name) {
   item.remove_prefix(std::min(item.find_first_not_of("`*\"'"), item.size()));
   if (item.starts_with("./")) item.remove_prefix(2);
@@ -79,16 +79,18 @@ Proof Notices::Conclude(const std::string& detail) const {
   return proof;
 }
 
-Proof CheckFindings(const Trial& trial) {
-  std::vector<Finding> open = trial.findings;
+Proof CheckFindings(const FloorInput& input) {
+  std::vector<Finding> open = input.findings;
   std::erase_if(open, [](const Finding& finding) { return finding.is_accepted(); });
-  if (open.empty()) return Passed(trial.findings.empty() ? "there are none" : "all are accepted");
+  if (open.empty()) return Passed(input.findings.empty() ? "there are none" : "all are accepted");
   const std::string detail = "nobody has accepted these findings: " + ListOf(open);
-  if (trial.settings.accept == Acceptor::kReviewer)
-    return Refusal(trial.findings_were_seen ? "not-accepted" : kUnseenFindings, detail);
-  if (!trial.was_left_as_it_was) return Refusal("not-accepted", detail);
+  if (input.settings.accept == Acceptor::kReviewer)
+    return Refusal(input.findings_were_seen ? "not-accepted" : kUnseenFindings, detail);
+  if (!input.was_left_as_it_was) return Refusal("not-accepted", detail);
   // The implementer stands by the work, so further rounds would change nothing.
-  return {.label = kNeedsAcceptance, .detail = detail, .stop = {{kNeedsAcceptance, detail}}};
+  return {.label = stop::kNeedsAcceptance,
+          .detail = detail,
+          .stop = {{stop::kNeedsAcceptance, detail}}};
 }
 
 Strings Accept(std::vector<Finding>& findings, const Strings& names, const std::string& by,

@@ -5,19 +5,18 @@
 
 namespace bottega::proof {
 
-/// Labels. The first is that of a floor that has findings, which passes by itself.
+/// Result labels. A check that has findings still passes, with the first.
 inline constexpr const char* kHasFindings = "findings";
 inline constexpr const char* kUnseenFindings = "unseen-findings";
-inline constexpr const char* kNeedsAcceptance = "needs-acceptance";
 
 /// Gathers what one floor notices, as one finding for each name.
 class Notices {
  public:
   explicit Notices(std::string floor) : floor_(std::move(floor)) {}
 
-  /// `state` is what the name stands for just now, such as a hash of its file.
+  /// `state` identifies the current content behind `name`, such as a hash of the file.
   void Add(const std::string& name, const std::string& detail, const std::string& state);
-  /// `detail` is for when there are none.
+  /// `detail` describes the result if there are no findings.
   Proof Conclude(const std::string& detail) const;
 
  private:
@@ -25,15 +24,15 @@ class Notices {
   std::map<std::string, Finding> findings_;
 };
 
-Proof CheckFindings(const Trial& trial);
+Proof CheckFindings(const FloorInput& input);
 
-/// Gives those of `names` that no finding has.
+/// Accepts the findings with these names. Returns the names that no finding has.
 Strings Accept(std::vector<Finding>& findings, const Strings& names, const std::string& by,
                const std::string& reason);
 
 /// Accepts what the list under "Tests that change" in `plan` names.
 void AcceptAsPlanned(std::vector<Finding>& findings, std::string_view plan);
-/// Whether that list names it.
+/// Whether the list under "Tests that change" in `plan` has `name`.
 bool IsPlanned(const std::string& name, std::string_view plan);
 
 /// Cuts a proof to a size that any tracker can store. Findings that do not fit become one.
@@ -43,12 +42,12 @@ void Abridge(Proof& proof);
 struct Disclosure {
   std::vector<Finding> findings;
   Strings known_failures;
-  std::string without_the_work;  ///< What new-tests said.
+  std::string without_the_work;  ///< The new-tests check's summary.
   Strings fail_without_the_work;
 
-  /// A finding that is as it was stays accepted.
+  /// Takes in a check's result. An unchanged finding stays accepted.
   void Take(const Proof& proof);
-  /// The first finding of `proof` that would not be accepted if this took it.
+  /// The first finding of `proof` that would still be open after Take.
   std::optional<Finding> FirstOpenFindingOf(const Proof& proof) const;
   /// For a pull request that gathers several pieces of work.
   void Gather(const Disclosure& piece);

@@ -1,4 +1,4 @@
-// The floors that any process may use. A new one is a file in floors/, and a row in floors.cpp.
+// The checks (floors) that any process may use. A new one needs a file and a row in floors.cpp.
 #pragma once
 
 #include "core/proof/proof.hpp"
@@ -7,11 +7,11 @@ namespace bottega::proof {
 
 struct Floor {
   const char* name;
-  Proof (*check)(const Trial&);
+  Proof (*check)(const FloorInput&);
   bool holds_for_all_work = false;  ///< Each step that proves work gets it, in every process.
-  /// It has nothing to check, so routes go without it.
+  /// Whether the settings leave nothing to check, so that routes drop this floor.
   bool (*is_idle)(const Settings&) = nullptr;
-  const char* label = nullptr;  ///< One that may have an edge.
+  const char* label = nullptr;  ///< A result label that routes may have an edge for.
 };
 
 /// Null when there is none.
@@ -19,7 +19,7 @@ const Floor* FindFloor(const std::string& name);
 
 Strings IdleFloors(const Settings& settings);
 
-/// Adds those that hold for all work to `floors`, unless they are there. kFindings stays the last.
+/// Adds to `floors` the missing ones that hold for all work. kFindings stays last.
 void AddFloorsOfAllWork(Strings& floors);
 
 }  // namespace bottega::proof

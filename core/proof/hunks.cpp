@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/git/commits.hpp"
 #include "core/proof/files/inline_tests.hpp"
 #include "core/proof/files/work_files.hpp"
 #include "core/proof/suite/execution.hpp"
@@ -53,27 +52,24 @@ void AddReversals(const git::Git& git, const WorkFile& file, std::vector<Reversa
 
 }  // namespace
 
-std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter) {
+std::vector<Unguarded> FindUnguardedHunks(const FloorInput& input, Reporter& reporter) {
   std::vector<Reversal> reversals;
-  for (const WorkFiles files(trial); const WorkFile& file : files.all()) {
-    if (file.changes_code) AddReversals(trial.git(), file, reversals);
+  for (const WorkFiles files(input); const WorkFile& file : files.all()) {
+    if (file.changes_code) AddReversals(input.git(), file, reversals);
   }
-  Suite suite(trial);
+  Suite suite(input);
   const SuiteRun& work = suite.OnWork();
   std::vector<Unguarded> unguarded;
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
-    const git::TreeBuilder builder(trial.git(), trial.tree);
-    builder.Take({entry.At(place.path)});
-    const std::string tree = builder.Write();
-    trial.testing.held().Hold(tree);
+    const std::string tree = input.testing.TreeWith(input.tree, {entry.At(place.path)});
     SuiteRequest request = suite.RequestForMix(tree, "hunk", "testing without it");
     request.timeout_seconds = suite.TimeoutWithoutTheWork();
     reporter.Progress(
         fmt::format("hunk {} of {}: {}:{}", ++number, reversals.size(), place.path, place.line));
-    request.sharing = SharingForFailure(trial);
+    request.sharing = SharingForFailure(input);
     // What setup built from the work would still hold the hunk.
     if (!work.setup.empty()) request.reuse = Reuse::kNone;
-    const SuiteRun run = Execute(trial, request);
+    const SuiteRun run = Execute(input, request);
     const int passed = run.report.Count(results::Outcome::kPassed);
     if (Judge(run, work, "").passes() && passed >= work.report.Count(results::Outcome::kPassed))
       unguarded.push_back(place);

@@ -11,8 +11,8 @@ struct Unguarded {
 };
 BOOST_DESCRIBE_STRUCT(Unguarded, (), (path, line))
 
-/// Takes back each hunk of code in turn, and gives those that no test notices. The suite must pass
+/// Reverts each hunk of code in turn, and returns those that no test notices. The suite must pass
 /// on the work.
-std::vector<Unguarded> FindUnguardedHunks(const Trial& trial, Reporter& reporter);
+std::vector<Unguarded> FindUnguardedHunks(const FloorInput& input, Reporter& reporter);
 
 }  // namespace bottega::proof

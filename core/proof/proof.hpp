@@ -1,10 +1,11 @@
-// What a floor is given, and what it answers.
+// The input and the results of a check (a floor).
 #pragma once
 
 #include <functional>
 
 #include "core/config/settings.hpp"
 #include "core/engine/history.hpp"
+#include "core/engine/stops.hpp"
 #include "core/git/view.hpp"
 #include "core/host/context.hpp"
 #include "core/proof/suite/testing.hpp"
@@ -24,7 +25,7 @@ inline constexpr const char* kQuickTests = "quick-tests";
 inline constexpr const char* kKeptTests = "kept-tests";
 inline constexpr const char* kNewTests = "new-tests";
 inline constexpr const char* kChecks = "checks";
-/// The suite on the base, before an agent edits. It informs, so no route names it.
+/// The suite on the base, before an agent edits. For information only, so no route names it.
 inline constexpr const char* kBaseTests = "base-tests";
 /// Refuses while a finding of another floor is not accepted.
 inline constexpr const char* kFindings = "findings";
@@ -32,13 +33,14 @@ inline constexpr const char* kFindings = "findings";
 /// The label of a floor that can say nothing, since the suite does not pass.
 inline constexpr const char* kNotTried = "not-tried";
 
+inline constexpr const char* kFlaky = "flaky";
+inline constexpr const char* kCannotStart = "cannot-start";
+
 /// The label of `tests` in a project that has none yet.
 inline constexpr const char* kNoTests = "no-tests";
-/// The reason to stop when the suite cannot pass on the base.
-inline constexpr const char* kRedBase = "red-base";
 
 /// Work that is to be proved, and all that proving it needs.
-struct Trial {
+struct FloorInput {
   Context& context;
   Testing& testing;
   const Masker& masker;
@@ -51,21 +53,23 @@ struct Trial {
 
   /// What the person asked for. Reading it may take the network.
   std::function<std::string()> request = [] { return std::string(); };
-  Strings test_folders;             ///< Beside those that the settings know.
-  Strings included;                 ///< The files that its worktree was given.
-  std::string delivered;            ///< The commit in its pull request, if it has one.
-  Strings unseen_conflicts;         ///< Of a merge that no agent has worked on yet.
-  std::string way_past_red_base;    ///< For a hint, if the process has one.
-  bool was_left_as_it_was = false;  ///< By the last agent that was to edit it.
-  Strings edited_submodules;        ///< With changes that are not committed inside them.
-  bool holds_foreign_code = false;  ///< Then setup_cmd gets no forge token for it.
+  /// The text whose list "Tests that change" accepts findings beforehand.
+  std::function<std::string()> plan = [] { return std::string(); };
+  Strings test_folders;             ///< In addition to those in the settings.
+  Strings included;                 ///< The .worktreeinclude files that the worktree was given.
+  std::string delivered;            ///< The commit in the work's pull request, if it has one.
+  Strings unseen_conflicts;         ///< Merge conflicts that no agent has worked on yet.
+  std::string way_past_red_base;    ///< A hint on how to go on when the base's tests fail.
+  bool was_left_as_it_was = false;  ///< The last agent that was to edit changed nothing.
+  Strings edited_submodules;        ///< Submodules with uncommitted changes.
+  bool holds_foreign_code = false;  ///< If so, setup_cmd gets no forge token.
   /// The task, story or campaign that the work belongs to. Empty if it ends with this command.
   std::string id;
-  /// Whether a pass may rest on reuse, because a clean run decides later.
+  /// Whether a pass may reuse earlier setup and build output, because a clean run decides later.
   bool may_reuse = false;
 
   std::vector<Finding> findings;
-  bool findings_were_seen = true;  ///< By a reviewer.
+  bool findings_were_seen = true;  ///< A reviewer has seen all the open findings.
 
   const std::string& owner() const { return id.empty() ? testing.id() : id; }
   const git::Git& git() const { return testing.repository().git(); }

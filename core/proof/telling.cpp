@@ -20,6 +20,12 @@ std::string NameList(const char* lead, const Strings& names) {
   return list;
 }
 
+/// What a proof says after the command that it ran.
+std::string WithoutCommand(const Proof& proof) {
+  const std::string command = fmt::format("`{}` ", proof.command);
+  return proof.detail.substr(proof.detail.starts_with(command) ? command.size() : 0);
+}
+
 std::string ProofLine(const Proof& proof) {
   // A refusal names files and tests, in which Markdown must not take effect.
   const auto words = proof.passes() ? Remark : Quotation;
@@ -38,11 +44,6 @@ std::string Remark(const std::string& text) {
 
 std::string Quotation(const std::string& text) {
   return markdown::CodeSpan(Clipped(OneLine(text), kRemarkBytes));
-}
-
-std::string WithoutCommand(const Proof& proof) {
-  const std::string command = fmt::format("`{}` ", proof.command);
-  return proof.detail.substr(proof.detail.starts_with(command) ? command.size() : 0);
 }
 
 std::string FindingList(const std::vector<Finding>& findings) {
@@ -79,8 +80,10 @@ std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclo
   bool tells_of_new_tests = false;
   for (const Proof& proof : proofs) {
     if (proof.floor == kFindings) continue;
-    const bool is_suite = proof.floor.ends_with(kTests) && !proof.command.empty();
-    ran_tests = ran_tests || (is_suite && proof.label != "cannot-start" && proof.label != kNoTests);
+    const bool is_suite =
+        Has(Strings{kTests, kQuickTests, kKeptTests, kNewTests, kBaseTests}, proof.floor) &&
+        !proof.command.empty();
+    ran_tests = ran_tests || (is_suite && proof.label != kCannotStart && proof.label != kNoTests);
     tells_of_new_tests = tells_of_new_tests || proof.floor == kNewTests;
     if (proof.passes()) list += ProofLine(proof);
   }

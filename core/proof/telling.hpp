@@ -21,7 +21,4 @@ std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclo
 /// The list of those. Empty when all held.
 std::string FailureList(const std::vector<Proof>& proofs);
 
-/// What a proof says after the command that it ran.
-std::string WithoutCommand(const Proof& proof);
-
 }  // namespace bottega::proof

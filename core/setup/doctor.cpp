@@ -17,11 +17,10 @@
 #include "core/git/base.hpp"
 #include "core/git/branches.hpp"
 #include "core/git/remote.hpp"
+#include "core/git/repository.hpp"
 #include "core/node/briefing.hpp"
-#include "core/setup/init.hpp"
 #include "core/setup/job_limits.hpp"
 #include "core/system/amounts.hpp"
-#include "core/system/interrupt.hpp"
 
 namespace bottega {
 namespace {
@@ -147,7 +146,6 @@ class Doctor {
       diagnoses_.push_back({name, Health::kOk, check()});
       return true;
     } catch (const Error& error) {
-      if (Interrupted()) throw;
       diagnoses_.push_back({name, Health::kFault, error.what(),
                             error.hint().empty() ? "for more: bottega -v doctor" : error.hint()});
       return false;

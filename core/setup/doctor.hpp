@@ -6,7 +6,6 @@
 #include <boost/describe/class.hpp>
 #include <boost/describe/enum.hpp>
 
-#include "core/git/repository.hpp"
 #include "core/host/context.hpp"
 
 namespace bottega {

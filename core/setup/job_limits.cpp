@@ -23,10 +23,10 @@ std::string CureForProtection(const fs::path& program) {
 }  // namespace
 
 Diagnosis ExamineProtection(const fs::path& program) {
-  const Ending trial = TryConfinement();
+  const Ending ending = TryConfinement();
   const std::string limited = "this system can limit where agents and tests write";
-  if (trial.confinement == Confinement::kMounts) return {"protection", Health::kOk, limited};
-  if (trial.confinement == Confinement::kLandlock) {
+  if (ending.confinement == Confinement::kMounts) return {"protection", Health::kOk, limited};
+  if (ending.confinement == Confinement::kLandlock) {
     return {"protection", Health::kOk,
             limited + ", through Landlock. If they need to start a container or a sandbox, " +
                 CureForProtection(program)};
@@ -34,7 +34,7 @@ Diagnosis ExamineProtection(const fs::path& program) {
   return {"protection", Health::kWarning,
           fmt::format("agents and tests can write wherever you can ({}); your uncommitted work is "
                       "saved under refs/bottega/checkout/ before they start",
-                      trial.unprotected),
+                      ending.unprotected),
           "use a kernel with Landlock, or " + CureForProtection(program)};
 }
 

@@ -5,15 +5,13 @@
 
 namespace bottega {
 
-inline constexpr const char* kPluginOk = "ok";
-
 struct PluginEntry {
   std::string name;
   std::optional<std::string> version;  ///< Only a plugin that was loaded can say it.
   Strings interfaces;
   fs::path path;
   std::optional<std::string> sha256;
-  std::string status = kPluginOk;  ///< Or why it cannot be used.
+  std::string status = "ok";  ///< Or why it cannot be used.
 };
 BOOST_DESCRIBE_STRUCT(PluginEntry, (), (name, version, interfaces, path, sha256, status))
 

@@ -17,7 +17,7 @@ BackgroundWork::~BackgroundWork() {
 void BackgroundWork::Await() {
   constexpr std::chrono::milliseconds kBetweenLooks{50};
   while (done_.wait_for(kBetweenLooks) != std::future_status::ready) {
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
   }
   done_.get();
 }

@@ -26,6 +26,11 @@ std::optional<std::string> GetVariable(const std::string& name) {
   return value;
 }
 
+std::string ValueIn(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
 void SetAll(Environment& environment, const Environment& values) {
   for (const auto& [name, value] : values) environment[name] = value;
 }

@@ -14,6 +14,8 @@ Environment CurrentEnvironment();
 /// An empty variable counts as not set.
 std::optional<std::string> GetVariable(const std::string& name);
 
+/// Empty for a variable that is not set.
+std::string ValueIn(const Environment& environment, const std::string& name);
 void SetAll(Environment& environment, const Environment& values);
 void UnsetAll(Environment& environment, const std::vector<std::string>& names);
 

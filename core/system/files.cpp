@@ -79,6 +79,12 @@ std::string FirstLineOf(const fs::path& file) {
   return line;
 }
 
+std::string TextIfThere(const fs::path& file) {
+  std::string text;
+  std::getline(std::ifstream(file), text, '\0');
+  return text;
+}
+
 void RemoveTree(const fs::path& path) {
   std::error_code read_only;
   fs::remove_all(path, read_only);

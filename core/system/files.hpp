@@ -39,6 +39,8 @@ void AppendToFile(const fs::path& path, std::string_view content);
 
 /// Empty when the file is missing.
 std::string FirstLineOf(const fs::path& file);
+/// Up to any NUL. Empty when the file is missing, as one is that another process has just removed.
+std::string TextIfThere(const fs::path& file);
 
 /// Removes a file, or a folder with all that is in it, read-only folders too.
 void RemoveTree(const fs::path& path);

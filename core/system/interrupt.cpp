@@ -3,8 +3,6 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
-#include <atomic>
-#include <csignal>
 #include <utility>
 
 namespace bottega {
@@ -23,6 +21,13 @@ void OnInterrupt(int /*signal*/) {
 
 }  // namespace
 
+sigset_t SignalSet(std::initializer_list<int> signals) {
+  sigset_t set;
+  ::sigemptyset(&set);
+  for (const int signal : signals) ::sigaddset(&set, signal);
+  return set;
+}
+
 void CatchInterrupts() {
   if (interrupt_event >= 0) return;
   interrupt_event = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
@@ -40,8 +45,8 @@ bool Interrupted() { return interrupted || (heeded != nullptr && heeded->is_rais
 
 int InterruptDescriptor() { return heeded != nullptr ? heeded->descriptor() : interrupt_event; }
 
-Error InterruptedError() {
-  return {ErrorKind::kStopped, "interrupted", "nothing was lost; run the command again"};
+void ThrowIfInterrupted() {
+  if (Interrupted()) throw Cancelled();
 }
 
 Interruption::Interruption()

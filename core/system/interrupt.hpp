@@ -1,30 +1,38 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 
 #include "core/system/descriptor.hpp"
 #include "core/system/error.hpp"
 
 namespace bottega {
 
+sigset_t SignalSet(std::initializer_list<int> signals);
+
 /// From here on SIGINT, SIGTERM and SIGHUP ask bottega to stop in good order.
 /// Under nohup, SIGHUP stays ignored.
 void CatchInterrupts();
 
-/// The whole command, or the work in this thread's InterruptScope.
+/// Whether the whole command, or the work in this thread's InterruptScope, was interrupted.
 bool Interrupted();
 
 /// Becomes readable, for good, once Interrupted() holds. -1 while nothing could make it so.
 int InterruptDescriptor();
 
-Error InterruptedError();
+/// Thrown when work is interrupted. Not an Error, so that handlers of failures do not catch it.
+struct Cancelled : std::exception {
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+void ThrowIfInterrupted();
 
 /// An interrupt for one piece of work, which leaves the rest of the command alone.
 class Interruption {
  public:
   Interruption();
 
-  /// From any thread.
+  /// May be called from any thread.
   void Raise();
   bool is_raised() const { return is_raised_; }
   /// Readable after Raise, and after an interrupt of the whole command.
@@ -36,7 +44,7 @@ class Interruption {
   std::atomic<bool> is_raised_ = false;
 };
 
-/// While it lasts, this thread heeds `interruption`, and no outer scope's. It may be null.
+/// While this exists, the thread obeys `interruption`, which may be null, and no outer scope's.
 class InterruptScope {
  public:
   explicit InterruptScope(const Interruption* interruption);
@@ -44,7 +52,7 @@ class InterruptScope {
   InterruptScope& operator=(const InterruptScope&) = delete;
   ~InterruptScope();
 
-  /// What a thread that works for this one should heed.
+  /// The interruption to pass on to a helper thread.
   static const Interruption* Current();
 
  private:

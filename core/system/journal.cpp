@@ -43,7 +43,7 @@ void Journal::Read(const Visitor& visit) {
 }
 
 void Journal::WarnIfTorn(Reporter& reporter) const {
-  if (!is_torn()) return;
+  if (torn_.empty()) return;
   reporter.Warning("the journal's last line was cut short; it is set aside in journal.jsonl.torn");
 }
 
@@ -52,7 +52,7 @@ void Journal::Append(const std::string& type, const json::value& entry, EpochSec
   stamped.insert(entry.as_object().begin(), entry.as_object().end());
   const std::string line = (lacks_line_end_ ? "\n" : "") + json::serialize(stamped) + "\n";
 
-  if (is_torn()) AppendToFile(path_.string() + ".torn", torn_ + "\n");
+  if (!torn_.empty()) AppendToFile(path_.string() + ".torn", torn_ + "\n");
   torn_.clear();
   const Descriptor file = Descriptor::Open(path_, O_WRONLY | O_CREAT | O_APPEND);
   // Also drops what a failed write of this process left behind.

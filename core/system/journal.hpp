@@ -10,7 +10,7 @@ namespace bottega {
 /// Writers hold a lock; readers need none.
 class Journal {
  public:
-  static constexpr int kVersion = 2;
+  static constexpr int kVersion = 3;
 
   explicit Journal(fs::path path, Durability durability = Durability::kSynced)
       : path_(std::move(path)), durability_(durability) {}
@@ -25,9 +25,8 @@ class Journal {
   /// to "<journal>.torn" beforehand.
   void Append(const std::string& type, const json::value& entry, EpochSeconds time);
 
-  /// Before an Append that will set a torn line aside.
+  /// Call before Append, which sets a torn last line aside.
   void WarnIfTorn(Reporter& reporter) const;
-  bool is_torn() const { return !torn_.empty(); }
   /// The bytes that hold whole entries.
   std::size_t size() const { return size_; }
 

@@ -33,7 +33,7 @@ void WaitForLock(const Descriptor& file, off_t byte) {
   flock region = RegionAt(byte);
   while (::fcntl(file.get(), F_OFD_SETLKW, &region) != 0) {
     if (errno != EINTR) throw SystemError("take a lock");
-    if (Interrupted()) throw InterruptedError();
+    ThrowIfInterrupted();
   }
 }
 
@@ -57,7 +57,7 @@ PatientLock::~PatientLock() { Unlock(file_, number_); }
 
 void AwaitNextTry() {
   constexpr std::chrono::milliseconds kPause{20};
-  if (Interrupted()) throw InterruptedError();
+  ThrowIfInterrupted();
   std::this_thread::sleep_for(kPause);
 }
 
@@ -86,6 +86,13 @@ bool NodeLock::IsHeld(const fs::path& path) {
   flock region = RegionAt(kOwnerByte);
   const Descriptor file = Descriptor::Open(path, O_RDONLY);
   return ::fcntl(file.get(), F_OFD_GETLK, &region) == 0 && region.l_type != F_UNLCK;
+}
+
+NodeLock& NodeLock::operator=(NodeLock&& other) noexcept {
+  NodeLock released(std::move(other));
+  std::swap(owner_, released.owner_);
+  std::swap(keepers_, released.keepers_);
+  return *this;
 }
 
 NodeLock::~NodeLock() {

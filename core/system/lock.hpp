@@ -9,7 +9,7 @@
 
 namespace bottega {
 
-/// Guards a short step; waits its turn.
+/// For a short critical section. Blocks until the lock is free, and cannot be interrupted.
 class FileLock {
  public:
   explicit FileLock(const fs::path& path);
@@ -20,7 +20,7 @@ class FileLock {
 
 enum class Sharing { kShared, kExclusive };
 
-/// For a wait that may be long: any thread gives it up when bottega is interrupted.
+/// A lock whose wait may be long, and so is abandoned when bottega is interrupted.
 class PatientLock {
  public:
   /// Each `number` of one file is a lock of its own.
@@ -42,13 +42,14 @@ void AwaitNextTry();
 /// one's agents are waited for.
 class NodeLock {
  public:
-  /// Nothing when a live bottega holds it.
+  /// Nothing when a running bottega holds the lock.
   static std::optional<NodeLock> Acquire(const fs::path& path, Reporter& reporter);
-  /// Looks without taking it.
+  /// Tests the lock without taking it.
   static bool IsHeld(const fs::path& path);
 
   NodeLock(NodeLock&&) = default;
-  NodeLock& operator=(NodeLock&&) = default;
+  /// Releases the lock that was held.
+  NodeLock& operator=(NodeLock&& other) noexcept;
   ~NodeLock();
 
   int keepers_half() const { return keepers_.get(); }

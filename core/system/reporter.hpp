@@ -50,7 +50,6 @@ class LabelledReporter : public Reporter {
  public:
   LabelledReporter(Reporter& to, std::string label) : to_(to), label_(std::move(label)) {}
 
-  const std::string& label() const { return label_; }
   void Progress(const std::string& message) override { to_.Progress(Labelled(message)); }
   void Warning(const std::string& message) override { to_.Warning(Labelled(message)); }
   void Starting(const std::string& message) override { to_.Starting(Labelled(message)); }

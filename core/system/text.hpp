@@ -20,6 +20,16 @@ bool Has(const Range& range, const Value& value) {
   return std::find(range.begin(), range.end(), value) != range.end();
 }
 
+inline void AddMissing(Strings& to, const Strings& more) {
+  for (const std::string& one : more) {
+    if (!Has(to, one)) to.push_back(one);
+  }
+}
+
+inline bool IsNumber(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 bool Contains(std::string_view text, std::string_view part);
 bool ContainsAny(std::string_view text, const Strings& parts);
 std::string_view Trim(std::string_view text);

@@ -23,8 +23,8 @@ void RequireApprovable(Task& task, const Document& document) {
     task.RequirePhase("approve", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
                                   Phase::kStopped});
   }
-  const bool has_run = std::ranges::count(state.runs, role::kImplementer, &Dispatched::role) > 0;
-  const Strings problems = ProblemsWithPlan(document, !has_run);
+
+  const Strings problems = ProblemsWithPlan(document, !state.has_implementer_run());
   if (problems.empty()) return;
   const std::string verb =
       state.phase() == Phase::kNew || state.phase() == Phase::kQuestions ? "plan" : "approve";
@@ -42,20 +42,18 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
   RequireApprovable(task, document);
 
   const Orders& orders = task.state().created.orders;
-  Approved approved{.roles = BindingsWith(task.run().config(), task.state().created.roles),
-                    .rounds = rounds.value_or(orders.rounds.value_or(task.run().config().rounds)),
-                    .settings = task.CurrentSettings()};
+  Approved approved{
+      .roles = BindingsWith(task.session().config(), task.state().created.roles),
+      .rounds = rounds.value_or(orders.rounds.value_or(task.session().config().rounds)),
+      .settings = task.node().CurrentSettings()};
   approved.folder = approved.settings.folder;
   if (orders.is_quick) approved.roles.erase(role::kJudge);
   const Needs needs{UsesOf(RolesAtWork(approved.roles, orders)), approved.settings.test_launcher};
-  Preflight(task.run(), needs);
+  Preflight(task.session(), needs);
   ApprovalReport report{.rounds = approved.rounds};
-  for (const RoleUse& use : needs.roles) {
-    const Profile& profile = task.run().AgentOf(use.profile).profile;
-    report.bindings.push_back(
-        {use.role, use.profile, profile.harness, profile.model, profile.effort});
-  }
-  task.run().MentionGuess(approved.settings);
+  for (const RoleUse& use : needs.roles)
+    report.bindings.emplace_back(use, task.session().AgentOf(use.profile).profile);
+  task.session().MentionGuess(approved.settings);
   if (approved.settings.test_cmd.empty() && !approved.settings.wants_no_tests) {
     task.reporter().Warning(
         "bottega.json sets no \"test_cmd\", so bottega cannot run the tests itself");
@@ -75,18 +73,15 @@ ApprovalReport Approve(Task& task, std::optional<int> rounds) {
   return report;
 }
 
-void SettleSettings(Task& task, const SettingsConsent& consent) {
-  const Settings frozen = task.settings();
-  const Settings settings = task.CurrentSettings();
-  if (DifferenceOf(ProvingSettings(frozen), ProvingSettings(settings)).empty()) return;
+void SettleSettings(Task& task) {
+  const Settings frozen = task.node().settings();
+  const Settings settings = task.node().CurrentSettings();
+  if (ProvingSettings(frozen) == ProvingSettings(settings)) return;
   RequirePlanIntact(task);
-  const auto stop = task.state().stop();
-  const bool could_not_run = stop && stop->reason == engine::kFloorEscalated;
-  if (!could_not_run) {
-    RequireConsent(consent, "task " + task.id(), ProvingSettings(frozen),
-                   ProvingSettings(settings));
-  }
-  CheckLauncher(task.context().paths, settings.test_launcher);
+  AgreeOnSettings(task.session().policy().takes_new_settings, "task " + task.id(),
+                  ProvingSettings(frozen), ProvingSettings(settings),
+                  stop::Takes(task.state().stop(), stop::Cure::kFixSettings));
+  CheckLauncher(task.node().context().paths, settings.test_launcher);
   if (settings.test_cmd.empty() && !frozen.test_cmd.empty()) {
     task.reporter().Warning("bottega.json no longer sets \"test_cmd\", so no tests will be run");
   }

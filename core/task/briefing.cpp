@@ -40,13 +40,13 @@ std::string OriginOf(const State& state) {
 
 std::string ContextFor(Task& task, const std::string& name, const std::string& remark) {
   const State& state = task.state();
-  std::string context = NotesSection(task) + Section("About this run", remark) +
+  std::string context = NotesSection(task.node()) + Section("About this run", remark) +
                         Section("Whose work this is", OriginOf(state));
   if (name == role::kPlanner) return context;
   Workspace& workspace = task.workspace();
-  return context + WorkSections(task) +
+  return context + WorkSections(task.node()) +
          Section("What bottega checked itself",
-                 EvidenceOf(state, task.settings(), workspace.Current().tree));
+                 EvidenceOf(state, task.node().settings(), workspace.Current().tree));
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ Briefing BriefingFor(Task& task, const std::string& role, const std::string& rem
                     .context = ContextFor(task, role, remark),
                     .round = state.round(),
                     .rounds = state.cap(),
-                    .variables = {{"BOTTEGA_TASK_DIR", task.directory()}}};
+                    .variables = {{"BOTTEGA_TASK_DIR", task.node().directory()}}};
   for (const Item& item : document.Items()) briefing.items.push_back(item.id);
   return briefing;
 }

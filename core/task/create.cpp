@@ -62,9 +62,9 @@ void ChooseStart(const git::Repository& repository, const NewTask& wanted, Creat
 
 }  // namespace
 
-std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
-  Context& context = run.context();
-  const git::Repository& repository = run.repository();
+std::unique_ptr<Task> Create(Session& session, const NewTask& wanted) {
+  Context& context = session.context();
+  const git::Repository& repository = session.repository();
   const std::string request = CheckedRequest(wanted);
   const std::string title = CheckedTitle(wanted.title);
   Created created{.roles = wanted.roles,
@@ -73,15 +73,15 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
                   .has_given_title = wanted.has_given_title,
                   .is_cut_later = wanted.orders.is_later && wanted.from.empty()};
   repository.RequireCommits();
-  const Settings& settings = run.settings();
+  const Settings& settings = session.settings();
   if (!wanted.roles.empty())
     CheckBindings(LoadConfig(context.paths, context.plugins.Allowed()), wanted.roles);
-  const Masker& masker = run.masker();  // This refuses a bad config.json before there is a task.
+  const Masker& masker = session.masker();  // Refuses a bad config.json before a task exists.
   created.base = git::ChooseBase(repository, wanted.base.empty() ? settings.base : wanted.base);
   ChooseStart(repository, wanted, created, context.reporter);
-  // A secret that is cut short, or made a part of the branch's name, can no longer be found.
+  // Mask first: a secret that is truncated or turned into a slug can no longer be recognized.
   created.title = title.empty() ? TitleFromRequest(masker.Mask(request)) : masker.Mask(title);
-  created.folder = SettingsForAgents(repository, created.base, run.folder()).folder;
+  created.folder = SettingsForAgents(repository, created.base, session.folder()).folder;
   git::RequireBranchName(repository.git(), BranchName(settings, kBranchPrefix, "task"));
   const git::BranchNames taken = git::AllBranches(repository);
   if (!wanted.orders.is_later) WarnOfUncommitted(repository, context.reporter);
@@ -98,10 +98,10 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   created.branch = git::FreeName(BranchName(settings, kBranchPrefix, created.id), taken);
   created.worktree = repository.worktrees_dir() / created.id;
   try {
-    auto task = std::make_unique<Task>(run, directory);
-    task->folder().WriteDocument(document);
-    task->folder().Record(created);
-    return task;
+    auto folder = Folder::Lock(context, directory);
+    folder->WriteDocument(document);
+    folder->Record(created);
+    return std::make_unique<Task>(session, std::move(folder));
   } catch (const std::exception&) {
     std::error_code ignored;
     fs::remove_all(directory, ignored);
@@ -109,15 +109,16 @@ std::unique_ptr<Task> Create(Run& run, const NewTask& wanted) {
   }
 }
 
-void RequireReady(Run& run, const NewTask& wanted) {
-  run.repository().RequireCommits();
-  CheckBindings(run.config(), wanted.roles);
-  Preflight(run,
-            {.roles = UsesOf(RolesAtWork(BindingsWith(run.config(), wanted.roles), wanted.orders)),
-             .test_launcher = run.settings().test_launcher,
-             .commits = wanted.orders.opens_pull_request});
+void RequireReady(Session& session, const NewTask& wanted) {
+  session.repository().RequireCommits();
+  CheckBindings(session.config(), wanted.roles);
+  Preflight(
+      session,
+      {.roles = UsesOf(RolesAtWork(BindingsWith(session.config(), wanted.roles), wanted.orders)),
+       .test_launcher = session.settings().test_launcher,
+       .commits = wanted.orders.opens_pull_request});
   if (wanted.orders.opens_pull_request)
-    Forge::Choose(run.context(), run.repository(), run.settings()).Describe();
+    Forge::Choose(session.context(), session.repository(), session.settings()).Describe();
 }
 
 std::string TitleFromRequest(std::string_view request) {

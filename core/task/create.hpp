@@ -1,4 +1,4 @@
-// `new`
+// `bottega new`: creates a task from a request.
 #pragma once
 
 #include <memory>
@@ -15,21 +15,21 @@ struct NewTask {
   std::string base;
   std::string from;
   Bindings roles;
-  std::string issue;  ///< As a pull request refers to it.
+  std::string issue;  ///< The issue's reference, as written in a pull request.
   Orders orders;
   bool has_given_title = false;
 };
 
 /// Records the task and writes task.md. The worktree is made by Task::workspace().
-std::unique_ptr<Task> Create(Run& run, const NewTask& wanted);
+std::unique_ptr<Task> Create(Session& session, const NewTask& wanted);
 
-/// The first line that has words, without Markdown's marks, cut to fit a commit's subject.
+/// The request's first line of text, without Markdown marks, cut to fit a commit's subject.
 std::string TitleFromRequest(std::string_view request);
 
 /// Refuses now what would otherwise stop a new task after its agents have been paid for.
-void RequireReady(Run& run, const NewTask& wanted);
+void RequireReady(Session& session, const NewTask& wanted);
 
-/// On one line, and perhaps empty. Refuses one that is too long.
+/// The title on one line; it may be empty. Refuses a title that is too long.
 std::string CheckedTitle(const std::string& given);
 
 }  // namespace bottega::task

@@ -1,5 +1,5 @@
-// What a task's journal holds beside the events of any node. These are stored, so their names and
-// fields are kept for good.
+// The events that only a task records, beside those of any node. They are stored on disk, so never
+// rename one or its fields.
 #pragma once
 
 #include "core/config/config.hpp"
@@ -8,7 +8,7 @@
 
 namespace bottega::task {
 
-/// What `go` or `review` was told, for the commands that go on with the task.
+/// The options given to `go` or `review`, kept for later commands on the task.
 struct Orders {
   bool approves = false;
   bool opens_pull_request = false;
@@ -19,8 +19,8 @@ struct Orders {
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
   Strings after;              ///< The tasks that must be merged first.
-  std::string reviews;        ///< Someone else's branch, which is its work.
-  bool is_untrusted = false;  ///< That branch is a stranger's, whose code runs only in the sandbox.
+  std::string reviews;        ///< The branch under review, for `bottega review`.
+  bool is_untrusted = false;  ///< That branch is a non-collaborator's, so it runs only sandboxed.
 };
 BOOST_DESCRIBE_STRUCT(Orders, (),
                       (approves, opens_pull_request, draft, is_quick, is_later, rounds, waive_tests,
@@ -34,13 +34,13 @@ struct Created {
   std::string branch;
   std::string base;
   std::string start;   ///< The commit that the branch was cut from.
-  Bindings roles;      ///< Those that differ from the configuration's.
-  std::string issue;   ///< As a pull request refers to it.
+  Bindings roles;      ///< The bindings that differ from the configuration's.
+  std::string issue;   ///< The issue's reference, as written in a pull request.
   std::string fork;    ///< Where `start` left the base, if it holds commits that the base lacks.
-  std::string folder;  ///< Of the project, in a repository that holds several.
+  std::string folder;  ///< The project's folder, in a repository that holds several.
   Orders orders;
-  bool has_given_title = false;  ///< Which a planner's subject does not replace.
-  bool is_cut_later = false;     ///< From the base's tip, once its work begins.
+  bool has_given_title = false;  ///< If so, the planner's subject does not replace the title.
+  bool is_cut_later = false;     ///< The branch is cut from the base's tip when work begins.
 };
 BOOST_DESCRIBE_STRUCT(Created, (),
                       (id, title, worktree, branch, base, start, roles, issue, fork, folder, orders,
@@ -53,15 +53,15 @@ struct Approved {
   int rounds = 0;
   int highest_item = 0;
   Settings settings;
-  std::string folder;  ///< That of the settings.
+  std::string folder;  ///< The folder that the settings came from.
 };
 BOOST_DESCRIBE_STRUCT(Approved, (), (plan_sha256, roles, rounds, highest_item, settings, folder))
 
-/// bottega.json was read again, on a person's word or after a floor could not run.
+/// bottega.json was read again, with a person's consent or after a check could not run.
 struct SettingsReread {
   static constexpr const char* kType = "settings-reread";
   Settings settings;
-  std::string folder;  ///< That of the settings.
+  std::string folder;  ///< The folder that the settings came from.
 };
 BOOST_DESCRIBE_STRUCT(SettingsReread, (), (settings, folder))
 
@@ -86,7 +86,7 @@ BOOST_DESCRIBE_STRUCT(TestsWaived, (), (reason))
 struct Rewound {
   static constexpr const char* kType = "rewound";
   int run = 0;
-  std::string saved;  ///< The ref that holds what was there.
+  std::string saved;  ///< The ref that holds the files from before the rewind.
 };
 BOOST_DESCRIBE_STRUCT(Rewound, (), (run, saved))
 
@@ -100,11 +100,14 @@ BOOST_DESCRIBE_STRUCT(Relocated, (), (worktree))
 /// The work is saved, and the worktree and branch are about to go.
 struct Removed {
   static constexpr const char* kType = "removed";
-  std::string saved;
+  std::string saved;  ///< The ref that holds the work.
+
+  /// `prune` saves nothing, since it clears only what is merged.
+  bool was_pruned() const { return saved.empty(); }
 };
 BOOST_DESCRIBE_STRUCT(Removed, (), (saved))
 
-/// From here on, a branch of its name is somebody else's.
+/// From here on, a branch with the task's branch name belongs to someone else.
 struct BranchDeleted {
   static constexpr const char* kType = "branch-deleted";
 };

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/dispatch/assess.hpp"
+#include "core/node/node.hpp"
 #include "core/node/notes.hpp"
-#include "core/system/lock.hpp"
 
 namespace bottega::task {
 namespace {
@@ -35,8 +34,17 @@ State AsAbandoned(const State& state) {
 Folder::Folder(Context& context, fs::path directory)
     : context_(context), directory_(std::move(directory)), history_(ReadHistory()) {}
 
+std::unique_ptr<Folder> Folder::Lock(Context& context, const fs::path& directory) {
+  const std::string id = directory.filename();
+  NodeLock lock =
+      LockNode(LockFile(directory), "task " + id, "bottega show " + id, context.reporter);
+  auto folder = std::make_unique<Folder>(context, directory);
+  folder->lock_.emplace(std::move(lock));
+  return folder;
+}
+
 History Folder::ReadHistory() {
-  // The view is written after the journal and read before it, so it is never rightly ahead.
+  // state.json is written after the journal and read before it, so it is ahead only after damage.
   const fs::path view = directory_ / kViewFile;
   const bool has_view = fs::exists(view);
   const auto stored = ReadStored<StoredSummary>(view);
@@ -69,7 +77,7 @@ bool Folder::Exists(const fs::path& directory) {
 Summary Folder::ReadSummary(Context& context, const fs::path& directory) {
   const auto stored = ReadStored<StoredSummary>(directory / kViewFile);
   std::error_code missing;
-  if (stored && !IsAtWork(stored->phase) &&
+  if (stored && stored->next && !IsAtWork(stored->phase) &&
       stored->journal_bytes == fs::file_size(History::FileIn(directory), missing)) {
     return static_cast<const Summary&>(*stored);
   }
@@ -86,7 +94,7 @@ std::string Folder::refs() const { return "refs/bottega/tasks/" + state_.created
 void Folder::Record(const Event& event) {
   history_.Add(event, context_.clock.Now());
   state_.Apply(event);
-  // A move is followed at once by what happens at the new step.
+  // Entered is always followed at once by another event, which writes the view.
   if (!std::holds_alternative<engine::Entered>(event)) WriteView();
 }
 
@@ -99,7 +107,7 @@ void Folder::WriteView() const {
 void Folder::MendView() {
   if (state_.created.id.empty()) return;
   const auto stored = ReadStored<StoredSummary>(directory_ / kViewFile);
-  if (!stored || stored->journal_bytes != history_.size()) WriteView();
+  if (!stored || !stored->next || stored->journal_bytes != history_.size()) WriteView();
 }
 
 View Folder::Observe() const {

@@ -5,6 +5,7 @@
 
 #include "core/host/context.hpp"
 #include "core/node/history.hpp"
+#include "core/system/lock.hpp"
 #include "core/task/document.hpp"
 #include "core/task/view.hpp"
 
@@ -12,20 +13,24 @@ namespace bottega::task {
 
 class Folder {
  public:
-  /// Reads the journal. Take the task's lock first if anything is to be written.
+  /// Reads the journal, for a caller that writes nothing.
   Folder(Context& context, fs::path directory);
+
+  /// Locks the task for the Folder's lifetime, then reads it. Refuses if another bottega holds it.
+  static std::unique_ptr<Folder> Lock(Context& context, const fs::path& directory);
+  const NodeLock& lock() const { return lock_.value(); }
 
   /// Whether a task was ever recorded in `directory`.
   static bool Exists(const fs::path& directory);
   static fs::path LockFile(const fs::path& directory) { return directory / "lock"; }
-  /// From state.json when that is current, which spares reading the journal.
+  /// Reads state.json if it is current, which is cheaper than replaying the journal.
   static Summary ReadSummary(Context& context, const fs::path& directory);
 
   const fs::path& directory() const { return directory_; }
   const State& state() const { return state_; }
   fs::path document_file() const { return directory_ / "task.md"; }
   fs::path RunDir(const Dispatched& run) const;
-  /// Where the task's snapshots are, with a slash at the end.
+  /// The ref prefix of the task's snapshots, with a slash at the end.
   std::string refs() const;
 
   void Record(const Event& event);
@@ -42,6 +47,7 @@ class Folder {
   History ReadHistory();
   void WriteView() const;
 
+  std::optional<NodeLock> lock_;
   Context& context_;
   fs::path directory_;
   State state_;

@@ -60,7 +60,7 @@ void TakeInCommits(Task& task) {
     CommitTask(task);
     MergeInto(workspace, pushed, fmt::format("Merge {}/{}", remote, state.created.branch));
   }
-  RecordMerge(task, pushed, base_commit);
+  RecordMerge(task.node(), pushed, base_commit);
 }
 
 void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull, bool with_note) {
@@ -77,7 +77,7 @@ void RecordFeedback(Task& task, const Feedback& feedback, const sdk::Pull& pull,
     return;
   }
   task.reporter().Progress(open);
-  task.folder().Record(TakeFeedback(task, feedback));
+  task.folder().Record(TakeFeedback(task.node(), feedback));
 }
 
 void FillFromIssue(const Tracker& tracker, const sdk::Issue& found, NewTask& wanted,
@@ -98,12 +98,13 @@ void TakeIssue(Context& context, const git::Repository& repository, const std::s
   FillFromIssue(tracker, found, wanted, context.reporter);
 }
 
-std::vector<NewTask> TasksForLabel(Run& run, const std::string& label, const NewTask& common) {
-  Context& context = run.context();
+std::vector<NewTask> TasksForLabel(Session& session, const std::string& label,
+                                   const NewTask& common) {
+  Context& context = session.context();
   std::set<std::string> taken;
-  for (const fs::path& directory : Catalog(context, run.repository()).Directories())
+  for (const fs::path& directory : Catalog(context, session.repository()).Directories())
     taken.insert(Folder(context, directory).state().created.issue);
-  const Tracker tracker = Tracker::Choose(context, run.repository(), run.settings());
+  const Tracker tracker = Tracker::Choose(context, session.repository(), session.settings());
   std::vector<NewTask> tasks;
   for (const sdk::Issue& issue : tracker.List({label})) {
     if (issue.closed || taken.contains(tracker.ReferenceTo(issue))) continue;
@@ -112,14 +113,15 @@ std::vector<NewTask> TasksForLabel(Run& run, const std::string& label, const New
   return tasks;
 }
 
-bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_new_settings) {
+bool TakeInPullRequest(Task& task, bool with_note) {
   task.Settle();
   task.RequirePhase("resume --from-pr", {Phase::kDone, Phase::kStopped});
   RequirePlanIntact(task);
   const git::Repository& repository = task.repository();
-  const Forge forge = Forge::Choose(task.context(), repository, task.CurrentSettings());
+  const Forge forge =
+      Forge::Choose(task.node().context(), repository, task.node().CurrentSettings());
   const sdk::Pull pull = OpenPullOf(task, forge);
-  SettleSettings(task, takes_new_settings);
+  SettleSettings(task);
   const Feedback feedback = FeedbackIn(forge.DiscussionOf(pull), task.state().answered_marks);
   TakeInCommits(task);
   WarnOfStrangers(task.reporter(), feedback.ignored);

@@ -1,7 +1,6 @@
 // `new --issue` and `resume --from-pr`
 #pragma once
 
-#include "core/config/frozen.hpp"
 #include "core/task/create.hpp"
 
 namespace bottega::task {
@@ -11,12 +10,13 @@ namespace bottega::task {
 void TakeIssue(Context& context, const git::Repository& repository, const std::string& issue,
                NewTask& wanted);
 
-/// One for each open issue with that label that no task here came from.
-std::vector<NewTask> TasksForLabel(Run& run, const std::string& label, const NewTask& common);
+/// A NewTask for each open issue with that label that has no task yet.
+std::vector<NewTask> TasksForLabel(Session& session, const std::string& label,
+                                   const NewTask& common);
 
 /// Merges in what others pushed to the task's branch, and records the pull request's open feedback.
-/// Feedback that a round has had already starts another only `with_note`. True when there is now
-/// something for Resume to do.
-bool TakeInPullRequest(Task& task, bool with_note, const SettingsConsent& takes_new_settings);
+/// Feedback that was already worked on starts a new round only `with_note`. Returns whether Resume
+/// now has something to do.
+bool TakeInPullRequest(Task& task, bool with_note);
 
 }  // namespace bottega::task

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/dispatch/assess.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
-#include "core/proof/floors/tests.hpp"
-#include "core/system/interrupt.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/planning.hpp"
@@ -15,21 +12,22 @@
 namespace bottega::task {
 namespace {
 
-/// Everything that could refuse the run, before anything is recorded.
+/// Makes every check that could refuse the run, before anything is recorded.
 void CheckReady(Task& task, const LoopOptions& options) {
   RequirePlanIntact(task);
   Bindings roles = task.roles();
   roles.erase(role::kPlanner);
-  Preflight(task.run(), {.roles = UsesOf(roles),
-                         .test_launcher = task.settings().test_launcher,
-                         .has_budget = options.budget_usd || task.policy().budget_usd ||
-                                       task.state().created.orders.budget_usd});
+  Preflight(task.session(),
+            {.roles = UsesOf(roles),
+             .test_launcher = task.node().settings().test_launcher,
+             .has_budget = options.budget_usd || task.session().policy().budget_usd ||
+                           task.state().created.orders.budget_usd});
   const bool is_waived = options.waive_tests || task.state().created.orders.waive_tests;
-  if (is_waived) return task.SetUp();
-  task.SetUpBesideBase();
+  if (is_waived) return task.node().SetUp();
+  task.node().SetUpBesideBase();
 }
 
-/// A round on a branch that a person has replaced would be paid for, and then given up.
+/// Handles force-pushes first, or a round on a replaced branch would be paid for and discarded.
 void FollowRewritesBeforeRound(Task& task) {
   const git::Repository& repository = task.repository();
   git::FetchBranch(repository, git::BaseRemote(repository.git()), task.state().created.base);
@@ -40,19 +38,15 @@ void FollowRewritesBeforeRound(Task& task) {
 void Proceed(Task& task, const LoopOptions& options, const engine::Resumed& resumed) {
   Note(task, options.note);
   const Orders& orders = task.state().created.orders;
-  const auto waiver = options.waive_tests || !task.position().step.empty() ? options.waive_tests
-                                                                           : orders.waive_tests;
+  const auto waiver =
+      options.waive_tests || task.state().has_begun() ? options.waive_tests : orders.waive_tests;
   if (waiver) task.folder().Record(TestsWaived{*waiver});
-  task.Follow(
-      FitRoute(LoadRoute(task.context().paths, "task"), task.state(), IsMerging(task.workspace())));
-  if (task.policy().budget_counts == BudgetScope::kNode) {
-    // To go on past the budget that `go --later` gave is to lift it.
-    const bool has_own = !options.budget_usd && task.state().cost_usd < orders.budget_usd;
-    task.policy().budget_usd = has_own ? orders.budget_usd : options.budget_usd;
-    task.policy().waits_out_limits = options.wait;
-  }
-  task.Announce(options.on_run);
-  task.Store(resumed);
+  task.FollowRoute(IsMerging(task.workspace()));
+  // A person who resumes past the budget from `go --later` lifts that budget.
+  const bool keeps_budget =
+      options.is_unattended || (!options.budget_usd && task.state().cost_usd < orders.budget_usd);
+  task.node().SetBudget(keeps_budget ? orders.budget_usd : options.budget_usd);
+  task.node().Store(resumed);
   task.AwaitBase();
 }
 
@@ -62,7 +56,7 @@ void Start(Task& task, const LoopOptions& options) {
   // A `run` that failed or died can simply be run again.
   const bool was_running = task.Settle();
   if (!was_running) task.RequirePhase("run", {Phase::kApproved});
-  SettleSettings(task, options.takes_new_settings);
+  SettleSettings(task);
   CheckReady(task, options);
   const int cap = task.state().cap();
   Proceed(task, options, was_running ? engine::Resumed{} : ResumptionOf(task.state(), cap, false));
@@ -74,8 +68,8 @@ void Resume(Task& task, const LoopOptions& options) {
   const bool has_note = !Trim(options.note).empty();
   task.RequirePhase("resume", {Phase::kApproved, Phase::kStopped, Phase::kDone});
   const auto accepted = AcceptanceOf(options.accept, state, task.repository());
-  if (accepted) task.Store(*accepted);
-  SettleSettings(task, options.takes_new_settings);
+  if (accepted) task.node().Store(*accepted);
+  SettleSettings(task);
   const bool asks_for_more = has_note && state.phase() == Phase::kDone;
   if (state.pull) FollowRewritesBeforeRound(task);
   if (state.phase() == Phase::kDone && !has_note && !accepted &&
@@ -85,17 +79,20 @@ void Resume(Task& task, const LoopOptions& options) {
                               task.Command("resume")));
   }
   CheckReady(task, options);
-  const int usual = state.phase() == Phase::kApproved ? state.cap() : task.run().config().rounds;
+  const int usual =
+      state.phase() == Phase::kApproved ? state.cap() : task.session().config().rounds;
   engine::Resumed resumed = ResumptionOf(state, options.rounds.value_or(usual), has_note);
-  // A force-push has a done task wait at its review, but the note is for the implementer.
+  // After a force-push a finished task waits at review, but the note is for the implementer.
   if (asks_for_more) {
     resumed.step = kImplementStep;
     resumed.spends = kRounds;
   }
-  // A review that was cut short stays a review.
-  const bool keeps_cap = options.keeps_cap || (state.only_reviews() && !options.rounds);
+  // Keep the round limit, so that resuming an interrupted `review` does not start fixing.
+  const bool is_new_work = !state.stop() || stop::Takes(state.stop(), stop::Cure::kProve);
+  const bool keeps_cap =
+      (options.is_unattended && !is_new_work) || (state.only_reviews() && !options.rounds);
   if (keeps_cap && resumed.step.empty()) resumed.limits.clear();
-  // The findings may be all that stood in the way, so no round is spent before that is known.
+  // Accepting the findings may be enough to pass, so no new round is spent yet.
   if (accepted && !has_note && state.position.step == kReviewStep && state.feedback.text.empty())
     resumed = {.limits = resumed.limits};
   Proceed(task, options, resumed);
@@ -125,8 +122,8 @@ engine::Route FitRoute(engine::Route route, const State& state, bool is_merging)
 engine::Resumed ResumptionOf(const State& state, int rounds, bool has_note) {
   engine::Resumed resumed{.limits = {{kRounds, state.round() + rounds}}};
   const bool is_done = state.phase() == Phase::kDone;
-  const std::string reason = state.position.parked ? state.position.parked->stop.reason : "";
-  const bool was_stuck = reason == proof::kRedBase || reason == proof::kNeedsAcceptance;
+  const bool was_stuck = stop::Takes(state.stop(), stop::Cure::kFixBase) ||
+                         stop::Takes(state.stop(), stop::Cure::kAccept);
   if (state.phase() == Phase::kApproved) {
     resumed.step = state.only_reviews() && !has_note ? kReviewStep : kImplementStep;
   } else if (state.needs_new_round() || ((is_done || was_stuck) && has_note)) {

@@ -1,9 +1,6 @@
 // `run` and `resume`: the task's route on the engine.
 #pragma once
 
-#include <functional>
-
-#include "core/config/frozen.hpp"
 #include "core/engine/route.hpp"
 #include "core/node/acceptance.hpp"
 #include "core/task/task.hpp"
@@ -16,14 +13,11 @@ struct LoopOptions {
   AcceptanceAsked accept;
   std::optional<std::string> waive_tests;
   std::optional<double> budget_usd;
-  bool wait = false;       ///< Sleep through a usage limit.
-  bool keeps_cap = false;  ///< Resume gives no more rounds, unless it begins one.
-  SettingsConsent takes_new_settings;
-  /// Hears of each dispatch once it is known what it counted as.
-  std::function<void(const Dispatched&)> on_run;
+  /// No person started this move, so it lifts neither the round limit nor the task's own budget.
+  bool is_unattended = false;
 };
 
-/// Both get the task ready for its turns, which end with it done or stopped.
+/// Both prepare the task for its turns, which run until it is done or stopped.
 void Start(Task& task, const LoopOptions& options);
 void Resume(Task& task, const LoopOptions& options);
 

@@ -17,52 +17,56 @@ constexpr const char* kHasWork =
     "Work on an earlier plan has begun, and is in the worktree. Plan what is still to be done, and "
     "what of that work has to change.";
 
-std::string RemarkFor(const State& state, const PlanOptions& options) {
+std::string RemarkFor(const State& state, const std::string& fault, bool can_answer) {
   Strings remarks;
-  if (options.unattended) remarks.emplace_back(kUnattended);
+  if (!can_answer) remarks.emplace_back(kUnattended);
   if (state.last_runs.contains(role::kImplementer)) remarks.emplace_back(kHasWork);
-  if (!options.fault.empty())
-    remarks.push_back(fmt::format("Your last answer could not be used: {}. Answer again, in full.",
-                                  options.fault));
+  if (!fault.empty())
+    remarks.push_back(
+        fmt::format("Your last answer could not be used: {}. Answer again, in full.", fault));
   return Join(remarks, "\n\n");
 }
 
 }  // namespace
 
-void BeginPlan(Task& task, const PlanOptions& options) {
+void BeginPlan(Task& task, const std::string& note, const std::string& fault, bool can_answer) {
   const State& state = task.state();
   const bool was_cut_short = state.phase() == Phase::kPlanning;
-  const bool has_note = !Trim(options.note).empty();
-  task.Announce(options.on_run);
+  const bool has_note = !Trim(note).empty();
+
   task.Settle();
   if (state.phase() != Phase::kStopped || !has_note)
     task.RequirePhase("plan", {Phase::kNew, Phase::kQuestions, Phase::kPlanned});
 
+  task.FollowRoute(false);
   // A planner that finished before bottega died or was stopped has already answered this command.
-  if (was_cut_short && state.runs.back().status == "ok" && !has_note) {
-    task.Unpark();
-    return options.on_run(state.runs.back());
+  if (was_cut_short && state.runs.back().status == RunStatus::kOk && !has_note) {
+    if (state.position.parked) task.folder().Record(engine::Resumed{});
+    return;
   }
+
   const Bindings planner{{role::kPlanner, task.roles().at(role::kPlanner)}};
-  Preflight(task.run(), {.roles = UsesOf(planner)});
-  Note(task, options.note);
+  Preflight(task.session(), {.roles = UsesOf(planner)});
+  task.folder().ReadDocument();  // A missing or huge task.md is refused before any record.
+  Note(task, note);
   if (state.approval) task.folder().Record(Unapproved{});
-  task.AskPlanner(RemarkFor(state, options));
+  task.AskPlanner(RemarkFor(state, fault, can_answer));
 }
 
 std::string OpenQuestions(Task& task) {
   const State& state = task.state();
-  if (state.stop() || state.runs.empty() || state.runs.back().outcome != kAskedQuestions) return {};
+  if (state.stop() || state.runs.empty() || state.runs.back().outcome != stop::kAsked) return {};
   return ReadPlannerAnswer(ReadFinalMessage(task.folder().RunDir(state.runs.back()))).questions;
 }
 
 std::string FaultInAnswer(Task& task, bool unattended) {
   const State& state = task.state();
-  if (const auto stop = state.stop()) return stop->reason == kPlanIncomplete ? stop->detail : "";
+  if (const auto stop = state.stop())
+    return stop::Takes(stop, stop::Cure::kReplan) ? stop->detail : "";
   if (state.phase() == Phase::kQuestions)
     return unattended ? "it asks questions, which nobody can answer" : "";
-  const bool has_work = state.last_runs.contains(role::kImplementer);
-  return Join(ProblemsWithPlan(task.folder().ReadDocument(), !has_work), "; ");
+
+  return Join(ProblemsWithPlan(task.folder().ReadDocument(), !state.has_implementer_run()), "; ");
 }
 
 void Answer(Task& task, const std::string& answers) {

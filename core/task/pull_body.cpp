@@ -16,8 +16,7 @@ bool HasTests(const proof::Evidence& evidence) {
 std::string OpeningOf(const State& state, const Document& document) {
   constexpr std::size_t kRequestBytes = 5000;
   std::string opening = BodySection("Request", document.Body(Part::kRequest), kRequestBytes);
-  const Orders& orders = state.created.orders;
-  if (orders.is_quick || !orders.reviews.empty()) return opening;
+  if (state.is_own_plan()) return opening;
 
   std::string open;
   for (const Item& item : document.Items()) {
@@ -51,7 +50,7 @@ Body PullBody(Task& task, const Document& document, const std::string& tree) {
   const State& state = task.state();
   const Dispatched* review = state.LastRunOf(role::kReviewer);
   const Dispatched* verdict = state.LastRunOf(role::kJudge);
-  Body body = BodyOf(task, tree);
+  Body body = BodyOf(task.node(), tree);
   body.caveats = CaveatsOn(state, document, tree);
   body.opening = OpeningOf(state, document);
   body.evidence = proof::EvidenceAbout(tree, state.checks, {});
@@ -63,7 +62,7 @@ Body PullBody(Task& task, const Document& document, const std::string& tree) {
     const char* heading =
         review->signal == engine::kReady ? "What was verified" : "What the reviewer found";
     body.opening += markdown::Inert(BodySection(heading, document.Body(Part::kFindings)));
-    // A caveat then says that the tree is not the reviewed one.
+    // Fall back on the reviewed tree's results. A caveat says that this tree is a different one.
     if (review->tree != tree && !HasTests(*body.evidence))
       body.evidence = proof::EvidenceAbout(review->tree, state.checks, {});
     // A verdict from before the last review is about other work.

@@ -6,10 +6,8 @@
 #include "core/forge/pull_state.hpp"
 #include "core/git/remote.hpp"
 #include "core/landing/commit.hpp"
-#include "core/node/acceptance.hpp"
 #include "core/proof/floors/change.hpp"
 #include "core/system/amounts.hpp"
-#include "core/task/approval.hpp"
 #include "core/task/commit_text.hpp"
 #include "core/task/create.hpp"
 #include "core/task/pull_body.hpp"
@@ -54,8 +52,8 @@ void WarnOfWhatIsMissing(Task& task, const std::string& tree) {
     task.reporter().Warning("work inside these repositories is not pushed: " +
                             Summarize(workspace.nested()));
   }
-  const Frozen now = ProvingSettings(task.CurrentSettings());
-  const std::string difference = DifferenceOf(ProvingSettings(task.settings()), now);
+  const Frozen now = ProvingSettings(task.node().CurrentSettings());
+  const std::string difference = DifferenceOf(ProvingSettings(task.node().settings()), now);
   if (!difference.empty()) {
     task.reporter().Warning(
         fmt::format("the work was proved by earlier settings; to prove it by these: {} "
@@ -82,7 +80,7 @@ void RequireResolved(Task& task) {
   Workspace& workspace = task.workspace();
   const std::string next =
       state.phase() == Phase::kDone ? task.Command("resume") : task.NextCommand();
-  proof::Trial markers = task.trial();
+  proof::FloorInput markers = task.node().InputOfFloors();
   markers.unseen_conflicts.clear();  // The person may have resolved them.
   const engine::Proof proof = proof::CheckConflicts(markers);
   if (!proof.passes()) throw Refused(proof.detail, next);
@@ -97,20 +95,20 @@ void RequireResolved(Task& task) {
   throw Refused("nobody has resolved the conflicts in " + Summarize(unmerged), next);
 }
 
-/// Stopped work may be pushed, but never junk or a leak. Gives the tree that it checked.
+/// Even stopped work may be pushed, but never junk or a secret. Returns the tree that was checked.
 std::string RequireFitToPush(Task& task) {
-  const engine::Proof contents = task.Check(proof::kContents);
+  const engine::Proof contents = task.node().Check(proof::kContents);
   const auto is_its_own = [](const engine::Finding& one) { return one.floor == proof::kContents; };
   if (!contents.findings.empty() ||
       std::ranges::any_of(task.state().disclosure.findings, is_its_own))
-    task.Store(contents);
+    task.node().Store(contents);
   const std::string mend = "mend that in " + task.workspace().path().string();
   if (!contents.passes()) throw Refused(contents.detail, mend);
   for (const engine::Finding& finding : task.state().disclosure.findings) {
     if (!is_its_own(finding) || finding.is_accepted()) continue;
     throw Refused(
         fmt::format("{} is not pushed: {}", finding.name, finding.detail),
-        fmt::format("{}, or: {} {}", mend, task.Command("resume"), AcceptOptions({finding})));
+        fmt::format("{}, or: {}", mend, task.Command({Verb::kResume, AcceptArguments({finding})})));
   }
   return contents.subject;
 }
@@ -134,36 +132,40 @@ void CommitTask(Task& task) {
   const State& state = task.state();
   Workspace& workspace = task.workspace();
   RequireOnBranch(workspace, state.created.branch);
-  task.SetUp();  // The hooks of this commit, and of the merge or push that follows, may need it.
+  task.node()
+      .SetUp();  // Hooks of this commit, or of a later merge or push, may need what setup makes.
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
-  // The subject proves nothing, so one that a hook refused can be mended without a new approval.
-  const Settings settings = task.CurrentSettings();
+  // Current settings, so that a subject that a hook refused can be fixed without a new approval.
+  const Settings settings = task.node().CurrentSettings();
   const CommitText text = CommitTextOf(state.created, task.folder().ReadDocument());
   CommitWork(
       task.repository(), workspace,
-      task.run().masker().Mask(CommitMessageOf(CommitSubject(settings, text.subject, task.id()),
-                                               text.why, "bottega task " + task.id())));
+      task.session().masker().Mask(CommitMessageOf(CommitSubject(settings, text.subject, task.id()),
+                                                   text.why, "bottega task " + task.id())));
 }
 
 PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   const std::string new_title = CheckedTitle(title);
   task.Settle();
   task.RequirePhase("pr", {Phase::kDone, Phase::kStopped});
-  const Presence landing(task.run().steering(), task.lineage(),
-                         task.name());  // `stop` waits for it.
+  const ActiveWork landing(task.session().steering(), task.node().spec().lineage,
+                           task.id());  // `stop` waits for the push to end.
   if (!new_title.empty()) task.folder().Record(Retitled{new_title});
   const Created& created = task.state().created;
   const git::Repository& repository = task.repository();
   const Document document = task.folder().ReadDocument();
-  const Forge forge = Forge::Choose(task.context(), repository, task.CurrentSettings());
-  const std::optional<sdk::Pull> existing = forge.FindPull(created.branch);
-  if (existing && existing->state == sdk::PullState::kMerged) return AlreadyMerged(task, *existing);
+  const Forge forge =
+      Forge::Choose(task.node().context(), repository, task.node().CurrentSettings());
+  BranchPull proposed(task.session(), forge, created.branch, created.base);
+  if (proposed.is_merged()) return AlreadyMerged(task, *proposed.found());
+  const bool existed = proposed.is_open();
 
   const std::string base_tip = FetchBase(task);
   Rewrites remote = LookAtRemote(task);
   remote.Follow(base_tip);
-  // The stop tells, since an earlier command may have been killed just after the move.
-  if (const auto stop = task.state().stop(); stop && stop->reason == kSynced)
+  // Test the stored stop, not Follow's result: an earlier command may have died after following.
+  if (stop::Takes(task.state().stop(), stop::Cure::kProve) &&
+      !stop::IsAskedFor(*task.state().stop()))
     return {.needs_loop = true};
   if (!task.state().conflicts.empty() || IsMerging(task.workspace())) RequireResolved(task);
   const std::string checked = RequireFitToPush(task);
@@ -175,25 +177,19 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   const std::string tree = git.TreeOf(commit);
   WarnOfWhatIsMissing(task, tree);
   const Body body = PullBody(task, document, tree);
-  WriteFile(task.directory() / "pr-body.md", task.run().masker().Mask(TextOf(body)));
+  WriteFile(task.node().directory() / "pr-body.md", task.session().masker().Mask(TextOf(body)));
 
-  PushTask(task, remote, existing.has_value());
-  const std::string subject = task.run().masker().Mask(CommitTextOf(created, document).subject);
-  sdk::Pull pull = Propose(task.run(), forge,
-                           {created.branch, created.base, subject, body,
-                            draft || created.orders.draft, AuthorsRunOf(task)},
-                           existing);
-  if (existing && !new_title.empty()) pull = forge.Edit(pull, {.title = subject});
+  PushTask(task, remote, existed);
+  const std::string subject = task.session().masker().Mask(CommitTextOf(created, document).subject);
+  sdk::Pull pull =
+      proposed.Ensure({subject, body, draft || created.orders.draft, AuthorsRunOf(task.node())});
+  if (existed && !new_title.empty()) pull = forge.Edit(pull, {.title = subject});
   const auto& known = task.state().pull;
   // A round may answer feedback and change nothing.
   const bool has_answers = !task.state().feedback.text.empty() && !task.state().stop();
-  if (!known || known->number != pull.number || known->commit != commit || has_answers) {
-    task.folder().Record(Proposed{pull.number, pull.url, commit, tree,
-                                  IsoTime(task.context().clock.Now()), task.state().base_commit});
-  }
-  return {.pull = pull,
-          .existed = existing.has_value(),
-          .merge_commands = MergeCommandsFor(forge, pull)};
+  if (!known || known->number != pull.number || known->commit != commit || has_answers)
+    task.folder().Record(proposed.Holding(commit, task.state().base_commit));
+  return {.pull = pull, .existed = existed, .merge_commands = MergeCommandsFor(forge, pull)};
 }
 
 }  // namespace bottega::task

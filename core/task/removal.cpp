@@ -3,20 +3,21 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/opening.hpp"
+#include "core/dispatch/product_removal.hpp"
 #include "core/dispatch/salvage.hpp"
 #include "core/dispatch/ticket.hpp"
 #include "core/forge/forge.hpp"
 #include "core/git/branches.hpp"
+#include "core/git/git_dir.hpp"
 #include "core/git/refs.hpp"
 #include "core/git/worktree.hpp"
 #include "core/system/disk_space.hpp"
-#include "core/system/interrupt.hpp"
 #include "core/task/catalog.hpp"
 
 namespace bottega::task {
 namespace {
 
-/// Opened as it is, so that removing a task never depends on its setup_cmd or the configuration.
+/// Opens the worktree as it is, so that removal never depends on setup_cmd or the configuration.
 std::optional<Workspace> ExistingWorkspace(Task& task) {
   return Workspace::Find(task.repository(), task.state().created.worktree, task.folder().refs());
 }
@@ -38,11 +39,11 @@ std::string SaveEverything(Task& task) {
     return refs + "saved/rm-branch";
   }
   if (tip && tip != workspace->Current().head) git.Run({"update-ref", refs + "saved/branch", *tip});
-  SalvageBeforeRemoval(*workspace, task.directory(), task.reporter());
+  SalvageBeforeRemoval(*workspace, task.node().directory(), task.reporter());
   return workspace->KeepEverything("saved/rm");
 }
 
-/// After `rm`, a person gets the work back by making a branch of that name from the save.
+/// False for a branch of the same name that a person made after `rm` to get the work back.
 bool HasOwnBranch(Task& task) {
   if (task.state().is_branch_deleted) return false;
   const git::Git& git = task.repository().git();
@@ -76,10 +77,10 @@ Pruned PruneTask(Task& task, const Proposed& pull) {
     throw Refused("it has work that its merged pull request lacks",
                   "to save that and remove it: " + task.Command("rm"));
   }
-  // After a crash, a file of the user's own can pass for a leftover.
+  // After a crash, a user's own file can be mistaken for a test run's output, so those are saved.
   std::optional<Workspace> workspace = ExistingWorkspace(task);
   if (workspace && !workspace->leftovers().empty()) workspace->KeepEverything("saved/leftovers");
-  if (workspace) SalvageBeforeRemoval(*workspace, task.directory(), task.reporter());
+  if (workspace) SalvageBeforeRemoval(*workspace, task.node().directory(), task.reporter());
   if (!task.state().removed) task.folder().Record(Removed{});
   Pruned pruned{.id = task.id(), .freed_bytes = workspace ? SpaceHeldBy(workspace->path()) : 0};
   DeleteWorktreeAndBranch(task);
@@ -92,6 +93,11 @@ Pruned PruneTask(Task& task, const Proposed& pull) {
     }
   }
   return pruned;
+}
+
+void SayFreed(Task& task, std::int64_t bytes, std::string_view what) {
+  if (std::cmp_less(bytes, kMebibyte)) return;
+  task.reporter().Progress(fmt::format("freed {} {}", SpaceText(bytes), what));
 }
 
 }  // namespace
@@ -108,14 +114,14 @@ std::string Remove(Task& task) {
   return saved;
 }
 
-std::vector<Pruned> Prune(Run& run) {
-  Context& context = run.context();
-  const git::Repository& repository = run.repository();
+std::vector<Pruned> Prune(Session& session) {
+  Context& context = session.context();
+  const git::Repository& repository = session.repository();
   std::optional<Forge> forge;
   std::vector<Pruned> pruned;
   for (const fs::path& directory : Catalog(context, repository).Directories()) {
     try {
-      Task task(run, directory);
+      Task task(session, Folder::Lock(context, directory));
       const std::optional<Proposed> pull = task.state().pull;
       if (!pull) continue;
       const bool has_snapshots =
@@ -125,12 +131,31 @@ std::vector<Pruned> Prune(Run& run) {
       if (forge->GetPull(pull->number).state != sdk::PullState::kMerged) continue;
       pruned.push_back(PruneTask(task, *pull));
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kRefused || Interrupted()) throw;
+      if (error.kind() != ErrorKind::kRefused) throw;
       context.reporter.Warning(fmt::format("{} is kept: {}; {}", directory.filename().string(),
                                            error.what(), error.hint()));
     }
   }
   return pruned;
+}
+
+void RemoveProductsIfFinished(Task& task) {
+  const State& state = task.state();
+  if (state.phase() != Phase::kDone || !state.pull || !git::IsWorktree(state.created.worktree))
+    return;
+  // The pull request is open, so a file that cannot be deleted must not fail the command.
+  try {
+    Workspace& workspace = task.workspace();
+    if (workspace.Refresh().tree != state.pull->tree) return;
+    SayFreed(task, RemoveBuildFolders(workspace),
+             "of build folders in the worktree; the test command builds them again");
+    if (task.node().CurrentSettings().setup_cmd.empty()) return;
+    SayFreed(task, RemoveProductsOfSetup(workspace),
+             "that setup_cmd made in the worktree; `bottega resume` runs it again");
+  } catch (const fs::filesystem_error& error) {
+    task.reporter().Warning(
+        fmt::format("cannot delete all of the worktree's dependencies: {}", error.what()));
+  }
 }
 
 }  // namespace bottega::task

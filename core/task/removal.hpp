@@ -5,7 +5,7 @@
 
 namespace bottega::task {
 
-/// Saves the work, then removes the worktree and the local branch. Gives the ref that holds it.
+/// Saves the work, then removes the worktree and the local branch. Returns the saved work's ref.
 std::string Remove(Task& task);
 
 struct Pruned {
@@ -16,6 +16,10 @@ struct Pruned {
 BOOST_DESCRIBE_STRUCT(Pruned, (), (id, kept, freed_bytes))
 
 /// Clears the worktrees, branches and snapshots of the tasks whose pull requests are merged.
-std::vector<Pruned> Prune(Run& run);
+std::vector<Pruned> Prune(Session& session);
+
+/// If the task is done and its pull request holds all of its work, deletes from its worktree what
+/// setup_cmd and the test command make again.
+void RemoveProductsIfFinished(Task& task);
 
 }  // namespace bottega::task

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/dispatch/assess.hpp"
 #include "core/markdown/embed.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/plan.hpp"
@@ -12,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMaxMessageBytes = 6 * kMebibyte;
 
-/// Of the agent's copy, only the ticks count. A copy that is gone or unreadable has none.
+/// The items ticked in the agent's copy of task.md. Its other edits to that copy are ignored.
 Strings TickedInCopy(const fs::path& run_dir) {
   const fs::path copy = run_dir / "task.md";
   if (!fs::is_regular_file(copy) || fs::file_size(copy) > kMaxDocumentBytes) return {};
@@ -25,7 +24,7 @@ Strings TickedInCopy(const fs::path& run_dir) {
 
 void ApplyPlanner(const std::string& message, Document& document, engine::WorkFinished& finished) {
   const auto fail = [&](const std::string& detail) {
-    finished.failure = engine::Stop{kPlanIncomplete, detail};
+    finished.failure = engine::Stop{stop::kPlanIncomplete, detail};
   };
   if (message.size() > kMaxMessageBytes) {
     fail(fmt::format("the planner's answer is over {} MiB", kMaxMessageBytes / kMebibyte));
@@ -38,15 +37,15 @@ void ApplyPlanner(const std::string& message, Document& document, engine::WorkFi
   }
   if (!answer.no_change.empty()) {
     constexpr std::size_t kReasonBytes = 1000;
-    finished.signal = kNoChangeNeeded;
+    finished.signal = stop::kNoChangeNeeded;
     finished.reason = Clipped(OneLine(answer.no_change), kReasonBytes);
     return;
   }
   ApplyPlannerAnswer(answer, document);
-  finished.signal = answer.plan.empty() ? kAskedQuestions : kWrotePlan;
+  finished.signal = answer.plan.empty() ? stop::kAsked : kWrotePlan;
 }
 
-/// Each of these gives the same document when it is done twice, as it may be after a crash.
+/// Idempotent, because a result may be applied twice after a crash.
 void ApplyResult(const Receipt& receipt, const fs::path& run_dir, Document& document,
                  engine::WorkFinished& finished) {
   if (receipt.role == role::kImplementer) {
@@ -67,11 +66,11 @@ void ApplyResult(const Receipt& receipt, const fs::path& run_dir, Document& docu
 
 void TakeIntoDocument(Task& task, Receipt receipt, engine::WorkFinished& finished) {
   Folder& folder = task.folder();
-  const fs::path run_dir = task.RunDir(finished.run, receipt.role);
+  const fs::path run_dir = task.node().RunDir(finished.run, receipt.role);
   Document document = folder.ReadDocument();
   if (!finished.failure && task.state().approval && !IsPlanIntact(task.state(), document)) {
     finished.failure =
-        engine::Stop{kPlanModified, "the plan changed while the " + receipt.role + " ran",
+        engine::Stop{stop::kPlanModified, "the plan changed while the " + receipt.role + " ran",
                      "undo the edit in task.md, or accept it with: " + task.Command("approve")};
     finished.signal.clear();
     task.reporter().Progress(PlanDiff(folder, document));
@@ -79,14 +78,14 @@ void TakeIntoDocument(Task& task, Receipt receipt, engine::WorkFinished& finishe
   const std::string before = document.text();
   if (!finished.failure) ApplyResult(receipt, run_dir, document, finished);
   if (document.text() != before) folder.WriteDocument(document);
-  WriteFile(DocumentAfter(run_dir), task.run().masker().Mask(document.Saved()));
+  WriteFile(DocumentAfter(run_dir), task.session().masker().Mask(document.Saved()));
 
   if (finished.failure != receipt.failure) {
     receipt.failure = finished.failure;
     receipt.status = RunStatus::kFailed;
     WriteReceipt(run_dir, receipt);
   }
-  if (finished.failure && finished.failure->reason == stop::kRoleModifiedWorktree) {
+  if (stop::Takes(finished.failure, stop::Cure::kReadDiff)) {
     finished.failure->hint =
         fmt::format("to see it: {} --run {}", task.Command("diff"), finished.run);
   }

@@ -5,17 +5,17 @@
 #include "core/forge/forge.hpp"
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
-#include "core/proof/findings.hpp"
 #include "core/task/briefing.hpp"
 #include "core/task/untrusted.hpp"
 
 namespace bottega::task {
 namespace {
 
-/// Gives the commit at which the work left its base.
-std::string RequireChange(Run& run, const NewTask& wanted) {
-  const git::Git& git = run.repository().git();
-  const std::string tip = git::FreshTipOf(run.repository(), wanted.base, run.context().reporter);
+/// Refuses a branch that changes nothing. Returns its merge base.
+std::string RequireChange(Session& session, const NewTask& wanted) {
+  const git::Git& git = session.repository().git();
+  const std::string tip =
+      git::FreshTipOf(session.repository(), wanted.base, session.context().reporter);
   const auto fork = git.MergeBase(tip, wanted.from);
   if (fork && git.TreeOf(*fork) != git.TreeOf(wanted.from)) return *fork;
   throw Refused(
@@ -36,7 +36,8 @@ std::string FindBranch(const git::Repository& repository, const std::string& nam
 }
 
 /// Refuses a stranger's code unless the agents that will run it are in the sandbox.
-void ConfineIfStrangers(Run& run, const Forge& forge, const sdk::Pull& pull, Orders& orders) {
+void ConfineIfStrangers(Session& session, const Forge& forge, const sdk::Pull& pull,
+                        Orders& orders) {
   if (pull.author && pull.author->is_collaborator) return;
   if (pull.author && !pull.author->login.empty() && pull.author->login == forge.Describe().account)
     return;
@@ -46,8 +47,8 @@ void ConfineIfStrangers(Run& run, const Forge& forge, const sdk::Pull& pull, Ord
                         OneLine(pull.author->login))
           : fmt::format("the plugin {} does not say whether pull request {} is by a collaborator",
                         forge.name(), pull.number);
-  const Strings outside =
-      ProfilesOutsideSandbox(run.config(), RolesAtWork(BindingsWith(run.config(), {}), orders));
+  const Strings outside = ProfilesOutsideSandbox(
+      session.config(), RolesAtWork(BindingsWith(session.config(), {}), orders));
   if (!outside.empty()) {
     throw Refused(
         cause + ", and a review runs its code",
@@ -55,22 +56,22 @@ void ConfineIfStrangers(Run& run, const Forge& forge, const sdk::Pull& pull, Ord
             R"(set "launcher": "sandbox" in config.json for the profiles {}; or read the code first, and then: bottega review --pr {} --trust)",
             Join(outside, ", "), pull.number));
   }
-  run.context().reporter.Progress(cause +
-                                  ", so its code runs only in the sandbox, and no git hook runs");
+  session.context().reporter.Progress(
+      cause + ", so its code runs only in the sandbox, and no git hook runs");
   orders.is_untrusted = true;
-  Distrust(run);
+  Distrust(session);
 }
 
 }  // namespace
 
-void TakeBranch(Run& run, const std::string& branch, NewTask& wanted) {
-  const git::Repository& repository = run.repository();
+void TakeBranch(Session& session, const std::string& branch, NewTask& wanted) {
+  const git::Repository& repository = session.repository();
   wanted.from = FindBranch(repository, branch);
   wanted.base =
-      git::ChooseBase(repository, wanted.base.empty() ? run.settings().base : wanted.base);
+      git::ChooseBase(repository, wanted.base.empty() ? session.settings().base : wanted.base);
   wanted.orders.reviews = branch;
   wanted.title = "Review " + branch;
-  const std::string fork = RequireChange(run, wanted);
+  const std::string fork = RequireChange(session, wanted);
   if (!Trim(wanted.request).empty()) return;
   wanted.request = Printable(
       Normalized(repository.git().Run({"log", "--reverse", "--no-merges", "--no-show-signature",
@@ -78,10 +79,10 @@ void TakeBranch(Run& run, const std::string& branch, NewTask& wanted) {
   if (Trim(wanted.request).empty()) wanted.request = wanted.title;
 }
 
-void TakePull(Run& run, std::int64_t number, bool is_trusted, NewTask& wanted) {
-  const git::Repository& repository = run.repository();
+void TakePull(Session& session, std::int64_t number, bool is_trusted, NewTask& wanted) {
+  const git::Repository& repository = session.repository();
   const git::Git& git = repository.git();
-  const Forge forge = Forge::Choose(run.context(), repository, run.settings());
+  const Forge forge = Forge::Choose(session.context(), repository, session.settings());
   sdk::Pull pull;
   try {
     pull = forge.GetPullWithAuthor(number);
@@ -90,7 +91,7 @@ void TakePull(Run& run, std::int64_t number, bool is_trusted, NewTask& wanted) {
     throw Refused(fmt::format("there is no pull request {}", number),
                   "give the number of one that your account can read");
   }
-  // One from a fork has no branch here, but GitHub and Gitea keep such a ref.
+  // A pull request from a fork has no branch here, but GitHub and Gitea keep a ref for it.
   if (!git.FindCommit(pull.head_commit))
     git::FetchRef(git, forge.base_remote(), fmt::format("refs/pull/{}/head", number));
   if (!git.FindCommit(pull.head_commit))
@@ -103,14 +104,16 @@ void TakePull(Run& run, std::int64_t number, bool is_trusted, NewTask& wanted) {
   if (wanted.base.empty()) wanted.base = pull.base;
   wanted.orders.reviews = pull.head;
   wanted.title = fmt::format("Review #{}: {}", number, Printable(pull.title));
-  RequireChange(run, wanted);
-  if (!is_trusted) ConfineIfStrangers(run, forge, pull, wanted.orders);
+  RequireChange(session, wanted);
+  if (!is_trusted) ConfineIfStrangers(session, forge, pull, wanted.orders);
   if (Trim(wanted.request).empty())
     wanted.request = Printable(Normalized(pull.title + "\n\n" + pull.body));
 }
 
 bool IsVerdict(const engine::Stop& stop) {
-  return Has(Strings{kCapReached, kJudgeNeedsWork, proof::kNeedsAcceptance}, stop.reason);
+  const stop::StopKind& kind = stop::KindOf(stop);
+  return kind.fault == stop::Fault::kWork &&
+         (kind.cure == stop::Cure::kNewRound || kind.cure == stop::Cure::kAccept);
 }
 
 }  // namespace bottega::task

@@ -22,8 +22,7 @@ std::string ShortNames::Of(const std::string& id) const {
     const auto is_meant = [&](const std::string& other) {
       return other != id && Contains(other, name);
     };
-    const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
-    if (!is_number && std::ranges::none_of(names_, is_meant)) return name;
+    if (!name.empty() && !IsNumber(name) && std::ranges::none_of(names_, is_meant)) return name;
     if (end == std::string::npos) return id;
   }
 }

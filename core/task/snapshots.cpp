@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/dispatch/salvage.hpp"
-#include "core/git/worktree.hpp"
 #include "core/task/results.hpp"
 
 namespace bottega::task {
@@ -16,40 +15,15 @@ const Dispatched& RunNumbered(const State& state, int number) {
                  "bottega show " + state.created.id);
 }
 
-void RequireTree(const git::Repository& repository, const std::string& tree, const State& state) {
-  if (!tree.empty() && repository.git().HasObject(tree)) return;
-  throw Refused(
-      "there is no such snapshot: the run has not ended, the task was pruned, "
-      "or this is a new clone",
-      "bottega show " + state.created.id);
-}
-
-std::string PresentWork(const Folder& folder, const git::Repository& repository) {
-  const State& state = folder.state();
-  const fs::path worktree = git::PlaceOfWorktree(repository, state.created.worktree);
-  git::ReconnectWorktree(repository, worktree);
-  if (auto workspace = Workspace::Find(repository, worktree, "")) return workspace->Peek();
-  if (state.removed && repository.git().FindCommit(state.removed->saved)) {
-    return repository.git().TreeOf(state.removed->saved);
-  }
-  if (!state.tree.empty()) return state.tree;
-  return state.created.fork.empty() ? state.base_commit : state.created.start;
-}
-
 }  // namespace
 
-TreePair TreesToCompare(const Folder& folder, const git::Repository& repository,
-                        std::optional<int> run) {
-  const State& state = folder.state();
-  TreePair trees{.from = state.base_commit};
-  if (!run) {
-    trees.to = PresentWork(folder, repository);
-  } else if (const auto receipt = ReadReceipt(folder.RunDir(RunNumbered(state, *run)))) {
-    trees = {receipt->before.tree, receipt->after.value_or(Snapshot{}).tree};
-  }
-  RequireTree(repository, trees.from, state);
-  RequireTree(repository, trees.to, state);
-  return trees;
+void RequireSnapshot(const git::Repository& repository, const std::string& tree,
+                     const std::string& name) {
+  if (!tree.empty() && repository.git().HasObject(tree)) return;
+  throw Refused(
+      "there is no such snapshot: the work has not got so far, it was pruned, or this is a new "
+      "clone",
+      "bottega show " + name);
 }
 
 RewindReport Rewind(Task& task, int number) {
@@ -58,7 +32,7 @@ RewindReport Rewind(Task& task, int number) {
                                Phase::kStopped, Phase::kDone});
   Folder& folder = task.folder();
   const Dispatched run = RunNumbered(task.state(), number);
-  RequireTree(task.repository(), run.tree, task.state());
+  RequireSnapshot(task.repository(), run.tree, task.id());
   if (run.seq <= task.state().run_before_merge) {
     throw Refused(fmt::format("commits were merged in after run {}, and a rewind would undo that "
                               "work of others too",

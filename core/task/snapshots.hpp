@@ -1,18 +1,13 @@
-// `diff` and `rewind`
+// `bottega rewind`: restores the snapshot that was taken after an agent run.
 #pragma once
 
 #include "core/task/task.hpp"
 
 namespace bottega::task {
 
-struct TreePair {
-  std::string from;
-  std::string to;
-};
-
-/// The whole change against the base, or what one dispatch changed. It needs no lock.
-TreePair TreesToCompare(const Folder& folder, const git::Repository& repository,
-                        std::optional<int> run);
+/// Refuses a tree that this clone lacks. `name` is the work's name, for the hint.
+void RequireSnapshot(const git::Repository& repository, const std::string& tree,
+                     const std::string& name);
 
 struct RewindReport {
   std::string saved;  ///< The ref that holds the files as they were.

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/dispatch/assess.hpp"
-
 namespace bottega::task {
 namespace {
 
@@ -18,10 +16,10 @@ std::string OutcomeOf(const engine::WorkFinished& finished) {
 }
 
 Phase PhaseAfterPlanner(const Dispatched& run) {
-  return run.outcome == kAskedQuestions ? Phase::kQuestions : Phase::kPlanned;
+  return run.outcome == stop::kAsked ? Phase::kQuestions : Phase::kPlanned;
 }
 
-/// As a step is left: a "ready" that a floor refused is shown as that refusal.
+/// Called on leaving a step: if a check refused work that was called "ready", shows the refusal.
 void Overrule(State& state) {
   if (state.runs.empty()) return;
   Dispatched& run = state.runs.back();
@@ -37,6 +35,24 @@ void Overrule(State& state) {
 void HoldAt(State& state, const std::string& step, const engine::Stop& stop) {
   state.position.Apply(engine::Resumed{.step = step});
   state.position.Apply(engine::Parked{.stop = stop});
+}
+
+/// Forgets all that happened on the route.
+void RestartAt(State& state, const char* step) { state.position = {.step = step}; }
+
+Need NeedOf(const State& state) {
+  if (state.removed) return Need::kNothing;
+  if (!state.approval) {
+    if (state.drafting == Phase::kNew) return state.is_own_plan() ? Need::kApproval : Need::kPlan;
+    if (state.position.step == kPlanStep && (state.stop() || state.phase() == Phase::kPlanning))
+      return Need::kPlan;
+    return state.drafting == Phase::kQuestions ? Need::kAnswers : Need::kApproval;
+  }
+  if (state.phase() != Phase::kDone) return Need::kWork;
+  if (state.position.finished != state.tree) return Need::kProof;
+  const bool is_pushed =
+      state.pull && state.pull->tree == state.tree && state.feedback.text.empty();
+  return is_pushed || state.only_reviews() ? Need::kNothing : Need::kPull;
 }
 
 template <class CommonEvent>
@@ -60,28 +76,31 @@ void Update(State& state, const engine::WorkStarted& started) {
                         .profile = started.profile,
                         .model = started.model,
                         .conflicts = state.conflicts});
+  // Journals before version 3 have no event for entering this step.
+  if (started.worker == role::kPlanner) state.position.step = kPlanStep;
   state.Progress::Apply(started);
 }
 
 void Update(State& state, const engine::WorkFinished& finished) {
   state.Progress::Apply(finished);
-  if (finished.repeats && finished.failure->reason == stop::kRateLimited)
+  if (finished.repeats && stop::Takes(finished.failure, stop::Cure::kAwaitLimit))
     state.awaited_limit = finished.failure;
   const auto run = std::ranges::find(state.runs, finished.run, &Dispatched::seq);
   if (run == state.runs.end()) return;
-  run->status = finished.failure ? "failed" : "ok";
+  run->status = finished.failure ? RunStatus::kFailed : RunStatus::kOk;
   run->outcome = OutcomeOf(finished);
   run->reason = finished.failure ? finished.failure->detail : finished.reason;
   run->cost_usd = finished.cost_usd;
   run->duration_ms = finished.duration_ms;
   run->tree = finished.subject;
   if (run->role != role::kPlanner && !finished.signal.empty()) run->signal = finished.signal;
-  if (run->role == role::kPlanner && !finished.failure && finished.signal != kNoChangeNeeded)
+  if (run->role == role::kPlanner && !finished.failure && finished.signal != stop::kNoChangeNeeded)
     state.drafting = PhaseAfterPlanner(*run);
 }
 
 void Update(State& state, const Created& created) {
   state.created = created;
+  RestartAt(state, state.is_own_plan() ? kApproveStep : kPlanStep);
   state.base_commit = created.fork.empty() ? created.start : created.fork;
 }
 
@@ -89,13 +108,13 @@ void Update(State& state, const Approved& approved) {
   state.approval = approved;
   state.approval->settings.folder = approved.folder;
   state.highest_item = approved.highest_item;
-  state.position = {};
+  RestartAt(state, kApproveStep);
   state.waiver.reset();
 }
 
 void Update(State& state, const Unapproved& /*unapproved*/) {
   state.approval.reset();
-  state.position = {};
+  RestartAt(state, kApproveStep);
   state.drafting = Phase::kPlanned;
   state.created.orders.is_quick = state.created.orders.approves = false;
 }
@@ -108,7 +127,7 @@ void Update(State& state, const Retitled& retitled) {
 void Update(State& state, const Noted& noted) {
   state.Progress::Apply(noted);
   if (state.phase() == Phase::kDone)
-    HoldAt(state, kReviewStep, {kUnseenNote, "no reviewer has seen your note"});
+    HoldAt(state, kReviewStep, {stop::kUnseenNote, "no reviewer has seen your note"});
 }
 
 void Update(State& state, const SettingsReread& reread) {
@@ -121,7 +140,8 @@ void Update(State& state, const ProofsLapsed& lapsed) {
   state.Progress::Apply(lapsed);
   state.position.passed.clear();
   if (state.phase() != Phase::kDone) return;
-  HoldAt(state, kReviewStep, {kNewSettings, "the settings changed, so the proofs have lapsed"});
+  HoldAt(state, kReviewStep,
+         {stop::kNewSettings, "the settings changed, so the proofs have lapsed"});
 }
 
 void Update(State& state, const TestsWaived& waived) {
@@ -134,18 +154,20 @@ void Update(State& state, const Synced& synced) {
   state.Progress::Apply(synced);
   if (!state.runs.empty()) state.run_before_merge = state.runs.back().seq;
   state.position.passed.clear();
-  if (state.position.step.empty()) return;
+  if (!state.has_begun()) return;
   if (!synced.conflicts.empty()) {
     HoldAt(state, kImplementStep,
-           {kSynced, "the merge conflicts in " + Summarize(synced.conflicts)});
+           {stop::kSynced, "the merge conflicts in " + Summarize(synced.conflicts)});
   } else if (was_done) {
-    HoldAt(state, kReviewStep, {kSynced, "new commits were merged in, so the proofs have lapsed"});
+    HoldAt(state, kReviewStep,
+           {stop::kSynced, "new commits were merged in, so the proofs have lapsed"});
   }
 }
 
 void Update(State& state, const FeedbackTaken& taken) {
   state.Progress::Apply(taken);
-  state.position.Apply(engine::Parked{.stop = {kFeedback, "the pull request has open feedback"}});
+  state.position.Apply(
+      engine::Parked{.stop = {stop::kFeedback, "the pull request has open feedback"}});
 }
 
 void Update(State& state, const Rewound& rewound) {
@@ -155,13 +177,13 @@ void Update(State& state, const Rewound& rewound) {
   state.conflicts = run->conflicts;
   if (run->role == role::kPlanner) {
     state.approval.reset();
-    state.position = {};
-    if (run->status == "ok" && run->outcome != kNoChangeNeeded)
+    RestartAt(state, kApproveStep);
+    if (run->status == RunStatus::kOk && run->outcome != stop::kNoChangeNeeded)
       state.drafting = PhaseAfterPlanner(*run);
-  } else if (!state.position.step.empty()) {
+  } else if (state.has_begun()) {
     const bool awaits_review = run->outcome == "done" || run->outcome == engine::kReady;
     HoldAt(state, awaits_review ? kReviewStep : kImplementStep,
-           {kRewound, fmt::format("rewound to run {:03}", run->seq)});
+           {stop::kRewound, fmt::format("rewound to run {:03}", run->seq)});
   }
 }
 
@@ -183,7 +205,7 @@ void State::Apply(const Event& event) {
 Phase State::phase() const {
   if (removed) return Phase::kRemoved;
   if (!approval) return position.unfinished.empty() ? drafting : Phase::kPlanning;
-  if (position.step.empty()) return Phase::kApproved;
+  if (!has_begun()) return Phase::kApproved;
   if (position.parked || awaited_limit) return Phase::kStopped;
   return position.finished ? Phase::kDone : Phase::kRunning;
 }
@@ -192,28 +214,41 @@ std::optional<engine::Stop> State::stop() const {
   if (removed) return std::nullopt;
   if (position.parked) return position.parked->stop;
   if (awaited_limit) return awaited_limit;
+  // The engine may not have parked the task yet, and older journals have no such event.
   const auto planner = position.work.find(role::kPlanner);
   if (planner == position.work.end()) return std::nullopt;
-  if (planner->second.signal != kNoChangeNeeded) return planner->second.failure;
-  return engine::Stop{kNoChangeNeeded, planner->second.reason};
+  if (planner->second.signal != stop::kNoChangeNeeded) return planner->second.failure;
+  return engine::Stop{stop::kNoChangeNeeded, planner->second.reason};
 }
 
-int State::round() const { return position.step.empty() ? 0 : position.Try(kRounds); }
+Move State::next_move() const {
+  const Orders& orders = created.orders;
+  const Need need = NeedOf(*this);
+  Move move = NextMove(
+      {.need = need,
+       .stop = stop(),
+       .is_ordered = need == Need::kPull ? orders.opens_pull_request || pull : orders.approves,
+       .run_lifts =
+           has_begun() || !approval ? std::nullopt : std::optional(stop::Lift::kAfterRepair),
+       .findings = disclosure.findings});
+  // Only a person goes on with a review, or past the budget that they gave the task.
+  const bool is_over_budget = stop::Takes(stop(), stop::Cure::kRaiseBudget) && orders.budget_usd &&
+                              cost_usd >= orders.budget_usd;
+  move.needs_person = move.needs_person || is_over_budget || only_reviews();
+  return move;
+}
+
+int State::round() const { return has_begun() ? position.Try(kRounds) : 0; }
 
 int State::cap() const {
   if (position.limits.contains(kRounds)) return position.Limit(kRounds);
   return approval ? approval->rounds : 0;
 }
 
-bool State::needs_new_round() const {
-  if (!position.parked) return false;
-  const std::string& reason = position.parked->stop.reason;
-  return reason == kCapReached || reason == kJudgeNeedsWork || reason == kFeedback;
-}
+bool State::needs_new_round() const { return stop::Takes(position.stop(), stop::Cure::kNewRound); }
 
 bool State::only_reviews() const {
-  return !created.orders.reviews.empty() && !pull &&
-         std::ranges::count(runs, role::kImplementer, &Dispatched::role) == 0;
+  return !created.orders.reviews.empty() && !pull && !has_implementer_run();
 }
 
 std::string State::next_role() const {
@@ -231,7 +266,7 @@ const Dispatched* State::FindRun(int seq) const {
 
 const Dispatched* State::LastRunOf(const std::string& role) const {
   const auto found = std::find_if(runs.rbegin(), runs.rend(), [&](const Dispatched& run) {
-    return run.role == role && run.status == "ok";
+    return run.role == role && run.status == RunStatus::kOk;
   });
   return found == runs.rend() ? nullptr : &*found;
 }

@@ -2,40 +2,42 @@
 #pragma once
 
 #include "core/forge/forge.hpp"
-#include "core/task/errand.hpp"
+#include "core/task/task.hpp"
 
 namespace bottega::task {
 
-struct Prospect {
+/// What a task's pull request asks for, if anything.
+enum class Upkeep { kNone, kFeedback, kConflict };
+
+struct BacklogItem {
   fs::path directory;
   bool can_move = false;
   Upkeep upkeep = Upkeep::kNone;
-  bool awaits_merge = false;     ///< Its pull request is open.
-  bool will_add_a_pull = false;  ///< Once it is done.
-  std::string obstacle;          ///< Why it is held, if it is.
+  bool awaits_merge = false;     ///< The task's pull request is open.
+  bool will_add_a_pull = false;  ///< The task will open a pull request when it is done.
+  std::string obstacle;          ///< Why the task is held back, if it is.
 };
 
 class Survey {
  public:
-  /// With `looks_for_upkeep`, it also reads what open pull requests ask for.
-  Survey(Run& run, bool looks_for_upkeep) : run_(run), looks_for_upkeep_(looks_for_upkeep) {}
+  /// Under --watch, the survey also reads the feedback and conflicts of open pull requests.
+  explicit Survey(Session& session) : session_(session) {}
 
   /// Oldest first. A task that cannot be read is reported once, and hides no other.
-  std::vector<Prospect> Look();
+  std::vector<BacklogItem> Look();
 
  private:
-  Prospect LookAt(const fs::path& directory);
+  BacklogItem LookAt(const fs::path& directory);
   /// Why `--after` holds the task. Empty if it does not.
   std::string HoldOn(const State& state, const fs::path& directory);
-  /// Nothing when the task has no pull request.
   std::optional<sdk::Pull> PullOf(const State& state);
   Upkeep UpkeepFor(const State& state, const sdk::Pull& pull);
   const Forge& forge();
 
-  Run& run_;
-  bool looks_for_upkeep_;
+  Session& session_;
+
   std::optional<Forge> forge_;
-  std::set<std::string> merged_;  ///< Those need no further look.
+  std::set<std::string> merged_;  ///< Merged tasks, which are not read again.
   std::set<std::string> warnings_;
 };
 

@@ -9,17 +9,9 @@
 #include "core/task/pull_request.hpp"
 
 namespace bottega::task {
-namespace {
-
-bool AwaitsLoop(const State& state) {
-  const auto stop = state.stop();
-  return stop && (stop->reason == kSynced || stop->reason == kNewSettings);
-}
-
-}  // namespace
 Rewrites LookAtRemote(Task& task) {
   const Created& created = task.state().created;
-  return {task,
+  return {task.node(),
           {.local = created.branch,
            .remote = git::PushRemote(task.repository().git()),
            .pushed = created.branch,
@@ -32,13 +24,13 @@ bool FollowRewrites(Task& task, Rewrites& remote) {
   return tip && remote.Follow(*tip);
 }
 
-SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
+SyncResult Sync(Task& task) {
   task.Settle();
   task.RequirePhase("sync", {Phase::kNew, Phase::kQuestions, Phase::kPlanned, Phase::kApproved,
                              Phase::kStopped, Phase::kDone});
   const State& state = task.state();
   if (state.approval) RequirePlanIntact(task);
-  SettleSettings(task, takes_new_settings);
+  SettleSettings(task);
   Workspace& workspace = task.workspace();
   const git::Git& git = workspace.git();
 
@@ -46,25 +38,21 @@ SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings) {
   git::WarnIfAhead(task.repository(), state.created.base, tip, task.reporter());
   Rewrites remote = LookAtRemote(task);
   if (FollowRewrites(task, remote) && git.IsAncestor(tip, state.base_commit))
-    return {.moved = true,
-            .conflicts = state.conflicts,
-            .needs_loop = AwaitsLoop(state),
-            .follows_rewrite = true};
+    return SyncResult::kFollowedRewrite;
   const std::optional<std::string> merging = git.FindCommit("MERGE_HEAD");
   const bool is_merging_base = merging && git.IsAncestor(*merging, tip);
   if (is_merging_base && !git.IsAncestor(*merging, state.base_commit)) {
-    tip = *merging;  // Under way and not on record: a crash cut it short.
+    tip = *merging;  // A crash cut this merge short before it was recorded.
   } else {
     // Git is asked, not the journal: a merge on record may have been aborted since.
     const bool holds_base = is_merging_base || git.IsAncestor(state.base_commit, "HEAD");
-    if (holds_base && git.IsAncestor(tip, state.base_commit))
-      return {.needs_loop = AwaitsLoop(state)};
+    if (holds_base && git.IsAncestor(tip, state.base_commit)) return SyncResult::kUnchanged;
     CommitTask(task);
     MergeInto(workspace, tip,
               fmt::format("Merge {} into {}", state.created.base, state.created.branch));
   }
-  RecordMerge(task, tip, tip);
-  return {.moved = true, .conflicts = state.conflicts, .needs_loop = AwaitsLoop(state)};
+  RecordMerge(task.node(), tip, tip);
+  return SyncResult::kMerged;
 }
 
 }  // namespace bottega::task

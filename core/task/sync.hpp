@@ -1,17 +1,15 @@
-// `sync`
+// `bottega sync`: merges the base branch into a task.
 #pragma once
 
-#include "core/config/frozen.hpp"
 #include "core/landing/rewrites.hpp"
 #include "core/task/task.hpp"
 
 namespace bottega::task {
 
-struct SyncReport {
-  bool moved = false;  ///< Whether the base had anything new.
-  Strings conflicts;
-  bool needs_loop = false;       ///< Whether Resume should follow, to resolve and prove the merge.
-  bool follows_rewrite = false;  ///< A force-push changed the work, and nothing was merged.
+enum class SyncResult {
+  kUnchanged,
+  kMerged,
+  kFollowedRewrite,  ///< A force-push changed the work, and nothing was merged.
 };
 
 Rewrites LookAtRemote(Task& task);
@@ -19,6 +17,6 @@ Rewrites LookAtRemote(Task& task);
 bool FollowRewrites(Task& task, Rewrites& remote);
 
 /// Commits the work and merges the base's fresh tip into it.
-SyncReport Sync(Task& task, const SettingsConsent& takes_new_settings);
+SyncResult Sync(Task& task);
 
 }  // namespace bottega::task

@@ -3,7 +3,6 @@
 #include <bottega/json.hpp>
 #include <fmt/core.h>
 
-#include "core/dispatch/assess.hpp"
 #include "core/dispatch/base_settings.hpp"
 #include "core/git/base.hpp"
 #include "core/git/worktree.hpp"
@@ -12,6 +11,7 @@
 #include "core/system/log.hpp"
 #include "core/task/approval.hpp"
 #include "core/task/briefing.hpp"
+#include "core/task/loop.hpp"
 #include "core/task/results.hpp"
 #include "core/task/short_names.hpp"
 #include "core/task/untrusted.hpp"
@@ -30,34 +30,31 @@ void FollowRepository(Folder& folder, const git::Repository& repository, Reporte
 
 }  // namespace
 
-Task::Task(Run& run, const fs::path& directory, const std::string& label)
-    : Node(run, label, directory),
-      lock_(LockNode(Folder::LockFile(directory), "task " + directory.filename().string(),
-                     "bottega show " + directory.filename().string(), reporter())),
-      folder_(context(), directory) {
-  if (label.empty()) {
-    // Nothing is retried unless the person asks.
-    policy().waits_out_limits = policy().retries = false;
-    policy().budget_counts = BudgetScope::kNode;
-    LogToFile(directory / "debug.log");
-    if (state().created.orders.is_untrusted) Distrust(run);
-  }
-  folder_.MendView();
-  FollowRepository(folder_, repository(), reporter());
+Task::Task(Session& session, std::unique_ptr<Folder> folder, const std::string& label)
+    : folder_(std::move(folder)),
+      node_(session,
+            {.name = folder_->directory().filename(),
+             .label = label,
+             .lineage = {folder_->directory()},
+             .base_branch = state().created.base,
+             .folder = state().created.folder,
+             .lock = &folder_->lock(),
+             .authors = {role::kImplementer},
+             .silence_objects = false,
+             .tell_of_runs = std::bind_front(&Task::Tell, this)},
+            *this, *this) {
+  folder_->MendView();
+  FollowRepository(*folder_, repository(), reporter());
 }
 
 Task::~Task() { AwaitBase(); }
 
 std::string Task::Command(const std::string& verb) const {
-  return fmt::format("bottega {} {}", verb, ShortNames(directory()).Of(id()));
+  return fmt::format("bottega {} {}", verb, ShortNames(node_.directory()).Of(id()));
 }
 
-std::string Task::NextCommand() const {
-  const Orders& orders = state().created.orders;
-  const bool is_its_own_plan =
-      state().phase() == Phase::kNew && (orders.is_quick || !orders.reviews.empty());
-  const std::string verb = is_its_own_plan ? "approve" : NextVerb(state().phase(), state().stop());
-  return Command(verb.empty() ? "show" : verb);
+std::string Task::Command(const Move& move) const {
+  return CommandOf(move, ShortNames(node_.directory()).Of(id()));
 }
 
 void Task::RequirePhase(const std::string& verb, std::initializer_list<Phase> allowed) const {
@@ -71,89 +68,54 @@ void Task::RequirePhase(const std::string& verb, std::initializer_list<Phase> al
 
 Bindings Task::roles() const {
   return state().approval ? state().approval->roles
-                          : BindingsWith(run().config(), state().created.roles);
+                          : BindingsWith(session().config(), state().created.roles);
 }
 
-Settings Task::settings() const {
-  return state().approval ? state().approval->settings : CurrentSettings();
+std::optional<Settings> Task::FrozenSettings() const {
+  return state().approval ? std::optional(state().approval->settings) : std::nullopt;
 }
 
-Settings Task::CurrentSettings() const {
-  return SandboxedIfUntrusted(SettingsForAgents(repository(), BaseBranch(), folder_of_settings()),
-                              state().created.orders);
+std::optional<Settings> Task::OwnSettings() const {
+  const Created& created = state().created;
+  return SandboxedIfUntrusted(SettingsForAgents(repository(), created.base, created.folder),
+                              created.orders);
 }
 
-std::string Task::Request() { return folder_.ReadDocument().Body(Part::kRequest); }
-
-std::string Task::ApprovedPlan() {
-  const Document document = folder_.ReadDocument();
-  return IsPlanIntact(state(), document) ? document.Plan() : "";
+void Task::FollowRoute(bool is_merging) {
+  node_.Follow(FitRoute(LoadRoute(node_.context().paths, "task"), state(), is_merging),
+               {kWrotePlan, stop::kAsked, stop::kNoChangeNeeded});
 }
 
 bool Task::Settle() {
   if (state().removed) return false;
-  Recover();
+  node_.Recover();
   if (state().awaited_limit) Store(engine::Parked{.stop = *state().awaited_limit});
-  TakeNotes();
+  node_.TakeNotes();
   if (state().phase() != Phase::kRunning) return false;
   Store(engine::Parked{.stop = {stop::kInterrupted, "the bottega that was running it has died"}});
   return true;
 }
 
-void Task::Unpark() {
-  if (position().parked) Store(engine::Resumed{});
-}
-
 void Task::AskPlanner(const std::string& remark) {
-  Unpark();
-  if (!base_run_.valid() && !settings().test_cmd.empty()) StartBase();
+  Store(engine::Resumed{.step = kPlanStep});
+  if (!base_run_.valid() && !node_.settings().test_cmd.empty()) StartBase();
   remark_ = remark;
 }
 
-engine::Effect Task::Decide(const engine::Facts& facts) {
-  RequireSandboxIfUntrusted(*this);
-  if (!state().approval) {
-    if (!remark_ || position().parked) return engine::Rest{};
-    return engine::Dispatch{{role::kPlanner}};
-  }
-  // Beside other tasks, the budget that `go` gave it holds as well as the run's.
-  const std::optional<double>& own = state().created.orders.budget_usd;
-  engine::Facts heeded = facts;
-  if (policy().budget_counts == BudgetScope::kRun && own && state().cost_usd >= own)
-    heeded.budget_usd = 0;
-  return Node::Decide(heeded);
-}
-
-void Task::RunToRest() {
-  try {
-    RunAlone();
-  } catch (const Error&) {
-    if (!Interrupted()) throw;
-    ParkAsInterrupted();
-  }
-}
-
-void Task::ParkAsInterrupted() {
-  const bool is_under_way =
-      state().approval ? !position().step.empty() && !position().finished : remark_.has_value();
-  if (!is_under_way || position().parked) return;
-  const engine::Stop asked{stop::kInterrupted, "bottega was asked to stop"};
-  Record(engine::Parked{.stop = state().awaited_limit.value_or(asked)});
-}
-
 void Task::StartBase() {
-  base_run_ = std::async(std::launch::async, [work = Node::trial(), &shared = run().context(),
-                                              presence = std::make_unique<Presence>(
-                                                  run().steering(), lineage(), name())]() mutable {
-    const std::unique_ptr<Presence> present = std::move(presence);
-    const Presence::Exposure exposure(*present);
-    SilentReporter nobody;  // A person may be reading the plan.
-    Context quiet{shared.paths, shared.plugins, nobody, shared.clock};
-    proof::Trial base{quiet,          work.testing, work.masker, work.settings, work.base,
-                      work.base_tree, work.head,    work.tree,   work.log_dir};
-    base.id = work.id;
-    return proof::CheckBase(base);
-  });
+  base_run_ = std::async(
+      std::launch::async, [work = node_.InputOfFloors(), &shared = session().context(),
+                           active = std::make_unique<ActiveWork>(
+                               session().steering(), node_.spec().lineage, id())]() mutable {
+        const std::unique_ptr<ActiveWork> present = std::move(active);
+        const ActiveWork::Interruptible interruptible(*present);
+        SilentReporter nobody;  // A person may be reading the plan.
+        Context quiet{shared.paths, shared.plugins, nobody, shared.clock};
+        proof::FloorInput base{quiet,          work.testing, work.masker, work.settings, work.base,
+                               work.base_tree, work.head,    work.tree,   work.log_dir};
+        base.id = work.id;
+        return proof::CheckBase(base);
+      });
 }
 
 void Task::AwaitBase() {
@@ -175,13 +137,13 @@ void Task::Announce(std::function<void(const Dispatched&)> on_run) {
 
 void Task::NotifyOfStop() const {
   const auto stop = state().stop();
-  if (!stop || Interrupted() || IsPersonsStop(*stop)) return;
-  run().Notify(fmt::format("bottega: task {} stopped: {}: {}\nnext: bottega {} {}", id(),
-                           stop->reason, stop->detail, NextVerb(state().phase(), stop), id()));
+  if (!stop || Interrupted() || stop::IsAskedFor(*stop)) return;
+  session().Notify(fmt::format("bottega: task {} stopped: {}: {}\nnext: {}", id(), stop->reason,
+                               stop->detail, CommandOf(state().next_move(), id())));
 }
 
 void Task::Store(const NodeEvent& event) {
-  std::visit([&](const auto& alternative) { folder_.Record(alternative); }, event);
+  std::visit([&](const auto& alternative) { folder_->Record(alternative); }, event);
 }
 
 void Task::CutIfQueued() {
@@ -206,41 +168,43 @@ Placement Task::placement() {
           .branch = created.branch,
           .start = state().pull ? state().pull->commit : start,
           .tree = state().tree,
-          .refs = folder_.refs(),
-          .setup_log = directory() / "setup.log",
-          .node_dir = directory(),
+          .refs = folder_->refs(),
+          .node_dir = node_.directory(),
           .holds_foreign_code = !created.orders.reviews.empty()};
 }
 
-proof::Trial Task::trial() {
-  proof::Trial trial = Node::trial();
+void Task::CompleteInput(proof::FloorInput& input) {
+  input.request = [this] { return folder_->ReadDocument().Body(Part::kRequest); };
+  input.plan = [this] {
+    const Document document = folder_->ReadDocument();
+    return IsPlanIntact(state(), document) ? document.Plan() : "";
+  };
   const Dispatched* author = state().LastRunOf(role::kImplementer);
-  trial.log_dir = author != nullptr ? folder_.RunDir(*author) : directory();
-  trial.way_past_red_base = ", and --waive-tests lifts the floor";
-  if (state().waiver) trial.settings.test_cmd.clear();
-  // These prove nothing, so they can be mended without a new approval.
-  const Settings now = CurrentSettings();
-  trial.settings.setup_cmd = now.setup_cmd;
-  trial.settings.setup_launcher = now.setup_launcher;
-  trial.settings.caches = now.caches;
-  trial.settings.test_jobs = now.test_jobs;
-  trial.holds_foreign_code = !state().created.orders.reviews.empty();
-  // The journal holds only what a bottega.json can.
-  trial.settings.usual_caches = now.usual_caches;
-  if (trial.settings.test_cmd == now.test_cmd) {
-    trial.settings.proposed_by = now.proposed_by;
-    trial.settings.other_guesses = now.other_guesses;
+  input.log_dir = author != nullptr ? folder_->RunDir(*author) : node_.directory();
+  input.way_past_red_base = ", and --waive-tests lifts the floor";
+  if (state().waiver) input.settings.test_cmd.clear();
+  // These settings do not affect what passes, so they can change without a new approval.
+  const Settings now = node_.CurrentSettings();
+  input.settings.setup_cmd = now.setup_cmd;
+  input.settings.setup_launcher = now.setup_launcher;
+  input.settings.caches = now.caches;
+  input.settings.test_jobs = now.test_jobs;
+  input.holds_foreign_code = !state().created.orders.reviews.empty();
+  // The journal stores only the keys of bottega.json, so derived settings are filled in again.
+  input.settings.usual_caches = now.usual_caches;
+  if (input.settings.test_cmd == now.test_cmd) {
+    input.settings.proposed_by = now.proposed_by;
+    input.settings.other_guesses = now.other_guesses;
   }
-  return trial;
 }
 
 Briefing Task::Brief(const std::string& role) {
-  return BriefingFor(*this, role, remark_.value_or(""));
+  return BriefingFor(*this, role, state().approval ? "" : remark_);
 }
 
-void Task::TakeResult(const Receipt& receipt, engine::WorkFinished& finished) {
+void Task::TakeProduct(const Receipt& receipt, const fs::path& /*run_dir*/,
+                       engine::WorkFinished& finished) {
   TakeIntoDocument(*this, receipt, finished);
-  if (!finished.repeats) remark_.reset();
 }
 
 void Task::Tell(const NodeEvent& event) {
@@ -253,14 +217,9 @@ void Task::Tell(const NodeEvent& event) {
                          (finished == nullptr || finished->repeats || !state().approval);
   if (!is_judged) return;
   for (; announced_ < state().runs.size(); ++announced_) on_run_(state().runs[announced_]);
-  const EpochSeconds until = limit ? PauseBefore({{state().runs.back().role}}) : 0;
+  const EpochSeconds until = limit ? node_.PauseBefore(state().runs.back().role) : 0;
   if (until != 0)
     reporter().Progress(fmt::format("{}; waiting until {}", limit->detail, LocalTime(until)));
-}
-
-void Task::Wake() {
-  if (state().approval) RequirePlanIntact(*this);
-  Node::Wake();
 }
 
 }  // namespace bottega::task

@@ -11,9 +11,9 @@ constexpr const char* kSandboxLauncher = "sandbox";
 
 }  // namespace
 
-void Distrust(Run& run) {
+void Distrust(Session& session) {
   git::TurnHooksOff();
-  run.protection().ShareNothing();
+  session.protection().ShareNothing();
 }
 
 Settings SandboxedIfUntrusted(Settings settings, const Orders& orders) {
@@ -40,13 +40,13 @@ void RequireSandboxIfUntrusted(Task& task) {
   // Hooks are turned off for a whole command, and the other tasks need theirs.
   if (!git::AreHooksOff())
     throw Refused(cause + ", so it cannot run beside other tasks", task.Command("resume"));
-  const Config& config = task.run().config();
+  const Config& config = task.session().config();
   const Strings outside = ProfilesOutsideSandbox(config, RolesAtWork(task.roles(), orders));
   if (outside.empty()) return;
   throw Refused(
       cause + ", and these profiles would run it outside the sandbox: " + Summarize(outside),
       fmt::format(R"(set "launcher": "sandbox" for them in {})",
-                  task.context().paths.config_file().string()));
+                  task.node().context().paths.config_file().string()));
 }
 
 }  // namespace bottega::task

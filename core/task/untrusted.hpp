@@ -7,15 +7,15 @@
 namespace bottega::task {
 
 /// For the rest of the command, no git hook runs and no job writes in the user's caches.
-void Distrust(Run& run);
+void Distrust(Session& session);
 
-/// For such a review, with the tests, the checks and setup_cmd in the sandbox. Otherwise unchanged.
+/// For an untrusted review, moves the tests, the checks and setup_cmd into the sandbox.
 Settings SandboxedIfUntrusted(Settings settings, const Orders& orders);
 
-/// Those of the roles' profiles, and of their fallbacks, that run outside the sandbox.
+/// The roles' profiles and fallback profiles that run outside the sandbox.
 Strings ProfilesOutsideSandbox(const Config& config, const Bindings& roles);
 
-/// Refuses to go on with such a review if the configuration or the command no longer confines it.
+/// Refuses an untrusted review if the configuration or the command no longer confines it.
 void RequireSandboxIfUntrusted(Task& task);
 
 }  // namespace bottega::task

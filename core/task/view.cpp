@@ -29,30 +29,8 @@ View ViewOf(const State& state, const fs::path& task_dir) {
   if (state.only_reviews()) view.reviews = state.created.orders.reviews;
   view.floors = state.EvidenceAbout(state.tree).proofs;
   view.runs = state.runs;
+  view.next = state.next_move();
   return view;
-}
-
-std::string NextVerb(Phase phase, const std::optional<engine::Stop>& stop) {
-  if (stop && stop->reason == kPlanModified) return "approve";
-  if (stop && phase == Phase::kPlanned) return "plan";
-  switch (phase) {
-    case Phase::kNew:
-    case Phase::kPlanning:
-    case Phase::kQuestions:
-      return "plan";
-    case Phase::kPlanned:
-      return "approve";
-    case Phase::kApproved:
-    case Phase::kRunning:
-      return "run";
-    case Phase::kStopped:
-      return "resume";
-    case Phase::kDone:
-      return "pr";
-    case Phase::kRemoved:
-      break;
-  }
-  return {};
 }
 
 }  // namespace bottega::task

@@ -16,14 +16,15 @@ struct Summary {
   std::optional<double> cost_usd;
   std::optional<Proposed> pull_request;
   bool pushed = false;     ///< The pull request holds the work as bottega last saw it.
-  bool proved = false;     ///< That work is what the task was done with.
-  bool is_queued = false;  ///< It came from `go --later`.
+  bool proved = false;     ///< The work has not changed since the task finished.
+  bool is_queued = false;  ///< The task came from `go --later`.
   Strings after;
   std::optional<std::string> reviews;  ///< The branch, while the task is only a review of it.
+  std::optional<Move> next;            ///< Absent only in an older release's state.json.
 };
 BOOST_DESCRIBE_STRUCT(Summary, (),
                       (id, title, phase, round, rounds, stopped, next_role, cost_usd, pull_request,
-                       pushed, proved, is_queued, after, reviews))
+                       pushed, proved, is_queued, after, reviews, next))
 
 struct View : Summary {
   fs::path task_dir;
@@ -35,7 +36,7 @@ struct View : Summary {
   std::optional<std::string> plan_sha256;
   Strings notes;
   std::optional<std::string> tests_waived;
-  std::vector<engine::Proof> floors;  ///< About the work as bottega last saw it.
+  std::vector<engine::Proof> floors;  ///< Results for the work as bottega last saw it.
   std::vector<Dispatched> runs;
 };
 BOOST_DESCRIBE_STRUCT(View, (Summary),
@@ -43,8 +44,5 @@ BOOST_DESCRIBE_STRUCT(View, (Summary),
                        tests_waived, floors, runs))
 
 View ViewOf(const State& state, const fs::path& task_dir);
-
-/// The verb that moves the task on; empty if none does.
-std::string NextVerb(Phase phase, const std::optional<engine::Stop>& stop);
 
 }  // namespace bottega::task

@@ -15,7 +15,7 @@ constexpr std::size_t kLongestMessage = std::size_t{16} << 20U;
 
 /// `code` is one of the protocol's, or the HTTP status that some agents give instead.
 FailureKind KindOf(std::int64_t code) {
-  if (code == -32000 || code == 401) return FailureKind::kAuth;
+  if (code == -32000 || code == 401 || code == 402) return FailureKind::kAuth;
   if (code == -32003) return FailureKind::kUsageLimit;
   if (code == 429) return FailureKind::kRateLimit;
   if (code == -32004 || code == 503 || code == 529) return FailureKind::kOverloaded;

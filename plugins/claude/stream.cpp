@@ -104,6 +104,7 @@ FailureKind Stream::KindOf(JsonView result) const {
   if (result["terminal_reason"].text().starts_with("aborted")) return FailureKind::kInterrupted;
   if (result["subtype"].text() == "error_max_budget_usd") return FailureKind::kBudget;
   if (status == 401 || api_error_ == "authentication_failed") return FailureKind::kAuth;
+  if (status == 402 || api_error_ == "billing_error") return FailureKind::kAuth;
   if (status == 429 || api_error_ == "rate_limit") {
     return hit_usage_limit_ ? FailureKind::kUsageLimit : FailureKind::kRateLimit;
   }
@@ -119,7 +120,8 @@ sdk::Failure Stream::FailureOf(JsonView result) const {
   }
   if (failure.message.empty()) failure.message = "claude reported " + result["subtype"].string();
   if (failure.kind == FailureKind::kInterrupted) failure.message = "claude was interrupted";
-  if (failure.kind == FailureKind::kAuth) failure.hint = kSignInHint;
+  if (failure.kind == FailureKind::kAuth && api_error_ != "billing_error")
+    failure.hint = kSignInHint;
   if (failure.kind == FailureKind::kBudget) failure.hint = "raise the profile's \"max_budget_usd\"";
   if (failure.kind == FailureKind::kUsageLimit) failure.resets_at = resets_at_;
   return failure;

@@ -34,11 +34,16 @@ std::optional<std::int64_t> ResetTime(const std::string& message) {
   return std::mktime(&parts);
 }
 
+bool LacksCredit(std::string_view message) {
+  return message.find("Quota exceeded") != kNone || message.find("status 402") != kNone;
+}
+
 /// Codex gives the kind of its own errors only in their text.
 FailureKind KindOf(std::string_view message) {
   const auto says = [&](std::string_view words) { return message.find(words) != kNone; };
   if (says("usage limit")) return FailureKind::kUsageLimit;
   if (says("status 401") || says("status: 401") || says("sign in again")) return FailureKind::kAuth;
+  if (LacksCredit(message)) return FailureKind::kAuth;
   if (says("status 429") || says("status: 429") || says("rate limit"))
     return FailureKind::kRateLimit;
   if (says("status 529") || says("at capacity")) return FailureKind::kOverloaded;
@@ -50,7 +55,7 @@ FailureKind KindOf(std::string_view message) {
 sdk::Failure FailureOf(const std::string& message) {
   sdk::Failure failure{.kind = KindOf(message),
                        .message = message.empty() ? "the turn failed" : message};
-  if (failure.kind == FailureKind::kAuth) failure.hint = kSignInHint;
+  if (failure.kind == FailureKind::kAuth && !LacksCredit(message)) failure.hint = kSignInHint;
   if (failure.kind == FailureKind::kUsageLimit) failure.resets_at = ResetTime(message);
   return failure;
 }

@@ -32,8 +32,11 @@ FailureKind KindOf(JsonView error) {
   const std::int64_t status = data["statusCode"].count();
   if (name == "MessageAbortedError") return FailureKind::kInterrupted;
   if (name == "ProviderAuthError" || status == 401) return FailureKind::kAuth;
+  const JsonView body = data["responseBody"];
+  if (status == 402 || Mentions(body, "insufficient_quota") ||
+      Mentions(body, "credit balance is too low"))
+    return FailureKind::kAuth;
   if (status == 429) {
-    const JsonView body = data["responseBody"];
     const bool is_used_up = Mentions(body, "usage limit") || Mentions(body, "UsageLimit");
     return is_used_up ? FailureKind::kUsageLimit : FailureKind::kRateLimit;
   }

@@ -3,8 +3,8 @@
 //
 //   CRASH_LOG    a file that gets one line for each effect
 //   CRASH_AT     N, from 1; 0 only counts
-//   CRASH_FAULT  "kill", "interrupt" (Ctrl-C, to the process group) or "full" (the disk, from then
-//   on)
+//   CRASH_FAULT  "kill", "interrupt" (Ctrl-C, to the process group), "full" (the disk, from then
+//                on) or "stop" (the shell line in CRASH_STOP runs)
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -41,6 +41,7 @@ static void Effect(const char* kind, const char* subject) {
   if (--effects_left != 0) return;
   if (strcmp(fault, "kill") == 0) raise(SIGKILL);
   if (strcmp(fault, "interrupt") == 0) kill(0, SIGINT);
+  if (strcmp(fault, "stop") == 0 && system(getenv("CRASH_STOP")) != 0) abort();
   is_full = strcmp(fault, "full") == 0;
 }
 

@@ -1,5 +1,6 @@
 """Brings about a fault at each durable write and outside effect of a command. See crash_shim.c."""
 import os
+import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ from support.sandbox import BOTTEGA, Sandbox, is_running
 SHIM = BOTTEGA.parent.parent / "tests/crash_shim.so"
 
 # How the faulted command may end. It can be past the last thing that a signal or a full disk would stop.
-EXIT_CODES = {"kill": {-signal.SIGKILL}, "interrupt": {0, 3}, "full": {0, 1}}
+EXIT_CODES = {"kill": {-signal.SIGKILL}, "interrupt": {0, 3}, "full": {0, 1}, "stop": {0, 3, 4}}
 
 
 class CrashSandbox(Sandbox):
@@ -28,12 +29,20 @@ class CrashSandbox(Sandbox):
     def assert_no_process_is_left(self):
         self.wait_until(lambda: not self.processes(), "every process to end")
 
+    def stopped_work(self):
+        """What the fault "stop" gives to `bottega stop`."""
+        return "--all"
+
     def faulted(self, args, fault="kill", at=0):
         """Runs bottega with a fault before its effect number `at`. Returns how it ended, and its effects."""
         log = self.root / "effects"
         sanitizer = self.env.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
         env = {**self.env, "LD_PRELOAD": str(SHIM), "ASAN_OPTIONS": sanitizer,
                "CRASH_LOG": str(log), "CRASH_FAULT": fault, "CRASH_AT": str(at)}
+        if fault == "stop":
+            # The command stands still until the request has had time to reach it.
+            stop = shlex.join([str(BOTTEGA), "stop", self.stopped_work()])
+            env["CRASH_STOP"] = f"{stop} > {self.root}/stop-said 2>&1 & sleep 0.6"
         self.assertTrue(SHIM.exists(), "build the target crash_shim")
         done = subprocess.run([BOTTEGA, *map(str, args)], cwd=self.repo, env=env, stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, start_new_session=True, timeout=300)

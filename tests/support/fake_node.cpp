@@ -27,18 +27,21 @@ Paths RunTest::MakePaths() const {
   return paths;
 }
 
-FakeNode::FakeNode(Run& run, const fs::path& directory)
-    : Node(run, "fake", directory / "node"),
-      lock_(NodeLock::Acquire(directory / "lock", reporter()).value()) {
-  progress_.base_commit = repository().git().Run({"rev-parse", "main"});
+FakeProcess::FakeProcess(Session& session, const fs::path& directory)
+    : lock_(NodeLock::Acquire(directory / "lock", session.context().reporter).value()),
+      node_(
+          session,
+          {.name = "fake", .lineage = {directory / "node"}, .base_branch = "shop", .lock = &lock_},
+          *this, *this) {
+  progress_.base_commit = session.repository().git().Run({"rev-parse", "main"});
 }
 
-Placement FakeNode::placement() {
-  return {.path = repository().worktrees_dir() / "fake",
+Placement FakeProcess::placement() {
+  return {.path = node_.repository().worktrees_dir() / "fake",
           .branch = "fake",
           .start = progress_.base_commit,
           .refs = "refs/bottega/fake/",
-          .node_dir = directory()};
+          .node_dir = node_.directory()};
 }
 
 }  // namespace bottega

@@ -32,7 +32,7 @@ class RunTest : public testing::Test {
   SilentReporter reporter_;
   Plugins plugins_{paths_.plugins, [] { return std::vector<PinFile>(); }, reporter_};
   Context context_{paths_, plugins_, reporter_, clock_};
-  bottega::Run run_{context_, repository_};
+  Session session_{context_, repository_};
 
  private:
   git::Repository MakeRepository() const;
@@ -40,24 +40,23 @@ class RunTest : public testing::Test {
 };
 
 /// It has no agents. Its work is for the branch shop.
-class FakeNode : public Node {
+class FakeProcess : private NodeHome, private Requirements {
  public:
-  FakeNode(Run& run, const fs::path& directory);
+  FakeProcess(Session& session, const fs::path& directory);
 
+  Node& node() { return node_; }
+
+ private:
   const Progress& progress() const override { return progress_; }
   void Store(const NodeEvent& event) override { progress_.Apply(event); }
   Placement placement() override;
-  std::string Subject() override {
-    return landing::IsAfterMerge(position().step) ? progress_.tree : Node::Subject();
-  }
-
- private:
-  const NodeLock& lock() const override { return lock_; }
-  std::string BaseBranch() const override { return "shop"; }
   Briefing Brief(const std::string& role) override { return {.prompt = role}; }
+  void TakeProduct(const Receipt& /*receipt*/, const fs::path& /*run_dir*/,
+                   engine::WorkFinished& /*finished*/) override {}
 
   NodeLock lock_;
   Progress progress_;
+  Node node_;
 };
 
 }  // namespace bottega

@@ -1,6 +1,6 @@
 #include "support/route_test.hpp"
 
-#include "core/system/json_file.hpp"
+#include "core/node/routes.hpp"
 #include "core/system/text.hpp"
 
 namespace bottega {
@@ -22,8 +22,8 @@ struct Describer {
 
 }  // namespace
 
-engine::Route ReadRoute(const std::string& relative_path) {
-  return ReadSettings<engine::Route>(fs::path(BOTTEGA_SOURCE_DIR) / relative_path);
+engine::Route ShippedRoute(const std::string& name) {
+  return LoadRoute({.profiles = BOTTEGA_SOURCE_DIR "/profiles"}, name);
 }
 
 std::string Describe(const engine::Effect& effect) { return std::visit(Describer(), effect); }

@@ -7,8 +7,8 @@
 
 namespace bottega {
 
-/// Reads a route from the source tree as bottega would, refusing unknown keys.
-engine::Route ReadRoute(const std::string& relative_path);
+/// A route of the source tree, as bottega loads it.
+engine::Route ShippedRoute(const std::string& name);
 
 /// "dispatch reviewer", "check tests", "wait merge", "ask", ...
 std::string Describe(const engine::Effect& effect);

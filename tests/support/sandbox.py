@@ -73,6 +73,8 @@ exit 1"""
 
 
 OVERLOADED = """echo '{"type":"result","is_error":true,"api_error_status":529,"result":"Overloaded"}' >&3; exit 1"""
+NO_CREDIT = """echo '{"type":"assistant","error":"billing_error","message":{"content":[]}}' >&3
+echo '{"type":"result","is_error":true,"api_error_status":400,"result":"Credit balance is too low"}' >&3; exit 1"""
 IMPLEMENT = "echo milk > list.txt; tick; echo Implemented."
 READY = "signal ready 'it works'; echo 'I ran it and it works.'"
 NEEDS_WORK = "signal needs-work 'it is empty'; echo 'The list is empty.'"

@@ -19,20 +19,20 @@ SourceChanges SourcesOf(const WorkFiles& files) {
 
 }  // namespace
 
-// Such a package has no earlier way of being tested, or nothing left to test.
+// A new package had no earlier test setup, and a removed one has nothing left to test.
 bool Mixes::IsInNewOrRemovedPackage(const WorkFile& file) const {
   const fs::path folder = fs::path(file.path).parent_path();
   if ((!file.is_new() && file.after.exists()) || folder.empty()) return false;
   const auto is_its_code = [&](const WorkFile& other) {
     return other.kind == Kind::kCode && !other.may_steer && IsWithin(other.path, folder);
   };
-  const std::string& other_tree = file.is_new() ? trial_.base_tree : trial_.tree;
-  return !trial_.git().HasObject(other_tree + ":" + folder.string()) &&
+  const std::string& other_tree = file.is_new() ? input_.base_tree : input_.tree;
+  return !input_.git().HasObject(other_tree + ":" + folder.string()) &&
          std::ranges::any_of(files_.all(), is_its_code) && !IsToolSettings(folder);
 }
 
 const std::map<std::string, std::string>& Mixes::Moves() const {
-  return moves_.Get([&] { return git::MovesBetween(trial_.git(), trial_.base_tree, trial_.tree); });
+  return moves_.Get([&] { return git::MovesBetween(input_.git(), input_.base_tree, input_.tree); });
 }
 
 std::map<std::string, std::string> Mixes::MovesOfCode() const {
@@ -59,7 +59,7 @@ bool Mixes::MovesWithItsCode(const WorkFile& file) const {
 }
 
 git::Entry Mixes::WithoutChangesToTesting(const WorkFile& file) const {
-  const git::Git& git = trial_.git();
+  const git::Git& git = input_.git();
   if (IsDependencyList(file.path) || IsInNewOrRemovedPackage(file)) return file.after;
   if (!file.before.is_file() || !file.after.is_file() || IsToolSettings(file.path))
     return file.before;
@@ -89,7 +89,7 @@ Strings Mixes::ThoseThatGoBack(const Strings& configuration) const {
 }
 
 std::string Mixes::WorkWith(const FromBase& from_base) const {
-  const git::Git& git = trial_.git();
+  const git::Git& git = input_.git();
   Strings entries;
   std::string builds;
   for (const WorkFile& file : files_.all()) {
@@ -112,7 +112,7 @@ std::string Mixes::WorkWith(const FromBase& from_base) const {
       entries.push_back(SplicedEntry(file, git::BytesOf(git, file.after), FormerOf(file)));
     }
   }
-  return entries.empty() ? trial_.tree : TreeWith(trial_.tree, entries);
+  return entries.empty() ? input_.tree : input_.testing.TreeWith(input_.tree, entries);
 }
 
 std::string Mixes::WithCodeOf(const std::string& commit) const {
@@ -121,11 +121,11 @@ std::string Mixes::WithCodeOf(const std::string& commit) const {
     if (file.kind == Kind::kTest || file.kind == Kind::kSteering) {
       entries.push_back(file.after.At(file.path));
     } else if (file.changes_tests && file.after.is_file()) {
-      if (const auto code = git::FileIn(trial_.git(), commit, file.path))
+      if (const auto code = git::FileIn(input_.git(), commit, file.path))
         entries.push_back(SplicedEntry(file, *code, file.after));
     }
   }
-  return TreeWith(commit, entries);
+  return input_.testing.TreeWith(commit, entries);
 }
 
 git::Entry Mixes::FormerOf(const WorkFile& file) const {
@@ -136,16 +136,8 @@ git::Entry Mixes::FormerOf(const WorkFile& file) const {
 
 std::string Mixes::SplicedEntry(const WorkFile& file, std::string_view code_from,
                                 const git::Entry& tests_from) const {
-  const std::string text = Spliced(code_from, git::BytesOf(trial_.git(), tests_from));
-  return git::Entry{file.after.mode, git::WriteBlob(trial_.git(), text)}.At(file.path);
-}
-
-std::string Mixes::TreeWith(const std::string& start, const Strings& entries) const {
-  const git::TreeBuilder builder(trial_.git(), start);
-  builder.Take(entries);
-  std::string tree = builder.Write();
-  trial_.testing.held().Hold(tree);
-  return tree;
+  const std::string text = Spliced(code_from, git::BytesOf(input_.git(), tests_from));
+  return git::Entry{file.after.mode, git::WriteBlob(input_.git(), text)}.At(file.path);
 }
 
 }  // namespace bottega::proof

@@ -1,23 +1,23 @@
-// Trees that mix the work with the base.
+// Builds trees ("mixes") that take some files from the change and others from the base branch.
 #pragma once
 
 #include "core/proof/files/work_files.hpp"
 
 namespace bottega::proof {
 
-/// What a mix takes from the base. All else is the work's.
+/// What a mix takes from the base branch. Everything else comes from the change.
 struct FromBase {
   Strings tests;          ///< Files, or the inline tests of source files.
-  Strings configuration;  ///< But for the changes that the work's code needs in order to build.
+  Strings configuration;  ///< Except for edits that the changed code needs in order to build.
 };
 
 class Mixes {
  public:
-  Mixes(const Trial& trial, const WorkFiles& files) : trial_(trial), files_(files) {}
+  Mixes(const FloorInput& input, const WorkFiles& files) : input_(input), files_(files) {}
 
-  /// The files among `configuration` that a mix would not leave as the work has them.
+  /// The files among `configuration` that a mix would revert, wholly or in part.
   Strings ThoseThatGoBack(const Strings& configuration) const;
-  /// Whether that test file is one end of an unchanged move, and the code beside it has gone too.
+  /// Whether the test file was moved unchanged, and code has also left its old folder.
   bool MovesWithItsCode(const WorkFile& file) const;
   std::string WorkWith(const FromBase& from_base) const;
   /// The work's tests and test configuration, with the code of `commit`.
@@ -28,16 +28,15 @@ class Mixes {
   const git::Entry& AsBaseTests(const WorkFile& file) const;
   git::Entry WithoutChangesToTesting(const WorkFile& file) const;
   bool IsInNewOrRemovedPackage(const WorkFile& file) const;
-  /// Each new path, and its old one.
+  /// Maps each moved file's new path to its old one.
   const std::map<std::string, std::string>& Moves() const;
   std::map<std::string, std::string> MovesOfCode() const;
   /// The base's entry for this file, or for the one that was moved to become it.
   git::Entry FormerOf(const WorkFile& file) const;
   std::string SplicedEntry(const WorkFile& file, std::string_view code_from,
                            const git::Entry& tests_from) const;
-  std::string TreeWith(const std::string& start, const Strings& entries) const;
 
-  const Trial& trial_;
+  const FloorInput& input_;
   const WorkFiles& files_;
   Lazy<std::map<std::string, std::string>> moves_;
   mutable std::map<std::string, git::Entry> as_base_tests_;

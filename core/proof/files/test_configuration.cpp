@@ -25,10 +25,10 @@ Strings SpellingsOf(const fs::path& path) {
 }
 
 /// What the test command runs or reads on the base, and the scripts that setup runs for it.
-CommandFiles FilesBehindTesting(const Trial& trial) {
-  const Settings& settings = trial.settings;
-  const Strings changed = PathsOf(trial.Changes());
-  const FileReader on_base = ReaderOf(trial.git(), trial.base_tree);
+CommandFiles FilesBehindTesting(const FloorInput& input) {
+  const Settings& settings = input.settings;
+  const Strings changed = PathsOf(input.Changes());
+  const FileReader on_base = ReaderOf(input.git(), input.base_tree);
   CommandFiles files = FilesBehind(settings.test_cmd, settings.folder, changed, on_base);
   if (settings.setup_cmd.empty()) return files;
   files.scripts.merge(
@@ -38,12 +38,12 @@ CommandFiles FilesBehindTesting(const Trial& trial) {
 
 class ConfigurationSearch {
  public:
-  ConfigurationSearch(const Trial& trial, const Kinds& kinds)
-      : trial_(trial), kinds_(kinds), behind_(FilesBehindTesting(trial)) {}
+  ConfigurationSearch(const FloorInput& input, const Kinds& kinds)
+      : input_(input), kinds_(kinds), behind_(FilesBehindTesting(input)) {}
 
   UnlistedConfiguration Find() const {
     Strings candidates;
-    for (const git::Change& change : trial_.Changes()) {
+    for (const git::Change& change : input_.Changes()) {
       const Kind kind = kinds_.Of(change.path);
       const bool is_candidate = kind == Kind::kProse ? behind_.MayRun(change.path)
                                                      : kind == Kind::kCode && MayConfigure(change);
@@ -65,12 +65,12 @@ class ConfigurationSearch {
     return is_plain_file && behind_.arguments.contains(path);
   }
 
-  /// A program that imports a changed module is code, and so is what a changed file is made from.
+  /// A script that imports a changed module counts as code, as does a changed file's source.
   bool GoesWithChangedCode(const git::Change& change) const {
     const fs::path path = change.path;
     if (IsToolSettings(path) || IsShellScript(path)) return false;
-    const std::string text = IsSource(path) ? git::BytesOf(trial_.git(), change.before) : "";
-    return std::ranges::any_of(trial_.Changes(), [&](const git::Change& other) {
+    const std::string text = IsSource(path) ? git::BytesOf(input_.git(), change.before) : "";
+    return std::ranges::any_of(input_.Changes(), [&](const git::Change& other) {
       const std::string stem = fs::path(other.path).stem();
       const bool is_generated = !IsSource(path) && stem == path.stem();
       if (other.path == path || !IsSource(other.path) || IsShellScript(other.path)) return false;
@@ -81,9 +81,9 @@ class ConfigurationSearch {
   bool IsProjectsTop(const fs::path& folder) const {
     const auto is_there = [&](const std::string& name) {
       return !Contains(name, "*") &&
-             trial_.git().HasObject(trial_.base_tree + ":" + (folder / name).string());
+             input_.git().HasObject(input_.base_tree + ":" + (folder / name).string());
     };
-    return folder.empty() || folder == trial_.settings.folder ||
+    return folder.empty() || folder == input_.settings.folder ||
            std::ranges::any_of(Table().manifests, is_there);
   }
 
@@ -100,10 +100,10 @@ class ConfigurationSearch {
     for (const std::string& path : candidates) {
       for (const std::string& spelling : SpellingsOf(path)) search.push_back("-e" + spelling);
     }
-    search.insert(search.end(), {trial_.base_tree, trial_.tree, "--"});
+    search.insert(search.end(), {input_.base_tree, input_.tree, "--"});
     std::ranges::copy(Table().sources, std::back_inserter(search));
     // Each line is "TREE:PATH", a NUL and the text.
-    for (const std::string& match : Split(trial_.git().Ask(search).value_or(""), '\n')) {
+    for (const std::string& match : Split(input_.git().Ask(search).value_or(""), '\n')) {
       const std::size_t start = match.find(':') + 1;
       const std::size_t end = match.find('\0');
       if (end == std::string::npos) continue;
@@ -123,16 +123,16 @@ class ConfigurationSearch {
     }
   }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   const Kinds& kinds_;
   CommandFiles behind_;
 };
 
 }  // namespace
 
-UnlistedConfiguration FindUnlistedConfiguration(const Trial& trial, const Kinds& kinds) {
-  if (trial.settings.test_cmd.empty()) return {};
-  return ConfigurationSearch(trial, kinds).Find();
+UnlistedConfiguration FindUnlistedConfiguration(const FloorInput& input, const Kinds& kinds) {
+  if (input.settings.test_cmd.empty()) return {};
+  return ConfigurationSearch(input, kinds).Find();
 }
 
 }  // namespace bottega::proof

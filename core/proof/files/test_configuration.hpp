@@ -8,10 +8,10 @@ namespace bottega::proof {
 
 struct UnlistedConfiguration {
   Strings certain;   ///< A tool's settings, going by their names.
-  Strings possible;  ///< They may be code or data under test as well.
+  Strings possible;  ///< Files that may instead be code or data under test.
 };
 
-/// Among the changed files. A file that the code or a test names is under test, and is in neither.
-UnlistedConfiguration FindUnlistedConfiguration(const Trial& trial, const Kinds& kinds);
+/// Searches the changed files. One that code or a test names is under test, and is left out.
+UnlistedConfiguration FindUnlistedConfiguration(const FloorInput& input, const Kinds& kinds);
 
 }  // namespace bottega::proof

@@ -118,6 +118,10 @@ std::size_t IndentOf(std::string_view line) {
   return std::min(line.find_first_not_of(" \t"), line.size());
 }
 
+bool StartsWithAny(std::string_view line, const Strings& starts) {
+  return std::ranges::any_of(starts, [&](const auto& start) { return line.starts_with(start); });
+}
+
 bool HasPhrase(std::string_view text, std::string_view phrase) {
   return FindPhrase(text, phrase, 0) != std::string_view::npos;
 }

@@ -25,6 +25,8 @@ bool IsComment(std::string_view line);
 /// How many blanks and tabs the line starts with.
 std::size_t IndentOf(std::string_view line);
 
+bool StartsWithAny(std::string_view line, const Strings& starts);
+
 /// Whether `phrase` stands in `text`, and not as a part of longer words.
 bool HasPhrase(std::string_view text, std::string_view phrase);
 std::string WithPhraseReplaced(std::string_view text, std::string_view from, std::string_view to);

@@ -8,7 +8,7 @@
 namespace bottega::proof {
 namespace {
 
-/// Past this, a file is data, and its id stands for its text.
+/// A larger file is treated as data, and compared by its blob id.
 constexpr std::size_t kMostTestBytes = 4 * kMebibyte;
 
 void NoteInlineTests(const git::Git& git, WorkFile& file) {
@@ -39,15 +39,15 @@ std::string TestPartOf(Kind kind, const std::string& path, const std::string& te
   return is_source ? std::string(Trim(SplitSource(text).tests)) : text;
 }
 
-WorkFiles::WorkFiles(const Trial& trial, const results::Report& report) : trial_(trial) {
-  const Kinds kinds(trial.settings, trial.test_folders);
-  const UnlistedConfiguration configuration = FindUnlistedConfiguration(trial, kinds);
-  for (const git::Change& change : trial.Changes()) {
+WorkFiles::WorkFiles(const FloorInput& input, const results::Report& report) : input_(input) {
+  const Kinds kinds(input.settings, input.test_folders);
+  const UnlistedConfiguration configuration = FindUnlistedConfiguration(input, kinds);
+  for (const git::Change& change : input.Changes()) {
     Kind kind = Has(configuration.certain, change.path) ? Kind::kSteering : kinds.Of(change.path);
     if (kind == Kind::kCode && HoldsTestsOf(report, change.path)) kind = Kind::kTest;
     WorkFile file{change, kind, kind == Kind::kCode, kind == Kind::kTest,
                   kind != Kind::kTest && Has(configuration.possible, change.path)};
-    if (kind == Kind::kCode && MayHoldInlineTests(file.path)) NoteInlineTests(trial.git(), file);
+    if (kind == Kind::kCode && MayHoldInlineTests(file.path)) NoteInlineTests(input.git(), file);
     files_.push_back(std::move(file));
   }
 }
@@ -79,7 +79,7 @@ const std::map<std::string, Versions>& WorkFiles::TestTexts() const {
       if (file.changes_tests && file.before.is_file()) blobs.push_back(file.before.id);
       if (file.changes_tests && file.after.is_file()) blobs.push_back(file.after.id);
     }
-    auto texts = TextsOf(trial_.git(), blobs);
+    auto texts = TextsOf(input_.git(), blobs);
     std::map<std::string, Versions> versions;
     for (const WorkFile& file : files_) {
       if (!file.changes_tests) continue;

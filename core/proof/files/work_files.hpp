@@ -15,7 +15,7 @@ struct WorkFile : git::Change {
   /// A source file with inline tests may do both.
   bool changes_code = false;
   bool changes_tests = false;
-  bool may_steer = false;  ///< It counts as code, but could be test configuration as well.
+  bool may_steer = false;  ///< The file counts as code, but could be test configuration.
 
   bool is_new() const { return !before.exists(); }
 };
@@ -23,15 +23,15 @@ struct WorkFile : git::Change {
 class WorkFiles {
  public:
   /// A file in which `report` has tests is a test, if its name begins like one.
-  explicit WorkFiles(const Trial& trial, const results::Report& report = {});
+  explicit WorkFiles(const FloorInput& input, const results::Report& report = {});
 
   const std::vector<WorkFile>& all() const { return files_; }
-  /// Null when the work does not change it.
+  /// Null when the work does not change that file.
   const WorkFile* Find(const std::string& path) const;
   Strings PathsWhere(const std::function<bool(const WorkFile&)>& holds) const;
-  /// The files that are, or may be, test configuration. bottega.json is never tried as it was.
+  /// The files that are, or may be, test configuration. bottega.json is never among them.
   Strings Configuration() const;
-  /// The test part of each file in which that changes.
+  /// The old and new test code of each file whose tests change.
   const std::map<std::string, Versions>& TestTexts() const;
   /// The changed file that has the test, before or after the work. Empty if none has.
   std::string FileOf(const results::Report& report, const results::Test& test) const;
@@ -40,7 +40,7 @@ class WorkFiles {
   std::string MarkOf(const Strings& paths) const;
 
  private:
-  const Trial& trial_;
+  const FloorInput& input_;
   std::vector<WorkFile> files_;
   Lazy<std::map<std::string, Versions>> texts_;
 };

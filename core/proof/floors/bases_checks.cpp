@@ -10,14 +10,14 @@
 namespace bottega::proof {
 namespace {
 
-/// The changed files that decide what the trial's test command does.
-FromBase FilesThatSteer(const Trial& trial, const WorkFiles& files, const Mixes& mixes) {
+/// The changed files that decide what the input's test command does.
+FromBase FilesThatSteer(const FloorInput& input, const WorkFiles& files, const Mixes& mixes) {
   const Strings scripts = files.PathsWhere(
       [](const WorkFile& file) { return file.kind == Kind::kTest && !file.is_new(); });
   FromBase steering{.configuration = mixes.ThoseThatGoBack(files.Configuration())};
   if (scripts.empty()) return steering;
-  const CommandFiles behind = FilesBehind(trial.settings.test_cmd, trial.settings.folder, scripts,
-                                          ReaderOf(trial.git(), trial.base_tree));
+  const CommandFiles behind = FilesBehind(input.settings.test_cmd, input.settings.folder, scripts,
+                                          ReaderOf(input.git(), input.base_tree));
   std::ranges::copy_if(scripts, std::back_inserter(steering.tests),
                        [&](const std::string& path) { return behind.MayRun(path); });
   return steering;
@@ -30,19 +30,19 @@ std::string WhyCheckNeeds(const std::string& check, std::size_t files) {
                      Counted(files - 1, "other"));
 }
 
-bool TryBasesCheck(const Trial& trial, const std::string& name, Notices& notices) {
-  const std::string& line = trial.settings.checks.at(name);
+bool TryBasesCheck(const FloorInput& input, const std::string& name, Notices& notices) {
+  const std::string& line = input.settings.checks.at(name);
   // A check's scripts and settings are found in the same way as those of the test command.
-  Trial as_tests = trial;
+  FloorInput as_tests = input;
   as_tests.settings.test_cmd = line;
   const WorkFiles files(as_tests);
   const Mixes mixes(as_tests, files);
   const FromBase undone = FilesThatSteer(as_tests, files, mixes);
-  Trial mixed = trial;
+  FloorInput mixed = input;
   mixed.tree = mixes.WorkWith(undone);
-  if (mixed.tree == trial.tree) return false;
+  if (mixed.tree == input.tree) return false;
   // A check that fails on the work itself refuses it, and needs no finding.
-  if (!Suite(trial).RunCheck(line, kChecks, "checking " + name).is_green()) return false;
+  if (!Suite(input).RunCheck(line, kChecks, "checking " + name).is_green()) return false;
   const SuiteRun run =
       Suite(mixed).RunCheck(line, kKeptTests, "checking " + name + " with the base's settings");
   if (run.is_green()) return run.is_stale_for(mixed.tree);
@@ -56,10 +56,10 @@ bool TryBasesCheck(const Trial& trial, const std::string& name, Notices& notices
 
 }  // namespace
 
-bool TryBasesChecks(const Trial& trial, Notices& notices) {
+bool TryBasesChecks(const FloorInput& input, Notices& notices) {
   bool rests_on_reuse = false;
-  for (const auto& [name, line] : trial.settings.checks)
-    rests_on_reuse = TryBasesCheck(trial, name, notices) || rests_on_reuse;
+  for (const auto& [name, line] : input.settings.checks)
+    rests_on_reuse = TryBasesCheck(input, name, notices) || rests_on_reuse;
   return rests_on_reuse;
 }
 

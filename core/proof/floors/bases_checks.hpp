@@ -5,8 +5,8 @@
 
 namespace bottega::proof {
 
-/// Adds a finding for each changed file without whose change a check would fail. Gives whether
-/// that answer rests on what was set up or built for another tree.
-bool TryBasesChecks(const Trial& trial, Notices& notices);
+/// Adds a finding for each changed file that makes a check fail when it is reverted. Returns
+/// whether that result relied on setup or build output from another tree.
+bool TryBasesChecks(const FloorInput& input, Notices& notices);
 
 }  // namespace bottega::proof

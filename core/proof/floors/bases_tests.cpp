@@ -16,10 +16,10 @@ Strings Without(Strings paths, const Strings& others) {
 
 class BasesTests {
  public:
-  BasesTests(const Trial& trial, const WorkFiles& files, Suite& suite)
-      : trial_(trial),
+  BasesTests(const FloorInput& input, const WorkFiles& files, Suite& suite)
+      : input_(input),
         files_(files),
-        mixes_(trial, files),
+        mixes_(input, files),
         suite_(suite),
         base_(suite.OnBase()),
         tests_(files.PathsWhere([&](const WorkFile& file) {
@@ -30,7 +30,7 @@ class BasesTests {
   Breakage Try() {
     if (HasNothingToKeep()) return {};
     if (const auto failed = FailureOf({tests_, configuration_})) return Explain(*failed);
-    // A file that only may be configuration could be data, whose old version hides a broken test.
+    // A file that may be configuration could also be data, whose old version hides a broken test.
     const Strings uncertain = files_.PathsWhere([&](const WorkFile& file) {
       return file.may_steer && file.after.exists() && Has(configuration_, file.path);
     });
@@ -43,7 +43,7 @@ class BasesTests {
   }
 
  private:
-  /// As in a project that gets its first tests, or whose tests did not load.
+  /// True if the base has no test to keep passing: it has none, or its tests did not load.
   bool HasNothingToKeep() {
     if (base_.has(Outcome::kPassed)) return false;
     if (base_.found_no_tests || !base_.report.empty()) return true;
@@ -62,33 +62,33 @@ class BasesTests {
     });
   }
 
-  /// For quick_test_cmd. Nothing when only the whole suite can tell.
+  /// The files for quick_test_cmd to run. Nothing when the whole suite is needed.
   std::optional<Strings> FilesConcerned() const {
-    if (trial_.settings.quick_test_cmd.empty() || !Helpers().empty()) return std::nullopt;
+    if (input_.settings.quick_test_cmd.empty() || !Helpers().empty()) return std::nullopt;
     return files_.PathsWhere([](const WorkFile& file) {
       return file.changes_tests && !file.is_new() &&
              (file.kind == Kind::kTest || file.after.exists());
     });
   }
 
-  /// Then what setup made for the work says nothing of a mix that has these as they were.
+  /// Whether these files affect setup_cmd, so that a mix that reverts them needs its own setup.
   bool SteersSetup(const Strings& paths) const {
-    const Settings& settings = trial_.settings;
+    const Settings& settings = input_.settings;
     if (settings.setup_cmd.empty() || paths.empty()) return false;
     if (std::ranges::any_of(paths, IsManifest)) return true;
     const CommandFiles behind = FilesBehindSetup(settings.setup_cmd, settings.folder, paths,
-                                                 ReaderOf(trial_.git(), trial_.base_tree));
+                                                 ReaderOf(input_.git(), input_.base_tree));
     return std::ranges::any_of(paths, [&](const std::string& path) { return behind.MayRun(path); });
   }
 
-  /// Nothing if the suite passes on that mix.
+  /// The failing run of the suite on that mix. Nothing if the suite passes.
   std::optional<SuiteRun> FailureOf(const FromBase& from_base) {
     const std::string tree = mixes_.WorkWith(from_base);
     const std::optional<Strings> concerned = FilesConcerned();
-    if (tree == trial_.tree || (concerned && concerned->empty())) return std::nullopt;
+    if (tree == input_.tree || (concerned && concerned->empty())) return std::nullopt;
     SuiteRequest request = suite_.RequestForMix(
         tree, kKeptTests, "trying the base's tests on the work", concerned.value_or(Strings{}));
-    // Tests that only grew are all in the clean run. Others may pass on what an old setup built.
+    // Tests that only grew were all in the clean run. Others could pass on stale setup output.
     request.is_bound_to_origin =
         !suite_.OnWork().setup.empty() &&
         (!Helpers().empty() || !FilesThatLoseWords(files_.TestTexts()).empty());
@@ -98,7 +98,7 @@ class BasesTests {
     };
     // A failure in a file that the work changed is to be expected, and gets no second try.
     SuiteRun run = suite_.On(request, [&](const SuiteRun& tried) {
-      const bool is_sound = !tried.had_company && !tried.is_stale_for(trial_.tree);
+      const bool is_sound = !tried.had_company && !tried.is_stale_for(input_.tree);
       return holds(tried) || (is_sound && (IsExplained(BrokenIn(tried)) || OnlyAGateFails(tried)));
     });
     return holds(run) ? std::nullopt : std::optional(std::move(run));
@@ -137,7 +137,7 @@ class BasesTests {
     return !broken.empty() && !broken.contains("");
   }
 
-  /// Under "" are those whose file the work did not change.
+  /// The newly failing tests, by changed file. Those in unchanged files are under "".
   TestsByName BrokenIn(const SuiteRun& run) const {
     const auto on_base = results::Counterparts(run.report, base_.report);
     TestsByName broken;
@@ -171,7 +171,7 @@ class BasesTests {
            CountMissing(run) == 0;
   }
 
-  /// Changed test files that may be behind such a failure, since no result speaks for them.
+  /// Changed test files that have no test results, and so may be behind an unexplained failure.
   Strings OldTestsWithoutResults() const {
     std::set<std::string> reported;
     for (const results::Test& test : base_.report.tests())
@@ -194,7 +194,7 @@ class BasesTests {
     return helpers.empty() ? Strings{kKeptTests} : helpers;
   }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   const WorkFiles& files_;
   Mixes mixes_;
   Suite& suite_;
@@ -205,8 +205,8 @@ class BasesTests {
 
 }  // namespace
 
-Breakage TryBasesTests(const Trial& trial, const WorkFiles& files, Suite& suite) {
-  return BasesTests(trial, files, suite).Try();
+Breakage TryBasesTests(const FloorInput& input, const WorkFiles& files, Suite& suite) {
+  return BasesTests(input, files, suite).Try();
 }
 
 }  // namespace bottega::proof

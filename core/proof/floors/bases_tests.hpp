@@ -1,5 +1,5 @@
-// The part of kept-tests that tests the work's code as the base would: with the base's tests and
-// the base's test configuration.
+// The part of kept-tests that runs the base branch's tests and test configuration on the changed
+// code.
 #pragma once
 
 #include "core/proof/files/work_files.hpp"
@@ -7,7 +7,7 @@
 
 namespace bottega::proof {
 
-/// By the name of a finding.
+/// Test names, grouped by the name of their finding.
 using TestsByName = std::map<std::string, Strings>;
 
 struct Breakage {
@@ -19,6 +19,6 @@ struct Breakage {
 };
 
 /// The suite must pass on the work.
-Breakage TryBasesTests(const Trial& trial, const WorkFiles& files, Suite& suite);
+Breakage TryBasesTests(const FloorInput& input, const WorkFiles& files, Suite& suite);
 
 }  // namespace bottega::proof

@@ -7,16 +7,16 @@
 
 namespace bottega::proof {
 
-Proof CheckChange(const Trial& trial) {
-  if (trial.tree == trial.base_tree) return Refusal("no-change", "nothing differs from the base");
+Proof CheckChange(const FloorInput& input) {
+  if (input.tree == input.base_tree) return Refusal("no-change", "nothing differs from the base");
   return Passed(
-      fmt::format("it differs from the base in {}", Counted(trial.Changes().size(), "file")));
+      fmt::format("it differs from the base in {}", Counted(input.Changes().size(), "file")));
 }
 
-Proof CheckConflicts(const Trial& trial) {
-  if (!trial.unseen_conflicts.empty())
-    return Refusal("conflicts", "the merge conflicts in " + Summarize(trial.unseen_conflicts));
-  const Strings marked = git::FilesWithConflictMarkers(trial.git(), trial.base_tree, trial.tree);
+Proof CheckConflicts(const FloorInput& input) {
+  if (!input.unseen_conflicts.empty())
+    return Refusal("conflicts", "the merge conflicts in " + Summarize(input.unseen_conflicts));
+  const Strings marked = git::FilesWithConflictMarkers(input.git(), input.base_tree, input.tree);
   if (marked.empty()) return Passed("no conflict marker is left");
   return Refusal("conflict-markers", "conflict markers are left in " + Summarize(marked));
 }

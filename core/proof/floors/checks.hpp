@@ -5,6 +5,6 @@
 namespace bottega::proof {
 
 /// Runs each command of "checks" in bottega.json, up to the first that does not pass.
-Proof RunChecks(const Trial& trial);
+Proof RunChecks(const FloorInput& input);
 
 }  // namespace bottega::proof

@@ -40,21 +40,21 @@ bool LeavesRepository(const fs::path& link, const fs::path& target) {
 /// A file as the work or one of its commits has it.
 struct Brought {
   git::Change change;
-  bool is_in_work = true;  ///< If not, only in a commit on the way.
+  bool is_in_work = true;  ///< False if the file is only in an earlier commit.
 
   std::string where() const { return is_in_work ? "" : kInEarlierCommit; }
 };
 
 class Contents {
  public:
-  explicit Contents(const Trial& trial) : trial_(trial), git_(trial.git()) {}
+  explicit Contents(const FloorInput& input) : input_(input), git_(input.git()) {}
 
   Proof Check() {
     Gather();
     NoticeEntries();
     ReadFiles();
     FindLeaks();
-    for (const std::string& path : trial_.edited_submodules) {
+    for (const std::string& path : input_.edited_submodules) {
       Fault("submodule-edited",
             "a clone would lack the changes that are not committed inside the submodule " +
                 OneLine(path),
@@ -65,7 +65,7 @@ class Contents {
     if (is_in_history_) {
       proof.detail += fmt::format(
           ". To undo the commits and keep the files: git reset --soft {}",
-          git::Abbreviated(IsOnTopOfDelivered() ? trial_.delivered : trial_.base.commit));
+          git::Abbreviated(IsOnTopOfDelivered() ? input_.delivered : input_.base.commit));
     }
     proof.findings = notices_.Conclude({}).findings;
     return proof;
@@ -73,13 +73,13 @@ class Contents {
 
  private:
   bool IsOnTopOfDelivered() const {
-    return !trial_.delivered.empty() && git_.FindCommit(trial_.delivered);
+    return !input_.delivered.empty() && git_.FindCommit(input_.delivered);
   }
 
-  /// As rev-list takes them.
+  /// The range of commits that a push would add, as rev-list arguments.
   Strings NewCommits() const {
-    Strings range{trial_.head, "^" + trial_.base.commit};
-    if (IsOnTopOfDelivered()) range.push_back("^" + trial_.delivered);
+    Strings range{input_.head, "^" + input_.base.commit};
+    if (IsOnTopOfDelivered()) range.push_back("^" + input_.delivered);
     return range;
   }
 
@@ -91,8 +91,8 @@ class Contents {
       if (!change.before.exists()) new_paths_.insert(change.path);
       brought_.push_back({change, is_in_work});
     };
-    for (const git::Change& change : trial_.Changes()) take(change, true);
-    if (trial_.head == trial_.base.commit) return;
+    for (const git::Change& change : input_.Changes()) take(change, true);
+    if (input_.head == input_.base.commit) return;
     for (const git::Change& change : git::ChangesInCommits(git_, NewCommits())) take(change, false);
   }
 
@@ -109,14 +109,15 @@ class Contents {
 
   bool IsSubmodule(const std::string& path) const {
     return git_
-        .Ask({"config", "--blob", trial_.tree + ":.gitmodules", "--fixed-value", "--get-regexp",
-              R"(^submodule\..*\.path$)", path})
+        .Ask({"config", "--blob", input_.tree + ":.gitmodules", "--fixed-value", "--get-regexp",
+              R"(^submodule\..*\.path$)", path},
+             git::No::kAnyFailure)
         .has_value();
   }
 
   void NoticeEntries() {
-    std::set<std::string> included(trial_.included.begin(), trial_.included.end());
-    std::ranges::copy(trial_.testing.IncludedFiles(), std::inserter(included, included.end()));
+    std::set<std::string> included(input_.included.begin(), input_.included.end());
+    std::ranges::copy(input_.testing.IncludedFiles(), std::inserter(included, included.end()));
     for (const Brought& file : brought_) {
       const auto& [path, before, after] = file.change;
       if (included.contains(path) && new_paths_.contains(path))
@@ -137,7 +138,7 @@ class Contents {
   void ReadFiles() {
     std::map<std::string, std::vector<const Brought*>> by_blob;
     for (const Brought& file : brought_) {
-      // One that the work only moves is on the forge already.
+      // A file that the work only moves is on the forge already.
       if (file.change.after.is_file() && !on_base_.contains(file.change.after.id))
         by_blob[file.change.after.id].push_back(&file);
     }
@@ -152,10 +153,11 @@ class Contents {
       }
     });
     for (const auto& [file, markers] : marked) {
-      const int on_base = CountConflictMarkers(TextOnBase(*file));
+      const auto text_on_base = git::FileIn(git_, input_.base_tree, file->change.path);
+      const int on_base = CountConflictMarkers(text_on_base.value_or(""));
       if (markers <= on_base) continue;
       if (on_base > 0) {
-        // The new ones may be examples, as the old ones are.
+        // The new markers may be examples, as the old ones are.
         Notice(*file, "it has more conflict markers than on the base branch");
       } else if (file->is_in_work) {
         Fault("conflict-markers", "conflict markers are left in " + OneLine(file->change.path),
@@ -171,8 +173,8 @@ class Contents {
   }
 
   void FindLeaks() {
-    if (trial_.masker.empty()) return;
-    const LeakSearch search(git_, trial_.masker, {trial_.base.commit});
+    if (input_.masker.empty()) return;
+    const LeakSearch search(git_, input_.masker, {input_.base.commit});
     std::vector<git::Change> in_work;
     std::vector<git::Change> earlier;
     for (const Brought& file : brought_)
@@ -180,22 +182,18 @@ class Contents {
     for (const std::string& leak : search.InFiles(in_work)) Fault("secret", leak, false);
     for (const std::string& leak : search.InFiles(earlier))
       Fault("secret", leak + kInEarlierCommit, true);
-    if (trial_.head == trial_.base.commit) return;
+    if (input_.head == input_.base.commit) return;
     for (const std::string& leak : search.InMessages(NewCommits())) Fault("secret", leak, true);
   }
 
   std::string CommitThatBrings(const Brought& file) const {
     const std::string commits =
         git_.Run({"log", "--reverse", "-m", "--no-patch", "--no-show-signature", "--format=%H",
-                  "--find-object=" + file.change.after.id, trial_.head, "^" + trial_.base.commit});
+                  "--find-object=" + file.change.after.id, input_.head, "^" + input_.base.commit});
     return git::Abbreviated(commits);
   }
 
-  std::string TextOnBase(const Brought& file) const {
-    return git::FileIn(git_, trial_.base_tree, file.change.path).value_or("");
-  }
-
-  const Trial& trial_;
+  const FloorInput& input_;
   const git::Git& git_;
   std::vector<Brought> brought_;
   std::set<std::string> on_base_;
@@ -208,6 +206,6 @@ class Contents {
 
 }  // namespace
 
-Proof CheckContents(const Trial& trial) { return Contents(trial).Check(); }
+Proof CheckContents(const FloorInput& input) { return Contents(input).Check(); }
 
 }  // namespace bottega::proof

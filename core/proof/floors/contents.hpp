@@ -4,9 +4,8 @@
 
 namespace bottega::proof {
 
-/// Holds that neither the work nor a commit that would be pushed with it has junk or a leak.
-/// Secrets, conflict markers in the work and edits inside a submodule refuse; all else is a
-/// finding.
-Proof CheckContents(const Trial& trial);
+/// Checks the work, and each commit that would be pushed, for junk and leaks. Secrets, conflict
+/// markers in the work and edits inside a submodule refuse; all else is a finding.
+Proof CheckContents(const FloorInput& input);
 
 }  // namespace bottega::proof

@@ -23,15 +23,15 @@ struct LostTests {
 
 class KeptTests {
  public:
-  explicit KeptTests(const Trial& trial)
-      : trial_(trial), suite_(trial), files_(trial, suite_.OnBase().report) {}
+  explicit KeptTests(const FloorInput& input)
+      : input_(input), suite_(input), files_(input, suite_.OnBase().report) {}
 
   Proof Check() {
     for (const WorkFile& file : files_.all()) {
-      if (fs::path(file.path).filename() == "bottega.json")
+      if (fs::path(file.path).filename() == kSettingsFile)
         Notice(file.path, "it changes how work is proved");
     }
-    if (trial_.settings.test_cmd.empty()) {
+    if (input_.settings.test_cmd.empty()) {
       NoticeLostLines();
       return Conclude("no test file loses anything");
     }
@@ -42,14 +42,14 @@ class KeptTests {
     NoticeLostTests();
     NoticeLostLines();
     NoticeRewrittenTests();
-    const Breakage breakage = TryBasesTests(trial_, files_, suite_);
+    const Breakage breakage = TryBasesTests(input_, files_, suite_);
     NoticeBreakage(breakage);
     const results::Report& base = suite_.OnBase().report;
     Proof proof =
         Conclude(base.empty() ? "the base's tests still pass, going by exit codes and files"
                               : "what passed on the base still does: " +
                                     Counted(base.Count(Outcome::kPassed), "test"));
-    if (suite_.OnBase().made_for != trial_.owner())
+    if (suite_.OnBase().made_for != input_.owner())
       proof.detail += "; the base's result was reused from an earlier run";
     proof.log = breakage.log;
     proof.is_provisional = proof.is_provisional || suite_.IsProvisional();
@@ -58,9 +58,9 @@ class KeptTests {
 
  private:
   Proof Conclude(const std::string& detail) {
-    const bool rests_on_reuse = TryBasesChecks(trial_, notices_);
+    const bool rests_on_reuse = TryBasesChecks(input_, notices_);
     Proof proof = notices_.Conclude(detail);
-    proof.is_provisional = rests_on_reuse && trial_.may_reuse;
+    proof.is_provisional = rests_on_reuse && input_.may_reuse;
     return proof;
   }
 
@@ -75,14 +75,14 @@ class KeptTests {
 
   void NoticeLostLines() {
     for (const std::string& path : FilesThatLoseLines(files_.TestTexts())) {
-      // Beside a runner that gives results, a shell script gives none.
+      // A shell script reports no per-test results, even when the main runner does.
       if (suite_.OnBase().report.empty() || IsShellScript(path))
         Notice(path, "part of this test file is gone, and no results by test show what that was");
     }
   }
 
   void NoticeRewrittenTests() {
-    const Kinds kinds(trial_.settings, trial_.test_folders);
+    const Kinds kinds(input_.settings, input_.test_folders);
     for (const std::string& path : suite_.OnWork().rewritten_files) {
       if (kinds.IsTest(path))
         Notice(path,
@@ -90,19 +90,19 @@ class KeptTests {
     }
   }
 
-  /// With `again`, another run of the base, only the tests that have the same name in both.
+  /// Given `again`, a second run of the base, counts only tests that have the same name in both.
   LostTests FindLostTests(const results::Report* again = nullptr) {
     const results::Report& base = suite_.OnBase().report;
     const auto on_work = PairTests(base, suite_.OnWork().report, files_.TestTexts()).on_work;
     const auto recurring = again == nullptr ? on_work : results::Counterparts(base, *again);
-    const std::string request = base.Count(Outcome::kFailed) > 0 ? trial_.request() : "";
+    const std::string request = base.Count(Outcome::kFailed) > 0 ? input_.request() : "";
     LostTests lost;
     for (std::size_t index = 0; const results::Test& test : base.tests()) {
       const bool has_steady_name = again == nullptr || recurring[index] != nullptr;
       const results::Test* now = on_work[index++];
       if (now == nullptr && !has_steady_name) continue;
       if (now != nullptr && now->outcome != Outcome::kSkipped) continue;
-      // The entry of a file that did not load, or of a failed subtest, goes when that is mended.
+      // The entry for a file that did not load, or a failed subtest, disappears once that is fixed.
       const bool is_asked_for = test.outcome == Outcome::kFailed &&
                                 IsNamedIn(request, base, test) &&
                                 (now != nullptr || WasWrittenOut(base, test));
@@ -118,12 +118,12 @@ class KeptTests {
   bool WasWrittenOut(const results::Report& report, const results::Test& test) const {
     const std::string& file = report.GroupOf(test).file;
     const std::string name(results::StemOf(test.name));
-    const auto text = git::FileIn(trial_.git(), trial_.base_tree,
+    const auto text = git::FileIn(input_.git(), input_.base_tree,
                                   file.empty() ? files_.FileOf(report, test) : file);
     return !text || HasPhrase(*text, name);
   }
 
-  /// A test is gone whose name no changed file spells, while the work has one that the base lacks.
+  /// Test names may vary by run if a lost one is in no changed file, and a new one has appeared.
   bool MayHaveUnsteadyNames(const LostTests& lost) {
     const auto is_spelled = [&](const std::string& name) {
       return std::ranges::any_of(files_.TestTexts(), [&](const auto& file) {
@@ -170,7 +170,7 @@ class KeptTests {
                              Counted(suspects - 1, "other"));
   }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   Suite suite_;
   WorkFiles files_;
   Notices notices_{kKeptTests};
@@ -178,6 +178,6 @@ class KeptTests {
 
 }  // namespace
 
-Proof CheckKeptTests(const Trial& trial) { return KeptTests(trial).Check(); }
+Proof CheckKeptTests(const FloorInput& input) { return KeptTests(input).Check(); }
 
 }  // namespace bottega::proof

@@ -4,8 +4,8 @@
 
 namespace bottega::proof {
 
-/// Holds that each test that passed on the base still runs, and that the base's tests, as they
-/// were, pass on the work's code.
-Proof CheckKeptTests(const Trial& trial);
+/// Checks that each test that passed on the base branch still runs, and that the original versions
+/// of those tests pass on the changed code.
+Proof CheckKeptTests(const FloorInput& input);
 
 }  // namespace bottega::proof

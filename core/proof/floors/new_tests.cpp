@@ -14,7 +14,7 @@ namespace {
 
 using results::Outcome;
 
-/// Those that the work adds or changes, and does not only move.
+/// The test files that the work adds or changes, and does not only move.
 Strings WrittenTests(const WorkFiles& files) {
   std::set<std::string> old_blobs;
   for (const WorkFile& file : files.all()) {
@@ -27,8 +27,8 @@ Strings WrittenTests(const WorkFiles& files) {
 
 class NewTests {
  public:
-  explicit NewTests(const Trial& trial)
-      : trial_(trial), files_(trial), written_(WrittenTests(files_)), suite_(trial) {}
+  explicit NewTests(const FloorInput& input)
+      : input_(input), files_(input), written_(WrittenTests(files_)), suite_(input) {}
 
   Proof Check() {
     if (written_.empty())
@@ -75,9 +75,9 @@ class NewTests {
   Proof TryWithoutTheWork() {
     const bool are_all_tests = std::ranges::all_of(written_, IsNamedLikeTest);
     SuiteRequest request = suite_.RequestForMix(
-        Mixes(trial_, files_).WithCodeOf(trial_.base.commit), kNewTests,
+        Mixes(input_, files_).WithCodeOf(input_.base.commit), kNewTests,
         "trying the work's tests on the base", are_all_tests ? written_ : Strings{});
-    request.sharing = SharingForFailure(trial_);
+    request.sharing = SharingForFailure(input_);
     request.timeout_seconds = suite_.TimeoutWithoutTheWork();
     const auto fails = [&](const SuiteRun& run) {
       return !Judge(run, suite_.OnBase(), "", request.extent()).passes();
@@ -151,7 +151,7 @@ class NewTests {
     unloaded.erase("");
     const auto there = results::Counterparts(work(), without.report);
     Strings sure;
-    Strings fresh;  // These two never ran, perhaps for another's fault.
+    Strings fresh;  // This and `changed`: tests that never ran, maybe through another's fault.
     Strings changed;
     for (std::size_t index = 0; index < there.size(); ++index) {
       const results::Test& test = work().tests()[index];
@@ -200,16 +200,16 @@ class NewTests {
                        files);
   }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   WorkFiles files_;
   Strings written_;
   Suite suite_;
-  std::vector<const results::Test*> on_base_;  ///< For each test of the work.
+  std::vector<const results::Test*> on_base_;  ///< Each test's counterpart on the base, or null.
   Notices notices_{kNewTests};
 };
 
 }  // namespace
 
-Proof CheckNewTests(const Trial& trial) { return NewTests(trial).Check(); }
+Proof CheckNewTests(const FloorInput& input) { return NewTests(input).Check(); }
 
 }  // namespace bottega::proof

@@ -4,8 +4,8 @@
 
 namespace bottega::proof {
 
-/// Holds that a test which comes with code fails without that code, and that none is flaky.
-/// The proof names those that do fail without it.
-Proof CheckNewTests(const Trial& trial);
+/// Checks that a new test fails without the code that it comes with, and that none is flaky. The
+/// result names the tests that do fail without that code.
+Proof CheckNewTests(const FloorInput& input);
 
 }  // namespace bottega::proof

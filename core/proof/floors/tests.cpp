@@ -15,41 +15,44 @@
 namespace bottega::proof {
 namespace {
 
-engine::Stop RedBaseStop(const Trial& trial, const Proof& proof) {
-  return {kRedBase, proof.detail + ". The implementer has left the work as it was",
+/// The name of a finding.
+constexpr const char* kKnownFailures = "known-failures";
+
+engine::Stop RedBaseStop(const FloorInput& input, const Proof& proof) {
+  return {stop::kRedBase, proof.detail + ". The implementer has left the work as it was",
           fmt::format("read {}; {}. With \"test_report\", bottega can tell old failures from new "
                       "ones{}",
-                      proof.log, kFreshCheckoutAdvice, trial.way_past_red_base)};
+                      proof.log, kFreshCheckoutAdvice, input.way_past_red_base)};
 }
 
-std::string WhereItRan(const Trial& trial) {
-  const std::string& folder = trial.settings.folder;
+std::string WhereItRan(const FloorInput& input) {
+  const std::string& folder = input.settings.folder;
   if (folder.empty()) return {};
   const auto outside = std::ranges::count_if(
-      trial.Changes(), [&](const git::Change& change) { return !IsWithin(change.path, folder); });
+      input.Changes(), [&](const git::Change& change) { return !IsWithin(change.path, folder); });
   const std::string where = "; it ran in " + markdown::CodeSpan(OneLine(folder));
   return outside == 0
              ? where
              : fmt::format("{}, which leaves out {}", where, Counted(outside, "changed file"));
 }
 
-Proof Conclude(const Trial& trial, const SuiteRun& run, const Verdict& verdict) {
+Proof Conclude(const FloorInput& input, const SuiteRun& run, const Verdict& verdict) {
   Proof proof = ProofOf(run, verdict);
-  proof.detail += WhereItRan(trial);
-  if (run.made_by != trial.testing.id())
+  proof.detail += WhereItRan(input);
+  if (run.made_by != input.testing.id())
     proof.detail += "; this result was reused from an earlier run";
   if (verdict.passes() && run.found_no_tests) proof.label = kNoTests;
-  if (verdict.fails_on_base || proof.label == "flaky") {
-    trial.reporter().Warning(proof.detail);
+  if (verdict.fails_on_base || proof.label == kFlaky) {
+    input.reporter().Warning(proof.detail);
   } else {
-    trial.reporter().Progress(proof.detail);
+    input.reporter().Progress(proof.detail);
   }
   // A test that is refused a write fails on the base too, and would be excused in silence.
-  if (verdict.passes() && !run.refused_write.empty()) trial.reporter().Warning(run.refused_write);
-  if (!verdict.fails_on_base || !trial.was_left_as_it_was) return proof;
+  if (verdict.passes() && !run.refused_write.empty()) input.reporter().Warning(run.refused_write);
+  if (!verdict.fails_on_base || !input.was_left_as_it_was) return proof;
   proof.answer = Answer::kEscalate;
-  proof.label = kRedBase;
-  proof.stop = RedBaseStop(trial, proof);
+  proof.label = stop::kRedBase;
+  proof.stop = RedBaseStop(input, proof);
   return proof;
 }
 
@@ -68,67 +71,68 @@ Proof ProofOfBase(const SuiteRun& base) {
 
 }  // namespace
 
-Proof CheckTests(const Trial& trial) {
-  if (trial.settings.test_cmd.empty())
-    return {.label = "cannot-start", .detail = "no test_cmd is set"};
-  Suite suite(trial);
+Proof CheckTests(const FloorInput& input) {
+  if (input.settings.test_cmd.empty())
+    return {.label = kCannotStart, .detail = "no test_cmd is set"};
+  Suite suite(input);
   const SuiteRun& run = suite.Prove();
   Verdict verdict = suite.VerdictOn(run);
-  if (trial.tree == trial.base_tree && !trial.was_left_as_it_was) verdict.fails_on_base = false;
-  Proof proof = Conclude(trial, run, verdict);
-  if (!proof.passes() || trial.tree == trial.base_tree) return proof;
+  if (input.tree == input.base_tree && !input.was_left_as_it_was) verdict.fails_on_base = false;
+  Proof proof = Conclude(input, run, verdict);
+  if (!proof.passes() || input.tree == input.base_tree) return proof;
   NoticeKnownFailures(run, verdict, proof);
   proof.is_provisional = suite.IsProvisional();
   if (proof.is_provisional) proof.detail += "; no clean run has confirmed that yet";
   return proof;
 }
 
-Proof CheckQuickTests(const Trial& trial) {
-  return CheckQuickTestsOn(trial,
-                           git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "AMT"));
+Proof CheckQuickTests(const FloorInput& input) {
+  return CheckQuickTestsOn(input,
+                           git::ChangedPaths(input.git(), input.base_tree, input.tree, "AMT"));
 }
 
-Proof CheckQuickTestsOn(const Trial& trial, const Strings& files) {
-  Suite suite(trial);
-  SuiteRequest request = suite.RequestFor(trial.tree, kQuickTests, "testing");
-  request.line = trial.settings.quick_test_cmd;
+Proof CheckQuickTestsOn(const FloorInput& input, const Strings& files) {
+  Suite suite(input);
+  SuiteRequest request = suite.RequestFor(input.tree, kQuickTests, "testing");
+  request.line = input.settings.quick_test_cmd;
   request.files = files;
   const auto passes = [&](const SuiteRun& run) {
     return suite.VerdictOn(run, request.extent()).passes();
   };
   const SuiteRun run = suite.On(request, passes);
-  if (!run.cannot_start()) return Conclude(trial, run, suite.VerdictOn(run, request.extent()));
+  if (!run.cannot_start()) return Conclude(input, run, suite.VerdictOn(run, request.extent()));
   // The base lacks the new files, and the command would fail for those alone.
-  request.tree = trial.base_tree;
-  request.files = git::ChangedPaths(trial.git(), trial.base_tree, trial.tree, "MT");
+  request.tree = input.base_tree;
+  request.files = git::ChangedPaths(input.git(), input.base_tree, input.tree, "MT");
   request.reuse = Reuse::kNone;
-  return Conclude(trial, run, JudgeAlone(run, !Execute(trial, request).cannot_start()));
+  return Conclude(input, run, JudgeAlone(run, !Execute(input, request).cannot_start()));
 }
 
-Proof CheckBase(const Trial& trial) { return ProofOfBase(Suite(trial).OnBase()); }
+Proof CheckBase(const FloorInput& input) { return ProofOfBase(Suite(input).OnBase()); }
 
-Proof CheckBaseAnew(const Trial& trial) { return ProofOfBase(BaseRun(trial).GetOwn()); }
+Proof CheckBaseAnew(const FloorInput& input) { return ProofOfBase(BaseRun(input).GetOwn()); }
 
-std::optional<engine::Stop> StopBeforeWork(const Trial& trial) {
-  BaseRun runs(trial);
+std::optional<engine::Stop> StopBeforeWork(const FloorInput& input) {
+  BaseRun runs(input);
   const SuiteRun& base = runs.Get();
   if (!base.loads_nothing()) return std::nullopt;
-  const std::string request = trial.request();
+  const std::string request = input.request();
   const auto is_asked_for = [&](const results::Test& test) {
     return test.did_not_load && IsNamedIn(request, base.report, test);
   };
   if (std::ranges::any_of(base.report.tests(), is_asked_for)) return std::nullopt;
   return engine::Stop{
-      kRedBase, fmt::format("on the base, {}\n{}", ProofOfBase(base).detail, CauseInLog(base.log)),
+      stop::kRedBase,
+      fmt::format("on the base, {}\n{}", ProofOfBase(base).detail, CauseInLog(base.log)),
       fmt::format("read {}; {}. If the work is meant to mend this, go on as it is", base.log,
                   kFreshCheckoutAdvice)};
 }
 
-bool IsToWriteTestScript(const Trial& trial, std::string_view request) {
-  const Kinds kinds(trial.settings);
+bool IsToWriteTestScript(const FloorInput& input, std::string_view request) {
+  const Kinds kinds(input.settings);
   return std::ranges::any_of(kinds.TestScripts(), [&](const fs::path& script) {
     return HasPhrase(request, script.filename().string()) &&
-           !trial.git().HasObject(trial.base_tree + ":" + script.string());
+           !input.git().HasObject(input.base_tree + ":" + script.string());
   });
 }
 

@@ -5,19 +5,19 @@
 
 namespace bottega::proof {
 
-/// Test runs on another thread, which leave their results on the shelf. Whatever still runs when
-/// this goes is stopped.
+/// Runs tests on another thread, leaving the results in the run cache. The destructor stops
+/// whatever is still running.
 class Background {
  public:
-  /// `run` gets a copy of the trial, and must not ask for its request.
-  Background(const Trial& trial, std::function<void(const Trial&)> run)
-      : trial_(trial), work_([this, run = std::move(run)] { run(trial_); }) {}
+  /// `run` gets a copy of the input, and must not ask for its request.
+  Background(const FloorInput& input, std::function<void(const FloorInput&)> run)
+      : input_(input), work_([this, run = std::move(run)] { run(input_); }) {}
 
-  const std::string& tree() const { return trial_.tree; }
+  const std::string& tree() const { return input_.tree; }
   void Await() { work_.Await(); }
 
  private:
-  Trial trial_;
+  FloorInput input_;
   BackgroundWork work_;
 };
 

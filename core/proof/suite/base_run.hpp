@@ -9,26 +9,26 @@ namespace bottega::proof {
 
 class BaseRun {
  public:
-  explicit BaseRun(const Trial& trial) : trial_(trial) {}
+  explicit BaseRun(const FloorInput& input) : input_(input) {}
 
-  /// A kept run if one may stand for the base, or else a new one.
+  /// A cached run if one is valid for the base, or else a new one.
   const SuiteRun& Get();
-  /// Null until Get, unless a kept run may stand.
+  /// Null until Get, unless a cached run is valid.
   const SuiteRun* Kept();
-  /// Runs it again, unless this command has done so.
+  /// Runs the suite on the base again, unless this command has already run it.
   const SuiteRun& GetOwn();
 
   /// Makes the base fit to be compared with `work`. A failure excuses the work only if the base
   /// still fails afterwards, and a pass blames the work only while it is recent.
   void RenewAfter(const SuiteRun& work, bool work_is_blamed);
-  /// A new clean run, which is not kept.
+  /// A new clean run, which is not cached.
   SuiteRun Again(const std::optional<results::Report>& expected = {});
-  /// Runs it with its failures expected, and adds the tests that it then reaches. Says whether the
-  /// command exits with 0.
+  /// Runs the base's suite with its failures marked as expected, and adds the tests that it then
+  /// reaches. Returns whether the command exits with 0.
   bool PassesWithFailuresExpected();
   void Replace(SuiteRun run);
 
-  /// For `tree`, in the way that works on the base. Before that is known, in the usual way.
+  /// A request to test `tree` in the way that works on the base; by default, the usual way.
   SuiteRequest RequestFor(const std::string& tree, const std::string& name,
                           const std::string& purpose) const;
 
@@ -39,7 +39,7 @@ class BaseRun {
   SuiteRun WithoutAsking(SuiteRun first) const;
   SuiteRun ByOtherGuess(SuiteRun first) const;
 
-  const Trial& trial_;
+  const FloorInput& input_;
   std::optional<SuiteRun> run_;
 };
 

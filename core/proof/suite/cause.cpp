@@ -29,10 +29,6 @@ const ErrorSigns& Signs() {
   return signs;
 }
 
-bool StartsWithAny(std::string_view line, const Strings& starts) {
-  return std::ranges::any_of(starts, [&](const auto& start) { return line.starts_with(start); });
-}
-
 ErrorFinder FindErrors(const fs::path& log) {
   ErrorFinder finder;
   if (!fs::is_regular_file(log)) return finder;

@@ -25,7 +25,7 @@ void RemoveUnlessKept(const fs::path& top, const fs::path& path, const std::set<
     RemoveUnlessKept(top, path / inner.filename(), kept);
 }
 
-/// From the repository's top.
+/// The cache folders, relative to the repository's top.
 Strings CachePaths(const Settings& settings, bool with_usual_ones) {
   Strings caches = settings.caches.value_or(with_usual_ones ? settings.usual_caches : Strings{});
   for (std::string& cache : caches)
@@ -33,8 +33,8 @@ Strings CachePaths(const Settings& settings, bool with_usual_ones) {
   return caches;
 }
 
-Settings SettingsForSetup(const Trial& trial, const SuiteRequest& request) {
-  Settings settings = trial.settings;
+Settings SettingsForSetup(const FloorInput& input, const SuiteRequest& request) {
+  Settings settings = input.settings;
   settings.setup_cmd = request.setup.value_or(settings.setup_cmd);
   return settings;
 }
@@ -43,8 +43,8 @@ std::string SetupKey(const Settings& settings) {
   return settings.folder + "\n" + settings.setup_cmd;
 }
 
-bool MayReuse(const CheckoutLedger& ledger, const Trial& trial, const SuiteRequest& request) {
-  const Settings settings = SettingsForSetup(trial, request);
+bool MayReuse(const CheckoutLedger& ledger, const FloorInput& input, const SuiteRequest& request) {
+  const Settings settings = SettingsForSetup(input, request);
   if (request.reuse == Reuse::kNone || ledger.origin.empty() || ledger.setup != SetupKey(settings))
     return false;
   return request.reuse == Reuse::kAny || ledger.origin == request.origin ||
@@ -52,74 +52,76 @@ bool MayReuse(const CheckoutLedger& ledger, const Trial& trial, const SuiteReque
 }
 
 /// Setup may see the forge's token only while it runs nothing that the work wrote.
-bool RunsOnlyTheBasesCode(const Trial& trial, const Settings& settings, const std::string& tree) {
-  if (tree == trial.base_tree) return true;
-  if (trial.holds_foreign_code) return false;
-  const Strings changed = git::ChangedPaths(trial.git(), trial.base_tree, tree);
+bool RunsOnlyTheBasesCode(const FloorInput& input, const Settings& settings,
+                          const std::string& tree) {
+  if (tree == input.base_tree) return true;
+  if (input.holds_foreign_code) return false;
+  const Strings changed = git::ChangedPaths(input.git(), input.base_tree, tree);
   if (std::ranges::any_of(changed, IsManifest)) return false;
   const CommandFiles files =
-      FilesBehindSetup(settings.setup_cmd, settings.folder, changed, ReaderOf(trial.git(), tree));
+      FilesBehindSetup(settings.setup_cmd, settings.folder, changed, ReaderOf(input.git(), tree));
   return std::ranges::none_of(changed, [&](const auto& path) { return files.MayRun(path); });
 }
 
 }  // namespace
 
-bool IsBestCheckoutFor(const Trial& trial, const SuiteRequest& request, int number) {
-  const auto ledger = LedgerOfCheckout(trial.testing.repository(), number);
-  if (request.reuse != Reuse::kNone) return ledger && MayReuse(*ledger, trial, request);
+bool IsBestCheckoutFor(const FloorInput& input, const SuiteRequest& request, int number) {
+  const auto ledger = LedgerOfCheckout(input.testing.repository(), number);
+  if (request.reuse != Reuse::kNone) return ledger && MayReuse(*ledger, input, request);
   // A run of the base leaves the work's setup for the runs that follow.
-  const bool holds_work = ledger && ledger->is_worth_keeping && ledger->origin == trial.tree;
-  return request.tree == trial.tree || !holds_work || trial.settings.caches.has_value();
+  const bool holds_work = ledger && ledger->is_worth_keeping && ledger->origin == input.tree;
+  return request.tree == input.tree || !holds_work || input.settings.caches.has_value();
 }
 
-TestCheckout::TestCheckout(const Trial& trial, const SuiteRequest& request, const Turn& turn)
-    : trial_(trial),
+TestCheckout::TestCheckout(const FloorInput& input, const SuiteRequest& request,
+                           const TestSlot& slot)
+    : input_(input),
       request_(request),
-      site_{trial.context, trial.testing.repository(), turn.lock(),
-            trial.masker,  trial.testing.protection(), trial.base},
-      number_(turn.number()),
-      git_(trial.git().In(PlaceOfCheckout(site_.repository, number_))),
-      commit_(request.tree == trial.base_tree ? trial.base.commit : trial.head) {
-  if (request.tree != trial.base_tree && request.tree != trial.git().TreeOf(commit_))
-    commit_ = git::SnapshotCommit(trial.git(), request.tree, {commit_}, "The work under test");
+      job_{input.context, input.testing.repository(), slot.lock(),
+           input.masker,  input.testing.protection(), input.base},
+      number_(slot.number()),
+      git_(input.git().In(PlaceOfCheckout(job_.repository, number_))),
+      commit_(request.tree == input.base_tree ? input.base.commit : input.head) {
+  if (request.tree != input.base_tree && request.tree != input.git().TreeOf(commit_))
+    commit_ = git::SnapshotCommit(input.git(), request.tree, {commit_}, "The work under test");
 }
 
 Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   const fs::path place = git_.directory();
-  const std::optional<CheckoutLedger> earlier = TakeLedgerOfCheckout(site_.repository, number_);
-  if (!earlier) MakeCheckout(site_.repository, number_, commit_);
+  const std::optional<CheckoutLedger> earlier = TakeLedgerOfCheckout(job_.repository, number_);
+  if (!earlier) MakeCheckout(job_.repository, number_, commit_);
   git_dir_ = git::GitDirOf(place).value();
-  git_ = trial_.git().In(place, git_dir_);
+  git_ = input_.git().In(place, git_dir_);
   if (earlier) {
     CheckOutOver(*earlier, run);
   } else {
     fs::remove(git_dir_ / "info/sparse-checkout");  // A fresh clone has every file.
-    git::CheckOut(site_.repository, git_, git_dir_, trial_.reporter());
+    git::CheckOut(job_.repository, git_, git_dir_, input_.reporter());
     run.is_clean = true;
   }
   RemoveTree(results_dir());
   fs::create_directory(results_dir());
-  run.setup = request_.setup.value_or(trial_.settings.setup_cmd);
+  run.setup = request_.setup.value_or(input_.settings.setup_cmd);
   run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
   const Environment urls = fs::exists(place / ".gitmodules")
-                               ? git::ChangedSubmoduleUrls(git_, trial_.base_tree, request_.tree)
+                               ? git::ChangedSubmoduleUrls(git_, input_.base_tree, request_.tree)
                                : Environment{};
   if (const auto complaint = git::CheckOutSubmodules(git_, git_dir_, urls)) {
     run.obstacle = "a fresh clone cannot fetch a submodule at its commit";
-    WriteFile(setup_log, trial_.masker.Mask(*complaint));
+    WriteFile(setup_log, input_.masker.Mask(*complaint));
     run.log = setup_log;
     return {};
   }
-  git::CopyIncludedFiles(site_.repository, trial_.testing.IncludedFiles(), place);
+  git::CopyIncludedFiles(job_.repository, input_.testing.IncludedFiles(), place);
   return ledger_.origin.empty() ? SetUp(setup_log, run) : Ending{};
 }
 
 void TestCheckout::CheckOutOver(const CheckoutLedger& earlier, RunRecord& run) {
-  const bool may_reuse = MayReuse(earlier, trial_, request_);
-  const Strings listed = UsableCaches(CachePaths(trial_.settings, false), earlier.last_tree);
-  Strings kept = UsableCaches(CachePaths(trial_.settings, may_reuse), earlier.last_tree);
+  const bool may_reuse = MayReuse(earlier, input_, request_);
+  const Strings listed = UsableCaches(CachePaths(input_.settings, false), earlier.last_tree);
+  Strings kept = UsableCaches(CachePaths(input_.settings, may_reuse), earlier.last_tree);
   run.had_reuse =
-      may_reuse && (kept != listed || !SettingsForSetup(trial_, request_).setup_cmd.empty());
+      may_reuse && (kept != listed || !SettingsForSetup(input_, request_).setup_cmd.empty());
   // Only a run that may decide is worth writing every file anew.
   run.is_clean = !run.had_reuse && request_.reuse != Reuse::kOfOrigin;
   if (may_reuse && !run.is_clean) {
@@ -136,7 +138,7 @@ void TestCheckout::CheckOutOver(const CheckoutLedger& earlier, RunRecord& run) {
     for (const std::string& path : DifferencesFromIndex().untracked)
       RemoveUnlessKept(git_.directory(), path, places);
   }
-  if (ledger_.origin.empty()) git::RunCheckoutHook(git_, trial_.reporter());
+  if (ledger_.origin.empty()) git::RunCheckoutHook(git_, input_.reporter());
 }
 
 void TestCheckout::CheckOutAfresh() {
@@ -155,11 +157,11 @@ void TestCheckout::Reset() {
 }
 
 Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
-  const Settings settings = SettingsForSetup(trial_, request_);
+  const Settings settings = SettingsForSetup(input_, request_);
   Ending ending;
   if (!settings.setup_cmd.empty()) {
     ShellCommand command = SetupCommand(settings, log);
-    command.confined = !RunsOnlyTheBasesCode(trial_, settings, request_.tree);
+    command.confined = !RunsOnlyTheBasesCode(input_, settings, request_.tree);
     ending = Run(command);
     run.log = log;
     run.setup_left_process = ending.left_process;
@@ -171,7 +173,7 @@ Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
   ledger_ = {.setup = SetupKey(settings), .origin = request_.tree};
   if (settings.setup_cmd.empty() && !git::HasCheckoutHook(git_)) return ending;
   Differences made = DifferencesFromIndex();
-  const Strings& included = trial_.testing.IncludedFiles();
+  const Strings& included = input_.testing.IncludedFiles();
   std::erase_if(made.untracked, [&](const std::string& path) {
     // Python takes its bytecode as fresh when a file changes within a second and keeps its size.
     return fs::path(path).filename() == "__pycache__" || Has(included, path);
@@ -182,17 +184,17 @@ Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
 }
 
 Ending TestCheckout::Run(const ShellCommand& command) {
-  git::OpenView(site_.repository, git_.directory(), git_dir_, {{"", commit_}, trial_.base});
-  Ending ending = LaunchShell(site_, git_, command);
-  git::CloseView(site_.repository, git_, git_dir_,
-                 {"refs/bottega/tests/", trial_.testing.IncludedFiles()});
+  git::OpenView(job_.repository, git_.directory(), git_dir_, {{"", commit_}, input_.base});
+  Ending ending = LaunchShell(job_, git_, command);
+  git::CloseView(job_.repository, git_, git_dir_,
+                 {"refs/bottega/tests/", input_.testing.IncludedFiles()});
   return ending;
 }
 
 void TestCheckout::NoteWhatChanged(RunRecord& run) const {
   constexpr std::size_t kMostFiles = 5000;
   const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
-  const Strings caches = CachePaths(trial_.settings, true);
+  const Strings caches = CachePaths(input_.settings, true);
   git::Status status = git::ReadStatus(git_);
   for (const std::string& inner : status.nested) {
     if (inner.ends_with('/')) status.untracked.push_back(WithoutLastSlash(inner));
@@ -217,13 +219,13 @@ void TestCheckout::NoteWhatChanged(RunRecord& run) const {
 // A suite also writes into folders such as data/, where people keep their own files.
 Strings TestCheckout::BuildFoldersAmong(Strings ignored) const {
   const std::set<fs::path> made(ledger_.made.begin(), ledger_.made.end());
-  const Strings caches = CachePaths(trial_.settings, true);
+  const Strings caches = CachePaths(input_.settings, true);
   std::erase_if(ignored, [&](const std::string& place) {
     const fs::path path = git_.directory() / place;
     std::error_code unreadable;
     if (!place.ends_with('/') || fs::is_empty(path, unreadable)) return true;
     if (HasNameOfDependencies(place) || IsAtOrBelowAny(made, WithoutLastSlash(place))) return true;
-    if (HoldsAny(place, trial_.testing.IncludedFiles())) return true;
+    if (HoldsAny(place, input_.testing.IncludedFiles())) return true;
     return !HasNameOfBuildFolder(place) && !Has(caches, WithoutLastSlash(place));
   });
   return ignored;
@@ -234,11 +236,11 @@ void TestCheckout::Release() {
   const auto is_there = [&](const std::string& path) {
     return fs::exists(git_.directory() / path);
   };
-  const bool has_setup = !SettingsForSetup(trial_, request_).setup_cmd.empty();
+  const bool has_setup = !SettingsForSetup(input_, request_).setup_cmd.empty();
   ledger_.is_worth_keeping = (has_setup && !ledger_.origin.empty()) ||
-                             std::ranges::any_of(CachePaths(trial_.settings, true), is_there);
+                             std::ranges::any_of(CachePaths(input_.settings, true), is_there);
   // What a stranger's code left must not be reused by a later run outside the sandbox.
-  if (!trial_.settings.setup_launcher.empty()) ledger_.is_worth_keeping = false;
+  if (!input_.settings.setup_launcher.empty()) ledger_.is_worth_keeping = false;
   ledger_.last_tree = request_.tree;
   PutLedgerOfCheckout(git_dir_, ledger_);
 }

@@ -7,14 +7,14 @@
 #include "core/proof/suite/checkout_places.hpp"
 #include "core/proof/suite/request.hpp"
 #include "core/proof/suite/suite_run.hpp"
-#include "core/proof/suite/turn.hpp"
+#include "core/proof/suite/test_slot.hpp"
 
 namespace bottega::proof {
 
 /// One object serves one run.
 class TestCheckout {
  public:
-  TestCheckout(const Trial& trial, const SuiteRequest& request, const Turn& turn);
+  TestCheckout(const FloorInput& input, const SuiteRequest& request, const TestSlot& slot);
 
   const git::Git& git() const { return git_; }
   /// An empty folder outside the checkout.
@@ -25,7 +25,7 @@ class TestCheckout {
   Ending Run(const ShellCommand& command);
   /// Notes in `run` the files that the command has built or rewritten.
   void NoteWhatChanged(RunRecord& run) const;
-  /// Until this, a later run trusts nothing in the checkout.
+  /// Until this is called, a later run trusts nothing in the checkout.
   void Release();
 
  private:
@@ -41,12 +41,12 @@ class TestCheckout {
   Strings BuildFoldersAmong(Strings ignored) const;
   /// The folders among `caches` that are there, and fit the tree.
   Strings UsableCaches(const Strings& caches, const std::string& last_tree) const;
-  /// A folder that holds nothing tracked is listed as one.
+  /// A folder that holds nothing tracked is listed as one entry.
   Differences DifferencesFromIndex() const;
 
-  const Trial& trial_;
+  const FloorInput& input_;
   const SuiteRequest& request_;
-  JobSite site_;
+  JobContext job_;
   int number_;
   git::Git git_;
   fs::path git_dir_;
@@ -56,6 +56,6 @@ class TestCheckout {
 };
 
 /// Whether a run should take that test checkout before others.
-bool IsBestCheckoutFor(const Trial& trial, const SuiteRequest& request, int number);
+bool IsBestCheckoutFor(const FloorInput& input, const SuiteRequest& request, int number);
 
 }  // namespace bottega::proof

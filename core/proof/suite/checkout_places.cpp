@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/worktree.hpp"
-#include "core/proof/suite/turn.hpp"
+#include "core/proof/suite/test_slot.hpp"
 #include "core/system/disk_space.hpp"
 #include "core/system/json_file.hpp"
 
@@ -27,7 +27,7 @@ void RemoveCheckout(const git::Repository& repository, int number) {
   git::RemoveWorktree(repository, folder);
 }
 
-/// What the user has put beside the worktrees, so that a path such as ../library leads to it.
+/// Links to what the user has put beside the worktrees, so that a path such as ../library works.
 void LinkNeighbours(const fs::path& place) {
   const fs::path folder = place.parent_path();
   for (const fs::path& neighbour : ListDirectory(folder.parent_path())) {
@@ -71,10 +71,10 @@ void BringBack(const Testing& testing, int number) {
   const fs::path place = PlaceOfCheckout(repository, number);
   const fs::path git_dir = repository.common_dir() / "worktrees" / NameOfCheckout(number);
   const FileLock lock = repository.LockSharedFiles();
-  // A repository that was moved or copied has another place for it, and builds remember paths.
+  // After the repository is moved or copied the checkout's path differs, and builds remember paths.
   const bool fits = git::PlaceOf(store / "git") == place && fs::exists(store / "files");
   if (!fits || fs::exists(place) || fs::exists(git_dir)) return;
-  // `git gc` did not see the checkout meanwhile. One that named a pruned commit would make the
+  // `git gc` did not see the stored checkout. If its HEAD was pruned, restoring it would make the
   // user's own `git gc` and `git fetch` fail.
   if (!repository.git().HasObject(FirstLineOf(store / "git/HEAD"))) return;
   RemoveTree(store / "git/logs");
@@ -86,7 +86,7 @@ void BringBack(const Testing& testing, int number) {
 }
 
 void ForEachIdleCheckout(const Testing& testing, const std::function<void(int)>& act) {
-  for (int number = CountOfTurns(testing); number > 0; --number) {
+  for (int number = CountOfSlots(testing); number > 0; --number) {
     if (const std::optional<NodeLock> lock = TryLockCheckout(testing, number)) act(number);
   }
 }

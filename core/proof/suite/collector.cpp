@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/config/template.hpp"
+#include "core/proof/files/words.hpp"
 #include "core/results/overlap.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/json_file.hpp"
@@ -14,11 +15,6 @@ using results::Hearing;
 
 constexpr std::size_t kLongestOutputLine = 65536;
 constexpr std::string_view kInResults = "{{results}}/";
-
-bool SaysNoTests(const Runner& runner, std::string_view line) {
-  return std::ranges::any_of(runner.no_tests,
-                             [&](const std::string& start) { return line.starts_with(start); });
-}
 
 }  // namespace
 
@@ -98,7 +94,8 @@ void Collector::TakeLine(std::string_view line) {
   try {
     for (std::size_t index = 0; index < runners_.size(); ++index) {
       if (readers_[index]) readers_[index]->Take(plain);
-      if (SaysNoTests(runners_[index], plain)) hearing_ = std::max(hearing_, Hearing::kAll);
+      if (StartsWithAny(plain, runners_[index].no_tests))
+        hearing_ = std::max(hearing_, Hearing::kAll);
     }
   } catch (const results::Damaged& damaged) {
     damage_ = damaged.what();

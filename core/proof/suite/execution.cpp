@@ -17,33 +17,33 @@ std::int64_t SystemMilliseconds() {
 
 class Execution {
  public:
-  Execution(const Trial& trial, const SuiteRequest& request)
-      : trial_(trial),
+  Execution(const FloorInput& input, const SuiteRequest& request)
+      : input_(input),
         request_(request),
-        turn_(trial.testing, trial.settings.test_jobs,
-              trial.testing.company().collides() ? Sharing::kExclusive : request.sharing,
-              [&](int number) { return IsBestCheckoutFor(trial, request, number); }),
-        checkout_(trial, request, turn_) {}
+        slot_(input.testing, input.settings.test_jobs,
+              input.testing.company().collides() ? Sharing::kExclusive : request.sharing,
+              [&](int number) { return IsBestCheckoutFor(input, request, number); }),
+        checkout_(input, request, slot_) {}
 
   SuiteRun Run() {
-    trial_.reporter().Starting(fmt::format("{}: {}", request_.purpose, request_.line));
+    input_.reporter().Starting(fmt::format("{}: {}", request_.purpose, request_.line));
     run_.line = request_.line;
     run_.is_unasked = !request_.asks;
-    run_.made_by = trial_.testing.id();
-    run_.made_for = trial_.owner();
+    run_.made_by = input_.testing.id();
+    run_.made_for = input_.owner();
     Ending ending = checkout_.Prepare(NewLog(request_.name + "-setup"), run_);
     run_.began_ms = SystemMilliseconds();
     if (run_.obstacle.empty()) ending = RunCommand();
     run_.ended_ms = SystemMilliseconds();
     checkout_.Release();
     RequireOwnEnding(ending);
-    run_.ended_at = trial_.context.clock.Now();
-    run_.had_company = turn_.HasHadCompany();
+    run_.ended_at = input_.context.clock.Now();
+    run_.had_company = slot_.HasHadCompany();
     if (!run_.is_green()) {
-      run_.lacked_files = LackedFiles(trial_.git(), checkout_.git().directory(), run_.log);
+      run_.lacked_files = LackedFiles(input_.git(), checkout_.git().directory(), run_.log);
       run_.refused_write = ending.refused_write;
     }
-    if (request_.wants_results) trial_.testing.company().NoteRun(run_);
+    if (request_.wants_results) input_.testing.company().NoteRun(run_);
     return std::move(run_);
   }
 
@@ -52,7 +52,7 @@ class Execution {
     ShellCommand command = CommandToRun();
     std::optional<Collector> collector;
     if (request_.wants_results) {
-      collector.emplace(trial_.context.paths, trial_.settings, trial_.masker, checkout_.git(),
+      collector.emplace(input_.context.paths, input_.settings, input_.masker, checkout_.git(),
                         checkout_.results_dir());
       collector->Attach(command, request_.asks);
       if (request_.expected) collector->Expect(command, *request_.expected);
@@ -78,19 +78,19 @@ class Execution {
     }
     run_.is_flaky = !run_.flaky_tests.empty();
     if (!run_.report.empty() || !run_.damage.empty() || request_.files) return;
-    if (!trial_.settings.test_report.empty()) {
-      run_.damage = fmt::format("`{}` is missing or empty", trial_.settings.test_report);
+    if (!input_.settings.test_report.empty()) {
+      run_.damage = fmt::format("`{}` is missing or empty", input_.settings.test_report);
     } else if (collector.has_heard_runner()) {
       NoteLackOfTests();
     }
   }
 
   void NoteLackOfTests() {
-    const Kinds kinds(trial_.settings, trial_.test_folders);
+    const Kinds kinds(input_.settings, input_.test_folders);
     Strings tests = Split(checkout_.git().Run({"ls-files", "-z"}), '\0');
     std::erase_if(tests, [&](const std::string& path) {
       const bool is_outside =
-          !trial_.settings.folder.empty() && !IsWithin(path, trial_.settings.folder);
+          !input_.settings.folder.empty() && !IsWithin(path, input_.settings.folder);
       return is_outside || !kinds.IsTest(path) || !IsNamedLikeTest(path) || !IsSource(path);
     });
     // Shell scripts give no results, so they may well have run beside the runner that found none.
@@ -99,7 +99,7 @@ class Execution {
   }
 
   ShellCommand CommandToRun() const {
-    const Settings& settings = trial_.settings;
+    const Settings& settings = input_.settings;
     ShellCommand command{.line = request_.line,
                          .timeout_seconds = request_.timeout_seconds > 0 ? request_.timeout_seconds
                                                                          : settings.test_timeout,
@@ -116,28 +116,28 @@ class Execution {
   }
 
   fs::path NewLog(const std::string& name) const {
-    fs::create_directories(trial_.log_dir);
-    fs::path log = trial_.log_dir / (name + ".log");
-    for (int n = 2; fs::exists(log); ++n) log = trial_.log_dir / fmt::format("{}-{}.log", name, n);
+    fs::create_directories(input_.log_dir);
+    fs::path log = input_.log_dir / (name + ".log");
+    for (int n = 2; fs::exists(log); ++n) log = input_.log_dir / fmt::format("{}-{}.log", name, n);
     return log;
   }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   const SuiteRequest& request_;
-  Turn turn_;
+  TestSlot slot_;
   TestCheckout checkout_;
   SuiteRun run_;
 };
 
 }  // namespace
 
-SuiteRun Execute(const Trial& trial, const SuiteRequest& request) {
-  trial.testing.BringBackCheckouts();
-  return Execution(trial, request).Run();
+SuiteRun Execute(const FloorInput& input, const SuiteRequest& request) {
+  input.testing.BringBackCheckouts();
+  return Execution(input, request).Run();
 }
 
-Sharing SharingForFailure(const Trial& trial) {
-  return trial.testing.company().is_harmless() ? Sharing::kShared : Sharing::kExclusive;
+Sharing SharingForFailure(const FloorInput& input) {
+  return input.testing.company().is_harmless() ? Sharing::kShared : Sharing::kExclusive;
 }
 
 }  // namespace bottega::proof

@@ -6,10 +6,10 @@
 
 namespace bottega::proof {
 
-/// Waits for a turn, prepares a test checkout, and runs the command there once.
-SuiteRun Execute(const Trial& trial, const SuiteRequest& request);
+/// Waits for a TestSlot, prepares a test checkout, and runs the command there once.
+SuiteRun Execute(const FloorInput& input, const SuiteRequest& request);
 
-/// For a run whose failure would count in the work's favour: alone, unless company is harmless.
-Sharing SharingForFailure(const Trial& trial);
+/// A run whose failure would favour the work runs alone, unless parallel runs are known to be safe.
+Sharing SharingForFailure(const FloorInput& input);
 
 }  // namespace bottega::proof

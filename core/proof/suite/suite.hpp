@@ -1,4 +1,4 @@
-// Decides which runs a piece of work needs, and which kept runs may answer for it.
+// Decides which test runs a piece of work needs, and which cached runs can be used instead.
 #pragma once
 
 #include "core/proof/suite/base_run.hpp"
@@ -8,42 +8,42 @@ namespace bottega::proof {
 
 class Suite {
  public:
-  /// Says that a run needs no second try.
+  /// Returns true for a run that needs no second try.
   using IsSettled = std::function<bool(const SuiteRun&)>;
 
-  explicit Suite(const Trial& trial) : trial_(trial), base_(trial) {}
+  explicit Suite(const FloorInput& input) : input_(input), base_(input) {}
 
   BaseRun& base() { return base_; }
   const SuiteRun& OnBase() { return base_.Get(); }
-  /// The whole suite on the work. Unless the trial may reuse, it is a clean run made for this work.
+  /// The whole suite on the work. Unless the input may reuse, it is a clean run made for this work.
   const SuiteRun& Prove();
   /// As Prove, but a failure that this command has just seen is not run again.
   const SuiteRun& OnWork();
-  /// Whether that run may not decide, so that what rests on it has to be checked again.
-  bool IsProvisional() { return trial_.may_reuse && !OnWork().is_clean; }
-  /// Makes the first try of that clean run, and keeps it for Prove.
+  /// Whether the work's run reused earlier output, so that a clean run must confirm it.
+  bool IsProvisional() { return input_.may_reuse && !OnWork().is_clean; }
+  /// Makes the first try of the clean run ahead of time, and caches it for Prove.
   void RunCleanAhead();
 
-  /// For a run that may reuse anything. With `files` and a quick_test_cmd, it is of that command.
+  /// A request that may reuse anything. Given `files`, it runs quick_test_cmd if that is set.
   SuiteRequest RequestFor(const std::string& tree, const std::string& name,
                           const std::string& purpose, const Strings& files = {});
   /// RequestFor for a mix of the work and the base, which reuses only what the work's own run used.
   SuiteRequest RequestForMix(const std::string& tree, const std::string& name,
                              const std::string& purpose, const Strings& files = {});
-  /// For a run of code that lacks some of the work, and so may never end.
+  /// The timeout for code that lacks part of the change, and so may never end.
   double TimeoutWithoutTheWork();
-  /// A run that is kept for this work, or else a new one. Unless the first try `is_settled`, a
-  /// clean one follows.
+  /// A cached run for this work, or else a new one. Unless the first try `is_settled`, a clean run
+  /// follows.
   SuiteRun On(const SuiteRequest& request, const IsSettled& is_settled);
   /// For a command other than the suite, on the work. A failure is never taken from an earlier run.
   SuiteRun RunCheck(const std::string& line, const std::string& name, const std::string& purpose);
 
-  /// Beside the base's run.
+  /// Judges `run` against the base's run.
   Verdict VerdictOn(const SuiteRun& run, Extent extent = Extent::kWholeSuite);
-  /// For a floor that needs a suite which passes on the work: its refusal, if that does not.
+  /// For a check that needs a passing suite: its "not-tried" refusal, if the suite fails.
   std::optional<Proof> NotTried();
 
-  /// As RunRecord has them.
+  /// The fields of the same names in RunRecord.
   struct Products {
     Strings built;
     Strings ignored;
@@ -58,9 +58,9 @@ class Suite {
   SuiteRun Settle(SuiteRun first);
   SuiteRun SecondTry(SuiteRequest request, SuiteRun first);
   void EarnExcuse(SuiteRun& run);
-  bool IsOwn(const SuiteRun& run) const { return run.made_for == trial_.owner(); }
+  bool IsOwn(const SuiteRun& run) const { return run.made_for == input_.owner(); }
 
-  const Trial& trial_;
+  const FloorInput& input_;
   BaseRun base_;
   std::optional<SuiteRun> work_;
   std::optional<std::string> request_;

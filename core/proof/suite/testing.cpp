@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/git/commits.hpp"
 #include "core/git/worktree.hpp"
 #include "core/proof/suite/checkout_places.hpp"
 #include "core/system/hash.hpp"
@@ -48,6 +49,14 @@ std::string Testing::HashOfSurroundings() const {
                                 fs::last_write_time(path, unreadable).time_since_epoch().count()));
   }
   return Sha256(git::NulTerminated(parts));
+}
+
+std::string Testing::TreeWith(const std::string& start, const Strings& entries) {
+  const git::TreeBuilder builder(repository_.git(), start);
+  builder.Take(entries);
+  std::string tree = builder.Write();
+  held_.Hold(tree);
+  return tree;
 }
 
 void Testing::BringBackCheckouts() {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "core/dispatch/protection.hpp"
 #include "core/git/changes.hpp"
 #include "core/git/held_objects.hpp"
@@ -32,6 +30,8 @@ class Testing {
   std::string HashOfSurroundings() const;
   /// For what is to be tested and is in no ref, since the user may run `git gc` meanwhile.
   git::HeldObjects& held() { return held_; }
+  /// Writes and holds the tree that is `start` with these entries, as git::Entry::At gives them.
+  std::string TreeWith(const std::string& start, const Strings& entries);
   Company& company() { return company_; }
   /// Before the first run of this command.
   void BringBackCheckouts();

@@ -25,7 +25,7 @@ bool HasTestsButNoPass(const SuiteRun& run) {
   return run.report.empty() ? run.found_no_tests && run.has_test_files : !run.has(Outcome::kPassed);
 }
 
-/// The base does not pass, and its results by test excuse nothing.
+/// Whether the base fails without per-test results that could excuse any failure.
 bool IsRedThroughout(const SuiteRun& base) {
   return HasTestsButNoPass(base) || (!base.is_green() && !base.has(Outcome::kFailed));
 }
@@ -33,7 +33,7 @@ bool IsRedThroughout(const SuiteRun& base) {
 struct FailureNames {
   Strings fresh;
   Strings known;
-  Strings asked_for;  ///< Known, but the request names them.
+  Strings asked_for;  ///< Known failures that the request names.
 };
 
 FailureNames FailuresOf(const SuiteRun& run, const SuiteRun& base, std::string_view request) {
@@ -176,11 +176,11 @@ engine::Proof ProofOf(const SuiteRun& run, const Verdict& verdict) {
                       .command = run.line,
                       .log = run.log,
                       .tests = verdict.known_failures};
-  if (verdict.answer == Answer::kEscalate) proof.label = "cannot-start";
+  if (verdict.answer == Answer::kEscalate) proof.label = kCannotStart;
   if (verdict.fails_on_base) proof.detail += "; it fails on the base too, without this work";
   if (!verdict.passes()) proof.detail += AdviceOn(run);
   if (verdict.passes() && run.is_flaky) {
-    proof.label = "flaky";
+    proof.label = kFlaky;
     proof.detail += ", but it failed on the same work before: it is flaky";
   }
   return proof;
@@ -188,7 +188,7 @@ engine::Proof ProofOf(const SuiteRun& run, const Verdict& verdict) {
 
 bool IsNamedIn(std::string_view request, const results::Report& report, const results::Test& test) {
   const std::string_view name = results::StemOf(test.name);
-  // A test called "works" is not meant wherever that word stands.
+  // A test named by a plain word, such as "works", matches only in backticks.
   const bool is_plain_word = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) == name.npos;
   if (!is_plain_word && HasPhrase(request, name)) return true;
   if (HasPhrase(request, fmt::format("`{}`", name))) return true;

@@ -90,6 +90,7 @@ struct Exit {
 };
 BOOST_DESCRIBE_STRUCT(Exit, (), (exit_code, stderr_tail))
 
+/// kAuth: the account cannot be used, because it is signed out or has no credit.
 BOOST_DEFINE_ENUM_CLASS(FailureKind, kOther, kAuth, kRateLimit, kUsageLimit, kOverloaded,
                         kServerError, kConnectionLost, kBudget, kInterrupted)
 

@@ -1,6 +1,6 @@
-#include <gmock/gmock.h>
+#include "core/campaign/manifest.hpp"
 
-#include "core/campaign/manifest_rules.hpp"
+#include <gmock/gmock.h>
 
 namespace bottega::campaign {
 namespace {

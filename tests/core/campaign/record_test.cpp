@@ -8,7 +8,7 @@ namespace {
 
 Record RecordAtReview() {
   Record record;
-  record.entry_route = Door::kTask;
+  record.entry_route = EntryRoute::kTask;
   record.delivery = DeliveryMode::kDirect;
   record.target = "shop";
   record.Apply(engine::Entered{"review"}, 0);
@@ -71,8 +71,8 @@ TEST(NodeRecord, AnOutlineDropsThePastAndKeepsWhereTheNodeStands) {
 
 TEST(NodeRecord, ALongHistoryKeepsItsEndAndFitsInAComment) {
   Record record = RecordAtReview();
-  for (int line = 0; line < 1000; ++line) record.Log(std::string(1000, 'x'), 0);
-  record.Log("the last", 0);
+  for (int line = 0; line < 1000; ++line) record.Apply(Remarked{std::string(1000, 'x')}, 0);
+  record.Apply(Remarked{"the last"}, 0);
   const std::string log = ChangesFor({}, record).at("pipeline.log");
   EXPECT_LT(log.size(), 15000U);
   EXPECT_THAT(log, testing::HasSubstr("the last"));

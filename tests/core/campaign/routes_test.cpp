@@ -7,12 +7,10 @@ namespace {
 
 class CompiledRouteTest : public RouteTest {
  protected:
-  CompiledRouteTest() {
-    Record(engine::Resumed{.limits = {{"generate-spec", 2}, {"implement", 2}, {"review", 2}}});
-  }
-
   void Follow(Shape shape) {
-    route_ = Compile(LoadManifest(BOTTEGA_SOURCE_DIR "/profiles/pipeline.json"), std::move(shape));
+    Manifest manifest = LoadManifest(BOTTEGA_SOURCE_DIR "/profiles/pipeline.json");
+    manifest.max_attempts = 2;
+    route_ = Compile(manifest, std::move(shape));
     route_.RemoveFloor("checks");
   }
 
@@ -36,7 +34,7 @@ class CompiledRouteTest : public RouteTest {
 
 class LeafRouteTest : public CompiledRouteTest {
  protected:
-  LeafRouteTest() { Follow({.tail = ReadRoute("profiles/routes/landing.json")}); }
+  LeafRouteTest() { Follow({.tail = ShippedRoute("landing")}); }
 };
 
 TEST_F(LeafRouteTest, CompoundLeadsToAStepOfAnotherRoute) {

@@ -8,9 +8,10 @@ namespace {
 class ScenarioTest : public RouteTest {
  protected:
   ScenarioTest() {
-    route_ = ReadRoute("profiles/routes/scenario.json");
-    route_.RemoveFloor("quick-tests");
-    route_.Append(ReadRoute("profiles/routes/landing.json"), "land");
+    route_ = ShippedRoute("scenario");
+    route_.Append(ShippedRoute("landing"), "land");
+    for (const char* floor : {"quick-tests", "checks", "contents", "kept-tests", "new-tests"})
+      route_.RemoveFloor(floor);
     Record(engine::Resumed{
         .step = "red",
         .limits = {{"red_fidelity", 3}, {"green_review", 3}, {"fix_iterations", 4}}});

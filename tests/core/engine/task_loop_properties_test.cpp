@@ -98,7 +98,7 @@ class Player {
   }
 
   void Move() {
-    static const engine::Route route = ReadRoute("profiles/routes/task.json");
+    static const engine::Route route = ShippedRoute("task");
     if (OneIn(12)) Edit();
     if (state_.phase() == Phase::kRunning && OneIn(24)) Crash();
     const engine::Facts facts{
@@ -157,7 +157,7 @@ class Player {
 
 bool StopsAtTheCap(const Moment& moment) {
   const auto* parked = moment.As<engine::Parked>();
-  return parked != nullptr && parked->stop.reason == kCapReached;
+  return parked != nullptr && parked->stop.reason == "cap-reached";
 }
 
 /// `check` gives the number of times that the story put its rule to the test.

@@ -15,8 +15,8 @@ class TaskLoopTest : public RouteTest {
 
   /// The floors that make findings have a test of their own.
   TaskLoopTest() {
-    route_ = ReadRoute("profiles/routes/task.json");
-    for (const char* floor : {"contents", "kept-tests", "new-tests", "findings"})
+    route_ = ShippedRoute("task");
+    for (const char* floor : {"checks", "contents", "kept-tests", "new-tests", "findings"})
       route_.RemoveFloor(floor);
   }
 
@@ -219,12 +219,13 @@ TEST_F(TaskLoopTest, TestsThatPassedBeforeTheReviewAreNotRunAgain) {
 }
 
 TEST_F(TaskLoopTest, FindingsAreMadeBeforeTheReviewAndJudgedAfterIt) {
-  route_ = ReadRoute("profiles/routes/task.json");
+  route_ = ShippedRoute("task");
   Start({.settings = {.test_cmd = "make test"}});
   Finish("implementer");
   for (const char* floor : {"tests", "contents", "kept-tests", "new-tests"}) Pass(floor);
   Finish("reviewer", "ready");
   Pass("change");
+  Pass("checks");
   Answer("findings", engine::Answer::kRefuse, "not-accepted");
   EXPECT_EQ(Next(), "dispatch implementer");
 }

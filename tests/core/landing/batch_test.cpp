@@ -13,21 +13,20 @@ namespace bottega {
 namespace {
 
 /// Its work is one letter, and a tree is the letters that it holds.
-struct LetterRider : Rider {
-  LetterRider(char own, std::string& target) : letter(own), merged_into(target) {}
+struct LetterWork : QueuedWork {
+  LetterWork(char own, std::string& target) : letter(own), merged_into(target) {}
 
-  std::optional<Layer> Join(const Layer& below, bool /*is_direct*/) override {
-    if (parting || Has(below.tree, conflicts_with)) return std::nullopt;
-    return Layer{.tree = below.tree + letter};
+  std::optional<StackedCommit> Join(const StackedCommit& below, bool /*is_direct*/) override {
+    if (ejection || Has(below.tree, conflicts_with)) return std::nullopt;
+    return StackedCommit{.tree = below.tree + letter};
   }
-  bool IsStillReady(const Layer& /*own*/) override { return is_ready; }
-  void RecordPush(const Layer& /*own*/) override {}
-  void MergePull() override {
+  bool IsStillReady(const StackedCommit& /*own*/) override { return is_ready; }
+  void Deliver(const StackedCommit& /*own*/) override {
     if (is_refused) throw Failed("the forge refuses");
     merged_into += letter;
   }
   void Arrive(engine::Proof /*proof*/, const std::string& /*tip*/) override { has_arrived = true; }
-  void StayBehind(Parting why) override { parting = why; }
+  void Eject(Ejection why) override { ejection = why; }
 
   char letter;
   std::string& merged_into;
@@ -35,15 +34,15 @@ struct LetterRider : Rider {
   bool is_ready = true;
   bool is_refused = false;
   bool has_arrived = false;
-  std::optional<Parting> parting;
+  std::optional<Ejection> ejection;
 };
 
 /// Riders in a lane, and a suite that fails on any tree which holds both letters of a bad pair.
 struct LetterQueue {
   explicit LetterQueue(std::size_t count) {
-    for (char letter = 'a'; riders.size() < count; ++letter) {
-      riders.emplace_back(letter, target);
-      places.push_back(std::make_unique<Lane::Place>(lane, riders.back()));
+    for (char letter = 'a'; queued_work.size() < count; ++letter) {
+      queued_work.emplace_back(letter, target);
+      places.push_back(std::make_unique<Lane::Place>(lane, queued_work.back()));
     }
   }
 
@@ -53,14 +52,14 @@ struct LetterQueue {
     });
   }
 
-  /// Nothing when the holder conflicts or is at fault.
-  std::optional<Batch> ProvedBy(std::size_t holder) {
-    places[holder].reset();
-    const auto own = riders[holder].Join({.tree = target}, false);
+  /// Nothing when the leader conflicts or is at fault.
+  std::optional<Batch> ProvedBy(std::size_t leader) {
+    places[leader].reset();
+    const auto own = queued_work[leader].Join({.tree = target}, false);
     if (!own) return std::nullopt;
-    Batch batch({.tree = target}, riders[holder], *own, reporter);
+    Batch batch({.tree = target}, queued_work[leader], *own, reporter);
     batch.Gather(lane, false);
-    const bool may_land = batch.Narrow(lane, [&](const Layer& top) {
+    const bool may_land = batch.Narrow(lane, [&](const StackedCommit& top) {
       proved.push_back(top.tree);
       return engine::Proof{.answer =
                                Passes(top.tree) ? engine::Answer::kPass : engine::Answer::kRefuse};
@@ -71,7 +70,7 @@ struct LetterQueue {
   void Land(Batch& batch) {
     Lane::Claim claim(lane);
     if (!batch.IsWhole(claim)) return;
-    batch.MergePulls();
+    batch.Deliver();
     batch.Arrive(claim, target);
   }
 
@@ -80,25 +79,25 @@ struct LetterQueue {
   Strings proved;
   SilentReporter reporter;
   Lane lane;
-  std::deque<LetterRider> riders;
+  std::deque<LetterWork> queued_work;
   std::vector<std::unique_ptr<Lane::Place>> places;
 };
 
 void RequireSoundLanding(LetterQueue& queue) {
-  for (std::size_t holder = 0; holder < queue.riders.size(); ++holder) {
-    if (!queue.places[holder]->is_waiting()) continue;
+  for (std::size_t leader = 0; leader < queue.queued_work.size(); ++leader) {
+    if (!queue.places[leader]->is_waiting()) continue;
     queue.proved.clear();
-    std::optional<Batch> batch = queue.ProvedBy(holder);
-    ASSERT_LE(queue.proved.size(), 1 + std::bit_width(queue.riders.size()));
+    std::optional<Batch> batch = queue.ProvedBy(leader);
+    ASSERT_LE(queue.proved.size(), 1 + std::bit_width(queue.queued_work.size()));
     if (!batch) continue;
     queue.Land(*batch);
     ASSERT_TRUE(Has(queue.proved, queue.target) && queue.Passes(queue.target)) << queue.target;
   }
-  for (const LetterRider& rider : queue.riders) {
+  for (const LetterWork& queued : queue.queued_work) {
     const bool has_cause =
-        Has(queue.target, rider.conflicts_with) || !queue.Passes(queue.target + rider.letter);
-    ASSERT_EQ(std::ranges::count(queue.target, rider.letter),
-              has_cause && !Has(queue.target, rider.letter) ? 0 : 1);
+        Has(queue.target, queued.conflicts_with) || !queue.Passes(queue.target + queued.letter);
+    ASSERT_EQ(std::ranges::count(queue.target, queued.letter),
+              has_cause && !Has(queue.target, queued.letter) ? 0 : 1);
   }
 }
 
@@ -107,7 +106,9 @@ TEST(BatchTest, OnlyProvedTreesLandAndNoWorkIsLeftOutWithoutCause) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     LetterQueue queue(1 + random() % 24);
-    const auto any = [&]() -> LetterRider& { return queue.riders[random() % queue.riders.size()]; };
+    const auto any = [&]() -> LetterWork& {
+      return queue.queued_work[random() % queue.queued_work.size()];
+    };
     for (auto left = random() % 4; left > 0; --left)
       queue.bad_pairs.push_back({any().letter, any().letter});
     for (auto left = random() % 3; left > 0; --left) any().conflicts_with = any().letter;
@@ -126,7 +127,7 @@ TEST(BatchTest, NothingLandsOnceARiderHasLeftOrIsHeldUp) {
     LetterQueue queue(3);
     Batch batch = queue.ProvedBy(0).value();
     if (leaves) queue.places[1].reset();
-    queue.riders[1].is_ready = leaves;
+    queue.queued_work[1].is_ready = leaves;
     queue.Land(batch);
     EXPECT_EQ(queue.target, "");
   }
@@ -134,12 +135,12 @@ TEST(BatchTest, NothingLandsOnceARiderHasLeftOrIsHeldUp) {
 
 TEST(BatchTest, ARefusedMergeCutsTheBatchShortThere) {
   LetterQueue queue(4);
-  queue.riders[2].is_refused = true;
+  queue.queued_work[2].is_refused = true;
   Batch batch = queue.ProvedBy(0).value();
   queue.Land(batch);
   EXPECT_EQ(queue.target, "ab");
-  EXPECT_TRUE(queue.riders[1].has_arrived);
-  EXPECT_EQ(queue.riders[2].parting, Parting::kAlone);
+  EXPECT_TRUE(queue.queued_work[1].has_arrived);
+  EXPECT_EQ(queue.queued_work[2].ejection, Ejection::kAlone);
   EXPECT_TRUE(queue.places[3]->is_waiting());
 }
 

@@ -17,7 +17,7 @@ class NodeTest : public RunTest {
         return ActionResult{};
       });
     }
-    node_.AddFloor("lint", [this] {
+    node_.AddCondition("lint", [this] {
       if (broken_ == "lint") throw LauncherError({stop::kJobLost, "the job is lost"});
       calls_.emplace_back("lint");
       return engine::Proof{.answer = answer_};
@@ -34,7 +34,8 @@ class NodeTest : public RunTest {
     return "accepted";
   }
 
-  FakeNode node_{run_, scratch_.path()};
+  FakeProcess process_{session_, scratch_.path()};
+  Node& node_ = process_.node();
   engine::Route route_{{{.name = "build", .action = "build"},
                         {.name = "land", .action = "push", .floors = {"lint"}, .lane = true}}};
   engine::Answer answer_ = engine::Answer::kPass;

@@ -38,36 +38,36 @@ class SchedulerTest : public RunTest {
 
 TEST_F(SchedulerTest, TheOldestGoesFirstAndOneThatWaitsHoldsUpNoOther) {
   nodes_.scripts = {{"a", {{true}, {true, 1600}}}, {"b", {}}};
-  Schedule(nodes_, run_);
+  Schedule(nodes_, session_);
   EXPECT_EQ(nodes_.turns, (Strings{"a", "a", "b", "a"}));
   EXPECT_EQ(clock_.now, 1600);
 }
 
 TEST_F(SchedulerTest, ALaneStaysWithItsHolderWhileThatWaits) {
   nodes_.scripts = {{"a", {{true, 0, "shop"}, {true, 1600, "shop"}}}, {"b", {{true, 0, "shop"}}}};
-  Schedule(nodes_, run_);
+  Schedule(nodes_, session_);
   EXPECT_EQ(nodes_.turns, (Strings{"a", "a in shop", "b", "a in shop", "b in shop"}));
 }
 
 TEST_F(SchedulerTest, ALaneThatAnotherProcessHoldsStarvesNoOtherNode) {
-  auto others = NodeLock::Acquire(run_.LaneFile("shop"), reporter_);
+  auto others = NodeLock::Acquire(session_.LaneFile("shop"), reporter_);
   clock_.on_sleep = [&] { others.reset(); };
   nodes_.scripts = {{"a", {{true, 0, "shop"}}}, {"b", {}}};
-  Schedule(nodes_, run_);
+  Schedule(nodes_, session_);
   EXPECT_EQ(nodes_.turns, (Strings{"a", "b", "a in shop"}));
 }
 
 TEST_F(SchedulerTest, NoNodeBeginsWhileTwiceTheJobsWaitForTheLane) {
-  auto others = NodeLock::Acquire(run_.LaneFile("shop"), reporter_);
+  auto others = NodeLock::Acquire(session_.LaneFile("shop"), reporter_);
   clock_.on_sleep = [&] { others.reset(); };
   nodes_.scripts = {{"a", {{true, 0, "shop"}}}, {"b", {{true, 0, "shop"}}}, {"c", {}}};
-  Schedule(nodes_, run_);
+  Schedule(nodes_, session_);
   EXPECT_EQ(nodes_.turns, (Strings{"a", "b", "a in shop", "b in shop", "c"}));
 }
 
 TEST_F(SchedulerTest, AfterAnErrorNoTurnBegins) {
   nodes_.scripts = {{"broken", {}}, {"later", {}}};
-  EXPECT_THROW(Schedule(nodes_, run_), Error);
+  EXPECT_THROW(Schedule(nodes_, session_), Error);
   EXPECT_EQ(nodes_.turns, Strings{"broken"});
 }
 

@@ -29,7 +29,7 @@ class JournalTest : public testing::Test {
 TEST_F(JournalTest, AnEntryIsOneStampedLine) {
   Append("noted");
   EXPECT_EQ(ReadBytes(path_),
-            R"({"schema_version":2,"at":"1970-01-01T00:00:00Z","type":"noted","text":"two\nlines"})"
+            R"({"schema_version":3,"at":"1970-01-01T00:00:00Z","type":"noted","text":"two\nlines"})"
             "\n");
 }
 
@@ -54,7 +54,7 @@ TEST_F(JournalTest, DamageBeforeTheEndIsRefusedByLine) {
 }
 
 TEST_F(JournalTest, ANewerFormatIsRefused) {
-  WriteFile(path_, "{\"schema_version\":3,\"type\":\"first\"}\n");
+  WriteFile(path_, "{\"schema_version\":4,\"type\":\"first\"}\n");
   EXPECT_PRED2(Contains, RefusalOf([&] { Types(); }), "upgrade bottega");
 }
 
@@ -83,6 +83,13 @@ TEST_F(NodeLockTest, ADeadOwnersLockIsReclaimedWithAMessage) {
   fs::copy_file(path_, scratch_.path() / "left");
   EXPECT_TRUE(NodeLock::Acquire(scratch_.path() / "left", reporter_));
   EXPECT_PRED2(Contains, Join(reporter_.lines, "\n"), "reclaiming");
+}
+
+TEST_F(NodeLockTest, ALockThatIsAssignedOverIsGivenUpInGoodOrder) {
+  auto lock = NodeLock::Acquire(path_, reporter_);
+  lock = NodeLock::Acquire(scratch_.path() / "other", reporter_);
+  EXPECT_TRUE(NodeLock::Acquire(path_, reporter_));
+  EXPECT_EQ(reporter_.lines, Strings{});
 }
 
 }  // namespace

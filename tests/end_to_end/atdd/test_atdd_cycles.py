@@ -48,7 +48,7 @@ class OneScenario(Story, Sandbox):
         self.spec_approved()
         self.assertIn("waits for you", self.atdd("run", "--no-auto-merge", code=4).stdout)
         self.rejects("atdd", "run", "notes", "--from-stage", "final-pr", cause="neither merged nor escalated",
-                     hint="atdd run notes")
+                     hint="bottega run notes")
         self.git("push", "-q", "origin", f"{self.scenario()['branch']}:{INTEGRATION}")
         self.atdd("run", "--no-auto-merge")
         self.assertEqual(self.statuses(), {"add-note": "merged"})

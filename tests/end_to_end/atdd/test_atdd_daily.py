@@ -43,7 +43,7 @@ class Daily(Story, Sandbox):
         said = self.atdd("run", *TELL, code=3).stdout
         self.assertNotIn("tests/use-case", self.prompt("red"))
         self.assertIn((self.spec_dir / "escalations.md").read_text(), self.json("pulls")[-1]["body"])
-        self.assertIn("next: bottega atdd retry notes add-note --note", said)
+        self.assertIn("next: bottega resume notes/add-note --note", said)
         self.assertEqual(self.json("prune"), [])
         self.merge_with_git(INTEGRATION)
         self.assertEqual([one["id"] for one in self.json("prune")], ["notes"])

@@ -40,7 +40,7 @@ class Limits(Story, Sandbox):
         for how, code in ((signal.SIGINT, 3), (signal.SIGKILL, -signal.SIGKILL)):
             run = self.spawn("atdd", "run", "notes")
             agent = self.wait_for_pid("pid")
-            self.rejects("atdd", "run", "notes", cause="locked", hint="atdd status notes")
+            self.rejects("atdd", "run", "notes", cause="locked", hint="bottega show notes")
             run.send_signal(how)
             self.assertEqual(run.wait(60), code)
             self.wait_until(lambda: not is_running(agent), "the agent to end")

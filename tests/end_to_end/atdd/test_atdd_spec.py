@@ -15,7 +15,7 @@ class Specifying(Story, Sandbox):
     def test_it_stops_at_the_checkpoint_whatever_the_review_says_and_repeats_nothing(self):
         self.turns(**{"spec-review": NEEDS_WORK})
         shown = self.specified().stdout
-        for words in ("Scenario: Remove note", "The list is empty.", "needs-work: it is empty", "atdd approve notes"):
+        for words in ("Scenario: Remove note", "The list is empty.", "needs-work: it is empty", "bottega approve"):
             self.assertIn(words, shown)
         self.atdd("run", *TELL, code=4, stdin="OK\n")
         self.assertEqual((self.roles(), self.status()["stage"]), (SPEC_ROLES, "approval"))
@@ -97,7 +97,7 @@ class Specifying(Story, Sandbox):
         self.rejects("atdd", "run", "notes", cause="has not been told", hint="--story")
         self.rejects("atdd", "run", "My Notes", *TELL, code=64, cause="cannot name a story", hint="my-notes")
         self.rejects("atdd", "run", "notes", *TELL, "--from-stage", "red", cause="impact-map has yet to run",
-                     hint="atdd run notes")
+                     hint="bottega run")
         self.specified()
         self.rejects("atdd", "run", "notes", "--story", "Another.", cause="told differently", hint="--force")
         self.rejects("atdd", "run", "notes", "--story", "Another.", "--force", "--from-stage", "spec",
@@ -106,9 +106,9 @@ class Specifying(Story, Sandbox):
         self.pipeline(integration_branch_pattern="atdd/{us_slug}")
         self.rejects("atdd", "run", "notes", "--dry-run", cause="git cannot hold", hint="lengthen")
         self.atdd("approve")
-        self.rejects("atdd", "run", "notes", "--from-stage", "red", cause="yet to be synced", hint="atdd run notes")
+        self.rejects("atdd", "run", "notes", "--from-stage", "red", cause="yet to be synced", hint="bottega run")
         self.rejects("atdd", "status", "note", cause="no story named note", hint='"notes"')
-        self.rejects("atdd", "retry", "notes", "add-note", cause="no escalated scenario", hint="atdd status")
+        self.rejects("atdd", "retry", "notes", "add-note", cause="no escalated scenario", hint="bottega show")
         self.commit({"bottega.json": {}})
         self.rejects("atdd", "run", "notes", cause="test_cmd", hint="make test")
 

@@ -44,7 +44,7 @@ class Doors(Campaign, Sandbox):
     def test_a_target_cannot_change_under_code_that_was_cut_from_it(self):
         cart = self.lone_task("Cart")
         self.campaign("run", code=4)
-        self.refuses("set-mode", cart, "--target", TARGET, cause="cut from main", hint=f"campaign drop {cart}")
+        self.refuses("set-mode", cart, "--target", TARGET, cause="cut from main", hint=f"bottega rm {cart}")
 
     def test_a_prp_saved_on_windows_reaches_the_agents_and_a_waiver_is_labelled(self):
         self.brief.write_bytes("\ufeffOne line.\r\nÜber two.\r\n".encode())
@@ -53,6 +53,26 @@ class Doors(Campaign, Sandbox):
         self.campaign("run", code=4)
         self.assertIn("\nOne line.\nÜber two.\n", self.prompt("generate-spec"))
         self.refuses("init-task", cart, "--waive-prp", cause="in the pipeline already", hint="status")
+
+    def test_an_adopted_issue_with_no_children_is_a_leaf(self):
+        self.campaign("adopt", self.add("Cart"))
+        self.campaign("run", code=4)
+        self.assertEqual((self.node("Cart")["route"], self.roles()), ("leaf", ["generate-spec", "implement", "review"]))
+
+    def test_direct_delivery_onto_the_trunk_pays_no_agent_and_its_hint_is_the_cure(self):
+        self.lone_task("Cart", "--delivery", "direct")
+        said = self.campaign("run", code=3).stdout
+        self.assertEqual(self.roles(), [])
+        self.follow_hint(said)
+        self.campaign("run", code=4)
+
+    def test_a_command_that_fails_with_2_sends_the_work_back(self):
+        self.change_manifest(
+            lambda manifest: manifest["steps"]["implement"]["verify"].append("command: test -e tidy || exit 2"))
+        self.turns(implement=[BUILD, "touch tidy; echo Tidied."])
+        self.lone_task("Cart")
+        self.campaign("run", code=4)
+        self.assertEqual(self.roles().count("implement"), 2)
 
     def test_adopted_work_keeps_its_children(self):
         shop = self.add("Shop")
@@ -68,7 +88,7 @@ class Doors(Campaign, Sandbox):
         shop = self.start("--autonomy", "unattended")
         self.refuses("complete", shop, "--step", "generate-design", cause="no gate", hint="run")
         self.campaign("run", code=4)
-        self.refuses("complete", shop, "--step", "refine-design", cause="not at refine-design", hint="create-prp")
+        self.refuses("complete", shop, "--step", "refine-design", cause="not at refine-design", hint="bottega approve")
         self.campaign("reject", shop, "--note", "Name the currency.")
         self.refuses("complete", shop, "--step", "create-prp", cause="not reached its gate", hint="run")
         self.campaign("run", code=4)

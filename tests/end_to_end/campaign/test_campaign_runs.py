@@ -21,7 +21,7 @@ class Floors(Campaign, Sandbox):
         self.campaign("run", code=3)
         self.assertEqual((self.roles().count("implement"), self.roles().count("review")), (4, 1))
         self.assertIn("it broke", self.prompt("implement", 3))
-        self.assertEqual(self.assert_parked("Cart", "fix the work")["next"], f"bottega campaign unpark {cart}")
+        self.assertEqual(self.assert_parked("Cart", "fix the work")["next"], f"bottega resume {cart}")
 
         self.turns(implement="rm tests/cart.sh; " + BUILD)
         self.campaign("unpark", cart, "--note", "Drop that test.")
@@ -38,12 +38,12 @@ class Floors(Campaign, Sandbox):
         self.assertEqual(self.json("pulls"), [])
 
     def test_a_failed_dispatch_and_a_broken_command_blame_the_machinery_at_once(self):
-        self.change_manifest(lambda manifest: manifest["steps"]["implement"]["verify"].append("command: exit 2"))
+        self.change_manifest(lambda manifest: manifest["steps"]["implement"]["verify"].append("command: exit 127"))
         self.turns(implement=only_for("Cart", "exit 1", BUILD))
         self.lone_task("Cart"), self.lone_task("Help")
         self.campaign("run", code=3)
         self.assert_parked("Cart", "fix the machinery", "dispatch-failed")
-        self.assert_parked("Help", "fix the machinery", "exit 2")
+        self.assert_parked("Help", "fix the machinery", "exit 127")
         self.assertEqual(self.roles().count("implement"), 2)
 
     def test_a_reviewer_that_edits_is_not_heard(self):
@@ -140,6 +140,17 @@ class Delivery(Campaign, Sandbox):
         self.assertTrue(Path(self.assert_parked("Cart", "pull-closed")["worktree"]).exists())
         self.campaign("unpark", cart)
         self.campaign("run", code=4)
+        self.assertEqual([pull["state"] for pull in self.json("pulls")], ["closed", "open"])
+
+    def test_accepting_a_finding_after_a_closed_pull_request_opens_another_too(self):
+        self.turns(implement=f"{BUILD}; rm tests/base.sh; echo true > tests/other.sh",
+                   review="signal ready 'it is needless' --accept tests/base.sh new-tests; echo Fine.")
+        self.commit({"tests/base.sh": "test -d tests\n"})
+        cart = self.lone_task("Cart")
+        self.campaign("run", code=4)
+        self.git("push", "-q", "origin", "--delete", self.node("Cart")["branch"])
+        self.campaign("run", code=3)
+        self.bottega("resume", cart, "--accept", "tests/base.sh", "--reason", "It is needless.", code=4)
         self.assertEqual([pull["state"] for pull in self.json("pulls")], ["closed", "open"])
 
     def test_a_rejected_pull_request_is_reworked_and_reviewed(self):
@@ -342,7 +353,7 @@ class Outages(Campaign, Sandbox):
     def test_only_the_node_that_met_it_is_parked_and_the_next_run_goes_on(self):
         self.campaign("run", code=3)
         self.assertEqual(self.states(), {"Cart": "parked", "Help": "ready", "Pay": "ready"})
-        self.assertIn("campaign run", self.assert_parked("Cart", "remote-away")["next"])
+        self.assertIn("bottega run", self.assert_parked("Cart", "remote-away")["next"])
         self.campaign("run", code=3)
         self.away.rename(self.origin)
         self.campaign("run")
@@ -354,6 +365,18 @@ class Outages(Campaign, Sandbox):
                 self.away.rename(self.origin)
         self.skipping("campaign", "run", "--watch", on_sleep=end_after_an_hour)
         self.assertEqual(self.landed(), ["Cart", "Help", "Pay"])
+
+    def test_a_short_outage_after_a_long_one_is_retried_soon(self):
+        began = []
+
+        def end_it(slept):
+            if self.away.exists() and self.roles().count("review") == 2:
+                began.append(slept)
+            if self.away.exists() and slept > 3600:
+                self.away.rename(self.origin)
+        self.turns(review=[f"mv {self.origin} {self.away}; {READY}"] * 2 + [READY])
+        done = self.skipping("campaign", "run", "--watch", on_sleep=end_it)
+        self.assertLess(done.slept - began[0], 200)
 
 
 class Histories(InCampaign):

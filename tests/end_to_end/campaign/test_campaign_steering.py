@@ -113,6 +113,12 @@ class Steering(Campaign, Sandbox):
         self.assertIn("is a question", self.prompt("generate-spec", 2))
         self.assertEqual(self.campaign("show", cart, "--document", "generate-spec").stdout, "The spec.\n")
 
+    def test_a_brief_that_names_the_trunk_clears_a_target_that_was_staged(self):
+        self.turns(grill=[say("Who buys?"), say("## Goal\nSell.\n\n## How it runs\n- Target: the trunk\n")])
+        root = self.add("Shop")
+        self.campaign("grill", root, "--target", TARGET, code=4)
+        self.assertEqual(self.json("campaign", "grill", root, "--note", "Anyone.")["decisions"]["target"], "")
+
     def test_the_grill_settles_how_it_runs(self):
         brief = ("**Goal**\nSell.\n\n**How it runs**\n- Autonomy: `Unattended`\n- Delivery: direct\n"
                  f"- Target: {TARGET}.\n")

@@ -114,7 +114,7 @@ class PeopleAndOutages(Campaign, GitHubSandbox):
         cart = self.lone_task("Cart", *DIRECT)
         away = {"times": 8, "status": 503, "message": "Away", "headers": {"retry-after": "0"}}
         self.github.inject("issues/update-comment", **away)
-        self.assertIn(f"next: bottega campaign run {cart}", self.campaign("run", code=3).stdout)
+        self.assertIn(f"next: bottega run {cart}", self.campaign("run", code=3).stdout)
         self.github.inject("issues/update-comment", **away)
         self.skipping("campaign", "run", "--watch")
         self.assertEqual(self.landed(), ["Cart"])

@@ -156,7 +156,8 @@ class BesideThePlanner(InTask):
             self.wait_until(lambda: not is_running(setup), "the end of setup")
             (self.stage / "go").touch()
             self.adopt(self.json("show", "add-a-note"))
-            self.bottega("plan", self.task, code=None)
+            if self.show()["next"]["verb"] == "plan":
+                self.bottega("plan", self.task)
             self.bottega("approve", self.task)
             self.bottega("run", self.task)
             self.assertEqual(self.roles().count("planner"), 1)

@@ -70,6 +70,11 @@ class Ordinary:
         self.config.write_text(json.dumps({**json.loads(self.config.read_text()), "worktrees_dir": "~/trees"}))
         self.assertIn(self.home / "trees", self.place_of_worktree().parents)
 
+    def test_a_worktrees_dir_inside_the_checkout_is_refused(self):
+        self.add_to_config(worktrees_dir=str(self.repo / "trees"))
+        self.rejects("go", "List notes", "--yes", cause="inside the checkout", hint="outside the checkout")
+        self.assertFalse((self.repo / "trees").exists())
+
     def test_the_top_folder_of_a_bare_layout_is_the_repository(self):
         top = self.root / "project"
         self.git("clone", "-q", "--bare", self.origin, top / ".bare")

@@ -65,6 +65,20 @@ class OnLocal(OnAnyForge):
         self.assertEqual((self.landed(), self.node("D")["state"]), (["A", "B", "C"], "parked"))
 
 
+class Restarts(Campaign, Sandbox):
+    def test_a_restart_while_a_leaf_waits_to_land_spends_no_try(self):
+        cart = self.lone_task("Cart", *UNATTENDED)
+        with lane_held(self, TARGET, 2):
+            run = self.spawn("campaign", "run")
+            self.wait_until(lambda: "deliver/queue" in self.campaign("show", cart).stdout, "the queue")
+            run.kill()
+            run.wait()
+        self.campaign("run")
+        [journal] = self.data.glob("campaigns/*/*/journal.jsonl")
+        self.assertIn("deliver/update", journal.read_text())
+        self.assertNotRegex(journal.read_text(), '"spends":"[a-z]')
+
+
 class Direct(OnLocal, Sandbox):
     mode = DIRECT
 

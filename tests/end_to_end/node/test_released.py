@@ -22,6 +22,8 @@ class Released(AllProcesses):
             self.assertEqual(len(now), len(then), where)
             for number, pair in enumerate(zip(now, then)):
                 self.assert_holds(*pair, f"{where}[{number}]")
+        elif where.endswith(".next"):
+            self.assertEqual(now is None, then is None, where)  # A hint may name another command.
         elif str(PLACE) not in str(then):
             self.assertEqual(now, then, where)
 
@@ -43,6 +45,22 @@ class Released(AllProcesses):
             self.campaign("unpark", self.node("Help")["id"])
             self.campaign("run", code=4)
             self.assertEqual(self.landed(), ["Cart", "Help"])
+
+    def test_a_task_that_it_left_at_any_point_of_planning_goes_on(self):
+        for folder in self.releases():
+            for last in ("created", "work-started", "work-finished", "approved"):
+                with self.subTest(release=folder.name, last=last):
+                    self.thaw(folder)
+                    [task] = self.data.glob("tasks/*/*-stopped")
+                    lines = (task / "journal.jsonl").read_text().splitlines(keepends=True)
+                    kept = [json.loads(line)["type"] for line in lines].index(last) + 1
+                    (task / "journal.jsonl").write_text("".join(lines[:kept]))
+                    (task / "state.json").unlink()
+                    (task / "task.md").write_text((task / "task.md").read_text().replace("[x]", "[ ]"))
+                    for _ in range(4):
+                        if (state := self.json("show", task.name))["phase"] != "done":
+                            self.bottega(state["next"]["verb"], task.name)
+                    self.assertEqual(self.json("show", task.name)["phase"], "done")
 
     def test_its_lock_is_read_and_its_pins_are_kept(self):
         for folder in self.releases():

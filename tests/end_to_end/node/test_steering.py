@@ -4,8 +4,8 @@ import subprocess
 
 from support import campaign, story
 from support.promises import WORK, in_every_process
-from support.sandbox import (IMPLEMENT, OVERLOADED, PLAN, READY, Sandbox, is_running, say, until, usage_limit,
-                             write_script)
+from support.sandbox import (IMPLEMENT, NO_CREDIT, OVERLOADED, PLAN, READY, Sandbox, is_running, say, until,
+                             usage_limit, write_script)
 
 HOLDS = f'echo $$ > "$STAGE/pid"; {until("go")}'
 NOTE = "Say it in French."
@@ -64,6 +64,12 @@ class Steered:
         body = self.json("pulls")[0]["body"]
         self.assertIn(f"- {self.author}: `claude-sonnet-5`, with the profile `spare`", body)
         self.assertIn("Breaking: all of it.", body)
+
+    def test_a_fallback_takes_over_from_an_empty_account(self):
+        add_spare(self)
+        self.turns(**{self.author: [NO_CREDIT, f"{WORK}; echo Done."]})
+        self.complete()
+        self.assertEqual([receipt["profile"] for receipt in self.receipts(self.author)], ["main", "spare"])
 
     def test_the_template_is_filled_in_and_every_commit_is_signed_off(self):
         self.commit({".github/PULL_REQUEST_TEMPLATE.md": "\ufeff## Risk\r\n"})
@@ -177,7 +183,31 @@ class Stories(story.Story, Sandbox):
         self.assertEqual(run.wait(60), 3)
         self.assertEqual(self.statuses(), {"add-note": "in_progress", "remove-note": "merged"})
         self.assertEqual([NOTE in self.prompt("red", number) for number in (1, 2)], [False, True])
-        self.rejects("stop", "notes/remove-note", cause="is merged", hint="atdd status")
+        self.rejects("stop", "notes/remove-note", cause="is merged", hint="show notes")
+
+    def test_a_stop_during_the_first_test_run_is_not_taken_for_a_red_suite(self):
+        self.commit({"bottega.json": {"test_cmd": f"{HOLDS}; {story.SUITE}"}})
+        self.spec_approved()
+        run = self.spawn("atdd", "run", "notes")
+        self.wait_for_pid("pid")
+        self.bottega("stop", "notes")
+        self.assertEqual(run.wait(30), 3)
+        (self.stage / "go").touch()
+        self.commit({"news.txt": "Only on the trunk.\n"})
+        self.atdd("run")
+        self.assertNotIn("news.txt", self.pushed_files(story.INTEGRATION))
+
+    def test_a_note_reaches_both_reviewers_when_they_work_in_turn(self):
+        self.write_features(story.ONE_SCENARIO)
+        self.turns(**{"review-intent": f"{HOLDS}; {READY}"})
+        self.spec_approved()
+        run = self.spawn("atdd", "run", "notes", "--sequential")
+        self.wait_for_pid("pid")
+        self.bottega("note", "notes", NOTE)
+        (self.stage / "go").touch()
+        self.assertEqual(run.wait(60), 0)
+        for reviewer in ("review-architecture", "review-intent"):
+            self.assertIn(NOTE, self.prompt(reviewer, 2))
 
 
 class Campaigns(campaign.Campaign, Sandbox):

@@ -166,12 +166,12 @@ class InsideAWorktree(Sandbox):
 class Stories(Story, Sandbox):
     def test_status_log_and_cost_know_a_story_and_its_scenarios(self):
         self.specified()
-        self.assertEqual([item["next"] for item in self.json("status")], ["bottega atdd approve notes"])
+        self.assertEqual([item["next"] for item in self.json("status")], ["bottega approve notes"])
         self.turns(green=only_for_scenario("remove-note", "echo Lazy.", GREEN))
         self.atdd("approve")
         self.atdd("run", code=3)
         self.assertEqual([(item["id"], item["attention"], item["next"]) for item in self.json("status")][0],
-                         ("notes/remove-note", "needs-you", "bottega atdd retry notes remove-note"))
+                         ("notes/remove-note", "needs-you", "bottega resume notes/remove-note"))
         self.assertIn("Lazy.", self.bottega("log", "notes/remove-note").stdout)
         self.assertIn("notes/add-note", self.bottega("log", "notes").stderr)
         self.assertEqual(self.json("cost", "notes")["total"]["dispatches"], len(self.roles()))
@@ -195,7 +195,7 @@ class Campaigns(Campaign, Sandbox):
         root = self.designed("--autonomy", "unattended", *DIRECT)
         self.campaign("run", code=3)
         self.assertEqual([(item["title"], item["attention"], item["next"]) for item in self.json("status")],
-                         [("Help", "needs-you", "bottega campaign unpark 3"),
+                         [("Help", "needs-you", "bottega resume 3"),
                           ("Shop", "idle", "bottega campaign status 1")])
         self.assertIn("Lazy.", self.bottega("log", "3").stdout)
         self.assertEqual(self.json("cost", root)["total"]["dispatches"], len(self.roles()))

@@ -97,7 +97,7 @@ class Campaigns(Campaign, InBrowser):
         browser = self.view(root)
         self.assertEqual(browser.texts(".tree li li > .badge"), ["closed", "parked", "blocked"])
         self.assertEqual(browser.texts(".tree .after"), [" after 2 Cart", " after 2 Cart", ", 3 Help"])
-        self.assertIn("bottega campaign unpark 3", browser.texts("aside")[0])
+        self.assertIn("bottega resume 3", browser.texts("aside")[0])
         self.assertIn("tests", browser.texts(".part .timeline .floor .name"))
         self.assertNotIn("+made", browser.value("document.body.innerText"))
         browser.value("document.querySelector('.tree li li a').click()")

@@ -81,7 +81,7 @@ class Tapped(Sandbox):
             self.new()
             recordings = TESTS / "recordings" / harness
             streams = json.loads((recordings / "expected.json").read_text())["streams"]
-            for case, reason in (("auth-error", "dispatch-failed"), ("empty-final", "dispatch-failed"),
+            for case, reason in (("auth-error", "account-unusable"), ("empty-final", "dispatch-failed"),
                                  ("model-mismatch", "identity-mismatch"), ("sigint", "interrupted"),
                                  ("rate-limit", "rate-limited"), ("usage-limit", "rate-limited")):
                 file = recordings / f"{case}.jsonl"

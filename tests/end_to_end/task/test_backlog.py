@@ -1,11 +1,12 @@
 """`go --quick`, `go --later` and `run --all`."""
 import signal
+from pathlib import Path
 
 from support.campaign import Campaign
 from support.crash_sweep import CrashSandbox
 from support.github_stand_in import GitHubSandbox
-from support.sandbox import (NEEDS_WORK, OVERLOADED, PLAN, QUESTIONS, READY, Sandbox, is_running, say, until,
-                             usage_limit)
+from support.sandbox import (NEEDS_WORK, NO_CREDIT, OVERLOADED, PLAN, QUESTIONS, READY, Sandbox, is_running, say,
+                             until, usage_limit, write_script)
 
 BUILD = 'echo made >> "$BOTTEGA_TITLE.txt"; tick; echo Built.'
 ALL = ("run", "--all")
@@ -34,6 +35,30 @@ class Queue(Backlog, Sandbox):
         self.turns(implementer=["echo Nothing.", BUILD])
         self.bottega("go", "Alpha", "--quick", "--pr")
         self.assertEqual(self.roles(), ["implementer", "reviewer"] * 2)
+
+    def test_a_file_in_the_way_of_one_task_holds_up_no_other(self):
+        (Path(self.queue("Alpha")["task_dir"]) / "runs").write_text("In the way.\n")
+        self.queue("Beta")
+        self.bottega(*ALL, code=3)
+        self.assertEqual((self.phases(), self.titles()), ({"Alpha": "cannot-go-on", "Beta": "done"}, ["Beta"]))
+
+    def test_an_empty_account_ends_the_run_and_fails_no_task(self):
+        self.turns(implementer=[NO_CREDIT, BUILD])
+        self.queue("Alpha"), self.queue("Beta")
+        self.bottega(*ALL, code=3)
+        self.assertEqual((self.roles(), self.phases()), (["implementer"], {"Alpha": "account-unusable", "Beta": "new"}))
+        self.bottega(*ALL, code=4)
+        self.assertEqual(self.titles(), ["Alpha", "Beta"])
+
+    def test_a_full_disk_ends_the_run_and_fails_no_task(self):
+        hook = self.repo / ".git/hooks/pre-commit"
+        write_script(hook, "env echo cache > /dev/full")
+        self.queue("Alpha"), self.queue("Beta")
+        self.bottega(*ALL, code=3)
+        self.assertEqual(self.phases()["Beta"], "new")
+        hook.unlink()
+        self.bottega(*ALL, code=4)
+        self.assertEqual((self.titles(), self.roles().count("implementer")), (["Alpha", "Beta"], 2))
 
     def test_later_starts_nothing_and_each_task_keeps_its_flags(self):
         self.queue("Alpha", "--yes", "--draft")

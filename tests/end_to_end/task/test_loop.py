@@ -61,7 +61,7 @@ class Rounds(Sandbox):
             f"receipt: {self.task_dir}/runs/003-reviewer",
             f"findings: {self.document}",
             "it restarts at the reviewer",
-            "resume with: bottega resume list-notes"])
+            "resume with: bottega resume list-notes --note '...'"])
         self.assertIn("phase     stopped\nround     1 of 3\nnext      reviewer\n"
                       "signal    blocked by reviewer (run 003-reviewer): no server\nstopped   blocked: no server\n",
                       self.bottega("show", self.task).stdout)
