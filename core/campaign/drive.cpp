@@ -142,8 +142,9 @@ class Campaigns : public NodeSet {
   bool Park(const std::string& id, const std::exception& error) override {
     const std::shared_ptr<CampaignNode> node = Active(id);
     if (!node) board_.reporter().Warning(fmt::format("{}: {}", id, error.what()));
+    if (node) is_remote_away_ = !IsRemoteThere();
     // An outage parks only this node: the others wait without being parked.
-    if (node && ParkForError(*node, error, is_remote_away_ = !IsRemoteThere())) {
+    if (node && ParkForError(*node, error, is_remote_away_)) {
       constexpr int kSlowly = 10;
       const std::scoped_lock lock(mutex_);
       awaiting_remote_.insert(id);

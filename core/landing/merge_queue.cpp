@@ -30,8 +30,8 @@ engine::Proof MergeQueue::Prove() {
   if (leader_.LookAtRemote().IsBaseRewritten(tip.commit))
     return QueueOutcome("conflicting", target() + " was rewritten");
   if (needs_latest_base && !leader_.git().IsAncestor(tip.commit, leader_.Head())) {
-    node().HoldLaneAt(
-        leader_.StepNamed(landing::kUpdateStep));  // Or other merges would outdate it again.
+    // The lane is kept, or other merges would outdate the work again.
+    node().HoldLaneAt(leader_.StepNamed(landing::kUpdateStep));
     return QueueOutcome("behind", target() + " has moved on, and a rule wants it merged in first");
   }
   std::optional<StackedCommit> own = leader_.StackOn(tip);

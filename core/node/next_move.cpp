@@ -44,8 +44,7 @@ Move NextMove(const Situation& situation) {
   const stop::StopKind& kind = stop::KindOf(*situation.stop);
   move.needs_person = move.needs_person || kind.lift != stop::Lift::kNextRun;
   if (kind.lift <= situation.run_lifts) return move;
-  if (move.verb == Verb::kRun)
-    move.verb = kind.cure == stop::Cure::kApprove ? Verb::kApprove : Verb::kResume;
+  if (move.verb == Verb::kRun) move.verb = Verb::kResume;
   move.arguments = ArgumentsFor(kind.cure, situation);
   return move;
 }

@@ -13,8 +13,8 @@ struct BranchRequest {
   Strings accepted;
   std::string reason;
   bool tries_hunks = false;
-  bool is_quick =
-      false;  ///< It reuses what earlier runs left, and makes no clean run to confirm it.
+  /// The proof reuses what earlier runs left, and makes no clean run.
+  bool is_quick = false;
 };
 
 struct TestCounts {

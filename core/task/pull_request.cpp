@@ -132,8 +132,8 @@ void CommitTask(Task& task) {
   const State& state = task.state();
   Workspace& workspace = task.workspace();
   RequireOnBranch(workspace, state.created.branch);
-  task.node()
-      .SetUp();  // Hooks of this commit, or of a later merge or push, may need what setup makes.
+  // Hooks of this commit, or of a later merge or push, may need what setup makes.
+  task.node().SetUp();
   if (!state.conflicts.empty() || IsMerging(workspace)) RequireResolved(task);
   // Current settings, so that a subject that a hook refused can be fixed without a new approval.
   const Settings settings = task.node().CurrentSettings();
@@ -148,8 +148,8 @@ PullReport OpenPullRequest(Task& task, bool draft, const std::string& title) {
   const std::string new_title = CheckedTitle(title);
   task.Settle();
   task.RequirePhase("pr", {Phase::kDone, Phase::kStopped});
-  const ActiveWork landing(task.session().steering(), task.node().spec().lineage,
-                           task.id());  // `stop` waits for the push to end.
+  // `stop` waits for the push to end.
+  const ActiveWork landing(task.session().steering(), task.node().spec().lineage, task.id());
   if (!new_title.empty()) task.folder().Record(Retitled{new_title});
   const Created& created = task.state().created;
   const git::Repository& repository = task.repository();

@@ -48,6 +48,7 @@ Need NeedOf(const State& state) {
       return Need::kPlan;
     return state.drafting == Phase::kQuestions ? Need::kAnswers : Need::kApproval;
   }
+  if (stop::Takes(state.stop(), stop::Cure::kApprove)) return Need::kApproval;
   if (state.phase() != Phase::kDone) return Need::kWork;
   if (state.position.finished != state.tree) return Need::kProof;
   const bool is_pushed =

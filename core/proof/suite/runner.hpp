@@ -27,8 +27,8 @@ struct Runner {
   Strings no_tests;         ///< How the lines begin with which it says that it found no test.
   bool yields = false;      ///< A test that an earlier runner has named is not counted again.
   bool only_alone = false;  ///< It counts only if no earlier runner gave results.
-  bool guards =
-      false;  ///< It only reports damage, so it applies even when no results are asked for.
+  /// The runner only reports damage, so it applies even when no results are asked for.
+  bool guards = false;
   Expecting expects;
 };
 BOOST_DESCRIBE_STRUCT(Runner, (),

@@ -38,7 +38,7 @@ TEST(NextMove, AStopNamesWhatItTakes) {
   EXPECT_EQ(HintAfter("cap-reached"), "bottega resume cart");
   EXPECT_EQ(HintAfter("blocked"), "bottega resume cart --note '...'");
   EXPECT_EQ(HintAfter(stop::kRateLimited), "bottega resume cart --wait");
-  EXPECT_EQ(HintAfter(stop::kPlanModified), "bottega approve cart");
+  EXPECT_EQ(HintAfter(stop::kPlanModified, {.need = Need::kApproval}), "bottega approve cart");
   EXPECT_EQ(HintAfter(stop::kPlanIncomplete, {.need = Need::kPlan}), "bottega plan cart");
 }
 

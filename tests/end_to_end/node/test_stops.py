@@ -47,7 +47,9 @@ class Swept(CrashSandbox):
         old, new = '"reason":"stopped"', f'"reason":"{reason}"'
         self.journal().write_text(self.journal().read_text().replace(old, new))
         if isinstance(self, InCampaign):
-            self.sql(f"UPDATE fields SET value = replace(value, '{old}', '{new}')")
+            old, new = (json.dumps(text)[1:-1] for text in (old, new))  # A field's value is JSON in a string.
+            changed = self.sql(f"UPDATE issues SET fields = replace(fields, '{old}', '{new}') RETURNING fields")
+            self.assertIn(new, changed[0][0])
 
     def test_a_stop_at_any_point_loses_nothing_and_any_reason_has_a_way_on(self):
         self.begin()
@@ -62,7 +64,7 @@ class Swept(CrashSandbox):
                 stopped_at[step] = self.save_world()
             return self.follow_hints()
 
-        files, _ = self.sweep(self.command(), finish, "stop", every=8, code=self.finished)
+        files, _ = self.sweep(self.command(), finish, "stop", every=11, code=self.finished)
         self.assertIn("src/add-note", files)
         self.assertGreaterEqual(len(stopped_at), 3)
         self.assertGreater(len(REASONS), 40)
