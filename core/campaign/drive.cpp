@@ -274,8 +274,9 @@ class Campaigns : public NodeSet {
     if (node == nullptr) return;
     // Skip for this run a parked node that would otherwise be due again at once.
     const auto stop = node->position().stop();
-    const bool is_done_for_run = stop && !awaiting_remote_.contains(id) &&
-                                 (LiftsByItself(stop) || node->node().step().is_final);
+    const bool is_retried = awaiting_remote_.contains(id) || AwaitsReconnection(node->entry());
+    const bool is_done_for_run =
+        stop && !is_retried && (LiftsByItself(stop) || node->node().step().is_final);
     if (node->has_had_its_step() || is_done_for_run) done_for_run_.insert(id);
     if (IsSettled(node->entry())) rested_.erase(node->entry().issue.parent);
     active_.erase(id);

@@ -84,13 +84,10 @@ class StatusRules {
     if (!position_.parked) return std::nullopt;
     const engine::Stop& stop = position_.parked->stop;
     Status status = Parked(ParkedText(record_.step(), stop));
-    // An outage that could not be recorded ends with this command, so `run` is enough to retry.
-    const auto lifted =
-        stop::Takes(stop, stop::Cure::kReconnect) ? stop::Lift::kAfterRepair : stop::Lift::kNextRun;
-    status.hint = CommandOf(
-        NextMove(
-            {.stop = stop, .run_lifts = lifted, .findings = record_.progress.disclosure.findings}),
-        entry_.id());
+    status.hint = CommandOf(NextMove({.stop = stop,
+                                      .run_lifts = stop::Lift::kNextRun,
+                                      .findings = record_.progress.disclosure.findings}),
+                            entry_.id());
     if (stop::Takes(stop, stop::Cure::kSetMode))
       status.hint = CommandFor("set-mode", entry_.id()) + " --delivery pr";
     status.is_due = LiftsByItself(stop) || record_.progress.was_delivered();

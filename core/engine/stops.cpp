@@ -65,7 +65,7 @@ constexpr std::array kKinds{
     // bottega itself.
     StopKind{kDiskFull, kMachine, kNextRun, kRestore},
     StopKind{kRemoteAway, kMachine, kNextRun, kReconnect},
-    StopKind{kTrackerAway, kMachine, kAfterRepair, kReconnect},
+    StopKind{kTrackerAway, kMachine, kNextRun, kReconnect},
     StopKind{kUnknownStep, kMachine, kAfterRepair, kRetry},
     StopKind{kCannotGoOn, kMachine, kAfterRepair, kRetry},
 };

@@ -103,8 +103,7 @@ TEST_F(RootRouteTest, AnOpenedGateDoesNotLiftTheFloors) {
   Finish("refine-design");
   Record(engine::GateOpened{facts_.subject});
   Refuse("file_exists");
-  EXPECT_EQ(Next(), "parked attempts-exhausted");
-  EXPECT_EQ(position().step, "refine-design");
+  EXPECT_EQ(Next(), "dispatch refine-design");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 """The settings that prove work change only on a person's word."""
 import json
+import signal
 
 from support.campaign import Campaign
 from support.promises import InTask, in_every_process
@@ -40,6 +41,15 @@ class Frozen(Terminal):
             self.reply("[y/N]", answer + "\n")
             self.wait_until(lambda: self.has_ended(run), "the end")
             self.assertEqual((run.returncode, (self.stage / "new-suite-ran").exists()), (code, answer == "y"))
+
+    def test_ctrl_c_ends_the_question(self):
+        self.stop_before_the_review()
+        self.change_settings(test_cmd=NOTED_SUITE)
+        run = self.spawn_on_terminal(*self.command())
+        self.expect("[y/N]")
+        run.send_signal(signal.SIGINT)
+        self.wait_until(lambda: self.has_ended(run), "the end")
+        self.assertEqual(run.returncode, 3)
 
     def test_other_settings_and_another_layout_are_no_change(self):
         self.stop_before_the_review()
