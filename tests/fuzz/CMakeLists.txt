@@ -25,7 +25,8 @@ function(bottega_fuzzer name)
 endfunction()
 
 bottega_fuzzer(document SEEDS tests/fuzz/seeds/document profiles/templates
-  SOURCES core/markdown/embed.cpp core/markdown/outline.cpp core/markdown/sections.cpp
+  SOURCES core/markdown/blocks.cpp core/markdown/embed.cpp core/markdown/line_marks.cpp core/markdown/outline.cpp
+          core/markdown/sections.cpp core/node/questions.cpp core/system/descriptor.cpp core/system/files.cpp
           core/task/document.cpp core/task/plan.cpp)
 bottega_fuzzer(gherkin SEEDS tests/core/gherkin/features
   SOURCES core/atdd/scenarios.cpp core/gherkin/keywords.cpp core/gherkin/line.cpp core/gherkin/parser.cpp

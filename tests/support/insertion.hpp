@@ -44,8 +44,10 @@ inline std::string HarmOfPlanning(const Document& before, std::string_view messa
   if (!answer.missing.empty()) return "";
   Document after = before;
   ApplyPlannerAnswer(answer, after);
+  // A document widens a to-do item's box that was typed as "[]".
+  const auto widened = [](std::string_view body) { return ReplaceAll(Trim(body), "[]", "[ ]"); };
   for (const auto& [part, body] : answer.plan) {
-    if (Trim(after.Body(part)) != Trim(body)) return TitleOf(part) + " does not read back";
+    if (widened(after.Body(part)) != widened(body)) return TitleOf(part) + " does not read back";
   }
   const bool is_same = SectionsOutside(after, Part::kQuestions, Part::kCommit) ==
                        SectionsOutside(before, Part::kQuestions, Part::kCommit);
