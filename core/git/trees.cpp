@@ -163,10 +163,15 @@ ScratchIndex::ScratchIndex(const Git& worktree, const fs::path& original) : work
 }
 
 std::string ScratchIndex::WriteTree(const Strings& paths) const {
-  // A snapshot must hold even files whose line ends git would refuse to commit.
-  UpdateIndex(worktree_, paths,
-              {.variables = variables_, .settings = {{"core.safecrlf", "false"}}});
-  return worktree_.Run({"write-tree"}, {.variables = variables_});
+  // A snapshot must hold even files whose line ends git would refuse to commit. Both commands
+  // rewrite the index, which is mostly computing a checksum that a scratch copy does not need. A
+  // split index would need the checksum, as the name of its shared part.
+  const Options options{
+      .variables = variables_,
+      .settings = {
+          {"core.safecrlf", "false"}, {"index.skipHash", "true"}, {"core.splitIndex", "false"}}};
+  UpdateIndex(worktree_, paths, options);
+  return worktree_.Run({"write-tree"}, options);
 }
 
 void ScratchIndex::CheckOut(const std::string& tree) const {

@@ -114,6 +114,10 @@ class Clones(Kind):
     def test_a_sparse_index_loses_nothing_outside_its_cone(self):
         self.assert_sparse_task("--sparse-index")
 
+    def test_a_split_index_takes_a_whole_task(self):
+        self.git("config", "core.splitIndex", "true")
+        self.assert_whole_task()
+
 
 class LargeFiles(Kind):
     def test_lfs_files_are_content_on_the_disk_and_pointers_in_git(self):
