@@ -8,9 +8,9 @@ namespace bottega::task {
 namespace {
 
 Duty DutyOf(const std::string& name) {
-  if (name == role::kPlanner) return Duty::kReads;
-  if (name == role::kJudge) return Duty::kSignals;
-  return name == role::kReviewer ? Duty::kRunsCommands : Duty::kEdits;
+  if (name == role::kImplementer) return Duty::kEdits;
+  if (name == role::kReviewer) return Duty::kRunsCommands;
+  return name == role::kJudge ? Duty::kSignals : Duty::kReads;
 }
 
 std::string EvidenceOf(const State& state, const Settings& settings, const std::string& tree) {
