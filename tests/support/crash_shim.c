@@ -21,10 +21,10 @@
 #define REAL(name) (__extension__(__typeof__(name)*) dlsym(RTLD_NEXT, #name))
 
 static int log_file = -1;
-static long effects_left;
+static _Atomic long effects_left;
 static const char* fault;
 static const char* scratch;
-static bool is_full;
+static _Atomic bool is_full;
 static bool has_room_for_half = true;
 
 __attribute__((constructor)) static void Start(void) {
