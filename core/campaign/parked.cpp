@@ -65,6 +65,7 @@ void GatherChildren(CampaignNode& node) {
   const Strings strays = board.Read(&Forest::StraysOf, node.entry());
   if (strays.empty()) return;
   RequireAdoptable(board, strays);
+  if (!node.record().is_container()) node.worktree().SetWorkAside();
   AdoptChildren(board, strays);
   std::ranges::copy(strays, std::back_inserter(node.bookkeeping().fan_out));
   node.locked().Log("took in " + Summarize(strays));
@@ -138,9 +139,7 @@ std::string Unpark(Board& board, const std::string& id, const std::string& note,
   node.Store(BudgetsReset{});
   node.locked().Log("unparked");
   if (stop || !step.empty()) node.Store(engine::Resumed{.step = step});
-  const bool has_strays = stop::Takes(stop, stop::Cure::kGatherChildren);
-  if (has_strays) node.worktree().SetWorkAside();
-  if (has_strays || is_container) GatherChildren(node);
+  if (is_container || stop::Takes(stop, stop::Cure::kGatherChildren)) GatherChildren(node);
   node.Save(node.entry().issue.closed ? sdk::EditIssue{.closed = false} : sdk::EditIssue{});
   return "is unparked";
 }
