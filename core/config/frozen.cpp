@@ -37,13 +37,13 @@ std::string DifferenceOf(const Frozen& frozen, const Frozen& now) {
   return Join(lines, "\n");
 }
 
-bool AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
+void AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
                      const Frozen& frozen, const Frozen& now, bool is_free) {
-  if (frozen == now) return false;
+  if (frozen == now) return;
   const std::string difference =
       fmt::format("the settings that prove the work have changed since {} began:\n{}", subject,
                   DifferenceOf(frozen, now));
-  if (is_free || (consent && consent(difference))) return true;
+  if (is_free || (consent && consent(difference))) return;
   throw Refused(difference,
                 "if you changed them, add --new-settings, and the work is proved again; if not, "
                 "put them back");

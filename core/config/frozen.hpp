@@ -19,10 +19,9 @@ std::string DifferenceOf(const Frozen& frozen, const Frozen& now);
 /// Shows the person a difference, and returns whether they accept the new settings.
 using SettingsConsent = std::function<bool(const std::string& difference)>;
 
-/// Returns whether the settings have changed, so that the caller must adopt the new ones. Refuses a
-/// change unless the person consents or it `is_free`, as after a test command that could not start.
-/// `subject` is like "task x".
-bool AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
+/// Refuses a change of the settings unless the person consents or the change `is_free`, as after a
+/// test command that could not start. `subject` is like "task x".
+void AgreeOnSettings(const SettingsConsent& consent, const std::string& subject,
                      const Frozen& frozen, const Frozen& now, bool is_free);
 
 }  // namespace bottega

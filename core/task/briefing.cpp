@@ -82,7 +82,7 @@ std::vector<RoleUse> UsesOf(const Bindings& roles) {
 }
 
 Bindings RolesAtWork(Bindings roles, const Orders& orders) {
-  if (orders.is_quick || !orders.reviews.empty()) roles.erase(role::kPlanner);
+  if (!orders.needs_planner()) roles.erase(role::kPlanner);
   if (orders.is_quick) roles.erase(role::kJudge);
   return roles;
 }

@@ -38,7 +38,7 @@ std::string WholeTitle(const std::string& title, const std::string& request) {
 CommitText CommitTextOf(const Created& created, const Document& document) {
   const std::string request(
       Trim(markdown::WithoutFrontMatter(WithoutFence(document.Body(Part::kRequest)))));
-  const bool has_plan = !created.orders.is_quick && created.orders.reviews.empty();
+  const bool has_plan = created.orders.needs_planner();
   CommitText text{WholeTitle(created.title, request),
                   has_plan ? PlannersText(document, Part::kOverview) : request};
 

@@ -89,7 +89,7 @@ std::unique_ptr<Task> Create(Session& session, const NewTask& wanted) {
       Template::Read(context.paths.profiles / "templates/task.md")
           .Fill({{"title", created.title}, {"request", markdown::Verbatim(request)}}));
 
-  if (wanted.orders.is_quick || !wanted.orders.reviews.empty()) WritePlanFromRequest(document);
+  if (!wanted.orders.needs_planner()) WritePlanFromRequest(document);
   const std::string slug = Slug(created.title, kSlugBytes);
   const fs::path directory =
       Catalog(context, repository)

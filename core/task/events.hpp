@@ -21,6 +21,9 @@ struct Orders {
   Strings after;              ///< The tasks that must be merged first.
   std::string reviews;        ///< The branch under review, for `bottega review`.
   bool is_untrusted = false;  ///< That branch is a non-collaborator's, so it runs only sandboxed.
+
+  /// False if the request is the plan.
+  bool needs_planner() const { return !is_quick && reviews.empty(); }
 };
 BOOST_DESCRIBE_STRUCT(Orders, (),
                       (approves, opens_pull_request, draft, is_quick, is_later, rounds, waive_tests,

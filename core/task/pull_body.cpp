@@ -16,7 +16,7 @@ bool HasTests(const proof::Evidence& evidence) {
 std::string OpeningOf(const State& state, const Document& document) {
   constexpr std::size_t kRequestBytes = 5000;
   std::string opening = BodySection("Request", document.Body(Part::kRequest), kRequestBytes);
-  if (state.is_own_plan()) return opening;
+  if (!state.created.orders.needs_planner()) return opening;
 
   std::string open;
   for (const Item& item : document.Items()) {

@@ -43,7 +43,8 @@ void RestartAt(State& state, const char* step) { state.position = {.step = step}
 Need NeedOf(const State& state) {
   if (state.removed) return Need::kNothing;
   if (!state.approval) {
-    if (state.drafting == Phase::kNew) return state.is_own_plan() ? Need::kApproval : Need::kPlan;
+    if (state.drafting == Phase::kNew)
+      return state.created.orders.needs_planner() ? Need::kPlan : Need::kApproval;
     if (state.position.step == kPlanStep && (state.stop() || state.phase() == Phase::kPlanning))
       return Need::kPlan;
     return state.drafting == Phase::kQuestions ? Need::kAnswers : Need::kApproval;
@@ -101,7 +102,7 @@ void Update(State& state, const engine::WorkFinished& finished) {
 
 void Update(State& state, const Created& created) {
   state.created = created;
-  RestartAt(state, state.is_own_plan() ? kApproveStep : kPlanStep);
+  RestartAt(state, created.orders.needs_planner() ? kPlanStep : kApproveStep);
   state.base_commit = created.fork.empty() ? created.start : created.fork;
 }
 

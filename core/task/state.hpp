@@ -58,8 +58,6 @@ struct State : Progress {
   Phase phase() const;
   std::optional<engine::Stop> stop() const;
   bool has_begun() const { return approval && position.step != kApproveStep; }
-  /// Whether the request is the plan, so that there is no planner.
-  bool is_own_plan() const { return created.orders.is_quick || !created.orders.reviews.empty(); }
   bool has_implementer_run() const {
     return std::ranges::count(runs, role::kImplementer, &Dispatched::role) > 0;
   }
