@@ -53,6 +53,7 @@ ScenarioNode::ScenarioNode(Execution& execution, const std::string& slug, bool m
              .authors = {kGreen, kRed}},
             *this, *this),
       delivery_(Delivery::ByPull(node_, {.shipment = [this] { return shipment(); },
+                                         .text = [this] { return TextToShip(); },
                                          .merges = [merges] { return merges; },
                                          .opens_draft = true,
                                          .outlasts_outage = true,
@@ -254,6 +255,14 @@ std::string ScenarioNode::Digest() const {
 }
 
 Shipment ScenarioNode::shipment() const {
+  return {.forge = story_.forge(),
+          .branch = state_.branch,
+          .trunks = story_.trunks(),
+          .rules = story_.merge_rules(),
+          .request = state_.filed.text};
+}
+
+ShipmentText ScenarioNode::TextToShip() const {
   const FiledScenario& filed = state_.filed;
   std::string opening =
       fmt::format("Scenario {} of the story {}.\n{}\n{}\n\n{}", filed.issue.reference,
@@ -264,18 +273,13 @@ Shipment ScenarioNode::shipment() const {
                    [](const engine::Proof& proof) { return proof.floor == kRedFloor; });
   if (red != state_.checks.rend())
     opening += fmt::format("\n\nBefore its code: {}.", OneLine(red->detail));
-  return {.forge = story_.forge(),
-          .branch = state_.branch,
-          .trunks = story_.trunks(),
-          .rules = story_.merge_rules(),
-          .title = story_.session().PlainTextForForge(
+  return {.title = story_.session().PlainTextForForge(
               story_.CommitSubjectFor(state_.tests.was_delivered ? "test" : "feat",
                                       filed.title.empty() ? filed.slug : filed.title)),
           .issue = filed.issue.reference,
           .opening = story_.session().ForForge(opening),
           .why = story_.session().PlainTextForForge("A step towards this goal: " +
-                                                    execution_.spec.context.goal),
-          .request = filed.text};
+                                                    execution_.spec.context.goal)};
 }
 
 }  // namespace bottega::atdd

@@ -55,6 +55,7 @@ class ScenarioNode : private NodeHome, private Requirements {
 
   std::string Material();
   Shipment shipment() const;
+  ShipmentText TextToShip() const;
   std::string Digest() const;
   void RecordOwn(const ScenarioEvent& event) { story_.folder().Record(node_.spec().label, event); }
   void LogLanding(const std::string& line) const;

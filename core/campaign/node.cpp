@@ -75,6 +75,7 @@ void CampaignNode::AddLanding() {
   };
   delivery_ = (mode_.delivery == DeliveryMode::kDirect ? Delivery::ByPush : Delivery::ByPull)(
       node_, {.shipment = [this] { return shipment(); },
+              .text = [this] { return TextToShip(); },
               .merges = merges,
               .follow_trunk = [this] { RequireNoRemovedTrunk(board_, *entry_, target()); },
               .vacate = [this] { worktree_.Vacate(); }});
@@ -264,26 +265,28 @@ std::string CampaignNode::Document(const std::string& name) const {
 }
 
 Shipment CampaignNode::shipment() {
+  return {.forge = board_.forge(),
+          .branch = record().branch,
+          .trunks = board_.trunks(),
+          .rules = board_.session().settings().auto_merge,
+          .request = RequestOf(*entry_),
+          .second_parent = record().merges_in,
+          .is_rework = record().rejected,
+          .is_withdrawn = entry_->issue.closed};
+}
+
+ShipmentText CampaignNode::TextToShip() const {
   const std::string issue = board_.tracker().ReferenceTo(entry_->issue);
   // Clip the description: a forge cuts a long body at its end, where the evidence is.
   constexpr std::size_t kDescriptionBytes = 9000;
   const std::string description =
       Clipped(board_.session().masker().Mask(entry_->issue.body), kDescriptionBytes);
-  return {.forge = board_.forge(),
-          .branch = record().branch,
-          .trunks = board_.trunks(),
-          .rules = board_.session().settings().auto_merge,
-
-          .title = board_.session().PlainTextForForge(
+  return {.title = board_.session().PlainTextForForge(
               CommitSubject(board_.session().settings(), entry_->issue.title, entry_->id())),
           .issue = issue,
           .opening = board_.session().ForForge(
               fmt::format("For {}.\n\n{}", issue, markdown::Contained(description))),
-          .why = board_.session().PlainTextForForge(description),
-          .request = RequestOf(*entry_),
-          .second_parent = record().merges_in,
-          .is_rework = record().rejected,
-          .is_withdrawn = entry_->issue.closed};
+          .why = board_.session().PlainTextForForge(description)};
 }
 
 }  // namespace bottega::campaign

@@ -63,6 +63,7 @@ class CampaignNode : private NodeHome, private Requirements {
   bool is_deep() const;
   std::string ApprovedPlan();
   Shipment shipment();
+  ShipmentText TextToShip() const;
 
   Board& board_;
   LockedEntry entry_;

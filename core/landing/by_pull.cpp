@@ -47,12 +47,13 @@ class PullDelivery : public Delivery {
       Rewrites remote = LookAtRemote();
       if (FollowRewrites(remote, TargetTip())) return {"changed"};
       if (!remote.PushBranch()) return {"moved", "others have pushed to " + shipment.branch};
+      const ShipmentText text = rules().text();
       Body body = BodyOf(node(), node().Subject());
-      body.opening = shipment.opening;
+      body.opening = text.opening;
       std::erase_if(body.evidence->proofs, [](const auto& proof) {
         return proof.floor == landing::kPullFloor || proof.floor == landing::kBatchFloor;
       });
-      AnswerThreads(pull.Ensure({shipment.title, body, rules().opens_draft, AuthorsRunOf(node())}),
+      AnswerThreads(pull.Ensure({text.title, body, rules().opens_draft, AuthorsRunOf(node())}),
                     commit);
     }
     node().Store(pull.Holding(commit, progress().base_commit));
@@ -206,11 +207,12 @@ class PullDelivery : public Delivery {
     const Shipment shipment = rules().shipment();
     const std::int64_t number = progress().pull.value().number;
     const std::string message = git::SignedOff(git(), CommitMessage());
-    forge().Merge({.number = number}, {.expected_head = Head(),
-                                       .expected_base = target(),
-                                       .method = MergeMethodOn(forge().Describe(), shipment.rules),
-                                       .title = fmt::format("{} (#{})", shipment.title, number),
-                                       .message = message.substr(message.find("\n\n") + 2)});
+    forge().Merge({.number = number},
+                  {.expected_head = Head(),
+                   .expected_base = target(),
+                   .method = MergeMethodOn(forge().Describe(), shipment.rules),
+                   .title = fmt::format("{} (#{})", rules().text().title, number),
+                   .message = message.substr(message.find("\n\n") + 2)});
   }
 
   ActionResult Land(Batch& batch) override {

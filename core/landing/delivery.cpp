@@ -33,9 +33,9 @@ Delivery::Delivery(Node& node, DeliveryRules rules, bool is_direct)
 }
 
 std::string Delivery::CommitMessage() const {
-  const Shipment shipment = rules_.shipment();
-  return CommitMessageOf(shipment.title, node_.session().masker().Mask(shipment.why),
-                         "Refs: " + shipment.issue);
+  const ShipmentText text = rules_.text();
+  return CommitMessageOf(text.title, node_.session().masker().Mask(text.why),
+                         "Refs: " + text.issue);
 }
 
 ActionResult Delivery::Commit() {

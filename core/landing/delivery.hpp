@@ -11,25 +11,30 @@
 
 namespace bottega {
 
-/// Where a node's work goes, and the text of its commit and pull request.
+/// Where a node's work goes.
 struct Shipment {
   const Forge& forge;
   std::string branch;     ///< The work's branch name on the remote.
   const Strings& trunks;  ///< Protected branches, which bottega never merges into.
   const MergeRules& rules;
-  std::string title;
-  std::string issue;          ///< How a commit message refers to the issue.
-  std::string opening;        ///< The start of the pull request's body, before the evidence.
-  std::string why;            ///< The commit's body.
   std::string request;        ///< What was asked of the work.
   std::string second_parent;  ///< For a direct push: a commit that the work merges in, if any.
   bool is_rework = false;     ///< A person sent back what the pull request held.
   bool is_withdrawn = false;  ///< A person has called the work off, so it joins no batch.
 };
 
+/// The text of the work's commit and pull request, made safe to post.
+struct ShipmentText {
+  std::string title;
+  std::string issue;    ///< How a commit message refers to the issue.
+  std::string opening;  ///< The start of the pull request's body, before the evidence.
+  std::string why;      ///< The commit's body.
+};
+
 /// How a story or a campaign wants its work landed.
 struct DeliveryRules {
   std::function<Shipment()> shipment;  ///< Called on each use, so the values are current.
+  std::function<ShipmentText()> text;
   /// Whether bottega merges the pull request. If not, a person does.
   std::function<bool()> merges = [] { return false; };
   bool opens_draft = false;

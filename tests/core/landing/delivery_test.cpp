@@ -40,10 +40,9 @@ class DeliveryTest : public RunTest {
   Forge forge_ = Forge::Choose(context_, repository_, {});
   Strings trunks_{"main"};
   MergeRules rules_;
-  std::unique_ptr<Delivery> delivery_ =
-      Delivery::ByPush(node_, {.shipment = [this] {
-                         return Shipment{forge_, "fake", trunks_, rules_, "Add a cart", "#1"};
-                       }});
+  std::unique_ptr<Delivery> delivery_ = Delivery::ByPush(
+      node_, {.shipment = [this] { return Shipment{forge_, "fake", trunks_, rules_}; },
+              .text = [] { return ShipmentText{"Add a cart", "#1"}; }});
   Strings reviewed_;
 };
 
