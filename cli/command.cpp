@@ -83,7 +83,7 @@ Session& Invocation::session() {
     policy.takes_new_settings =
         [given = arguments_.Has("--new-settings")](const auto& /*difference*/) { return given; };
   } else {
-    // For one task, the budget is that task's own, and nothing is retried unless the person asks.
+    // A single task has its own budget, and retries no agent unless the person gives --wait.
     policy.budget_usd.reset();
     policy.waits_out_limits = arguments_.Has("--wait");
     policy.retries = false;

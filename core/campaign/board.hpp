@@ -50,7 +50,7 @@ class Board {
   auto Read(const auto& read, const auto&... arguments) const {
     return store_.Read(read, arguments...);
   }
-  // These three use the cached forest, and do not ask the tracker.
+  // ModeOf, RouteOf and StatusOf use the cached forest, and do not ask the tracker.
   Mode ModeOf(const Entry& entry) const;
   RouteKind RouteOf(const Entry& entry) const;
   Status StatusOf(const Entry& entry) const;

@@ -8,7 +8,7 @@ namespace {
 Strings FloorsOf(const StepRule& rule) {
   Strings floors;
   for (const std::string& entry : rule.verify) AddMissing(floors, {FloorFor(entry)});
-  // These checks run elsewhere: as the step's evidence, or in one of its later parts.
+  // Three of the manifest's checks run as the step's evidence, or in one of its later parts.
   for (const char* later :
        {predicate::kDecisionsApplied, predicate::kFanOutRecorded, predicate::kLandedOnTarget})
     std::erase(floors, later);

@@ -16,7 +16,7 @@ class LockedEntry {
   const Entry* operator->() const { return &entry_; }
   const NodeLock& lock() const { return lock_; }
 
-  // These change the entry in memory, until Save writes it.
+  // Changes to the entry stay in memory until Save writes them.
   Bookkeeping& bookkeeping() { return entry_.record; }
   void Apply(const NodeEvent& event);
   void Log(const std::string& line) { Apply(Remarked{line}); }

@@ -144,7 +144,7 @@ struct Position {
   std::map<std::string, int> limits;
   std::map<std::string, std::string> passed;  ///< The subject on which each step passed.
 
-  // These four cover only the present visit to the step.
+  // Work, checks and the gate start afresh each time the node enters a step.
   std::map<std::string, WorkStarted> unfinished;
   std::map<std::string, WorkFinished> work;
   std::map<std::string, Proof> floors;

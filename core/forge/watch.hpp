@@ -43,7 +43,7 @@ struct PushedWork {
   std::string target;
   std::string commit;
   Strings answered;  ///< The marks of feedback whose fix was pushed.
-  // These two may fetch, so they are called only when the answer matters.
+  // The callbacks may fetch, so ReadPull calls one only when its answer matters.
   std::function<std::string()> target_tip;
   std::function<bool()> have_others_pushed;
 };

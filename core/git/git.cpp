@@ -33,7 +33,7 @@ Strings HooksOf(const Strings& args) {
 std::atomic<bool> are_hooks_off = false;
 
 bool SkipsHooks(const Strings& args, const Options& options) {
-  // These two commands run no hook, and may be asking where the hooks are.
+  // `config` and `rev-parse` run no hook, and may be asking where the hooks are.
   if (args.at(0) == "config" || args.at(0) == "rev-parse") return false;
   // A command on a scratch index only inspects a worktree, and must not run that worktree's hooks.
   return AreHooksOff() || (options.variables.contains("GIT_INDEX_FILE") && HooksOf(args).empty());

@@ -17,7 +17,7 @@ std::string QuestionsIn(std::string_view message, bool has_product, const String
 /// Whether the message has a heading other than one for questions, as a document would.
 bool HasOwnHeadings(std::string_view message);
 
-/// Both append to the file, so that no answer is lost. Repeating a question adds nothing.
+/// Questions and answers are appended, so that no answer is lost. A repeated question adds nothing.
 void AddQuestions(const fs::path& file, const std::string& questions);
 void AddAnswers(const fs::path& file, const std::string& answers);
 

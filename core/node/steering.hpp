@@ -38,7 +38,7 @@ class Steering {
   friend class ActiveWork;
 
   void KeepListening();
-  /// These three need `mutex_` to be held.
+  // ReadMail, Heed and StandingStopOf need `mutex_` to be held.
   void ReadMail();
   Strings Heed(const StopRequest& request);
   std::optional<engine::Stop> StandingStopOf(const Lineage& lineage) const;

@@ -17,7 +17,7 @@ struct LoopOptions {
   bool is_unattended = false;
 };
 
-/// Both prepare the task for its turns, which run until it is done or stopped.
+/// Start and Resume prepare the task for its turns, which run until it is done or stopped.
 void Start(Task& task, const LoopOptions& options);
 void Resume(Task& task, const LoopOptions& options);
 

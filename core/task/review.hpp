@@ -5,8 +5,8 @@
 
 namespace bottega::task {
 
-/// These two fill in the commit to review and, unless it was given, the request. They refuse a
-/// branch or pull request that is missing, or that adds nothing to its base.
+/// TakeBranch and TakePull fill in the commit to review and, unless it was given, the request.
+/// They refuse a branch or pull request that is missing, or that adds nothing to its base.
 void TakeBranch(Session& session, const std::string& branch, NewTask& wanted);
 /// Unless `is_trusted`, a non-collaborator's pull request is refused outside the sandbox.
 void TakePull(Session& session, std::int64_t number, bool is_trusted, NewTask& wanted);
