@@ -12,6 +12,7 @@ include(cmake/layers.cmake)
 
 add_subdirectory(sdk)
 add_subdirectory(plugins)
+add_subdirectory(grammars)
 add_subdirectory(core)
 add_subdirectory(cli)
 add_subdirectory(profiles)

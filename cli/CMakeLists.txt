@@ -8,7 +8,7 @@ set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(bottega main.cpp)
 target_link_libraries(bottega PRIVATE bottega_cli)
 set_target_properties(bottega PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(bottega bottega_plugins)
+add_dependencies(bottega bottega_grammars bottega_plugins)
 # For the libraries that the tarball carries. Unlike a RUNPATH, an RPATH also finds what those need.
 set_target_properties(bottega PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/bottega/libraries")
 target_link_options(bottega PRIVATE LINKER:--disable-new-dtags)

@@ -149,6 +149,7 @@ std::vector<Command> ProofCommands() {
        Value("ref", "", "A branch or commit (default: your files as they are)") +
            Value("--base", "REF", "What to compare with (default: the repository's trunk)") +
            Accept() + Flag("--hunks", "Also list the changes that no test notices") +
+           Flag("--thorough", "Try every mutant of the changed code, however long that takes") +
            Flag("--quick", "Skip the clean run, and reuse what earlier runs installed and built") +
            Flag("--markdown", "Print the evidence for a pull request") + Json(),
        Prove},

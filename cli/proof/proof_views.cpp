@@ -1,5 +1,7 @@
 #include "cli/proof/proof_views.hpp"
 
+#include <span>
+
 #include <fmt/core.h>
 
 #include "cli/render.hpp"
@@ -12,6 +14,27 @@ namespace {
 constexpr const char* kUnderFloor = "              ";
 constexpr const char* kSkippedCleanRun =
     "--quick skipped the clean run, so a fresh clone may give another result.";
+
+Span MarkOf(const proof::BranchProof& branch, const engine::Proof& proof) {
+  if (!branch.Holds(proof)) return {"✗", Style::kBad};
+  return proof.is_neutral ? Span{"-", Style::kDim} : Span{"✓", Style::kGood};
+}
+
+/// What is known of the work, in one sentence.
+Span Conclusion(const proof::BranchProof& branch) {
+  if (!branch.is_proved()) return {"Not proved.", Style::kBad};
+  const engine::Proof& reach = branch.reach.proof;
+  if (reach.detail.empty() || branch.proofs.front().is_neutral)
+    return {"No check failed, but no test was run.", Style::kWarning};
+  if (!reach.findings.empty())
+    return {fmt::format("The tests pass, and every finding is accepted. But {}.", reach.detail),
+            Style::kWarning};
+  if (reach.label == proof::kNotMeasured)
+    return {"The tests pass. Whether they run this change could not be measured.", Style::kWarning};
+  if (reach.is_neutral)
+    return {"The tests pass. The change has no statement that they have to run.", Style::kGood};
+  return {fmt::format("Proved: {}.", reach.detail), Style::kGood};
+}
 
 Strings PlacesOf(const std::vector<proof::Unguarded>& hunks) {
   Strings places;
@@ -28,8 +51,7 @@ class ProofLines {
     if (proof.label == proof::kNotTried) {
       AddHead({"-", Style::kDim}, proof.floor, {proof.detail, Style::kDim});
     } else {
-      AddHead(branch_.Holds(proof) ? Span{"✓", Style::kGood} : Span{"✗", Style::kBad}, proof.floor,
-              {proof.detail});
+      AddHead(MarkOf(branch_, proof), proof.floor, {proof.detail});
     }
     for (const engine::Finding& finding : branch_.disclosure.findings) {
       if (finding.floor == proof.floor) AddFinding(finding);
@@ -38,6 +60,21 @@ class ProofLines {
     const bool has_failed_run =
         proof.floor == proof::kTests ? !branch_.Holds(proof) : !proof.passes();
     if (has_failed_run && !proof.command.empty()) AddCause(proof.log);
+  }
+
+  void AddRemarks(const std::vector<engine::Remark>& remarks) {
+    constexpr std::size_t kMostShown = 20;
+    if (remarks.empty()) return;
+    AddHead({"!", Style::kWarning}, "remarks", {"these block nothing, but are worth a look"});
+    for (const engine::Remark& remark :
+         std::span(remarks).first(std::min(remarks.size(), kMostShown)))
+      lines.push_back(
+          {{kUnderFloor}, {proof::PlaceOf(remark), Style::kWarning}, {" " + remark.detail}});
+    if (remarks.size() > kMostShown) {
+      lines.push_back({{kUnderFloor},
+                       {fmt::format("and {} more, which --json lists", remarks.size() - kMostShown),
+                        Style::kDim}});
+    }
   }
 
   void AddHunks(const std::vector<proof::Unguarded>& hunks) {
@@ -95,10 +132,10 @@ std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::st
                 {}};
   for (const engine::Proof& proof : branch.proofs) view.AddFloor(proof);
   if (branch.unguarded) view.AddHunks(*branch.unguarded);
+  view.AddRemarks(branch.disclosure.AllRemarks());
   view.lines.emplace_back();
   if (branch.is_quick) view.lines.push_back({{kSkippedCleanRun, Style::kWarning}});
-  view.lines.push_back(
-      {branch.is_proved() ? Span{"Proved.", Style::kGood} : Span{"Not proved.", Style::kBad}});
+  view.lines.push_back({Conclusion(branch)});
   if (to_accept.empty()) return view.lines;
   view.lines.back().push_back({" If the work needs what was found:"});
   view.lines.push_back({{"  " + to_accept, Style::kCommand}});
@@ -108,7 +145,8 @@ std::vector<Styled> ProofAsLines(const proof::BranchProof& branch, const std::st
 std::string ProofAsMarkdown(const proof::BranchProof& branch) {
   std::string text = branch.is_proved() ? "" : "**Not proved.**\n\n";
   if (branch.is_quick) text += fmt::format("{}\n\n", kSkippedCleanRun);
-  text += proof::FindingsSection(branch.disclosure.findings);
+  text +=
+      proof::FindingsSection(branch.disclosure.findings) + proof::RemarksSection(branch.disclosure);
   if (const std::string failures = proof::FailureList(branch.proofs); !failures.empty())
     text += "## What did not hold\n\n" + failures + "\n";
   text += "## What bottega proved\n\n" + proof::ProofList(branch.proofs, branch.disclosure);
@@ -125,6 +163,7 @@ json::object ProofAsJson(const proof::BranchProof& branch) {
   for (const engine::Proof& proof : branch.proofs) {
     floors.push_back({{"floor", proof.floor},
                       {"holds", branch.Holds(proof)},
+                      {"neutral", proof.is_neutral},
                       {"label", proof.label},
                       {"detail", proof.detail},
                       {"log", proof.log}});
@@ -143,6 +182,9 @@ json::object ProofAsJson(const proof::BranchProof& branch) {
                       {"base", branch.base.commit},   {"floors", floors},
                       {"findings", findings},         {"tests", tests},
                       {"quick", branch.is_quick}};
+  answer["reach"] = sdk::ToJson(branch.reach);
+  answer["mutants"] = sdk::ToJson(branch.mutants);
+  answer["remarks"] = sdk::ToJson(branch.disclosure.AllRemarks());
   if (branch.unguarded) answer["unguarded"] = sdk::ToJson(*branch.unguarded);
   return answer;
 }

@@ -32,6 +32,7 @@ int Prove(Invocation& call) {
                                      .accepted = accept.names,
                                      .reason = accept.reason,
                                      .tries_hunks = arguments.Has("--hunks"),
+                                     .is_thorough = arguments.Has("--thorough"),
                                      .is_quick = arguments.Has("--quick")};
   Session& session = call.session();
   CatchInterrupts();

@@ -44,6 +44,7 @@ void PrintFindings(Console& console, task::Task& task) {
   const std::vector<std::pair<const char*, std::string>> sections{
       {"What did not hold", failures},
       {"Findings", proof::FindingList(state.disclosure.findings)},
+      {"What to look at", proof::RemarkList(state.disclosure)},
       {"The reviewer", document.Body(task::Part::kFindings)},
       {"The judge", document.Body(task::Part::kVerdict)}};
   for (const auto& [title, text] : sections) {

@@ -63,11 +63,12 @@ void Shrink(Progress& progress) {
 
   progress.checks = progress.EvidenceAbout(progress.tree).proofs;
   for (auto& [role, verdict] : progress.verdicts) clip(verdict.reason);
-  // Findings and tests can go, since `progress.disclosure` has them too.
+  // Findings, remarks and tests can go, since `progress.disclosure` has them too.
   const auto shrink = [&](engine::Proof& checked) {
     clip(checked.detail);
     if (checked.stop) clip(checked.stop->detail);
     checked.findings.clear();
+    checked.remarks.clear();
     checked.tests.clear();
   };
   std::ranges::for_each(progress.checks, shrink);

@@ -16,6 +16,7 @@ Frozen ProvingSettings(const Settings& settings) {
   if (!settings.folder.empty()) frozen["folder"] = sdk::Encode(settings.folder);
   if (!settings.test_report.empty()) frozen["test_report"] = sdk::Encode(settings.test_report);
   if (settings.test_files) frozen["test_files"] = sdk::Encode(*settings.test_files);
+  if (!settings.untested.empty()) frozen["untested"] = sdk::Encode(settings.untested);
   if (settings.accept != Settings().accept) frozen["accept"] = sdk::Encode(settings.accept);
   return frozen;
 }

@@ -19,9 +19,15 @@ fs::path UserDirectory(const char* xdg_variable, const char* under_home) {
 
 const char* Version() { return BOTTEGA_VERSION; }
 
-fs::path ProfilesDirectory() {
-  return Paths{.program = fs::read_symlink("/proc/self/exe")}.prefix() / "share/bottega/profiles";
-}
+namespace {
+
+fs::path OwnPrefix() { return Paths{.program = fs::read_symlink("/proc/self/exe")}.prefix(); }
+
+}  // namespace
+
+fs::path ProfilesDirectory() { return OwnPrefix() / "share/bottega/profiles"; }
+
+fs::path GrammarsDirectory() { return OwnPrefix() / "lib/bottega/grammars"; }
 
 Paths Paths::FromEnvironment() {
   Paths paths;

@@ -10,6 +10,7 @@ const char* Version();
 
 /// The data that ships with this bottega. Finding it needs no HOME.
 fs::path ProfilesDirectory();
+fs::path GrammarsDirectory();
 
 struct Paths {
   fs::path program;   ///< This bottega.

@@ -38,6 +38,7 @@ struct Settings {
   std::map<std::string, std::string> checks;  ///< Name to command.
   std::string test_report;                    ///< A glob.
   std::optional<Strings> test_files;          ///< Globs.
+  Strings untested;                           ///< Globs of code that no test has to run.
   std::optional<Strings> caches;
   int test_jobs = 0;  ///< 0 for no limit.
   Acceptor accept = Acceptor::kReviewer;
@@ -57,8 +58,8 @@ struct Settings {
 BOOST_DESCRIBE_STRUCT(Settings, (),
                       (schema_version, test_cmd, quick_test_cmd, test_timeout, test_launcher,
                        setup_cmd, base, forge, tracker, commit_subject, auto_merge, shared_worktree,
-                       branch_prefix, git_timeout, checks, test_report, test_files, caches,
-                       test_jobs, accept, sign_off))
+                       branch_prefix, git_timeout, checks, test_report, test_files, untested,
+                       caches, test_jobs, accept, sign_off))
 
 /// What the nearest bottega.json at or above `folder` says. Nothing is guessed.
 Settings WrittenSettings(const ProjectFiles& files, const std::string& folder);

@@ -89,6 +89,16 @@ struct Finding {
 };
 BOOST_DESCRIBE_STRUCT(Finding, (), (name, floor, detail, mark, accepted_by, reason))
 
+/// Something that a check noticed, which blocks nothing but is worth a reader's look.
+struct Remark {
+  std::string path;
+  std::size_t line = 0;  ///< 0 for the whole file.
+  std::string detail;
+
+  bool operator==(const Remark&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Remark, (), (path, line, detail))
+
 /// The result of one check (a floor) on one subject.
 struct Proof {
   static constexpr const char* kType = "floor-checked";
@@ -104,6 +114,9 @@ struct Proof {
   std::optional<Stop> stop;        ///< For a kEscalate that has a stop reason of its own.
   /// The pass rests on what earlier runs left behind, so only a clean run can confirm it.
   bool is_provisional = false;
+  std::vector<Remark> remarks;
+  /// The check passes only because it had nothing to go on.
+  bool is_neutral = false;
 
   bool passes() const { return answer == Answer::kPass; }
   bool refuses() const { return answer == Answer::kRefuse; }
@@ -111,7 +124,7 @@ struct Proof {
 };
 BOOST_DESCRIBE_STRUCT(Proof, (),
                       (floor, subject, answer, label, detail, command, log, findings, tests, stop,
-                       is_provisional))
+                       is_provisional, remarks, is_neutral))
 
 struct GateOpened {
   static constexpr const char* kType = "gate-opened";

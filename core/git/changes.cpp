@@ -1,5 +1,6 @@
 #include "core/git/changes.hpp"
 
+#include "core/git/library.hpp"
 #include "core/git/reader.hpp"
 
 namespace bottega::git {
@@ -17,12 +18,6 @@ std::vector<Change> ChangesIn(const std::string& raw) {
                        .after = {fields.at(parents), fields.at(2 * parents + 1)}});
   }
   return changes;
-}
-
-/// "-12,3" or "+7"
-std::pair<std::size_t, std::size_t> LineAndCountIn(const std::string& side) {
-  const Strings numbers = Split(side.substr(1), ',');
-  return {std::stoul(numbers.at(0)), numbers.size() == 1 ? 1 : std::stoul(numbers[1])};
 }
 
 void StreamBlobs(const Git& git, const Strings& blobs, std::size_t most, const BlobSink& take) {
@@ -84,18 +79,19 @@ std::vector<Change> ChangesInCommits(const Git& git, const Strings& range) {
                            {.input = commits + "\n"}));
 }
 
-std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
-                               const std::string& new_blob) {
-  const std::string diff = git.Run({"diff", "--no-color", "--no-ext-diff", "--no-textconv",
-                                    "--unified=0", "--inter-hunk-context=0", old_blob, new_blob});
+std::vector<Hunk> HunksBetween(std::string_view before, std::string_view after) {
+  git_diff_options options{.version = GIT_DIFF_OPTIONS_VERSION};
+  const auto take = [](const git_diff_delta*, const git_diff_hunk* hunk, void* list) {
+    const auto size = [](int number) { return static_cast<std::size_t>(number); };
+    static_cast<std::vector<Hunk>*>(list)->push_back({size(hunk->old_start), size(hunk->old_lines),
+                                                      size(hunk->new_start),
+                                                      size(hunk->new_lines)});
+    return 0;
+  };
   std::vector<Hunk> hunks;
-  for (const std::string& line : Split(diff, '\n')) {
-    if (!line.starts_with("@@ ")) continue;
-    const Strings sides = Split(line, ' ');
-    const auto [old_line, old_count] = LineAndCountIn(sides.at(1));
-    const auto [new_line, new_count] = LineAndCountIn(sides.at(2));
-    hunks.push_back({old_line, old_count, new_line, new_count});
-  }
+  if (LIBGIT2(git_diff_buffers)(before.data(), before.size(), nullptr, after.data(), after.size(),
+                                nullptr, &options, nullptr, nullptr, take, nullptr, &hunks) != 0)
+    throw Failed("libgit2 could not compare two versions of a file");
   return hunks;
 }
 

@@ -46,8 +46,7 @@ struct Hunk {
 };
 
 /// None for binary files.
-std::vector<Hunk> HunksBetween(const Git& git, const std::string& old_blob,
-                               const std::string& new_blob);
+std::vector<Hunk> HunksBetween(std::string_view before, std::string_view after);
 
 /// Nothing when it takes git to read it, as it does a large one.
 std::optional<std::string> BlobInProcess(const Git& git, const std::string& revision);

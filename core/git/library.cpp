@@ -1,7 +1,5 @@
 #include "core/git/library.hpp"
 
-#include <dlfcn.h>
-
 #include "core/system/error.hpp"
 #include "core/system/files.hpp"
 
@@ -10,17 +8,10 @@ namespace {
 
 constexpr const char* kLibrary = "libgit2.so." LIBGIT2_SOVERSION;
 
-void* Found(void* address) {
-  if (address != nullptr) return address;
-  throw Failed(std::string("cannot load libgit2: ") + ::dlerror(),
-               std::string("install your system's package of ") + kLibrary);
-}
-
-void* LoadLibrary() {
-  void* library = Found(::dlopen(kLibrary, RTLD_LAZY | RTLD_LOCAL));
-  reinterpret_cast<decltype(&git_libgit2_init)>(Found(::dlsym(library, "git_libgit2_init")))();
-  const auto set =
-      reinterpret_cast<decltype(&git_libgit2_opts)>(Found(::dlsym(library, "git_libgit2_opts")));
+LateLibrary LoadLibrary() {
+  LateLibrary library(kLibrary, std::string("install your system's package of ") + kLibrary);
+  library.Find<decltype(git_libgit2_init)>("git_libgit2_init")();
+  const auto set = library.Find<decltype(git_libgit2_opts)>("git_libgit2_opts");
   // Left alone, it keeps hundreds of megabytes, and a descriptor for every pack.
   constexpr std::size_t kMostOpenPacks = 32;
   set(GIT_OPT_SET_CACHE_MAX_SIZE, static_cast<ssize_t>(2 * kMebibyte));
@@ -34,9 +25,9 @@ void* LoadLibrary() {
 
 }  // namespace
 
-void* FindInLibrary(const char* function) {
-  static void* const library = LoadLibrary();
-  return Found(::dlsym(library, function));
+const LateLibrary& Library() {
+  static const LateLibrary library = LoadLibrary();
+  return library;
 }
 
 void Release::operator()(git_object* object) const { LIBGIT2(git_object_free)(object); }

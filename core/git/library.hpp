@@ -5,16 +5,17 @@
 
 #include <memory>
 
+#include "core/system/late_library.hpp"
+
 namespace bottega::git {
 
-/// Throws when the library or the function is missing.
-void* FindInLibrary(const char* function);
+const LateLibrary& Library();
 
 /// As in LIBGIT2(git_tree_lookup)(&tree, repository, &id).
-#define LIBGIT2(function)                                                                         \
-  ([] {                                                                                           \
-    static auto* const found = reinterpret_cast<decltype(&(function))>(FindInLibrary(#function)); \
-    return found;                                                                                 \
+#define LIBGIT2(function)                                                     \
+  ([] {                                                                       \
+    static auto* const found = Library().Find<decltype(function)>(#function); \
+    return found;                                                             \
   }())
 
 struct Release {

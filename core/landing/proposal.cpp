@@ -12,8 +12,8 @@
 namespace bottega {
 namespace {
 
+using proof::InlineText;
 using proof::Quotation;
-using proof::Remark;
 
 std::string VerdictList(const proof::Evidence& evidence) {
   std::string list;
@@ -45,8 +45,9 @@ std::string PerformerList(const std::map<std::string, Performer>& performers) {
 std::string TextAboveOpening(const Body& body) {
   std::string text;
   for (const auto& [lead, detail] : body.caveats)
-    text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + Remark(detail));
-  return text + body.alarm + proof::FindingsSection(body.disclosure.findings);
+    text += fmt::format("**{}**{}\n\n", lead, detail.empty() ? "" : " " + InlineText(detail));
+  return text + body.alarm + proof::FindingsSection(body.disclosure.findings) +
+         proof::RemarksSection(body.disclosure);
 }
 
 std::string TextBelowOpening(const Body& body) {

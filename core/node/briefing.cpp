@@ -221,7 +221,13 @@ std::string WorkSections(Node& node) {
                        "request names them. Leave the others as they are.\n\n" +
                            FileList(progress.disclosure.known_failures));
   }
-  return context + Section("Findings", FindingsText(progress, node.settings().accept));
+  context += Section("Findings", FindingsText(progress, node.settings().accept));
+  const std::string remarks = proof::RemarkList(progress.disclosure);
+  if (remarks.empty()) return context;
+  return context + Section("Remarks",
+                           "bottega's checks noticed these. They block nothing and need no "
+                           "acceptance, but each may point at a gap in the tests.\n\n" +
+                               remarks);
 }
 
 std::string ContextSections(Node& node, bool holds_code) {

@@ -112,6 +112,7 @@ TurnEnd Node::TakeTurn(const std::string& lane) try {
 
 void Node::Rest() {
   clean_run_.reset();
+  measuring_.Stop();
   base_ahead_.reset();
   active_.reset();
 }

@@ -9,6 +9,7 @@
 #include "core/node/retries.hpp"
 #include "core/node/routes.hpp"
 #include "core/node/scheduler.hpp"
+#include "core/proof/coverage/ahead.hpp"
 #include "core/proof/suite/background.hpp"
 
 namespace bottega {
@@ -185,6 +186,7 @@ class Node final {
   bool has_dispatched_ = false;         ///< In this turn.
   std::shared_ptr<ActiveWork> active_;  ///< Set from the node's first turn until Rest().
   std::optional<proof::Background> clean_run_;
+  proof::MeasuringAhead measuring_;
   std::optional<proof::Background> base_ahead_;
 };
 

@@ -58,8 +58,11 @@ git::Tip Node::NewestBase() {
 
 engine::Proof Node::Check(const std::string& floor) {
   if (clean_run_ && clean_run_->tree() != Subject()) clean_run_.reset();
-  return conditions_.contains(floor) ? Stamped(conditions_.at(floor)(), floor)
-                                     : CheckWith(floor, InputOfFloors());
+  if (conditions_.contains(floor)) return Stamped(conditions_.at(floor)(), floor);
+  const proof::FloorInput input = InputOfFloors();
+  // Evidence comes first, and may leave out a floor that has to wait for the reviewer.
+  measuring_.Before(floor, Has(step().evidence, floor) ? step().evidence : step().floors, input);
+  return CheckWith(floor, input);
 }
 
 engine::Proof Node::CheckOn(const std::string& floor, const MergedWork& merged) {

@@ -98,6 +98,7 @@ void Fold(Progress& progress, const ProofsLapsed& /*lapsed*/) {
   std::erase_if(progress.checks, [](const auto& checked) { return !checked.command.empty(); });
   progress.position.floors.clear();
   std::erase_if(progress.disclosure.findings, [](const auto& one) { return !one.is_accepted(); });
+  progress.disclosure.remarks.clear();
   progress.was_left_as_it_was = false;
 }
 

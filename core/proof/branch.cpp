@@ -6,6 +6,7 @@
 #include "core/dispatch/launcher.hpp"
 #include "core/git/base.hpp"
 #include "core/git/remote.hpp"
+#include "core/proof/coverage/ahead.hpp"
 #include "core/proof/floors.hpp"
 #include "core/proof/floors/tests.hpp"
 #include "core/proof/suite/suite.hpp"
@@ -142,7 +143,15 @@ FloorInput FloorInputFor(Context& context, Testing& testing, const Masker& maske
   if (!input.settings.proposed_by.empty()) context.reporter.Warning(TestsText(input.settings));
   input.log_dir = NewLogFolder(testing, context.clock.Now());
   input.may_reuse = request.is_quick;
+  input.is_thorough = request.is_thorough;
   return input;
+}
+
+/// Keeps in `branch` the counts that a floor has beyond its proof.
+Proof CheckFloor(const std::string& floor, const FloorInput& input, BranchProof& branch) {
+  if (floor == kReach) return (branch.reach = MeasureReach(input)).proof;
+  if (floor == kMutants) return (branch.mutants = TryMutants(input)).proof;
+  return FindFloor(floor)->check(input);
 }
 
 }  // namespace
@@ -168,10 +177,13 @@ BranchProof ProveBranch(Context& context, Testing& testing, const Masker& masker
   const bool has_suite = !input.settings.test_cmd.empty();
   Strings floors = has_suite ? Strings{kTests} : Strings{};
   AddFloorsOfAllWork(floors);
+  std::erase_if(floors,
+                [&](const std::string& floor) { return Has(IdleFloors(input.settings), floor); });
   BranchProof branch{.tree = input.tree, .base = input.base, .is_quick = request.is_quick};
+  MeasuringAhead measuring;
   for (const std::string& floor : floors) {
-    if (Has(IdleFloors(input.settings), floor)) continue;
-    Proof& proof = branch.proofs.emplace_back(FindFloor(floor)->check(input));
+    measuring.Before(floor, floors, input);
+    Proof& proof = branch.proofs.emplace_back(CheckFloor(floor, input, branch));
     proof.floor = floor;
     proof.subject = input.tree;
     if (proof.label == kNotTried) branch.disclosure.Gather({.findings = proof.findings});

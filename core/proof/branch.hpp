@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/proof/findings.hpp"
+#include "core/proof/floors/mutants.hpp"
+#include "core/proof/floors/reach.hpp"
 #include "core/proof/hunks.hpp"
 
 namespace bottega::proof {
@@ -13,6 +15,7 @@ struct BranchRequest {
   Strings accepted;
   std::string reason;
   bool tries_hunks = false;
+  bool is_thorough = false;
   /// The proof reuses what earlier runs left, and makes no clean run.
   bool is_quick = false;
 };
@@ -31,6 +34,8 @@ struct BranchProof {
   std::vector<Proof> proofs;
   Disclosure disclosure;
   TestCounts counts;
+  ReachResult reach;
+  MutantsResult mutants;
   std::optional<std::vector<Unguarded>> unguarded;
 
   /// It passes, and its findings are accepted.

@@ -63,6 +63,16 @@ void KeepFirst(Strings& names, std::size_t most) {
   for (std::string& name : names) name = Clipped(name, kWordsBytes / 2);
 }
 
+void KeepFirst(std::vector<Remark>& remarks, std::size_t most) {
+  if (remarks.size() > most) {
+    const std::size_t more = remarks.size() - most;
+    remarks.resize(most + 1);
+    remarks.back().detail +=
+        more == 1 ? "" : fmt::format(" (`bottega prove` lists {} more)", more - 1);
+  }
+  for (Remark& remark : remarks) remark.detail = Clipped(remark.detail, kWordsBytes);
+}
+
 }  // namespace
 
 void Notices::Add(const std::string& name, const std::string& detail, const std::string& state) {
@@ -72,10 +82,19 @@ void Notices::Add(const std::string& name, const std::string& detail, const std:
 }
 
 Proof Notices::Conclude(const std::string& detail) const {
-  if (findings_.empty()) return Passed(detail);
   Proof proof =
-      Passed(fmt::format("it has {}", Counted(findings_.size(), "finding")), kHasFindings);
+      findings_.empty()
+          ? Passed(detail)
+          : Passed(fmt::format("it has {}", Counted(findings_.size(), "finding")), kHasFindings);
   for (const auto& [name, finding] : findings_) proof.findings.push_back(finding);
+  proof.remarks = remarks_;
+  return proof;
+}
+
+Proof Notices::ConcludeNeutral(const std::string& detail, const std::string& label) const {
+  Proof proof = Conclude(detail);
+  proof.is_neutral = findings_.empty();
+  if (proof.is_neutral) proof.label = label;
   return proof;
 }
 
@@ -123,7 +142,9 @@ bool IsPlanned(const std::string& name, std::string_view plan) {
 void Abridge(Proof& proof) {
   constexpr std::size_t kMostFindings = 20;
   constexpr std::size_t kMostNames = 20;
+  constexpr std::size_t kMostRemarks = 14;
   KeepFirst(proof.tests, kMostNames);
+  KeepFirst(proof.remarks, kMostRemarks);
   std::vector<Finding>& findings = proof.findings;
   for (Finding& finding : findings) finding.detail = Clipped(finding.detail, kWordsBytes);
   if (findings.size() <= kMostFindings) return;
@@ -152,6 +173,8 @@ void Disclosure::Take(const Proof& proof) {
     without_the_work = proof.findings.empty() ? proof.detail : "";
     fail_without_the_work = proof.tests;
   }
+  remarks.erase(proof.floor);
+  if (!proof.remarks.empty()) remarks[proof.floor] = proof.remarks;
   std::vector<Finding> now = proof.findings;
   for (Finding& finding : now) {
     for (const Finding& earlier : findings) {
@@ -172,6 +195,14 @@ std::optional<Finding> Disclosure::FirstOpenFindingOf(const Proof& proof) const 
   return std::nullopt;
 }
 
+std::vector<Remark> Disclosure::AllRemarks() const {
+  std::vector<Remark> all;
+  for (const auto& [floor, some] : remarks) all.insert(all.end(), some.begin(), some.end());
+  std::ranges::sort(all, {},
+                    [](const Remark& one) { return std::tie(one.path, one.line, one.detail); });
+  return all;
+}
+
 void Disclosure::Gather(const Disclosure& piece) {
   const auto add_missing = [](auto& to, const auto& from) {
     for (const auto& one : from) {
@@ -180,6 +211,7 @@ void Disclosure::Gather(const Disclosure& piece) {
   };
   add_missing(findings, piece.findings);
   add_missing(fail_without_the_work, piece.fail_without_the_work);
+  for (const auto& [floor, some] : piece.remarks) add_missing(remarks[floor], some);
 }
 
 }  // namespace bottega::proof

@@ -16,12 +16,16 @@ class Notices {
 
   /// `state` identifies the current content behind `name`, such as a hash of the file.
   void Add(const std::string& name, const std::string& detail, const std::string& state);
+  void AddRemark(Remark remark) { remarks_.push_back(std::move(remark)); }
   /// `detail` describes the result if there are no findings.
   Proof Conclude(const std::string& detail) const;
+  /// Conclude, for a check that has shown nothing.
+  Proof ConcludeNeutral(const std::string& detail, const std::string& label = "passed") const;
 
  private:
   std::string floor_;
   std::map<std::string, Finding> findings_;
+  std::vector<Remark> remarks_;
 };
 
 Proof CheckFindings(const FloorInput& input);
@@ -44,15 +48,18 @@ struct Disclosure {
   Strings known_failures;
   std::string without_the_work;  ///< The new-tests check's summary.
   Strings fail_without_the_work;
+  std::map<std::string, std::vector<Remark>> remarks;  ///< By the floor that made them.
 
   /// Takes in a check's result. An unchanged finding stays accepted.
   void Take(const Proof& proof);
   /// The first finding of `proof` that would still be open after Take.
   std::optional<Finding> FirstOpenFindingOf(const Proof& proof) const;
+  /// In the order of their files and lines.
+  std::vector<Remark> AllRemarks() const;
   /// For a pull request that gathers several pieces of work.
   void Gather(const Disclosure& piece);
 };
 BOOST_DESCRIBE_STRUCT(Disclosure, (),
-                      (findings, known_failures, without_the_work, fail_without_the_work))
+                      (findings, known_failures, without_the_work, fail_without_the_work, remarks))
 
 }  // namespace bottega::proof

@@ -7,7 +7,10 @@
 #include "core/proof/floors/checks.hpp"
 #include "core/proof/floors/contents.hpp"
 #include "core/proof/floors/kept_tests.hpp"
+#include "core/proof/floors/loosened.hpp"
+#include "core/proof/floors/mutants.hpp"
 #include "core/proof/floors/new_tests.hpp"
+#include "core/proof/floors/reach.hpp"
 #include "core/proof/floors/tests.hpp"
 
 namespace bottega::proof {
@@ -28,6 +31,10 @@ constexpr std::array kFloors{
           .check = CheckNewTests,
           .holds_for_all_work = true,
           .is_idle = HasNoSuite},
+    Floor{.name = kReach, .check = CheckReach, .holds_for_all_work = true, .is_idle = HasNoSuite},
+    Floor{
+        .name = kMutants, .check = CheckMutants, .holds_for_all_work = true, .is_idle = HasNoSuite},
+    Floor{.name = kLoosened, .check = CheckLoosened, .holds_for_all_work = true},
     Floor{.name = kFindings, .check = CheckFindings, .label = kUnseenFindings},
     Floor{.name = kChecks,
           .check = RunChecks,

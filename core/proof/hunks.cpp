@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/proof/files/inline_tests.hpp"
 #include "core/proof/files/work_files.hpp"
 #include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/suite.hpp"
+#include "core/source/inline_tests.hpp"
+#include "core/source/outline.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -32,19 +33,16 @@ std::pair<std::size_t, std::size_t> SpanOf(std::string_view text, std::size_t li
 
 void AddReversals(const git::Git& git, const WorkFile& file, std::vector<Reversal>& reversals) {
   const bool has_lines = file.before.is_file() && file.after.is_file();
-  const auto hunks =
-      has_lines ? git::HunksBetween(git, file.before.id, file.after.id) : std::vector<git::Hunk>{};
+  const std::string before = has_lines ? git::BytesOf(git, file.before) : "";
+  const std::string after = has_lines ? git::BytesOf(git, file.after) : "";
+  const std::vector<git::Hunk> hunks = git::HunksBetween(before, after);
   if (hunks.empty()) return reversals.push_back({{file.path, 1}, file.before});
-  const std::string before = git::BytesOf(git, file.before);
-  const std::string after = git::BytesOf(git, file.after);
   for (const git::Hunk& hunk : hunks) {
     const auto [old_start, old_size] = SpanOf(before, hunk.old_line, hunk.old_count);
     const auto [new_start, new_size] = SpanOf(after, hunk.new_line, hunk.new_count);
     std::string text = std::string(after).replace(new_start, new_size, before, old_start, old_size);
-    if (file.changes_tests) {
-      if (Trim(SplitSource(text).code) == Trim(SplitSource(after).code)) continue;
-      text = Spliced(text, after);
-    }
+    if (source::HaveSameCode(file.path, text, after)) continue;
+    if (file.changes_tests) text = source::Spliced(file.path, text, after);
     reversals.push_back({{file.path, std::max<std::size_t>(hunk.new_line, 1)},
                          {file.after.mode, git::WriteBlob(git, text)}});
   }

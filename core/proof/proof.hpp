@@ -16,6 +16,7 @@ namespace bottega::proof {
 using engine::Answer;
 using engine::Finding;
 using engine::Proof;
+using engine::Remark;
 
 inline constexpr const char* kChange = "change";
 inline constexpr const char* kConflicts = "conflicts";
@@ -24,6 +25,9 @@ inline constexpr const char* kTests = "tests";
 inline constexpr const char* kQuickTests = "quick-tests";
 inline constexpr const char* kKeptTests = "kept-tests";
 inline constexpr const char* kNewTests = "new-tests";
+inline constexpr const char* kReach = "reach";
+inline constexpr const char* kMutants = "mutants";
+inline constexpr const char* kLoosened = "loosened";
 inline constexpr const char* kChecks = "checks";
 /// The suite on the base, before an agent edits. For information only, so no route names it.
 inline constexpr const char* kBaseTests = "base-tests";
@@ -32,6 +36,9 @@ inline constexpr const char* kFindings = "findings";
 
 /// The label of a floor that can say nothing, since the suite does not pass.
 inline constexpr const char* kNotTried = "not-tried";
+
+/// The label of `reach` when it could tell nothing of the changed code.
+inline constexpr const char* kNotMeasured = "not-measured";
 
 inline constexpr const char* kFlaky = "flaky";
 inline constexpr const char* kCannotStart = "cannot-start";
@@ -67,6 +74,7 @@ struct FloorInput {
   std::string id;
   /// Whether a pass may reuse earlier setup and build output, because a clean run decides later.
   bool may_reuse = false;
+  bool is_thorough = false;  ///< Every mutant is tried, however long that takes.
 
   std::vector<Finding> findings;
   bool findings_were_seen = true;  ///< A reviewer has seen all the open findings.
@@ -80,6 +88,13 @@ struct FloorInput {
 /// The node adds the floor's name and the subject to these.
 inline Proof Passed(const std::string& detail, const std::string& label = "passed") {
   return {.answer = Answer::kPass, .label = label, .detail = detail};
+}
+
+/// The pass of a check that had nothing to go on.
+inline Proof Neutral(const std::string& detail, const std::string& label = "passed") {
+  Proof proof = Passed(detail, label);
+  proof.is_neutral = true;
+  return proof;
 }
 
 inline Proof Refusal(const std::string& label, const std::string& detail) {

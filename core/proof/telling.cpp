@@ -7,7 +7,7 @@
 namespace bottega::proof {
 namespace {
 
-constexpr std::size_t kRemarkBytes = 1000;
+constexpr std::size_t kInlineTextBytes = 1000;
 
 std::string NameList(const char* lead, const Strings& names) {
   constexpr std::size_t kMostShown = 30;
@@ -27,10 +27,11 @@ std::string WithoutCommand(const Proof& proof) {
 }
 
 std::string ProofLine(const Proof& proof) {
-  // A refusal names files and tests, in which Markdown must not take effect.
-  const auto words = proof.passes() ? Remark : Quotation;
+  // A refusal, and `reach`, name files and tests, in which Markdown must not take effect.
+  const auto words = proof.passes() && proof.floor != kReach ? InlineText : Quotation;
   const bool has_more = !proof.command.empty() && proof.floor != kChecks;
-  return fmt::format("- {}: **{}**, {}, on tree `{}`{}\n", Remark(proof.floor), proof.label,
+  return fmt::format("- {}: **{}**, {}, on tree `{}`{}\n", InlineText(proof.floor),
+                     proof.is_neutral && proof.label == "passed" ? "nothing to check" : proof.label,
                      proof.command.empty() ? words(proof.detail) : Quotation(proof.command),
                      git::Abbreviated(proof.subject),
                      has_more ? ": " + words(WithoutCommand(proof)) : "");
@@ -38,12 +39,12 @@ std::string ProofLine(const Proof& proof) {
 
 }  // namespace
 
-std::string Remark(const std::string& text) {
-  return ReplaceAll(Clipped(OneLine(text), kRemarkBytes), "<", "&lt;");
+std::string InlineText(const std::string& text) {
+  return ReplaceAll(Clipped(OneLine(text), kInlineTextBytes), "<", "&lt;");
 }
 
 std::string Quotation(const std::string& text) {
-  return markdown::CodeSpan(Clipped(OneLine(text), kRemarkBytes));
+  return markdown::CodeSpan(Clipped(OneLine(text), kInlineTextBytes));
 }
 
 std::string FindingList(const std::vector<Finding>& findings) {
@@ -55,7 +56,7 @@ std::string FindingList(const std::vector<Finding>& findings) {
       list += "**Not accepted.**\n";
       continue;
     }
-    list += fmt::format("Accepted by {}: {}\n", Remark(finding.accepted_by),
+    list += fmt::format("Accepted by {}: {}\n", InlineText(finding.accepted_by),
                         finding.reason.empty() ? "no reason was given" : Quotation(finding.reason));
   }
   return list;
@@ -74,6 +75,30 @@ std::string FindingsSection(const std::vector<Finding>& findings) {
                      all_accepted ? "Accepted findings" : "Findings", list);
 }
 
+std::string PlaceOf(const Remark& remark) {
+  return OneLine(remark.path) + (remark.line == 0 ? "" : fmt::format(":{}", remark.line));
+}
+
+std::string RemarkList(const Disclosure& disclosure) {
+  constexpr std::size_t kMostShown = 30;
+  const std::vector<Remark> remarks = disclosure.AllRemarks();
+  std::string list;
+  for (std::size_t index = 0; index < std::min(remarks.size(), kMostShown); ++index)
+    list += fmt::format("- {}: {}\n", Quotation(PlaceOf(remarks[index])),
+                        Quotation(remarks[index].detail));
+  if (remarks.size() > kMostShown)
+    list += fmt::format("- and {} more\n", remarks.size() - kMostShown);
+  return list;
+}
+
+std::string RemarksSection(const Disclosure& disclosure) {
+  const std::string list = RemarkList(disclosure);
+  return list.empty() ? ""
+                      : "## What to look at\n\nThe checks noticed these. None of them blocks the "
+                        "change.\n\n" +
+                            list + "\n";
+}
+
 std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclosure) {
   std::string list;
   bool ran_tests = false;
@@ -89,7 +114,7 @@ std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclo
   }
   if (!ran_tests) return list + "- No tests were run by machine.\n";
   if (!tells_of_new_tests && !disclosure.without_the_work.empty())
-    list += fmt::format("- {}: {}\n", kNewTests, Remark(disclosure.without_the_work));
+    list += fmt::format("- {}: {}\n", kNewTests, InlineText(disclosure.without_the_work));
   return list + NameList("These fail without the work", disclosure.fail_without_the_work) +
          NameList("Known failures, which the base has too", disclosure.known_failures);
 }

@@ -6,7 +6,7 @@
 namespace bottega::proof {
 
 /// Someone else's words, on one line and without HTML.
-std::string Remark(const std::string& text);
+std::string InlineText(const std::string& text);
 /// The same, where nothing in them may be read as Markdown.
 std::string Quotation(const std::string& text);
 
@@ -14,6 +14,13 @@ std::string Quotation(const std::string& text);
 std::string FindingList(const std::vector<Finding>& findings);
 /// The same under a heading.
 std::string FindingsSection(const std::vector<Finding>& findings);
+
+/// "cart.py:12", or the path alone for a remark on the whole file.
+std::string PlaceOf(const Remark& remark);
+/// A list. Empty when there are none.
+std::string RemarkList(const Disclosure& disclosure);
+/// The same under a heading.
+std::string RemarksSection(const Disclosure& disclosure);
 
 /// The list of what was proved. Floors that did not hold are left out.
 std::string ProofList(const std::vector<Proof>& proofs, const Disclosure& disclosure);

@@ -104,15 +104,16 @@ engine::Route FitRoute(engine::Route route, const State& state, bool is_merging)
   if (!approval.roles.contains(role::kJudge)) route.RemoveStep(kJudgeStep);
   if (state.conflicts.empty() && !is_merging) route.RemoveFloor(proof::kConflicts);
   if (state.waiver || settings.test_cmd.empty()) {
-    route.RemoveFloor(proof::kTests);
-    route.RemoveFloor(proof::kNewTests);
+    for (const char* floor : {proof::kTests, proof::kNewTests, proof::kReach, proof::kMutants})
+      route.RemoveFloor(floor);
   }
   if (state.waiver || settings.quick_test_cmd.empty()) {
     route.RemoveFloor(proof::kQuickTests);
   } else {
     // The full suite then waits for a tree that the reviewer calls ready.
     for (engine::Step& step : route.steps) {
-      for (const char* floor : {proof::kTests, proof::kKeptTests, proof::kNewTests})
+      for (const char* floor :
+           {proof::kTests, proof::kKeptTests, proof::kNewTests, proof::kReach, proof::kMutants})
         std::erase(step.evidence, floor);
     }
   }

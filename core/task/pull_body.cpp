@@ -20,7 +20,7 @@ std::string OpeningOf(const State& state, const Document& document) {
 
   std::string open;
   for (const Item& item : document.Items()) {
-    if (!item.ticked) open += "- [ ] " + proof::Remark(item.words) + "\n";
+    if (!item.ticked) open += "- [ ] " + proof::InlineText(item.words) + "\n";
   }
   return markdown::Inert(BodySection("Overview", document.Body(Part::kOverview))) + opening +
          markdown::Inert(BodySection("Items of the plan that are not ticked", open, kRequestBytes));

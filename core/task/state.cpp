@@ -148,7 +148,8 @@ void Update(State& state, const ProofsLapsed& lapsed) {
 
 void Update(State& state, const TestsWaived& waived) {
   state.waiver = waived.reason;
-  state.disclosure.Take({.floor = proof::kNewTests});
+  for (const char* floor : {proof::kNewTests, proof::kReach, proof::kMutants})
+    state.disclosure.Take({.floor = floor});
 }
 
 void Update(State& state, const Synced& synced) {

@@ -32,6 +32,18 @@ struct BuildWords {
 BOOST_DESCRIBE_STRUCT(BuildWords, (),
                       (sections, never_in_sections, dependencies, exclusions, json_keys))
 
+/// How CI workflows are written.
+struct WorkflowWords {
+  Strings files;          ///< Globs.
+  Strings command_keys;   ///< The keys whose values are commands.
+  Strings test_words;     ///< Of a command that runs tests.
+  Strings other_words;    ///< Of one that only mentions them.
+  Strings lets_fail;      ///< Whole lines with which a step or a job cannot fail.
+  Strings hides_failure;  ///< Parts of a command that do the same.
+};
+BOOST_DESCRIBE_STRUCT(WorkflowWords, (),
+                      (files, command_keys, test_words, other_words, lets_fail, hides_failure))
+
 /// The lists hold globs, unless they say otherwise.
 struct KindTable {
   TestNames tests;
@@ -54,12 +66,20 @@ struct KindTable {
   Strings inline_tests;
   std::map<std::string, Strings> remembered_in_caches;
   Strings compiled;
+  Strings not_written_here;    ///< Generated or vendored.
+  Strings signs_of_generated;  ///< In lowercase, parts of a comment at the top of a file.
+  Strings examples;
+  Strings golden_files;
+  Strings linter_settings;
+  WorkflowWords workflows;
 };
 BOOST_DESCRIBE_STRUCT(KindTable, (),
                       (tests, dependency_lists, manifests, steering, tool_settings,
                        settings_formats, scripts, shell_scripts, tool_folders, sources,
                        before_programs, task_runners, install_scripts, build_words, prose,
-                       listed_in_builds, inline_tests, remembered_in_caches, compiled))
+                       listed_in_builds, inline_tests, remembered_in_caches, compiled,
+                       not_written_here, signs_of_generated, examples, golden_files,
+                       linter_settings, workflows))
 
 const KindTable& Table();
 

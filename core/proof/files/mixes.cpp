@@ -2,7 +2,7 @@
 
 #include "core/git/commits.hpp"
 #include "core/proof/files/build_changes.hpp"
-#include "core/proof/files/inline_tests.hpp"
+#include "core/source/inline_tests.hpp"
 
 namespace bottega::proof {
 namespace {
@@ -69,7 +69,7 @@ git::Entry Mixes::WithoutChangesToTesting(const WorkFile& file) const {
     return file.after;
   std::optional<std::string> mixed = IsManifest(file.path) ? WithBuildKeys(text) : std::nullopt;
   if (!mixed) {
-    mixed = WithBuildChanges(text, git::HunksBetween(git, file.before.id, file.after.id), sources);
+    mixed = WithBuildChanges(text, git::HunksBetween(text.before, text.after), sources);
   }
   if (mixed == text.after) return file.after;
   return mixed == text.before ? file.before
@@ -136,7 +136,8 @@ git::Entry Mixes::FormerOf(const WorkFile& file) const {
 
 std::string Mixes::SplicedEntry(const WorkFile& file, std::string_view code_from,
                                 const git::Entry& tests_from) const {
-  const std::string text = Spliced(code_from, git::BytesOf(input_.git(), tests_from));
+  const std::string text =
+      source::Spliced(file.path, code_from, git::BytesOf(input_.git(), tests_from));
   return git::Entry{file.after.mode, git::WriteBlob(input_.git(), text)}.At(file.path);
 }
 

@@ -1,8 +1,9 @@
 #include "core/proof/files/work_files.hpp"
 
-#include "core/proof/files/inline_tests.hpp"
 #include "core/proof/files/renames.hpp"
 #include "core/proof/files/test_configuration.hpp"
+#include "core/source/inline_tests.hpp"
+#include "core/source/outline.hpp"
 #include "core/system/hash.hpp"
 
 namespace bottega::proof {
@@ -12,10 +13,11 @@ namespace {
 constexpr std::size_t kMostTestBytes = 4 * kMebibyte;
 
 void NoteInlineTests(const git::Git& git, WorkFile& file) {
-  const Source before = SplitSource(git::BytesOf(git, file.before));
-  const Source after = SplitSource(git::BytesOf(git, file.after));
-  file.changes_tests = Trim(before.tests) != Trim(after.tests);
-  file.changes_code = !file.changes_tests || Trim(before.code) != Trim(after.code);
+  const source::Language& language = *source::LanguageOf(file.path);
+  const auto before = source::OutlineOf(language, git::BytesOf(git, file.before));
+  const auto after = source::OutlineOf(language, git::BytesOf(git, file.after));
+  file.changes_tests = before && after && before->tests != after->tests;
+  file.changes_code = !file.changes_tests || before->code != after->code;
 }
 
 bool HoldsTestsOf(const results::Report& report, const std::string& path) {
@@ -36,7 +38,7 @@ std::map<std::string, std::string> TextsOf(const git::Git& git, const Strings& b
 
 std::string TestPartOf(Kind kind, const std::string& path, const std::string& text) {
   const bool is_source = kind == Kind::kCode && MayHoldInlineTests(path);
-  return is_source ? std::string(Trim(SplitSource(text).tests)) : text;
+  return is_source ? std::string(Trim(source::SplitSource(path, text).tests)) : text;
 }
 
 WorkFiles::WorkFiles(const FloorInput& input, const results::Report& report) : input_(input) {

@@ -7,6 +7,7 @@
 #include "core/proof/findings.hpp"
 #include "core/proof/suite/execution.hpp"
 #include "core/proof/suite/suite.hpp"
+#include "core/source/outline.hpp"
 #include "core/system/amounts.hpp"
 
 namespace bottega::proof {
@@ -25,6 +26,12 @@ Strings WrittenTests(const WorkFiles& files) {
   });
 }
 
+bool ChangesOnlyComments(const git::Git& git, const WorkFile& file) {
+  return !file.is_new() && source::LanguageOf(file.path) != nullptr &&
+         source::HaveSameCode(file.path, git::BytesOf(git, file.before),
+                              git::BytesOf(git, file.after));
+}
+
 class NewTests {
  public:
   explicit NewTests(const FloorInput& input)
@@ -32,17 +39,17 @@ class NewTests {
 
   Proof Check() {
     if (written_.empty())
-      return Passed("the work adds or changes no test, so none fails without it");
+      return Neutral("the work adds or changes no test, so none fails without it");
     if (const std::optional<Proof> refusal = suite_.NotTried()) return *refusal;
     on_base_ = PairTests(suite_.OnBase().report, work(), files_.TestTexts()).on_base;
     NoticeFlakyTests();
-    const auto writes_code = [](const WorkFile& file) {
-      return file.changes_code && file.after.exists();
+    const auto writes_code = [&](const WorkFile& file) {
+      return file.changes_code && file.after.exists() && !ChangesOnlyComments(input_.git(), file);
     };
-    Proof proof =
-        std::ranges::any_of(files_.all(), writes_code)
-            ? TryWithoutTheWork()
-            : notices_.Conclude("the work writes no code, so no test has to fail without it");
+    Proof proof = std::ranges::any_of(files_.all(), writes_code)
+                      ? TryWithoutTheWork()
+                      : notices_.ConcludeNeutral(
+                            "the work writes no code, so no test has to fail without it");
     proof.is_provisional = suite_.IsProvisional();
     return proof;
   }
@@ -98,10 +105,24 @@ class NewTests {
                    ? "with the work's tests, the suite fails on the base's code"
                    : "the work adds no test, and the tests that it changes pass without it too";
     }
-    Proof proof = notices_.Conclude(detail);
+    if (!needy.empty()) RemarkOnTestsThatPass(run);
+    Proof proof = has_failed ? notices_.Conclude(detail) : notices_.ConcludeNeutral(detail);
     proof.tests = needy;
     if (!proof.findings.empty()) proof.log = run.log;
     return proof;
+  }
+
+  void RemarkOnTestsThatPass(const SuiteRun& without) {
+    const auto there = results::Counterparts(work(), without.report);
+    std::map<std::string, Strings> names;
+    for (const results::Test* test : AddedTests()) {
+      const results::Test* same = there[test - work().tests().data()];
+      if (same != nullptr && same->outcome == Outcome::kPassed)
+        names[files_.FileOf(work(), *test)].push_back(test->name);
+    }
+    for (const auto& [path, some] : names)
+      notices_.AddRemark(
+          {path, 0, "these new tests pass without the change too: " + Summarize(some)});
   }
 
   bool FailsOnlyInOldTests(const SuiteRun& run) {

@@ -42,6 +42,7 @@ Proof Conclude(const FloorInput& input, const SuiteRun& run, const Verdict& verd
   if (run.made_by != input.testing.id())
     proof.detail += "; this result was reused from an earlier run";
   if (verdict.passes() && run.found_no_tests) proof.label = kNoTests;
+  proof.is_neutral = proof.label == kNoTests;
   if (verdict.fails_on_base || proof.label == kFlaky) {
     input.reporter().Warning(proof.detail);
   } else {

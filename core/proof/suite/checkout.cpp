@@ -66,7 +66,9 @@ bool RunsOnlyTheBasesCode(const FloorInput& input, const Settings& settings,
 }  // namespace
 
 bool IsBestCheckoutFor(const FloorInput& input, const SuiteRequest& request, int number) {
-  const auto ledger = LedgerOfCheckout(input.testing.repository(), number);
+  // Each checkout costs a setup, so one is enough. The work's own runs usually have the first slot.
+  if (request.instrumentation) return number == kSlotOfInstrumented;
+  const auto ledger = LedgerOfCheckout(input.testing.repository(), {number});
   if (request.reuse != Reuse::kNone) return ledger && MayReuse(*ledger, input, request);
   // A run of the base leaves the work's setup for the runs that follow.
   const bool holds_work = ledger && ledger->is_worth_keeping && ledger->origin == input.tree;
@@ -79,8 +81,8 @@ TestCheckout::TestCheckout(const FloorInput& input, const SuiteRequest& request,
       request_(request),
       job_{input.context, input.testing.repository(), slot.lock(),
            input.masker,  input.testing.protection(), input.base},
-      number_(slot.number()),
-      git_(input.git().In(PlaceOfCheckout(job_.repository, number_))),
+      id_{slot.number(), request.instrumentation.has_value()},
+      git_(input.git().In(PlaceOfCheckout(job_.repository, id_))),
       commit_(request.tree == input.base_tree ? input.base.commit : input.head) {
   if (request.tree != input.base_tree && request.tree != input.git().TreeOf(commit_))
     commit_ = git::SnapshotCommit(input.git(), request.tree, {commit_}, "The work under test");
@@ -88,8 +90,8 @@ TestCheckout::TestCheckout(const FloorInput& input, const SuiteRequest& request,
 
 Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   const fs::path place = git_.directory();
-  const std::optional<CheckoutLedger> earlier = TakeLedgerOfCheckout(job_.repository, number_);
-  if (!earlier) MakeCheckout(job_.repository, number_, commit_);
+  const std::optional<CheckoutLedger> earlier = TakeLedgerOfCheckout(job_.repository, id_);
+  if (!earlier) MakeCheckout(job_.repository, id_, commit_);
   git_dir_ = git::GitDirOf(place).value();
   git_ = input_.git().In(place, git_dir_);
   if (earlier) {
@@ -102,7 +104,7 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
   RemoveTree(results_dir());
   fs::create_directory(results_dir());
   run.setup = request_.setup.value_or(input_.settings.setup_cmd);
-  run.origin = ledger_.origin.empty() ? request_.tree : ledger_.origin;
+  run.origin = ledger_.origin.empty() ? request_.subject() : ledger_.origin;
   const Environment urls = fs::exists(place / ".gitmodules")
                                ? git::ChangedSubmoduleUrls(git_, input_.base_tree, request_.tree)
                                : Environment{};
@@ -113,6 +115,7 @@ Ending TestCheckout::Prepare(const fs::path& setup_log, RunRecord& run) {
     return {};
   }
   git::CopyIncludedFiles(job_.repository, input_.testing.IncludedFiles(), place);
+  if (request_.instrumentation) Instrument(*request_.instrumentation);
   return ledger_.origin.empty() ? SetUp(setup_log, run) : Ending{};
 }
 
@@ -123,7 +126,9 @@ void TestCheckout::CheckOutOver(const CheckoutLedger& earlier, RunRecord& run) {
   run.had_reuse =
       may_reuse && (kept != listed || !SettingsForSetup(input_, request_).setup_cmd.empty());
   // Only a run that may decide is worth writing every file anew.
-  run.is_clean = !run.had_reuse && request_.reuse != Reuse::kOfOrigin;
+  const bool may_decide = request_.instrumentation ? request_.reuse == Reuse::kNone
+                                                   : request_.reuse != Reuse::kOfOrigin;
+  run.is_clean = !run.had_reuse && may_decide;
   if (may_reuse && !run.is_clean) {
     ledger_ = earlier;
     std::ranges::copy(earlier.made, std::back_inserter(kept));
@@ -156,13 +161,36 @@ void TestCheckout::Reset() {
   git_.Run({"reset", "--hard", "--quiet", "--no-recurse-submodules", commit_}, options);
 }
 
+void TestCheckout::Instrument(const Instrumentation& instrumentation) {
+  fs::create_directory(probes_dir());
+  for (const auto& [path, text] : instrumentation.texts(probes_dir())) {
+    const fs::path file = git_.directory() / path;
+    const fs::perms permissions = fs::status(file).permissions();
+    WriteFile(file, text);
+    fs::permissions(file, permissions);
+  }
+}
+
+std::vector<std::size_t> TestCheckout::ProbesThatRan() const {
+  constexpr std::size_t kMostDigits = 9;
+  std::set<std::size_t> numbers;
+  for (const fs::path& entry : ListDirectory(probes_dir())) {
+    const std::string name = entry.filename();
+    if (IsNumber(name) && name.size() <= kMostDigits) numbers.insert(std::stoul(name));
+  }
+  return {numbers.begin(), numbers.end()};
+}
+
 Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
   const Settings settings = SettingsForSetup(input_, request_);
   Ending ending;
   if (!settings.setup_cmd.empty()) {
     ShellCommand command = SetupCommand(settings, log);
     command.confined = !RunsOnlyTheBasesCode(input_, settings, request_.tree);
+    if (request_.instrumentation) command.writable.push_back(probes_dir());
     ending = Run(command);
+    // Code that only setup runs is not tested.
+    if (request_.instrumentation) std::ranges::for_each(ListDirectory(probes_dir()), RemoveTree);
     run.log = log;
     run.setup_left_process = ending.left_process;
     if (ending.cause != EndCause::kExited || ending.exit_code != 0) {
@@ -170,7 +198,7 @@ Ending TestCheckout::SetUp(const fs::path& log, RunRecord& run) {
       return ending;
     }
   }
-  ledger_ = {.setup = SetupKey(settings), .origin = request_.tree};
+  ledger_ = {.setup = SetupKey(settings), .origin = request_.subject()};
   if (settings.setup_cmd.empty() && !git::HasCheckoutHook(git_)) return ending;
   Differences made = DifferencesFromIndex();
   const Strings& included = input_.testing.IncludedFiles();

@@ -25,6 +25,8 @@ class TestCheckout {
   Ending Run(const ShellCommand& command);
   /// Notes in `run` the files that the command has built or rewritten.
   void NoteWhatChanged(RunRecord& run) const;
+  /// Their numbers, in order.
+  std::vector<std::size_t> ProbesThatRan() const;
   /// Until this is called, a later run trusts nothing in the checkout.
   void Release();
 
@@ -37,6 +39,9 @@ class TestCheckout {
   void CheckOutOver(const CheckoutLedger& earlier, RunRecord& run);
   void CheckOutAfresh();
   void Reset();
+  void Instrument(const Instrumentation& instrumentation);
+  /// Probes that an earlier run has left in a build name another folder, and so cannot record.
+  fs::path probes_dir() const { return results_dir() / request_.subject(); }
   Ending SetUp(const fs::path& log, RunRecord& run);
   Strings BuildFoldersAmong(Strings ignored) const;
   /// The folders among `caches` that are there, and fit the tree.
@@ -47,7 +52,7 @@ class TestCheckout {
   const FloorInput& input_;
   const SuiteRequest& request_;
   JobContext job_;
-  int number_;
+  CheckoutId id_;
   git::Git git_;
   fs::path git_dir_;
   std::string commit_;

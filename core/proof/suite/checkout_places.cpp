@@ -15,14 +15,16 @@ constexpr std::string_view kCheckoutPrefix = "tests.";
 /// One for the base and one for the work. Each may hold all of a project's dependencies.
 constexpr int kMostIdleCheckouts = 2;
 
-std::string NameOfCheckout(int number) { return fmt::format("{}{}", kCheckoutPrefix, number); }
-
-fs::path StoreOfCheckout(const Testing& testing, int number) {
-  return testing.directory() / "checkouts" / NameOfCheckout(number);
+std::string NameOfCheckout(CheckoutId id) {
+  return fmt::format("{}{}{}", kCheckoutPrefix, id.slot, id.is_instrumented ? "-probes" : "");
 }
 
-void RemoveCheckout(const git::Repository& repository, int number) {
-  const fs::path folder = PlaceOfCheckout(repository, number).parent_path();
+fs::path StoreOfCheckout(const Testing& testing, CheckoutId id) {
+  return testing.directory() / "checkouts" / NameOfCheckout(id);
+}
+
+void RemoveCheckout(const git::Repository& repository, CheckoutId id) {
+  const fs::path folder = PlaceOfCheckout(repository, id).parent_path();
   RemoveTree(folder);
   git::RemoveWorktree(repository, folder);
 }
@@ -48,11 +50,11 @@ bool StandsAlone(const fs::path& place) {
 
 /// A checkout on another file system than the git directory is not beside the user's clone, and
 /// stays where it is.
-void PutAway(const Testing& testing, int number) {
+void PutAway(const Testing& testing, CheckoutId id) {
   const git::Repository& repository = testing.repository();
-  const fs::path place = PlaceOfCheckout(repository, number);
+  const fs::path place = PlaceOfCheckout(repository, id);
   const fs::path git_dir = git::GitDirOf(place).value();
-  const fs::path store = StoreOfCheckout(testing, number);
+  const fs::path store = StoreOfCheckout(testing, id);
   RemoveTree(store);
   fs::create_directories(store);
   std::error_code other_device;
@@ -62,14 +64,14 @@ void PutAway(const Testing& testing, int number) {
     const FileLock lock = repository.LockSharedFiles();
     fs::rename(git_dir, store / "git");
   }
-  RemoveCheckout(repository, number);
+  RemoveCheckout(repository, id);
 }
 
-void BringBack(const Testing& testing, int number) {
+void BringBack(const Testing& testing, CheckoutId id) {
   const git::Repository& repository = testing.repository();
-  const fs::path store = StoreOfCheckout(testing, number);
-  const fs::path place = PlaceOfCheckout(repository, number);
-  const fs::path git_dir = repository.common_dir() / "worktrees" / NameOfCheckout(number);
+  const fs::path store = StoreOfCheckout(testing, id);
+  const fs::path place = PlaceOfCheckout(repository, id);
+  const fs::path git_dir = repository.common_dir() / "worktrees" / NameOfCheckout(id);
   const FileLock lock = repository.LockSharedFiles();
   // After the repository is moved or copied the checkout's path differs, and builds remember paths.
   const bool fits = git::PlaceOf(store / "git") == place && fs::exists(store / "files");
@@ -85,30 +87,33 @@ void BringBack(const Testing& testing, int number) {
   fs::rename(store / "git", git_dir);
 }
 
-void ForEachIdleCheckout(const Testing& testing, const std::function<void(int)>& act) {
-  for (int number = CountOfSlots(testing); number > 0; --number) {
-    if (const std::optional<NodeLock> lock = TryLockCheckout(testing, number)) act(number);
+void ForEachIdleCheckout(const Testing& testing, const std::function<void(CheckoutId)>& act) {
+  for (int slot = CountOfSlots(testing); slot > 0; --slot) {
+    const std::optional<NodeLock> lock = TryLockCheckout(testing, slot);
+    if (!lock) continue;
+    act({slot, true});
+    act({slot, false});
   }
 }
 
 }  // namespace
 
-fs::path PlaceOfCheckout(const git::Repository& repository, int number) {
-  return git::FreePlaceFor(repository, fs::path(NameOfCheckout(number)) / repository.name());
+fs::path PlaceOfCheckout(const git::Repository& repository, CheckoutId id) {
+  return git::FreePlaceFor(repository, fs::path(NameOfCheckout(id)) / repository.name());
 }
 
-void MakeCheckout(const git::Repository& repository, int number, const std::string& commit) {
-  RemoveCheckout(repository, number);
+void MakeCheckout(const git::Repository& repository, CheckoutId id, const std::string& commit) {
+  RemoveCheckout(repository, id);
   // Git names a worktree's git directory after its folder, so it is added under its own name.
-  const fs::path place = PlaceOfCheckout(repository, number);
-  const fs::path added = place.parent_path() / NameOfCheckout(number);
+  const fs::path place = PlaceOfCheckout(repository, id);
+  const fs::path added = place.parent_path() / NameOfCheckout(id);
   git::AddWorktree(repository, added, "", commit);
   git::RenameWorktree(repository, added, place);
   LinkNeighbours(place);
 }
 
-std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, int number) {
-  const auto git_dir = git::GitDirOf(PlaceOfCheckout(repository, number));
+std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, CheckoutId id) {
+  const auto git_dir = git::GitDirOf(PlaceOfCheckout(repository, id));
   try {
     return git_dir ? ReadStored<CheckoutLedger>(*git_dir / kCheckoutLedgerFile) : std::nullopt;
   } catch (const Error& error) {
@@ -117,10 +122,11 @@ std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository
   }
 }
 
-std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository, int number) {
-  std::optional<CheckoutLedger> ledger = LedgerOfCheckout(repository, number);
+std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository,
+                                                   CheckoutId id) {
+  std::optional<CheckoutLedger> ledger = LedgerOfCheckout(repository, id);
   if (!ledger) return ledger;
-  const fs::path place = PlaceOfCheckout(repository, number);
+  const fs::path place = PlaceOfCheckout(repository, id);
   fs::remove(git::GitDirOf(place).value() / kCheckoutLedgerFile);
   // Without namespaces, a run can leave files beside its checkout too.
   for (const fs::path& entry : ListDirectory(place.parent_path())) {
@@ -136,33 +142,33 @@ void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger) 
 
 void PutAwayTestCheckouts(const Testing& testing) {
   const git::Repository& repository = testing.repository();
-  ForEachIdleCheckout(testing, [&](int number) {
-    const fs::path place = PlaceOfCheckout(repository, number);
+  ForEachIdleCheckout(testing, [&](CheckoutId id) {
+    const fs::path place = PlaceOfCheckout(repository, id);
     if (!fs::exists(place.parent_path())) return;
-    if (number > kMostIdleCheckouts ||
-        !LedgerOfCheckout(repository, number).value_or(CheckoutLedger{}).is_worth_keeping) {
-      RemoveCheckout(repository, number);
+    if (id.slot > kMostIdleCheckouts ||
+        !LedgerOfCheckout(repository, id).value_or(CheckoutLedger{}).is_worth_keeping) {
+      RemoveCheckout(repository, id);
     } else if (StandsAlone(place)) {
-      PutAway(testing, number);
+      PutAway(testing, id);
     }
   });
 }
 
 void BringBackTestCheckouts(const Testing& testing) {
-  ForEachIdleCheckout(testing, [&](int number) {
-    if (!fs::exists(StoreOfCheckout(testing, number))) return;
-    BringBack(testing, number);
-    RemoveTree(StoreOfCheckout(testing, number));
+  ForEachIdleCheckout(testing, [&](CheckoutId id) {
+    if (!fs::exists(StoreOfCheckout(testing, id))) return;
+    BringBack(testing, id);
+    RemoveTree(StoreOfCheckout(testing, id));
   });
 }
 
 std::int64_t RemoveTestCheckouts(const Testing& testing) {
   std::int64_t freed = 0;
-  ForEachIdleCheckout(testing, [&](int number) {
-    freed += SpaceHeldBy(StoreOfCheckout(testing, number)) +
-             SpaceHeldBy(PlaceOfCheckout(testing.repository(), number));
-    RemoveTree(StoreOfCheckout(testing, number));
-    RemoveCheckout(testing.repository(), number);
+  ForEachIdleCheckout(testing, [&](CheckoutId id) {
+    freed += SpaceHeldBy(StoreOfCheckout(testing, id)) +
+             SpaceHeldBy(PlaceOfCheckout(testing.repository(), id));
+    RemoveTree(StoreOfCheckout(testing, id));
+    RemoveCheckout(testing.repository(), id);
   });
   return freed;
 }

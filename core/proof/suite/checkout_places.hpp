@@ -8,6 +8,14 @@
 
 namespace bottega::proof {
 
+/// Each TestSlot has two checkouts. Runs with probes or a mutant use the second, and no others do.
+struct CheckoutId {
+  int slot = 0;
+  bool is_instrumented = false;
+};
+
+inline constexpr int kSlotOfInstrumented = 2;
+
 /// What a test checkout holds. One that has no ledger is in use, or is made anew.
 struct CheckoutLedger {
   static constexpr int kVersion = 1;
@@ -19,19 +27,20 @@ struct CheckoutLedger {
 };
 BOOST_DESCRIBE_STRUCT(CheckoutLedger, (), (setup, origin, made, is_worth_keeping, last_tree))
 
-fs::path PlaceOfCheckout(const git::Repository& repository, int number);
+fs::path PlaceOfCheckout(const git::Repository& repository, CheckoutId id);
 /// Replaces whatever is there. The checkout has no files yet.
-void MakeCheckout(const git::Repository& repository, int number, const std::string& commit);
+void MakeCheckout(const git::Repository& repository, CheckoutId id, const std::string& commit);
 
-std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, int number);
+std::optional<CheckoutLedger> LedgerOfCheckout(const git::Repository& repository, CheckoutId id);
 /// Removes the ledger and gives it to the turn's holder, who puts it back when the checkout is in
 /// order again.
-std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository, int number);
+std::optional<CheckoutLedger> TakeLedgerOfCheckout(const git::Repository& repository,
+                                                   CheckoutId id);
 void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger);
 
 // The three functions below pass over the checkouts that are in use.
-/// Removes all but the first two checkouts, and those that hold nothing worth keeping. It leaves no
-/// folder behind only for the others.
+/// Removes the checkouts of all but the first two slots, and those that hold nothing worth keeping.
+/// It leaves no folder behind only for the others.
 void PutAwayTestCheckouts(const Testing& testing);
 void BringBackTestCheckouts(const Testing& testing);
 /// Gives the bytes freed.

@@ -81,6 +81,21 @@ void Collector::Expect(ShellCommand& command, const results::Report& failures) {
   if (!wrappers.empty()) command.additions["PATH"] = Join(wrappers, ":");
 }
 
+void Collector::Select(ShellCommand& command, const Selection& selection) {
+  const fs::path list = results_dir_ / "selected";
+  WriteFile(list, Join(selection.files, "\n"));
+  command.variables["BOTTEGA_SELECTED"] = list;
+  const std::optional<std::string> names = PatternFor(selection.tests);
+  for (const Runner& runner : runners_) {
+    SetAll(command.variables, runner.selects.variables);
+    for (const auto& [name, text] : runner.selects.options) {
+      const Template option(text, "runners.json");
+      if (names || !option.Uses("names"))
+        command.additions[name] += " " + option.Fill({{"names", names.value_or("")}});
+    }
+  }
+}
+
 std::string Collector::Filled(const std::string& text) const {
   return Template(text, "runners.json").Fill({{"results", results_dir_}, {"hooks", hooks_}});
 }

@@ -3,6 +3,7 @@
 
 #include "core/config/settings.hpp"
 #include "core/dispatch/shell.hpp"
+#include "core/proof/suite/request.hpp"
 #include "core/proof/suite/runner.hpp"
 #include "core/system/line_splitter.hpp"
 
@@ -22,6 +23,8 @@ class Collector {
   /// Has the runners expect `failures`, and a project with no tests, so that neither makes
   /// `command` fail. It follows Attach. A runner that cannot do that fails as before.
   void Expect(ShellCommand& command, const results::Report& failures);
+  /// It follows Attach.
+  void Select(ShellCommand& command, const Selection& selection);
   /// Throws results::Damaged.
   results::Report Finish();
   /// After Finish: whether some runner ran to its end, even if it found no test.

@@ -10,6 +10,9 @@
 namespace bottega::proof {
 namespace {
 
+/// 4 GiB for each process, unless a lower limit is in force already.
+constexpr const char* kLimitOfMemory = "ulimit -d 4194304 2>/dev/null\n";
+
 std::int64_t SystemMilliseconds() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
@@ -31,14 +34,18 @@ class Execution {
     run_.is_unasked = !request_.asks;
     run_.made_by = input_.testing.id();
     run_.made_for = input_.owner();
+    run_.tree = request_.tree;
+    const std::int64_t asked_ms = SystemMilliseconds();
     Ending ending = checkout_.Prepare(NewLog(request_.name + "-setup"), run_);
     run_.began_ms = SystemMilliseconds();
+    run_.seconds_to_prepare = static_cast<double>(run_.began_ms - asked_ms) / 1000;
     if (run_.obstacle.empty()) ending = RunCommand();
     run_.ended_ms = SystemMilliseconds();
     checkout_.Release();
     RequireOwnEnding(ending);
     run_.ended_at = input_.context.clock.Now();
     run_.had_company = slot_.HasHadCompany();
+    if (request_.instrumentation) return std::move(run_);
     if (!run_.is_green()) {
       run_.lacked_files = LackedFiles(input_.git(), checkout_.git().directory(), run_.log);
       run_.refused_write = ending.refused_write;
@@ -56,13 +63,18 @@ class Execution {
                         checkout_.results_dir());
       collector->Attach(command, request_.asks);
       if (request_.expected) collector->Expect(command, *request_.expected);
+      if (request_.selection) collector->Select(command, *request_.selection);
     }
     Ending ending = checkout_.Run(command);
     run_.exit_code = ending.exit_code;
     run_.log = command.log;
     if (ending.cause == EndCause::kTimedOut) run_.timed_out_after = command.timeout_seconds;
     if (!collector) return ending;
-    checkout_.NoteWhatChanged(run_);
+    if (request_.instrumentation) {
+      run_.probes_run = checkout_.ProbesThatRan();
+    } else {
+      checkout_.NoteWhatChanged(run_);
+    }
     TakeResults(*collector);
     return ending;
   }
@@ -106,6 +118,7 @@ class Execution {
                          .launcher = settings.test_launcher,
                          .log = NewLog(request_.name),
                          .folder = settings.folder};
+    if (request_.limits_memory) command.line = kLimitOfMemory + command.line;
     for (const fs::path file : request_.files.value_or(Strings{})) {
       const std::string path =
           settings.folder.empty() ? file : file.lexically_relative(settings.folder);

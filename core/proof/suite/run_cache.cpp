@@ -13,7 +13,7 @@ constexpr EpochSeconds kWeek = EpochSeconds{3600} * 24 * 7;
 /// A hash of all that the run depends on.
 std::string KeyOf(const FloorInput& input, const SuiteRequest& request) {
   const Settings& settings = input.settings;
-  Strings parts{request.tree,
+  Strings parts{request.subject(),
                 request.line,
                 request.setup.value_or(settings.setup_cmd),
                 request.wants_results ? settings.test_report : "no results",
@@ -28,6 +28,9 @@ std::string KeyOf(const FloorInput& input, const SuiteRequest& request) {
                 sdk::Encode(WrittenConfig(input.context.paths).test_env),
                 Version()};
   std::ranges::copy(request.files.value_or(Strings{}), std::back_inserter(parts));
+  if (request.selection) parts.push_back("only " + git::NulTerminated(request.selection->files));
+  // A probed run that reused a setup may be followed by one that does not, and both are kept.
+  if (request.instrumentation && request.reuse == Reuse::kNone) parts.emplace_back("clean");
   return Sha256(git::NulTerminated(parts));
 }
 

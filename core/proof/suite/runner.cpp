@@ -1,5 +1,7 @@
 #include "core/proof/suite/runner.hpp"
 
+#include <set>
+
 #include "core/results/steady_parts.hpp"
 
 namespace bottega::proof {
@@ -27,6 +29,19 @@ std::optional<std::string> FilterAgainst(const results::Report& failures) {
   std::string filter = "-" + Join(names, ":");
   if (names.empty() || filter.size() > kLongestVariable) return std::nullopt;
   return filter;
+}
+
+std::optional<std::string> PatternFor(const results::Report& tests) {
+  constexpr std::size_t kMostNames = 500;
+  std::set<std::string> names;
+  for (const results::Test& test : tests.tests()) names.emplace(results::StemOf(test.name));
+  const auto is_identifier = [](const std::string& name) {
+    return std::ranges::all_of(
+        name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  };
+  if (names.empty() || names.size() > kMostNames || !std::ranges::all_of(names, is_identifier))
+    return std::nullopt;
+  return Join({names.begin(), names.end()}, "|");
 }
 
 }  // namespace bottega::proof

@@ -17,6 +17,13 @@ struct Expecting {
 };
 BOOST_DESCRIBE_STRUCT(Expecting, (), (options, wraps, filter, crashes))
 
+/// For a runner with no hook that reads the list of selected test files.
+struct Selecting {
+  Environment variables;  ///< To set.
+  Environment options;    ///< To add to these variables. {{names}} is PatternFor the tests.
+};
+BOOST_DESCRIBE_STRUCT(Selecting, (), (variables, options))
+
 struct Runner {
   std::string name;
   Strings when;  ///< Globs for names of files, of which the tree must have one. None: always.
@@ -30,10 +37,11 @@ struct Runner {
   /// The runner only reports damage, so it applies even when no results are asked for.
   bool guards = false;
   Expecting expects;
+  Selecting selects;
 };
 BOOST_DESCRIBE_STRUCT(Runner, (),
                       (name, when, variables, options, files, format, no_tests, yields, only_alone,
-                       guards, expects))
+                       guards, expects, selects))
 
 /// What the hooks read. A line has, with tabs between them: "failed" or "unloaded", the file, the
 /// group, the name, and then the parts of the name between which any text may stand.
@@ -41,5 +49,8 @@ std::string ListOfExpected(const results::Report& failures);
 
 /// "-Cart.Total:Cart.Empty", of the failures that are in a group. Nothing if none is.
 std::optional<std::string> FilterAgainst(const results::Report& failures);
+
+/// "TestEmpty|TestTotal". Nothing if there are none or too many, or a name is no identifier.
+std::optional<std::string> PatternFor(const results::Report& tests);
 
 }  // namespace bottega::proof

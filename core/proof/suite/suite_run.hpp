@@ -29,7 +29,8 @@ struct RunRecord {
   std::string refused_write;  ///< What to tell the user, if it failed after a write was refused.
   Strings rewritten_files;    ///< Tracked files that it changed.
   Strings built;
-  Strings ignored;  ///< The build folders that it filled, and that git ignores.
+  Strings ignored;                      ///< The build folders that it filled, and that git ignores.
+  std::vector<std::size_t> probes_run;  ///< Their numbers, in order.
 
   bool is_flaky = false;    ///< It failed on the same tree before, alone.
   Strings flaky_tests;      ///< Those that did, if it named them.
@@ -41,19 +42,22 @@ struct RunRecord {
   bool is_final = false;   ///< It needs no second try, and its excuse was tried.
   Excuse excuse = Excuse::kUnproved;
 
+  std::string tree;
   std::string made_by;   ///< A command of bottega's.
   std::string made_for;  ///< A piece of work.
   std::int64_t ended_at = 0;
   /// By the system's clock, to put runs in order. They leave setup out.
   std::int64_t began_ms = 0;
   std::int64_t ended_ms = 0;
+  double seconds_to_prepare = 0;
 };
 BOOST_DESCRIBE_STRUCT(RunRecord, (),
                       (line, setup, log, exit_code, timed_out_after, obstacle, damage,
                        found_no_tests, has_test_files, setup_left_process, lacked_files,
-                       refused_write, rewritten_files, built, ignored, is_flaky, flaky_tests,
-                       is_unasked, had_company, is_clean, had_reuse, origin, is_final, excuse,
-                       made_by, made_for, ended_at, began_ms, ended_ms))
+                       refused_write, rewritten_files, built, ignored, probes_run, is_flaky,
+                       flaky_tests, is_unasked, had_company, is_clean, had_reuse, origin, is_final,
+                       excuse, tree, made_by, made_for, ended_at, began_ms, ended_ms,
+                       seconds_to_prepare))
 
 struct SuiteRun : RunRecord {
   results::Report report;
@@ -63,6 +67,9 @@ struct SuiteRun : RunRecord {
   /// Nothing at all has failed.
   bool is_green() const;
   bool has(results::Outcome outcome) const { return report.Count(outcome) > 0; }
+  bool ran_probe(std::size_t number) const {
+    return std::ranges::binary_search(probes_run, number);
+  }
   /// No test passed, and some test file did not load.
   bool loads_nothing() const;
   /// The run reused what setup or a build had made for another tree than `tree`.

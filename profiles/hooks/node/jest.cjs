@@ -36,6 +36,8 @@ exports.hook = () => {
   const argv = [...process.argv];
   records.askForJson((file) => ["--json", `--outputFile=${file}`], followSums());
   if (records.expects) records.addArguments(["--passWithNoTests"]);
+  if (records.selection) records.addArguments(["--bail=1"]);
+  if (records.selected.length > 0) records.addArguments(["--runTestsByPath", ...records.selected]);
   // jest has read them by then, and its tests may run in this process.
   setImmediate(() => process.argv.splice(0, Infinity, ...argv));
 };

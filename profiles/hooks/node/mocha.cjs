@@ -8,6 +8,12 @@ function keyOf(test) {
   return [test.file, [test.fullTitle().slice(0, -test.title.length || undefined).trim()], test.title];
 }
 
+function select(suite) {
+  suite.bail(true);
+  suite.tests = suite.tests.filter((test) => records.isSelected(test.file));
+  suite.suites.forEach(select);
+}
+
 function listen() {
   let hasEnded = false;
   records.listen((name, event) => name.endsWith("Runner") && event === "start", (event, test) => {
@@ -28,12 +34,20 @@ function forgiveIn(runner) {
   };
 }
 
-function expectFailures() {
+function onStart(take) {
   const emit = EventEmitter.prototype.emit;
+  let hasStarted = false;
   EventEmitter.prototype.emit = function (event, ...details) {
-    if (event === "start" && this.constructor.name === "Runner" && this.suite) forgiveIn(this);
+    if (event === "start" && this.constructor.name === "Runner" && this.suite) {
+      take(this, !hasStarted);
+      hasStarted = true;
+    }
     return emit.call(this, event, ...details);
   };
+}
+
+function expectFailures() {
+  onStart(forgiveIn);
   // mocha has no option for this: it prints the error, and exits.
   const print = console.error;
   console.error = (...words) => {
@@ -45,4 +59,5 @@ function expectFailures() {
 exports.hook = () => {
   if (records.isAsked) listen();
   if (records.expects) expectFailures();
+  if (records.selection) onStart((runner, isOutermost) => isOutermost && select(runner.suite));
 };

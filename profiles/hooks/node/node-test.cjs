@@ -8,6 +8,7 @@ function listen() {
   const filesWithTests = new Set();
   let hasBegun = false;
   records.claim();
+  if (records.selection) process.env.BOTTEGA_SELECTED = records.selection;
   records.listen((name) => name === "TestsStream", (event, test) => {
     hasBegun = true;
     if (event === "test:start") above[test.nesting] = test.name;
@@ -46,7 +47,11 @@ function expectFailures() {
   watcher.enable();
 }
 
-exports.hook = () => {
+exports.hook = (script) => {
+  if (process.env.NODE_TEST_CONTEXT) {
+    if (!records.isSelected(script)) process.exit(0);
+    delete process.env.BOTTEGA_SELECTED;
+  }
   if (records.isAsked && process.execArgv.includes("--test")) listen();
   if (records.expects) expectFailures();
 };

@@ -10,11 +10,15 @@ const tree = process.env.BOTTEGA_TREE || process.cwd();
 const stem = folder && path.join(folder, crypto.randomBytes(8).toString("hex"));
 const list = process.env.BOTTEGA_EXPECTED;
 const expected = list ? fs.readFileSync(list, "utf8").split("\n").map((line) => line.split("\t")) : [];
+const selection = process.env.BOTTEGA_SELECTED;
+// The test files to run, of which none means all. With a selection, the first failure ends the run.
+const selected = selection ? fs.readFileSync(selection, "utf8").split("\n").filter(Boolean) : [];
 const lines = [];
 
-// From here on, the runners that tests start write no results.
+// From here on, the runners that tests start write no results, and run all their tests.
 function claim() {
   delete process.env.BOTTEGA_RESULTS;
+  delete process.env.BOTTEGA_SELECTED;
   const option = `--junitxml="${folder}/pytest/$PWD/$PYTHONPATH/report.xml"`;
   if (process.env.PYTEST_ADDOPTS) process.env.PYTEST_ADDOPTS = process.env.PYTEST_ADDOPTS.replace(option, "");
 }
@@ -22,6 +26,10 @@ function claim() {
 function keyOf(file, group, name) {
   const parts = [file ? path.relative(tree, file.replace(/^file:\/\//, "")) : "", group.join(" "), name];
   return parts.map((part) => String(part).split(`${tree}/`).join("").replace(/\s+/g, " ").trim());
+}
+
+function isSelected(file) {
+  return selected.length === 0 || !file || selected.includes(path.relative(tree, file));
 }
 
 function begin() {
@@ -94,6 +102,6 @@ function askForJson(optionsFor, filesSoFar = () => undefined) {
 }
 
 module.exports = {
-  isAsked: Boolean(folder), expects: Boolean(list),
-  addArguments, askForJson, begin, claim, end, isExpected, listen, note,
+  isAsked: Boolean(folder), expects: Boolean(list), selection, selected: selected.map((file) => path.join(tree, file)),
+  addArguments, askForJson, begin, claim, end, isExpected, isSelected, listen, note,
 };

@@ -22,7 +22,7 @@ function passThroughTurbo(script) {
 function hookRunner() {
   const script = process.argv[1] && fs.existsSync(process.argv[1]) ? fs.realpathSync(process.argv[1]) : "";
   passThroughTurbo(script);
-  if (!process.env.BOTTEGA_RESULTS && !process.env.BOTTEGA_EXPECTED) return;
+  if (!process.env.BOTTEGA_RESULTS && !process.env.BOTTEGA_EXPECTED && !process.env.BOTTEGA_SELECTED) return;
   if (process.execArgv.includes("--test") || process.env.NODE_TEST_CONTEXT) require("./node-test.cjs").hook(script);
   for (const [pattern, file] of HOOKS) {
     if (pattern.test(script)) require(file).hook(script);

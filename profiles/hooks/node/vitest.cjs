@@ -40,5 +40,6 @@ module.exports = class Forgiver {
   static hook() {
     records.askForJson((file) => ["--reporter=default", "--reporter=json", `--outputFile.json=${file}`]);
     if (records.expects) records.addArguments([`--reporter=${__filename}`]);
+    if (records.selection) records.addArguments(["--bail=1", ...records.selected]);
   }
 };

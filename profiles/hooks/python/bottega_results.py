@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 VARIABLE = "BOTTEGA_RESULTS"
 EXPECTED = "BOTTEGA_EXPECTED"
+SELECTED = "BOTTEGA_SELECTED"
 TREE = os.environ.get("BOTTEGA_TREE") or os.getcwd()
 
 
@@ -40,6 +41,29 @@ class Expected:
 
         names = (".*".join(map(re.escape, entry[4:])) for entry in self.entries if tuple(entry[1:3]) == key[:2])
         return any(re.fullmatch(name, key[2]) for name in names)
+
+
+class Selection:
+    """The test files to run, of which none means all. With a selection, the first failure ends the run."""
+
+    def __init__(self) -> None:
+        with open(os.environ[SELECTED], encoding="utf-8", errors="surrogateescape") as file:
+            self.files = file.read().splitlines()
+
+    def has(self, file: str) -> bool:
+        return not self.files or not file or os.path.relpath(file, TREE) in self.files
+
+    def pytest_ignore_collect(self, collection_path: "Any") -> "bool | None":
+        is_other = collection_path.is_file() and collection_path.name != "__init__.py"
+        return True if is_other and not self.has(str(collection_path)) else None
+
+    def narrow(self, suite: "Any") -> None:
+        """For a suite of unittest."""
+        for test in list(getattr(suite, "_tests", [])):
+            if hasattr(test, "_tests"):
+                self.narrow(test)
+            elif not self.has(getattr(sys.modules.get(type(test).__module__), "__file__", "")):
+                suite._tests.remove(test)
 
 
 class Records:
@@ -132,6 +156,10 @@ def forgiver_for_pytest(root: str, is_outermost: bool) -> object:
 def pytest_configure(config: "Any") -> None:
     if EXPECTED in os.environ:
         config.pluginmanager.register(forgiver_for_pytest(str(config.rootdir), VARIABLE in os.environ))
+    if VARIABLE in os.environ and SELECTED in os.environ:
+        config.option.maxfail = 1
+        if "collection_path" in config.hook.pytest_ignore_collect.spec.argnames:  # Since pytest 7.
+            config.pluginmanager.register(Selection())
     if VARIABLE in os.environ:
         config.pluginmanager.register(PytestListener(str(config.rootdir)))
 
@@ -176,6 +204,9 @@ def hook_unittest(module: "Any") -> None:
     def run_and_record(runner: "Any", suite: "Any") -> "Any":
         if VARIABLE not in os.environ:
             return run(runner, suite)
+        if SELECTED in os.environ:
+            Selection().narrow(suite)
+            runner.failfast = True
         records = Records()
         make_result = runner._makeResult
 

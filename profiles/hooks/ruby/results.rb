@@ -6,6 +6,7 @@ module BottegaResults
   # From here on, the runners that examples start write no results.
   FOLDER = ENV.delete("BOTTEGA_RESULTS")
   TREE = ENV.fetch("BOTTEGA_TREE", Dir.pwd)
+  SELECTION = ENV.delete("BOTTEGA_SELECTED")
   LINES = []
 
   def self.key(file, group, name)
@@ -57,6 +58,18 @@ module BottegaResults
     end
   end
 
+  # It runs only the selected files, or all if none is listed, and stops at the first failure.
+  module Configuration
+    def files_to_run
+      selected = File.readlines(SELECTION, chomp: true, encoding: "UTF-8").map { |file| File.join(TREE, file) }
+      super.select { |file| selected.empty? || selected.include?(File.expand_path(file)) }
+    end
+
+    def fail_fast
+      true
+    end
+  end
+
   module Example
     private
 
@@ -72,3 +85,4 @@ end
 
 RSpec::Core::Reporter.prepend(BottegaResults::Reporter)
 RSpec::Core::Example.prepend(BottegaResults::Example)
+RSpec::Core::Configuration.prepend(BottegaResults::Configuration) if BottegaResults::SELECTION

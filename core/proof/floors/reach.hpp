@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/proof/proof.hpp"
+
+namespace bottega::proof {
+
+struct Place {
+  std::string path;
+  std::size_t line = 0;
+
+  bool operator==(const Place&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Place, (), (path, line))
+
+struct ReachResult {
+  Proof proof;
+  int run = 0;                 ///< How many changed statements the tests ran.
+  std::vector<Place> not_run;  ///< Those that make a finding.
+  Strings not_measured;
+};
+BOOST_DESCRIBE_STRUCT(ReachResult, (), (run, not_run, not_measured))
+
+/// Checks that the tests run each statement that the work adds or changes.
+ReachResult MeasureReach(const FloorInput& input);
+Proof CheckReach(const FloorInput& input);
+
+}  // namespace bottega::proof
