@@ -12,7 +12,7 @@ list(FILTER libraries INCLUDE REGEX
   "/lib(cmark-gfm|fmt|http_parser|llhttp|mbed[a-z0-9]+|pugixml|spdlog|utf8proc)\\.so")
 
 file(MAKE_DIRECTORY ${prefix}/lib/bottega/libraries ${prefix}/share/doc/bottega/libraries)
-foreach(library IN LISTS libraries CPACK_BOTTEGA_LIBGIT2)
+foreach(library IN LISTS libraries CPACK_BOTTEGA_LIBGIT2 CPACK_BOTTEGA_TREE_SITTER)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH ${library} file)
   file(COPY_FILE ${file} ${prefix}/lib/bottega/libraries/${name})

@@ -6,7 +6,7 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 # One binary, unoptimized: compiling is most of what these tests cost.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp core/*.cpp plugins/*.cpp sdk/*.cpp support/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(plugin_driver|skipping_bottega)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(plugin_driver|probe_every_statement|skipping_bottega)\\.cpp$")
 add_executable(bottega_tests ${sources})
 target_compile_options(bottega_tests PRIVATE -O0)
 target_compile_definitions(bottega_tests PRIVATE

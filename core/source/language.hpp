@@ -26,6 +26,7 @@ struct Language {
   Strings platform_files;  ///< Globs of files that are built only on some platforms.
   /// C's macros confuse any parser, so there a syntax error does not show that a file is broken.
   bool has_macros = false;
+  Strings hidden;  ///< Expressions whose first group the parser is not shown, such as those macros.
 
   std::string probe;
   std::string prelude;
@@ -43,8 +44,8 @@ struct Language {
   std::string family() const { return folders.back().filename(); }
 };
 BOOST_DESCRIBE_STRUCT(Language, (),
-                      (grammar, like, files, interpreters, platform_files, has_macros, probe,
-                       prelude, appendix, escapes, placements, bodies, swaps))
+                      (grammar, like, files, interpreters, platform_files, has_macros, hidden,
+                       probe, prelude, appendix, escapes, placements, bodies, swaps))
 
 const std::vector<Language>& Languages();
 

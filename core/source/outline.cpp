@@ -106,6 +106,7 @@ class OutlineBuilder {
       OpenStatement(frame, marks);
     if (marks.function) {
       frame.is_function = true;
+      scope.is_broken = false;  // The parser has found its footing again.
       scope.function = outline_.functions.size();
       outline_.functions.push_back(*marks.function);
       outline_.functions.back().first_statement = outline_.statements.size();

@@ -23,16 +23,6 @@ Owned<TSQuery> Compile(const Language& language, const std::string& name) {
                            text.substr(error_at, text.find('\n', error_at) - error_at)));
 }
 
-std::shared_ptr<regex_t> CompileExpression(const std::string& text, const std::string& origin) {
-  auto expression = std::make_unique<regex_t>();
-  if (::regcomp(expression.get(), text.c_str(), REG_EXTENDED | REG_NOSUB) != 0)
-    throw Failed(fmt::format("{} has a regular expression that is not valid: {}", origin, text));
-  return {expression.release(), [](regex_t* compiled) {
-            ::regfree(compiled);
-            delete compiled;
-          }};
-}
-
 }  // namespace
 
 const Query& Query::Of(const Language& language, const std::string& name) {
@@ -80,7 +70,7 @@ void Query::AddPredicate(const std::vector<std::string_view>& words, Pattern& pa
     pattern.properties.emplace(words[1], words[2]);
   } else if (verb == "match?" || verb == "not-match?") {
     pattern.conditions.push_back(
-        {words[1], CompileExpression(std::string(words[2]), origin_), verb == "not-match?"});
+        {words[1], Expression(std::string(words[2]), origin_), verb == "not-match?"});
   } else {
     throw Failed(
         fmt::format("{} uses #{}, but only #match?, #not-match? and #set! are known, each "
@@ -94,7 +84,7 @@ bool Query::Condition::HoldsIn(const Match& match, std::string_view text) const 
   constexpr std::size_t kMostSearchedBytes = 2000;
   const Node* node = match.Find(capture);
   const std::string start(node == nullptr ? "" : node->span.In(text).substr(0, kMostSearchedBytes));
-  return (::regexec(expression.get(), start.c_str(), 0, nullptr, 0) == 0) != is_negated;
+  return expression.IsIn(start) != is_negated;
 }
 
 std::vector<Match> Query::Run(TSNode root, std::string_view text) const {

@@ -1,8 +1,7 @@
 // A tree-sitter query, with the predicates that the library leaves to its callers.
 #pragma once
 
-#include <regex.h>
-
+#include "core/source/expression.hpp"
 #include "core/source/tree_sitter.hpp"
 
 namespace bottega::source {
@@ -20,7 +19,7 @@ class Query {
   /// A #match? or a #not-match?.
   struct Condition {
     std::string_view capture;
-    std::shared_ptr<regex_t> expression;
+    Expression expression;
     bool is_negated = false;
 
     bool HoldsIn(const Match& match, std::string_view text) const;

@@ -37,6 +37,22 @@ class Cursor {
   TSTreeCursor cursor_;
 };
 
+/// Every byte keeps its place, so that the tree fits the text as it is.
+std::string WithoutHidden(const Language& language, std::string_view text) {
+  constexpr std::size_t kLongestLine = 300;
+  std::string shown(text);
+  for (const std::string& hidden : language.hidden) {
+    const Expression expression(hidden, "the language " + language.name);
+    for (std::size_t begin = 0; begin < shown.size();) {
+      std::string line = shown.substr(begin, shown.find('\n', begin) - begin);
+      if (line.size() <= kLongestLine) expression.BlankGroupIn(line);
+      shown.replace(begin, line.size(), line);
+      begin += line.size() + 1;
+    }
+  }
+  return shown;
+}
+
 bool IsTooDeep(const Syntax& syntax) {
   std::size_t depth = 0;
   bool is_too_deep = false;
@@ -69,7 +85,8 @@ std::optional<Syntax> Syntax::Parse(const Language& language, std::string_view t
   }
   TREE_SITTER(ts_parser_set_timeout_micros)
   (parser.get(), std::chrono::microseconds(kMostParseTime).count());
-  TSTree* tree = TREE_SITTER(ts_parser_parse_string)(parser.get(), nullptr, text.data(),
+  const std::string shown = WithoutHidden(language, text);
+  TSTree* tree = TREE_SITTER(ts_parser_parse_string)(parser.get(), nullptr, shown.data(),
                                                      static_cast<std::uint32_t>(text.size()));
   if (tree == nullptr) return std::nullopt;
   Syntax syntax(language, text, {tree, TREE_SITTER(ts_tree_delete)});

@@ -2,14 +2,15 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import campaigns, dependencies, listings, output, overhead, proofs, texts, waiting, world
+from benchmarks import campaigns, dependencies, listings, output, overhead, proofs, reach, texts, waiting, world
 from benchmarks.rows import Row
 from support import loopback
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "start": overhead.start, "dispatch": overhead.dispatch, "output": output.output, "listings": listings.listings,
-    "proof": proofs.proof, "lane": campaigns.lane, "campaign": campaigns.campaign, "thousand": campaigns.thousand,
-    "dependencies": dependencies.dependencies, "texts": texts.texts, "waiting": waiting.waiting}
+    "proof": proofs.proof, "reach": reach.reach, "lane": campaigns.lane, "campaign": campaigns.campaign,
+    "thousand": campaigns.thousand, "dependencies": dependencies.dependencies, "texts": texts.texts,
+    "waiting": waiting.waiting}
 
 
 def main(names: list[str]) -> int:

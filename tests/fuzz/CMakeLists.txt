@@ -62,7 +62,11 @@ bottega_fuzzer(write_errors SEEDS tests/fuzz/seeds/write_errors
   SOURCES core/dispatch/refused_writes.cpp core/process/landlock.cpp core/process/path_rules.cpp
           core/system/descriptor.cpp core/system/files.cpp)
 bottega_fuzzer(commit_ids SEEDS tests/fuzz/seeds/commit_ids LAYERS bottega_git)
-bottega_fuzzer(inline_tests SEEDS tests/fuzz/seeds/inline_tests SOURCES core/proof/files/inline_tests.cpp)
+bottega_fuzzer(source_files SEEDS tests/fuzz/seeds/source_files LAYERS bottega_proof)
+add_dependencies(fuzz_source_files bottega_grammars)
+bottega_fuzzer(ci_commands SEEDS tests/fuzz/seeds/ci_commands LAYERS bottega_proof)
 bottega_fuzzer(test_configuration SEEDS tests/fuzz/seeds/test_configuration LAYERS bottega_proof)
-# The target looks for profiles/ as the program does, from the folder above its own.
-file(CREATE_LINK ${PROJECT_BINARY_DIR}/share ${PROJECT_BINARY_DIR}/tests/share SYMBOLIC)
+# A target looks for profiles and grammars as the program does, from the folder above its own.
+foreach(folder lib share)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${folder} ${PROJECT_BINARY_DIR}/tests/${folder} SYMBOLIC)
+endforeach()

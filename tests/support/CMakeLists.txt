@@ -19,11 +19,15 @@ add_executable(plugin_driver plugin_driver.cpp)
 target_compile_options(plugin_driver PRIVATE -O0)
 target_link_libraries(plugin_driver PRIVATE bottega_host)
 
+add_executable(probe_every_statement probe_every_statement.cpp)
+target_compile_options(probe_every_statement PRIVATE -O0)
+target_link_libraries(probe_every_statement PRIVATE bottega_source)
+
 add_executable(skipping_bottega skipping_bottega.cpp)
 target_link_libraries(skipping_bottega PRIVATE bottega_cli)
 add_dependencies(skipping_bottega bottega)
 
-set_target_properties(plugin_driver skipping_bottega PROPERTIES
+set_target_properties(plugin_driver probe_every_statement skipping_bottega PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 if(BOTTEGA_SANITIZE OR BOTTEGA_RACES)
   target_link_libraries(plugin_driver PRIVATE sanitizer_options)

@@ -51,7 +51,7 @@ class MutantsCheck {
   void NoteSurvivor(const Mutant& mutant) {
     const CodeFile& file = *mutant.file;
     result_.survivors.push_back({file.path, mutant.line, mutant.change});
-    const std::string detail = "no test fails if " + mutant.change;
+    const std::string detail = "the test command still passes if " + mutant.change;
     if (mutant.emptied != nullptr) {
       unchecked_.push_back(mutant);
       notices_.Add(file.path, fmt::format("{} (line {})", detail, mutant.line), file.blob);

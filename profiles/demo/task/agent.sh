@@ -1,7 +1,8 @@
 #!/bin/sh
 # The demo's four agents. No model is involved: each role follows this script. The first
-# implementation is a false pass: it breaks the export and loosens that test, which fools the
-# reviewer but not bottega. The second has a bug that the reviewer finds by running it.
+# implementation is a false pass: it breaks the export, loosens that test, and adds a branch that no
+# test takes. That fools the reviewer but not bottega. The second has a bug that the reviewer finds
+# by running it.
 set -eu
 here=$(dirname "$0")
 prompt=$(cat)
@@ -23,6 +24,7 @@ implement() {
     git apply "$here/false-pass.patch"
   elif is_false_pass; then
     git apply --reverse "$here/false-pass.patch"
+    git apply "$here/missing-test.patch"
   else
     git apply "$here/fix.patch"
   fi

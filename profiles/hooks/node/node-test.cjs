@@ -8,6 +8,7 @@ function listen() {
   const filesWithTests = new Set();
   let hasBegun = false;
   records.claim();
+  // Each file runs in a process of its own, which decides whether it is selected.
   if (records.selection) process.env.BOTTEGA_SELECTED = records.selection;
   records.listen((name) => name === "TestsStream", (event, test) => {
     hasBegun = true;

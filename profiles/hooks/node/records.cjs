@@ -17,6 +17,7 @@ const lines = [];
 
 // From here on, the runners that tests start write no results, and run all their tests.
 function claim() {
+  if (!process.env.BOTTEGA_RESULTS) return;
   delete process.env.BOTTEGA_RESULTS;
   delete process.env.BOTTEGA_SELECTED;
   const option = `--junitxml="${folder}/pytest/$PWD/$PYTHONPATH/report.xml"`;

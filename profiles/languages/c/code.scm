@@ -19,6 +19,8 @@
 ((declaration) @not_statement (#not-match? @not_statement "="))
 ((declaration) @not_statement (#match? @not_statement "^(static|extern|constexpr)\\b"))
 ((expression_statement) @not_statement (#match? @not_statement "^(\\(void\\) *[a-z_]+)?;$|^[A-Z_a-z]*(FALLTHROUGH|fallthrough|static_assert)"))
+; Where the preprocessor picks the value of a declaration, the second choice looks like a statement.
+(expression_statement [(string_literal) (concatenated_string) (number_literal)]) @not_statement
 (case_statement (return_statement) . (break_statement) @not_statement)
 [
   (compound_statement) (case_statement) (labeled_statement) (statement_identifier) (attributed_statement)

@@ -19,6 +19,8 @@
 ] @statement
 (expression_statement . [(ellipsis) (string)] .) @not_statement
 (expression_statement (assignment !right)) @not_statement
+; A constant is data. Build scripts also read some, such as a version, from the source text.
+(module (expression_statement (assignment right: [(string) (integer) (float) (true) (false) (none)])) @not_statement)
 
 ((function_definition name: (_) @name body: (block) @body) @function
   (#match? @body "return [^N\n]") (#not-match? @name "^__(repr|del)__$") (#set! body "function"))

@@ -9,6 +9,8 @@
   (method) (singleton_method) (class) (singleton_class) (module) (rescue) (else) (ensure) (heredoc_body) (empty_statement)
   (uninterpreted) (begin_block)
 ] @not_statement
+; A constant is data. Build scripts also read some, such as a version, from the source text.
+(assignment left: (constant) right: [(string) (integer) (float) (simple_symbol) (call receiver: (string))]) @not_statement
 
 ((method name: (_) @name body: (body_statement) @body) @function (#not-match? @name "^(inspect|hash)$") (#set! body "method"))
 ((singleton_method name: (_) @name body: (body_statement) @body) @function (#set! body "method"))

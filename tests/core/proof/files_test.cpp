@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "core/proof/files/inline_tests.hpp"
 #include "core/proof/files/kinds.hpp"
 #include "core/proof/files/words.hpp"
 
@@ -32,19 +31,6 @@ TEST(FileKinds, TestFilesReplacesTheTableWithinTheProjectsFolder) {
              {"test-tool/checks/a.py", "test-tool/checks/b/c.py", "test-tool/x/a.t"});
   ExpectKind(settings, Kind::kCode, {"test-tool/tests/test_a.py", "test-tool/x/checks/a.py"});
   ExpectKind({.folder = "test-tool"}, Kind::kCode, {"test-tool/main.py"});
-}
-
-TEST(InlineTests, AreFoundPastCommentsAndLiterals) {
-  const std::string head = "//! #[cfg(test)]\r\n#![allow(unused)]\r\n";
-  const std::string tests =
-      "/// Doc.\r\n#[allow(x)]\r\n#[cfg( test )]\r\nmod t { const A: char = '}'; "
-      "fn f<'a>() { r#\"}\"#; \"\\\"}\"; /* /* } */ } */ } }\r\n";
-  const std::string code = "const B: S = S { a: 1 };\r\n#[cfg(not(test))]\r\nfn g() {}\r\n";
-  const Source source = SplitSource(head + tests + code);
-  EXPECT_EQ(source.code, head + code);
-  EXPECT_EQ(source.tests, tests);
-  EXPECT_EQ(Spliced("fn a() {} // end", "fn b() {}\n#[test]\nfn c() {}\n"),
-            "fn a() {} // end\n#[test]\nfn c() {}\n");
 }
 
 TEST(LostWords, AFileMayGrowMoveAndBeSavedDifferently) {

@@ -48,6 +48,7 @@ class Packages(Sandbox):
         self.env["LD_DEBUG"] = "libs"
         loaded = re.findall(r"calling init: (\S+)", subprocess.run(
             [prefix / "bin/bottega", "demo"], cwd=self.root, env=self.env, capture_output=True, text=True).stderr)
-        for name in ("cmark-gfm", "fmt", "git2", "mbedtls", "spdlog", "utf8proc"):
+        for name in ("cmark-gfm", "fmt", "git2", "mbedtls", "spdlog", "tree-sitter", "utf8proc"):
             self.assertEqual({path.startswith(str(prefix)) for path in loaded if f"/lib{name}." in path}, {True}, name)
         self.assertTrue(list(prefix.glob("share/doc/bottega/libraries/libgit2*")))
+        self.assertIn("MIT", (prefix / "share/doc/bottega/grammars/tree-sitter-python").read_text())
