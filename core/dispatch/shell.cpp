@@ -13,7 +13,9 @@ Ending LaunchShell(const JobContext& job, const git::Git& worktree, const ShellC
   // A folder that the tree lacks is a failure of the command, and no fault of bottega's.
   const std::string enter =
       command.folder.empty() ? "" : ShellLine({"cd", "./" + command.folder}) + " || exit 127\n";
-  Job process{.argv = {"/bin/sh", "-c", enter + command.line, "sh"},
+  // `ulimit` fails where a lower limit is in force already.
+  const std::string limit = command.limits_memory ? "ulimit -d 4194304 2>/dev/null\n" : "";
+  Job process{.argv = {"/bin/sh", "-c", limit + enter + command.line, "sh"},
               .cwd = worktree.directory(),
               .environment = CurrentEnvironment(),
               .timeout_seconds = command.timeout_seconds};

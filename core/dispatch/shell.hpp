@@ -14,6 +14,7 @@ struct ShellCommand {
   fs::path log;
   bool confined = true;
   std::string folder;     ///< The working directory, relative to the worktree.
+  bool limits_memory = false;  ///< To 4 GiB for each process.
   Environment variables;  ///< Set in addition to bottega's own.
   Environment additions;  ///< Added to variables that the project may set too.
   Strings writable;       ///< Writable paths other than the worktree.

@@ -10,9 +10,6 @@
 namespace bottega::proof {
 namespace {
 
-/// 4 GiB for each process, unless a lower limit is in force already.
-constexpr const char* kLimitOfMemory = "ulimit -d 4194304 2>/dev/null\n";
-
 std::int64_t SystemMilliseconds() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
@@ -117,8 +114,8 @@ class Execution {
                                                                          : settings.test_timeout,
                          .launcher = settings.test_launcher,
                          .log = NewLog(request_.name),
-                         .folder = settings.folder};
-    if (request_.limits_memory) command.line = kLimitOfMemory + command.line;
+                         .folder = settings.folder,
+.limits_memory = request_.limits_memory};
     for (const fs::path file : request_.files.value_or(Strings{})) {
       const std::string path =
           settings.folder.empty() ? file : file.lexically_relative(settings.folder);

@@ -27,7 +27,9 @@ class CompiledRouteTest : public RouteTest {
 
   void BuildAndReview(const std::string& verdict) {
     Build();
-    for (const char* floor : {"tests", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"}) Pass(floor);
+    for (const char* floor :
+         {"tests", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"})
+      Pass(floor);
     Finish("review", verdict);
   }
 };
@@ -68,7 +70,8 @@ TEST_F(LeafRouteTest, WorkThatChangesDuringDeliveryIsReviewedAgain) {
   Pass("findings");
   ASSERT_EQ(Next(), "check conflicts");
   facts_.subject = "edited";
-  for (const char* floor : {"conflicts", "change", "tests", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"})
+  for (const char* floor : {"conflicts", "change", "tests", "contents", "kept-tests", "new-tests",
+                            "reach", "mutants", "loosened"})
     Pass(floor);
   EXPECT_EQ(Next(), "dispatch review");
 }

@@ -10,7 +10,8 @@ class ScenarioTest : public RouteTest {
   ScenarioTest() {
     route_ = ShippedRoute("scenario");
     route_.Append(ShippedRoute("landing"), "land");
-    for (const char* floor : {"quick-tests", "checks", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"})
+    for (const char* floor : {"quick-tests", "checks", "contents", "kept-tests", "new-tests",
+                              "reach", "mutants", "loosened"})
       route_.RemoveFloor(floor);
     Record(engine::Resumed{
         .step = "red",

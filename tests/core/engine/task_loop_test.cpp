@@ -16,7 +16,8 @@ class TaskLoopTest : public RouteTest {
   /// The floors that make findings have a test of their own.
   TaskLoopTest() {
     route_ = ShippedRoute("task");
-    for (const char* floor : {"checks", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened", "findings"})
+    for (const char* floor : {"checks", "contents", "kept-tests", "new-tests", "reach", "mutants",
+                              "loosened", "findings"})
       route_.RemoveFloor(floor);
   }
 
@@ -222,7 +223,9 @@ TEST_F(TaskLoopTest, FindingsAreMadeBeforeTheReviewAndJudgedAfterIt) {
   route_ = ShippedRoute("task");
   Start({.settings = {.test_cmd = "make test"}});
   Finish("implementer");
-  for (const char* floor : {"tests", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"}) Pass(floor);
+  for (const char* floor :
+       {"tests", "contents", "kept-tests", "new-tests", "reach", "mutants", "loosened"})
+    Pass(floor);
   Finish("reviewer", "ready");
   Pass("change");
   Pass("checks");
