@@ -7,8 +7,9 @@ namespace {
 
 /// Code that raises such an error has not been written yet, so it is no handling of an error.
 bool SaysItIsStub(std::string_view text) {
-  return ContainsAny(Lowercase(text), {"notimplemented", "not implemented", "not_implemented",
-                                       "unimplemented", "not yet implemented", "todo"});
+  return ContainsAny(text, {"NotImplementedE", "TODO", "\"todo\"", "'todo'"}) ||
+         ContainsAny(Lowercase(text), {"not implemented", "not_implemented", "unimplemented",
+                                       "not yet implemented", "errnotimplemented"});
 }
 
 Function FunctionIn(const Match& match, const Node& node, std::string_view text) {
@@ -50,6 +51,7 @@ void Mark(const Syntax& syntax, const Match& match, std::string_view capture, co
   }
   MarkRole(capture, node.span.In(syntax.text()), marks);
   marks.region.Add({.is_unmeasurable = capture == "unmeasurable", .is_test = capture == "test"});
+  marks.is_literal |= capture == "literal";
   marks.is_comment |= capture == "comment";
   marks.is_attribute |= capture == "attribute";
   marks.is_not_statement |= capture == "not_statement";

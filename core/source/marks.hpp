@@ -19,6 +19,7 @@ struct Region {
 struct Marks {
   Region region;
   bool is_comment = false;
+  bool is_literal = false;    ///< Each of its bytes counts, and nothing inside it is a statement.
   bool is_attribute = false;  ///< It belongs to the next node, which also takes its region.
   bool is_not_statement = false;
   bool is_body = false;

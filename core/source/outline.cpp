@@ -36,6 +36,7 @@ class OutlineBuilder {
   Outline Take() { return std::move(outline_); }
 
  private:
+  enum class Text { kLiteral, kPunctuation, kBetweenNodes };
   /// What a node hands down to its children.
   struct Scope {
     Region region;
@@ -50,6 +51,7 @@ class OutlineBuilder {
     bool has_children = false;
     bool is_branch = true;
     bool is_function = false;
+    bool is_statement = false;
     std::map<unsigned, Block> blocks;  ///< Its children that are statements, by their field.
     /// The attributes among its children that wait for the node which they belong to.
     std::optional<std::size_t> attributes_begin;
@@ -60,7 +62,7 @@ class OutlineBuilder {
     static const Marks kUnmarked;
     const auto found = marks_.find(node.id);
     const Marks& marks = found == marks_.end() ? kUnmarked : found->second;
-    ReadUpTo(node.span.begin, false);
+    ReadUpTo(node.span.begin, Text::kBetweenNodes);
     frames_.back().has_children = true;
     Frame frame{.node = node, .scope = frames_.back().scope};
     frame.is_branch = !marks.is_body && frames_.size() > 1;
@@ -77,8 +79,10 @@ class OutlineBuilder {
     const bool is_skipped = marks.is_comment || marks.is_attribute;
     if (is_skipped) read_ = std::max(read_, node.span.end);
     frames_.push_back(std::move(frame));
-    if (!is_skipped && !attribute_text_.empty()) Absorb(std::exchange(attribute_text_, {}));
-    return !is_skipped;
+    if (is_skipped) return false;
+    if (!attribute_text_.empty()) Absorb(std::exchange(attribute_text_, {}));
+    if (marks.is_literal) Absorb("literal");
+    return !marks.is_literal;
   }
 
   void HoldAttribute(const Visit& node, const Region& region) {
@@ -121,9 +125,11 @@ class OutlineBuilder {
     if (marks.role == Role::kLog) scope.region.Add({Exemption::kLog});
     const std::size_t depth = scope.statement ? outline_.statements[*scope.statement].depth + 1 : 0;
     scope.statement = outline_.statements.size();
+    frame.is_statement = true;
     frames_.back().blocks[frame.node.field].push_back(*scope.statement);
     outline_.statements.push_back({.span = frame.node.span,
                                    .line = frame.node.line,
+                                   .lead = std::exchange(lead_, 0),
                                    .depth = depth,
                                    .function = scope.function,
                                    .probed = marks.probed.value_or(frame.node.span),
@@ -140,7 +146,9 @@ class OutlineBuilder {
 
   void Leave() {
     const Frame& frame = frames_.back();
-    ReadUpTo(frame.node.span.end, !frame.has_children && frame.node.is_named);
+    const Text whole = frame.node.is_named ? Text::kLiteral : Text::kPunctuation;
+    ReadUpTo(frame.node.span.end, frame.has_children ? Text::kBetweenNodes : whole);
+    if (frame.is_statement) lead_ = 0;
     if (frame.is_function) CloseFunction(*frame.scope.function);
     if (frame.is_branch) {
       for (const auto& [field, branch] : frame.blocks) Exempt(branch);
@@ -166,19 +174,20 @@ class OutlineBuilder {
     }
   }
 
-  /// Gives the text before `end` to the node that is open. In a literal, white space counts.
-  void ReadUpTo(std::size_t end, bool is_literal) {
+  /// Gives the text before `end` to the node that is open.
+  void ReadUpTo(std::size_t end, Text kind) {
     if (end <= read_) return;
     std::string_view token = Span{std::exchange(read_, end), end}.In(text_);
-    if (is_literal && token != "'") return Absorb(token);
+    if (kind != Text::kLiteral) token = Trim(token);
     // Formatters add and remove separators, and change quotation marks.
-    token = Trim(token);
-    if (!token.empty() && token != "," && token != ";") Absorb(token == "'" ? "\"" : token);
+    if (token.empty() || (kind == Text::kPunctuation && (token == "," || token == ";"))) return;
+    Absorb(token == "'" ? "\"" : token);
   }
 
   void Absorb(std::string_view token) {
     const Scope& scope = frames_.back().scope;
     const std::size_t hash = std::hash<std::string_view>{}(token);
+    boost::hash_combine(lead_, hash);
     boost::hash_combine(scope.region.is_test ? outline_.tests : outline_.code, hash);
     if (scope.statement)
       boost::hash_combine(outline_.statements[*scope.statement].fingerprint, hash);
@@ -190,6 +199,7 @@ class OutlineBuilder {
   Outline outline_;
   std::vector<Frame> frames_{Frame{}};  ///< The first stands above the tree's root.
   std::size_t read_ = 0;
+  Fingerprint lead_ = 0;
   std::string attribute_text_;
   /// For each statement, by the order of the patterns.
   std::map<std::size_t, std::multimap<std::size_t, Mutation>> mutations_;

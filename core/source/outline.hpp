@@ -25,8 +25,9 @@ using Fingerprint = std::size_t;
 struct Statement {
   Span span;
   std::size_t line = 0;
-  Fingerprint fingerprint = 0;          ///< Leaves out the statements inside this one.
-  std::size_t depth = 0;                ///< How many statements are around this one.
+  Fingerprint fingerprint = 0;  ///< Leaves out the statements inside this one.
+  Fingerprint lead = 0;   ///< Of the code since the last statement, such as the label of a case.
+  std::size_t depth = 0;  ///< How many statements are around this one.
   std::optional<std::size_t> function;  ///< The innermost one, as an index into the outline.
 
   Span probed;            ///< The part around which the probe goes.

@@ -51,7 +51,8 @@ SPELLINGS = [
            "System.out.println(f{name}({n}));", ("public static void main(String[] words) {", "} }")),
     Spelling("a.rb", "ruby -w a.rb", "", ("def f{name}(n)", "end"), ("if n % {a} == {b}", "else", "end"),
              ("2.times do", "end"), "n += {a}", "return n", "puts f{name}({n})"),
-    Spelling("a.sh", "sh -eu a.sh", "", ("f{name}() {{", "}"), ("if [ $((n % {a})) = {b} ]; then", "else", "fi"),
+    Spelling("a.sh", "sh -eu a.sh -a -b", 'while getopts ab flag; do ! true; echo "$flag $?"; done',
+             ("f{name}() {{", "}"), ("if [ $((n % {a})) = {b} ]; then", "else", "fi"),
              ("for _ in 1 2; do", "done"), "n=$((n + {a}))", 'echo "$n $? $#"; return', "n={n}; f{name} one two")]
 
 

@@ -17,7 +17,7 @@ constexpr const char* kDoesNotParse = "the file could not be parsed";
 
 /// Empty unless the whole file needs no test.
 std::string WhyFileIsExempt(const std::string& path, const source::Language* language,
-                            std::string_view text, const Settings& settings) {
+                            const Versions& text, const Settings& settings) {
   const bool is_inside = !settings.folder.empty() && IsWithin(path, settings.folder);
   const std::string own = is_inside ? path.substr(settings.folder.size() + 1) : path;
   if (FitsAnyGlob(settings.untested, own)) return R"("untested" in bottega.json lists this file)";
@@ -28,15 +28,25 @@ std::string WhyFileIsExempt(const std::string& path, const source::Language* lan
   return {};
 }
 
-/// One line for each statement, so that a diff of two such texts passes over comments and layout.
+/// Two lines for each statement, so that a diff of two such texts passes over comments and layout.
+/// The first is what leads up to the statement, which tells two equal statements apart.
 std::string ListOfStatements(const Outline& outline) {
   std::string list;
   for (const Statement& statement : outline.statements) {
     const auto& function = statement.function;
-    list += fmt::format("{} {} {:x}\n", function ? outline.functions[*function].name : "",
-                        statement.depth, statement.fingerprint);
+    list += fmt::format("{:x}\n{} {} {:x}\n", statement.lead,
+                        function ? outline.functions[*function].name : "", statement.depth,
+                        statement.fingerprint);
   }
   return list;
+}
+
+/// The indices of the statements among these lines of such a list.
+std::vector<std::size_t> StatementsOnLines(std::size_t first, std::size_t count) {
+  std::vector<std::size_t> indices;
+  for (std::size_t line = first + first % 2; line < first + count; line += 2)
+    indices.push_back(line / 2 - 1);
+  return indices;
 }
 
 struct Comparison {
@@ -82,10 +92,10 @@ class CodeFinder {
     Comparison comparison{&source, std::move(*before), std::move(*after)};
     for (const git::Hunk& hunk : git::HunksBetween(ListOfStatements(comparison.before),
                                                    ListOfStatements(comparison.after))) {
-      for (std::size_t line = hunk.old_line; line < hunk.old_line + hunk.old_count; ++line)
-        removed_.insert(comparison.before.statements.at(line - 1).fingerprint);
-      for (std::size_t line = hunk.new_line; line < hunk.new_line + hunk.new_count; ++line) {
-        if (!comparison.after.statements.at(line - 1).is_test) comparison.added.push_back(line - 1);
+      for (const std::size_t index : StatementsOnLines(hunk.old_line, hunk.old_count))
+        removed_.insert(comparison.before.statements.at(index).fingerprint);
+      for (const std::size_t index : StatementsOnLines(hunk.new_line, hunk.new_count)) {
+        if (!comparison.after.statements.at(index).is_test) comparison.added.push_back(index);
       }
     }
     if (!comparison.added.empty()) comparisons_.push_back(std::move(comparison));
@@ -95,7 +105,7 @@ class CodeFinder {
   ChangedCode Finish() {
     for (Comparison& comparison : comparisons_) {
       const auto& [file, language, text] = *comparison.source;
-      const std::string exempt = WhyFileIsExempt(file->path, language, text.after, settings_);
+      const std::string exempt = WhyFileIsExempt(file->path, language, text, settings_);
       if (!exempt.empty()) {
         code_.exempt[file->path] = exempt;
       } else if (!language->has_macros && AddsSyntaxError(comparison)) {

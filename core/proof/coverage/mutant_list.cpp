@@ -14,8 +14,18 @@ using source::Statement;
 using Turn = std::pair<bool, std::size_t>;
 using MutantQueue = std::multimap<Turn, Mutant>;
 
+/// For a statement that ran. Code for some platforms is then for this one.
 bool IsWorthMutating(const Statement& statement) {
-  return statement.exemption == source::Exemption::kNone;
+  return statement.exemption == source::Exemption::kNone ||
+         statement.exemption == source::Exemption::kPlatform;
+}
+
+/// Two classes may have methods with the same code, and a test for only one of them.
+std::string IdentityOf(const CodeFile& file, std::size_t function) {
+  const auto earlier = std::span(file.outline.functions).first(function);
+  const source::Fingerprint fingerprint = file.outline.functions[function].fingerprint;
+  return fmt::format("{} {:x} {}", file.path, fingerprint,
+                     std::ranges::count(earlier, fingerprint, &Function::fingerprint));
 }
 
 bool HasTrivialBody(const CodeFile& file, const Function& function) {
@@ -38,11 +48,10 @@ void AddBodies(const CodeFile& file, const HasRun& has_run, MutantQueue& queue) 
       const auto text = [&file, &function, &body](const fs::path& folder) {
         return source::WithEmptyBody(file, function, body, folder);
       };
-      queue.emplace(
-          Turn{false, turn++},
-          Mutant{&file, first, &function, function.line,
-                 fmt::format("`{}` only {}", function.name, body.change),
-                 fmt::format("{} {:x} {}", file.path, function.fingerprint, body.text), text});
+      queue.emplace(Turn{false, turn++},
+                    Mutant{&file, first, &function, function.line,
+                           fmt::format("`{}` only {}", function.name, body.change),
+                           IdentityOf(file, index) + body.text, text});
     }
   }
 }
@@ -63,18 +72,18 @@ std::string ChangeOf(std::string_view text, const source::Mutation& mutation) {
 Mutant MutantOf(const CodeFile& file, const ChangedStatement& changed, std::size_t which) {
   const Statement& statement = file.StatementOf(changed);
   const source::Mutation& mutation = statement.mutations[which];
-  const Function* function =
-      statement.function ? &file.outline.functions[*statement.function] : nullptr;
+  const std::optional<std::size_t>& function = statement.function;
+  const std::string around =
+      function ? IdentityOf(file, *function) : fmt::format("{} {:x}", file.path, file.outline.code);
+  const std::size_t position =
+      changed.index - (function ? file.outline.functions[*function].first_statement : 0);
   const std::string_view lead =
       source::Span{statement.span.begin, mutation.span.begin}.In(file.text);
   return {.file = &file,
           .statement = changed,
           .line = statement.line + static_cast<std::size_t>(std::ranges::count(lead, '\n')),
           .change = ChangeOf(file.text, mutation),
-          .identity = fmt::format(
-              "{} {:x} {} {}", file.path,
-              function != nullptr ? function->fingerprint : file.outline.code,
-              changed.index - (function != nullptr ? function->first_statement : 0), which),
+          .identity = fmt::format("{} {} {}", around, position, which),
           .text = [&file, &statement, &mutation](const fs::path& folder) {
             return source::WithMutation(file, statement, mutation, folder);
           }};

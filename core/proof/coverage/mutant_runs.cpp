@@ -22,7 +22,7 @@ std::string HashOfTests(const FloorInput& input, const WorkFiles& files) {
 
 }  // namespace
 
-MutantRuns::MutantRuns(const FloorInput& input, Suite& suite, const ProbedSuite& probed,
+MutantRuns::MutantRuns(const FloorInput& input, Suite& suite, ProbedSuite& probed,
                        const WorkFiles& files)
     : input_(input),
       suite_(suite),
@@ -46,11 +46,17 @@ std::optional<Fate> MutantRuns::Try(const Mutant& mutant) {
   const bool is_body = mutant.emptied != nullptr;
   const auto& changed = probed_.of_changed_tests();
   if (!changed || !changed->run.ran_probe(mutant.statement.probe))
-    return TryWith(AllTests(), mutant, false);
+    return TryWithAllTests(mutant, false);
   const auto fate =
       TryWith({changed->request, &changed->run, changed->run.exit_code}, mutant, false);
   // Another test may notice what the changed ones do not, so a finding waits for the whole suite.
-  return fate == Fate::kSurvived ? TryWith(AllTests(), mutant, is_body) : fate;
+  return fate == Fate::kSurvived ? TryWithAllTests(mutant, is_body) : fate;
+}
+
+std::optional<Fate> MutantRuns::TryWithAllTests(const Mutant& mutant, bool is_due) {
+  const std::optional<Fate> fate = TryWith(AllTests(), mutant, is_due);
+  // A test that reads the source text would fail on the mutant's probe alone.
+  return fate == Fate::kKilled && !probed_.AllTestsTolerateProbes() ? Fate::kNoAnswer : fate;
 }
 
 std::optional<Fate> MutantRuns::TryWith(const Control& control, const Mutant& mutant, bool is_due) {

@@ -8,8 +8,7 @@ namespace bottega::proof {
 
 class MutantRuns {
  public:
-  MutantRuns(const FloorInput& input, Suite& suite, const ProbedSuite& probed,
-             const WorkFiles& files);
+  MutantRuns(const FloorInput& input, Suite& suite, ProbedSuite& probed, const WorkFiles& files);
 
   /// Nothing if the budget does not allow for an answer.
   std::optional<Fate> Try(const Mutant& mutant);
@@ -25,12 +24,13 @@ class MutantRuns {
   Control AllTests() const;
   /// Nothing if the run is not cached, and would go over the budget. `is_due` overrules the budget.
   std::optional<Fate> TryWith(const Control& control, const Mutant& mutant, bool is_due);
+  std::optional<Fate> TryWithAllTests(const Mutant& mutant, bool is_due);
   bool MayStand(const SuiteRun& kept, Fate fate, const Mutant& mutant) const;
   SuiteRun RunAnew(SuiteRequest request);
 
   const FloorInput& input_;
   Suite& suite_;
-  const ProbedSuite& probed_;
+  ProbedSuite& probed_;
   std::string tests_;  ///< A hash of the tests, and of their configuration.
   double budget_seconds_;
   double spent_seconds_ = 0;

@@ -44,7 +44,7 @@ ProbedSuite::ProbedSuite(const FloorInput& input, Suite& suite, const WorkFiles&
                          const ChangedCode& code)
     : input_(input), suite_(suite), code_(code), plan_(input, files, code) {
   RunChangedTests(files);
-  if (!of_all_tests_ && MissesAny(true)) RunAllTests();
+  if (MissesAny(true)) AllTestsTolerateProbes();
   // What an earlier setup or build left may be why a probe did not run, or a test failed.
   const bool is_doubtful = of_all_tests_ ? MissesAny(false) : MissesAny(true);
   if (!is_doubtful || !was_stale_) return;
@@ -81,7 +81,11 @@ void ProbedSuite::RunChangedTests(const WorkFiles& files) {
   (ran_all ? of_all_tests_ : of_changed_tests_) = std::move(probed);
 }
 
-void ProbedSuite::RunAllTests() { of_all_tests_ = Try(RequestForAllTests()); }
+bool ProbedSuite::AllTestsTolerateProbes() {
+  if (!of_all_tests_ && !std::exchange(has_tried_all_tests_, true))
+    of_all_tests_ = Try(RequestForAllTests());
+  return of_all_tests_.has_value();
+}
 
 std::optional<ProbedRun> ProbedSuite::Try(SuiteRequest request) {
   const SuiteRun& work = suite_.OnWork();

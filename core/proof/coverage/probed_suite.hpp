@@ -23,6 +23,10 @@ class ProbedSuite {
   /// Nothing if the changed tests ran every probe, or the probes changed the results.
   const std::optional<ProbedRun>& of_all_tests() const { return of_all_tests_; }
 
+  /// Runs the whole suite with the probes if that is not done yet. False if they change its
+  /// results.
+  bool AllTestsTolerateProbes();
+
   bool Ran(const ChangedStatement& statement) const;
   /// Empty if a probe that did not record in the file shows that its statement did not run.
   std::string WhyNotMeasured(const CodeFile& file) const;
@@ -34,7 +38,6 @@ class ProbedSuite {
 
  private:
   void RunChangedTests(const WorkFiles& files);
-  void RunAllTests();
   /// Tries the command's stages one by one if the command as a whole gives other results.
   std::optional<ProbedRun> Try(SuiteRequest request);
   SuiteRun Run(const SuiteRequest& request);
@@ -48,6 +51,7 @@ class ProbedSuite {
       staged_line_;  ///< Set once the user's command has rejected the probes.
   std::optional<ProbedRun> of_changed_tests_;
   std::optional<ProbedRun> of_all_tests_;
+  bool has_tried_all_tests_ = false;
   bool was_stale_ = false;  ///< The last run reused what was set up or built for other code.
   std::string log_;
 };

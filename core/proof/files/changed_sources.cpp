@@ -74,13 +74,21 @@ void AddSource(const WorkFile& file, const std::map<std::string, std::string>& t
   sources.read.push_back({&file, language, {std::move(*before), std::move(*after)}});
 }
 
+bool HasBannerOfTool(std::string_view text) {
+  constexpr std::size_t kHeadBytes = 1500;
+  const Strings lines = Split(Lowercase(text.substr(0, kHeadBytes)), '\n');
+  return std::ranges::any_of(lines, [](const std::string& line) {
+    return IsComment(line) && ContainsAny(line, Table().signs_of_generated);
+  });
+}
+
 }  // namespace
 
 ChangedSources ReadChangedSources(const FloorInput& input, const WorkFiles& files) {
   ChangedSources sources;
   std::vector<const WorkFile*> candidates;
   for (const WorkFile* file : EditedFiles(files)) {
-    if (IsGeneratedOrVendored(file->path, {})) {
+    if (IsGeneratedOrVendored(file->path)) {
       sources.unread.push_back({file, "the file is generated or vendored"});
     } else if (MayBeParsed(*file)) {
       candidates.push_back(file);
@@ -101,13 +109,9 @@ ChangedSources ReadChangedSources(const FloorInput& input, const WorkFiles& file
   return sources;
 }
 
-bool IsGeneratedOrVendored(const std::string& path, std::string_view text) {
-  constexpr std::size_t kHeadBytes = 1500;
-  if (FitsAnyGlob(Table().not_written_here, path)) return true;
-  const Strings lines = Split(Lowercase(text.substr(0, kHeadBytes)), '\n');
-  return std::ranges::any_of(lines, [](const std::string& line) {
-    return IsComment(line) && ContainsAny(line, Table().signs_of_generated);
-  });
+bool IsGeneratedOrVendored(const std::string& path, const Versions& text) {
+  return FitsAnyGlob(Table().not_written_here, path) ||
+         (HasBannerOfTool(text.after) && (text.before.empty() || HasBannerOfTool(text.before)));
 }
 
 }  // namespace bottega::proof

@@ -27,6 +27,7 @@ struct ChangedSources {
 ChangedSources ReadChangedSources(const FloorInput& input, const WorkFiles& files);
 
 /// Whether the project did not write the file by hand: a tool made it, or it is another project's.
-bool IsGeneratedOrVendored(const std::string& path, std::string_view text);
+/// A banner that says so does not count if the change adds it to an old file.
+bool IsGeneratedOrVendored(const std::string& path, const Versions& text = {});
 
 }  // namespace bottega::proof

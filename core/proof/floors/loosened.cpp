@@ -15,7 +15,7 @@ namespace {
 std::vector<MarkedFile> MarkedFilesOf(const ChangedSources& sources) {
   std::vector<MarkedFile> marked;
   for (const auto& [file, language, text] : sources.read) {
-    if (IsGeneratedOrVendored(file->path, text.after)) continue;
+    if (IsGeneratedOrVendored(file->path, text)) continue;
     const bool is_test = file->kind == Kind::kTest;
     marked.push_back({file->path, MarksIn(*language, text.before, is_test),
                       MarksIn(*language, text.after, is_test)});

@@ -26,7 +26,7 @@ class MutantsCheck {
   }
 
  private:
-  void TryEach(const ProbedSuite& probed) {
+  void TryEach(ProbedSuite& probed) {
     const auto has_run = [&](const ChangedStatement& statement) { return probed.Ran(statement); };
     MutantRuns runs(input_, measured_.suite, probed, *measured_.files);
     for (const Mutant& mutant : MutantsOf(measured_.code, has_run, input_.is_thorough)) {
@@ -68,10 +68,11 @@ class MutantsCheck {
                                    Counted(result_.tried, "bug"));
     const auto unanswered = result_.tried - result_.killed - std::ssize(result_.survivors);
     if (unanswered > 0)
-      text += fmt::format("; for {}, the command failed without naming a failed test", unanswered);
+      text += fmt::format(
+          "; {} gave no answer, as when the build fails or the runner names no failed test",
+          unanswered);
     if (result_.not_tried > 0) {
-      text += fmt::format("; there was no time for {} more, which `bottega prove --thorough` tries",
-                          result_.not_tried);
+      text += fmt::format("; `bottega prove --thorough` would try {} more", result_.not_tried);
     }
     return text;
   }

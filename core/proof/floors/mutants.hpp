@@ -16,7 +16,7 @@ struct MutantsResult {
   Proof proof;
   int tried = 0;
   int killed = 0;
-  int not_tried = 0;  ///< For lack of time.
+  int not_tried = 0;  ///< For lack of time, or since their file has enough remarks.
   std::vector<Survivor> survivors;
 };
 BOOST_DESCRIBE_STRUCT(MutantsResult, (), (tried, killed, not_tried, survivors))

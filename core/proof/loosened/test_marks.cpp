@@ -75,9 +75,16 @@ class MarkReader {
       end_of_assertion = assertion.span.end;
     }
     // A mark may stand before its test, as an attribute or a skipped group does.
-    const auto skips = StartingIn("skip", {end_of_last, node.span.end});
-    if (!skips.empty()) test.skip = SnippetOf(skips.front().second);
+    for (const auto& [begin, skip] : StartingIn("skip", {end_of_last, node.span.end})) {
+      if (!test.skip && !IsInOtherFunction(skip.span, node.span)) test.skip = SnippetOf(skip);
+    }
     return test;
+  }
+
+  bool IsInOtherFunction(const Span& mark, const Span& test) const {
+    return !test.Holds(mark) && std::ranges::any_of(outline_.functions, [&](const auto& function) {
+      return function.body.Holds(mark) && !function.body.Holds(test);
+    });
   }
 
   Strings CheckingHelpers() {

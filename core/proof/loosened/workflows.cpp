@@ -20,7 +20,8 @@ bool RunsTests(std::string_view command) {
   const WorkflowWords& table = Table().workflows;
   const Strings stages = Split(ReplaceAll(ReplaceAll(command, "&&", ";"), "||", ";"), ';');
   return std::ranges::any_of(stages, [&](const std::string& stage) {
-    const Strings words = WordsOfName(stage);
+    // The folder of the tests is an argument of linters too.
+    const Strings words = WordsOfName(ReplaceAll(stage + " ", " tests ", " "));
     const auto has_any = [&](const Strings& some) {
       return std::ranges::find_first_of(words, some) != words.end();
     };
@@ -85,23 +86,31 @@ class WorkflowReader {
   std::vector<TestStep> steps_;
 };
 
-/// The different commands that have to pass, each with the file and the step of its first use.
-using Commands = std::map<std::string, std::pair<std::string, TestStep>>;
+struct Command {
+  std::size_t binding = 0;    ///< How many steps run it and have to pass.
+  std::size_t tolerated = 0;  ///< How many run it and may fail.
+  std::string path;           ///< This and `line` are of the last step that may fail, if any.
+  std::size_t line = 0;
+};
+using Commands = std::map<std::string, Command>;
 
-Commands CommandsIn(const std::map<std::string, Versions>& workflows, std::string Versions::* side,
-                    bool may_fail) {
+Commands CommandsIn(const std::map<std::string, Versions>& workflows,
+                    std::string Versions::* side) {
   Commands commands;
   for (const auto& [path, text] : workflows) {
     for (const TestStep& step : TestStepsIn(text.*side)) {
-      if (step.may_fail == may_fail) commands.try_emplace(step.command, path, step);
+      Command& command = commands[step.command];
+      ++(step.may_fail ? command.tolerated : command.binding);
+      if (!step.may_fail && command.tolerated > 0) continue;
+      command.path = path;
+      command.line = step.line;
     }
   }
   return commands;
 }
 
-Commands Except(Commands some, const Commands& others) {
-  std::erase_if(some, [&](const auto& command) { return others.contains(command.first); });
-  return some;
+std::ptrdiff_t CountBinding(const Commands& commands) {
+  return std::ranges::count_if(commands, [](const auto& one) { return one.second.binding > 0; });
 }
 
 }  // namespace
@@ -114,22 +123,25 @@ std::vector<TestStep> TestStepsIn(std::string_view workflow) {
 }
 
 std::vector<engine::Remark> FindLoosenedSteps(const std::map<std::string, Versions>& workflows) {
-  const Commands before = CommandsIn(workflows, &Versions::before, false);
-  const Commands after = CommandsIn(workflows, &Versions::after, false);
-  const Commands lost = Except(before, after);
-  if (lost.empty()) return {};
+  Commands before = CommandsIn(workflows, &Versions::before);
+  Commands after = CommandsIn(workflows, &Versions::after);
+  const auto is_run_less = [&](const auto& one) {
+    return after[one.first].binding < one.second.binding;
+  };
+  if (std::ranges::none_of(before, is_run_less)) return {};
   std::vector<engine::Remark> found;
-  for (const auto& [command, place] : Except(CommandsIn(workflows, &Versions::after, true),
-                                             CommandsIn(workflows, &Versions::before, true))) {
-    found.push_back(
-        {place.first, place.second.line,
-         fmt::format("the workflow now passes even if `{}` fails", ExcerptOf(command))});
+  for (const auto& [text, command] : after) {
+    if (command.tolerated <= before[text].tolerated) continue;
+    found.push_back({command.path, command.line,
+                     fmt::format("the workflow now passes even if `{}` fails", ExcerptOf(text))});
   }
   // A command that another replaces was only edited.
-  if (!found.empty() || after.size() >= before.size()) return found;
-  for (const auto& [command, place] : lost)
-    found.push_back(
-        {place.first, 0, fmt::format("the workflow no longer runs `{}`", ExcerptOf(command))});
+  if (!found.empty() || CountBinding(after) >= CountBinding(before)) return found;
+  for (const auto& [text, command] : before) {
+    if (command.binding > 0 && after[text].binding == 0)
+      found.push_back(
+          {command.path, 0, fmt::format("the workflow no longer runs `{}`", ExcerptOf(text))});
+  }
   return found;
 }
 

@@ -16,11 +16,12 @@
 (compound_statement [(preproc_if (expression_statement) @statement) (preproc_ifdef (expression_statement) @statement)])
 (compound_statement (_ alternative: (preproc_else (expression_statement) @statement)))
 (case_statement value: (_) @not_statement)
-((declaration) @not_statement (#not-match? @not_statement "="))
+((declaration) @not_statement (#not-match? @not_statement "[=({]"))
 ((declaration) @not_statement (#match? @not_statement "^(static|extern|constexpr)\\b"))
 ((expression_statement) @not_statement (#match? @not_statement "^(\\(void\\) *[a-z_]+)?;$|^[A-Z_a-z]*(FALLTHROUGH|fallthrough|static_assert)"))
 ; Where the preprocessor picks the value of a declaration, the second choice looks like a statement.
 (expression_statement [(string_literal) (concatenated_string) (number_literal)]) @not_statement
+((preproc_call) @_pragma . [(for_statement) (while_statement)] @not_statement (#match? @_pragma "^# *pragma"))
 (case_statement (return_statement) . (break_statement) @not_statement)
 [
   (compound_statement) (case_statement) (labeled_statement) (statement_identifier) (attributed_statement)
@@ -47,13 +48,14 @@
 ((goto_statement) @error_exit (#match? @error_exit "err|fail|clean|out|exit|end|done"))
 ((expression_statement) @error_exit (#match? @error_exit "^(std::)?(abort\\(|_?exit\\([^0]|assert\\((0|false)|die\\(|fatal\\(|__builtin_unreachable)"))
 ((expression_statement) @log
-  (#match? @log "^((std::)?(f(printf|puts)\\(.*stderr|perror|cerr|clog)|(sys)?log[A-Za-z_]*\\(|[A-Z_]*LOG[A-Z_]*\\(|spdlog::|warnx?\\()"))
+  (#match? @log "^((std::)?(f(printf|puts)\\(.*stderr|perror|cerr|clog)|(sys)?log(f|_[a-z_]+)?\\(|([A-Z]+_)*LOG(_[A-Z_]+)?\\(|spdlog::|warnx?\\()"))
 [(break_statement) (continue_statement)] @trivial
 ((return_statement) @trivial (#match? @trivial "^return *(true|false|[0-9.]+|\"[^\"]*\"|\\{\\}|\\*this)?;$"))
 
 ((function_definition declarator: (function_declarator declarator: (_) @_name)) @exempt (#match? @_name "^main$") (#set! why "entry"))
-([(preproc_if) (preproc_else) (preproc_elif)] @exempt (#set! why "platform"))
+([(preproc_else) (preproc_elif)] @exempt (#set! why "platform"))
 ; An include guard is no choice of a platform.
+((preproc_if) @exempt (#not-match? @exempt "^# *if *! *defined[ (]*[A-Za-z_0-9]+[ )\r]*\n# *define") (#set! why "platform"))
 ((preproc_ifdef) @exempt (#match? @exempt "^# *ifdef") (#set! why "platform"))
 ((compound_statement (preproc_ifdef) @exempt) (#set! why "platform"))
 

@@ -17,7 +17,7 @@
 (func_literal body: (_) @body) @function
 
 ((return_statement (expression_list (_) @_last .)) @error_exit
-  (#match? @_last "^(err[A-Za-z0-9]*|[a-z]*Err|([a-z]+\\.)?Err[A-Z][A-Za-z]*|io\\.EOF|(fmt\\.Errorf|errors\\.[A-Z][A-Za-z]*)\\(.*|&?[A-Za-z.]*Error\\{.*)$"))
+  (#match? @_last "^(err[A-Za-z0-9]*|[a-z]*Err|([a-z]+\\.)?Err[A-Z][A-Za-z]*|io\\.EOF|(fmt\\.Errorf|errors\\.(New|Join|Wrapf?|Errorf|WithStack))\\(.*|&?[A-Za-z.]*Error\\{.*)$"))
 ((expression_statement) @error_exit (#match? @error_exit "^(panic\\(|os\\.Exit\\([^0]|log\\.(Fatal|Panic)|http\\.Error\\()"))
 ((if_statement condition: (_) @_if consequence: (block (return_statement) @error_exit)) (#match? @_if "^[A-Za-z]*[Ee]rr != nil$"))
 ((expression_statement) @log (#match? @log "^([A-Za-z_.]*[Ll]og(ger)?\\.(Print|Debug|Info|Warn|Error)|fmt\\.Fprint[a-z]*\\(os\\.Stderr)"))
@@ -25,7 +25,8 @@
 ((return_statement) @trivial (#match? @trivial "^return((,? )(nil|true|false|-?[0-9.]+|\"[^\"]*\"))*$"))
 
 ((function_declaration name: (_) @_name) @exempt (#match? @_name "^main$") (#set! why "entry"))
-((source_file (comment) @_tag) @exempt (#match? @_tag "^//go:build ") (#set! why "platform"))
+((source_file (comment) @_tag) @exempt (#match? @_tag "^//go:build ") (#not-match? @_tag "^//go:build (!(windows|js|plan9|wasm|darwin)|linux|unix|go1[.0-9]*)$")
+  (#set! why "platform"))
 ((if_statement condition: (_) @_if) @exempt (#match? @_if "runtime\\.GO(OS|ARCH)") (#set! why "platform"))
 ((expression_switch_statement value: (_) @_if) @exempt (#match? @_if "runtime\\.GO(OS|ARCH)") (#set! why "platform"))
 

@@ -1,6 +1,9 @@
 [(line_comment) (block_comment)] @comment
 
 ((explicit_constructor_invocation) @statement (#set! placement "after"))
+(block (switch_expression (switch_block (switch_rule (expression_statement) @statement (#set! placement "braced")))))
+((switch_rule (expression_statement) @statement) (#set! placement "yielded"))
+((switch_rule (throw_statement) @statement) (#set! placement "braced"))
 (block (_) @statement)
 (constructor_body (_) @statement)
 (switch_block_statement_group (_) @statement)

@@ -32,6 +32,19 @@
   (#match? @body "return [^;\n]") (#set! body "function"))
 ((assignment_expression left: (_) @name right: (_ body: (statement_block) @body) @function) (#set! body "procedure"))
 ((assignment_expression left: (_) @name right: (arrow_function body: (_) @body) @function) (#set! body "expression"))
+((pair key: (_) @name value: (_ body: (statement_block) @body) @function)
+  (#match? @body "return [^;\n]") (#set! body "function"))
+((pair key: (_) @name value: (_ body: (statement_block) @body) @function) (#set! body "procedure"))
+((pair key: (_) @name value: (arrow_function body: (_) @body) @function) (#set! body "expression"))
+((export_statement "default" @name value: (_ body: (statement_block) @body) @function)
+  (#match? @body "return [^;\n]") (#set! body "function"))
+((export_statement "default" @name value: (_ body: (statement_block) @body) @function) (#set! body "procedure"))
+((export_statement "default" @name value: (arrow_function body: (_) @body) @function) (#set! body "expression"))
+; A class's fields have other node types in TypeScript.
+((class_body (_ (property_identifier) @name value: (_ body: (statement_block) @body) @function))
+  (#match? @body "return [^;\n]") (#set! body "function"))
+((class_body (_ (property_identifier) @name value: (_ body: (statement_block) @body) @function)) (#set! body "procedure"))
+((class_body (_ (property_identifier) @name value: (arrow_function body: (_) @body) @function)) (#set! body "expression"))
 (method_definition name: (_) @name body: (_) @body) @function
 (generator_function_declaration name: (_) @name body: (_) @body) @function
 (function_expression body: (_) @body) @function

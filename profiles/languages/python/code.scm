@@ -1,5 +1,8 @@
 (comment) @comment
 (line_continuation) @comment
+; A probe's quotation marks cannot stand in an f-string. A tuple's bracket tells (a,) from (a).
+[(string_content) (interpolation)] @literal
+(tuple "(" @literal)
 (module . (comment)* . (expression_statement . (string) .) @comment)
 (block . (expression_statement . (string) .) @comment)
 

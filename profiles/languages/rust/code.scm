@@ -32,7 +32,8 @@
   (#match? @trivial "^(break|continue|return|(return )?(None|true|false|[0-9]+|Ok\\(\\(\\)\\)|(Self|Default)::default\\(\\)));?$"))
 
 ((source_file (function_item name: (_) @_name) @exempt) (#match? @_name "^main$") (#set! why "entry"))
-((attribute_item) @exempt (#match? @exempt "^#\\[cfg\\(") (#set! why "platform"))
+((attribute_item) @exempt (#match? @exempt "^#\\[cfg\\(") (#not-match? @exempt "^#\\[cfg\\((unix|not\\(windows\\)|target_os = .linux.)\\)")
+  (#set! why "platform"))
 ((source_file (inner_attribute_item) @_if) @exempt (#match? @_if "^#!\\[cfg\\(") (#set! why "platform"))
 ((if_expression condition: (_) @_if) @exempt (#match? @_if "cfg!") (#set! why "platform"))
 

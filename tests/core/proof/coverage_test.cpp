@@ -48,6 +48,20 @@ TEST(ChangedCode, IsEachStatementWhoseOwnCodeChanges) {
               ElementsAre("a.py:2", "a.py:3", "a.py:4"));
 }
 
+TEST(ChangedCode, TellsEqualStatementsApartByWhatLeadsUpToThem) {
+  const std::string old = "switch (k) {\ncase 1: f(k)\ncase 2: f(k)\n}\n";
+  EXPECT_THAT(ChangedPlaces({{"a.js", {old, ReplaceAll(old, "case 2", "case 3: f(k)\ncase 2")}}}),
+              ElementsAre("a.js:1", "a.js:3"));
+  EXPECT_THAT(ChangedPlaces({{"a.js", {old, ReplaceAll(old, "}", "case 3: f(k)\n}")}}}),
+              ElementsAre("a.js:1", "a.js:4"));
+}
+
+TEST(ChangedCode, IsNotExcusedByAnyComment) {
+  EXPECT_THAT(ChangedPlaces({{"a.py", {"", "# Ids are auto-generated.\na()\n"}},
+                             {"b.py", {"a = b\n", "# DO NOT EDIT\nb()\n"}}}),
+              ElementsAre("a.py:2", "b.py:2"));
+}
+
 TEST(ChangedCode, KnowsWhatWasMovedFromAnyFile) {
   EXPECT_THAT(ChangedPlaces({{"a.py", {"", ReplaceAll(kFee, "50", "60")}}, {"z.py", {kFee, ""}}}),
               ElementsAre("a.py:2 moved", "a.py:3", "a.py:4 moved"));
@@ -57,7 +71,7 @@ TEST(ChangedCode, LeavesOutFilesThatNeedNoTestOrDoNotParse) {
   const Versions added{"", kFee};
   const ChangedCode code =
       CodeChangedIn({{"app/examples/a.py", added},
-                     {"app/made.py", {"", "# Auto-generated.\n" + added.after}},
+                     {"app/made.py", {"", "# Made by a tool. DO NOT EDIT.\n" + added.after}},
                      {"app/tools/a.py", added},
                      {"app/vendor/a.py", added},
                      {"app/wrong.py", {"", added.after + "def (:\n"}}},
@@ -92,6 +106,27 @@ TEST(Mutants, LeaveTrivialBodiesAndErrorsAlone) {
               IsEmpty());
   EXPECT_THAT(MutantChanges("a.go", {"", "package a\nfunc A() string { return \"a\" }\n"}),
               IsEmpty());
+}
+
+TEST(Mutants, ReplaceTheBodyOfAnyNamedFunction) {
+  for (const char* code :
+       {"a = { add: (n) => { f(n) } }", "a = { add: function (n) { f(n) } }",
+        "class A { add = (n) => { f(n) } }", "export default function (n) { f(n) }"}) {
+    for (const char* path : {"a.js", "a.ts"})
+      EXPECT_THAT(MutantChanges(path, {"", code}),
+                  testing::Contains(testing::EndsWith("only does nothing")))
+          << code;
+  }
+}
+
+TEST(Mutants, OfEqualMethodsHaveIdentitiesOfTheirOwn) {
+  const std::string method = "  def area(self): return self.w * self.w\n";
+  const ChangedCode code =
+      CodeChangedIn({{"a.py", {"", "class A:\n" + method + "class B:\n" + method}}});
+  std::set<std::string> identities;
+  for (const Mutant& mutant : MutantsOf(code, [](const auto&) { return true; }, false))
+    EXPECT_TRUE(identities.insert(mutant.identity).second) << mutant.change;
+  EXPECT_EQ(identities.size(), 6);
 }
 
 TEST(Mutants, KeepTheirIdentityWhileTheirFunctionKeepsItsCode) {

@@ -86,6 +86,7 @@ TEST(Loosened, AnAssertionMayMoveToAnotherTestOrToAHelper) {
 
 TEST(Loosened, ATestMayBeSkippedOnACondition) {
   const char* tests =
+      "def tool():\n    if found:\n        return found\n    pytest.skip('none')\n"
       "@pytest.mark.skipif(WINDOWS, reason='')\ndef test_a():\n    if slow:\n        "
       "pytest.skip()\n"
       "@pytest.mark.xfail(WINDOWS, reason='')\ndef test_b():\n    assert a\n";
@@ -141,6 +142,10 @@ TEST(Workflows, MayNotLoseAStepThatTestsOrLetItFail) {
   EXPECT_EQ(after("name: Run the tests", "if: false").size(), 2);
   EXPECT_THAT(after("pytest -q", "uv run pytest"), IsEmpty());
   EXPECT_THAT(after("make html", "make html\n      continue-on-error: true"), IsEmpty());
+  const std::string twice = ReplaceAll(kWorkflow, "make html", "npm test");
+  EXPECT_THAT(FindLoosenedSteps({{"ci.yml", {twice, twice + "      continue-on-error: true\n"}}}),
+              OnlyOneThatSays("`npm test` fails"));
+  EXPECT_THAT(TestStepsIn("- run: pyflakes src tests"), IsEmpty());
   EXPECT_THAT(FindLoosenedSteps({{"old.yml", {kWorkflow, ""}}, {"new.yml", {"", kWorkflow}}}),
               IsEmpty());
 }

@@ -56,6 +56,10 @@ def fee(kg):
         kg = 50  # <-run
     elif kg > 9:  # <-run
         raise NotImplementedError  # <-run
+    elif kg > 8:  # <-run
+        raise TodoNotFound(f"no todo in {sorted(kg, key=lambda a: -a)}")  # <-error
+    elif kg > 7:  # <-run
+        return NotImplemented  # <-error
     if sys.platform == "win32":  # <-platform
         kg += 1  # <-platform
     try:
@@ -161,6 +165,10 @@ TEST(Outline, OfJava) {
       throw new IllegalArgumentException();  // <-error
     else
       LOG.info("fine");  // <-log
+    left = switch (kg) {  // <-run
+      case 1 -> 2;  // <-run
+      default -> throw new Error();  // <-error
+    };
   }
   public static void main(String[] words) { new A(1); }  // <-entry
 }
@@ -215,6 +223,8 @@ TEST(SameCode, PassesOverCommentsAndLayoutOnly) {
   for (const auto& [from, to] :
        {std::pair{"    e()", "        e()"}, {"'d'", "'d '"}, {"(b)", "(b=1)"}})
     EXPECT_FALSE(HaveSameCode("a.py", code, ReplaceAll(code, from, to))) << to;
+  EXPECT_FALSE(HaveSameCode("a.py", "a(',\\n')", "a(';\\n')"));
+  EXPECT_FALSE(HaveSameCode("a.py", "a = (b,)", "a = (b)"));
   EXPECT_FALSE(HaveSameCode("a.lua", "a()", "a()"));
 }
 

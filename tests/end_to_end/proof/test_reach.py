@@ -98,6 +98,13 @@ class Mutants(Shop):
             runs.append(len((self.stage / "runs").read_text()))
         self.assertEqual(runs[2] - runs[1], 3)
 
+    def test_a_test_that_rejects_the_probes_kills_none(self):
+        size = "import time\ndef test_size():\n    time.sleep(2)\n    assert len(open('prices.py').read()) < 200\n"
+        self.project(files={"tests/test_size.py": size})
+        self.add(TAXED, NEW_TEST.replace("assert prices.taxed(100) == 120", "prices.taxed(100)"))
+        answer = self.prove(code=0)
+        self.assertEqual((answer["reach"]["run"], answer["mutants"]["killed"]), (1, 0))
+
     def test_those_past_the_budget_are_counted(self):
         """Only a run with a mutant is slow. It waits before the mutant has run, so it does not count as a hang."""
         self.project("! grep -q '_0\",1' prices.py || sleep 4; python3 -m pytest -q")
