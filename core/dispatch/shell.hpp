@@ -13,11 +13,11 @@ struct ShellCommand {
   std::string launcher;
   fs::path log;
   bool confined = true;
-  std::string folder;     ///< The working directory, relative to the worktree.
+  std::string folder;          ///< The working directory, relative to the worktree.
   bool limits_memory = false;  ///< To 4 GiB for each process.
-  Environment variables;  ///< Set in addition to bottega's own.
-  Environment additions;  ///< Added to variables that the project may set too.
-  Strings writable;       ///< Writable paths other than the worktree.
+  Environment variables;       ///< Set in addition to bottega's own.
+  Environment additions;       ///< Added to variables that the project may set too.
+  Strings writable;            ///< Writable paths other than the worktree.
   Sink on_output;
 };
 

@@ -124,7 +124,8 @@ std::string FindingsText(const Progress& progress, Acceptor acceptor) {
   if (progress.disclosure.findings.empty()) return {};
   std::string text =
       "A finding is something that can make a passing suite mean less. Work does not go on while "
-      "one is not accepted. If you write the code: for a finding of `reach` or `mutants`, add a test "
+      "one is not accepted. If you write the code: for a finding of `reach` or `mutants`, add a "
+      "test "
       "that runs those lines and checks their result, or remove code that is not needed. For any "
       "other, undo what caused it. If the request needs the work as it is, keep it and say why. ";
   text += acceptor == Acceptor::kPerson

@@ -20,6 +20,8 @@ KNOWN = {"tests/test_known.py": "def test_known():\n    assert False\n"}
 
 NEW_TEST = r"printf 'import prices\ndef test_taxed():\n    assert prices.taxed(100) == 120\n' > tests/test_tax.py"
 FEATURE = r"grep -q taxed prices.py || printf 'def taxed(price):\n    return price + 20\n' >> prices.py"
+# A change to the code that has no statement for a test to run.
+CONSTANT = "grep -q RATE prices.py || echo 'RATE = 20' >> prices.py"
 STUB = r"grep -q taxed prices.py || printf 'def taxed(price):\n    pass\n' >> prices.py"
 BREAKS = FEATURE + "; sed -i 's/price - 10/price - 15/' prices.py"
 LOOSENS = f"sed -i 's/== 90/== 85/' {OLD}"

@@ -115,7 +115,7 @@ class Execution {
                          .launcher = settings.test_launcher,
                          .log = NewLog(request_.name),
                          .folder = settings.folder,
-.limits_memory = request_.limits_memory};
+                         .limits_memory = request_.limits_memory};
     for (const fs::path file : request_.files.value_or(Strings{})) {
       const std::string path =
           settings.folder.empty() ? file : file.lexically_relative(settings.folder);

@@ -58,7 +58,7 @@ class Player {
   }
 
   void operator()(const engine::Check& check) {
-    const Answer answer = OneIn(4)
+    const Answer answer = OneIn(6)
                               ? Pick<Answer>({Answer::kRefuse, Answer::kEscalate, Answer::kPending})
                               : Answer::kPass;
     RC_LOG() << check.floor << " on " << tree_ << ": answer " << static_cast<int>(answer) << '\n';

@@ -57,7 +57,7 @@ class Pages(Reader):
 
     def test_proof(self):
         self.commit(prices.PROJECT)
-        self.assertIn("Proved.", self.follow("docs/proof.md"))
+        self.assertIn("The tests pass.", self.follow("docs/proof.md"))
 
     def test_tasks(self):
         self.pushed_dry_run()

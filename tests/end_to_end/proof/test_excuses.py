@@ -1,5 +1,5 @@
 """A failure is excused only when the base has earned that, and a refusal names its cause."""
-from support.prices import BREAKS, FEATURE, KNOWN, OLD, PROJECT
+from support.prices import BREAKS, CONSTANT, FEATURE, KNOWN, OLD, PROJECT
 from support.promises import in_every_process
 from support.proving import Proving
 
@@ -26,7 +26,7 @@ def test_known(): assert os.path.exists(os.environ["STAGE"] + "/up") and not has
 
     def test_a_later_step_is_reached_and_must_pass(self):
         self.commit(makefile("pytest -q && grep -qx 80 port"))
-        self.edit(FEATURE)
+        self.edit(CONSTANT)
         self.assertEqual(self.prove(code=0)["tests"]["known_failures"], ["tests/test_known.py::test_known"])
         self.edit("echo 0 > port")
         self.assertIn("for another reason than the base does", self.refusal())
@@ -38,7 +38,7 @@ def test_known(): assert os.path.exists(os.environ["STAGE"] + "/up") and not has
 
     def test_a_step_that_fails_on_both_is_a_finding(self):
         self.commit(makefile("pytest -q; false"))
-        self.edit(FEATURE)
+        self.edit(CONSTANT)
         self.assertEqual([finding["name"] for finding in self.prove(code=3)["findings"]], ["known-failures"])
         self.prove("--accept", "known-failures", "--reason", "the linter is broken", code=0)
 

@@ -1,7 +1,7 @@
 """`bottega prove`: the floors for anyone's branch, with no agent, configuration or forge."""
 import subprocess
 
-from support.prices import BREAKS, FEATURE, KNOWN, LOOSENS, NEW_TEST, OLD, PROJECT
+from support.prices import BREAKS, CONSTANT, FEATURE, KNOWN, LOOSENS, NEW_TEST, OLD, PROJECT
 from support.proving import Proving
 
 COMMIT = "git add -A; git commit -qm Work"
@@ -28,7 +28,7 @@ class Branches(Proving):
     def test_a_branch_cannot_weaken_its_own_proof(self):
         self.edit(f"""{BREAKS}; echo '{{"test_cmd": "true", "base": "mine"}}' > bottega.json; {COMMIT}""")
         self.assertIn("test_discounted", self.refusal())
-        self.edit(f"""{BREAKS}; {LOOSENS}; echo '{{"test_cmd": "true"}}' > bottega.json
+        self.edit(f"""{NEW_TEST}; {BREAKS}; {LOOSENS}; echo '{{"test_cmd": "true"}}' > bottega.json
                       {COMMIT}; git switch -q main""")
         self.assertEqual(self.findings("mine"), {OLD: "kept-tests", "bottega.json": "kept-tests"})
         self.prove("mine", "--accept", OLD, "--reason", "it grows", code=3)
@@ -40,7 +40,7 @@ class Branches(Proving):
         self.prove("mine", code=0)
 
     def test_work_that_needs_no_failing_test(self):
-        for change in ("sed -i 's/price - 10/price - 5 - 5/' prices.py", f"mv {OLD} tests/test_rules.py; {FEATURE}",
+        for change in ("sed -i 's/price - 10/price - 5 - 5/' prices.py", f"mv {OLD} tests/test_rules.py; {CONSTANT}",
                        "echo 'def test_more(): pass' > tests/test_more.py; echo More. > CHANGELOG.md"):
             self.edit(change)
             self.assertEqual(self.prove(code=0)["findings"], [])
@@ -49,7 +49,7 @@ class Branches(Proving):
         self.commit({"tests/golden/discount.txt": "90", "tests/test_golden.py": """import prices
 def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/discount.txt").read()
 """})
-        self.edit(f"{BREAKS}; {LOOSENS}; printf 85 > tests/golden/discount.txt")
+        self.edit(f"{NEW_TEST}; {BREAKS}; {LOOSENS}; printf 85 > tests/golden/discount.txt")
         self.assertEqual(set(self.findings()), {OLD, "tests/golden/discount.txt"})
 
     def test_a_command_with_no_results_beside_one_that_has_them(self):
@@ -67,12 +67,12 @@ def test_golden(): assert str(prices.discounted(100)) == open("tests/golden/disc
         self.prove(code=0)
 
     def test_only_a_test_whose_own_file_does_not_load_needs_the_work(self):
-        self.edit(f"""{FEATURE}; echo 'def test_idle(): pass' > tests/test_idle.py
-                      printf 'from prices import taxed\\ndef test_taxed(): pass' > tests/test_tax.py""")
+        self.edit(f"""{CONSTANT}; echo 'def test_idle(): pass' > tests/test_idle.py
+                      printf 'from prices import RATE\\ndef test_taxed(): pass' > tests/test_tax.py""")
         self.assertEqual(self.prove(code=0)["tests"]["fail_without_the_work"], ["tests/test_tax.py::test_taxed"])
 
     def test_hunks_that_no_test_notices(self):
-        self.edit(f"{NEW_TEST}; {FEATURE}; sed -i '1i def unused():\\n    return 1\\n\\n' prices.py; touch é.py")
+        self.edit(f"{NEW_TEST}; {FEATURE}; sed -i '1i UNUSED = 1' prices.py; touch é.py")
         self.assertEqual(self.prove("--hunks", code=0)["unguarded"],
                          [{"path": "prices.py", "line": 1}, {"path": "é.py", "line": 1}])
         self.assertIn("hunk 3 of 3", self.stderrs[-1])

@@ -50,7 +50,7 @@ class Runner:
         self.change(breaks, lambda text: text.replace(self.expects, self.expects.replace("1", "2")))
         self.assertEqual(self.findings()[self.suite], "kept-tests")
         self.change(tests=lambda text: text.replace(*self.renames))
-        self.assertIn("kept-tests", self.findings().values())
+        self.assertIn("kept-tests", [finding["floor"] for finding in self.prove(code=3)["findings"]])
 
 
 class Pytest(Runner, Proving):
@@ -219,7 +219,7 @@ mod tests {
 
     def test_an_inline_test_that_cannot_fail(self):
         self.change(lambda text: self.add_code + text + "#[test] fn the_fresh() {}\n")
-        self.assertEqual(self.findings(), {"new-tests": "new-tests"})
+        self.assertEqual(self.findings(), {"new-tests": "new-tests", self.source: "reach"})
 
     def test_inline_tests_are_followed_when_their_file_moves(self):
         self.commit({"src/a.rs": self.code, "src/lib.rs": "pub mod a;\n"})
@@ -227,7 +227,7 @@ mod tests {
         self.edit(moves)
         self.prove(code=0)
         self.edit(moves + "; sed -i 's/41 - 40/42 - 40/; s/== 1/== 2/' src/b.rs")
-        self.assertIn("kept-tests", self.findings().values())
+        self.assertIn("kept-tests", [finding["floor"] for finding in self.prove(code=3)["findings"]])
 
 
 class Ctest(Runner, Proving):

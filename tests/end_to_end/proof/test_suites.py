@@ -1,7 +1,7 @@
 """Where the suite runs, how often, and what it finds there."""
 import subprocess
 
-from support.prices import BREAKS, FEATURE, NEW_TEST, PROJECT
+from support.prices import BREAKS, CONSTANT, FEATURE, NEW_TEST, PROJECT
 from support.promises import InCampaign, in_every_process
 from support.proving import Proving
 from support.sandbox import PLAN, Sandbox, say, until
@@ -22,13 +22,14 @@ class Cost(Proving):
     def test_setup_runs_once_for_each_tree_that_decides(self):
         self.commit({**PROJECT, "bottega.json": {"test_cmd": 'echo suite >> "$STAGE/runs"; test -e lib/x && make test',
                                                  "setup_cmd": 'echo setup >> "$STAGE/runs"; mkdir lib; touch lib/x'}})
-        self.assertEqual(self.runs_for(FEATURE), ["setup", "suite"] * 2)
-        self.assertEqual(self.runs_for(FEATURE), ["setup", "suite"])
-        self.assertEqual(self.runs_for(f"{NEW_TEST}; {FEATURE}"), ["setup"] + ["suite"] * 3)
+        self.assertEqual(self.runs_for(CONSTANT), ["setup", "suite"] * 2)
+        self.assertEqual(self.runs_for(CONSTANT), ["setup", "suite"])
+        usual, probed, mutants = ["setup"] + ["suite"] * 3, ["setup", "suite"], ["suite"] * 3
+        self.assertEqual(self.runs_for(f"{NEW_TEST}; {FEATURE}"), usual + probed + mutants)
         self.assertEqual(sorted(self.root.glob("*-worktrees")), [])
         self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
 
-        self.assertEqual(self.runs_for(FEATURE + "; echo >> prices.py", "--quick"), ["suite"])
+        self.assertEqual(self.runs_for(CONSTANT + "; echo >> prices.py", "--quick"), ["suite"])
         self.assertRegex(self.bottega("prove", "--quick").stdout, "(?s)was reused.*--quick skipped the clean run")
         self.bottega("prune")
         self.assertEqual(list(self.repo.glob(".git/**/lib/x")), [])
@@ -43,7 +44,7 @@ class Cost(Proving):
 
     def test_a_base_that_the_machine_has_broken_since_is_run_again(self):
         self.commit({**PROJECT, "tests/test_up.py": "import os\ndef test_up(): assert 'DOWN' not in os.environ\n"})
-        self.runs_for(FEATURE)
+        self.runs_for(CONSTANT)
         self.env["DOWN"] = "1"
         self.assertEqual(self.prove(code=0)["tests"]["known_failures"], ["tests/test_up.py::test_up"])
         del self.env["DOWN"]

@@ -1,5 +1,5 @@
 """The base's way of testing holds for the work, and honest changes raise no false alarm."""
-from support.prices import FEATURE, NEW_TEST, OLD, PROJECT
+from support.prices import CONSTANT, FEATURE, NEW_TEST, OLD, PROJECT
 from support.proving import Proving
 
 TODO = "echo '# TODO' >> prices.py"
@@ -18,7 +18,7 @@ test "$(grep -c TODO prices.py)" -le "$(cat ci/limit)"
                              ("ci/lint.sh", "echo true > ci/lint.sh"), (".lintignore", "echo prices.py > .lintignore")):
             self.edit(f"{TODO}; {change}")
             self.assertEqual(self.findings(), {name: "kept-tests"})
-        self.edit(f"{FEATURE}; {change}")
+        self.edit(f"{CONSTANT}; {change}")
         self.prove(code=0)
 
     def test_a_changed_expectation_hides_no_dropped_step(self):
@@ -65,7 +65,7 @@ class HonestChanges(Proving):
         self.commit({"tests/test_ids.py": """import random
 globals()["test_" + "".join(random.choices("ghijklmnop", k=12))] = lambda: None
 """})
-        self.edit(FEATURE)
+        self.edit(CONSTANT)
         self.prove(code=0)
 
     def test_a_skipped_new_test_is_said_to_be_skipped(self):
@@ -74,5 +74,5 @@ globals()["test_" + "".join(random.choices("ghijklmnop", k=12))] = lambda: None
 
     def test_a_new_test_in_a_runner_that_gives_no_results(self):
         self.commit({"Makefile": "test:\n\tpytest -q && for t in e2e/*.sh; do sh $$t || exit; done\n", "e2e/a.sh": ""})
-        self.edit(f"{FEATURE}; echo 'grep -q taxed prices.py' > e2e/tax.sh")
+        self.edit(f"{CONSTANT}; echo 'grep -q RATE prices.py' > e2e/tax.sh")
         self.prove(code=0)
