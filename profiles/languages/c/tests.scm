@@ -6,6 +6,7 @@
 ((call_expression function: (_) @_called) @exact (#match? @_called "(_EQ|STREQ|_EQUAL[A-Z_0-9]*|_eq|_equal)$"))
 ((call_expression function: (_) @_called arguments: (argument_list . (binary_expression operator: "=="))) @exact
   (#match? @_called "assert|ASSERT|^EXPECT|^(CHECK|REQUIRE|TEST)|^check"))
+((call_expression arguments: (argument_list . (call_expression function: (_) @_called))) @exact (#match? @_called "(_EQ|STREQ)$"))
 
 ((function_declarator parameters: (_) @skip) (#match? @skip "\\bDISABLED_"))
 ((function_definition body: (compound_statement (expression_statement) @skip)) (#match? @skip "^(GTEST_SKIP|SKIP|TEST_IGNORE)"))

@@ -33,8 +33,10 @@
 (lambda body: (_) @body) @function
 
 (raise_statement) @error_exit
-((expression_statement (call)) @error_exit (#match? @error_exit "^((sys\\.)?exit\\([^0)]|[a-z_.]*parser\\.error\\()"))
-((return_statement) @error_exit (#match? @error_exit "^return NotImplemented$"))
+((expression_statement (call)) @error_exit
+  (#match? @error_exit "^((sys\\.)?exit\\([^0)]|[a-z_.]*(parser\\.error|unreachable|assert_never|abort|fatal)\\()"))
+((return_statement) @error_exit (#match? @error_exit "^return (NotImplemented$|(self\\.)?_?(error|fail)\\()"))
+((assert_statement) @exempt (#set! why "error"))
 ((expression_statement (call)) @log
   (#match? @log "^([A-Za-z_.]*([Ll]og|LOG)[A-Za-z_]*\\.(debug|info|warn|warning|error|exception|critical|log)|(warnings\\.)?warn|sys\\.stderr\\.write)\\(|^print\\(.*file=(sys\\.)?stderr"))
 [(break_statement) (continue_statement)] @trivial

@@ -26,6 +26,7 @@
   (#match? @error_exit "^((return )?Err\\(|(panic|unreachable|bail|anyhow::bail)!|(std::)?process::exit\\([^0])"))
 ((call_expression function: (field_expression field: (_) @_called) arguments: (arguments (closure_expression) @exempt))
   (#match? @_called "^(map_err|ok_or_else|with_context)$") (#set! why "error"))
+((impl_item trait: (_) @_trait type: (_) @_type) @exempt (#match? @_trait "(Display|Error)$") (#match? @_type "Error") (#set! why "error"))
 (([(expression_statement) (macro_invocation)] @log) (#match? @log "^((log|tracing)::)?(trace|debug|info|warn|error|eprintln|eprint)!"))
 [(boolean_literal) (integer_literal) (float_literal) (string_literal) (break_expression) (continue_expression)] @trivial
 (([(expression_statement) (return_expression) (call_expression) (identifier)] @trivial)

@@ -15,7 +15,7 @@ class Demo(Sandbox):
                          [("planner", "questions"), ("planner", "planned"), ("implementer", "done"),
                           ("reviewer", "not-accepted"), ("implementer", "done"), ("reviewer", "needs-work"),
                           ("implementer", "done"), ("reviewer", "ready"), ("judge", "ready")])
-        self.assertIn('finding export.sh: no test runs line 12: `echo "would create $out"`', out)
+        self.assertIn('finding export.sh: no test runs line 12: `echo "would create $out"`', self.stderrs[-1])
         body = Path(re.search(r"(/\S+pr-body\.md)", out)[1]).read_text()
         self.assertIn("tests: **passed**, `sh test.sh`", body)
         self.assertFalse(self.data.exists())
