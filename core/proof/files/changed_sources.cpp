@@ -50,7 +50,8 @@ std::optional<std::map<std::string, std::string>> SourceTexts(
   std::map<std::string, std::string> texts;
   std::size_t bytes = 0;
   git::ReadBlobs(git, blobs, source::kMostSourceBytes, [&](const std::string& id, auto text) {
-    if (text && (bytes += text->size()) <= kMostBytesOfAllSources) texts[id] = *text;
+    bytes += text.value_or("").size();
+    if (text && bytes <= kMostBytesOfAllSources) texts[id] = *text;
   });
   if (bytes > kMostBytesOfAllSources) return std::nullopt;
   return texts;

@@ -44,9 +44,10 @@
 (function_definition body: (_) @body) @function
 
 ((return_statement) @error_exit
-  (#match? @error_exit "^return *\\(?(NULL|nullptr|std::nullopt|-[0-9A-Z_]+|[A-Za-z_:]*(ERR|Err|FAIL|Fail|INVALID)[A-Za-z_:]*|errno|err|rc)\\)?;$"))
+  (#match? @error_exit "^return *\\(?(NULL|nullptr|std::nullopt|-[0-9A-Z_]+|[A-Za-z_:]*(ERR|Err|FAIL|Fail|INVALID|BAD_|WRONG_|NOT_|_NO_)[A-Za-z_:]*|errno|err|rc)\\)?;$"))
 ((goto_statement) @error_exit (#match? @error_exit "err|fail|clean|out|exit|end|done"))
-((expression_statement) @error_exit (#match? @error_exit "^(std::)?(abort\\(|_?exit\\([^0]|assert\\((0|false)|die\\(|fatal\\(|__builtin_unreachable)"))
+((expression_statement) @error_exit (#match? @error_exit "^(std::)?(abort\\(|_?exit\\([^0]|assert\\((0|false)|die\\(|fatal\\(|[Ss]et_?[Ee]rror\\(|__builtin_unreachable)"))
+((expression_statement) @exempt (#match? @exempt "^[A-Za-z_]*(assert|ASSERT) *\\(") (#set! why "error"))
 ((expression_statement) @log
   (#match? @log "^((std::)?(f(printf|puts)\\(.*stderr|perror|cerr|clog)|(sys)?log(f|_[a-z_]+)?\\(|([A-Z]+_)*LOG(_[A-Z_]+)?\\(|spdlog::|warnx?\\()"))
 [(break_statement) (continue_statement)] @trivial

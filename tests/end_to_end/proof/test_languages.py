@@ -61,11 +61,13 @@ class Selecting(Language):
 class Pytest(Selecting, Proving):
     command = "python3 -W error -m pytest -q"
     source = ("shop.py", "def fee(kg):\n    return kg\nNEW",
-              "def refund(kg):\n    if kg > 9:\n        return 50\n    return kg + 1\ndef twice(kg):\n    return kg * 2\n")
+              "def refund(kg):\n    if kg > 9:\n        return 50\n    return kg + 1\n"
+              "def twice(kg):\n    return kg * 2\n")
     plain_refund = "def refund(kg):\n    return kg + 1\n"
     suite = ("test_shop.py", "import unittest, shop\nclass Shop(unittest.TestCase):\n"
              "    def test_fee(self): self.assertEqual(shop.fee(1), 1)\nNEW",
-             "    def test_refund(self): self.assertEqual(shop.refund(3), 4)\n    def test_twice(self): shop.twice(2)\n")
+             "    def test_refund(self): self.assertEqual(shop.refund(3), 4)\n"
+             "    def test_twice(self): shop.twice(2)\n")
     slow_test = ("test_a_slow.py", "import os, unittest\nclass Slow(unittest.TestCase):\n"
                  "    def test_slow(self): os.system('sleep 2; pwd >> $STAGE/slow')\n")
 

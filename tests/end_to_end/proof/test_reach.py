@@ -52,8 +52,8 @@ class Reach(Shop):
             self.assertEqual((answer["reach"]["run"], answer["mutants"]["killed"]), (1, answer["mutants"]["tried"]))
 
     def test_no_probe_reaches_git_or_the_cache_of_an_ordinary_run(self):
-        line = ('grep -q _bottega prices.py || cat cache/* >> "$STAGE/seen"; mkdir -p cache; cat prices.py >> cache/all;'
-                " python3 -m pytest -q")
+        line = ('grep -q _bottega prices.py || cat cache/* >> "$STAGE/seen"; mkdir -p cache;'
+                " cat prices.py >> cache/all; python3 -m pytest -q")
         self.project(line, {".gitignore": "cache\n__pycache__\n"}, caches=["cache"], test_jobs=1)
         for code in (TAXED, TAXED + "# Again.\n"):
             self.add(code)
