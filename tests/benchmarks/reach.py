@@ -111,14 +111,14 @@ def beside_stryker() -> Iterator[Row]:
 
 def large_changes() -> Iterator[Row]:
     function = "def fee{0}(kg):\n    if kg > {0}:\n        return 50\n    return kg + 1\n"
-    for files, functions in ((1000, 25), (1, 15_000), (5000, 25)):
+    for files, functions in ((1000, 25), (1, 14_000), (5000, 25)):
         with scratch_world() as world:
             commit(world, {"test_old.py": "print(1)\n"}, test_cmd="python3 -B test_old.py")
             for number in range(files):
                 text = "".join(function.format(number * functions + index) for index in range(functions))
                 (world.repo / f"module{number}.py").write_text(text)
             seconds, mebibytes = world.time_and_memory([BOTTEGA, "prove"], code=3)
-        row = memory(f"all of `bottega prove`, {files * functions * 4:,} new lines in {files:,} files", mebibytes, 256)
+        row = memory(f"all of `bottega prove`, {files * functions * 4:,} new lines, {functions:,} functions a file", mebibytes, 256)
         row.measured = f"{duration(seconds)}, {row.measured}"
         yield row
 

@@ -56,18 +56,29 @@ struct Comparison {
   std::vector<std::size_t> added;  ///< Indices into `after`.
 };
 
-bool IsNewFunction(const source::Function& function, const Outline& before, const CodeFile& file) {
-  const auto namesakes = [&](const Outline& outline) {
-    return std::ranges::count(outline.functions, function.name, &source::Function::name);
-  };
+/// Whether each of its statements is changed, and some are more than moved.
+bool HasNewBody(const source::Function& function, const CodeFile& file) {
   const auto first = std::ranges::lower_bound(file.changed, function.first_statement, {},
                                               &ChangedStatement::index);
   const auto end =
       std::ranges::lower_bound(file.changed, function.end_statement, {}, &ChangedStatement::index);
   const std::span changed(first, end);
   return changed.size() == function.end_statement - function.first_statement &&
-         !std::ranges::all_of(changed, &ChangedStatement::is_moved) &&
-         namesakes(file.outline) > namesakes(before);
+         !std::ranges::all_of(changed, &ChangedStatement::is_moved);
+}
+
+/// A function that is rewritten keeps its name, so a new one also adds a name or a use of one.
+std::vector<std::size_t> NewFunctionsIn(const CodeFile& file, const Outline& before) {
+  const std::vector<source::Function>& functions = file.outline.functions;
+  std::map<std::string_view, int> gained;
+  for (const source::Function& function : functions) ++gained[function.name];
+  for (const source::Function& function : before.functions) --gained[function.name];
+  std::vector<std::size_t> indices;
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    if (gained[functions[index].name] > 0 && HasNewBody(functions[index], file))
+      indices.push_back(index);
+  }
+  return indices;
 }
 
 class CodeFinder {
@@ -143,10 +154,7 @@ class CodeFinder {
         code_.not_measured.try_emplace(file.path, fmt::format("line {} {}", statement.line, why));
       }
     }
-    for (std::size_t index = 0; index < file.outline.functions.size(); ++index) {
-      if (IsNewFunction(file.outline.functions[index], comparison.before, file))
-        file.new_functions.push_back(index);
-    }
+    file.new_functions = NewFunctionsIn(file, comparison.before);
     if (!file.changed.empty()) code_.files.push_back(std::move(file));
   }
 

@@ -60,7 +60,7 @@ Strings ControlFilesFor(const CodeFile& file, const Strings& tree, const Kinds& 
   Strings chosen;
   for (const std::string& path : paths) {
     if (chosen.size() == kMostControlFiles) break;
-    if (!kinds.Steers(path) && !IsGeneratedOrVendored(path)) chosen.push_back(path);
+    if ((has_tests || !kinds.Steers(path)) && !IsGeneratedOrVendored(path)) chosen.push_back(path);
   }
   return chosen;
 }

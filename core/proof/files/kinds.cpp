@@ -52,7 +52,9 @@ bool IsListedInBuilds(const std::string& path) {
   return FitsAnyGlob(Table().listed_in_builds, path);
 }
 
-bool MayHoldInlineTests(const std::string& path) { return FitsAnyGlob(Table().inline_tests, path); }
+bool MayHoldInlineTests(const std::string& path) {
+  return FitsAnyGlob(Table().inline_tests, fs::path(path).filename().string());
+}
 
 bool IsSource(const std::string& path) { return FitsAnyGlob(Table().sources, path); }
 

@@ -12,10 +12,26 @@ namespace {
 /// A larger file is treated as data, and compared by its blob id.
 constexpr std::size_t kMostTestBytes = 4 * kMebibyte;
 
+struct Fingerprints {
+  source::Fingerprint code = 0;
+  source::Fingerprint tests = 0;
+};
+
+/// Every floor sorts the changed files anew, so each blob is parsed only once in a command.
+std::optional<Fingerprints> FingerprintsOf(const git::Git& git, const std::string& path,
+                                           const git::Entry& entry) {
+  static std::mutex mutex;
+  static std::map<std::string, std::optional<Fingerprints>> known;
+  const std::scoped_lock lock(mutex);
+  if (known.contains(entry.id)) return known.at(entry.id);
+  const auto outline = source::OutlineOf(*source::LanguageOf(path), git::BytesOf(git, entry));
+  return known[entry.id] =
+             outline ? std::optional(Fingerprints{outline->code, outline->tests}) : std::nullopt;
+}
+
 void NoteInlineTests(const git::Git& git, WorkFile& file) {
-  const source::Language& language = *source::LanguageOf(file.path);
-  const auto before = source::OutlineOf(language, git::BytesOf(git, file.before));
-  const auto after = source::OutlineOf(language, git::BytesOf(git, file.after));
+  const auto before = FingerprintsOf(git, file.path, file.before);
+  const auto after = FingerprintsOf(git, file.path, file.after);
   file.changes_tests = before && after && before->tests != after->tests;
   file.changes_code = !file.changes_tests || before->code != after->code;
 }

@@ -33,6 +33,11 @@ class Reach(Shop):
         self.edit("sed -i 's/- 10/- 15/' src/prices.py")
         self.assertEqual(self.findings(), {"src/prices.py": "reach"})
 
+    def test_a_new_file_that_a_plain_test_script_never_loads(self):
+        self.project("python3 test_all.py", {"test_all.py": "print('ok')\n"})
+        self.edit(**{"tax.py": TAXED})
+        self.assertEqual(self.findings(), {"tax.py": "reach"})
+
     def test_tests_that_cannot_record_are_not_measured(self):
         self.project("grep -q discounted prices.py")
         self.add(TAXED, "true")
