@@ -82,15 +82,15 @@ def warm_proof(what: str, command: str) -> Row:
 
 def runs_without_changed_code() -> Row:
     with scratch_world() as world:
-        commit(world, {"shop.py": "fee = len\n"}, test_cmd='echo >> "$BENCH_STAGE/suite"; python3 -B shop.py')
+        commit(world, {"shop.py": "fee = len\n"}, test_cmd='echo >> "$BENCH_STAGE/suite"; python3 -B -m shop')
         prove_change(world, {"shop.py": "fee = len  # By the letter.\n", "rates.lua": "return {}\n"})
         runs = len((world.stage / "suite").read_text())
     return Row("suite runs of `prove`, with the base's: a comment, and code in another language", str(runs), "", "2",
                runs <= 2)
 
 
-def beside_stryker() -> Iterator[Row]:
-    """What the two floors take is how much longer a proof is with them, when no two runs go side by side."""
+def beside_stryker(test_jobs: int) -> Iterator[Row]:
+    """What the two floors take is how much longer a proof is with them than with the code listed as untested."""
     old = BUSY_SCRIPT.format(milliseconds=SUITE_SECONDS * 1000 // TEST_FILES // 2)
     files = {"shop.js": OLD_SCRIPT, "package.json": '{"type": "module"}', ".gitignore": "node_modules\n",
              "vitest.config.js": "export default { test: { globals: true } };\n",
@@ -98,15 +98,20 @@ def beside_stryker() -> Iterator[Row]:
     change = {"shop.js": OLD_SCRIPT + SCRIPT_CODE, "refund.test.js": SCRIPT_TESTS}
     with scratch_world() as world, scratch_world() as exempt:
         for one, untested in ((world, []), (exempt, ["shop.js"])):
-            commit(one, files, test_cmd=f"{STRYKER}/.bin/vitest run", test_jobs=1, untested=untested)
+            commit(one, files, test_cmd=f"{STRYKER}/.bin/vitest run", test_jobs=test_jobs, untested=untested)
             prove_change(one, change)
         (world.repo / "node_modules").symlink_to(STRYKER)
         stryker = [str(STRYKER / ".bin/stryker"), "run", "--testRunner", "vitest", "--reporters", "clear-text",
                    "--concurrency", "2", "--mutate", "shop.js:2-11"]
         whole, without, theirs = medians(3, lambda: prove_change(world, change), lambda: prove_change(exempt, change),
                                          lambda: world.time(stryker))
-    yield against("`reach` and `mutants`, ten new lines under vitest", whole - without, "Stryker", theirs, 0.5)
-    yield against("all of that `prove`, one run at a time", whole, "Stryker", theirs)
+    added = max(whole - without, 0)
+    what = "what `reach` and `mutants` add to `prove`, ten new lines under vitest"
+    if test_jobs == 1:
+        yield against(f"{what}, one run at a time", added, "Stryker", theirs)
+    else:
+        yield against(what, added, "Stryker", theirs, 0.5)
+        yield against("all of that `prove`", whole, "Stryker", theirs)
 
 
 def large_changes() -> Iterator[Row]:
@@ -129,6 +134,7 @@ def reach() -> Iterator[Row]:
     yield runs_without_changed_code()
     yield from large_changes()
     if STRYKER.exists():
-        yield from beside_stryker()
+        yield from beside_stryker(test_jobs=0)
+        yield from beside_stryker(test_jobs=1)
     else:
         print("note: Stryker is not installed, so there are no rows for it", file=sys.stderr)

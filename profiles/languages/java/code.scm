@@ -33,6 +33,8 @@
 ((return_statement) @trivial (#match? @trivial "^return( (null|true|false|this|-?[0-9.]+|\"[^\"]*\"))?;$"))
 
 ((method_declaration name: (_) @_name) @exempt (#match? @_name "^main$") (#set! why "entry"))
+; A default for subclasses to replace.
+((method_declaration body: (block . (return_statement (null_literal)) .)) @exempt (#set! why "abstract"))
 ((if_statement condition: (_) @_if) @exempt (#match? @_if "os\\.name|IS_OS_|[Ii]s_?(Windows|WINDOWS|Mac)") (#set! why "platform"))
 
 ((binary_expression operator: _ @mutated) (#match? @mutated "[=<>&|]"))
