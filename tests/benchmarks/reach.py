@@ -123,7 +123,8 @@ def large_changes() -> Iterator[Row]:
                 text = "".join(function.format(number * functions + index) for index in range(functions))
                 (world.repo / f"module{number}.py").write_text(text)
             seconds, mebibytes = world.time_and_memory([BOTTEGA, "prove"], code=3)
-        row = memory(f"all of `bottega prove`, {files * functions * 4:,} new lines, {functions:,} functions a file", mebibytes, 256)
+        what = f"all of `bottega prove`, {files * functions * 4:,} new lines, {functions:,} functions a file"
+        row = memory(what, mebibytes, 256)
         row.measured = f"{duration(seconds)}, {row.measured}"
         yield row
 
