@@ -13,19 +13,16 @@ constexpr std::size_t kMostControlsInFile = 24;
 
 /// A statement that runs when the file is loaded or, if it has none, the first of some functions.
 std::vector<std::size_t> ControlsIn(const source::Outline& outline) {
-  const auto may_be_control = [&](std::size_t index) {
-    const source::Statement& statement = outline.statements[index];
-    return statement.takes_probe() && statement.exemption == source::Exemption::kNone;
-  };
-  for (std::size_t index = 0; index < outline.statements.size(); ++index) {
-    if (!outline.statements[index].function && outline.statements[index].depth == 0 &&
-        may_be_control(index))
+  for (std::size_t index = 0; const source::Statement& statement : outline.statements) {
+    if (!statement.function && statement.depth == 0 && statement.takes_probe() &&
+        statement.exemption == source::Exemption::kNone)
       return {index};
+    ++index;
   }
   std::set<std::size_t> entries;
   for (const source::Function& function : outline.functions) {
     if (function.first_statement < function.end_statement &&
-        may_be_control(function.first_statement))
+        outline.statements[function.first_statement].takes_probe())
       entries.insert(function.first_statement);
   }
   // `main` and inline tests usually stand last.
