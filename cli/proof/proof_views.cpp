@@ -36,7 +36,7 @@ Span Conclusion(const proof::BranchProof& branch) {
   return {fmt::format("Proved: {}.", reach.detail), Style::kGood};
 }
 
-Strings PlacesOf(const std::vector<proof::Unguarded>& hunks) {
+Strings PlacesOf(const std::vector<proof::Place>& hunks) {
   Strings places;
   for (const auto& [path, line] : hunks)
     places.push_back(fmt::format("{}:{}", OneLine(path), line));
@@ -77,7 +77,7 @@ class ProofLines {
     }
   }
 
-  void AddHunks(const std::vector<proof::Unguarded>& hunks) {
+  void AddHunks(const std::vector<proof::Place>& hunks) {
     if (hunks.empty()) return AddHead({"✓", Style::kGood}, "hunks", {"a test notices each one"});
     AddHead({"!", Style::kWarning}, "hunks",
             {fmt::format("no test notices when {} taken back",

@@ -36,7 +36,7 @@ struct BranchProof {
   TestCounts counts;
   ReachResult reach;
   MutantsResult mutants;
-  std::optional<std::vector<Unguarded>> unguarded;
+  std::optional<std::vector<Place>> unguarded;
 
   /// It passes, and its findings are accepted.
   bool Holds(const Proof& proof) const;

@@ -13,7 +13,7 @@ namespace {
 
 /// The work without one hunk.
 struct Reversal {
-  Unguarded place;
+  Place place;
   git::Entry entry;
 };
 
@@ -50,14 +50,14 @@ void AddReversals(const git::Git& git, const WorkFile& file, std::vector<Reversa
 
 }  // namespace
 
-std::vector<Unguarded> FindUnguardedHunks(const FloorInput& input, Reporter& reporter) {
+std::vector<Place> FindUnguardedHunks(const FloorInput& input, Reporter& reporter) {
   std::vector<Reversal> reversals;
   for (const WorkFiles files(input); const WorkFile& file : files.all()) {
     if (file.changes_code) AddReversals(input.git(), file, reversals);
   }
   Suite suite(input);
   const SuiteRun& work = suite.OnWork();
-  std::vector<Unguarded> unguarded;
+  std::vector<Place> unguarded;
   for (std::size_t number = 0; const auto& [place, entry] : reversals) {
     const std::string tree = input.testing.TreeWith(input.tree, {entry.At(place.path)});
     SuiteRequest request = suite.RequestForMix(tree, "hunk", "testing without it");

@@ -46,6 +46,13 @@ inline constexpr const char* kCannotStart = "cannot-start";
 /// The label of `tests` in a project that has none yet.
 inline constexpr const char* kNoTests = "no-tests";
 
+/// A line of a file, as the work has it.
+struct Place {
+  std::string path;
+  std::size_t line = 0;
+};
+BOOST_DESCRIBE_STRUCT(Place, (), (path, line))
+
 /// Work that is to be proved, and all that proving it needs.
 struct FloorInput {
   Context& context;

@@ -2,8 +2,8 @@
 
 namespace bottega::proof {
 
-Measurement::Measurement(const FloorInput& input) : suite(input) {
-  code = FindChangedCode(ReadChangedSources(input, files.emplace(input)), input.settings);
+Measurement::Measurement(const FloorInput& input) : suite(input), files(input) {
+  code = FindChangedCode(ReadChangedSources(input, files), input.settings);
   if (code.files.empty()) return;
   not_tried = suite.NotTried();
   if (not_tried || suite.OnWork().found_no_tests) return;
@@ -12,7 +12,7 @@ Measurement::Measurement(const FloorInput& input) : suite(input) {
   std::erase_if(code.files, [&](const CodeFile& file) {
     return by_results.Find(file.path)->kind == Kind::kTest;
   });
-  if (!code.files.empty()) probed.emplace(input, suite, *files, code);
+  if (!code.files.empty()) probed.emplace(input, suite, files, code);
 }
 
 }  // namespace bottega::proof

@@ -13,7 +13,7 @@ struct Measurement {
 
   Suite suite;
   std::optional<Proof> not_tried;  ///< Set if the suite does not pass.
-  std::optional<WorkFiles> files;
+  WorkFiles files;
   ChangedCode code;
   std::optional<ProbedSuite> probed;  ///< Set unless `code` has no file, or the suite has no test.
 };

@@ -121,13 +121,8 @@ Fate FateIn(const SuiteRun& run, const SuiteRun& control, int exit_code) {
   using results::Outcome;
   if (!run.ran_probe(source::kMutantProbe)) return Fate::kNoAnswer;
   if (run.timed_out_after) return Fate::kKilled;
-  const auto usual = results::Counterparts(run.report, control.report);
-  for (std::size_t index = 0; const results::Test& test : run.report.tests()) {
-    const results::Test* before = usual[index++];
-    const bool failed_before = before != nullptr && before->outcome == Outcome::kFailed;
-    if (test.outcome == Outcome::kFailed && !test.did_not_load && !failed_before)
-      return Fate::kKilled;
-  }
+  const auto is_a_test = [](const results::Test* failed) { return !failed->did_not_load; };
+  if (std::ranges::any_of(run.FailuresBeyond(control), is_a_test)) return Fate::kKilled;
   const bool went_as_usual =
       run.exit_code == exit_code && run.damage.empty() &&
       run.report.Count(Outcome::kPassed) >= control.report.Count(Outcome::kPassed);

@@ -30,12 +30,7 @@ bool HasSameResults(const SuiteRun& probed, const SuiteRun& plain, Extent extent
   if (probed.timed_out_after || !probed.obstacle.empty() || !probed.damage.empty()) return false;
   if (plain.report.empty()) return probed.exit_code == plain.exit_code;
   // With results by test the exit code does not count, since a coverage gate sees the probes too.
-  const auto usual = results::Counterparts(probed.report, plain.report);
-  for (std::size_t index = 0; const results::Test& test : probed.report.tests()) {
-    const results::Test* before = usual[index++];
-    const bool failed_before = before != nullptr && before->outcome == Outcome::kFailed;
-    if (test.outcome == Outcome::kFailed && !failed_before) return false;
-  }
+  if (!probed.FailuresBeyond(plain).empty()) return false;
   const int least = extent == Extent::kWholeSuite ? plain.report.Count(Outcome::kPassed) : 1;
   return probed.report.Count(Outcome::kPassed) >= least;
 }

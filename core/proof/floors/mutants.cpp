@@ -28,7 +28,7 @@ class MutantsCheck {
  private:
   void TryEach(ProbedSuite& probed) {
     const auto has_run = [&](const ChangedStatement& statement) { return probed.Ran(statement); };
-    MutantRuns runs(input_, measured_.suite, probed, *measured_.files);
+    MutantRuns runs(input_, measured_.suite, probed, measured_.files);
     for (const Mutant& mutant : MutantsOf(measured_.code, has_run, input_.is_thorough)) {
       if (IsInUncheckedFunction(mutant) || !probed.WhyNotMeasured(*mutant.file).empty()) continue;
       const bool has_said_enough =

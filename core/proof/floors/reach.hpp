@@ -4,14 +4,6 @@
 
 namespace bottega::proof {
 
-struct Place {
-  std::string path;
-  std::size_t line = 0;
-
-  bool operator==(const Place&) const = default;
-};
-BOOST_DESCRIBE_STRUCT(Place, (), (path, line))
-
 struct ReachResult {
   Proof proof;
   int run = 0;                 ///< How many changed statements the tests ran.

@@ -35,6 +35,17 @@ results::Report SuiteRun::Failures() const {
   return failures;
 }
 
+std::vector<const results::Test*> SuiteRun::FailuresBeyond(const SuiteRun& other) const {
+  const auto there = results::Counterparts(report, other.report);
+  std::vector<const results::Test*> failures;
+  for (std::size_t index = 0; const results::Test& test : report.tests()) {
+    const results::Test* same = there[index++];
+    const bool fails_there = same != nullptr && same->outcome == Outcome::kFailed;
+    if (test.outcome == Outcome::kFailed && !fails_there) failures.push_back(&test);
+  }
+  return failures;
+}
+
 void SuiteRun::MarkFlaky(const SuiteRun& failed) {
   is_flaky = true;
   const auto earlier = results::Counterparts(report, failed.report);

@@ -77,6 +77,8 @@ struct SuiteRun : RunRecord {
   double seconds() const;
   Strings NamesOf(results::Outcome outcome) const;
   results::Report Failures() const;
+  /// The tests that fail in this run, and do not fail in `other`.
+  std::vector<const results::Test*> FailuresBeyond(const SuiteRun& other) const;
 
   /// Notes that the same tree failed before, in `failed`.
   void MarkFlaky(const SuiteRun& failed);
