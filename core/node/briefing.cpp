@@ -125,9 +125,9 @@ std::string FindingsText(const Progress& progress, Acceptor acceptor) {
   std::string text =
       "A finding is something that can make a passing suite mean less. Work does not go on while "
       "one is not accepted. If you write the code: for a finding of `reach` or `mutants`, add a "
-      "test "
-      "that runs those lines and checks their result, or remove code that is not needed. For any "
-      "other, undo what caused it. If the request needs the work as it is, keep it and say why. ";
+      "test that runs those lines and checks their result, or remove code that is not needed. For "
+      "any other, undo what caused it. If the request needs the work as it is, keep it and say "
+      "why. ";
   text += acceptor == Acceptor::kPerson
               ? "In this repository only a person accepts a finding. If you review: say whether "
                 "the request needs each one, and judge the rest of the work."

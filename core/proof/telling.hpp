@@ -17,9 +17,9 @@ std::string FindingsSection(const std::vector<Finding>& findings);
 
 /// "cart.py:12", or the path alone for a remark on the whole file.
 std::string PlaceOf(const Remark& remark);
-/// A list. Empty when there are none.
+/// The remarks as a list. Empty when there are none.
 std::string RemarkList(const Disclosure& disclosure);
-/// The same under a heading.
+/// RemarkList under the heading "What to look at".
 std::string RemarksSection(const Disclosure& disclosure);
 
 /// The list of what was proved. Floors that did not hold are left out.

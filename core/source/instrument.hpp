@@ -24,7 +24,7 @@ inline constexpr std::size_t kMutantProbe = 0;
 std::string WithProbes(const SourceFile& file, const std::vector<Probe>& probes,
                        const fs::path& folder);
 
-/// These two add the probe kMutantProbe.
+/// WithMutation and WithEmptyBody also add the probe kMutantProbe.
 std::string WithMutation(const SourceFile& file, const Statement& statement,
                          const Mutation& mutation, const fs::path& folder);
 std::string WithEmptyBody(const SourceFile& file, const Function& function, const EmptyBody& body,

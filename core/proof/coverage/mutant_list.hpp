@@ -6,14 +6,14 @@
 
 namespace bottega::proof {
 
-/// It points into the ChangedCode that it was made from.
+/// A mutant points into the ChangedCode that it was made from, and must not outlive that.
 struct Mutant {
   const CodeFile* file = nullptr;
   ChangedStatement statement;  ///< For a replaced body, the function's first statement.
   const source::Function* emptied = nullptr;  ///< Null unless it replaces a function's body.
   std::size_t line = 0;
   std::string change;  ///< For people: "`a > b` becomes `a <= b`".
-  /// The same for as long as the function around the mutant keeps its code.
+  /// A key for cached results, which stays the same while the function around the mutant does.
   std::string identity;
   std::function<std::string(const fs::path& folder)> text;
 };

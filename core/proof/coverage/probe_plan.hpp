@@ -1,5 +1,5 @@
 // Where the probes go: before each changed statement, and at a few places that any test run passes.
-// Those controls tell code that no test runs from tests that cannot record.
+// Probes of the second kind are controls: if none records, the tests cannot record at all.
 #pragma once
 
 #include <list>
@@ -17,7 +17,7 @@ class ProbePlan {
   ProbePlan(const ProbePlan&) = delete;
   ProbePlan& operator=(const ProbePlan&) = delete;
 
-  /// It must not outlive the plan.
+  /// The result must not outlive the plan.
   Instrumentation ToInstrumentation() const;
 
   bool RecordedIn(const SuiteRun& run, const CodeFile& file) const;

@@ -10,7 +10,7 @@ namespace {
 
 using results::Outcome;
 
-/// Nothing unless the changed test files hold some of the suite's tests, and not most.
+/// Nothing unless the changed test files hold some of the suite's tests, and not all.
 std::optional<Selection> ChangedTestsIn(const results::Report& report, const WorkFiles& files) {
   Selection selection{files.PathsWhere([](const WorkFile& file) {
     return file.kind == Kind::kTest && file.after.is_file() && IsNamedLikeTest(file.path);

@@ -47,8 +47,8 @@ class ProbedSuite {
   Suite& suite_;
   const ChangedCode& code_;
   ProbePlan plan_;
-  std::optional<std::string>
-      staged_line_;  ///< Set once the user's command has rejected the probes.
+  /// The command with every stage run, once the user's own has rejected the probes.
+  std::optional<std::string> staged_line_;
   std::optional<ProbedRun> of_changed_tests_;
   std::optional<ProbedRun> of_all_tests_;
   bool has_tried_all_tests_ = false;

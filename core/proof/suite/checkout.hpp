@@ -25,7 +25,7 @@ class TestCheckout {
   Ending Run(const ShellCommand& command);
   /// Notes in `run` the files that the command has built or rewritten.
   void NoteWhatChanged(RunRecord& run) const;
-  /// Their numbers, in order.
+  /// The numbers of the probes that recorded, in order.
   std::vector<std::size_t> ProbesThatRan() const;
   /// Until this is called, a later run trusts nothing in the checkout.
   void Release();

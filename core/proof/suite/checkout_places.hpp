@@ -40,7 +40,7 @@ void PutLedgerOfCheckout(const fs::path& git_dir, const CheckoutLedger& ledger);
 
 // The three functions below pass over the checkouts that are in use.
 /// Removes the checkouts of all but the first two slots, and those that hold nothing worth keeping.
-/// It leaves no folder behind only for the others.
+/// If no other worktree is beside the checkouts that stay, they move into the git directory.
 void PutAwayTestCheckouts(const Testing& testing);
 void BringBackTestCheckouts(const Testing& testing);
 /// Gives the bytes freed.

@@ -23,7 +23,7 @@ class Collector {
   /// Has the runners expect `failures`, and a project with no tests, so that neither makes
   /// `command` fail. It follows Attach. A runner that cannot do that fails as before.
   void Expect(ShellCommand& command, const results::Report& failures);
-  /// It follows Attach.
+  /// Asks the runners for the selected tests alone. Call Attach first.
   void Select(ShellCommand& command, const Selection& selection);
   /// Throws results::Damaged.
   results::Report Finish();
